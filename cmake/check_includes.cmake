@@ -1,0 +1,12 @@
+# Run in a layer's folder. Fails if a file there includes, in quotes, anything outside the folders in ALLOWED.
+
+string(REPLACE "," "|" pattern ${ALLOWED})
+file(GLOB_RECURSE files *.h *.cpp)
+foreach(file IN LISTS files)
+  file(STRINGS ${file} includes REGEX "^#include \"")
+  list(FILTER includes EXCLUDE REGEX "^#include \"(${pattern})/")
+  if(includes)
+    message(FATAL_ERROR "${file} may include only from ${ALLOWED}, but has: ${includes}")
+  endif()
+endforeach()
+file(TOUCH ${STAMP})

@@ -1,0 +1,67 @@
+// Cook: from an asset's canonical data, settings and a platform to the bytes that a game loads.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "galley/bytes.h"
+#include "galley/job.h"
+#include "galley/result.h"
+
+namespace galley {
+
+struct PlanInput {
+  std::string_view source;  ///< The source's path in the project.
+  std::string_view name;    ///< The asset's name within its source. Empty for the main asset.
+  Platform platform = Platform::kDesktop;
+  Quality quality = Quality::kNormal;  ///< Of the whole cook.
+  Settings chosen;                     ///< From globs and the sidecar: only those that the cooker declares.
+  std::span<const Settings> requests;  ///< From all that refers to the asset: distinct, and in a fixed order.
+};
+
+/// One cook job.
+struct CookPlan {
+  std::string variant;  ///< Empty for the asset itself. Otherwise it names an extra sub-asset.
+  Settings settings;    ///< All that the job may depend on besides the product and the platform.
+  std::vector<std::size_t>
+      serves;          ///< The requests that resolve to this variant. Others get the asset itself.
+  std::string reason;  ///< Where an inferred setting came from, for `galley info`.
+};
+
+/// A built-in asset that stands in for a missing one.
+struct Placeholder {
+  std::string name;  ///< The same name must always mean the same bytes.
+  Bytes cooked;
+};
+
+class CookContext : public JobContext {
+ public:
+  virtual ByteSpan Product() const = 0;
+  virtual Platform GetPlatform() const = 0;
+};
+
+/// Defines one kind of asset. Stateless: one object serves every thread.
+class Cooker {
+ public:
+  virtual ~Cooker() = default;
+
+  virtual StepInfo Info() const = 0;
+
+  /// Works out effective settings. The first plan is the asset itself. Called often, so it must be quick.
+  virtual Result<std::vector<CookPlan>> Plan(const PlanInput& input) const {
+    return std::vector<CookPlan>{{.settings = input.chosen}};
+  }
+
+  virtual Result<Bytes> Cook(CookContext& context) const = 0;
+
+  /// What a reference gets when its target is missing. With none, the asset that makes the reference fails.
+  virtual std::optional<Placeholder> MakePlaceholder(const Settings& /*request*/) const {
+    return std::nullopt;
+  }
+};
+
+}  // namespace galley

@@ -1,0 +1,77 @@
+// Import: from one source, in its own format, to canonical data that is the same for every platform.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "galley/asset_id.h"
+#include "galley/bytes.h"
+#include "galley/job.h"
+#include "galley/result.h"
+
+namespace galley {
+
+/// How a path that is written in a source finds its file. Either way `\` counts as `/`, a path in the wrong
+/// letter case resolves with a warning if one file fits, and nothing outside the project is found.
+enum class PathSearch : std::uint8_t {
+  kRelative,  ///< From the source's folder.
+  kNearby,  ///< As relative, then by bare name near the source: for formats that store an artist's own paths.
+};
+
+/// One asset's use of another. Its place in `ImportedAsset::references` is its slot, which is how cooked
+/// bytes name it. The manifest maps slots to ids.
+struct Reference {
+  Kind kind;         ///< What the target must be.
+  std::string path;  ///< The target's source, as written in this one. Empty for this source.
+  std::string name;  ///< The target's name within its source. Empty for the main asset.
+  PathSearch search = PathSearch::kRelative;
+  Settings request;  ///< Goes to the target's `Cooker::Plan`. The pipeline does not look inside.
+
+  friend bool operator==(const Reference&, const Reference&) = default;
+};
+
+struct ImportedAsset {
+  Kind kind;
+  /// Empty for the source's main asset. A sub-asset's id comes from its kind and name, so the name must be
+  /// unique within the kind, and should survive a re-export.
+  std::string name;
+  Bytes product;                   ///< The canonical data, and all that the kind's cooker gets.
+  bool product_is_source = false;  ///< The source's own bytes are the product, and are not stored again.
+  std::vector<Reference> references;
+  ByteSize cook_memory;  ///< Roughly the most that cooking it takes. Bounds how many jobs run at once.
+};
+
+class ImportContext : public JobContext {
+ public:
+  virtual ByteSpan Source() const = 0;
+
+  /// The source's extension, in lower case and without the dot.
+  virtual std::string_view Extension() const = 0;
+
+  /// Reads another file of the project. The source is imported again when that file changes or, after
+  /// `ErrorCode::kNotFound`, appears. The bytes last as long as the context.
+  virtual Result<ByteSpan> Read(std::string_view path, PathSearch search) = 0;
+
+  /// Adds an asset to the result. Every source has exactly one main asset.
+  virtual void Add(ImportedAsset asset) = 0;
+
+  /// Hands this import to the importer of that name in `galley-worker`, under limits on time and memory.
+  virtual Status ImportInWorker(std::string_view importer) = 0;
+};
+
+/// Stateless: one object serves every thread.
+class Importer {
+ public:
+  virtual ~Importer() = default;
+
+  virtual StepInfo Info() const = 0;
+
+  /// `extension` is in lower case, without the dot. The first registered importer that accepts it wins.
+  virtual bool CanImport(std::string_view extension) const = 0;
+
+  virtual Status Import(ImportContext& context) const = 0;
+};
+
+}  // namespace galley

@@ -1,0 +1,50 @@
+// What importers and cookers have in common.
+//
+// A job is a pure function. All that it reads comes through its context, and its result depends on nothing
+// else: not the clock, the locale, the thread count or the asset's own path. That is what lets the pipeline
+// reuse a result and never serve a stale one.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "galley/settings.h"
+
+namespace galley {
+
+/// Identifies a step in job keys.
+struct StepInfo {
+  std::string name;           ///< For a cooker, the kind that it cooks.
+  std::uint32_t version = 1;  ///< Raise it whenever the same input would give other output.
+  std::string libraries;      ///< Versions of the libraries that shape the output, in any form.
+  std::vector<SettingSpec> settings;
+};
+
+/// A running job's link to the pipeline. Valid until the step returns, and safe on any thread.
+class JobContext {
+ public:
+  virtual ~JobContext() = default;
+
+  virtual const Settings& GetSettings() const = 0;
+
+  /// Warnings and notes are kept with the result. The pipeline adds the file's name.
+  virtual void Warn(std::string message, std::string help) = 0;
+  virtual void Note(std::string message, std::string help) = 0;
+
+  /// Progress, from 0 to 1, and log lines go to an embedding editor and are not kept.
+  virtual void SetProgress(float fraction) = 0;
+  virtual void Log(std::string_view line) = 0;
+
+  /// Once true, the result will be dropped, so a long job should return `ErrorCode::kCancelled`.
+  virtual bool IsCancelled() const = 0;
+
+  /// Calls `chunk` for each index below `count`, across the pool, and returns when all are done. More urgent
+  /// jobs run between chunks, so keep each to a millisecond or two. Cancelling skips those not yet begun.
+  virtual void ParallelFor(std::size_t count, const std::function<void(std::size_t)>& chunk) = 0;
+};
+
+}  // namespace galley

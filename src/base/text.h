@@ -1,0 +1,26 @@
+// Text handling that no locale can change.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace galley {
+
+std::string AsciiLower(std::string_view text);
+
+bool IsAscii(std::string_view text);
+
+/// `text` without a leading UTF-8 byte order mark.
+std::string_view WithoutBom(std::string_view text);
+
+/// Whether `text` starts with a UTF-16 byte order mark.
+bool LooksLikeUtf16(std::string_view text);
+
+/// `text` as valid UTF-8, with U+FFFD for each byte that is not part of a character.
+std::string ValidUtf8(std::string_view text);
+
+/// The candidate that the fewest edits turn `word` into, the first on a tie. Empty if there are none.
+std::string Nearest(std::string_view word, std::span<const std::string> candidates);
+
+}  // namespace galley

@@ -1,0 +1,3 @@
+find_package(meshoptimizer REQUIRED)
+
+galley_layer(formats NO_EXCEPTIONS LIBRARIES meshoptimizer::meshoptimizer)

@@ -1,0 +1,1 @@
+galley_layer(kinds/texture USES steps formats LIBRARIES fmt::fmt)

@@ -1,0 +1,33 @@
+// What other kinds need in order to embed a texture or refer to one.
+//
+// A texture's canonical data is its image file, undecoded: decoding again is cheaper than storing pixels.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "galley/importer.h"
+
+namespace galley {
+
+inline constexpr std::string_view kTextureKind = "texture";
+
+enum class TextureUsage : std::uint8_t { kColor, kNormal, kData, kHdr, kUi };
+
+/// How a material samples a texture.
+struct TextureRequest {
+  TextureUsage usage = TextureUsage::kColor;
+  std::optional<float> alpha_cutoff;  ///< Of a masked material's base colour.
+  bool ignores_alpha = false;         ///< An opaque material's base colour, or an emissive map.
+  bool wraps = true;                  ///< False when the sampler clamps or mirrors at both edges.
+};
+
+/// For `Reference::request`.
+Settings ToSettings(const TextureRequest& request);
+
+/// A sub-asset for an image file found inside another source. Fails if its header is not an image's.
+Result<ImportedAsset> EmbeddedTexture(std::string name, ByteSpan image_file);
+
+}  // namespace galley

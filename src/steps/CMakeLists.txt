@@ -1,0 +1,1 @@
+galley_layer(steps LIBRARIES fmt::fmt)

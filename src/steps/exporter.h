@@ -1,0 +1,37 @@
+// Reads a kind's cooked bytes back, for `galley info` and `galley export`.
+#pragma once
+
+#include <cstdint>
+#include <nlohmann/json_fwd.hpp>
+#include <span>
+#include <string>
+
+#include "galley/asset_id.h"
+#include "galley/bytes.h"
+#include "galley/result.h"
+
+namespace galley {
+
+struct CookedAsset {
+  ByteSpan bytes;
+  std::span<const AssetId> slots;  ///< What each reference slot resolves to.
+};
+
+struct ExportOptions {
+  std::string extension;  ///< In lower case, without the dot.
+  std::uint32_t mip = 0;
+  std::uint32_t lod = 0;
+};
+
+class Exporter {
+ public:
+  virtual ~Exporter() = default;
+
+  /// The kind's own keys of `galley info`, as an object.
+  virtual Result<nlohmann::ordered_json> Describe(const CookedAsset& asset) const = 0;
+
+  /// `ErrorCode::kUnsupported`, naming those that would do, for an extension that does not suit the kind.
+  virtual Result<Bytes> Export(const CookedAsset& asset, const ExportOptions& options) const = 0;
+};
+
+}  // namespace galley

@@ -1,0 +1,1 @@
+galley_test(formats LIBRARIES galley_formats)

@@ -1,0 +1,22 @@
+#include "support/fake_contexts.h"
+
+#include "base/try.h"
+
+namespace galley::test {
+
+Result<ByteSpan> FakeImportContext::Read(std::string_view path, PathSearch /*search*/) {
+  const auto found = files.find(path);
+  if (found == files.end()) return NotFound('"' + std::string(path) + "\" is not in the project");
+  return ByteSpan(found->second);
+}
+
+void FakeImportContext::Add(ImportedAsset asset) {
+  if (asset.product_is_source) asset.product = source;
+  assets.push_back(std::move(asset));
+}
+
+Status FakeImportContext::ImportInWorker(std::string_view importer) {
+  return Unsupported("no worker runs " + std::string(importer) + " in this test");
+}
+
+}  // namespace galley::test
