@@ -1,0 +1,100 @@
+#include <algorithm>
+
+#include "base/byte_io.h"
+#include "base/try.h"
+#include "formats/manifest.h"
+
+namespace galley {
+namespace {
+
+template <typename T>
+std::span<const T> TakeTable(ByteReader& reader, std::uint32_t count) {
+  const ByteSpan bytes = reader.Take(std::uint64_t{count} * sizeof(T));
+  return {reinterpret_cast<const T*>(bytes.data()), bytes.size() / sizeof(T)};
+}
+
+bool Fits(ManifestRun run, std::size_t table_size) {
+  return InBounds(run.first, run.count, table_size);
+}
+
+Error Damaged(const std::string& how) {
+  return Invalid("the manifest is " + how, "cook the project again");
+}
+
+}  // namespace
+
+Result<ManifestView> ManifestView::Open(ByteSpan bytes) {
+  GALLEY_TRY(CheckFormatTag(bytes, kManifestTag, sizeof(ManifestHeader), "manifest"));
+  if (reinterpret_cast<std::uintptr_t>(bytes.data()) % alignof(ManifestRow) != 0) {
+    return Invalid("the manifest is not aligned to 8 bytes in memory");
+  }
+  ByteReader reader(bytes);
+  ManifestView view;
+  view.header_ = reader.Read<ManifestHeader>();
+  view.rows_ = TakeTable<ManifestRow>(reader, view.header_.asset_count);
+  view.names_ = TakeTable<ManifestName>(reader, view.header_.name_count);
+  view.aliases_ = TakeTable<AssetName>(reader, view.header_.alias_count);
+  view.dependencies_ = TakeTable<AssetId>(reader, view.header_.dependency_count);
+  view.removals_ = TakeTable<AssetId>(reader, view.header_.removal_count);
+  view.text_ = AsText(reader.Take(view.header_.text_size));
+  if (reader.Failed()) return Damaged("cut short");
+  if (Hash::Of(bytes.subspan(kManifestChecksumEnd)) != view.header_.checksum)
+    return Damaged("damaged: its checksum is wrong");
+
+  const bool rows_fit = std::all_of(view.rows_.begin(), view.rows_.end(), [&](const ManifestRow& row) {
+    return Fits(row.name, view.text_.size()) && Fits(row.kind, view.text_.size()) &&
+           Fits(row.source, view.text_.size()) && Fits(row.aliases, view.aliases_.size()) &&
+           Fits(row.dependencies, view.dependencies_.size()) && row.standing <= Standing::kRetained;
+  });
+  const bool names_fit = std::all_of(view.names_.begin(), view.names_.end(),
+                                     [&](const ManifestName& name) { return name.row < view.rows_.size(); });
+  if (!rows_fit || !names_fit) return Damaged("damaged: an entry points outside it");
+  return view;
+}
+
+ManifestAsset ManifestView::At(std::size_t row) const {
+  const ManifestRow& found = rows_[row];
+  const auto text = [&](ManifestRun run) { return text_.substr(run.first, run.count); };
+  return {.id = found.id,
+          .name = text(found.name),
+          .kind = text(found.kind),
+          .source = text(found.source),
+          .source_fingerprint = found.source_fingerprint,
+          .importer_version = found.importer_version,
+          .output = found.output,
+          .size = {found.size},
+          .standing = found.standing,
+          .aliases = aliases_.subspan(found.aliases.first, found.aliases.count),
+          .dependencies = dependencies_.subspan(found.dependencies.first, found.dependencies.count)};
+}
+
+std::optional<ManifestAsset> ManifestView::Find(AssetId id) const {
+  const auto found =
+      std::partition_point(rows_.begin(), rows_.end(), [&](const ManifestRow& row) { return row.id < id; });
+  if (found == rows_.end() || found->id != id) return std::nullopt;
+  return At(static_cast<std::size_t>(found - rows_.begin()));
+}
+
+std::optional<ManifestAsset> ManifestView::Find(AssetName name) const {
+  const auto found = std::partition_point(names_.begin(), names_.end(),
+                                          [&](const ManifestName& entry) { return entry.name < name; });
+  if (found == names_.end() || found->name != name) return std::nullopt;
+  return At(static_cast<std::size_t>(found->row));
+}
+
+bool ManifestView::Removes(AssetId id) const {
+  return std::binary_search(removals_.begin(), removals_.end(), id);
+}
+
+std::optional<ManifestAsset> OverlaidManifest::Find(AssetId id) const {
+  if (auto asset = overlay.Find(id)) return asset;
+  return overlay.Removes(id) ? std::nullopt : base.Find(id);
+}
+
+std::optional<ManifestAsset> OverlaidManifest::Find(AssetName name) const {
+  if (auto asset = overlay.Find(name)) return asset;
+  const auto asset = base.Find(name);
+  return asset && !Hides(asset->id) ? asset : std::nullopt;
+}
+
+}  // namespace galley

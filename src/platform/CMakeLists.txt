@@ -1,0 +1,1 @@
+galley_layer(platform NO_EXCEPTIONS)

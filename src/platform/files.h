@@ -1,0 +1,87 @@
+// Files and folders. An error names the path, and has kNotFound, kExists or kSystem for its code.
+// Nothing here syncs to disk: a sync for each file would cost more than cooking it.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <memory>
+#include <string_view>
+
+#include "galley/bytes.h"
+#include "galley/result.h"
+#include "platform/disk_path.h"
+
+namespace galley {
+
+using FileTime = std::chrono::sys_time<std::chrono::nanoseconds>;
+
+enum class FileType : std::uint8_t { kFile, kFolder, kLink, kOther };
+
+struct FileInfo {
+  FileType type = FileType::kFile;
+  ByteSize size;
+  FileTime modified;
+  FileTime changed;  ///< Moves with every write, and no program can set it back.
+  std::uint64_t inode = 0;
+};
+
+struct FileContent {
+  Bytes bytes;
+  FileInfo info;  ///< From just before the bytes were read.
+};
+
+/// How a write treats a file that is already there, and what a reader or a crash can see meanwhile.
+enum class WriteMode : std::uint8_t {
+  kReplace,  ///< The old file or the whole new one. Keeps the old one's permissions.
+  kCreate,   ///< No file or the whole new one. `ErrorCode::kExists` if there is one.
+  kDirect,   ///< Unlinks any old file and writes in place. The quickest, for a file that nothing names yet.
+};
+
+/// Unfinished writes have names that start with this.
+inline constexpr std::string_view kTemporaryPrefix = ".galley-tmp-";
+
+/// The names in a folder, taken at one moment. Safe on several threads at once.
+class FolderListing {
+ public:
+  virtual ~FolderListing() = default;
+  virtual std::size_t Count() const = 0;
+  virtual std::string_view Name(std::size_t index) const = 0;
+
+  /// Does not follow a link.
+  virtual Result<FileInfo> Stat(std::size_t index) const = 0;
+};
+
+/// A file's bytes, mapped read-only. The file must not be written in place meanwhile.
+class Mapping {
+ public:
+  virtual ~Mapping() = default;
+  virtual ByteSpan View() const = 0;
+};
+
+enum class Links : std::uint8_t { kFollow, kDoNotFollow };
+
+Result<FileInfo> StatFile(const DiskPath& path, Links links = Links::kFollow);
+Result<FileContent> ReadFile(const DiskPath& path);
+Result<std::unique_ptr<Mapping>> MapFile(const DiskPath& path);
+Result<std::unique_ptr<FolderListing>> ListFolder(const DiskPath& path);
+
+/// The file's modification time is set a little in the past. Any later write therefore changes it, even
+/// within the same clock tick, so the info that this returns can be trusted at once.
+Result<FileInfo> WriteFile(const DiskPath& path, ByteSpan bytes, WriteMode mode);
+
+/// `ErrorCode::kExists` rather than replace anything.
+Status RenameFile(const DiskPath& from, const DiskPath& to);
+
+/// Removes a file or an empty folder. One that is not there is no error.
+Status RemoveFile(const DiskPath& path);
+
+/// Removes a folder and all in it, without following links.
+Status RemoveTree(const DiskPath& path);
+
+/// Makes a folder and any missing parents.
+Status CreateFolders(const DiskPath& path);
+
+/// The absolute path with every link resolved.
+Result<DiskPath> RealPath(const DiskPath& path);
+
+}  // namespace galley

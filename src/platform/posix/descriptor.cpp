@@ -1,0 +1,51 @@
+#include "platform/posix/descriptor.h"
+
+#include <unistd.h>
+
+#include <cerrno>
+#include <system_error>
+
+namespace galley::posix {
+namespace {
+
+FileTime ToFileTime(const timespec& time) {
+  // Nanoseconds reach only the year 2262, and a file can claim any date, so this wraps instead of
+  // overflowing.
+  const auto count =
+      static_cast<std::uint64_t>(time.tv_sec) * 1'000'000'000U + static_cast<std::uint64_t>(time.tv_nsec);
+  return FileTime(std::chrono::nanoseconds(static_cast<std::int64_t>(count)));
+}
+
+}  // namespace
+
+Descriptor::~Descriptor() {
+  const int saved = errno;
+  if (number_ >= 0) close(number_);
+  errno = saved;
+}
+
+Error LastError(std::string_view action, const DiskPath& path) {
+  const int number = errno;
+  Error error{ErrorCode::kSystem, "cannot " + std::string(action) + " " + path.Text() + ": " +
+                                      std::generic_category().message(number)};
+  if (number == ENOENT || number == ENOTDIR) error.code = ErrorCode::kNotFound;
+  if (number == EEXIST) error.code = ErrorCode::kExists;
+  if (number == ENOSPC || number == EDQUOT) error.help = "free some disk space, then cook again";
+  if (number == EACCES || number == EPERM || number == EROFS)
+    error.help = "check its permissions, and its folder's";
+  return error;
+}
+
+FileInfo ToFileInfo(const struct stat& status) {
+  const FileType type = S_ISREG(status.st_mode)   ? FileType::kFile
+                        : S_ISDIR(status.st_mode) ? FileType::kFolder
+                        : S_ISLNK(status.st_mode) ? FileType::kLink
+                                                  : FileType::kOther;
+  return {type,
+          {static_cast<std::uint64_t>(status.st_size)},
+          ToFileTime(status.st_mtim),
+          ToFileTime(status.st_ctim),
+          status.st_ino};
+}
+
+}  // namespace galley::posix

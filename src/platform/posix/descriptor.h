@@ -1,0 +1,36 @@
+// What the POSIX implementations share.
+#pragma once
+
+#include <sys/stat.h>
+
+#include <string_view>
+#include <utility>
+
+#include "platform/files.h"
+
+namespace galley::posix {
+
+/// Owns a file descriptor. Negative means none.
+class Descriptor {
+ public:
+  explicit Descriptor(int number = -1) : number_(number) {}
+  Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
+  Descriptor& operator=(Descriptor&& other) noexcept {
+    std::swap(number_, other.number_);
+    return *this;
+  }
+  ~Descriptor();
+
+  explicit operator bool() const { return number_ >= 0; }
+  int Number() const { return number_; }
+
+ private:
+  int number_;
+};
+
+/// "cannot <action> <path>: <what errno says>".
+Error LastError(std::string_view action, const DiskPath& path);
+
+FileInfo ToFileInfo(const struct stat& status);
+
+}  // namespace galley::posix

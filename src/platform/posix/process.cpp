@@ -1,0 +1,161 @@
+#include "platform/process.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <spawn.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <csignal>
+#include <cstring>
+
+#include "base/byte_io.h"
+#include "platform/posix/descriptor.h"
+
+namespace galley {
+namespace {
+
+using posix::Descriptor;
+
+// A socket rather than a pipe, since only a socket can be written to without risking SIGPIPE.
+class SocketChannel final : public Channel {
+ public:
+  explicit SocketChannel(Descriptor socket) : socket_(std::move(socket)) {}
+
+  bool Send(ByteSpan message) override {
+    const std::uint64_t size = message.size();
+    return SendAll(BytesOf(std::span(&size, 1))) && SendAll(message);
+  }
+
+  bool Poll(std::chrono::milliseconds timeout) override {
+    pollfd waited{socket_.Number(), POLLIN, 0};
+    return poll(&waited, 1, static_cast<int>(timeout.count())) > 0;
+  }
+
+  std::optional<Bytes> Receive() override {
+    Bytes message(sizeof(std::uint64_t));
+    if (!ReceiveAll(message)) return std::nullopt;
+    const auto size = LoadAt<std::uint64_t>(message, 0);
+    // It grows as bytes arrive, so that a garbled size cannot ask for more memory than was sent.
+    message.clear();
+    while (message.size() < size) {
+      const std::size_t filled = message.size();
+      message.resize(std::min<std::uint64_t>(size, 2 * filled + Mebibytes(4).bytes));
+      if (!ReceiveAll(std::span(message).subspan(filled))) return std::nullopt;
+    }
+    return message;
+  }
+
+ private:
+  bool SendAll(ByteSpan bytes) {
+    while (!bytes.empty()) {
+      const ssize_t count = send(socket_.Number(), bytes.data(), bytes.size(), MSG_NOSIGNAL);
+      if (count < 0 && errno != EINTR) return false;
+      if (count > 0) bytes = bytes.subspan(static_cast<std::size_t>(count));
+    }
+    return true;
+  }
+
+  bool ReceiveAll(std::span<std::uint8_t> bytes) {
+    while (!bytes.empty()) {
+      const ssize_t count = recv(socket_.Number(), bytes.data(), bytes.size(), 0);
+      if (count == 0 || (count < 0 && errno != EINTR)) return false;
+      if (count > 0) bytes = bytes.subspan(static_cast<std::size_t>(count));
+    }
+    return true;
+  }
+
+  Descriptor socket_;
+};
+
+class PosixChild final : public ChildProcess {
+ public:
+  PosixChild(pid_t pid, Descriptor socket) : pid_(pid), channel_(std::move(socket)) {}
+  PosixChild(const PosixChild&) = delete;
+  PosixChild& operator=(const PosixChild&) = delete;
+  ~PosixChild() override {
+    if (pid_ > 0) KillAndReap();
+  }
+
+  Channel& GetChannel() override { return channel_; }
+
+  ProcessEnd WaitForEnd() override {
+    const int status = KillAndReap();
+    if (!WIFSIGNALED(status))
+      return {ProcessEnd::Cause::kExited, "exit code " + std::to_string(WEXITSTATUS(status))};
+    const int signal = WTERMSIG(status);
+    const bool outside = signal == SIGKILL || signal == SIGTERM || signal == SIGINT || signal == SIGHUP;
+    return {outside ? ProcessEnd::Cause::kKilled : ProcessEnd::Cause::kCrashed, strsignal(signal)};
+  }
+
+ private:
+  // A process that is already on its way out keeps the status that it had.
+  int KillAndReap() {
+    kill(pid_, SIGKILL);
+    int status = 0;
+    while (waitpid(pid_, &status, 0) < 0 && errno == EINTR) {
+    }
+    pid_ = 0;
+    return status;
+  }
+
+  pid_t pid_;
+  SocketChannel channel_;
+};
+
+}  // namespace
+
+Result<std::unique_ptr<ChildProcess>> ChildProcess::Start(const DiskPath& program,
+                                                          const std::vector<std::string>& arguments) {
+  std::array<int, 2> ends{};
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
+    return posix::LastError("start", program);
+  Descriptor ours(ends[0]);
+  const Descriptor theirs(ends[1]);
+
+  std::vector<char*> argv = {const_cast<char*>(program.Text().c_str())};
+  for (const std::string& argument : arguments) argv.push_back(const_cast<char*>(argument.c_str()));
+  argv.push_back(nullptr);
+
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, theirs.Number(), STDIN_FILENO);
+  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
+  posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
+  // In a group of its own, a child does not get the Ctrl-C that its parent means to handle.
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+
+  pid_t pid = 0;
+  const int failure = posix_spawn(&pid, argv[0], &actions, &attributes, argv.data(), environ);
+  posix_spawnattr_destroy(&attributes);
+  posix_spawn_file_actions_destroy(&actions);
+  if (failure == 0) return std::make_unique<PosixChild>(pid, std::move(ours));
+  errno = failure;
+  return posix::LastError("start", program);
+}
+
+std::unique_ptr<Channel> ConnectToParent() {
+  struct stat status {};
+  if (fstat(STDIN_FILENO, &status) != 0 || !S_ISSOCK(status.st_mode)) return nullptr;
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  const rlimit no_core_files{0, 0};
+  setrlimit(RLIMIT_CORE, &no_core_files);
+  return std::make_unique<SocketChannel>(Descriptor(STDIN_FILENO));
+}
+
+void LimitOwnMemory([[maybe_unused]] ByteSize limit) {
+  // The sanitizers reserve terabytes of address space, and cannot run under a limit.
+#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
+  const rlimit bound{limit.bytes, limit.bytes};
+  setrlimit(RLIMIT_DATA, &bound);
+#endif
+}
+
+}  // namespace galley

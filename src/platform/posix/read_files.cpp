@@ -1,0 +1,137 @@
+#include <dirent.h>
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdlib>
+#include <vector>
+
+#include "base/try.h"
+#include "platform/files.h"
+#include "platform/posix/descriptor.h"
+
+namespace galley {
+namespace {
+
+using posix::Descriptor;
+using posix::LastError;
+
+struct OpenFile {
+  Descriptor descriptor;
+  FileInfo info;
+};
+
+Result<OpenFile> OpenForReading(const DiskPath& path) {
+  // Without O_NONBLOCK, opening a named pipe waits for a writer.
+  Descriptor file(open(path.Text().c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+  struct stat status {};
+  if (!file || fstat(file.Number(), &status) != 0) return LastError("read", path);
+  if (!S_ISREG(status.st_mode)) return NotFound("cannot read " + path.Text() + ": it is not a file");
+  return OpenFile{std::move(file), posix::ToFileInfo(status)};
+}
+
+class PosixMapping final : public Mapping {
+ public:
+  PosixMapping(void* address, std::size_t size) : address_(address), size_(size) {}
+  PosixMapping(const PosixMapping&) = delete;
+  PosixMapping& operator=(const PosixMapping&) = delete;
+  ~PosixMapping() override {
+    if (size_ > 0) munmap(address_, size_);
+  }
+
+  ByteSpan View() const override { return {static_cast<const std::uint8_t*>(address_), size_}; }
+
+ private:
+  void* address_;
+  std::size_t size_;
+};
+
+class PosixListing final : public FolderListing {
+ public:
+  PosixListing(DiskPath path, DIR* folder) : path_(std::move(path)), folder_(folder) {}
+  PosixListing(const PosixListing&) = delete;
+  PosixListing& operator=(const PosixListing&) = delete;
+  ~PosixListing() override { closedir(folder_); }
+
+  Status ReadNames() {
+    while (true) {
+      errno = 0;
+      const dirent* entry = readdir(folder_);
+      if (entry == nullptr) return errno == 0 ? Status() : LastError("list", path_);
+      const std::string_view name = entry->d_name;
+      if (name == "." || name == "..") continue;
+      starts_.push_back(names_.size());
+      names_.append(name).push_back('\0');
+    }
+  }
+
+  std::size_t Count() const override { return starts_.size(); }
+  std::string_view Name(std::size_t index) const override { return &names_[starts_[index]]; }
+
+  Result<FileInfo> Stat(std::size_t index) const override {
+    struct stat status {};
+    if (fstatat(dirfd(folder_), &names_[starts_[index]], &status, AT_SYMLINK_NOFOLLOW) != 0) {
+      return LastError("examine", path_ / Name(index));
+    }
+    return posix::ToFileInfo(status);
+  }
+
+ private:
+  DiskPath path_;
+  DIR* folder_;
+  std::string names_;  ///< Each ends with a zero.
+  std::vector<std::size_t> starts_;
+};
+
+}  // namespace
+
+Result<FileInfo> StatFile(const DiskPath& path, Links links) {
+  struct stat status {};
+  if (fstatat(AT_FDCWD, path.Text().c_str(), &status, links == Links::kFollow ? 0 : AT_SYMLINK_NOFOLLOW) !=
+      0) {
+    return LastError("examine", path);
+  }
+  return posix::ToFileInfo(status);
+}
+
+Result<FileContent> ReadFile(const DiskPath& path) {
+  GALLEY_ASSIGN(const OpenFile file, OpenForReading(path));
+  FileContent content{Bytes(file.info.size.bytes), file.info};
+  std::size_t filled = 0;
+  while (filled < content.bytes.size()) {
+    const ssize_t count =
+        read(file.descriptor.Number(), &content.bytes[filled], content.bytes.size() - filled);
+    if (count < 0 && errno == EINTR) continue;
+    if (count < 0) return LastError("read", path);
+    if (count == 0) break;
+    filled += static_cast<std::size_t>(count);
+  }
+  content.bytes.resize(filled);
+  return content;
+}
+
+Result<std::unique_ptr<Mapping>> MapFile(const DiskPath& path) {
+  GALLEY_ASSIGN(const OpenFile file, OpenForReading(path));
+  const std::size_t size = file.info.size.bytes;
+  void* address =
+      size == 0 ? nullptr : mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file.descriptor.Number(), 0);
+  if (address == MAP_FAILED) return LastError("map", path);  // NOLINT(performance-no-int-to-ptr)
+  return std::make_unique<PosixMapping>(address, size);
+}
+
+Result<std::unique_ptr<FolderListing>> ListFolder(const DiskPath& path) {
+  DIR* folder = opendir(path.Text().c_str());
+  if (folder == nullptr) return LastError("list", path);
+  auto listing = std::make_unique<PosixListing>(path, folder);
+  GALLEY_TRY(listing->ReadNames());
+  return listing;
+}
+
+Result<DiskPath> RealPath(const DiskPath& path) {
+  const std::unique_ptr<char, decltype(&std::free)> real(realpath(path.Text().c_str(), nullptr), &std::free);
+  if (!real) return LastError("find", path);
+  return DiskPath(real.get());
+}
+
+}  // namespace galley

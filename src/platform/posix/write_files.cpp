@@ -1,0 +1,140 @@
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <cerrno>
+#include <cstdio>
+#include <ctime>
+
+#include "base/try.h"
+#include "platform/files.h"
+#include "platform/posix/descriptor.h"
+
+namespace galley {
+namespace {
+
+using posix::Descriptor;
+using posix::LastError;
+
+constexpr int kNewFile = O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC;
+constexpr mode_t kNewFileMode = 0666;
+
+// Longer than the two-second tick of FAT, the coarsest clock that a project may sit on.
+constexpr time_t kBackdateSeconds = 3;
+
+bool Fill(const Descriptor& file, ByteSpan bytes) {
+  while (!bytes.empty()) {
+    const ssize_t count = write(file.Number(), bytes.data(), bytes.size());
+    if (count < 0 && errno != EINTR) return false;
+    if (count > 0) bytes = bytes.subspan(static_cast<std::size_t>(count));
+  }
+  const std::array<timespec, 2> times = {{{0, UTIME_OMIT}, {std::time(nullptr) - kBackdateSeconds, 0}}};
+  futimens(file.Number(), times.data());
+  return true;
+}
+
+Result<FileInfo> InfoOf(const Descriptor& file, const DiskPath& path) {
+  struct stat status {};
+  if (fstat(file.Number(), &status) != 0) return LastError("examine", path);
+  return posix::ToFileInfo(status);
+}
+
+Error Abandon(const DiskPath& unfinished, const DiskPath& path) {
+  const Error error = LastError("write", path);
+  unlink(unfinished.Text().c_str());
+  return error;
+}
+
+bool RenameWithoutReplacing(const char* from, const char* to) {
+  if (renameat2(AT_FDCWD, from, AT_FDCWD, to, RENAME_NOREPLACE) == 0) return true;
+  if (errno != EINVAL && errno != ENOSYS) return false;
+  // Some network file systems lack the flag, which leaves looking first.
+  struct stat status {};
+  if (lstat(to, &status) != 0) return rename(from, to) == 0;
+  errno = EEXIST;
+  return false;
+}
+
+Result<FileInfo> WriteDirectly(const DiskPath& path, ByteSpan bytes) {
+  Descriptor file(open(path.Text().c_str(), kNewFile, kNewFileMode));
+  if (!file && errno == EEXIST && unlink(path.Text().c_str()) == 0) {
+    file = Descriptor(open(path.Text().c_str(), kNewFile, kNewFileMode));
+  }
+  if (!file) return LastError("write", path);
+  if (!Fill(file, bytes)) return Abandon(path, path);
+  return InfoOf(file, path);
+}
+
+Result<FileInfo> WriteAndRename(const DiskPath& path, ByteSpan bytes, WriteMode mode) {
+  static std::atomic<std::uint64_t> counter = 0;
+  DiskPath temporary;
+  Descriptor file;
+  do {
+    temporary = path.Parent() /
+                (std::string(kTemporaryPrefix) + std::to_string(getpid()) + "-" + std::to_string(counter++));
+    file = Descriptor(open(temporary.Text().c_str(), kNewFile, kNewFileMode));
+  } while (!file && errno == EEXIST);
+  if (!file) return LastError("write", path);
+
+  struct stat old {};
+  if (mode == WriteMode::kReplace && stat(path.Text().c_str(), &old) == 0)
+    fchmod(file.Number(), old.st_mode & 0777U);
+  const char* from = temporary.Text().c_str();
+  const char* to = path.Text().c_str();
+  if (!Fill(file, bytes) ||
+      !(mode == WriteMode::kReplace ? rename(from, to) == 0 : RenameWithoutReplacing(from, to))) {
+    return Abandon(temporary, path);
+  }
+  return InfoOf(file, path);
+}
+
+// An unnamed file leaves nothing behind if the process dies, and touches the folder once.
+Result<FileInfo> WriteAndLink(const DiskPath& path, ByteSpan bytes) {
+  const Descriptor file(open(path.Parent().Text().c_str(), O_WRONLY | O_TMPFILE | O_CLOEXEC, kNewFileMode));
+  if (!file) return WriteAndRename(path, bytes, WriteMode::kCreate);
+  if (!Fill(file, bytes)) return LastError("write", path);
+  const std::string unnamed = "/proc/self/fd/" + std::to_string(file.Number());
+  if (linkat(file.Number(), "", AT_FDCWD, path.Text().c_str(), AT_EMPTY_PATH) == 0 ||
+      linkat(AT_FDCWD, unnamed.c_str(), AT_FDCWD, path.Text().c_str(), AT_SYMLINK_FOLLOW) == 0) {
+    return InfoOf(file, path);
+  }
+  return errno == EEXIST ? LastError("write", path) : WriteAndRename(path, bytes, WriteMode::kCreate);
+}
+
+}  // namespace
+
+Result<FileInfo> WriteFile(const DiskPath& path, ByteSpan bytes, WriteMode mode) {
+  if (mode == WriteMode::kDirect) return WriteDirectly(path, bytes);
+  return mode == WriteMode::kCreate ? WriteAndLink(path, bytes) : WriteAndRename(path, bytes, mode);
+}
+
+Status RenameFile(const DiskPath& from, const DiskPath& to) {
+  if (RenameWithoutReplacing(from.Text().c_str(), to.Text().c_str())) return {};
+  return LastError("move " + from.Text() + " to", to);
+}
+
+Status RemoveFile(const DiskPath& path) {
+  if (std::remove(path.Text().c_str()) == 0 || errno == ENOENT) return {};
+  return LastError("remove", path);
+}
+
+Status RemoveTree(const DiskPath& path) {
+  const Result<FileInfo> info = StatFile(path, Links::kDoNotFollow);
+  if (info && info->type == FileType::kFolder) {
+    GALLEY_ASSIGN(const auto listing, ListFolder(path));
+    for (std::size_t i = 0; i < listing->Count(); ++i) GALLEY_TRY(RemoveTree(path / listing->Name(i)));
+  }
+  return RemoveFile(path);
+}
+
+Status CreateFolders(const DiskPath& path) {
+  const auto make = [&] { return mkdir(path.Text().c_str(), 0777) == 0 || errno == EEXIST; };
+  if (make()) return {};
+  if (errno == ENOENT && path.Parent() != path) {
+    GALLEY_TRY(CreateFolders(path.Parent()));
+    if (make()) return {};
+  }
+  return LastError("create the folder", path);
+}
+
+}  // namespace galley

@@ -1,0 +1,35 @@
+// The machine, this process and its terminal.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "galley/bytes.h"
+#include "galley/result.h"
+#include "platform/disk_path.h"
+
+namespace galley {
+
+/// The cores that this process may run on. At least one.
+unsigned UsableCores();
+
+/// The machine's memory, or its container's limit if that is lower.
+ByteSize UsableMemory();
+
+/// The program's name, process id and host, for a person who wonders what holds a lock.
+std::string DescribeThisProcess();
+
+Result<DiskPath> ThisProgram();
+
+/// Nothing if the variable is unset or empty.
+std::optional<std::string> EnvironmentVariable(const char* name);
+
+/// The width in characters of standard error, if that is a terminal which can redraw a line.
+std::optional<unsigned> TerminalWidth();
+
+/// From now on, Ctrl-C or a polite kill only sets `WasInterrupted`. A second one ends the process.
+void CatchInterrupts();
+bool WasInterrupted();
+
+}  // namespace galley

@@ -1,0 +1,1 @@
+galley_layer(vfs NO_EXCEPTIONS USES platform)

@@ -1,0 +1,58 @@
+#include "base/try.h"
+#include "vfs/mount.h"
+
+namespace galley {
+namespace {
+
+class FolderMount final : public Mount {
+ public:
+  explicit FolderMount(DiskPath root) : root_(std::move(root)) {}
+
+  Result<FileInfo> Stat(const VirtualPath& path, Links links) const override {
+    return StatFile(OnDisk(path), links);
+  }
+  Result<FileContent> Read(const VirtualPath& path) const override { return ReadFile(OnDisk(path)); }
+  Result<std::unique_ptr<Mapping>> Map(const VirtualPath& path) const override {
+    return MapFile(OnDisk(path));
+  }
+  Result<std::unique_ptr<FolderListing>> List(const VirtualPath& folder) const override {
+    return ListFolder(OnDisk(folder));
+  }
+
+  Result<VirtualPath> FollowLink(const VirtualPath& link) const override {
+    GALLEY_ASSIGN(const DiskPath root, RealPath(root_));
+    GALLEY_ASSIGN(const DiskPath target, RealPath(OnDisk(link)));
+    if (target == root) return VirtualPath();
+    const std::string prefix = root.Text().ends_with('/') ? root.Text() : root.Text() + '/';
+    if (!target.Text().starts_with(prefix)) return Invalid(link.Text() + " leads outside " + root.Text());
+    return VirtualPath::Trusted(target.Text().substr(prefix.size()));
+  }
+
+  Result<FileInfo> Write(const VirtualPath& path, ByteSpan bytes, WriteMode mode) override {
+    const DiskPath file = OnDisk(path);
+    Result<FileInfo> written = WriteFile(file, bytes, mode);
+    if (written || written.GetError().code != ErrorCode::kNotFound) return written;
+    GALLEY_TRY(CreateFolders(file.Parent()));
+    return WriteFile(file, bytes, mode);
+  }
+
+  Status Rename(const VirtualPath& from, const VirtualPath& to) override {
+    GALLEY_TRY(CreateFolders(OnDisk(to).Parent()));
+    return RenameFile(OnDisk(from), OnDisk(to));
+  }
+
+  Status Remove(const VirtualPath& path) override { return RemoveFile(OnDisk(path)); }
+
+ private:
+  DiskPath OnDisk(const VirtualPath& path) const { return root_ / path.Text(); }
+
+  DiskPath root_;
+};
+
+}  // namespace
+
+std::unique_ptr<Mount> MountFolder(DiskPath root) {
+  return std::make_unique<FolderMount>(std::move(root));
+}
+
+}  // namespace galley

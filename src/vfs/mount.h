@@ -1,0 +1,35 @@
+#pragma once
+
+#include <memory>
+
+#include "platform/files.h"
+#include "vfs/virtual_path.h"
+
+namespace galley {
+
+/// A tree of files. Every method is safe on any thread, and acts as its namesake in platform/files.h.
+class Mount {
+ public:
+  virtual ~Mount() = default;
+
+  virtual Result<FileInfo> Stat(const VirtualPath& path, Links links) const = 0;
+  virtual Result<FileContent> Read(const VirtualPath& path) const = 0;
+  virtual Result<std::unique_ptr<Mapping>> Map(const VirtualPath& path) const = 0;
+  virtual Result<std::unique_ptr<FolderListing>> List(const VirtualPath& folder) const = 0;
+
+  /// Where a link leads in the end. `ErrorCode::kInvalid` if that is outside the mount.
+  virtual Result<VirtualPath> FollowLink(const VirtualPath& link) const = 0;
+
+  /// Writing and renaming make any missing folders.
+  virtual Result<FileInfo> Write(const VirtualPath& path, ByteSpan bytes, WriteMode mode) = 0;
+  virtual Status Rename(const VirtualPath& from, const VirtualPath& to) = 0;
+  virtual Status Remove(const VirtualPath& path) = 0;
+};
+
+/// A folder on disk, which need not exist yet.
+std::unique_ptr<Mount> MountFolder(DiskPath root);
+
+/// An empty tree in memory, with no links. A folder exists while a file is in it.
+std::unique_ptr<Mount> MountMemory();
+
+}  // namespace galley
