@@ -1,13 +1,14 @@
 #include "kinds/texture/canonical.h"
 
-#include <array>
+#include "base/try.h"
+#include "kinds/texture/image_file.h"
+#include "kinds/texture/usage.h"
 
 namespace galley {
 
 Settings ToSettings(const TextureRequest& request) {
-  constexpr std::array<const char*, 5> kUsages = {"color", "normal", "data", "hdr", "ui"};
   Settings settings;
-  settings.Set("usage", std::string(kUsages.at(static_cast<std::size_t>(request.usage))));
+  settings.Set("usage", std::string(ToString(request.usage)));
   if (request.alpha_cutoff) settings.Set("alpha_cutoff", double{*request.alpha_cutoff});
   if (request.ignores_alpha) settings.Set("ignores_alpha", true);
   settings.Set("wrap", request.wraps);
@@ -15,8 +16,11 @@ Settings ToSettings(const TextureRequest& request) {
 }
 
 Result<ImportedAsset> EmbeddedTexture(std::string name, ByteSpan image_file) {
-  return ImportedAsset{
-      .kind = Kind(kTextureKind), .name = std::move(name), .product = {image_file.begin(), image_file.end()}};
+  GALLEY_ASSIGN(const ImageHeader header, ReadImageHeader(image_file));
+  return ImportedAsset{.kind = Kind(kTextureKind),
+                       .name = std::move(name),
+                       .product = {image_file.begin(), image_file.end()},
+                       .cook_memory = CookMemory(header)};
 }
 
 }  // namespace galley

@@ -1,0 +1,5 @@
+add_executable(bench-encoders main.cpp)
+target_include_directories(bench-encoders PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(bench-encoders PRIVATE galley_kinds_texture galley_codecs galley_steps fmt::fmt)
+galley_strict_warnings(bench-encoders)
+add_dependencies(benchmarks bench-encoders)

@@ -1,0 +1,55 @@
+// A cooked texture: a KTX2 file with no supercompression, so each mip goes to the GPU as it is.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "galley/bytes.h"
+#include "galley/result.h"
+
+namespace galley {
+
+/// Later versions add formats, and never renumber these.
+enum class TextureFormat : std::uint8_t { kRgba8, kBc4, kBc5, kBc7 };
+
+struct TextureMip {
+  std::uint32_t width = 0;
+  std::uint32_t height = 0;
+  ByteSpan bytes;  ///< Rows of pixels or of 4x4 blocks, top first, with no gaps.
+};
+
+/// Refers to the bytes that it is opened on, which must outlive it. Cheap to copy, and safe on any thread.
+class TextureView {
+ public:
+  static constexpr std::string_view kKind = "texture";
+
+  /// Checks every size and offset, so that no later call can fail. Does not allocate on success.
+  static Result<TextureView> Open(ByteSpan bytes);
+
+  TextureFormat Format() const { return format_; }
+
+  /// Whether red, green and blue are sRGB-encoded.
+  bool IsSrgb() const { return srgb_; }
+
+  /// The format and its encoding as a `VkFormat`.
+  std::uint32_t VulkanFormat() const;
+
+  std::uint32_t Width() const { return width_; }
+  std::uint32_t Height() const { return height_; }
+  std::uint32_t MipCount() const { return mip_count_; }
+
+  /// Level 0 is the largest. Empty for a level that the texture lacks.
+  TextureMip Mip(std::uint32_t level) const;
+
+ private:
+  TextureView() = default;
+
+  ByteSpan bytes_;
+  std::uint32_t width_ = 0;
+  std::uint32_t height_ = 0;
+  std::uint32_t mip_count_ = 0;
+  TextureFormat format_ = TextureFormat::kRgba8;
+  bool srgb_ = false;
+};
+
+}  // namespace galley

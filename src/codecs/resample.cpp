@@ -1,0 +1,208 @@
+// A separable filter, down the columns and then along the row. Source rows become linear floats as they are
+// needed and wait in a ring, so no image is ever held as floats.
+#include "codecs/resample.h"
+
+#include <algorithm>
+#include <memory>
+#include <vector>
+
+#include "codecs/dispatch.h"
+#include "codecs/filter_taps.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "codecs/resample.cpp"
+#include <hwy/foreach_target.h>
+
+#include "codecs/pixel_math-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace galley::HWY_NAMESPACE {
+namespace {
+
+/// Added to alpha as a weight, so that wholly transparent regions keep their colour.
+constexpr float kLeastWeight = 1.0F / 64;
+
+class TileFilter {
+ public:
+  TileFilter(const Image& source, const FilterOptions& options, const FilterTaps& columns,
+             const FilterTaps& rows)
+      : source_(source),
+        options_(options),
+        columns_(columns),
+        rows_(rows),
+        padded_((columns.reach + kMaxLanes - 1) / kMaxLanes * kMaxLanes),
+        stride_(padded_ + 2 * kMaxLanes),
+        pixels_(padded_),
+        storage_(std::make_unique_for_overwrite<float[]>((rows.count + 2) * 4 * stride_ + kMaxLanes)) {
+    void* start = storage_.get();
+    std::size_t room = kMaxLanes * sizeof(float);
+    lines_ = static_cast<float*>(std::align(room, sizeof(float), start, room));
+    // The last vector of a row reads past the pixels that count.
+    std::fill_n(Line(rows.count), 2 * 4 * stride_, 0.0F);
+  }
+
+  /// Rows must come in order.
+  void FilterRow(std::size_t y, std::span<Pixel> out) {
+    const auto first = static_cast<std::size_t>(rows_.first[y]);
+    for (; loaded_ < first + rows_.count; ++loaded_) LoadRow();
+    float* const sharp = Line(rows_.count);
+    float* const soft = Line(rows_.count + 1);
+    SumColumns(rows_.sharp, y, sharp);
+    if (options_.weigh_by_alpha) SumColumns(rows_.soft, y, soft);
+    for (std::size_t x = 0; x < out.size(); x += kLanes) {
+      Floats sums[4];
+      SumRow(columns_.sharp, sharp, x, sums);
+      if (options_.weigh_by_alpha) Unweigh(soft, x, sums);
+      if (options_.content == PixelContent::kNormal) MakeUnit(sums);
+      for (int c = 0; c < 3 && options_.content == PixelContent::kSrgb; ++c) sums[c] = LinearToSrgb(sums[c]);
+      StorePixels(ToPixels(sums), &out[x], out.size() - x);
+    }
+  }
+
+ private:
+  /// Four planes of `stride_` floats. The ring comes first, then two lines of column sums.
+  float* Line(std::size_t number) const { return lines_ + number * 4 * stride_; }
+
+  void LoadRow() {
+    const Extent size = source_.Size();
+    const auto row = source_.Row(
+        WithinEdges(rows_.origin + static_cast<std::int64_t>(loaded_), size.height, options_.wraps));
+    for (std::size_t x = 0; x < columns_.reach;) {
+      const std::int64_t column = columns_.origin + static_cast<std::int64_t>(x);
+      const std::size_t from = WithinEdges(column, size.width, options_.wraps);
+      const std::size_t run =
+          column < 0 && !options_.wraps ? 1 : HWY_MIN(size.width - from, columns_.reach - x);
+      std::copy_n(&row[from], run, &pixels_[x]);
+      x += run;
+    }
+    float* const line = Line(loaded_ % rows_.count);
+    for (std::size_t x = 0; x < padded_; x += kLanes) {
+      const Words pixels = hn::LoadU(kWords, &pixels_[x]);
+      const Floats alpha = Channel(pixels, 3) + Splat(options_.weigh_by_alpha ? kLeastWeight : 0);
+      for (int c = 0; c < 3; ++c) {
+        Floats value = Channel(pixels, c);
+        if (options_.content == PixelContent::kSrgb) value = SrgbToLinear(value);
+        if (options_.weigh_by_alpha) value *= alpha;
+        hn::Store(value, kFloats, line + static_cast<std::size_t>(c) * stride_ + x);
+      }
+      hn::Store(alpha, kFloats, line + 3 * stride_ + x);
+    }
+  }
+
+  void SumColumns(const std::vector<float>& weights, std::size_t y, float* HWY_RESTRICT out) const {
+    const std::size_t first = static_cast<std::size_t>(rows_.first[y]) % rows_.count;
+    for (std::size_t x = 0; x < padded_; x += kLanes) {
+      Floats sums[4] = {Splat(0), Splat(0), Splat(0), Splat(0)};
+      for (std::size_t tap = 0, slot = first; tap < rows_.count; ++tap) {
+        const Floats weight = Splat(weights[rows_.Index(tap, y)]);
+        for (std::size_t c = 0; c < 4; ++c)
+          sums[c] += weight * hn::Load(kFloats, Line(slot) + c * stride_ + x);
+        if (++slot == rows_.count) slot = 0;
+      }
+      for (std::size_t c = 0; c < 4; ++c) hn::Store(sums[c], kFloats, out + c * stride_ + x);
+    }
+  }
+
+  HWY_INLINE void SumRow(const std::vector<float>& weights, const float* line, std::size_t x,
+                         Floats (&sums)[4]) const {
+    for (Floats& sum : sums) sum = Splat(0);
+    if (columns_.halves) {
+      for (std::size_t tap = 0; tap < columns_.count; tap += 2) {
+        for (std::size_t c = 0; c < 4; ++c) {
+          Floats even;
+          Floats odd;
+          hn::LoadInterleaved2(kFloats, line + c * stride_ + 2 * x + tap, even, odd);
+          sums[c] += even * Splat(weights[tap]) + odd * Splat(weights[tap + 1]);
+        }
+      }
+      return;
+    }
+    const Ints first = hn::LoadU(kInts, &columns_.first[x]);
+    for (std::size_t tap = 0; tap < columns_.count; ++tap) {
+      const Floats weight = hn::LoadU(kFloats, &weights[columns_.Index(tap, x)]);
+      for (std::size_t c = 0; c < 4; ++c)
+        sums[c] += weight * hn::GatherIndex(kFloats, line + c * stride_ + tap, first);
+    }
+  }
+
+  /// Beside a cut-out's edge, negative lobes leave a total weight near zero. The soft filter's colour is used
+  /// there.
+  HWY_INLINE void Unweigh(const float* soft_line, std::size_t x, Floats (&sums)[4]) const {
+    Floats soft[4];
+    SumRow(columns_.soft, soft_line, x, soft);
+    const Mask sound = sums[3] > soft[3] * Splat(0.8F);
+    const Floats scale = Splat(1) / hn::Max(Select(sound, sums[3], soft[3]), Splat(kLeastWeight / 2));
+    for (int c = 0; c < 3; ++c) sums[c] = Select(sound, sums[c], soft[c]) * scale;
+    sums[3] -= Splat(kLeastWeight);
+  }
+
+  const Image& source_;
+  FilterOptions options_;
+  const FilterTaps& columns_;
+  const FilterTaps& rows_;
+  std::size_t padded_;
+  std::size_t stride_;
+  std::vector<Pixel> pixels_;
+  std::unique_ptr<float[]> storage_;
+  float* lines_ = nullptr;
+  std::size_t loaded_ = 0;
+};
+
+void FilterRectangle(const Image& source, const FilterOptions& options, std::size_t left, std::size_t top,
+                     Extent size, Image& target) {
+  const FilterTaps columns(source.Size().width, target.Size().width, left, size.width);
+  const FilterTaps rows(source.Size().height, target.Size().height, top, size.height);
+  TileFilter filter(source, options, columns, rows);
+  for (std::size_t y = 0; y < size.height; ++y)
+    filter.FilterRow(y, target.Row(top + y).subspan(left, size.width));
+}
+
+void MakeUnitPixels(std::span<Pixel> pixels) {
+  const Floats middle = Splat(127.5F);
+  for (std::size_t at = 0; at < pixels.size(); at += kLanes) {
+    const Words packed = LoadPixels(&pixels[at], pixels.size() - at);
+    Floats stored[4] = {Channel(packed, 0), Channel(packed, 1), Channel(packed, 2), Channel(packed, 3)};
+    const Floats x = stored[0] - middle;
+    const Floats y = stored[1] - middle;
+    const Floats z = hn::Sqrt(hn::Max(middle * middle - x * x - y * y, Splat(0)));
+    stored[2] = Select(stored[2] == Splat(0), z + middle, stored[2]);
+    MakeUnit(stored);
+    StorePixels(ToPixels(stored), &pixels[at], pixels.size() - at);
+  }
+}
+
+}  // namespace
+}  // namespace galley::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace galley {
+namespace {
+
+// Narrow, so that the ring of rows stays near the first-level cache.
+constexpr Extent kTile = {256, 512};
+
+Extent InTiles(Extent size) {
+  return {(size.width + kTile.width - 1) / kTile.width, (size.height + kTile.height - 1) / kTile.height};
+}
+
+}  // namespace
+
+std::size_t ResampleTileCount(Extent target) {
+  return InTiles(target).Area();
+}
+
+void ResampleTile(const Image& source, const FilterOptions& options, std::size_t tile, Image& target) {
+  const Extent whole = target.Size();
+  const auto left = static_cast<std::uint32_t>(tile % InTiles(whole).width * kTile.width);
+  const auto top = static_cast<std::uint32_t>(tile / InTiles(whole).width * kTile.height);
+  const Extent size = {std::min(kTile.width, whole.width - left), std::min(kTile.height, whole.height - top)};
+  GALLEY_DISPATCH(FilterRectangle)(source, options, left, top, size, target);
+}
+
+void Renormalize(std::span<Pixel> pixels) {
+  GALLEY_DISPATCH(MakeUnitPixels)(pixels);
+}
+
+}  // namespace galley
+#endif

@@ -1,0 +1,28 @@
+// One image to one texture file, with no project: `galley texture`.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "galley/bytes.h"
+#include "galley/job.h"
+#include "galley/result.h"
+
+namespace galley {
+
+struct ConvertedImage {
+  Bytes file;
+  std::uint32_t width = 0;
+  std::uint32_t height = 0;
+  std::string format;
+  std::chrono::duration<double> encode_time{};  ///< The block encoder's alone.
+};
+
+/// The context's settings are the chosen ones, and are checked here. `output_extension` is "dds" or "ktx2".
+/// An unknown setting value or extension is `ErrorCode::kUnsupported`.
+Result<ConvertedImage> ConvertImage(ByteSpan image_file, std::string_view file_name,
+                                    std::string_view output_extension, JobContext& context);
+
+}  // namespace galley

@@ -1,0 +1,110 @@
+#include "kinds/texture/mip_chain.h"
+
+#include <algorithm>
+#include <atomic>
+#include <bit>
+#include <mutex>
+
+#include "base/try.h"
+#include "codecs/alpha.h"
+#include "codecs/resample.h"
+#include "formats/texture_format.h"
+
+namespace galley {
+namespace {
+
+template <typename Work>
+void ForEachRun(Image& image, JobContext& context, const Work& work) {
+  constexpr std::size_t kRun = std::size_t{1} << 19U;
+  const std::span<Pixel> pixels = image.Pixels();
+  context.ParallelFor((pixels.size() + kRun - 1) / kRun, [&](std::size_t run) {
+    work(pixels.subspan(run * kRun, std::min(kRun, pixels.size() - run * kRun)));
+  });
+}
+
+FilterOptions ChooseFilter(Image& source, const TextureSettings& settings, JobContext& context) {
+  if (settings.usage == TextureUsage::kData) return {PixelContent::kLinear, false, settings.wrap};
+  if (settings.usage == TextureUsage::kNormal) return {PixelContent::kNormal, false, settings.wrap};
+  std::atomic<bool> transparent = false;
+  if (!settings.ignores_alpha) {
+    ForEachRun(source, context, [&](std::span<Pixel> pixels) {
+      if (!transparent && !IsOpaque(pixels)) transparent = true;
+    });
+  }
+  return {PixelContent::kSrgb, transparent, settings.wrap};
+}
+
+Image Resample(const Image& source, Extent size, const FilterOptions& filter, JobContext& context) {
+  Image target(size);
+  context.ParallelFor(ResampleTileCount(size),
+                      [&](std::size_t tile) { ResampleTile(source, filter, tile, target); });
+  return target;
+}
+
+Image PadFromEdges(const Image& source, Extent size) {
+  Image target(size);
+  for (std::uint32_t y = 0; y < size.height; ++y) {
+    const auto row = source.Row(std::min(y, source.Size().height - 1));
+    std::ranges::copy(row, target.Row(y).begin());
+    std::ranges::fill(target.Row(y).subspan(row.size()), row.back());
+  }
+  return target;
+}
+
+Image FitSize(Image image, const TextureSettings& settings, const FilterOptions& filter,
+              JobContext& context) {
+  while (settings.max_size != 0 && std::max(image.Size().width, image.Size().height) > settings.max_size) {
+    image = Resample(image, image.Size().NextMip(), filter, context);
+  }
+  const Extent blocks = image.Size().InBlocks();
+  const Extent aligned = {4 * blocks.width, 4 * blocks.height};
+  if (InfoOf(settings.format).block_side == 1 || aligned == image.Size() || context.IsCancelled())
+    return image;
+  if (settings.align == BlockAlignment::kPad) return PadFromEdges(image, aligned);
+  if (settings.align == BlockAlignment::kResize) return Resample(image, aligned, filter, context);
+  return image;
+}
+
+AlphaCounts CountAlphas(Image& image, JobContext& context) {
+  AlphaCounts total{};
+  std::mutex mutex;
+  ForEachRun(image, context, [&](std::span<Pixel> pixels) {
+    const AlphaCounts counts = galley::CountAlphas(pixels);
+    const std::lock_guard lock(mutex);
+    std::ranges::transform(total, counts, total.begin(), std::plus());
+  });
+  return total;
+}
+
+void KeepCoverage(Image& mip, double cutoff, double coverage, JobContext& context) {
+  const AlphaMap map = MatchCoverage(CountAlphas(mip, context), cutoff, coverage);
+  ForEachRun(mip, context, [&](std::span<Pixel> pixels) { MapAlpha(map, pixels); });
+}
+
+}  // namespace
+
+Result<std::vector<Image>> BuildMipChain(Image source, const TextureSettings& settings, JobContext& context) {
+  if (settings.usage == TextureUsage::kNormal) ForEachRun(source, context, Renormalize);
+  const FilterOptions filter = ChooseFilter(source, settings, context);
+  const double cutoff = settings.alpha_cutoff;
+  const AlphaCounts source_alphas = cutoff > 0 ? CountAlphas(source, context) : AlphaCounts{};
+  const Extent source_size = source.Size();
+
+  std::vector<Image> chain;
+  chain.reserve(std::bit_width(kMaxTextureSide));
+  chain.push_back(FitSize(std::move(source), settings, filter, context));
+  while (settings.mips && chain.back().Size().Area() > 1) {
+    chain.push_back(Resample(chain.back(), chain.back().Size().NextMip(), filter, context));
+  }
+  if (context.IsCancelled()) return Cancelled();
+
+  // Alpha is scaled only now, so that one mip's scaling does not feed the next.
+  for (Image& mip : chain) {
+    if (cutoff > 0 && mip.Size().Area() < source_size.Area())
+      KeepCoverage(mip, cutoff, Coverage(source_alphas, cutoff), context);
+  }
+  std::ranges::reverse(chain);
+  return chain;
+}
+
+}  // namespace galley

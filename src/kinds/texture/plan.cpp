@@ -1,0 +1,86 @@
+#include "kinds/texture/plan.h"
+
+#include <algorithm>
+#include <map>
+
+#include "base/try.h"
+#include "kinds/texture/settings.h"
+#include "kinds/texture/usage.h"
+#include "steps/setting_text.h"
+
+namespace galley {
+namespace {
+
+/// The places of the requests for each usage. Its order is the order in which usages claim the main asset.
+using RequestsByUsage = std::map<TextureUsage, std::vector<std::size_t>>;
+
+RequestsByUsage SortRequests(std::span<const Settings> requests) {
+  RequestsByUsage sorted;
+  for (std::size_t i = 0; i < requests.size(); ++i) {
+    if (const auto usage = ParseUsage(requests[i].Get<std::string>("usage").value_or("")))
+      sorted[*usage].push_back(i);
+  }
+  return sorted;
+}
+
+InferredUsage MainUsage(const PlanInput& input, const RequestsByUsage& requested) {
+  if (const auto chosen = ParseUsage(input.chosen.Get<std::string>("usage").value_or(""))) {
+    return {*chosen, "its settings say so"};
+  }
+  if (!requested.empty()) return {requested.begin()->first, "a material uses it so"};
+  return input.name.empty() ? UsageFromPath(input.source) : UsageFromName(input.name);
+}
+
+/// Adds what the materials need to the settings that nobody chose. No rule depends on the requests' order.
+void AddRequests(std::span<const Settings> requests, std::span<const std::size_t> served, TextureUsage usage,
+                 Settings& settings) {
+  if (served.empty()) return;
+  bool wraps = false;
+  bool ignores_alpha = usage == TextureUsage::kColor && !settings.values.contains("alpha_cutoff");
+  std::optional<double> cutoff;
+  for (const std::size_t i : served) {
+    wraps |= requests[i].Get<bool>("wrap").value_or(true);
+    ignores_alpha &= requests[i].Get<bool>("ignores_alpha").value_or(false);
+    if (const auto asked = requests[i].Get<double>("alpha_cutoff"))
+      cutoff = std::min(*asked, cutoff.value_or(*asked));
+  }
+  settings.values.emplace("wrap", wraps);
+  settings.values.emplace("ignores_alpha", ignores_alpha);
+  if (cutoff) settings.values.emplace("alpha_cutoff", *cutoff);
+}
+
+Result<CookPlan> PlanUsage(const PlanInput& input, Settings settings, const InferredUsage& inferred,
+                           std::vector<std::size_t> served) {
+  const std::string usage(ToString(inferred.usage));
+  settings.values.emplace("usage", usage);
+  settings.values.emplace("quality", std::string(ToString(input.quality)));
+  AddRequests(input.requests, served, inferred.usage, settings);
+  GALLEY_ASSIGN(const TextureSettings parsed, ParseTextureSettings(settings, input.platform));
+  return CookPlan{.settings = EffectiveSettings(parsed),
+                  .serves = std::move(served),
+                  .reason = "usage is " + usage + ": " + inferred.reason};
+}
+
+}  // namespace
+
+Result<std::vector<CookPlan>> PlanTexture(const PlanInput& input) {
+  RequestsByUsage requested = SortRequests(input.requests);
+  const InferredUsage main = MainUsage(input, requested);
+  auto served = requested.extract(main.usage);
+  std::vector<CookPlan> plans(1);
+  GALLEY_ASSIGN(plans[0], PlanUsage(input, input.chosen, main,
+                                    served ? std::move(served.mapped()) : std::vector<std::size_t>()));
+  for (auto& [usage, places] : requested) {
+    Settings settings = input.chosen;
+    settings.values.erase("usage");
+    settings.values.erase("format");
+    if (usage != TextureUsage::kColor) settings.values.erase("alpha_cutoff");
+    GALLEY_ASSIGN(CookPlan plan,
+                  PlanUsage(input, std::move(settings), {usage, "a material uses it so"}, std::move(places)));
+    plan.variant = ToString(usage);
+    plans.push_back(std::move(plan));
+  }
+  return plans;
+}
+
+}  // namespace galley

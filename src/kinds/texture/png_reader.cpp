@@ -1,0 +1,88 @@
+#include <png.h>
+
+#include <csetjmp>
+#include <cstring>
+
+#include "base/byte_io.h"
+#include "base/try.h"
+#include "kinds/texture/image_readers.h"
+
+namespace galley {
+namespace {
+
+struct PngInput {
+  ByteReader reader;
+  std::string error;
+};
+
+void ReadBytes(png_structp png, png_bytep out, std::size_t size) {
+  ByteReader& reader = static_cast<PngInput*>(png_get_io_ptr(png))->reader;
+  const ByteSpan bytes = reader.Take(size);
+  if (reader.Failed()) png_error(png, "cut short");
+  if (size > 0) std::memcpy(out, bytes.data(), size);
+}
+
+[[noreturn]] void Fail(png_structp png, png_const_charp message) {
+  static_cast<PngInput*>(png_get_error_ptr(png))->error = message;
+  png_longjmp(png, 1);
+}
+
+void IgnoreWarning(png_structp /*png*/, png_const_charp /*message*/) {}
+
+/// libpng leaves by longjmp, so nothing here may have a destructor.
+bool ReadPixels(png_structp png, png_infop info, Image& image) {
+  if (setjmp(png_jmpbuf(png)) != 0) return false;
+  // No optional chunk but tRNS changes the pixels, and editors write many that are large or wrong.
+  png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);
+  png_set_crc_action(png, PNG_CRC_ERROR_QUIT, PNG_CRC_ERROR_QUIT);
+  png_read_info(png, info);
+  png_set_expand(png);
+  png_set_scale_16(png);
+  png_set_gray_to_rgb(png);
+  png_set_add_alpha(png, 0xffff, PNG_FILLER_AFTER);
+  const int passes = png_set_interlace_handling(png);
+  png_read_update_info(png, info);
+  if (png_get_rowbytes(png, info) != image.Row(0).size_bytes()) png_error(png, "unknown pixel layout");
+  for (int pass = 0; pass < passes; ++pass) {
+    for (std::size_t y = 0; y < image.Size().height; ++y) {
+      png_read_row(png, reinterpret_cast<png_bytep>(image.Row(y).data()), nullptr);
+    }
+  }
+  png_read_end(png, nullptr);
+  return true;
+}
+
+}  // namespace
+
+bool LooksLikePng(ByteSpan file) {
+  return AsText(file).starts_with("\x89PNG\r\n\x1a\n");
+}
+
+Result<ImageHeader> ReadPngHeader(ByteSpan file) {
+  if (file.size() < 33) return CutShort("PNG");
+  if (AsText(file.subspan(12, 4)) != "IHDR") return Corrupt("PNG", "it does not start with a header");
+  ImageHeader header = {"PNG", {BigEndianAt(file, 16, 4), BigEndianAt(file, 20, 4)}};
+  for (std::size_t at = 8; InBounds(at, 12, file.size());) {
+    const std::size_t size = BigEndianAt(file, at, 4);
+    const std::string_view type = AsText(file.subspan(at + 4, 4));
+    if (type == "IDAT" || !InBounds(at + 12, size, file.size())) break;
+    if (type == "eXIf") header.rotated = ExifRotates(file.subspan(at + 8, size));
+    at += 12 + size;
+  }
+  return header;
+}
+
+Status DecodePng(ByteSpan file, Image& image) {
+  PngInput input = {ByteReader(file)};
+  png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &input, Fail, IgnoreWarning);
+  png_infop info = png_create_info_struct(png);
+  png_set_read_fn(png, &input, ReadBytes);
+  const bool started = info != nullptr;
+  const bool decoded = started && ReadPixels(png, info, image);
+  png_destroy_read_struct(&png, &info, nullptr);
+  if (decoded) return {};
+  if (!started) return Error{ErrorCode::kSystem, "libpng could not start"};
+  return input.reader.Failed() ? CutShort("PNG") : Corrupt("PNG", input.error);
+}
+
+}  // namespace galley

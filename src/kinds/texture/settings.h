@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "galley/settings.h"
+#include "galley/texture_view.h"
+#include "kinds/texture/canonical.h"
+
+namespace galley {
+
+/// What to do with a block-compressed texture whose sides are not multiples of 4.
+enum class BlockAlignment : std::uint8_t { kNone, kPad, kResize, kUncompressed };
+
+struct TextureSettings {
+  TextureUsage usage = TextureUsage::kColor;
+  TextureFormat format = TextureFormat::kBc7;
+  Quality quality = Quality::kNormal;
+  BlockAlignment align = BlockAlignment::kNone;
+  bool mips = true;
+  bool wrap = true;
+  bool ignores_alpha = false;  ///< Only materials set it.
+  std::uint32_t max_size = 0;  ///< Zero for no limit.
+  double alpha_cutoff = 0;     ///< Zero for none.
+};
+
+/// The settings that people may choose.
+std::vector<SettingSpec> TextureSettingSpecs();
+
+/// Fills in what `settings` lack with the defaults of their usage.
+Result<TextureSettings> ParseTextureSettings(const Settings& settings, Platform platform);
+
+/// Only what can shape the cooked bytes, so that jobs which must give the same result have the same key.
+Settings EffectiveSettings(const TextureSettings& settings);
+
+}  // namespace galley

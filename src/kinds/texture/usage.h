@@ -1,0 +1,26 @@
+// What a texture is for, and how its path gives that away.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "kinds/texture/canonical.h"
+
+namespace galley {
+
+std::string_view ToString(TextureUsage usage);
+std::optional<TextureUsage> ParseUsage(std::string_view text);
+
+struct InferredUsage {
+  TextureUsage usage = TextureUsage::kColor;
+  std::string reason;
+};
+
+/// From the last telling word of `name`, so that "metal_door_albedo" is colour.
+InferredUsage UsageFromName(std::string_view name);
+
+/// From a `ui` or `sprites` folder, else from the file's name.
+InferredUsage UsageFromPath(std::string_view path);
+
+}  // namespace galley
