@@ -1,0 +1,82 @@
+#include "galley/material_view.h"
+
+#include "base/byte_io.h"
+#include "base/try.h"
+#include "formats/material_layout.h"
+
+namespace galley {
+namespace {
+
+material_layout::Header HeaderOf(ByteSpan file) {
+  return LoadAt<material_layout::Header>(file, 0);
+}
+
+material_layout::Texture TextureAt(ByteSpan file, std::uint32_t index) {
+  return LoadAt<material_layout::Texture>(
+      file, HeaderOf(file).textures_offset + index * sizeof(material_layout::Texture));
+}
+
+bool IsSound(const TextureSampler& sampler) {
+  return sampler.wrap_u <= TextureWrap::kMirror && sampler.wrap_v <= TextureWrap::kMirror &&
+         sampler.mag_filter <= TextureFilter::kNearest && sampler.min_filter <= TextureFilter::kNearest &&
+         sampler.mip_filter <= MipFilter::kNone;
+}
+
+bool IsSound(ByteSpan file) {
+  const material_layout::Header header = HeaderOf(file);
+  if (header.file_size != file.size() || header.alpha_mode > AlphaMode::kBlend) return false;
+  const std::uint64_t table_size = std::uint64_t{header.texture_count} * sizeof(material_layout::Texture);
+  if (!InBounds(header.textures_offset, table_size, file.size())) return false;
+  for (std::uint32_t i = 0; i < header.texture_count; ++i) {
+    const material_layout::Texture texture = TextureAt(file, i);
+    if (!InBounds(texture.role_offset, texture.role_size, file.size())) return false;
+    if (texture.reference_slot >= header.texture_count || texture.uv_set > 1) return false;
+    if (!IsSound(texture.sampler)) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+Result<MaterialView> MaterialView::Open(ByteSpan bytes) {
+  GALLEY_TRY(CheckFormatTag(bytes, material_layout::kTag, sizeof(material_layout::Header), "material"));
+  if (bytes.size() < HeaderOf(bytes).file_size) return Invalid("the material is cut short", "cook it again");
+  if (!IsSound(bytes)) return Invalid("the material is damaged", "cook it again");
+  return MaterialView(bytes);
+}
+
+MaterialFactors MaterialView::Factors() const {
+  return HeaderOf(bytes_).factors;
+}
+
+AlphaMode MaterialView::GetAlphaMode() const {
+  return HeaderOf(bytes_).alpha_mode;
+}
+
+bool MaterialView::IsDoubleSided() const {
+  return HeaderOf(bytes_).double_sided != 0;
+}
+
+bool MaterialView::IsUnlit() const {
+  return HeaderOf(bytes_).unlit != 0;
+}
+
+std::uint32_t MaterialView::TextureCount() const {
+  return HeaderOf(bytes_).texture_count;
+}
+
+MaterialTexture MaterialView::Texture(std::uint32_t index) const {
+  const material_layout::Texture record = TextureAt(bytes_, index);
+  return {AsText(bytes_.subspan(record.role_offset, record.role_size)), record.reference_slot, record.uv_set,
+          record.transform, record.sampler};
+}
+
+std::optional<MaterialTexture> MaterialView::FindTexture(std::string_view role) const {
+  for (std::uint32_t i = 0; i < TextureCount(); ++i) {
+    const MaterialTexture texture = Texture(i);
+    if (texture.role == role) return texture;
+  }
+  return std::nullopt;
+}
+
+}  // namespace galley

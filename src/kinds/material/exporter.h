@@ -1,0 +1,12 @@
+#pragma once
+
+#include <memory>
+
+#include "steps/exporter.h"
+
+namespace galley {
+
+/// Exports `.json`: the same object that it gives to `galley info`.
+std::unique_ptr<Exporter> MakeMaterialExporter();
+
+}  // namespace galley

@@ -1,0 +1,9 @@
+find_package(meshoptimizer REQUIRED)
+find_package(simdjson REQUIRED)
+# For its version alone, which belongs in job keys. Only galley-worker links it.
+find_package(assimp REQUIRED)
+
+galley_layer(kinds/mesh
+  USES steps formats kinds/material kinds/texture
+  LIBRARIES fmt::fmt meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json simdjson::simdjson)
+set_source_files_properties(assimp_step.cpp PROPERTIES COMPILE_DEFINITIONS GALLEY_ASSIMP_VERSION="${assimp_VERSION}")

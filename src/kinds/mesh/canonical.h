@@ -1,0 +1,77 @@
+// Geometry as importers write it: triangles in the model's space, with node transforms already baked.
+// Metres, Y up, right-handed, counter-clockwise, UV origin top left. Every number is finite.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/serial.h"
+#include "galley/mesh_view.h"
+#include "kinds/mesh/vectors.h"
+
+namespace galley::mesh {
+
+inline constexpr std::string_view kMeshKind = MeshView::kKind;
+
+/// Triangles of one part in one material, with vertices of their own. An attribute that the source lacks is
+/// empty, and the cook makes up for it.
+struct Surface {
+  std::uint32_t part = 0;
+  std::uint32_t material_slot = 0;
+  std::uint8_t tangent_uv_set = 0;  ///< The set that the material's normal map uses.
+  std::vector<std::uint32_t> indices;
+  std::vector<Float3> positions;
+  std::vector<Float3> normals;   ///< Of unit length, or zero where the source's is of no use.
+  std::vector<Float4> tangents;  ///< Likewise. The fourth number is the bitangent's sign.
+  std::array<std::vector<Float2>, 2> uvs;
+  std::vector<Float4> colors;
+};
+
+/// Calls `visit` with each array that has a value for each vertex, or none.
+void ForEachAttribute(Is<Surface> auto& surface, auto visit) {
+  visit(surface.positions);
+  visit(surface.normals);
+  visit(surface.tangents);
+  visit(surface.uvs[0]);
+  visit(surface.uvs[1]);
+  visit(surface.colors);
+}
+
+/// See `MeshPart`.
+struct Part {
+  std::string name;
+  std::optional<std::uint32_t> parent;
+  Float3 pivot{};
+  std::array<float, 9> axes{};
+};
+
+struct CanonicalMesh {
+  std::vector<Surface> surfaces;
+  std::vector<Part> parts;
+  std::vector<std::string> material_slots;  ///< Each names the reference in the slot of the same index.
+};
+
+void Fields(auto& visit, Is<Surface> auto& surface) {
+  visit(surface.part, surface.material_slot, surface.tangent_uv_set, surface.indices);
+  ForEachAttribute(surface, [&](auto& values) { visit(values); });
+}
+
+void Fields(auto& visit, Is<Part> auto& part) {
+  visit(part.name, part.parent, part.pivot, part.axes);
+}
+
+void Fields(auto& visit, Is<CanonicalMesh> auto& mesh) {
+  visit(mesh.surfaces, mesh.parts, mesh.material_slots);
+}
+
+/// Unpacks a product and checks every count and index in it.
+Result<CanonicalMesh> ReadCanonicalMesh(ByteSpan product);
+
+/// Makes vertex `i` a copy of the present vertex `sources[i]`. The indices are the caller's to change.
+void GatherVertices(Surface& surface, const std::vector<std::uint32_t>& sources);
+
+}  // namespace galley::mesh

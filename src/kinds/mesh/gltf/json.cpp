@@ -1,0 +1,138 @@
+#include "kinds/mesh/gltf/json.h"
+
+#include <fmt/core.h>
+#include <simdjson.h>
+
+#include <bit>
+
+#include "base/try.h"
+#include "kinds/mesh/vectors.h"
+
+namespace galley::mesh::gltf {
+
+struct JsonState {
+  simdjson::dom::parser parser;
+  std::optional<Error> error;
+};
+
+Error Malformed(std::string message) {
+  return Invalid(std::move(message),
+                 "the file is damaged, or its exporter has a fault: export the model again");
+}
+
+template <typename T>
+std::optional<T> Json::As(std::string_view type_name) const {
+  if (!element_) return std::nullopt;
+  T value{};
+  if (std::bit_cast<simdjson::dom::element>(*element_).get(value) == simdjson::SUCCESS) return value;
+  Reject(fmt::format("must be {}", type_name));
+  return std::nullopt;
+}
+
+Json Json::operator[](std::string_view key) const {
+  Json member(*state_, std::nullopt, place_);
+  if (!place_.empty()) member.place_ += '.';
+  member.place_ += key;
+  const auto object = As<simdjson::dom::object>("an object");
+  simdjson::dom::element found;
+  if (object && object->at_key(key).get(found) == simdjson::SUCCESS && !found.is_null()) {
+    member.element_ = std::bit_cast<Element>(found);
+  }
+  return member;
+}
+
+Json Json::Required(std::string_view key) const {
+  Json member = (*this)[key];
+  if (!member) member.Reject("is missing");
+  return member;
+}
+
+std::vector<std::string_view> Json::Keys() const {
+  std::vector<std::string_view> keys;
+  if (const auto object = As<simdjson::dom::object>("an object")) {
+    for (const simdjson::dom::key_value_pair member : *object) keys.push_back(member.key);
+  }
+  return keys;
+}
+
+std::vector<Json> Json::Items() const {
+  std::vector<Json> items;
+  if (const auto array = As<simdjson::dom::array>("an array")) {
+    items.reserve(array->size());
+    for (const simdjson::dom::element item : *array) {
+      items.push_back(
+          Json(*state_, std::bit_cast<Element>(item), fmt::format("{}[{}]", place_, items.size())));
+    }
+  }
+  return items;
+}
+
+std::string_view Json::Text(std::string_view fallback) const {
+  return As<std::string_view>("a string").value_or(fallback);
+}
+
+bool Json::Flag() const {
+  return As<bool>("true or false").value_or(false);
+}
+
+float Json::Number(float fallback) const {
+  const double number = As<double>("a number").value_or(fallback);
+  if (FitsFloat(number)) return static_cast<float>(number);
+  Reject("is too large");
+  return fallback;
+}
+
+std::uint64_t Json::Whole(std::uint64_t fallback) const {
+  const std::optional<double> number = As<double>("a number");
+  if (!number) return fallback;
+  if (*number >= 0 && *number <= 0x1p53 && *number == std::floor(*number))
+    return static_cast<std::uint64_t>(*number);
+  Reject(fmt::format("is {}, which is out of range or not a whole number", *number));
+  return fallback;
+}
+
+std::optional<std::size_t> Json::IndexInto(std::string_view list, std::size_t size) const {
+  if (!element_) return std::nullopt;
+  const std::uint64_t index = Whole(size);
+  if (index < size) return static_cast<std::size_t>(index);
+  Reject(fmt::format("is out of range: it names {}[{}], and the file has {}", list, index, size));
+  return std::nullopt;
+}
+
+void Json::ReadNumbers(std::span<float> out) const {
+  if (!element_) return;
+  const std::vector<Json> items = Items();
+  if (items.size() != out.size()) {
+    Reject(fmt::format("must have {} numbers", out.size()));
+    return;
+  }
+  for (std::size_t i = 0; i < out.size(); ++i) out[i] = items[i].Number(out[i]);
+}
+
+Error Json::Reject(std::string_view problem) const {
+  if (!state_->error)
+    state_->error = Malformed(fmt::format("{} {}", place_.empty() ? "the file" : place_, problem));
+  return *state_->error;
+}
+
+Status Json::Check() const {
+  if (state_->error) return *state_->error;
+  return {};
+}
+
+JsonDocument::JsonDocument() : state_(std::make_unique<JsonState>()) {}
+JsonDocument::~JsonDocument() = default;
+
+Result<Json> JsonDocument::Parse(std::string_view text) {
+  simdjson::dom::element root;
+  const simdjson::error_code code = state_->parser.parse(text.data(), text.size()).get(root);
+  if (code == simdjson::MEMALLOC)
+    return Error{ErrorCode::kSystem, "there is not enough memory to read the file"};
+  if (code != simdjson::SUCCESS) {
+    return Malformed(
+        fmt::format("the glTF's JSON is cut short or not valid ({})", simdjson::error_message(code)));
+  }
+  return Json(*state_, std::bit_cast<Json::Element>(root), {});
+}
+
+}  // namespace galley::mesh::gltf

@@ -1,0 +1,88 @@
+// JSON values that know their place in the file, such as "meshes[2].primitives[0].mode".
+//
+// A value of the wrong type reads as its fallback and leaves an error in the document, which keeps the first.
+// So a reader takes many values, then calls Check once before it relies on any of them.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "galley/result.h"
+
+namespace galley::mesh::gltf {
+
+/// An error for a file that breaks the specification.
+Error Malformed(std::string message);
+
+struct JsonState;
+
+/// A value that may be absent. It and its text last as long as its document.
+class Json {
+ public:
+  explicit operator bool() const { return element_.has_value(); }
+  const std::string& Place() const { return place_; }
+
+  Json operator[](std::string_view key) const;
+  Json Required(std::string_view key) const;
+  std::vector<std::string_view> Keys() const;
+  std::vector<Json> Items() const;
+
+  std::string_view Text(std::string_view fallback = {}) const;
+  bool Flag() const;
+  float Number(float fallback) const;
+
+  /// A whole number from zero to 2^53.
+  std::uint64_t Whole(std::uint64_t fallback = 0) const;
+
+  /// An index into `list`, which has `size` items. Nothing if the value is absent or wrong.
+  std::optional<std::size_t> IndexInto(std::string_view list, std::size_t size) const;
+
+  template <std::size_t Size>
+  std::array<float, Size> Numbers(std::array<float, Size> fallback) const {
+    ReadNumbers(fallback);
+    return fallback;
+  }
+
+  /// Leaves the error "<place> <problem>", unless there is one already. Returns the document's error.
+  Error Reject(std::string_view problem) const;
+
+  /// The first error of the whole document.
+  Status Check() const;
+
+ private:
+  friend class JsonDocument;
+
+  /// The bytes of a simdjson element. That header is slow to compile, so only json.cpp includes it.
+  using Element = std::array<std::uintptr_t, 2>;
+
+  Json(JsonState& state, std::optional<Element> element, std::string place)
+      : state_(&state), element_(element), place_(std::move(place)) {}
+
+  template <typename T>
+  std::optional<T> As(std::string_view type_name) const;
+  void ReadNumbers(std::span<float> out) const;
+
+  JsonState* state_;
+  std::optional<Element> element_;
+  std::string place_;
+};
+
+class JsonDocument {
+ public:
+  JsonDocument();
+  ~JsonDocument();
+
+  /// Returns the top-level value. Call it once.
+  Result<Json> Parse(std::string_view text);
+
+ private:
+  std::unique_ptr<JsonState> state_;
+};
+
+}  // namespace galley::mesh::gltf

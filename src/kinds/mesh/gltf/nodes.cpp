@@ -1,0 +1,100 @@
+#include "kinds/mesh/gltf/nodes.h"
+
+#include <fmt/core.h>
+
+#include "base/try.h"
+
+namespace galley::mesh::gltf {
+namespace {
+
+Affine LocalTransform(const Json& node) {
+  if (const Json matrix = node["matrix"]) return Affine::FromColumns(matrix.Numbers<16>({}));
+  const Float3 scale = node["scale"].Numbers<3>({1, 1, 1});
+  const Float4 rotation = node["rotation"].Numbers<4>({0, 0, 0, 1});
+  const Vector axis = Widen(rotation);
+  const double w = rotation[3];
+  // Dividing by the squared length makes up for a quaternion that was written with few digits.
+  const double length_squared = Dot(axis, axis) + w * w;
+  const auto turn = [&](Vector v) {
+    return length_squared > 0 ? v + Cross(axis, Cross(axis, v) + v * w) * (2 / length_squared) : v;
+  };
+  return {turn({1, 0, 0}) * scale[0], turn({0, 1, 0}) * scale[1], turn({0, 0, 1}) * scale[2],
+          Widen(node["translation"].Numbers<3>({}))};
+}
+
+std::vector<std::size_t> Roots(const std::vector<Node>& nodes) {
+  std::vector<std::size_t> roots;
+  for (std::size_t i = 0; i < nodes.size(); ++i) {
+    if (!nodes[i].parent) roots.push_back(i);
+  }
+  return roots;
+}
+
+/// Each node once. It keeps its own stack, since a file can nest nodes deeper than a thread's allows.
+std::vector<std::size_t> DepthFirst(const std::vector<Node>& nodes, const std::vector<std::size_t>& roots) {
+  std::vector<std::size_t> order;
+  std::vector<bool> seen(nodes.size());
+  std::vector<std::size_t> stack(roots.rbegin(), roots.rend());
+  while (!stack.empty()) {
+    const std::size_t index = stack.back();
+    stack.pop_back();
+    if (seen[index]) continue;
+    seen[index] = true;
+    order.push_back(index);
+    stack.insert(stack.end(), nodes[index].children.rbegin(), nodes[index].children.rend());
+  }
+  return order;
+}
+
+/// With one parent each, a node that no root reaches is in a cycle or hangs from one.
+Error CycleError(const std::vector<Node>& nodes, const std::vector<std::size_t>& reached) {
+  std::vector<bool> is_reached(nodes.size());
+  for (const std::size_t index : reached) is_reached[index] = true;
+  std::size_t index = 0;
+  while (is_reached[index]) ++index;
+  for (std::size_t step = 0; step < nodes.size(); ++step) index = nodes[index].parent.value_or(index);
+  return nodes[index].json.Reject("is its own ancestor: the nodes form a cycle");
+}
+
+}  // namespace
+
+Result<std::vector<Node>> ReadNodes(const Json& root) {
+  std::vector<Node> nodes;
+  for (Json& json : root["nodes"].Items()) nodes.push_back({std::move(json)});
+  for (std::size_t i = 0; i < nodes.size(); ++i) {
+    for (const Json& item : nodes[i].json["children"].Items()) {
+      const std::optional<std::size_t> child = item.IndexInto("nodes", nodes.size());
+      if (!child) return item.Reject("is missing");
+      std::optional<std::size_t>& parent = nodes[*child].parent;
+      if (parent) {
+        return nodes[*child].json.Reject(fmt::format(
+            "is a child of both nodes[{}] and nodes[{}]: nodes must form a tree, with no cycle", *parent, i));
+      }
+      parent = i;
+      nodes[i].children.push_back(*child);
+    }
+  }
+  const std::vector<std::size_t> order = DepthFirst(nodes, Roots(nodes));
+  if (order.size() < nodes.size()) return CycleError(nodes, order);
+  for (const std::size_t index : order) {
+    Node& node = nodes[index];
+    const Affine local = LocalTransform(node.json);
+    node.world = node.parent ? nodes[*node.parent].world * local : local;
+  }
+  GALLEY_TRY(root.Check());
+  return nodes;
+}
+
+Result<std::vector<std::size_t>> SceneNodes(const Json& root, const std::vector<Node>& nodes) {
+  const std::vector<Json> scenes = root["scenes"].Items();
+  if (scenes.empty()) return DepthFirst(nodes, Roots(nodes));
+  std::vector<std::size_t> roots;
+  for (const Json& item :
+       scenes[root["scene"].IndexInto("scenes", scenes.size()).value_or(0)]["nodes"].Items()) {
+    if (const auto index = item.IndexInto("nodes", nodes.size())) roots.push_back(*index);
+  }
+  GALLEY_TRY(root.Check());
+  return DepthFirst(nodes, roots);
+}
+
+}  // namespace galley::mesh::gltf

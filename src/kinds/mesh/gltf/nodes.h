@@ -1,0 +1,26 @@
+// The node graph: checked to be a forest, with every transform taken into the model's space.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <vector>
+
+#include "kinds/mesh/affine.h"
+#include "kinds/mesh/gltf/json.h"
+
+namespace galley::mesh::gltf {
+
+struct Node {
+  Json json;
+  std::optional<std::size_t> parent;
+  std::vector<std::size_t> children;
+  Affine world;
+};
+
+/// Fails on a cycle, or a node with two parents.
+Result<std::vector<Node>> ReadNodes(const Json& root);
+
+/// The nodes of the default scene, else of the first, else all. Depth first, so parents come before children.
+Result<std::vector<std::size_t>> SceneNodes(const Json& root, const std::vector<Node>& nodes);
+
+}  // namespace galley::mesh::gltf

@@ -1,0 +1,25 @@
+// From a source's own triangles and space to canonical ones.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+#include "galley/result.h"
+#include "kinds/mesh/affine.h"
+#include "kinds/mesh/canonical.h"
+
+namespace galley::mesh {
+
+/// Drops triangles that repeat an index and renumbers the rest from zero. Returns the old index of each new
+/// one, in rising order. Time and memory follow the number of indices, however large they are.
+std::vector<std::uint32_t> KeepUsedVertices(std::vector<std::uint32_t>& indices);
+
+/// Moves a surface into the model's space, keeping its faces outward under a mirror. Fails if a position is
+/// not finite.
+Status BakeTransform(Surface& surface, const Affine& transform);
+
+/// The same, with a transform for each vertex, as a skin gives.
+Status BakePose(Surface& surface, const std::function<Affine(std::size_t vertex)>& transform_of);
+
+}  // namespace galley::mesh

@@ -1,0 +1,98 @@
+#include "kinds/mesh/import/source_materials.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "kinds/mesh/import/unique_names.h"
+#include "kinds/texture/canonical.h"
+
+namespace galley::mesh {
+namespace {
+
+TextureRequest RequestFor(const TextureBinding& binding, const CanonicalMaterial& material) {
+  TextureRequest request{.usage = TextureUsage::kData};
+  request.wraps =
+      binding.sampler.wrap_u == TextureWrap::kRepeat || binding.sampler.wrap_v == TextureWrap::kRepeat;
+  if (binding.role == texture_role::kNormal) {
+    request.usage = TextureUsage::kNormal;
+  } else if (binding.role == texture_role::kEmissive) {
+    request.usage = TextureUsage::kColor;
+    request.ignores_alpha = true;
+  } else if (binding.role == texture_role::kBaseColor) {
+    request.usage = TextureUsage::kColor;
+    request.ignores_alpha = material.alpha_mode == AlphaMode::kOpaque;
+    // The cutoff applies to the texel times the factor, and the texture knows only the texel.
+    const float cutoff = material.factors.alpha_cutoff;
+    const float alpha = material.factors.base_color[3];
+    if (material.alpha_mode == AlphaMode::kMask && cutoff > 0 && cutoff <= alpha)
+      request.alpha_cutoff = cutoff / alpha;
+  }
+  return request;
+}
+
+/// The final name of each embedded image that is in use, by its index.
+std::map<std::size_t, std::string> NameImages(std::span<const SourceMaterial> materials,
+                                              std::span<const std::string> material_names,
+                                              std::span<const SourceImage> images) {
+  // Materials are taken in order of name, so that reordering them in the file renames no image.
+  std::map<std::string_view, const SourceMaterial*> by_name;
+  for (std::size_t i = 0; i < materials.size(); ++i) by_name[material_names[i]] = &materials[i];
+
+  std::map<std::size_t, std::string> names;
+  std::vector<std::string*> in_order_of_use;
+  std::vector<std::string> wanted;
+  for (const auto& [material_name, material] : by_name) {
+    for (std::size_t slot = 0; slot < material->images.size(); ++slot) {
+      const std::size_t index = material->images[slot];
+      const SourceImage& image = images[index];
+      if (!image.embedded || names.contains(index)) continue;
+      in_order_of_use.push_back(&names[index]);
+      const std::string& role = material->canonical.textures[slot].role;
+      wanted.push_back(image.name.empty() ? fmt::format("{}.{}", material_name, role) : image.name);
+    }
+  }
+  wanted = UniqueNames(std::move(wanted), "image");
+  for (std::size_t i = 0; i < wanted.size(); ++i) *in_order_of_use[i] = std::move(wanted[i]);
+  return names;
+}
+
+/// An image that cannot be read is left out. References to it then get a placeholder, as for a missing file.
+void AddImage(ImportContext& context, const std::string& name, ByteSpan file) {
+  Result<ImportedAsset> texture = EmbeddedTexture(name, file);
+  if (texture) return context.Add(*std::move(texture));
+  context.Warn(fmt::format("the embedded image \"{}\" cannot be read: {}", name, texture.GetError().message),
+               "save the image as PNG or JPEG, then export the model again");
+}
+
+}  // namespace
+
+std::vector<std::string> AddMaterials(ImportContext& context, std::span<const SourceMaterial> materials,
+                                      std::span<const SourceImage> images) {
+  std::vector<std::string> names;
+  for (const SourceMaterial& material : materials) names.push_back(material.name);
+  names = UniqueNames(std::move(names), "material");
+
+  const std::map<std::size_t, std::string> image_names = NameImages(materials, names, images);
+  for (const auto& [index, name] : image_names)
+    AddImage(context, name, images[index].embedded.value_or(ByteSpan{}));
+
+  for (std::size_t i = 0; i < materials.size(); ++i) {
+    const SourceMaterial& material = materials[i];
+    ImportedAsset asset{.kind = Kind(kMaterialKind), .name = names[i], .product = Pack(material.canonical)};
+    for (std::size_t slot = 0; slot < material.images.size(); ++slot) {
+      const SourceImage& image = images[material.images[slot]];
+      asset.references.push_back(
+          {.kind = Kind(kTextureKind),
+           .path = image.embedded ? std::string() : image.path,
+           .name = image.embedded ? image_names.at(material.images[slot]) : std::string(),
+           .search = image.search,
+           .request = ToSettings(RequestFor(material.canonical.textures[slot], material.canonical))});
+    }
+    context.Add(std::move(asset));
+  }
+  return names;
+}
+
+}  // namespace galley::mesh

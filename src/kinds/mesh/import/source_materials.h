@@ -1,0 +1,32 @@
+// Turns the materials and images that a model importer found into sub-assets.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "galley/importer.h"
+#include "kinds/material/canonical.h"
+
+namespace galley::mesh {
+
+struct SourceImage {
+  std::string name;  ///< Of an embedded image. May be empty or shared.
+  std::optional<ByteSpan> embedded;
+  std::string path;  ///< Of an image that is not embedded.
+  PathSearch search = PathSearch::kRelative;
+};
+
+struct SourceMaterial {
+  std::string name;  ///< May be empty or shared.
+  CanonicalMaterial canonical;
+  std::vector<std::size_t> images;  ///< One for each of `canonical.textures`.
+};
+
+/// Adds every material, and each embedded image that one of them uses. Returns the materials' final names.
+std::vector<std::string> AddMaterials(ImportContext& context, std::span<const SourceMaterial> materials,
+                                      std::span<const SourceImage> images);
+
+}  // namespace galley::mesh

@@ -1,0 +1,17 @@
+#include "kinds/mesh/module.h"
+
+#include "kinds/mesh/assimp_step.h"
+#include "kinds/mesh/cook/cooker.h"
+#include "kinds/mesh/exporter.h"
+#include "kinds/mesh/gltf/importer.h"
+
+namespace galley {
+
+KindModule MakeMeshModule() {
+  KindModule steps{.cooker = mesh::MakeCooker(), .exporter = mesh::MakeExporter()};
+  steps.importers.push_back(mesh::gltf::MakeImporter());
+  steps.importers.push_back(mesh::MakeAssimpProxy());
+  return steps;
+}
+
+}  // namespace galley
