@@ -1,0 +1,83 @@
+#include "worker/assimp/context_files.h"
+
+#include <assimp/MemoryIOWrapper.h>
+#include <fmt/core.h>
+
+#include "base/text.h"
+
+namespace galley::assimp {
+namespace {
+
+/// Assimp takes a BOM for part of the first keyword, keeps a trailing blank in a name, and can lose a last
+/// line that has no end.
+std::string PlainLines(std::string_view text) {
+  text = WithoutBom(text);
+  std::string plain;
+  plain.reserve(text.size() + 1);
+  const auto end_line = [&] {
+    while (plain.ends_with(' ') || plain.ends_with('\t')) plain.pop_back();
+    plain += '\n';
+  };
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (text.substr(i, 2) == "\r\n") continue;
+    if (text[i] == '\r' || text[i] == '\n') {
+      end_line();
+    } else {
+      plain += text[i];
+    }
+  }
+  end_line();
+  return plain;
+}
+
+class IoSystem final : public Assimp::IOSystem {
+ public:
+  explicit IoSystem(ContextFiles& files) : files_(files) {}
+
+  bool Exists(const char* /*name*/) const override { return true; }
+  char getOsSeparator() const override { return '/'; }
+
+  Assimp::IOStream* Open(const char* name, const char* /*mode*/) override {
+    const ByteSpan bytes = files_.Read(name);
+    return new Assimp::MemoryIOStream(bytes.data(), bytes.size());
+  }
+
+  void Close(Assimp::IOStream* stream) override { delete stream; }
+
+ private:
+  ContextFiles& files_;
+};
+
+}  // namespace
+
+std::string ContextFiles::SourceName() const {
+  return fmt::format("$source.{}", context_.Extension());
+}
+
+std::unique_ptr<Assimp::IOSystem> ContextFiles::MakeIoSystem() {
+  return std::make_unique<IoSystem>(*this);
+}
+
+ByteSpan ContextFiles::Read(const std::string& name) {
+  const bool is_source = name == SourceName();
+  const ByteSpan source = context_.Source();
+  if (is_source && format_ == Format::kFbx && AsText(source).starts_with("Kaydara")) return source;
+  const auto [text, is_new] = texts_.try_emplace(name);
+  if (is_new) text->second = PlainLines(AsText(is_source ? source : ReadReferenced(name)));
+  return AsBytes(text->second);
+}
+
+ByteSpan ContextFiles::ReadReferenced(const std::string& path) {
+  const Result<ByteSpan> bytes = context_.Read(path, PathSearch::kNearby);
+  if (bytes) return *bytes;
+  const Error& error = bytes.GetError();
+  if (error.code == ErrorCode::kSystem || error.code == ErrorCode::kCancelled) {
+    failure_ = error;
+  } else {
+    context_.Warn("the model's materials are plain, because their file cannot be read: " + error.message,
+                  fmt::format("copy {} beside the model", ValidUtf8(path)));
+  }
+  return {};
+}
+
+}  // namespace galley::assimp

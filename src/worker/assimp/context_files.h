@@ -1,0 +1,40 @@
+// The only files that Assimp sees: the source, and what the import context finds for it.
+#pragma once
+
+#include <assimp/IOSystem.hpp>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "galley/importer.h"
+#include "worker/assimp/format.h"
+
+namespace galley::assimp {
+
+class ContextFiles {
+ public:
+  ContextFiles(ImportContext& context, Format format) : context_(context), format_(format) {}
+
+  /// What Assimp is told that the source is called. The real name must not shape the result.
+  std::string SourceName() const;
+
+  /// It must not outlive this object.
+  std::unique_ptr<Assimp::IOSystem> MakeIoSystem();
+
+  /// A file that is missing gives a warning and reads as blank, which keeps Assimp from guessing at others.
+  ByteSpan Read(const std::string& name);
+
+  /// Fails if a read failed for any reason but a missing file.
+  Status Check() const { return failure_; }
+
+ private:
+  ByteSpan ReadReferenced(const std::string& path);
+
+  ImportContext& context_;
+  Format format_;
+  std::map<std::string, std::string> texts_;
+  Status failure_;
+};
+
+}  // namespace galley::assimp

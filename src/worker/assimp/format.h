@@ -1,0 +1,9 @@
+#pragma once
+
+#include <cstdint>
+
+namespace galley::assimp {
+
+enum class Format : std::uint8_t { kFbx, kObj };
+
+}  // namespace galley::assimp

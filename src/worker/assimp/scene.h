@@ -1,0 +1,13 @@
+#pragma once
+
+#include <assimp/scene.h>
+
+#include "kinds/mesh/import/model_builder.h"
+#include "worker/assimp/format.h"
+
+namespace galley::assimp {
+
+/// Adds the scene's nodes as parts, with their meshes baked and the materials that those use.
+Status ReadScene(const aiScene& scene, Format format, mesh::ModelBuilder& model);
+
+}  // namespace galley::assimp
