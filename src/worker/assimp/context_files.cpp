@@ -8,6 +8,9 @@
 namespace galley::assimp {
 namespace {
 
+// Assimp refuses a shorter file, which would fail a model for having a blank MTL.
+constexpr std::size_t kShortestText = 16;
+
 /// Assimp takes a BOM for part of the first keyword, keeps a trailing blank in a name, and can lose a last
 /// line that has no end.
 std::string PlainLines(std::string_view text) {
@@ -27,6 +30,7 @@ std::string PlainLines(std::string_view text) {
     }
   }
   end_line();
+  if (plain.size() < kShortestText) plain.resize(kShortestText, '\n');
   return plain;
 }
 

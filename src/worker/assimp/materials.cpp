@@ -26,6 +26,9 @@ constexpr std::array<RoleOfType, 10> kRoles = {{{aiTextureType_BASE_COLOR, textu
                                                 {aiTextureType_DIFFUSE_ROUGHNESS, texture_role::kRoughness},
                                                 {aiTextureType_OPACITY, texture_role::kOpacity}}};
 
+constexpr std::array kIgnoredTypes = {aiTextureType_SPECULAR, aiTextureType_SHININESS, aiTextureType_AMBIENT,
+                                      aiTextureType_REFLECTION, aiTextureType_DISPLACEMENT};
+
 float Finite(float value, float fallback) {
   return std::isfinite(value) ? value : fallback;
 }
@@ -120,6 +123,18 @@ TextureBinding ReadBinding(const aiMaterial& material, aiTextureType type, const
           {wrap(AI_MATKEY_MAPPINGMODE_U(type, 0)), wrap(AI_MATKEY_MAPPINGMODE_V(type, 0))}};
 }
 
+/// An opacity map that is the base colour's own file means that file's alpha.
+void DropOpacityThatIsBaseAlpha(const aiMaterial& source, mesh::SourceMaterial& material) {
+  std::vector<TextureBinding>& textures = material.canonical.textures;
+  const auto opacity = std::ranges::find(textures, texture_role::kOpacity, &TextureBinding::role);
+  const std::string opacity_path = PathOf(source, aiTextureType_OPACITY);
+  if (opacity != textures.end() && (opacity_path == PathOf(source, aiTextureType_DIFFUSE) ||
+                                    opacity_path == PathOf(source, aiTextureType_BASE_COLOR))) {
+    material.images.erase(material.images.begin() + (opacity - textures.begin()));
+    textures.erase(opacity);
+  }
+}
+
 }  // namespace
 
 std::size_t Materials::Get(unsigned index) {
@@ -136,15 +151,10 @@ mesh::SourceMaterial Materials::Read(const aiMaterial& source) {
   for (const auto& [type, role] : kRoles) Bind(source, type, role, material);
   Bind(source, aiTextureType_HEIGHT, RoleOfBumpMap(PathOf(source, aiTextureType_HEIGHT)), material);
   LetMapsReplaceFactors(material.canonical);
-
-  // An opacity map that is the base colour's own file means that file's alpha.
-  std::vector<TextureBinding>& textures = material.canonical.textures;
-  const auto opacity = std::ranges::find(textures, texture_role::kOpacity, &TextureBinding::role);
-  const std::string opacity_path = PathOf(source, aiTextureType_OPACITY);
-  if (opacity != textures.end() && (opacity_path == PathOf(source, aiTextureType_DIFFUSE) ||
-                                    opacity_path == PathOf(source, aiTextureType_BASE_COLOR))) {
-    material.images.erase(material.images.begin() + (opacity - textures.begin()));
-    textures.erase(opacity);
+  DropOpacityThatIsBaseAlpha(source, material);
+  if (std::ranges::any_of(kIgnoredTypes, [&](aiTextureType type) { return !PathOf(source, type).empty(); })) {
+    model_.Note("specular, shininess, ambient, reflection and displacement maps are ignored",
+                "export as glTF to keep a metallic-roughness material whole");
   }
   return material;
 }

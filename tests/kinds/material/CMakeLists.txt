@@ -1,0 +1,1 @@
+galley_test(material LIBRARIES galley_kinds_material galley_formats)

@@ -1,0 +1,1 @@
+galley_test(mesh LIBRARIES galley_kinds_mesh galley_formats)

@@ -1,0 +1,91 @@
+#include "kinds/mesh/cooked_mesh.h"
+
+#include <stdexcept>
+
+#include "base/try.h"
+#include "kinds/mesh/module.h"
+#include "support/fake_contexts.h"
+
+namespace galley::test {
+
+const ImportedAsset& Imported::Get(std::string_view kind, std::string_view name) const {
+  for (const ImportedAsset& asset : assets) {
+    if (asset.kind.Name() == kind && asset.name == name) return asset;
+  }
+  throw std::runtime_error("no such asset: " + std::string(name));
+}
+
+std::vector<std::string> Imported::Names(std::string_view kind) const {
+  std::vector<std::string> names;
+  for (const ImportedAsset& asset : assets) {
+    if (asset.kind.Name() == kind) names.push_back(asset.name);
+  }
+  return names;
+}
+
+Bytes ToBytes(std::string_view text) {
+  return {text.begin(), text.end()};
+}
+
+Result<Imported> ImportWith(const Importer& importer, std::string extension, Bytes source, Files files) {
+  FakeImportContext context;
+  context.extension = std::move(extension);
+  context.source = std::move(source);
+  context.files = std::move(files);
+  GALLEY_TRY(importer.Import(context));
+  return Imported{std::move(context.assets), std::move(context.warnings)};
+}
+
+Result<Imported> ImportGltf(Bytes source, Files files) {
+  return ImportWith(*MakeMeshModule().importers.front(), "glb", std::move(source), std::move(files));
+}
+
+CookedMesh::CookedMesh(const Imported& model, Settings settings) {
+  FakeCookContext context;
+  context.product = model.Get("mesh").product;
+  context.settings = std::move(settings);
+  bytes = Ok(MakeMeshModule().cooker->Cook(context));
+}
+
+VertexFormat CookedMesh::Format(VertexSemantic semantic) const {
+  const auto attribute = View().FindAttribute(semantic);
+  if (!attribute) throw std::runtime_error("the mesh lacks the attribute");
+  return attribute->format;
+}
+
+std::vector<mesh::Float4> CookedMesh::Corners(VertexSemantic semantic) const {
+  const MeshView view = View();
+  const auto attribute = view.FindAttribute(semantic);
+  if (!attribute) throw std::runtime_error("the mesh lacks the attribute");
+  const std::size_t stride = view.Stride(attribute->stream);
+  Bytes vertices(view.VertexCount() * stride);
+  Ok(view.DecodeVertices(attribute->stream, vertices));
+  std::vector<std::uint32_t> indices(view.IndexCount());
+  Ok(view.DecodeIndices(indices));
+  std::vector<mesh::Float4> corners;
+  corners.reserve(indices.size());
+  for (const std::uint32_t index : indices)
+    corners.push_back(attribute->Read(ByteSpan(vertices).subspan(index * stride)));
+  return corners;
+}
+
+double CookedMesh::SignedVolume() const {
+  const auto points = Corners(VertexSemantic::kPosition);
+  double volume = 0;
+  for (std::size_t i = 0; i < points.size(); i += 3) {
+    volume += Dot(mesh::Widen(points[i]), Cross(mesh::Widen(points[i + 1]), mesh::Widen(points[i + 2]))) / 6;
+  }
+  return volume;
+}
+
+mesh::Vector CookedMesh::VectorArea() const {
+  const auto points = Corners(VertexSemantic::kPosition);
+  mesh::Vector area;
+  for (std::size_t i = 0; i < points.size(); i += 3) {
+    const mesh::Vector origin = mesh::Widen(points[i]);
+    area = area + Cross(mesh::Widen(points[i + 1]) - origin, mesh::Widen(points[i + 2]) - origin) * 0.5;
+  }
+  return area;
+}
+
+}  // namespace galley::test
