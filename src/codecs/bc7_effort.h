@@ -18,17 +18,18 @@ enum class Bc7Shape : std::uint8_t {
   kMode3,
   kMode7,
   kMode0,
-  kMode2
+  kMode2,
+  kMode6Opaque
 };
-inline constexpr int kBc7ShapeCount = 9;
+inline constexpr int kBc7ShapeCount = 10;
 
 /// How far inside the ends of the index range a subset's extreme pixels start, in indices.
 struct FitStart {
   float low;
   float high;
 };
-inline constexpr std::array<FitStart, 8> kFitStarts = {
-    {{0, 0}, {-0.35F, -0.35F}, {0.35F, 0.35F}, {0.7F, 0}, {0, 0.7F}, {-0.4F, 0.3F}, {0.3F, -0.4F}, {1, 1}}};
+inline constexpr std::array<FitStart, 5> kFitStarts = {
+    {{0, 0}, {0.7F, 0}, {0, 0.7F}, {-0.35F, -0.35F}, {0.35F, 0.35F}}};
 
 struct FitEffort {
   int starts;     ///< Of kFitStarts.
@@ -39,9 +40,10 @@ struct FitEffort {
 inline constexpr int kMaxRanks = 8;
 
 struct PassEffort {
-  float floor;  ///< A block whose squared error is no more than this skips the pass.
-  int ranks;    ///< The most rotations or partitions that one mode tries. Zero skips the pass.
-  float slack;  ///< A candidate is fitted if it is predicted within this factor of the best.
+  float floor;    ///< A block whose squared error is no more than this skips the pass.
+  int ranks;      ///< The most rotations or partitions that one mode tries. Zero skips the pass.
+  float slack;    ///< A candidate is fitted if it is predicted within this factor of the best prediction,
+  float promise;  ///< and within this factor of the error that the block already has.
 };
 
 struct Bc7Effort {
@@ -51,9 +53,9 @@ struct Bc7Effort {
 
 constexpr Bc7Effort EffortFor(Quality quality) {
   constexpr std::array<Bc7Effort, 3> kEfforts = {{
-      {{1, 1, false}, {{{0, 1, 1.0F}, {24, 1, 1.0F}, {0, 0, 0}}}},
-      {{1, 2, true}, {{{0, 1, 1.5F}, {8, 2, 1.3F}, {150, 1, 1.1F}}}},
-      {{5, 2, true}, {{{0, 4, 4.0F}, {0, 8, 2.0F}, {40, 4, 1.6F}}}},
+      {{1, 1, false}, {{{0, 1, 1, 0}, {400, 1, 1, 0.9F}, {0, 0, 0, 0}}}},
+      {{2, 1, false}, {{{0, 1, 1.1F, 0}, {48, 1, 1.1F, 1.1F}, {200, 1, 1, 1}}}},
+      {{5, 1, true}, {{{0, 2, 3, 0}, {8, 4, 1.8F, 2}, {80, 2, 1.3F, 1.4F}}}},
   }};
   return kEfforts.at(static_cast<std::size_t>(quality));
 }

@@ -38,12 +38,15 @@ class StripEncoder {
 
       Ranking rankings[4] = {Ranking(pass.ranks), Ranking(pass.ranks), Ranking(pass.ranks),
                              Ranking(pass.ranks)};
-      PredictOneSubset(batch.blocks, IsOpaque(batch.blocks), rankings);
+      const Mask opaque = IsOpaque(batch.blocks);
+      PredictOneSubset(batch.blocks, opaque, rankings);
       Floats least = Splat(kNever);
       for (const Ranking& ranking : rankings) least = hn::Min(least, ranking.Error(0));
       // Rounding can leave a prediction below zero, and every block needs at least one fit.
       const Floats limit = hn::Max(least, least * Splat(pass.slack));
-      for (int shape = 0; shape < 4; ++shape) {
+      Nominate(Bc7Shape::kMode6Opaque, batch, hn::And(opaque, live), rankings[0], 1, limit);
+      Nominate(Bc7Shape::kMode6, batch, hn::AndNot(opaque, live), rankings[0], 1, limit);
+      for (int shape = 1; shape < 4; ++shape) {
         Nominate(static_cast<Bc7Shape>(shape), batch, live, rankings[shape], pass.ranks, limit);
       }
     }
@@ -71,6 +74,9 @@ class StripEncoder {
   /// A score is an error, then a shape and a variant. No two candidates tie, so their order cannot matter.
   static constexpr int kTieBits = 10;
 
+  /// Keeps the best candidate within a limit that has had its noise added and taken away again.
+  static constexpr float kRoom = 0.5F;
+
   static Words Numbers(std::size_t first) { return hn::Iota(kWords, static_cast<std::uint32_t>(first)); }
   Mask Present(std::size_t first) const { return hn::FirstN(kFloats, HWY_MIN(kLanes, strip_.count - first)); }
 
@@ -87,9 +93,10 @@ class StripEncoder {
     const Floats coarse_noise =
         Select(opaque, Splat(Subsets == 2 ? 3 * EndpointNoise(7, true) : 3 * EndpointNoise(5)),
                Splat(4 * EndpointNoise(5, true)));
-    Floats least = hn::Min(ToFloats(batch.notes), coarse.Error(0) + coarse_noise);
+    Floats least = coarse.Error(0) + coarse_noise;
     least = Select(opaque, hn::Min(least, fine.Error(0) + fine_noise), least);
-    const Floats limit = least * Splat(pass.slack);
+    const Floats limit =
+        hn::Min(least * Splat(pass.slack) + Splat(kRoom), ToFloats(batch.notes) * Splat(pass.promise));
     const Mask live_opaque = hn::And(live, opaque);
     Nominate(Subsets == 2 ? Bc7Shape::kMode1 : Bc7Shape::kMode0, batch, live_opaque, fine, pass.ranks,
              limit - fine_noise);

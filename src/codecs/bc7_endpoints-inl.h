@@ -78,11 +78,11 @@ HWY_NOINLINE void Quantize(const IdealLine<Channels>& line, const LineFormat& fo
                            bool thorough, Endpoints<Channels>& best) {
   const EndpointGrid grid(format);
   const Floats follow = line.coupling / hn::Max(line.stiffness[1], Splat(1e-3F));
-  const int choices = format.parity == ParityBits::kNone        ? 1
-                      : format.parity == ParityBits::kPerSubset ? 2
-                                                                : 4;
+  // The choices of parity bits are 00, 11, 01 and 10.
+  const int begin = format.parity == ParityBits::kOnes ? 1 : 0;
+  const int end = format.parity == ParityBits::kNone ? 1 : format.parity == ParityBits::kPerEndpoint ? 4 : 2;
   Floats least = Splat(0);
-  for (int choice = 0; choice < choices; ++choice) {
+  for (int choice = begin; choice < end; ++choice) {
     const auto first_parity = static_cast<float>(choice & 1);
     const auto second_parity = static_cast<float>((choice & 1) ^ (choice >> 1));
     Endpoints<Channels> trial;
@@ -106,7 +106,7 @@ HWY_NOINLINE void Quantize(const IdealLine<Channels>& line, const LineFormat& fo
       }
       total += c == 3 ? cost * alpha_weight : cost;
     }
-    if (choice == 0) {
+    if (choice == begin) {
       best = trial;
       least = total;
     } else {

@@ -6,8 +6,8 @@
 
 namespace galley {
 
-/// The low bit that an endpoint's channels have in common.
-enum class ParityBits : std::uint8_t { kNone, kPerSubset, kPerEndpoint };
+/// The low bit that an endpoint's channels have in common. `kOnes` is an encoder's choice, not a mode's.
+enum class ParityBits : std::uint8_t { kNone, kPerSubset, kPerEndpoint, kOnes };
 
 struct Bc7Mode {
   int subsets;

@@ -75,6 +75,24 @@ HWY_NOINLINE Encoded EncodeSubsets(int mode_number, const Blocks& blocks, Words 
   return encoded;
 }
 
+/// Mode 6 where alpha is 255, which fixes both parity bits and leaves three channels to fit.
+HWY_NOINLINE inline Encoded EncodeOpaqueLine(const Blocks& blocks, const FitEffort& effort) {
+  constexpr LineFormat kFormat = {7, ParityBits::kOnes, 4};
+  Planes planes;
+  Unpack(blocks, planes);
+  Partition<1> whole;
+  LookUpPartition(SplatWord(0), whole);
+  LineFit<3, 1> fit;
+  FitLines(planes.values, whole, kFormat, effort, Splat(1), fit);
+  OrientLines(whole, kFormat.index_bits, fit);
+
+  Encoded encoded = {BitLanes(6), fit.errors[0]};
+  PutEndpoints(fit, kFormat, encoded.bits);
+  encoded.bits.Put(SplatWord(0xffff), 16);  // Both alphas and both parity bits.
+  PutIndices(whole, fit.indices, kFormat.index_bits, encoded.bits);
+  return encoded;
+}
+
 /// Modes 4 and 5, in which one channel has indices of its own: alpha, or colour channel `rotation - 1`.
 HWY_NOINLINE inline Encoded EncodeTwoPlanes(int mode_number, bool fine_color, const Blocks& blocks,
                                             Words rotation, const FitEffort& effort) {
@@ -130,6 +148,8 @@ inline Encoded EncodeShape(Bc7Shape shape, const Blocks& blocks, Words variant, 
       return EncodeTwoPlanes(5, false, blocks, variant, effort);
     case Bc7Shape::kMode7:
       return EncodeSubsets<4, 2>(7, blocks, variant, effort);
+    case Bc7Shape::kMode6Opaque:
+      return EncodeOpaqueLine(blocks, effort);
     case Bc7Shape::kMode6:
       break;
   }

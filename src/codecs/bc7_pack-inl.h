@@ -69,7 +69,8 @@ HWY_INLINE void PutEndpoints(const LineFit<Channels, Subsets>& fit, const LineFo
     }
   }
   for (const Endpoints<Channels>& ends : fit.endpoints) {
-    if (format.parity != ParityBits::kNone) bits.Put(ToWords(ends.parity[0]), 1);
+    if (format.parity == ParityBits::kNone || format.parity == ParityBits::kOnes) break;
+    bits.Put(ToWords(ends.parity[0]), 1);
     if (format.parity == ParityBits::kPerEndpoint) bits.Put(ToWords(ends.parity[1]), 1);
   }
 }

@@ -71,7 +71,7 @@ HWY_NOINLINE inline void PredictOneSubset(const Blocks& blocks, Mask opaque, Ran
     for (std::uint32_t a = 0; a < 3; ++a) {
       for (std::uint32_t b = 0; b < 3; ++b) rest.at[a][b] = all.at[a == apart ? 3 : a][b == apart ? 3 : b];
     }
-    const Floats color = PrincipalAxis(rest, 1).spread;
+    const Floats color = PrincipalAxis(rest, 0).spread;
     const Floats scalar = all.at[apart][apart];
     // Every precision holds 255 exactly, so opaque alpha adds no noise.
     const Floats colors = rotation == 0 ? Splat(3) : Select(opaque, Splat(2), Splat(3));

@@ -22,10 +22,12 @@ class BlockQueue {
  public:
   /// Adds the chosen lanes. The caller must Pop before the next Push if the queue is then full.
   HWY_INLINE void Push(Mask chosen, const Blocks& blocks, Words numbers, Words notes) {
+    // A local, because any vector store might change a member for all that the compiler knows.
+    const std::size_t at = count_;
     const auto mask = hn::RebindMask(kWords, chosen);
-    for (int i = 0; i < 16; ++i) hn::StoreU(hn::Compress(blocks.pixels[i], mask), kWords, &rows_[i][count_]);
-    hn::StoreU(hn::Compress(numbers, mask), kWords, &rows_[16][count_]);
-    hn::StoreU(hn::Compress(notes, mask), kWords, &rows_[17][count_]);
+    for (int i = 0; i < 16; ++i) hn::StoreU(hn::Compress(blocks.pixels[i], mask), kWords, &rows_[i][at]);
+    hn::StoreU(hn::Compress(numbers, mask), kWords, &rows_[16][at]);
+    hn::StoreU(hn::Compress(notes, mask), kWords, &rows_[17][at]);
     count_ += hn::CountTrue(kWords, mask);
   }
 

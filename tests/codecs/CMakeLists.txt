@@ -1,0 +1,1 @@
+galley_test(codecs LIBRARIES galley_codecs)

@@ -1,0 +1,96 @@
+#include "kinds/texture/plan.h"
+
+#include <gmock/gmock.h>
+
+#include "kinds/texture/canonical.h"
+#include "support/results.h"
+
+namespace galley {
+namespace {
+
+using test::Ok;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+std::string Text(const CookPlan& plan, std::string_view name) {
+  return plan.settings.Get<std::string>(name).value_or("");
+}
+
+CookPlan PlanOf(std::string_view path, const Settings& chosen = {}) {
+  return Ok(PlanTexture({.source = path, .chosen = chosen})).at(0);
+}
+
+TEST(TexturePlan, UsageComesFromAWordOfTheNameOrAFolder) {
+  for (const auto& [path, usage] :
+       std::vector<std::pair<std::string, std::string>>{{"fabric_nor_gl_1k.jpg", "normal"},
+                                                        {"Bricks_AO.png", "data"},
+                                                        {"metal_door_albedo.png", "color"},
+                                                        {"rock_N.tga", "normal"},
+                                                        {"WallNormal2K.png", "normal"},
+                                                        {"wood-ORM.png", "data"},
+                                                        {"armor_north.png", "color"},
+                                                        {"metal/door.png", "color"},
+                                                        {"jard\xc3\xadn.png", "color"},
+                                                        {"art/UI/icons/metal.png", "ui"},
+                                                        {"sprites/hero.png", "ui"},
+                                                        {"gui/ui.png", "color"}}) {
+    EXPECT_EQ(Text(PlanOf(path), "usage"), usage) << path;
+  }
+  EXPECT_THAT(PlanOf("Bricks_AO.png").reason, HasSubstr("\"AO\""));
+}
+
+TEST(TexturePlan, FormatFollowsUsageAndPlatform) {
+  EXPECT_EQ(Text(PlanOf("a.png"), "format"), "bc7");
+  EXPECT_EQ(Text(PlanOf("a_n.png"), "format"), "bc5");
+  EXPECT_EQ(Text(PlanOf("ui/a.png"), "format"), "rgba8");
+  EXPECT_EQ(Text(Ok(PlanTexture({.source = "a.png", .platform = Platform::kMobile})).at(0), "format"),
+            "rgba8");
+}
+
+TEST(TexturePlan, MaterialsOutrankThePathAndOtherUsagesAreVariants) {
+  const std::vector requests = {ToSettings({TextureUsage::kData}), ToSettings({TextureUsage::kNormal})};
+  const auto plans = Ok(PlanTexture({.source = "ui/a_albedo.png", .requests = requests}));
+  ASSERT_EQ(plans.size(), 2U);
+  EXPECT_EQ(plans[0].variant, "");
+  EXPECT_EQ(Text(plans[0], "usage"), "normal");
+  EXPECT_EQ(plans[1].variant, "data");
+  EXPECT_THAT(plans[1].serves, ElementsAre(0));
+}
+
+TEST(TexturePlan, ChosenUsageAndFormatDoNotReachAVariant) {
+  const std::vector requests = {ToSettings({TextureUsage::kNormal})};
+  const Settings chosen = {{{"usage", "data"}, {"format", "bc4"}, {"max_size", 64}}};
+  const auto plans = Ok(PlanTexture({.source = "a.png", .chosen = chosen, .requests = requests}));
+  EXPECT_EQ(Text(plans.at(0), "format"), "bc4");
+  EXPECT_EQ(Text(plans.at(1), "format"), "bc5");
+  EXPECT_EQ(plans.at(1).settings.Get<std::int64_t>("max_size"), 64);
+}
+
+TEST(TexturePlan, RequestsMergeAlikeInAnyOrderAndYieldToChoices) {
+  std::vector requests = {ToSettings({.alpha_cutoff = 0.75F, .wraps = false}),
+                          ToSettings({.alpha_cutoff = 0.25F}), ToSettings({.ignores_alpha = true})};
+  const Settings merged = Ok(PlanTexture({.requests = requests})).at(0).settings;
+  EXPECT_EQ(merged, PlanOf("a.png", {{{"alpha_cutoff", 0.25}, {"wrap", true}}}).settings);
+  std::ranges::reverse(requests);
+  EXPECT_EQ(Ok(PlanTexture({.requests = requests})).at(0).settings, merged);
+  EXPECT_EQ(Ok(PlanTexture({.chosen = {{{"alpha_cutoff", 0.5}}}, .requests = requests}))
+                .at(0)
+                .settings.Get<double>("alpha_cutoff"),
+            0.5);
+}
+
+TEST(TexturePlan, EmbeddedImageAndLooseFileShareTheirSettings) {
+  const std::vector requests = {ToSettings({})};
+  EXPECT_EQ(Ok(PlanTexture({.source = "a.glb", .name = "atlas", .requests = requests})).at(0).settings,
+            PlanOf("b.png", {{{"format", "bc7"}}}).settings);
+}
+
+TEST(TexturePlan, QualityIsLeftOutWhereItShapesNothing) {
+  EXPECT_EQ(Ok(PlanTexture({.source = "ui/a.png", .quality = Quality::kBest})).at(0).settings,
+            PlanOf("ui/a.png").settings);
+  EXPECT_EQ(Text(Ok(PlanTexture({.source = "a.png", .quality = Quality::kBest})).at(0), "quality"), "best");
+  EXPECT_EQ(Text(PlanOf("a.png", {{{"quality", "fast"}}}), "quality"), "fast");
+}
+
+}  // namespace
+}  // namespace galley
