@@ -29,8 +29,13 @@ struct AssetName {
   std::uint64_t hash = 0;
 
   static constexpr AssetName Of(std::string_view name) {
-    std::uint64_t value = 0xcbf29ce484222325U;
-    for (const char c : name) value = (value ^ static_cast<std::uint8_t>(c)) * 0x100000001b3U;
+    return AssetName{0xcbf29ce484222325U}.Extended(name);
+  }
+
+  /// The hash of this name followed by `suffix`, such as "#material/Wood".
+  constexpr AssetName Extended(std::string_view suffix) const {
+    std::uint64_t value = hash;
+    for (const char c : suffix) value = (value ^ static_cast<std::uint8_t>(c)) * 0x100000001b3U;
     return {value};
   }
 

@@ -22,6 +22,10 @@ struct StepInfo {
   std::uint32_t version = 1;  ///< Raise it whenever the same input would give other output.
   std::string libraries;      ///< Versions of the libraries that shape the output, in any form.
   std::vector<SettingSpec> settings;
+
+  /// Set by an importer whose references to other sources carry requests, and by a cooker that plans by them.
+  /// Such a cook waits for such imports, which saves doing it twice. The result is the same either way.
+  bool uses_requests = false;
 };
 
 /// A running job's link to the pipeline. Valid until the step returns, and safe on any thread.

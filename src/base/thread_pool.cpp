@@ -88,6 +88,10 @@ void ThreadPool::ParallelFor(std::size_t count, const std::function<void(std::si
   }
 }
 
+void ThreadPool::Yield() {
+  if (current_task != nullptr) YieldAbove(current_task->level);
+}
+
 void ThreadPool::Serve() {
   Lock lock(mutex_);
   while (true) {

@@ -38,6 +38,9 @@ class ThreadPool {
   /// and idle threads join in, so it never waits for queued work. More urgent tasks run between chunks.
   void ParallelFor(std::size_t count, const std::function<void(std::size_t)>& chunk);
 
+  /// For a task that waits on something outside the pool: runs any queued tasks that are more urgent.
+  void Yield();
+
   unsigned ThreadCount() const { return static_cast<unsigned>(threads_.size()); }
 
  private:

@@ -16,7 +16,10 @@ class AssimpProxy final : public Importer {
 }  // namespace
 
 StepInfo AssimpStepInfo() {
-  return {.name = kName, .version = kVersion, .libraries = "assimp " GALLEY_ASSIMP_VERSION};
+  return {.name = kName,
+          .version = kVersion,
+          .libraries = "assimp " GALLEY_ASSIMP_VERSION,
+          .uses_requests = true};
 }
 
 bool AssimpReads(std::string_view extension) {

@@ -34,7 +34,8 @@ class TextureCooker final : public Cooker {
     return {.name = std::string(kTextureKind),
             .version = 1,
             .libraries = JpegLibraryVersion(),
-            .settings = TextureSettingSpecs()};
+            .settings = TextureSettingSpecs(),
+            .uses_requests = true};
   }
 
   Result<std::vector<CookPlan>> Plan(const PlanInput& input) const override { return PlanTexture(input); }

@@ -1,0 +1,126 @@
+#include "cli/catalog.h"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "base/text.h"
+#include "base/try.h"
+#include "kinds/builtin/modules.h"
+#include "pipeline/files/spelling.h"
+#include "pipeline/registry_view.h"
+
+namespace galley::cli {
+
+std::string_view ToString(AssetState state) {
+  constexpr std::array<std::string_view, 4> kStates = {"stale", "importing", "loaded", "failed"};
+  return kStates[static_cast<std::size_t>(state)];
+}
+
+Result<Catalog> Catalog::Open(const CommonOptions& common, const PlatformOption& platform) {
+  GALLEY_ASSIGN(const DiskPath root, FindProject(common));
+  GALLEY_ASSIGN(Inspection inspection, InspectProject(root, platform.Get(), AddBuiltinSteps));
+  return Catalog(std::move(inspection));
+}
+
+std::vector<ManifestAsset> Catalog::Assets() const {
+  std::vector<ManifestAsset> assets;
+  GetProject().manifest.ForEach([&](const ManifestAsset& asset) { assets.push_back(asset); });
+  std::stable_sort(assets.begin(), assets.end(),
+                   [](const auto& a, const auto& b) { return a.name < b.name; });
+  return assets;
+}
+
+Result<ManifestAsset> Catalog::FindAsset(std::string_view text) const {
+  const std::string name = Composed(text);
+  const std::optional<AssetId> id = AssetId::Parse(name);
+  const std::string path = VirtualPath::Parse(name).value_or(VirtualPath()).Text();
+  // Lower is better. Of a source's assets, the main one has the shortest name.
+  const auto rank = [&](const ManifestAsset& asset) -> std::optional<std::size_t> {
+    const bool is_retained = asset.standing == Standing::kRetained;
+    if (asset.id == id || (asset.name == name && !is_retained)) return 0;
+    if (!is_retained && asset.source == path) return asset.name.size();
+    if (asset.name == name || std::count(asset.aliases.begin(), asset.aliases.end(), AssetName::Of(name)) > 0)
+      return SIZE_MAX;
+    return std::nullopt;
+  };
+  std::optional<ManifestAsset> best;
+  GetProject().manifest.ForEach([&](const ManifestAsset& asset) {
+    if (rank(asset) && (!best || rank(asset) < rank(*best))) best = asset;
+  });
+  if (best) return *best;
+
+  if (const SourceEntry* source = GetProject().registry.FindSource(VirtualPath::Trusted(path))) {
+    return source->failed ? NotFound(path + " has never cooked", "`galley status` says what is wrong with it")
+                          : NotFound(path + " has not been cooked yet", "run `galley cook`");
+  }
+  std::vector<std::string> names;
+  GetProject().manifest.ForEach([&](const ManifestAsset& asset) { names.emplace_back(asset.name); });
+  if (names.empty())
+    return NotFound("nothing has been cooked in " + GetProject().root.Text(),
+                    "run `galley cook`, or name the project with -C");
+  return NotFound("no asset is called \"" + name + "\"; did you mean \"" + Nearest(name, names) + "\"?",
+                  "`galley list` shows them all");
+}
+
+Result<SourceEntry*> Catalog::FindSource(std::string_view text) const {
+  Registry& registry = GetProject().registry;
+  if (SourceEntry* source = registry.FindSource(VirtualPath::Parse(Composed(text)).value_or(VirtualPath())))
+    return source;
+  if (SourceEntry* source = registry.Find(AssetId::Parse(text).value_or(AssetId{}))) return source;
+  GALLEY_ASSIGN(const ManifestAsset asset, FindAsset(text));
+  if (SourceEntry* source = SourceOf(asset)) return source;
+  return NotFound(std::string(asset.name) +
+                  (asset.source.empty() ? " is built in, and has no source" : "'s source is gone"));
+}
+
+SourceEntry* Catalog::SourceOf(const ManifestAsset& asset) const {
+  if (asset.standing == Standing::kRetained) return nullptr;
+  return GetProject().registry.FindSource(VirtualPath::Trusted(std::string(asset.source)));
+}
+
+AssetState Catalog::StateOf(const ManifestAsset& asset) const {
+  if (asset.standing == Standing::kLastGood) return AssetState::kFailed;
+  if (const SourceEntry* source = SourceOf(asset)) return galley::StateOf(*source);
+  // An editor may have cooked it with an importer that this program lacks.
+  const bool source_is_gone =
+      !GetProject().files.Facts(VirtualPath::Trusted(std::string(asset.source))).exists;
+  return source_is_gone && !asset.source.empty() ? AssetState::kStale : AssetState::kLoaded;
+}
+
+Json Catalog::ToJson(const ManifestAsset& asset) const {
+  Json dependencies = Json::array();
+  for (const AssetId id : asset.dependencies) dependencies.push_back(id.ToString());
+  return {{"id", asset.id.ToString()},
+          {"name", asset.name},
+          {"kind", asset.kind},
+          {"source", asset.source},
+          {"state", ToString(StateOf(asset))},
+          {"hash", asset.output.ToString()},
+          {"size", asset.size.bytes},
+          {"dependencies", std::move(dependencies)}};
+}
+
+Result<Bytes> Catalog::ReadCooked(const ManifestAsset& asset) const {
+  Result<FileContent> file = GetProject().game_data->Read(VirtualPath::Trusted(asset.output.ToString()));
+  if (!file && file.GetError().code != ErrorCode::kNotFound) return file.GetError();
+  if (!file || Hash::Of(file->bytes) != asset.output)
+    return Invalid("its cooked file is missing or damaged", "run `galley cook`, which puts it back");
+  return std::move(file->bytes);
+}
+
+std::unique_ptr<Exporter> MakeExporter(std::string_view kind) {
+  for (KindModule& module : MakeBuiltinModules()) {
+    if (module.cooker->Info().name == kind) return std::move(module.exporter);
+  }
+  return nullptr;
+}
+
+Status AddBuiltinSteps(StepTable& steps) {
+  for (KindModule& module : MakeBuiltinModules()) {
+    for (auto& importer : module.importers) steps.Add(std::move(importer));
+    GALLEY_TRY(steps.Add(std::move(module.cooker)));
+  }
+  return {};
+}
+
+}  // namespace galley::cli

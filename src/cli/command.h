@@ -1,0 +1,60 @@
+// A command describes its arguments in these plain terms, so that only command_line.cpp includes the parser.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "galley/result.h"
+
+namespace galley::cli {
+
+enum class ExitCode : int {
+  kDone = 0,
+  kFailed = 1,    ///< An asset or a check failed.
+  kUnusable = 2,  ///< Bad usage, or an unusable project.
+};
+
+/// What every command accepts.
+struct CommonOptions {
+  std::string project;  ///< -C
+  bool json = false;
+  unsigned jobs = 0;  ///< Zero means one for each core.
+};
+
+struct Argument {
+  enum class Need : std::uint8_t { kOptional, kRequired };
+
+  std::string names;  ///< "-o,--output" for an option, "FILE" for a positional argument.
+  std::string help;
+  std::variant<bool*, unsigned*, std::string*, std::vector<std::string>*> target;
+  Need need = Need::kOptional;
+  std::vector<std::string> choices;
+};
+
+struct CommandSpec {
+  std::string name;
+  std::string summary;
+  std::vector<Argument> arguments;  ///< Their targets are members of the command.
+};
+
+class Command {
+ public:
+  virtual ~Command() = default;
+  virtual CommandSpec Spec() = 0;
+
+  /// An error is printed for the command, and gives `ExitCode::kUnusable`.
+  virtual Result<ExitCode> Run(const CommonOptions& common) = 0;
+};
+
+std::unique_ptr<Command> MakeInit();
+std::unique_ptr<Command> MakeCook();
+std::unique_ptr<Command> MakeList();
+std::unique_ptr<Command> MakeInfo();
+std::unique_ptr<Command> MakeExport();
+std::unique_ptr<Command> MakeTexture();
+
+ExitCode RunCommandLine(int argc, const char* const* argv);
+
+}  // namespace galley::cli

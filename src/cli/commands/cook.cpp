@@ -1,0 +1,35 @@
+#include "base/try.h"
+#include "cli/cook_report.h"
+#include "cli/project_options.h"
+#include "platform/system.h"
+
+namespace galley::cli {
+namespace {
+
+class Cook final : public Command {
+ public:
+  CommandSpec Spec() override { return {"cook", "Bring GameData/<platform>/ up to date", options_.Spec()}; }
+
+  Result<ExitCode> Run(const CommonOptions& common) override {
+    GALLEY_ASSIGN(const CoordinatorOptions options, options_.Resolve(common));
+    CatchInterrupts();
+    GALLEY_ASSIGN(const auto coordinator, OpenCoordinator(options));
+    CookReport report(*coordinator, options_.strict ? Warnings::kAreErrors : Warnings::kAllowed);
+    GALLEY_ASSIGN(const BatchId batch, coordinator->Scan());
+    const bool completed = report.RunUntilIdle(batch);
+    const Status closed = coordinator->Close();
+    if (!completed) return report.Interrupted(common);
+    return report.Finish(common.json ? Summary::kJson : Summary::kText, closed);
+  }
+
+ private:
+  CookOptions options_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> MakeCook() {
+  return std::make_unique<Cook>();
+}
+
+}  // namespace galley::cli

@@ -1,0 +1,60 @@
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "base/try.h"
+#include "cli/catalog.h"
+#include "cli/output_file.h"
+
+namespace galley::cli {
+namespace {
+
+class Export final : public Command {
+ public:
+  CommandSpec Spec() override {
+    return {"export",
+            "Decode an asset's cooked bytes to an ordinary file",
+            {{"ASSET", "An id, a name, or a source's path", &asset_, Argument::Need::kRequired},
+             {"-o,--output", "A .png, .dds or .ktx2 for a texture; .glb for a mesh; .json for a material",
+              &output_, Argument::Need::kRequired},
+             {"--mip", "Which mip level. Default: 0, the largest", &mip_},
+             {"--lod", "Which level of detail. Default: 0, the finest", &lod_},
+             platform_.Spec()}};
+  }
+
+  Result<ExitCode> Run(const CommonOptions& common) override {
+    GALLEY_ASSIGN(const Catalog catalog, Catalog::Open(common, platform_));
+    const Result<ManifestAsset> asset = catalog.FindAsset(asset_);
+    if (!asset) return Fail(common, "", asset.GetError());
+    const std::unique_ptr<Exporter> exporter = MakeExporter(asset->kind);
+    if (!exporter) return Unsupported(fmt::format("galley cannot export a {}", asset->kind));
+    const Result<Bytes> cooked = catalog.ReadCooked(*asset);
+    if (!cooked) return Fail(common, asset->name, cooked.GetError());
+    const Result<Bytes> file =
+        exporter->Export({*cooked, asset->dependencies}, {ExtensionOf(output_), mip_, lod_});
+    if (!file) return Within(std::string(asset->name), file.GetError());
+    GALLEY_TRY(WriteOutput(DiskPath(output_), *file, catalog.GetProject().root / asset->source));
+
+    if (common.json) {
+      PrintJson({{"id", asset->id.ToString()}, {"output", output_}, {"size", file->size()}});
+    } else {
+      PrintLine(fmt::format("wrote {} ({})", output_, SizeText({file->size()})));
+    }
+    return ExitCode::kDone;
+  }
+
+ private:
+  std::string asset_;
+  std::string output_;
+  unsigned mip_ = 0;
+  unsigned lod_ = 0;
+  PlatformOption platform_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> MakeExport() {
+  return std::make_unique<Export>();
+}
+
+}  // namespace galley::cli

@@ -1,0 +1,80 @@
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "base/try.h"
+#include "cli/catalog.h"
+
+namespace galley::cli {
+namespace {
+
+Status AddKindKeys(const Catalog& catalog, const ManifestAsset& asset, Json& info) {
+  const std::unique_ptr<Exporter> exporter = MakeExporter(asset.kind);
+  if (!exporter) return {};
+  GALLEY_ASSIGN(const Bytes cooked, catalog.ReadCooked(asset));
+  GALLEY_ASSIGN(const Json described, exporter->Describe({cooked, asset.dependencies}));
+  info.update(described);
+  return {};
+}
+
+void AddSettings(const SourceRecord& record, AssetId id, Json& info) {
+  const auto& assets = record.live.assets;
+  const auto asset =
+      std::find_if(assets.begin(), assets.end(), [&](const AssetRecord& each) { return each.id == id; });
+  if (asset == assets.end()) return;
+  Json settings = Json::object();
+  for (const auto& setting : asset->job.settings.values) {
+    std::visit([&](const auto& value) { settings[setting.first] = value; }, setting.second);
+  }
+  info["settings"] = std::move(settings);
+  if (!asset->reason.empty()) info["reason"] = asset->reason;
+}
+
+class Info final : public Command {
+ public:
+  CommandSpec Spec() override {
+    return {"info",
+            "Show one asset in full",
+            {{"ASSET", "An id, a name, or a source's path", &asset_, Argument::Need::kRequired},
+             platform_.Spec()}};
+  }
+
+  Result<ExitCode> Run(const CommonOptions& common) override {
+    GALLEY_ASSIGN(const Catalog catalog, Catalog::Open(common, platform_));
+    const Result<ManifestAsset> asset = catalog.FindAsset(asset_);
+    if (!asset) return Fail(common, "", asset.GetError());
+    Json info = catalog.ToJson(*asset);
+    if (const Status described = AddKindKeys(catalog, *asset, info); !described)
+      return Fail(common, asset->name, described.GetError());
+    info["source_fingerprint"] = asset->source_fingerprint.ToString();
+    info["importer_version"] = asset->importer_version;
+    SourceEntry* source = catalog.SourceOf(*asset);
+    const SourceRecord record =
+        source != nullptr ? catalog.GetProject().registry.GetRecord(*source) : SourceRecord{};
+    AddSettings(record, asset->id, info);
+
+    if (common.json) {
+      info["diagnostics"] = ToJson(record.diagnostics);
+      PrintJson(info);
+      return ExitCode::kDone;
+    }
+    for (std::size_t slot = 0; slot < asset->dependencies.size(); ++slot) {
+      const auto target = catalog.GetProject().manifest.Find(asset->dependencies[slot]);
+      if (target) info["dependencies"][slot] = target->id.ToString().append("  ").append(target->name);
+    }
+    PrintProperties(info);
+    for (const Diagnostic& diagnostic : record.diagnostics) PrintDiagnostic(diagnostic);
+    return ExitCode::kDone;
+  }
+
+ private:
+  std::string asset_;
+  PlatformOption platform_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> MakeInfo() {
+  return std::make_unique<Info>();
+}
+
+}  // namespace galley::cli

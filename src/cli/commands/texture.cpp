@@ -1,0 +1,126 @@
+#include <fmt/core.h>
+
+#include <mutex>
+#include <nlohmann/json.hpp>
+
+#include "base/thread_pool.h"
+#include "base/try.h"
+#include "cli/output.h"
+#include "cli/output_file.h"
+#include "cli/project_options.h"
+#include "kinds/texture/convert.h"
+#include "kinds/texture/module.h"
+#include "pipeline/config/step_table.h"
+#include "pipeline/jobs/reads.h"
+#include "platform/system.h"
+
+namespace galley::cli {
+namespace {
+
+/// A job with no project around it.
+class LoneJob final : public JobContext {
+ public:
+  LoneJob(std::string path, Settings settings, unsigned threads)
+      : path_(std::move(path)), settings_(std::move(settings)), pool_(threads - 1) {}
+
+  const Settings& GetSettings() const override { return settings_; }
+  void Warn(std::string message, std::string help) override {
+    Print({Severity::kWarning, path_, 0, std::move(message), std::move(help)});
+  }
+  void Note(std::string message, std::string help) override {
+    Print({Severity::kNote, path_, 0, std::move(message), std::move(help)});
+  }
+  void SetProgress(float /*fraction*/) override {}
+  void Log(std::string_view /*line*/) override {}
+  bool IsCancelled() const override { return false; }
+  void ParallelFor(std::size_t count, const std::function<void(std::size_t)>& chunk) override {
+    pool_.ParallelFor(count, chunk);
+  }
+
+ private:
+  void Print(const Diagnostic& diagnostic) {
+    const std::lock_guard lock(mutex_);
+    PrintDiagnostic(diagnostic);
+  }
+
+  std::string path_;
+  Settings settings_;
+  std::mutex mutex_;
+  ThreadPool pool_;
+};
+
+class Texture final : public Command {
+ public:
+  CommandSpec Spec() override {
+    return {"texture",
+            "Convert one image to .dds or .ktx2, with no project",
+            {{"IN", "The image", &input_, Argument::Need::kRequired},
+             {"-o,--output", "A .dds or .ktx2 file", &output_, Argument::Need::kRequired},
+             {"--format", "Such as bc7 or rgba8. Default: what suits the usage", &format_},
+             QualityArgument(quality_, "How hard the encoder tries. Default: normal"),
+             {"--usage", "color, normal, data or ui. Default: what the file's name says", &usage_},
+             {"--no-mips", "Only the full size", &no_mips_}}};
+  }
+
+  Result<ExitCode> Run(const CommonOptions& common) override {
+    const std::string extension = ExtensionOf(output_);
+    if (extension != "dds" && extension != "ktx2")
+      return Invalid("the output must end in .dds or .ktx2, which " + output_ + " does not");
+    const Result<FileContent> image = ReadFile(DiskPath(input_));
+    if (!image) return Fail(common, "", image.GetError());
+    if (const Status real = CheckNotLfsPointer(image->bytes); !real)
+      return Fail(common, input_, real.GetError());
+
+    LoneJob job(input_, Chosen(), common.jobs > 0 ? common.jobs : UsableCores());
+    if (const Status known = CheckSettings(job.GetSettings()); !known) return known.GetError();
+    const Result<ConvertedImage> converted =
+        ConvertImage(image->bytes, DiskPath(input_).Name(), extension, job);
+    if (!converted) return Fail(common, input_, converted.GetError());
+    GALLEY_TRY(WriteOutput(DiskPath(output_), converted->file, DiskPath(input_)));
+
+    if (common.json) {
+      PrintJson({{"width", converted->width},
+                 {"height", converted->height},
+                 {"format", converted->format},
+                 {"encode_seconds", converted->encode_time.count()}});
+    } else {
+      PrintLine(fmt::format("wrote {} ({}x{}, {}, {}), encoded in {}", output_, converted->width,
+                            converted->height, converted->format, SizeText({converted->file.size()}),
+                            TimeText(converted->encode_time)));
+    }
+    return ExitCode::kDone;
+  }
+
+ private:
+  Settings Chosen() const {
+    Settings settings;
+    if (!format_.empty()) settings.Set("format", format_);
+    if (!quality_.empty()) settings.Set("quality", quality_);
+    if (!usage_.empty()) settings.Set("usage", usage_);
+    if (no_mips_) settings.Set("mips", false);
+    return settings;
+  }
+
+  static Status CheckSettings(const Settings& settings) {
+    StepTable steps;
+    GALLEY_TRY(steps.Add(MakeTextureModule().cooker));
+    std::vector<SettingEntry> entries;
+    for (const auto& [name, value] : settings.values) entries.push_back({name, value});
+    return steps.Check(entries);
+  }
+
+  std::string input_;
+  std::string output_;
+  std::string format_;
+  std::string quality_;
+  std::string usage_;
+  bool no_mips_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> MakeTexture() {
+  return std::make_unique<Texture>();
+}
+
+}  // namespace galley::cli

@@ -1,0 +1,63 @@
+// Follows a coordinator while it cooks, prints diagnostics as they come, and sums up.
+#pragma once
+
+#include <chrono>
+#include <map>
+#include <set>
+#include <unordered_map>
+
+#include "cli/command.h"
+#include "cli/progress_line.h"
+
+namespace galley::cli {
+
+enum class Warnings : std::uint8_t { kAllowed, kAreErrors };
+enum class Summary : std::uint8_t { kNone, kText, kJson };
+
+class CookReport : public ImportObserver {
+ public:
+  CookReport(ImportCoordinator& coordinator, Warnings warnings);
+  CookReport(const CookReport&) = delete;
+  CookReport& operator=(const CookReport&) = delete;
+  ~CookReport() override;
+
+  /// Ticks, after waiting a moment for something to do.
+  void Pump();
+
+  /// Ticks until `batch` has finished and nothing else is under way. False if it was interrupted.
+  bool RunUntilIdle(BatchId batch = BatchId::kNone);
+
+  /// Prints the errors of earlier cooks that still hold, then the summary.
+  ExitCode Finish(Summary summary, const Status& closed);
+
+  /// Says so, in place of a summary.
+  ExitCode Interrupted(const CommonOptions& common);
+
+  void OnFinished(const ImportEvent& event) override;
+  void OnProblem(const Diagnostic& problem) override;
+
+ protected:
+  void ClearProgress() { progress_.Clear(); }
+
+ private:
+  struct Totals;
+
+  Diagnostic Judged(Diagnostic diagnostic) const;
+  void Print(const Diagnostic& diagnostic);
+  Totals Sum(const std::vector<Diagnostic>& diagnostics) const;
+  void PrintSummary(const Totals& totals, const std::vector<Diagnostic>& diagnostics) const;
+
+  ImportCoordinator& coordinator_;
+  Warnings warnings_;
+  ProgressLine progress_;
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  std::unordered_map<std::string, ImportOutcome> outcomes_;
+  std::set<std::pair<std::string, std::string>> printed_;
+  std::map<std::string, std::size_t> jobs_;
+  ByteSize bytes_in_;
+  ByteSize bytes_out_;
+  bool finished_ =
+      false;  ///< After the summary, as under `watch`, a diagnostic is printed each time that it recurs.
+};
+
+}  // namespace galley::cli

@@ -1,0 +1,40 @@
+// What commands print. Results go to standard output; progress and diagnostics go to standard error.
+#pragma once
+
+#include <chrono>
+#include <nlohmann/json_fwd.hpp>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "cli/command.h"
+#include "galley/bytes.h"
+#include "galley/diagnostic.h"
+
+namespace galley::cli {
+
+using Json = nlohmann::ordered_json;
+
+/// One line each, flushed. A control character in a file's name is shown, not sent to the terminal.
+void PrintLine(std::string_view line);
+void PrintErrorLine(std::string_view line);
+
+/// On one line, flushed.
+void PrintJson(const Json& json);
+
+/// An object as "key: value" lines.
+void PrintProperties(const Json& object);
+
+void PrintDiagnostic(const Diagnostic& diagnostic);
+Json ToJson(std::span<const Diagnostic> diagnostics);
+
+/// Prints an error that ends the command, also as JSON if that was asked for. `path` may be empty.
+ExitCode Fail(const CommonOptions& common, std::string_view path, const Error& error);
+
+std::string SizeText(ByteSize size);
+std::string TimeText(std::chrono::duration<double> time);
+
+/// "1 file", "2 files".
+std::string Counted(std::size_t count, std::string_view noun);
+
+}  // namespace galley::cli

@@ -1,0 +1,53 @@
+#include "cli/project_options.h"
+
+#include "base/try.h"
+#include "galley/builtin_kinds.h"
+#include "pipeline/config/project_config.h"
+#include "pipeline/writer_lock.h"
+#include "platform/files.h"
+#include "steps/setting_text.h"
+
+namespace galley::cli {
+
+Result<DiskPath> FindProject(const CommonOptions& common, const std::string& folder) {
+  if (folder.starts_with('/')) return FindProjectFolder(DiskPath(folder));
+  if (!common.project.empty() || !folder.empty()) return FindProjectFolder(DiskPath(common.project) / folder);
+  GALLEY_ASSIGN(const DiskPath current, FindProjectFolder(DiskPath(".")));
+  for (DiskPath above = current;; above = above.Parent()) {
+    if (StatFile(above / kConfigFile)) return above;
+    if (above.Parent() == above) return current;
+  }
+}
+
+Platform PlatformOption::Get() const {
+  return ParsePlatform(text_).value_or(Platform::kDesktop);
+}
+
+Argument QualityArgument(std::string& target, std::string help) {
+  return {"--quality", std::move(help), &target, Argument::Need::kOptional, {"fast", "normal", "best"}};
+}
+
+std::vector<Argument> CookOptions::Spec() {
+  return {{"DIR", "The project's folder", &folder},
+          platform.Spec(),
+          QualityArgument(quality, "How hard encoders try. Default: normal"),
+          {"--frozen", "Fail rather than write a sidecar, for CI", &frozen},
+          {"--strict", "Treat warnings as errors", &strict}};
+}
+
+Result<CoordinatorOptions> CookOptions::Resolve(const CommonOptions& common) const {
+  GALLEY_ASSIGN(const DiskPath root, FindProject(common, folder));
+  return CoordinatorOptions{.project = root.Text(),
+                            .platform = platform.Get(),
+                            .quality = ParseQuality(quality).value_or(Quality::kNormal),
+                            .threads = common.jobs,
+                            .frozen = frozen};
+}
+
+Result<std::unique_ptr<ImportCoordinator>> OpenCoordinator(const CoordinatorOptions& options) {
+  GALLEY_ASSIGN(auto coordinator, ImportCoordinator::Open(options));
+  GALLEY_TRY(RegisterBuiltinKinds(*coordinator));
+  return coordinator;
+}
+
+}  // namespace galley::cli

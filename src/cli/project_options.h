@@ -1,0 +1,44 @@
+// The arguments that say which project a command means, and how it is to be cooked.
+#pragma once
+
+#include <memory>
+
+#include "cli/command.h"
+#include "galley/import_coordinator.h"
+#include "platform/disk_path.h"
+
+namespace galley::cli {
+
+/// `folder`, taken from -C if that is given too. With neither: the nearest folder upward that has a
+/// galley.toml, else the current one.
+Result<DiskPath> FindProject(const CommonOptions& common, const std::string& folder = {});
+
+class PlatformOption {
+ public:
+  Argument Spec() {
+    return {"--platform", "Default: desktop", &text_, Argument::Need::kOptional, {"desktop", "mobile"}};
+  }
+  Platform Get() const;
+
+ private:
+  std::string text_;
+};
+
+Argument QualityArgument(std::string& target, std::string help);
+
+/// What `cook` and `watch` share.
+struct CookOptions {
+  std::string folder;
+  PlatformOption platform;
+  std::string quality;
+  bool frozen = false;
+  bool strict = false;
+
+  std::vector<Argument> Spec();
+  Result<CoordinatorOptions> Resolve(const CommonOptions& common) const;
+};
+
+/// With the built-in kinds registered.
+Result<std::unique_ptr<ImportCoordinator>> OpenCoordinator(const CoordinatorOptions& options);
+
+}  // namespace galley::cli

@@ -1,0 +1,27 @@
+#include "kinds/builtin/modules.h"
+
+#include "base/try.h"
+#include "galley/builtin_kinds.h"
+#include "kinds/material/module.h"
+#include "kinds/mesh/module.h"
+#include "kinds/texture/module.h"
+
+namespace galley {
+
+std::vector<KindModule> MakeBuiltinModules() {
+  std::vector<KindModule> modules;
+  modules.push_back(MakeTextureModule());
+  modules.push_back(MakeMaterialModule());
+  modules.push_back(MakeMeshModule());
+  return modules;
+}
+
+Status RegisterBuiltinKinds(ImportCoordinator& coordinator) {
+  for (KindModule& module : MakeBuiltinModules()) {
+    for (auto& importer : module.importers) GALLEY_TRY(coordinator.RegisterImporter(std::move(importer)));
+    GALLEY_TRY(coordinator.RegisterCooker(std::move(module.cooker)));
+  }
+  return {};
+}
+
+}  // namespace galley

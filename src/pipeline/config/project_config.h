@@ -1,0 +1,39 @@
+// galley.toml. docs/settings.md is its manual.
+#pragma once
+
+#include <chrono>
+#include <string_view>
+#include <vector>
+
+#include "pipeline/config/glob.h"
+#include "pipeline/config/setting_entry.h"
+
+namespace galley {
+
+inline constexpr std::string_view kConfigFile = "galley.toml";
+
+struct WorkerLimits {
+  std::chrono::seconds time{300};
+  ByteSize memory = Mebibytes(8192);
+};
+
+struct ProjectConfig {
+  struct Rule {
+    std::vector<Glob> globs;  ///< None means every source.
+    std::vector<SettingEntry> settings;
+  };
+
+  AssetId id_namespace;
+  std::vector<Glob> ignore;
+  std::vector<Rule> rules;  ///< Later ones win.
+  WorkerLimits worker_limits;
+  ByteSize store_limit = Mebibytes(10240);
+
+  /// Setting names and values are checked later, against the registered steps.
+  static Result<ProjectConfig> Parse(std::string_view text);
+
+  bool Ignores(const VirtualPath& path) const;
+  Settings SettingsFor(const VirtualPath& source, Platform platform) const;
+};
+
+}  // namespace galley

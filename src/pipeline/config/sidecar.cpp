@@ -1,0 +1,116 @@
+#include "pipeline/config/sidecar.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "base/try.h"
+#include "pipeline/config/toml_file.h"
+#include "pipeline/files/spelling.h"
+#include "steps/setting_text.h"
+
+namespace galley {
+namespace {
+
+constexpr std::int64_t kSidecarVersion = 1;
+constexpr std::string_view kPlainStart = "version = 1\nid = \"";
+constexpr std::string_view kPlainEnd = "\"\n";
+
+Result<SidecarChoices> ReadChoices(const toml::table& root) {
+  GALLEY_TRY(CheckKeys(root, {"version", "id", "name", "aliases", "renamed", "settings"}));
+  SidecarChoices choices;
+  GALLEY_ASSIGN(const auto name, TextAt(root, "name"));
+  choices.name = Composed(name.value_or(""));
+  if (choices.name.find('#') != std::string::npos) {
+    return ErrorAt(*root.get("name"), "a name cannot contain #, which marks a sub-asset");
+  }
+  GALLEY_ASSIGN(const auto aliases, TextsAt(root, "aliases"));
+  for (const std::string& alias : aliases) choices.aliases.push_back(Composed(alias));
+  GALLEY_ASSIGN(const toml::table* renamed, TableAt(root, "renamed"));
+  for (const auto& [key, node] : *renamed) {
+    GALLEY_ASSIGN(const auto was, TextAt(*renamed, key.str()));
+    if (key.str().find('/') == std::string_view::npos) {
+      return ErrorAt(node, "a renamed sub-asset needs its kind",
+                     R"(write it as "material/New name" = "Old name")");
+    }
+    choices.renames.push_back({std::string(key.str()), *was});
+  }
+  GALLEY_ASSIGN(const toml::table* settings, TableAt(root, "settings"));
+  GALLEY_ASSIGN(choices.settings, SettingsIn(*settings));
+  return choices;
+}
+
+/// toml++ counts lines and columns from 1, and columns in characters.
+std::size_t OffsetOf(std::string_view text, toml::source_position position) {
+  std::size_t at = text.size() - WithoutBom(text).size();
+  for (toml::source_index line = 1; line < position.line; ++line) at = text.find('\n', at) + 1;
+  for (toml::source_index column = 1; column < position.column && at < text.size(); ++column) {
+    do ++at;
+    while (at < text.size() && (static_cast<unsigned char>(text[at]) & 0xc0U) == 0x80);
+  }
+  return at;
+}
+
+std::string Replaced(std::string_view text, const toml::node& node, std::string_view replacement) {
+  const std::size_t begin = OffsetOf(text, node.source().begin);
+  return std::string(text).replace(begin, OffsetOf(text, node.source().end) - begin, replacement);
+}
+
+/// Adds a top-level key: on the line after `after`, or else first in the file.
+std::string WithLine(std::string_view text, const toml::node* after, const std::string& line) {
+  const std::string newline = text.find("\r\n") != std::string_view::npos ? "\r\n" : "\n";
+  if (after == nullptr)
+    return std::string(text).insert(text.size() - WithoutBom(text).size(), line + newline);
+  const std::size_t end = text.find('\n', OffsetOf(text, after->source().end));
+  if (end == std::string_view::npos) return std::string(text) + newline + line + newline;
+  return std::string(text).insert(end + 1, line + newline);
+}
+
+}  // namespace
+
+Sidecar ParseSidecar(std::string_view text) {
+  // Nearly every sidecar is exactly as galley wrote it.
+  if (text.starts_with(kPlainStart) && text.substr(kPlainStart.size()).ends_with(kPlainEnd)) {
+    const auto id =
+        AssetId::Parse(text.substr(kPlainStart.size(), text.size() - kPlainStart.size() - kPlainEnd.size()));
+    if (id && !id->IsNil()) return {id};
+  }
+  const Result<toml::table> root = ParseToml(text, kSidecarVersion);
+  if (!root) return {.choices = {.error = root.GetError()}};
+  const Result<std::optional<AssetId>> id = IdAt(*root, "id");
+  if (!id) return {.choices = {.error = id.GetError()}};
+  Result<SidecarChoices> choices = ReadChoices(*root);
+  return {*id, choices ? *std::move(choices) : SidecarChoices{.error = choices.GetError()}};
+}
+
+std::string NewSidecarText(AssetId id) {
+  return std::string(kPlainStart).append(id.ToString()).append(kPlainEnd);
+}
+
+Result<std::string> WithId(std::string_view text, AssetId id) {
+  GALLEY_ASSIGN(const toml::table root, ParseToml(text, kSidecarVersion));
+  const std::string value = Quoted(id.ToString());
+  if (const toml::node* old = root.get("id")) return Replaced(text, *old, value);
+  if (const toml::node* version = root.get("version")) return WithLine(text, version, "id = " + value);
+  return WithLine(WithLine(text, nullptr, "id = " + value), nullptr, "version = 1");
+}
+
+Result<std::string> WithAlias(std::string_view text, std::string_view added, std::string_view dropped) {
+  GALLEY_ASSIGN(const toml::table root, ParseToml(text, kSidecarVersion));
+  GALLEY_ASSIGN(const auto aliases, TextsAt(root, "aliases"));
+  const toml::node* node = root.get("aliases");
+  if (node == nullptr) return WithLine(text, root.get("id"), "aliases = [" + Quoted(added) + "]");
+
+  // An item is only ever inserted or overwritten, so that comments between items stay.
+  const bool has_added = std::find(aliases.begin(), aliases.end(), added) != aliases.end();
+  const auto to_drop =
+      static_cast<std::size_t>(std::find(aliases.begin(), aliases.end(), dropped) - aliases.begin());
+  if (to_drop < aliases.size())
+    return Replaced(text, node->is_array() ? (*node->as_array())[to_drop] : *node, Quoted(added));
+  if (has_added) return std::string(text);
+  if (!node->is_array())
+    return Replaced(text, *node, "[" + Quoted(added) + ", " + Quoted(aliases.front()) + "]");
+  return std::string(text).insert(OffsetOf(text, node->source().begin) + 1,
+                                  Quoted(added) + (aliases.empty() ? "" : ", "));
+}
+
+}  // namespace galley

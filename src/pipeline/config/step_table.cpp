@@ -1,0 +1,127 @@
+#include "pipeline/config/step_table.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "base/try.h"
+#include "steps/setting_text.h"
+
+namespace galley {
+namespace {
+
+Result<SettingValue> AcceptText(const SettingSpec& spec, const SettingValue& value) {
+  const auto* text = std::get_if<std::string>(&value);
+  if (text != nullptr &&
+      (spec.choices.empty() || std::count(spec.choices.begin(), spec.choices.end(), *text) > 0))
+    return value;
+  if (spec.choices.empty()) return Invalid(spec.name + " must be a string in quotes");
+  const std::string nearest =
+      text != nullptr ? fmt::format("; did you mean \"{}\"?", Nearest(*text, spec.choices)) : "";
+  return Invalid(fmt::format("{} cannot be {}{}", spec.name, ToString(value), nearest),
+                 fmt::format("it takes \"{}\"", fmt::join(spec.choices, "\", \"")));
+}
+
+Result<SettingValue> AcceptNumber(const SettingSpec& spec, const SettingValue& value) {
+  const auto* integer = std::get_if<std::int64_t>(&value);
+  const auto* real = std::get_if<double>(&value);
+  const bool whole = spec.type == SettingType::kInteger;
+  if (integer == nullptr && (whole || real == nullptr)) {
+    return Invalid(fmt::format("{} must be a {}number, without quotes", spec.name, whole ? "whole " : ""));
+  }
+  const double number = integer != nullptr ? static_cast<double>(*integer) : *real;
+  if (number >= spec.min && number <= spec.max) return whole ? value : SettingValue(number);
+  return Invalid(fmt::format("{} cannot be {}", spec.name, ToString(value)),
+                 fmt::format("it goes from {} to {}", spec.min, spec.max));
+}
+
+/// The value as the step gets it: a whole number becomes a real one where that is the setting's type.
+Result<SettingValue> Accept(const SettingSpec& spec, const SettingValue& value) {
+  if (spec.type == SettingType::kText) return AcceptText(spec, value);
+  if (spec.type != SettingType::kBool) return AcceptNumber(spec, value);
+  if (std::holds_alternative<bool>(value)) return value;
+  return Invalid(spec.name + " must be true or false, without quotes");
+}
+
+Status CheckEntry(const SettingEntry& entry, std::span<const SettingSpec> specs) {
+  std::optional<Error> refusal;
+  for (const SettingSpec& spec : specs) {
+    if (spec.name != entry.name) continue;
+    const Result<SettingValue> accepted = Accept(spec, entry.value);
+    if (accepted) return {};
+    if (!refusal) refusal = accepted.GetError();
+  }
+  if (refusal) return *refusal;
+  std::vector<std::string> names;
+  for (const SettingSpec& spec : specs) names.push_back(spec.name);
+  if (names.empty())
+    return Invalid(fmt::format(R"(unknown setting "{}")", entry.name),
+                   "no importer or cooker has any settings");
+  std::sort(names.begin(), names.end());
+  names.erase(std::unique(names.begin(), names.end()), names.end());
+  return Invalid(
+      fmt::format(R"(unknown setting "{}"; did you mean "{}"?)", entry.name, Nearest(entry.name, names)),
+      fmt::format("the settings are {}", fmt::join(names, ", ")));
+}
+
+}  // namespace
+
+template <typename Step>
+void StepTable::Append(std::deque<Registered<Step>>& list, std::unique_ptr<Step> step) {
+  StepInfo info = step->Info();
+  const Hash identity = HashOfPacked(info.name, info.version, info.libraries);
+  identity_ = HashOfPacked(identity_, identity);
+  specs_.insert(specs_.end(), info.settings.begin(), info.settings.end());
+  list.push_back({std::move(step), std::move(info), identity});
+}
+
+void StepTable::Add(std::unique_ptr<Importer> importer) {
+  Append(importers_, std::move(importer));
+}
+
+Status StepTable::Add(std::unique_ptr<Cooker> cooker) {
+  const Kind kind(cooker->Info().name);
+  if (CookerFor(kind) != nullptr)
+    return Error{ErrorCode::kExists, "the kind \"" + kind.Name() + "\" already has a cooker"};
+  Append(cookers_, std::move(cooker));
+  return {};
+}
+
+const Registered<Importer>* StepTable::ImporterFor(std::string_view extension) const {
+  for (const auto& importer : importers_) {
+    if (importer.step->CanImport(extension)) return &importer;
+  }
+  return nullptr;
+}
+
+const Registered<Cooker>* StepTable::CookerFor(const Kind& kind) const {
+  for (const auto& cooker : cookers_) {
+    if (cooker.info.name == kind.Name()) return &cooker;
+  }
+  return nullptr;
+}
+
+Status StepTable::Check(std::span<const SettingEntry> entries) const {
+  for (const SettingEntry& entry : entries) {
+    if (const Status checked = CheckEntry(entry, specs_); !checked) {
+      Error error = checked.GetError();
+      error.line = entry.line;
+      return error;
+    }
+  }
+  return {};
+}
+
+Settings SettingsForStep(const Settings& settings, const StepInfo& step) {
+  Settings selected;
+  for (const SettingSpec& spec : step.settings) {
+    const auto found = settings.values.find(spec.name);
+    if (found == settings.values.end()) continue;
+    if (Result<SettingValue> accepted = Accept(spec, found->second))
+      selected.Set(spec.name, *std::move(accepted));
+  }
+  return selected;
+}
+
+}  // namespace galley

@@ -1,0 +1,151 @@
+#include "pipeline/config/toml_file.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "base/try.h"
+#include "steps/setting_text.h"
+
+namespace galley {
+namespace {
+
+/// The line of the first merge-conflict marker, or zero.
+std::uint32_t ConflictLine(std::string_view text) {
+  for (std::uint32_t line = 1; !text.empty(); ++line) {
+    if (text.starts_with("<<<<<<<") || text.starts_with(">>>>>>>") || text.starts_with(">>>> ORIGINAL"))
+      return line;
+    const std::size_t end = text.find('\n');
+    text.remove_prefix(end == std::string_view::npos ? text.size() : end + 1);
+  }
+  return 0;
+}
+
+Result<SettingValue> ValueOf(std::string_view name, const toml::node& node) {
+  if (const auto* flag = node.as_boolean()) return SettingValue(flag->get());
+  if (const auto* integer = node.as_integer()) return SettingValue(integer->get());
+  if (const auto* number = node.as_floating_point()) return SettingValue(number->get());
+  if (const auto* text = node.as_string()) return SettingValue(text->get());
+  if (node.is_table()) {
+    return ErrorAt(node, fmt::format("\"{}\" is not a platform", name),
+                   R"(the platforms are "desktop" and "mobile")");
+  }
+  return ErrorAt(node, fmt::format("{} must be a string, a number, true or false", name));
+}
+
+Status AppendSettings(const toml::table& table, std::string_view except, std::optional<Platform> platform,
+                      std::vector<SettingEntry>& entries) {
+  for (const auto& [key, node] : table) {
+    if (!except.empty() && key.str() == except) continue;
+    if (!platform && node.is_table() && ParsePlatform(key.str())) {
+      GALLEY_TRY(AppendSettings(*node.as_table(), {}, ParsePlatform(key.str()), entries));
+      continue;
+    }
+    GALLEY_ASSIGN(SettingValue value, ValueOf(key.str(), node));
+    entries.push_back({std::string(key.str()), std::move(value), platform, node.source().begin.line});
+  }
+  return {};
+}
+
+}  // namespace
+
+Result<toml::table> ParseToml(std::string_view text, std::int64_t newest_version) {
+  if (LooksLikeUtf16(text)) return Invalid("is saved as UTF-16", "save it as UTF-8");
+  text = WithoutBom(text);
+  if (const std::uint32_t line = ConflictLine(text)) {
+    return Error{ErrorCode::kInvalid, "has merge-conflict markers",
+                 "finish the merge: keep one side and delete the markers", line};
+  }
+  toml::table table;
+  try {
+    table = toml::parse(text);
+  } catch (const toml::parse_error& error) {
+    return Error{ErrorCode::kInvalid, fmt::format("is not valid TOML: {}", error.description()), "",
+                 error.source().begin.line};
+  }
+  GALLEY_ASSIGN(const auto version, CountAt(table, "version"));
+  if (version > static_cast<std::uint64_t>(newest_version)) {
+    return ErrorAt(
+        *table.get("version"),
+        fmt::format("has format version {}, and this galley reads up to {}", *version, newest_version),
+        "update galley");
+  }
+  return table;
+}
+
+Error ErrorAt(const toml::node& node, std::string message, std::string help) {
+  return {ErrorCode::kInvalid, std::move(message), std::move(help), node.source().begin.line};
+}
+
+Status CheckKeys(const toml::table& table, const std::vector<std::string>& known) {
+  for (const auto& [key, node] : table) {
+    if (std::find(known.begin(), known.end(), key.str()) != known.end()) continue;
+    const bool may_be_setting =
+        node.is_value() && std::find(known.begin(), known.end(), "settings") != known.end();
+    return ErrorAt(
+        node, fmt::format(R"(unknown key "{}"; did you mean "{}"?)", key.str(), Nearest(key.str(), known)),
+        may_be_setting ? "if it is a setting, put it below a line that says [settings]" : "");
+  }
+  return {};
+}
+
+Result<std::optional<std::string>> TextAt(const toml::table& table, std::string_view key) {
+  const toml::node* node = table.get(key);
+  if (node == nullptr) return std::nullopt;
+  if (!node->is_string() || node->as_string()->get().empty()) {
+    return ErrorAt(*node, fmt::format("{} must be a string in quotes, and not an empty one", key));
+  }
+  return node->as_string()->get();
+}
+
+Result<std::optional<AssetId>> IdAt(const toml::table& table, std::string_view key) {
+  GALLEY_ASSIGN(const auto text, TextAt(table, key));
+  if (!text) return std::nullopt;
+  const std::optional<AssetId> id = AssetId::Parse(*text);
+  if (id && !id->IsNil()) return id;
+  return ErrorAt(*table.get(key), fmt::format("{} is not a usable UUID", key),
+                 "restore this line from version control");
+}
+
+Result<std::optional<std::uint64_t>> CountAt(const toml::table& table, std::string_view key) {
+  const toml::node* node = table.get(key);
+  if (node == nullptr) return std::nullopt;
+  if (!node->is_integer() || node->as_integer()->get() < 1 || node->as_integer()->get() > INT32_MAX) {
+    return ErrorAt(*node, fmt::format("{} must be a whole number from 1 to {}", key, INT32_MAX));
+  }
+  return static_cast<std::uint64_t>(node->as_integer()->get());
+}
+
+Result<const toml::table*> TableAt(const toml::table& table, std::string_view key) {
+  static const toml::table empty;
+  const toml::node* node = table.get(key);
+  if (node == nullptr) return &empty;
+  if (!node->is_table()) return ErrorAt(*node, fmt::format("{0} must be a table, as in [{0}]", key));
+  return node->as_table();
+}
+
+Result<std::vector<std::string>> TextsAt(const toml::table& table, std::string_view key) {
+  std::vector<const toml::node*> items;
+  if (const toml::array* array = table[key].as_array()) {
+    for (const toml::node& item : *array) items.push_back(&item);
+  } else if (table.contains(key)) {
+    items.push_back(table.get(key));
+  }
+  std::vector<std::string> texts;
+  for (const toml::node* item : items) {
+    if (!item->is_string() || item->as_string()->get().empty()) {
+      return ErrorAt(*item, fmt::format("{} must hold strings in quotes, and no empty one", key));
+    }
+    texts.push_back(item->as_string()->get());
+  }
+  return texts;
+}
+
+Result<std::vector<SettingEntry>> SettingsIn(const toml::table& table, std::string_view except) {
+  std::vector<SettingEntry> entries;
+  GALLEY_TRY(AppendSettings(table, except, std::nullopt, entries));
+  return entries;
+}
+
+}  // namespace galley

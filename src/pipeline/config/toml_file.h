@@ -1,0 +1,35 @@
+// What reading galley.toml and reading a sidecar have in common. Every error carries its line.
+#pragma once
+
+#include <toml++/toml.h>
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "galley/result.h"
+#include "pipeline/config/setting_entry.h"
+
+namespace galley {
+
+/// Also refuses merge-conflict markers, UTF-16, and a `version` key newer than `newest_version`.
+Result<toml::table> ParseToml(std::string_view text, std::int64_t newest_version);
+
+Error ErrorAt(const toml::node& node, std::string message, std::string help = {});
+
+/// Fails on a key that is not `known`, and names the nearest that is.
+Status CheckKeys(const toml::table& table, const std::vector<std::string>& known);
+
+/// Each of these gives nothing, or an empty value, when `table` has no `key`.
+Result<std::optional<std::string>> TextAt(const toml::table& table, std::string_view key);
+Result<std::optional<AssetId>> IdAt(const toml::table& table, std::string_view key);
+Result<std::optional<std::uint64_t>> CountAt(const toml::table& table, std::string_view key);
+Result<const toml::table*> TableAt(const toml::table& table, std::string_view key);
+
+/// One string, or an array of them.
+Result<std::vector<std::string>> TextsAt(const toml::table& table, std::string_view key);
+
+/// Every key of `table` but `except`. A table named for a platform holds settings for it alone.
+Result<std::vector<SettingEntry>> SettingsIn(const toml::table& table, std::string_view except = {});
+
+}  // namespace galley

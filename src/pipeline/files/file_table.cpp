@@ -1,0 +1,165 @@
+// FileTable: questions about files, and their hashes.
+#include "pipeline/files/file_table.h"
+
+#include <algorithm>
+#include <mutex>
+
+#include "base/serial.h"
+#include "base/try.h"
+#include "pipeline/config/sidecar.h"
+#include "pipeline/files/spelling.h"
+
+namespace galley {
+namespace {
+
+struct FileRow {
+  Stamp stamp = Stamp::kNone;
+  Hash content;
+};
+static_assert(sizeof(FileRow) == 24);
+
+}  // namespace
+
+FileFacts FileTable::Facts(const VirtualPath& path) const {
+  const std::shared_lock lock(mutex_);
+  const auto found = entries_.find(path);
+  return found == entries_.end() ? FileFacts{} : found->second.Facts();
+}
+
+void FileTable::ForEach(const std::function<void(const VirtualPath&, const FileFacts&)>& visit) const {
+  const std::shared_lock lock(mutex_);
+  for (const auto& [path, entry] : entries_) visit(path, entry.Facts());
+}
+
+std::vector<VirtualPath> FileTable::Named(const std::string& folded_name) const {
+  const std::unique_lock lock(mutex_);
+  if (!by_name_) {
+    by_name_.emplace();
+    for (const auto& [path, entry] : entries_) {
+      if (entry.seen != Stamp::kNone) (*by_name_)[Folded(path.Name())].push_back(path);
+    }
+  }
+  const auto found = by_name_->find(folded_name);
+  if (found == by_name_->end()) return {};
+  std::sort(found->second.begin(), found->second.end());
+  return found->second;
+}
+
+VirtualPath FileTable::ThroughLinks(VirtualPath path) const {
+  const std::shared_lock lock(mutex_);
+  // A target has no link in it, so each step uses up at least one name of the path.
+  for (VirtualPath folder = path.Parent(); !links_.empty() && !folder.IsRoot();) {
+    const auto link = links_.find(folder);
+    if (link != links_.end() && link->second.type == FileType::kFolder) {
+      path = Composed(link->second.target).Child(path.RelativeTo(folder));
+      folder = path;
+    }
+    folder = folder.Parent();
+  }
+  return path;
+}
+
+std::vector<VirtualPath> FileTable::LinksInto(const std::vector<VirtualPath>& changed) const {
+  const std::shared_lock lock(mutex_);
+  std::vector<VirtualPath> found;
+  for (const auto& entry : links_) {
+    const Scan::Link& link = entry.second;
+    const auto holds_target = [&](const VirtualPath& root) { return link.target.IsWithin(root); };
+    if (std::any_of(changed.begin(), changed.end(), holds_target)) found.push_back(link.path);
+  }
+  return found;
+}
+
+VirtualPath FileTable::Spelled(const VirtualPath& path) const {
+  const auto found = spellings_.empty() ? spellings_.end() : spellings_.find(path);
+  return found == spellings_.end() ? path : found->second;
+}
+
+VirtualPath FileTable::OnDisk(const VirtualPath& path) const {
+  const std::shared_lock lock(mutex_);
+  return Spelled(path);
+}
+
+VirtualPath FileTable::SidecarOnDisk(const VirtualPath& source) const {
+  const bool exists = Facts(source).sidecar != Stamp::kNone;
+  return exists ? OnDisk(SidecarPath(source)) : SidecarPath(OnDisk(source));
+}
+
+std::vector<Diagnostic> FileTable::Problems() const {
+  const std::shared_lock lock(mutex_);
+  std::vector<Diagnostic> problems;
+  problems.reserve(problems_.size());
+  for (const auto& [path, problem] : problems_) problems.push_back(problem);
+  return problems;
+}
+
+Result<HashedBytes> FileTable::Read(const VirtualPath& path) {
+  const FileTime now = Now();
+  const std::uint32_t scan_before = scan_number_;
+  GALLEY_ASSIGN(FileContent file, mount_.Read(OnDisk(path)));
+  const Hash hash = Hash::Of(file.bytes);
+  const Stamp stamp = TrustedStampOf(file.info, now);
+
+  const std::unique_lock lock(mutex_);
+  if (const auto found = entries_.find(path); found != entries_.end()) {
+    Entry& entry = found->second;
+    if (entry.hashed != stamp || entry.content != hash) changed_rows_.push_back(path);
+    entry.hashed = stamp;
+    entry.content = hash;
+    // A scan that came in during the read may have seen a newer file.
+    entry.content_is_current =
+        scan_number_ == scan_before || (stamp != Stamp::kUnsure && stamp == entry.seen);
+  }
+  return HashedBytes{std::move(file.bytes), hash};
+}
+
+Result<Hash> FileTable::Content(const VirtualPath& path) {
+  const Hash known = Facts(path).content;
+  return known.IsZero() ? Verify(path) : known;
+}
+
+Result<Hash> FileTable::Verify(const VirtualPath& path) {
+  GALLEY_ASSIGN(const FileInfo info, mount_.Stat(OnDisk(path), Links::kFollow));
+  {
+    const std::shared_lock lock(mutex_);
+    const auto found = entries_.find(path);
+    if (found != entries_.end() && found->second.hashed == StampOf(info)) return found->second.content;
+  }
+  GALLEY_ASSIGN(const HashedBytes file, Read(path));
+  return file.hash;
+}
+
+void FileTable::NoteSidecar(const VirtualPath& source, Stamp stamp) {
+  const std::unique_lock lock(mutex_);
+  const auto found = entries_.find(source);
+  if (found == entries_.end() || found->second.sidecar != Stamp::kNone) return;
+  found->second.sidecar = stamp;
+  found->second.sidecar_is_young = false;
+  if (const VirtualPath spelled = Spelled(source); spelled != source)
+    spellings_[SidecarPath(source)] = SidecarPath(spelled);
+}
+
+bool FileTable::LoadRow(ByteSpan key, ByteSpan value) {
+  const auto row = Unpack<FileRow>(value);
+  if (!row) return false;
+  entries_[VirtualPath::Trusted(std::string(AsText(key)))] = {
+      .seen = row->stamp, .hashed = row->stamp, .content = row->content, .content_is_current = true};
+  return true;
+}
+
+std::vector<Row> FileTable::TakeChangedRows(RowSelection selection) {
+  const std::unique_lock lock(mutex_);
+  if (selection == RowSelection::kAll) {
+    for (const auto& [path, entry] : entries_) changed_rows_.push_back(path);
+  }
+  std::vector<Row> rows;
+  for (const VirtualPath& path : std::exchange(changed_rows_, {})) {
+    const auto found = entries_.find(path);
+    Row& row = rows.emplace_back(Row{path.Text()});
+    if (found != entries_.end() && found->second.hashed != Stamp::kNone)
+      row.value = Pack(FileRow{found->second.hashed, found->second.content});
+  }
+  return rows;
+}
+
+}  // namespace galley

@@ -1,0 +1,119 @@
+// FileTable: taking in a scan.
+#include <algorithm>
+#include <mutex>
+
+#include "pipeline/config/sidecar.h"
+#include "pipeline/files/file_table.h"
+#include "pipeline/files/spelling.h"
+
+namespace galley {
+namespace {
+
+bool IsWithinAny(VirtualPath path, const std::vector<VirtualPath>& sorted_roots) {
+  if (sorted_roots.empty()) return false;
+  for (; !path.IsRoot(); path = path.Parent()) {
+    if (std::binary_search(sorted_roots.begin(), sorted_roots.end(), path)) return true;
+  }
+  return sorted_roots.front().IsRoot();
+}
+
+bool IsSidecar(const VirtualPath& path) {
+  return path.Text().ends_with(kSidecarSuffix);
+}
+
+VirtualPath SourceOf(const VirtualPath& path) {
+  if (!IsSidecar(path)) return path;
+  return VirtualPath::Trusted(path.Text().substr(0, path.Text().size() - kSidecarSuffix.size()));
+}
+
+}  // namespace
+
+FileChanges FileTable::Apply(Scan scan) {
+  const std::unique_lock lock(mutex_);
+  ++scan_number_;
+  FileChanges changes;
+  for (std::vector<Scan::File>& piece : scan.files) {
+    for (Scan::File& file : std::exchange(piece, {})) ApplyFile(std::move(file), changes.files);
+  }
+  std::sort(scan.unreadable.begin(), scan.unreadable.end());
+  DropUnseen(scan, changes.files);
+
+  for (VirtualPath& folder : scan.folders) folders_.insert(std::move(folder));
+  std::erase_if(problems_, [&](const auto& problem) { return IsWithinAny(problem.first, scan.roots); });
+  for (Diagnostic& problem : scan.problems) problems_[VirtualPath::Trusted(problem.path)] = problem;
+
+  const auto old_links = links_;
+  std::erase_if(links_, [&](const auto& link) { return IsWithinAny(link.second.path, scan.roots); });
+  for (const Scan::Link& link : scan.links) links_[Composed(link.path)] = link;
+  changes.folder_links_changed = links_ != old_links;
+  return changes;
+}
+
+void FileTable::ApplyFile(Scan::File file, std::vector<FileChange>& changes) {
+  VirtualPath path = Composed(file.path);
+  if (path != file.path) {
+    spellings_[path] = file.path;
+  } else if (!spellings_.empty()) {
+    spellings_.erase(path);
+  }
+
+  if (IsSidecar(path)) {
+    auto& [source, entry] = *entries_.try_emplace(SourceOf(path)).first;
+    entry.sidecar_scan = scan_number_;
+    if (entry.sidecar == file.stamp && !entry.sidecar_is_young) return;
+    entry.sidecar = file.stamp;
+    entry.sidecar_is_young = file.young;
+    if (scan_number_ > 1) changes.push_back({source});
+    return;
+  }
+
+  auto& [key, entry] = *entries_.try_emplace(std::move(path)).first;
+  entry.file_scan = scan_number_;
+  entry.size = file.size;
+  if (entry.seen == file.stamp) return;
+  const bool appeared = entry.seen == Stamp::kNone;
+  entry.seen = file.young ? Stamp::kUnsure : file.stamp;
+  entry.content_is_current = entry.hashed == file.stamp;
+  if (appeared && by_name_) (*by_name_)[Folded(key.Name())].push_back(key);
+  const bool was_hashed = entry.hashed != Stamp::kNone;
+  if (was_hashed || scan_number_ > 1) changes.push_back({key, appeared, was_hashed});
+}
+
+void FileTable::DropUnseen(const Scan& scan, std::vector<FileChange>& changes) {
+  // Only a folder can hide files that the scan did not name, and only that needs a pass over the whole table.
+  const auto was_folder = [&](const VirtualPath& root) { return root.IsRoot() || folders_.contains(root); };
+  if (std::any_of(scan.roots.begin(), scan.roots.end(), was_folder)) {
+    for (auto next = entries_.begin(); next != entries_.end();) DropIfUnseen(next++, scan, changes);
+    std::erase_if(folders_, [&](const VirtualPath& folder) { return IsWithinAny(folder, scan.roots); });
+    return;
+  }
+  for (const VirtualPath& root : scan.roots) {
+    const auto found = entries_.find(SourceOf(Composed(root)));
+    if (found != entries_.end()) DropIfUnseen(found, scan, changes);
+  }
+}
+
+void FileTable::DropIfUnseen(Entries::iterator found, const Scan& scan, std::vector<FileChange>& changes) {
+  const VirtualPath& path = found->first;
+  Entry& entry = found->second;
+  const auto is_gone = [&](const VirtualPath& file) {
+    const VirtualPath spelled = Spelled(file);
+    if (!IsWithinAny(spelled, scan.roots) || IsWithinAny(spelled, scan.unreadable)) return false;
+    spellings_.erase(file);
+    return true;
+  };
+  if (entry.sidecar != Stamp::kNone && entry.sidecar_scan != scan_number_ && is_gone(SidecarPath(path))) {
+    entry.sidecar = Stamp::kNone;
+    changes.push_back({path});
+  }
+  if (entry.seen != Stamp::kNone && entry.file_scan != scan_number_ && is_gone(path)) {
+    if (entry.hashed != Stamp::kNone) changed_rows_.push_back(path);
+    if (by_name_) std::erase((*by_name_)[Folded(path.Name())], path);
+    entry.seen = entry.hashed = Stamp::kNone;
+    entry.content_is_current = false;
+    changes.push_back({path, true});
+  }
+  if (entry.seen == Stamp::kNone && entry.sidecar == Stamp::kNone) entries_.erase(found);
+}
+
+}  // namespace galley

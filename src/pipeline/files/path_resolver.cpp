@@ -1,0 +1,85 @@
+#include "pipeline/files/path_resolver.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/try.h"
+#include "pipeline/files/spelling.h"
+
+namespace galley {
+namespace {
+
+constexpr int kFoldersUpNearby = 2;
+
+/// How many names, from the end, the two paths share.
+int SharedTail(std::string_view a, std::string_view b) {
+  const auto same = [](char x, char y) { return x == y || (x == '\\' && y == '/'); };
+  const auto end = std::mismatch(a.rbegin(), a.rend(), b.rbegin(), b.rend(), same).second;
+  return static_cast<int>(std::count(b.rbegin(), end, '/')) + (end == b.rend() ? 1 : 0);
+}
+
+/// Of the files with the right name, those closest to `folder`: beside the source, then below it, then under
+/// each folder above. Among those, the ones whose folders agree best with the written path.
+std::vector<VirtualPath> Nearest(const std::vector<VirtualPath>& named, const VirtualPath& folder,
+                                 std::string_view written) {
+  std::vector<VirtualPath> near;
+  std::copy_if(named.begin(), named.end(), std::back_inserter(near),
+               [&](const VirtualPath& path) { return path.Parent() == folder; });
+  VirtualPath within = folder;
+  for (int up = 0; near.empty() && up <= kFoldersUpNearby; ++up, within = within.Parent()) {
+    std::copy_if(named.begin(), named.end(), std::back_inserter(near),
+                 [&](const VirtualPath& path) { return path.IsWithin(within); });
+  }
+  const std::string folded = Folded(written);
+  const auto score = [&](const VirtualPath& path) {
+    return std::pair(SharedTail(folded, Folded(path.Text())), written.ends_with(path.Name()));
+  };
+  std::pair best(0, false);
+  for (const VirtualPath& path : near) best = std::max(best, score(path));
+  std::erase_if(near, [&](const VirtualPath& path) { return score(path) < best; });
+  return near;
+}
+
+}  // namespace
+
+Result<ResolvedPath> ResolvePath(const FileTable& files, const VirtualPath& source, std::string_view written,
+                                 PathSearch search) {
+  const std::string composed = Composed(written);
+  const VirtualPath folder = source.Parent();
+  std::optional<VirtualPath> exact = folder.Resolve(composed);
+  if (exact) exact = files.ThroughLinks(*std::move(exact));
+  if (exact && files.Facts(*exact).exists) return ResolvedPath{*exact};
+
+  const std::vector<VirtualPath> named = files.Named(FoldedName(composed));
+  std::vector<VirtualPath> fits;
+  if (exact) {
+    const std::string folded = Folded(exact->Text());
+    std::copy_if(named.begin(), named.end(), std::back_inserter(fits),
+                 [&](const VirtualPath& path) { return Folded(path.Text()) == folded; });
+  }
+  const bool by_name = fits.empty() && search == PathSearch::kNearby;
+  if (by_name) fits = Nearest(named, folder, composed);
+
+  if (fits.size() > 1) {
+    return NotFound(fmt::format(R"("{}" could be "{}" or "{}")", written, fits[0].RelativeTo(folder),
+                                fits[1].RelativeTo(folder)),
+                    "write the exact path, or rename one of the two");
+  }
+  if (fits.empty() && !exact && !by_name) {
+    return NotFound(fmt::format("\"{}\" is outside the project, so it is not read", written),
+                    "copy it into the project, and export again with a relative path");
+  }
+  if (fits.empty()) {
+    return NotFound(fmt::format("\"{}\" is not in the project", written),
+                    "put the file there, or export again with the right path");
+  }
+  if (by_name && composed.ends_with(fits[0].Name())) return ResolvedPath{fits[0]};
+  return ResolvedPath{fits[0],
+                      Diagnostic{.severity = Severity::kWarning,
+                                 .message = fmt::format(R"("{}" is spelled "{}" on disk)", written,
+                                                        fits[0].RelativeTo(folder)),
+                                 .help = "make the letter case agree, since other tools will not find it"}};
+}
+
+}  // namespace galley

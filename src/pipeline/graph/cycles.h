@@ -1,0 +1,22 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "pipeline/project.h"
+
+namespace galley {
+
+/// Null for a file that is no source.
+using ImportLookup = std::function<const ImportResult*(const VirtualPath&)>;
+
+/// The shortest chain of references by which an asset of `source` comes back to itself through any other
+/// source, as "a -> b -> a". Two sources may refer to each other, as long as no asset does.
+std::optional<std::string> FindCycle(const Project& project, const VirtualPath& source,
+                                     const ImportLookup& lookup);
+
+/// A chain that stays within one import result, every reference of which has a target.
+std::optional<std::string> FindInnerCycle(const ImportResult& import);
+
+}  // namespace galley

@@ -1,0 +1,74 @@
+#include "pipeline/graph/freshness.h"
+
+#include "pipeline/graph/linker.h"
+#include "pipeline/jobs/reads.h"
+
+namespace galley {
+namespace {
+
+bool RanWith(const JobRecipe& job, const StepInfo& step) {
+  return job.step == step.name && job.version == step.version && job.libraries == step.libraries;
+}
+
+/// A failure counts as resting on every step, since a new version of any may mend it.
+bool StepsAreCurrent(Project& project, SourceEntry& entry) {
+  if (entry.steps == StepsBasis(project)) return true;
+  const SourceRecord record = project.registry.GetRecord(entry);
+  if (entry.failed || !RanWith(record.import_job, entry.importer->info)) return false;
+  for (const AssetRecord& asset : record.live.assets) {
+    const Registered<Cooker>* cooker = project.steps.CookerFor(asset.kind);
+    if (cooker == nullptr || !RanWith(asset.job, cooker->info)) return false;
+  }
+  entry.steps = StepsBasis(project);
+  project.registry.MarkChanged(entry);
+  return true;
+}
+
+}  // namespace
+
+Basis StepsBasis(const Project& project) {
+  return Basis{project.steps.Identity().Short() | 1U};
+}
+
+Hash RecipeDigest(const Project& project, const SourceEntry& entry) {
+  const ProjectConfig& config = *project.config;
+  const auto rival = project.id_rivals.find(*entry.path);
+  return HashOfPacked(
+      entry.path->Text(), entry.id, entry.choices, config.SettingsFor(*entry.path, project.platform),
+      project.quality, config.worker_limits.time, config.worker_limits.memory,
+      rival == project.id_rivals.end() ? std::string_view() : std::string_view(rival->second.Text()));
+}
+
+Basis InputsBasis(const Hash& recipe, const Hash& content) {
+  const std::array both = {recipe, content};
+  return Basis{Hash::Of(BytesOf(std::span<const Hash>(both))).Short() | 1U};
+}
+
+std::optional<std::string> WhyStale(Project& project, SourceEntry& entry) {
+  if (!entry.has_record) return "it has not been cooked";
+  const Result<Hash> content = project.files.Content(*entry.path);
+  if (!content) return "it cannot be read";
+  if (entry.inputs != InputsBasis(RecipeDigest(project, entry), *content)) {
+    const SourceRecord record = project.registry.GetRecord(entry);
+    if (record.content != *content) return "the source has changed";
+    if (record.path != entry.path->Text()) return "it has moved";
+    return entry.inputs == Basis::kNone ? "its last cook is incomplete" : "a setting has changed";
+  }
+  if (!StepsAreCurrent(project, entry)) return "an importer or cooker has changed";
+  if (!entry.failed && entry.claimed != entry.id) return "its sidecar lacks its id";
+  if (entry.requests != Basis::kNone && entry.requests != project.graph.RequestsBasis(*entry.path))
+    return "it is used in a new way";
+  if (!entry.has_edges) return std::nullopt;
+
+  const SourceRecord record = project.registry.GetRecord(entry);
+  if (!entry.has_record) return "its record is damaged";
+  if (const RecordedRead* read = FindChangedRead(project.files, *entry.path, record.reads, AsOf::kLastScan)) {
+    return '"' + read->path + "\" has changed";
+  }
+  const RecordLookup stored = [&](SourceEntry& other) { return project.registry.GetRecord(other); };
+  if (record.links && LinkSource(project, entry, record, stored).Digest() != *record.links)
+    return "something that it refers to has changed";
+  return std::nullopt;
+}
+
+}  // namespace galley

@@ -1,0 +1,22 @@
+// Whether a source is up to date. There are no dirty flags to lose: each result keeps digests of what it was
+// made from, and they are worked out again from the present state. The caller holds the project's mutex.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "pipeline/project.h"
+
+namespace galley {
+
+/// Of the source's path, id and settings, and the quality.
+Hash RecipeDigest(const Project& project, const SourceEntry& entry);
+
+Basis InputsBasis(const Hash& recipe, const Hash& content);
+
+Basis StepsBasis(const Project& project);
+
+/// Nothing if the source is up to date. Otherwise why not, in a few words.
+std::optional<std::string> WhyStale(Project& project, SourceEntry& entry);
+
+}  // namespace galley

@@ -1,0 +1,182 @@
+#include "pipeline/graph/linker.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/try.h"
+#include "pipeline/files/path_resolver.h"
+#include "pipeline/graph/cycles.h"
+#include "pipeline/graph/planner.h"
+#include "pipeline/registry/naming.h"
+#include "steps/guarded.h"
+
+namespace galley {
+namespace {
+
+class Linker {
+ public:
+  Linker(Project& project, const SourceEntry& entry, const SourceRecord& record, const RecordLookup& lookup)
+      : project_(project), entry_(entry), record_(record), lookup_(lookup) {}
+
+  SourceLinks Run() {
+    CheckNames();
+    const auto import_of = [&](const VirtualPath& path) -> const ImportResult* {
+      SourceEntry* other = project_.registry.FindSource(path);
+      return other == nullptr ? nullptr : other == &entry_ ? &record_.import : &RecordOf(*other).import;
+    };
+    if (const std::optional<std::string> chain = FindCycle(project_, *entry_.path, import_of)) {
+      Report(Severity::kError, "is part of a cycle of references: " + *chain,
+             "remove one of these references");
+      return std::move(links_);
+    }
+    for (const AssetDraft& draft : record_.import.assets) {
+      std::vector<AssetId> slots;
+      for (const Reference& reference : draft.references)
+        slots.push_back(reference.path.empty() ? AssetId{} : Resolve(reference));
+      links_.slots.push_back(std::move(slots));
+    }
+    return std::move(links_);
+  }
+
+ private:
+  const SourceRecord& RecordOf(SourceEntry& other) {
+    const auto [found, is_new] = records_.try_emplace(&other);
+    if (is_new) found->second = lookup_(other);
+    return found->second;
+  }
+
+  AssetId Resolve(const Reference& reference) {
+    const Result<AssetId> id = FindTarget(reference);
+    if (id) return *id;
+    const std::string problem = fmt::format("the {} {}", reference.kind.Name(), id.GetError().message);
+    const Registered<Cooker>* cooker = project_.steps.CookerFor(reference.kind);
+    auto made = Guarded([&]() -> Result<std::optional<Placeholder>> {
+      return cooker != nullptr ? cooker->step->MakePlaceholder(reference.request) : std::nullopt;
+    });
+    if (!made || !*made) {
+      Report(Severity::kError, problem, id.GetError().help);
+      return {};
+    }
+    Report(Severity::kWarning, problem + "; a placeholder stands in", id.GetError().help);
+    const AssetId builtin = DeriveSubAssetId({}, reference.kind, (*made)->name);
+    links_.builtins.push_back({builtin, reference.kind, **std::move(made)});
+    return builtin;
+  }
+
+  Result<AssetId> FindTarget(const Reference& reference) {
+    GALLEY_ASSIGN(const ResolvedPath resolved,
+                  ResolvePath(project_.files, *entry_.path, reference.path, reference.search));
+    if (resolved.warning) Report(Severity::kWarning, resolved.warning->message, resolved.warning->help);
+    const std::string quoted = '"' + resolved.path.Text() + '"';
+    SourceEntry* target = project_.registry.FindSource(resolved.path);
+    if (target == nullptr && project_.config->Ignores(resolved.path)) {
+      return NotFound(quoted + " is ignored by galley.toml",
+                      "change the ignore list, or refer to another file");
+    }
+    if (target == nullptr)
+      return NotFound(quoted + " is in a format that no importer takes", "save it in another format");
+    const std::vector<AssetRecord>& assets = RecordOf(*target).live.assets;
+    if (assets.empty())
+      return NotFound(quoted + " has never cooked", "mend that file; its own error says how");
+    if (const AssetRecord* asset = FindReferenced(assets, reference)) return asset->id;
+    if (reference.name.empty())
+      return NotFound(fmt::format("{} is a {} instead", quoted, assets.front().kind.Name()));
+    return NotFound(fmt::format("\"{}\" is not in {}", reference.name, quoted),
+                    "`galley list` shows what that file holds");
+  }
+
+  void CheckNames() {
+    const SidecarChoices choices = entry_.Choices();
+    std::vector<std::string> names = choices.aliases;
+    if (!choices.name.empty()) names.push_back(choices.name);
+    for (const std::string& name : names) {
+      if (const SourceEntry* rival = FindRival(name)) {
+        links_.diagnostics.push_back(
+            {Severity::kError, SidecarPath(*entry_.path).Text(), 0,
+             fmt::format(R"(the name "{}" is also that of {})", name, rival->path->Text()),
+             "change or remove it in one of the two sidecars"});
+      }
+    }
+  }
+
+  /// A path always keeps its name. Between two chosen names, one that is already live stays.
+  const SourceEntry* FindRival(const std::string& name) {
+    const SourceEntry* by_path = project_.registry.FindSource(VirtualPath::Trusted(name));
+    if (by_path != nullptr && by_path != &entry_ && by_path->Choices().name.empty()) return by_path;
+    const auto is_live = [&](const LiveVersion& live) {
+      return live.name == name ||
+             std::count(live.aliases.begin(), live.aliases.end(), AssetName::Of(name)) > 0;
+    };
+    for (const VirtualPath& path : project_.graph.Followers(NameTopic(name))) {
+      SourceEntry* other = project_.registry.FindSource(path);
+      if (other == nullptr || other == &entry_) continue;
+      if (!is_live(record_.live) || (!other->failed && is_live(project_.registry.GetRecord(*other).live)))
+        return other;
+    }
+    return nullptr;
+  }
+
+  void Report(Severity severity, std::string message, std::string help) {
+    Diagnostic diagnostic{severity, "", 0, std::move(message), std::move(help)};
+    auto& all = links_.diagnostics;
+    if (std::find(all.begin(), all.end(), diagnostic) == all.end()) all.push_back(std::move(diagnostic));
+  }
+
+  Project& project_;
+  const SourceEntry& entry_;
+  const SourceRecord& record_;
+  const RecordLookup& lookup_;
+  std::unordered_map<const SourceEntry*, SourceRecord> records_;
+  SourceLinks links_;
+};
+
+}  // namespace
+
+bool SourceLinks::HasError() const {
+  return std::any_of(diagnostics.begin(), diagnostics.end(),
+                     [](const Diagnostic& each) { return each.severity == Severity::kError; });
+}
+
+SourceLinks LinkSource(Project& project, const SourceEntry& entry, const SourceRecord& record,
+                       const RecordLookup& lookup) {
+  return Linker(project, entry, record, lookup).Run();
+}
+
+void ApplyLinks(const SourceLinks& links, const ImportResult& import, std::vector<AssetRecord>& assets) {
+  // Assets are in the order of their drafts, each draft's own one before its variants.
+  std::size_t draft = 0;
+  for (AssetRecord& asset : assets) {
+    if (asset.variant.empty() && &asset != &assets.front()) ++draft;
+    asset.dependencies = links.slots[draft];
+    for (std::size_t slot = 0; slot < asset.dependencies.size(); ++slot) {
+      const Reference& reference = import.assets[draft].references[slot];
+      if (reference.path.empty()) asset.dependencies[slot] = FindReferenced(assets, reference)->id;
+    }
+  }
+}
+
+Edges EdgesOf(const Project& project, const SourceEntry& entry, const SourceRecord& record) {
+  Edges edges;
+  const SidecarChoices choices = entry.Choices();
+  if (!choices.name.empty()) edges.topics.push_back(NameTopic(choices.name));
+  for (const std::string& alias : choices.aliases) edges.topics.push_back(NameTopic(alias));
+  for (const RecordedRead& read : record.reads) edges.topics.push_back(InputTopic(read.path));
+  for (const AssetDraft& draft : record.import.assets) {
+    for (const Reference& reference : draft.references) {
+      if (reference.path.empty()) continue;
+      edges.topics.push_back(ReferenceTopic(reference.path));
+      const Result<ResolvedPath> target =
+          ResolvePath(project.files, *entry.path, reference.path, reference.search);
+      if (!target) continue;
+      edges.targets.push_back(target->path);
+      if (!reference.request.values.empty())
+        edges.requests.emplace_back(target->path, Request{reference.kind, reference.name, reference.request});
+    }
+  }
+  std::sort(edges.targets.begin(), edges.targets.end());
+  edges.targets.erase(std::unique(edges.targets.begin(), edges.targets.end()), edges.targets.end());
+  return edges;
+}
+
+}  // namespace galley

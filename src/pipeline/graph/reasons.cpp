@@ -1,0 +1,73 @@
+#include "pipeline/graph/reasons.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "pipeline/registry/naming.h"
+#include "steps/setting_text.h"
+
+namespace galley {
+namespace {
+
+std::string ValueText(const Settings& settings, const std::string& name) {
+  const auto found = settings.values.find(name);
+  return found == settings.values.end() ? "unset" : ToString(found->second);
+}
+
+void ExplainJob(const JobRecipe& before, const JobRecipe& now, std::string_view role,
+                const std::string& prefix, std::vector<std::string>& reasons) {
+  const auto add = [&](const std::string& reason) {
+    if (std::find(reasons.begin(), reasons.end(), reason) == reasons.end()) reasons.push_back(reason);
+  };
+  if (before.step.empty() || now.step.empty()) return;
+  if (before.step != now.step)
+    return add(fmt::format("the {} changed from {} to {}", role, before.step, now.step));
+  if (before.version != now.version)
+    add(fmt::format("the {} {} changed from version {} to {}", now.step, role, before.version, now.version));
+  if (before.libraries != now.libraries)
+    add(fmt::format("the {} {} changed from {} to {}", now.step, role, before.libraries, now.libraries));
+  std::set<std::string> names;
+  for (const JobRecipe* job : {&before, &now}) {
+    for (const auto& [name, value] : job->settings.values) names.insert(name);
+  }
+  for (const std::string& name : names) {
+    const std::string was = ValueText(before.settings, name);
+    const std::string is = ValueText(now.settings, name);
+    if (was != is) add(fmt::format("{}the setting {} changed from {} to {}", prefix, name, was, is));
+  }
+}
+
+}  // namespace
+
+std::vector<std::string> ExplainCook(const SourceRecord& before, const SourceRecord& now,
+                                     const std::vector<AssetRecord>& planned) {
+  if (before.path.empty()) return {"it is new"};
+  std::vector<std::string> reasons;
+  if (before.content != now.content) reasons.emplace_back("the source changed");
+  for (const RecordedRead& read : now.reads) {
+    const auto changed = [&](const RecordedRead& old) {
+      return old.path == read.path && old.answer != read.answer;
+    };
+    if (std::any_of(before.reads.begin(), before.reads.end(), changed))
+      reasons.push_back(fmt::format("its input \"{}\" changed", read.path));
+  }
+  const bool same_files = reasons.empty();
+  ExplainJob(before.import_job, now.import_job, "importer", "", reasons);
+
+  std::unordered_map<AssetId, const AssetRecord*> old_assets;
+  for (const AssetRecord& asset : before.live.assets) old_assets[asset.id] = &asset;
+  for (const AssetRecord& asset : planned) {
+    const std::string name = SubName(asset.origin, asset.variant);
+    if (const auto old = old_assets.find(asset.id); old != old_assets.end()) {
+      ExplainJob(old->second->job, asset.job, "cooker", name.empty() ? "" : Describe(asset.kind, name) + ": ",
+                 reasons);
+    } else if (same_files && !asset.variant.empty()) {
+      reasons.push_back(fmt::format("another asset asked for it as {}", asset.variant));
+    }
+  }
+  return reasons;
+}
+
+}  // namespace galley

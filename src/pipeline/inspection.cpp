@@ -1,0 +1,30 @@
+#include "pipeline/inspection.h"
+
+#include "base/try.h"
+#include "pipeline/publish/reconcile.h"
+#include "pipeline/survey.h"
+#include "platform/system.h"
+
+namespace galley {
+
+Result<Inspection> InspectProject(const DiskPath& root, Platform platform,
+                                  const std::function<Status(StepTable&)>& register_steps) {
+  auto project = std::make_unique<Project>(
+      root, platform, LastQuality(root, platform).value_or(Quality::kNormal), Access::kReadOnly);
+  GALLEY_TRY(register_steps(project->steps));
+  ThreadPool pool(UsableCores() - 1);
+  GALLEY_ASSIGN(Survey survey, LoadProject(*project, pool));
+  for (const OwnedAsset& missing : project->cooked_files.Missing(project->manifest)) {
+    SourceEntry* entry =
+        project->registry.FindSource(VirtualPath::Trusted(std::string(missing.View().source)));
+    if (entry != nullptr) project->registry.Invalidate(*entry);
+  }
+  if (project->manifest_needs_sync) {
+    project->registry.ForEach([&](SourceEntry& entry) {
+      if (entry.live_count > 0 && !project->manifest.Find(entry.id)) project->registry.Invalidate(entry);
+    });
+  }
+  return Inspection{std::move(project), std::move(survey.removed)};
+}
+
+}  // namespace galley

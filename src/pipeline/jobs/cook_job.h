@@ -1,0 +1,30 @@
+#pragma once
+
+#include "pipeline/jobs/job_services.h"
+
+namespace galley {
+
+struct CookJob {
+  const Registered<Cooker>* cooker = nullptr;
+  Hash key;
+  Settings settings;
+  Platform platform = Platform::kDesktop;
+  Hash product;
+  VirtualPath source;
+  bool product_is_source = false;
+  Bytes source_bytes;  ///< Saves reading a small source again. May be empty.
+  Reuse reuse = Reuse::kAllowed;
+};
+
+struct CookJobOutput {
+  Result<CookResult> result = CookResult{};
+  ResultOrigin origin = ResultOrigin::kJob;
+  std::chrono::microseconds time{};
+  bool product_lost =
+      false;  ///< The store no longer has it, or the source has changed. Importing again mends it.
+};
+
+/// Takes the result from the store or runs the cooker. Either way the cooked file is then in GameData.
+CookJobOutput RunCookJob(const JobServices& services, CookJob& job, const std::atomic<bool>& cancelled);
+
+}  // namespace galley

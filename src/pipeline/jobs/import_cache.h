@@ -1,0 +1,28 @@
+// Import results in the store. What an import reads is known only once it has run, so a look-up has two
+// steps: the base key gives the lists of reads seen before, and a list's present answers give the result's
+// key.
+#pragma once
+
+#include <optional>
+
+#include "pipeline/jobs/job_services.h"
+
+namespace galley {
+
+/// Of the importer, its settings and the source's bytes. `job.key` plays no part.
+Hash ImportBaseKey(const JobRecipe& job, std::string_view extension, const Hash& content);
+
+/// With no reads, this is the base key.
+Hash ImportKey(const Hash& base_key, const std::vector<RecordedRead>& reads);
+
+struct CachedImport {
+  std::vector<RecordedRead> reads;
+  ImportResult result;
+};
+
+std::optional<CachedImport> FindImport(const JobServices& services, const VirtualPath& source,
+                                       const Hash& base_key);
+Status StoreImport(Store& store, const Hash& base_key, const std::vector<RecordedRead>& reads,
+                   const ImportResult& result);
+
+}  // namespace galley

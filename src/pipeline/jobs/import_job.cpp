@@ -1,0 +1,163 @@
+#include "pipeline/jobs/import_job.h"
+
+#include <map>
+#include <set>
+
+#include "base/try.h"
+#include "pipeline/graph/cycles.h"
+#include "pipeline/jobs/import_cache.h"
+#include "pipeline/jobs/job_context.h"
+#include "pipeline/jobs/reads.h"
+#include "pipeline/registry/naming.h"
+
+namespace galley {
+namespace {
+
+class RecordingImportContext final : public BasicJobContext<ImportContext> {
+ public:
+  RecordingImportContext(const JobServices& services, const ImportJob& job, ByteSpan source,
+                         const Hash& content)
+      : BasicJobContext(services, job.source, job.settings, job.cancelled),
+        job_(job),
+        source_(source),
+        content_(content),
+        extension_(job.source.Extension()) {}
+
+  ByteSpan Source() const override { return source_; }
+  std::string_view Extension() const override { return extension_; }
+
+  Result<ByteSpan> Read(std::string_view path, PathSearch search) override {
+    const std::lock_guard lock(mutex_);
+    std::pair key(std::string(path), search);
+    auto found = reads_.find(key);
+    if (found == reads_.end())
+      found = reads_.emplace(std::move(key), AnswerRead(Services().files, SourcePath(), path, search)).first;
+    const AnsweredRead& read = found->second;
+    if (read.warning) Keep(*read.warning);
+    if (read.bytes) return ByteSpan(*read.bytes);
+    // An importer may shrug off a file that it cannot have, but a fault of the machine must not be cached.
+    if (read.bytes.GetError().code == ErrorCode::kSystem) Fault(read.bytes.GetError());
+    return read.bytes.GetError();
+  }
+
+  void Add(ImportedAsset asset) override {
+    const Hash product = asset.product_is_source ? content_ : Hash::Of(asset.product);
+    if (product != content_) {
+      if (const Status put = Services().store.PutBlob(product, asset.product); !put) Fault(put.GetError());
+    }
+    for (Reference& reference : asset.references) reference.name = ValidUtf8(reference.name);
+    const std::lock_guard lock(mutex_);
+    const auto place = asset.name.empty() ? drafts_.begin() : drafts_.end();
+    drafts_.insert(place, {std::move(asset.kind), ValidUtf8(asset.name), product, asset.cook_memory,
+                           std::move(asset.references)});
+  }
+
+  Status ImportInWorker(std::string_view importer) override {
+    const bool stands_for_it = importer == job_.importer.info.name;
+    return Services().workers.Import(importer, stands_for_it ? job_.importer.info.version : 0, job_.limits,
+                                     *this);
+  }
+
+  /// Sorted, so that the key does not depend on the order of asking.
+  std::vector<RecordedRead> Reads() const {
+    std::vector<RecordedRead> reads;
+    reads.reserve(reads_.size());
+    for (const auto& [key, read] : reads_) reads.push_back(read.record);
+    return reads;
+  }
+
+  std::vector<AssetDraft> TakeDrafts() { return std::move(drafts_); }
+
+ private:
+  const ImportJob& job_;
+  ByteSpan source_;
+  Hash content_;
+  std::string extension_;
+  std::mutex mutex_;
+  std::map<std::pair<std::string, PathSearch>, AnsweredRead> reads_;
+  std::vector<AssetDraft> drafts_;
+};
+
+/// What the rest of the pipeline takes for granted of an importer's result.
+Status CheckResult(const ImportResult& result) {
+  const std::vector<AssetDraft>& drafts = result.assets;
+  if (drafts.empty() || !drafts[0].name.empty() || (drafts.size() > 1 && drafts[1].name.empty())) {
+    return Invalid("its importer did not give exactly one main asset");
+  }
+  if (drafts.size() == 1 && drafts[0].references.empty()) return {};
+  std::set<std::pair<Kind, std::string_view>> names;
+  for (const AssetDraft& draft : drafts) {
+    if (!names.emplace(draft.kind, draft.name).second)
+      return Invalid("its importer gave " + Describe(draft.kind, draft.name) + " twice");
+  }
+  for (const AssetDraft& draft : drafts) {
+    for (const Reference& reference : draft.references) {
+      if (reference.path.empty() && !names.contains({reference.kind, reference.name})) {
+        return Invalid("refers to its own " + Describe(reference.kind, reference.name) +
+                       ", which it does not have");
+      }
+    }
+  }
+  if (const auto chain = FindInnerCycle(result))
+    return Invalid("has a cycle of references: " + *chain, "remove one of these references");
+  return {};
+}
+
+Result<ImportResult> RunImporter(const JobServices& services, const ImportJob& job, ImportJobOutput& output) {
+  if (output.source_bytes.empty()) return Invalid("is an empty file", "save or export it again");
+  GALLEY_TRY(CheckNotLfsPointer(output.source_bytes));
+  const JobTimer timer;
+  RecordingImportContext context(services, job, output.source_bytes, output.content);
+  const Status imported = context.Run([&] { return job.importer.step->Import(context); });
+  output.reads = context.Reads();
+  output.time = timer.Elapsed();
+  GALLEY_TRY(imported);
+  ImportResult result{context.TakeDrafts(), context.TakeDiagnostics()};
+  GALLEY_TRY(CheckResult(result));
+
+  const Hash base_key = ImportBaseKey(output.recipe, job.source.Extension(), output.content);
+  GALLEY_TRY(StoreImport(services.store, base_key, output.reads, result));
+  if (timer.IsWorthACommit()) GALLEY_TRY(services.store.Commit());
+  output.recipe.key = ImportKey(base_key, output.reads);
+  return result;
+}
+
+bool TryToReuse(const JobServices& services, const ImportJob& job, ImportJobOutput& output) {
+  if (job.reuse == Reuse::kForbidden) return false;
+  const Hash base_key = ImportBaseKey(output.recipe, job.source.Extension(), output.content);
+  if (job.before.import_job.key == ImportKey(base_key, job.before.reads) &&
+      FindChangedRead(services.files, job.source, job.before.reads, AsOf::kLastScan) == nullptr) {
+    output.reads = job.before.reads;
+    output.result = job.before.import;
+    output.origin = ResultOrigin::kRecord;
+  } else if (std::optional<CachedImport> cached = FindImport(services, job.source, base_key)) {
+    output.reads = std::move(cached->reads);
+    output.result = std::move(cached->result);
+    output.origin = ResultOrigin::kStore;
+  } else {
+    return false;
+  }
+  output.recipe.key = ImportKey(base_key, output.reads);
+  return true;
+}
+
+}  // namespace
+
+ImportJobOutput RunImportJob(const JobServices& services, const ImportJob& job) {
+  ImportJobOutput output{.content = services.files.Facts(job.source).content,
+                         .recipe = RecipeOf(job.importer.info, job.settings, {})};
+  if (!output.content.IsZero() && TryToReuse(services, job, output)) return output;
+
+  Result<HashedBytes> file = Guarded([&] { return services.files.Read(job.source); });
+  const Hash tried = std::exchange(output.content, file ? file->hash : Hash{});
+  if (!file) {
+    output.result = file.GetError();
+    return output;
+  }
+  output.source_bytes = std::move(file->bytes);
+  if (output.content == tried || !TryToReuse(services, job, output))
+    output.result = RunImporter(services, job, output);
+  return output;
+}
+
+}  // namespace galley

@@ -1,0 +1,86 @@
+// The part of a context that imports and cooks share.
+#pragma once
+
+#include <algorithm>
+#include <mutex>
+#include <vector>
+
+#include "base/text.h"
+#include "pipeline/jobs/job_services.h"
+#include "steps/guarded.h"
+
+namespace galley {
+
+template <typename Interface>
+class BasicJobContext : public Interface {
+ public:
+  BasicJobContext(const JobServices& services, const VirtualPath& source, const Settings& settings,
+                  const std::atomic<bool>& cancelled)
+      : services_(services), source_(source), settings_(settings), cancelled_(cancelled) {}
+
+  const Settings& GetSettings() const override { return settings_; }
+  void Warn(std::string message, std::string help) override {
+    Keep({Severity::kWarning, "", 0, ValidUtf8(message), std::move(help)});
+  }
+  void Note(std::string message, std::string help) override {
+    Keep({Severity::kNote, "", 0, ValidUtf8(message), std::move(help)});
+  }
+  void Log(std::string_view line) override { services_.feed.Log(source_, line); }
+  bool IsCancelled() const override { return cancelled_ || has_fault_; }
+
+  void SetProgress(float fraction) override {
+    const int percent = fraction > 0 ? static_cast<int>(std::min(fraction, 1.0F) * 100) : 0;
+    if (percent_.exchange(percent) != percent)
+      services_.feed.Progress(source_, static_cast<float>(percent) / 100);
+  }
+
+  void ParallelFor(std::size_t count, const std::function<void(std::size_t)>& chunk) override {
+    services_.pool.ParallelFor(count, [&](std::size_t index) {
+      if (IsCancelled()) return;
+      const Status ran = Guarded([&] {
+        chunk(index);
+        return Status();
+      });
+      if (!ran) Fault(ran.GetError());
+    });
+  }
+
+  /// Calls the step. Its result is overruled by anything that went wrong around it, which it may not know of.
+  auto Run(const auto& step) -> decltype(step()) {
+    auto result = Guarded(step);
+    if (cancelled_) return Error{ErrorCode::kCancelled, "cancelled"};
+    if (fault_) return *fault_;
+    return result;
+  }
+
+  std::vector<Diagnostic> TakeDiagnostics() { return std::move(diagnostics_); }
+
+ protected:
+  const JobServices& Services() const { return services_; }
+  const VirtualPath& SourcePath() const { return source_; }
+
+  void Keep(Diagnostic diagnostic) {
+    const std::lock_guard lock(mutex_);
+    if (std::find(diagnostics_.begin(), diagnostics_.end(), diagnostic) == diagnostics_.end())
+      diagnostics_.push_back(std::move(diagnostic));
+  }
+
+  void Fault(const Error& error) {
+    const std::lock_guard lock(mutex_);
+    if (!fault_) fault_ = error;
+    has_fault_ = true;
+  }
+
+ private:
+  const JobServices& services_;
+  const VirtualPath& source_;
+  const Settings& settings_;
+  const std::atomic<bool>& cancelled_;
+  std::atomic<int> percent_ = 0;
+  std::atomic<bool> has_fault_ = false;
+  std::mutex mutex_;
+  std::optional<Error> fault_;
+  std::vector<Diagnostic> diagnostics_;
+};
+
+}  // namespace galley

@@ -1,0 +1,51 @@
+// What a running job may use. None of it needs the project's mutex.
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <functional>
+
+#include "base/thread_pool.h"
+#include "pipeline/jobs/worker_pool.h"
+#include "pipeline/project.h"
+#include "pipeline/store/store.h"
+
+namespace galley {
+
+/// Where progress and log lines go. Safe on any thread.
+class JobFeed {
+ public:
+  virtual ~JobFeed() = default;
+  virtual void Progress(const VirtualPath& source, float fraction) = 0;
+  virtual void Log(const VirtualPath& source, std::string_view line) = 0;
+};
+
+struct JobServices {
+  FileTable& files;
+  CookedFiles& cooked_files;
+  Store& store;
+  WorkerPool& workers;
+  ThreadPool& pool;
+  JobFeed& feed;
+};
+
+/// From least effort to most.
+enum class ResultOrigin : std::uint8_t { kRecord, kStore, kJob };
+
+enum class Reuse : std::uint8_t { kAllowed, kForbidden };
+
+class JobTimer {
+ public:
+  std::chrono::microseconds Elapsed() const {
+    return std::chrono::duration_cast<std::chrono::microseconds>(Clock::now() - start_);
+  }
+
+  /// A commit costs about as much as a tiny job, so those wait for the next publication instead.
+  bool IsWorthACommit() const { return Elapsed() > std::chrono::milliseconds(2); }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  Clock::time_point start_ = Clock::now();
+};
+
+}  // namespace galley

@@ -1,0 +1,46 @@
+#include "pipeline/project.h"
+
+#include <fmt/core.h>
+
+#include "steps/setting_text.h"
+
+namespace galley {
+
+DiskPath GameDataFolder(const DiskPath& root, Platform platform) {
+  return root / kOutputFolder / ToString(platform);
+}
+
+DiskPath RegistryPath(const DiskPath& root, Platform platform) {
+  return root / kStateFolder / fmt::format("registry-{}.db", ToString(platform));
+}
+
+DiskPath StoreFolder(const DiskPath& root) {
+  return root / kStateFolder / "store";
+}
+
+Result<ProjectConfig> ReadConfig(const Mount& sources) {
+  const Result<FileContent> file = sources.Read(VirtualPath().Child(kConfigFile));
+  if (!file && file.GetError().code == ErrorCode::kNotFound) return ProjectConfig{};
+  if (!file) return file.GetError();
+  Result<ProjectConfig> config = ProjectConfig::Parse(AsText(file->bytes));
+  if (!config) return InConfigFile(config.GetError());
+  return config;
+}
+
+Error InConfigFile(const Error& error) {
+  return Within(error.line > 0 ? fmt::format("{}:{}", kConfigFile, error.line) : std::string(kConfigFile),
+                error);
+}
+
+Project::Project(DiskPath root_folder, Platform for_platform, Quality at_quality, Access with_access)
+    : root(std::move(root_folder)),
+      platform(for_platform),
+      quality(at_quality),
+      access(with_access),
+      sources(MountFolder(root)),
+      game_data(MountFolder(GameDataFolder(root, platform))),
+      files(*sources),
+      cooked_files(*game_data),
+      manifest(*game_data) {}
+
+}  // namespace galley

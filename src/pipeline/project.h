@@ -1,0 +1,59 @@
+// One project, for one platform: its files, what was made from them, and how they depend on each other.
+//
+// Locks are taken in this order: scan_mutex, manifest_mutex, mutex, then any within a member.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <mutex>
+
+#include "pipeline/config/project_config.h"
+#include "pipeline/config/step_table.h"
+#include "pipeline/files/file_table.h"
+#include "pipeline/graph/dependency_graph.h"
+#include "pipeline/publish/cooked_files.h"
+#include "pipeline/publish/manifest_file.h"
+#include "pipeline/registry/registry.h"
+
+namespace galley {
+
+DiskPath GameDataFolder(const DiskPath& root, Platform platform);
+DiskPath RegistryPath(const DiskPath& root, Platform platform);
+DiskPath StoreFolder(const DiskPath& root);
+
+/// galley.toml, or the defaults if there is none.
+Result<ProjectConfig> ReadConfig(const Mount& sources);
+
+/// `error` with the name of galley.toml and its line before the message.
+Error InConfigFile(const Error& error);
+
+struct Project {
+  Project(DiskPath root_folder, Platform for_platform, Quality at_quality, Access with_access);
+
+  const DiskPath root;
+  const Platform platform;
+  const Quality quality;
+  const Access access;
+  const std::unique_ptr<Mount> sources;
+  const std::unique_ptr<Mount> game_data;
+
+  StepTable steps;  ///< Only read once the project is loaded.
+  FileTable files;
+  CookedFiles cooked_files;
+  std::unique_ptr<RegistryFile> registry_file;
+
+  std::mutex scan_mutex;  ///< Held from a walk until its findings are taken in, so that they cannot cross.
+
+  std::mutex manifest_mutex;
+  ManifestFile manifest;
+
+  std::mutex mutex;  ///< Guards all that follows.
+  std::shared_ptr<const ProjectConfig> config;
+  Registry registry;
+  DependencyGraph graph;
+  std::map<VirtualPath, VirtualPath> id_rivals;  ///< For a source whose sidecar has the same id as another's.
+  ManifestChanges manifest_changes;
+  bool manifest_needs_sync = false;  ///< It does not show what the registry says was published.
+};
+
+}  // namespace galley

@@ -1,0 +1,146 @@
+#include "pipeline/publish/cooked_files.h"
+
+#include <algorithm>
+
+#include "base/try.h"
+
+namespace galley {
+namespace {
+
+constexpr std::size_t kFilesInChunk = 1024;
+
+VirtualPath FileOf(const Hash& output) {
+  return VirtualPath::Trusted(output.ToString());
+}
+
+}  // namespace
+
+void CookedFiles::Survey(ThreadPool& pool, Access access) {
+  const std::unique_lock folder_lock(folder_mutex_);
+  const std::lock_guard table_lock(table_mutex_);
+  const auto listing = mount_.List({});
+  const std::size_t count = listing ? (*listing)->Count() : 0;
+  std::mutex found_mutex;
+  std::vector<std::pair<Hash, Stamp>> found;
+  pool.ParallelFor((count + kFilesInChunk - 1) / kFilesInChunk, [&](std::size_t chunk) {
+    for (std::size_t i = chunk * kFilesInChunk; i < std::min(count, (chunk + 1) * kFilesInChunk); ++i) {
+      if (const auto file = SurveyFile(**listing, i, access)) {
+        const std::lock_guard lock(found_mutex);
+        found.push_back(*file);
+      }
+    }
+  });
+  for (const auto& [output, stamp] : found) {
+    files_[output] = {stamp, true};
+    changed_rows_.push_back(output);
+  }
+  for (auto file = files_.begin(); file != files_.end();) {
+    if (std::exchange(file->second.marked, false)) {
+      ++file;
+    } else {
+      changed_rows_.push_back(file->first);
+      file = files_.erase(file);
+    }
+  }
+}
+
+std::optional<std::pair<Hash, Stamp>> CookedFiles::SurveyFile(const FolderListing& listing, std::size_t index,
+                                                              Access access) {
+  const std::string_view name = listing.Name(index);
+  const std::optional<Hash> output = Hash::Parse(name);
+  if (output) {
+    const Result<FileInfo> info = listing.Stat(index);
+    const auto known = files_.find(*output);
+    if (info && known != files_.end() && known->second.stamp == StampOf(*info)) {
+      known->second.marked = true;
+      return std::nullopt;
+    }
+    const Result<FileContent> file = mount_.Read(FileOf(*output));
+    if (file && Hash::Of(file->bytes) == *output) return std::pair(*output, StampOf(file->info));
+  }
+  // If it cannot be removed, writing it again will fail and say why.
+  if (access == Access::kReadWrite && (output || name.starts_with(kTemporaryPrefix)))
+    (void)mount_.Remove(VirtualPath().Child(name));
+  return std::nullopt;
+}
+
+std::vector<OwnedAsset> CookedFiles::Missing(const ManifestFile& manifest) const {
+  const std::lock_guard lock(table_mutex_);
+  std::vector<OwnedAsset> missing;
+  manifest.ForEach([&](const ManifestAsset& asset) {
+    if (!files_.contains(asset.output)) missing.emplace_back(asset);
+  });
+  return missing;
+}
+
+bool CookedFiles::Has(const Hash& output) {
+  const std::shared_lock folder_lock(folder_mutex_);
+  return IsSound(output);
+}
+
+bool CookedFiles::IsSound(const Hash& output) {
+  std::unique_lock lock(table_mutex_);
+  const auto found = files_.find(output);
+  if (found == files_.end()) return false;
+  found->second.doomed = false;
+  const Stamp stamp = found->second.stamp;
+  lock.unlock();
+  const Result<FileInfo> info = mount_.Stat(FileOf(output), Links::kDoNotFollow);
+  return info && StampOf(*info) == stamp;
+}
+
+Status CookedFiles::Put(const Hash& output, ByteSpan bytes) {
+  const std::shared_lock folder_lock(folder_mutex_);
+  const std::lock_guard file_lock(file_mutexes_[output.Short() % file_mutexes_.size()]);
+  if (IsSound(output)) return {};
+  GALLEY_ASSIGN(const FileInfo info, mount_.Write(FileOf(output), bytes, WriteMode::kDirect));
+  const std::lock_guard table_lock(table_mutex_);
+  files_[output] = {StampOf(info)};
+  changed_rows_.push_back(output);
+  return {};
+}
+
+Status CookedFiles::Sweep(const ManifestFile& manifest, Grace grace) {
+  const std::unique_lock folder_lock(folder_mutex_);
+  const std::lock_guard table_lock(table_mutex_);
+  manifest.ForEach([&](const ManifestAsset& asset) {
+    if (const auto found = files_.find(asset.output); found != files_.end()) found->second.marked = true;
+  });
+  Status outcome;
+  for (auto next = files_.begin(); next != files_.end();) {
+    const auto file = next++;
+    const bool unused = !std::exchange(file->second.marked, false);
+    const bool was_doomed = std::exchange(file->second.doomed, unused);
+    if (!unused || (grace == Grace::kUntilNextSweep && !was_doomed)) continue;
+    if (Status removed = mount_.Remove(FileOf(file->first)); !removed) {
+      outcome = std::move(removed);
+      continue;
+    }
+    changed_rows_.push_back(file->first);
+    files_.erase(file);
+  }
+  return outcome;
+}
+
+bool CookedFiles::LoadRow(ByteSpan key, ByteSpan value) {
+  const auto output = Unpack<Hash>(key);
+  const auto stamp = Unpack<Stamp>(value);
+  if (output && stamp) files_[*output] = {*stamp};
+  return output && stamp;
+}
+
+std::vector<Row> CookedFiles::TakeChangedRows(RowSelection selection) {
+  const std::lock_guard lock(table_mutex_);
+  if (selection == RowSelection::kAll) {
+    for (const auto& [output, file] : files_) changed_rows_.push_back(output);
+  }
+  std::vector<Row> rows;
+  for (const Hash& output : std::exchange(changed_rows_, {})) {
+    const auto found = files_.find(output);
+    Row& row = rows.emplace_back(Row{std::string(AsText(output.bytes))});
+    if (found != files_.end()) row.value = Pack(found->second.stamp);
+  }
+  return rows;
+}
+
+}  // namespace galley

@@ -1,0 +1,68 @@
+// The cooked files in GameData/<platform>/, each named by the hash of its bytes.
+//
+// A file is written in place, since no manifest names it until it is whole. One that a crash cut short, or
+// that someone edited, has a stamp other than the one on record, and is hashed before it is believed.
+#pragma once
+
+#include <array>
+#include <mutex>
+#include <shared_mutex>
+#include <unordered_map>
+#include <vector>
+
+#include "base/thread_pool.h"
+#include "pipeline/files/stamp.h"
+#include "pipeline/publish/manifest_file.h"
+#include "pipeline/store/database.h"
+#include "pipeline/store/row.h"
+
+namespace galley {
+
+enum class Grace : std::uint8_t {
+  kNone,
+  kUntilNextSweep,  ///< A running game may be about to read a file that the manifest has just dropped.
+};
+
+/// Every method is safe on any thread.
+class CookedFiles {
+ public:
+  explicit CookedFiles(Mount& game_data) : mount_(game_data) {}
+
+  /// Compares the folder with what is on record. A writer also removes damaged and unfinished files.
+  void Survey(ThreadPool& pool, Access access);
+
+  /// The assets of `manifest` whose files the last survey did not find sound.
+  std::vector<OwnedAsset> Missing(const ManifestFile& manifest) const;
+
+  /// Whether the file is there now, and sound.
+  bool Has(const Hash& output);
+  Status Put(const Hash& output, ByteSpan bytes);
+
+  /// Removes the files that `manifest` does not name. Leaves any file that is not named by a hash.
+  Status Sweep(const ManifestFile& manifest, Grace grace);
+
+  void Reserve(std::size_t count) { files_.reserve(count); }
+  bool LoadRow(ByteSpan key, ByteSpan value);
+  std::vector<Row> TakeChangedRows(RowSelection selection);
+
+ private:
+  struct File {
+    Stamp stamp = Stamp::kNone;
+    bool marked = false;  ///< Scratch, within a survey or a sweep.
+    bool doomed = false;  ///< Unused at the last sweep, and not since.
+  };
+
+  /// Marks a file that is as recorded, and returns one that is sound but needs a new record.
+  std::optional<std::pair<Hash, Stamp>> SurveyFile(const FolderListing& listing, std::size_t index,
+                                                   Access access);
+  bool IsSound(const Hash& output);
+
+  Mount& mount_;
+  mutable std::shared_mutex folder_mutex_;  ///< Shared to use one file, exclusive to go through them all.
+  std::array<std::mutex, 64> file_mutexes_;
+  mutable std::mutex table_mutex_;
+  std::unordered_map<Hash, File> files_;
+  std::vector<Hash> changed_rows_;
+};
+
+}  // namespace galley

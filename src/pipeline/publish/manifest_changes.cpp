@@ -1,0 +1,33 @@
+#include "pipeline/publish/manifest_changes.h"
+
+#include "pipeline/registry/naming.h"
+
+namespace galley {
+
+void PutLive(ManifestChanges& changes, const VirtualPath& source, const LiveVersion& live,
+             Standing standing) {
+  for (const AssetRecord& asset : live.assets) {
+    const std::string name = FullName(live.name.empty() ? source.Text() : live.name, asset);
+    // An alias stands for the source's name, so it carries over to each sub-asset.
+    const std::string suffix = FullName("", asset);
+    std::vector<AssetName> aliases = live.aliases;
+    for (AssetName& alias : aliases) alias = alias.Extended(suffix);
+    changes.emplace_back(OwnedAsset({.id = asset.id,
+                                     .name = name,
+                                     .kind = asset.kind.Name(),
+                                     .source = source.Text(),
+                                     .source_fingerprint = live.content,
+                                     .importer_version = live.importer_version,
+                                     .output = asset.cooked.output,
+                                     .size = asset.cooked.size,
+                                     .standing = standing,
+                                     .aliases = aliases,
+                                     .dependencies = asset.dependencies}));
+  }
+}
+
+void RemoveLive(ManifestChanges& changes, const LiveVersion& live) {
+  for (const AssetRecord& asset : live.assets) changes.emplace_back(asset.id);
+}
+
+}  // namespace galley

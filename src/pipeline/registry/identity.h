@@ -1,0 +1,35 @@
+// Decides which id each source has, from its sidecar and from what the registry remembers.
+//
+//   its sidecar's id is free, or was a vanished source's    it takes the id, and that source's record
+//   its sidecar's id is another source's                    it is a copy, and gets a new id
+//   two sidecars have one id, and neither is known          both fail
+//   no sidecar, and the content of a vanished source        it was moved, and takes that id and record
+//   no sidecar                                              a new id, from its path
+//
+// Nothing is written here. A sidecar is made to agree only when its source has cooked.
+#pragma once
+
+#include <vector>
+
+#include "pipeline/project.h"
+
+namespace galley {
+
+struct RemovedSource {
+  VirtualPath path;
+  AssetId id;
+};
+
+struct IdentityChanges {
+  std::vector<VirtualPath> affected;  ///< Paths that gained or lost a source, an id or a name.
+  std::vector<std::string> names;     ///< Chosen names that were taken up or given up.
+  std::vector<RemovedSource> removed;
+};
+
+/// Brings the entries for `paths` into line with the file table. The caller holds the project's mutex.
+IdentityChanges Identify(Project& project, std::vector<VirtualPath> paths, ThreadPool& pool);
+
+/// The same for every file and every entry.
+IdentityChanges IdentifyAll(Project& project, ThreadPool& pool);
+
+}  // namespace galley

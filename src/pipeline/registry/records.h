@@ -1,0 +1,140 @@
+// What the pipeline remembers of jobs and sources. Changing any of these needs a new kRecordVersion.
+#pragma once
+
+#include <chrono>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "galley/job.h"
+#include "steps/packing.h"
+
+namespace galley {
+
+/// Part of every job key, and the registry's schema version.
+inline constexpr std::uint32_t kRecordVersion = 1;
+
+/// A file that an import asked for, whether or not it was there.
+struct RecordedRead {
+  std::string path;  ///< As written, so relative to the source.
+  PathSearch search = PathSearch::kRelative;
+  Hash answer;  ///< Of all that the importer learned by asking.
+};
+
+/// An ImportedAsset whose product is in the store, or is the source itself.
+struct AssetDraft {
+  Kind kind;
+  std::string name;
+  Hash product;
+  ByteSize cook_memory;
+  std::vector<Reference> references;
+};
+
+/// Neither result holds a path or an id, so both can be shared between sources, checkouts and machines.
+struct ImportResult {
+  std::vector<AssetDraft> assets;  ///< The main asset first.
+  std::vector<Diagnostic> diagnostics;
+};
+
+struct CookResult {
+  Hash output;
+  ByteSize size;
+  std::vector<Diagnostic> diagnostics;
+};
+
+/// What went into a job besides files. Kept so that a later run can say what changed.
+struct JobRecipe {
+  std::string step;
+  std::uint32_t version = 0;
+  std::string libraries;
+  Settings settings;
+  Hash key;
+};
+
+inline JobRecipe RecipeOf(const StepInfo& step, Settings settings, const Hash& key) {
+  return {step.name, step.version, step.libraries, std::move(settings), key};
+}
+
+struct AssetRecord {
+  AssetId id;
+  Kind kind;
+  std::string origin;   ///< The name of its draft.
+  std::string variant;  ///< Empty unless a request made it beside the draft's own asset.
+  std::vector<Settings> serves;
+  std::string reason;
+  Hash product;
+  JobRecipe job;
+  CookResult cooked;
+  std::vector<AssetId> dependencies;
+};
+
+/// A source's assets as the manifest has them: the last version that cooked.
+struct LiveVersion {
+  std::string name;  ///< Empty means the source's path.
+  std::vector<AssetName> aliases;
+  Hash content;
+  std::uint32_t importer_version = 0;
+  std::vector<AssetRecord> assets;  ///< The main asset first.
+};
+
+/// The last time that a job ran, or the store stood in for one.
+struct CookHistory {
+  std::vector<std::string> reasons;
+  std::chrono::sys_seconds when;
+  std::chrono::microseconds job_time{};
+  bool from_cache = false;
+};
+
+struct SourceRecord {
+  // The latest attempt, whether or not it succeeded.
+  std::string path;
+  Hash content;
+  JobRecipe import_job;  ///< Its key is zero if the import failed.
+  std::vector<RecordedRead> reads;
+  std::optional<Hash> links;  ///< What its references and names came to, if it got that far.
+  std::vector<Diagnostic> diagnostics;
+  CookHistory history;
+
+  ImportResult import;  ///< The latest that succeeded, so that a broken file keeps making its requests.
+  LiveVersion live;
+};
+
+void Fields(auto& visit, Is<RecordedRead> auto& read) {
+  visit(read.path, read.search, read.answer);
+}
+
+void Fields(auto& visit, Is<AssetDraft> auto& draft) {
+  visit(draft.kind, draft.name, draft.product, draft.cook_memory, draft.references);
+}
+
+void Fields(auto& visit, Is<ImportResult> auto& result) {
+  visit(result.assets, result.diagnostics);
+}
+
+void Fields(auto& visit, Is<CookResult> auto& result) {
+  visit(result.output, result.size, result.diagnostics);
+}
+
+void Fields(auto& visit, Is<JobRecipe> auto& job) {
+  visit(job.step, job.version, job.libraries, job.settings, job.key);
+}
+
+void Fields(auto& visit, Is<AssetRecord> auto& asset) {
+  visit(asset.id, asset.kind, asset.origin, asset.variant, asset.serves, asset.reason, asset.product,
+        asset.job, asset.cooked, asset.dependencies);
+}
+
+void Fields(auto& visit, Is<LiveVersion> auto& live) {
+  visit(live.name, live.aliases, live.content, live.importer_version, live.assets);
+}
+
+void Fields(auto& visit, Is<CookHistory> auto& history) {
+  visit(history.reasons, history.when, history.job_time, history.from_cache);
+}
+
+void Fields(auto& visit, Is<SourceRecord> auto& record) {
+  visit(record.path, record.content, record.import_job, record.reads, record.links, record.diagnostics,
+        record.history, record.import, record.live);
+}
+
+}  // namespace galley

@@ -1,0 +1,50 @@
+// The registry's SQLite database: one for each platform, with tables of checksummed keys and values.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "pipeline/store/database.h"
+#include "pipeline/store/row.h"
+
+namespace galley {
+
+enum class Table : std::uint8_t {
+  kFiles,    ///< Stamps and hashes of the project's files.
+  kSources,  ///< The little of each source that a start-up check needs.
+  kRecords,  ///< The rest, read only when that source is worked on.
+  kOutputs,  ///< Stamps of cooked files.
+  kFacts,    ///< Single values.
+};
+inline constexpr std::size_t kTableCount = 5;
+
+using TableChanges = std::array<std::vector<Row>, kTableCount>;
+
+/// Reading and writing have a connection each, so one thread may do each at once.
+class RegistryFile {
+ public:
+  /// A reader sees the file as it was at this moment, and one that is missing or damaged as empty.
+  static Result<std::unique_ptr<RegistryFile>> Open(const DiskPath& file, Access access);
+
+  /// False if the table is damaged, or `visit` returns false. The rows that were sound have been visited.
+  bool ReadAll(Table table, const std::function<bool(ByteSpan key, ByteSpan value)>& visit);
+
+  /// Nothing if the row is missing or damaged.
+  std::optional<Bytes> Read(Table table, std::string_view key);
+
+  /// All or nothing. `ErrorCode::kInvalid` means that the file is damaged.
+  Status Write(const TableChanges& changes);
+
+  /// Starts again empty. Nothing may be reading.
+  Status Reset();
+
+ private:
+  Status OpenReader();
+
+  DiskPath file_;
+  std::unique_ptr<Database> reader_;
+  std::unique_ptr<Database> writer_;
+};
+
+}  // namespace galley

@@ -1,0 +1,56 @@
+#include "pipeline/registry/sidecar_writer.h"
+
+#include "base/try.h"
+
+namespace galley {
+namespace {
+
+SourceEntry* FindStraySidecar(Project& project, const SourceEntry& entry) {
+  if (!entry.follows_stray_sidecar) return nullptr;
+  for (SourceEntry* other : project.registry.Unidentified()) {
+    if (other->claimed == entry.id && other->importer == nullptr) return other;
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+Result<Stamp> CreateSidecar(Project& project, const VirtualPath& source, AssetId id) {
+  const VirtualPath path = SidecarPath(project.files.OnDisk(source));
+  GALLEY_ASSIGN(const FileInfo info,
+                project.sources->Write(path, AsBytes(NewSidecarText(id)), WriteMode::kCreate));
+  return StampOf(info);
+}
+
+void NoteCreatedSidecar(Project& project, SourceEntry& entry, Stamp stamp) {
+  // A scan may have got there first, and what it read is at least as new.
+  if (entry.sidecar_stamp != Stamp::kNone) return;
+  entry.claimed = entry.id;
+  entry.sidecar_stamp = stamp;
+  project.registry.MarkChanged(entry);
+  project.files.NoteSidecar(*entry.path, stamp);
+}
+
+Status WriteSidecar(Project& project, SourceEntry& entry) {
+  const VirtualPath path = project.files.SidecarOnDisk(*entry.path);
+  if (entry.sidecar_stamp != Stamp::kNone) {
+    GALLEY_ASSIGN(const FileContent old, project.sources->Read(path));
+    if (ParseSidecar(AsText(old.bytes)).id.value_or(AssetId{}) != entry.claimed)
+      return Error{ErrorCode::kExists, path.Text() + " has changed"};
+    GALLEY_ASSIGN(const std::string text, WithId(AsText(old.bytes), entry.id));
+    GALLEY_TRY(project.sources->Write(path, AsBytes(text), WriteMode::kReplace));
+  } else if (const SourceEntry* stray = FindStraySidecar(project, entry)) {
+    GALLEY_TRY(project.sources->Rename(project.files.SidecarOnDisk(*stray->path), path));
+  } else {
+    GALLEY_ASSIGN(const Stamp stamp, CreateSidecar(project, *entry.path, entry.id));
+    // Choices that came from a stray sidecar which has since gone must not outlive it.
+    NoteCreatedSidecar(project, entry, entry.choices.empty() ? stamp : Stamp::kUnsure);
+    return {};
+  }
+  entry.claimed = entry.id;
+  entry.sidecar_stamp = Stamp::kUnsure;
+  project.registry.MarkChanged(entry);
+  return {};
+}
+
+}  // namespace galley

@@ -1,0 +1,76 @@
+#include "pipeline/registry_view.h"
+
+#include <algorithm>
+
+#include "pipeline/files/spelling.h"
+#include "pipeline/registry/naming.h"
+
+namespace galley {
+
+AssetState StateOf(const SourceEntry& entry) {
+  if (entry.in_progress || entry.unpublished > 0) return AssetState::kImporting;
+  if (entry.stale) return AssetState::kStale;
+  return entry.failed ? AssetState::kFailed : AssetState::kLoaded;
+}
+
+std::optional<SourceInfo> RegistryView::Find(std::string_view path) const {
+  const std::optional<VirtualPath> parsed = VirtualPath::Parse(Composed(path));
+  const std::lock_guard lock(project_.mutex);
+  return InfoOf(parsed ? project_.registry.FindSource(*parsed) : nullptr);
+}
+
+std::optional<SourceInfo> RegistryView::Find(AssetId id) const {
+  const std::lock_guard lock(project_.mutex);
+  return InfoOf(project_.registry.Find(id));
+}
+
+std::optional<SourceInfo> RegistryView::InfoOf(SourceEntry* entry) const {
+  if (entry == nullptr) return std::nullopt;
+  SourceRecord record = project_.registry.GetRecord(*entry);
+  SourceInfo info{entry->path->Text(), entry->id, StateOf(*entry), {}, std::move(record.diagnostics)};
+  for (const AssetRecord& asset : record.live.assets) {
+    info.assets.push_back({asset.id, FullName(record.live.name.empty() ? info.path : record.live.name, asset),
+                           asset.kind, asset.dependencies});
+  }
+  return info;
+}
+
+std::vector<std::string> RegistryView::Sources() const {
+  std::vector<std::string> paths;
+  const std::lock_guard lock(project_.mutex);
+  project_.registry.ForEach([&](const SourceEntry& entry) {
+    if (entry.importer != nullptr) paths.push_back(entry.path->Text());
+  });
+  std::sort(paths.begin(), paths.end());
+  return paths;
+}
+
+std::vector<Diagnostic> RegistryView::Diagnostics() const {
+  std::vector<Diagnostic> all = project_.files.Problems();
+  const std::lock_guard lock(project_.mutex);
+  project_.registry.ForEach([&](SourceEntry& entry) {
+    if (entry.importer == nullptr || !entry.has_diagnostics) return;
+    for (Diagnostic& diagnostic : project_.registry.GetRecord(entry).diagnostics)
+      all.push_back(std::move(diagnostic));
+  });
+  std::stable_sort(all.begin(), all.end(),
+                   [](const Diagnostic& a, const Diagnostic& b) { return a.path < b.path; });
+  return all;
+}
+
+ProjectCounts RegistryView::Counts() const {
+  ProjectCounts counts;
+  const std::lock_guard lock(project_.mutex);
+  project_.registry.ForEach([&](const SourceEntry& entry) {
+    counts.sources += entry.importer != nullptr ? 1 : 0;
+    counts.failed += entry.importer != nullptr && entry.failed ? 1 : 0;
+  });
+  project_.files.ForEach([&](const VirtualPath& path, const FileFacts& facts) {
+    if (!facts.exists || project_.steps.ImporterFor(path.Extension()) != nullptr) return;
+    if (!project_.config->Ignores(path) && !project_.graph.HasFollowers(InputTopic(path.Text())))
+      ++counts.skipped[path.Extension()];
+  });
+  return counts;
+}
+
+}  // namespace galley

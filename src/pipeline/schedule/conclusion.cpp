@@ -1,0 +1,180 @@
+#include "pipeline/schedule/conclusion.h"
+
+#include <algorithm>
+
+#include "base/try.h"
+#include "pipeline/graph/freshness.h"
+#include "pipeline/graph/reasons.h"
+#include "pipeline/registry/naming.h"
+#include "pipeline/registry/sidecar_writer.h"
+
+namespace galley {
+namespace {
+
+Status WriteBuiltins(const ConclusionServices& services, const std::vector<BuiltinAsset>& builtins,
+                     ManifestChanges& changes) {
+  for (const BuiltinAsset& builtin : builtins) {
+    const Bytes& cooked = builtin.placeholder.cooked;
+    const Hash output = Hash::Of(cooked);
+    GALLEY_TRY(services.store.PutBlob(output, cooked));
+    GALLEY_TRY(services.project.cooked_files.Put(output, cooked));
+    const std::string name = "builtin:" + builtin.placeholder.name;
+    changes.emplace_back(OwnedAsset({.id = builtin.id,
+                                     .name = name,
+                                     .kind = builtin.kind.Name(),
+                                     .output = output,
+                                     .size = {cooked.size()},
+                                     .standing = Standing::kRetained}));
+  }
+  return {};
+}
+
+Status KeepId(const ConclusionServices& services, SourceEntry& entry) {
+  if (entry.claimed == entry.id) return {};
+  if (!services.frozen) return WriteSidecar(services.project, entry);
+  return Error{ErrorCode::kSystem, "has no sidecar with its id, and --frozen forbids writing one",
+               "cook without --frozen, then commit " + SidecarPath(*entry.path).Text()};
+}
+
+LiveVersion LiveVersionOf(const Attempt& attempt, const SourceLinks& links) {
+  LiveVersion live{
+      attempt.choices.name, {}, attempt.record.content, attempt.record.import_job.version, attempt.assets};
+  for (const std::string& alias : attempt.choices.aliases) live.aliases.push_back(AssetName::Of(alias));
+  ApplyLinks(links, attempt.record.import, live.assets);
+  return live;
+}
+
+std::vector<Diagnostic> GatherDiagnostics(const Attempt& attempt, const std::vector<Diagnostic>& late) {
+  // Cooks fail in whatever order they end.
+  std::vector<Diagnostic> all = attempt.errors;
+  std::sort(all.begin(), all.end(),
+            [](const Diagnostic& a, const Diagnostic& b) { return a.message < b.message; });
+  all.erase(std::unique(all.begin(), all.end()), all.end());
+  all.insert(all.end(), late.begin(), late.end());
+  if (!attempt.record.import_job.key.IsZero())
+    all.insert(all.end(), attempt.record.import.diagnostics.begin(), attempt.record.import.diagnostics.end());
+  for (const AssetRecord& asset : attempt.assets) {
+    for (Diagnostic diagnostic : asset.cooked.diagnostics) {
+      const bool is_note = diagnostic.severity == Severity::kNote;
+      if (!is_note && !asset.origin.empty())
+        diagnostic.message.insert(0, Describe(asset.kind, asset.origin) + ": ");
+      if (is_note || std::find(all.begin(), all.end(), diagnostic) == all.end())
+        all.push_back(std::move(diagnostic));
+    }
+  }
+  for (Diagnostic& diagnostic : all) {
+    if (diagnostic.path.empty()) diagnostic.path = attempt.record.path;
+  }
+  return all;
+}
+
+CookHistory HistoryOf(const Work& work, bool had_failed) {
+  const Attempt& attempt = *work.attempt;
+  std::vector<std::string> reasons = ExplainCook(attempt.before, attempt.record, attempt.assets);
+  if (work.forced) reasons.emplace_back("someone asked for it");
+  if (reasons.empty())
+    reasons.emplace_back(had_failed ? "it had failed, and was tried again"
+                                    : "a cooked file was missing or damaged");
+  return {std::move(reasons), std::chrono::floor<std::chrono::seconds>(Now()), work.job_time,
+          work.effort == ResultOrigin::kStore};
+}
+
+ImportEvent EventOf(const Project& project, const Work& work, const Conclusion& conclusion) {
+  constexpr std::array kOutcomes = {ImportOutcome::kUnchanged, ImportOutcome::kFromCache,
+                                    ImportOutcome::kCooked};
+  ImportEvent event{.path = work.path.Text(),
+                    .id = work.attempt->id,
+                    .outcome = conclusion.failed ? ImportOutcome::kFailed
+                                                 : kOutcomes[static_cast<std::size_t>(work.effort)],
+                    .diagnostics = conclusion.record.diagnostics,
+                    .cook_jobs = work.cook_jobs,
+                    .source_size = project.files.Facts(work.path).size,
+                    .job_time = work.job_time};
+  if (work.attempt->before.path != event.path) event.moved_from = work.attempt->before.path;
+  for (const AssetRecord& asset : conclusion.record.live.assets) event.cooked_size += asset.cooked.size;
+  return event;
+}
+
+/// All of a record that can matter to a source which refers to it.
+Bytes Interface(const SourceRecord& record) {
+  Packer packer;
+  packer(record.links);
+  for (const AssetRecord& asset : record.live.assets)
+    packer(asset.id, asset.kind, asset.origin, asset.serves);
+  for (const AssetDraft& draft : record.import.assets) packer(draft.kind, draft.name, draft.references);
+  return packer.Writer().Take();
+}
+
+/// All of a live version that the manifest shows.
+Bytes Shown(const LiveVersion& live) {
+  Packer packer;
+  packer(live.name, live.aliases, live.content, live.importer_version);
+  for (const AssetRecord& asset : live.assets)
+    packer(asset.id, asset.origin, asset.cooked.output, asset.dependencies);
+  return packer.Writer().Take();
+}
+
+}  // namespace
+
+Conclusion Conclude(const ConclusionServices& services, SourceEntry& entry, const Work& work,
+                    const RecordLookup& lookup) {
+  const Attempt& attempt = *work.attempt;
+  Conclusion conclusion{attempt.record, !attempt.errors.empty(), attempt.machine_failed};
+  std::vector<Diagnostic> late;
+  if (!conclusion.failed) {
+    const SourceLinks links = LinkSource(services.project, entry, attempt.record, lookup);
+    conclusion.record.links = links.Digest();
+    late = links.diagnostics;
+    Status written =
+        links.HasError() ? Status() : WriteBuiltins(services, links.builtins, conclusion.builtins);
+    if (!links.HasError() && written) written = KeepId(services, entry);
+    if (!written) {
+      late.insert(late.begin(),
+                  {Severity::kError, "", 0, written.GetError().message, written.GetError().help});
+      conclusion.machine_failed = true;
+      conclusion.sidecar_changed = written.GetError().code != ErrorCode::kSystem;
+    }
+    conclusion.failed = links.HasError() || !written;
+    if (!conclusion.failed) conclusion.record.live = LiveVersionOf(attempt, links);
+  }
+  conclusion.record.diagnostics = GatherDiagnostics(attempt, late);
+  if (work.effort != ResultOrigin::kRecord) conclusion.record.history = HistoryOf(work, entry.failed);
+  conclusion.event = EventOf(services.project, work, conclusion);
+  return conclusion;
+}
+
+void Commit(Project& project, SourceEntry& entry, const Work& work, Conclusion& conclusion) {
+  const Attempt& attempt = *work.attempt;
+  const SourceRecord& before = attempt.before;
+  const SourceRecord& record = conclusion.record;
+  conclusion.event.manifest_changed = !conclusion.event.moved_from.empty() ||
+                                      (entry.failed != conclusion.failed && !record.live.assets.empty()) ||
+                                      Shown(before.live) != Shown(record.live);
+
+  const Edges edges = EdgesOf(project, entry, record);
+  entry.inputs = conclusion.machine_failed ? Basis::kNone : InputsBasis(attempt.recipe, record.content);
+  entry.steps = StepsBasis(project);
+  entry.requests = attempt.requests;
+  entry.has_edges = !edges.topics.empty();
+  entry.failed = conclusion.failed;
+  entry.stale = false;
+  project.registry.SetRecord(entry, record);
+
+  std::unordered_set<AssetId> kept;
+  if (!before.live.assets.empty()) {
+    for (const AssetRecord& asset : record.live.assets) kept.insert(asset.id);
+  }
+  for (const AssetRecord& asset : before.live.assets) {
+    if (!kept.contains(asset.id)) project.manifest_changes.emplace_back(asset.id);
+  }
+  for (ManifestChange& builtin : conclusion.builtins) project.manifest_changes.push_back(std::move(builtin));
+  PutLive(project.manifest_changes, work.path, record.live,
+          conclusion.failed ? Standing::kLastGood : Standing::kCurrent);
+
+  const Topic referrers = ReferenceTopic(work.path.Text());
+  if (project.graph.HasFollowers(referrers) &&
+      (before.path != record.path || Interface(before) != Interface(record)))
+    conclusion.changed_topics.push_back(referrers);
+}
+
+}  // namespace galley

@@ -1,0 +1,200 @@
+// Scheduler: import, plan and cook.
+#include <algorithm>
+
+#include "base/try.h"
+#include "pipeline/graph/freshness.h"
+#include "pipeline/graph/linker.h"
+#include "pipeline/graph/planner.h"
+#include "pipeline/registry/naming.h"
+#include "pipeline/schedule/scheduler.h"
+
+namespace galley {
+namespace {
+
+constexpr std::size_t kLargestKeptSource = std::size_t{16} << 10U;
+
+Status CheckSidecar(const Project& project, const VirtualPath& source, const SidecarChoices& choices) {
+  if (choices.error) return *choices.error;
+  if (const auto rival = project.id_rivals.find(source); rival != project.id_rivals.end()) {
+    return Invalid("has the same id as " + SidecarPath(rival->second).Text() +
+                       ", and nothing tells which of " + source.Text() + " and " + rival->second.Text() +
+                       " is the copy",
+                   "delete the id line in the copy's sidecar, and it will get a new one");
+  }
+  return project.steps.Check(choices.settings);
+}
+
+void TakeCook(Attempt& attempt, std::size_t index, const CookJobOutput& output) {
+  AssetRecord& asset = attempt.assets[index];
+  attempt.product_lost |= output.product_lost;
+  if (output.result) {
+    asset.cooked = *output.result;
+    return;
+  }
+  const Error& error = output.result.GetError();
+  attempt.Fail(asset.origin.empty() ? error : Within(Describe(asset.kind, asset.origin), error));
+}
+
+}  // namespace
+
+void Scheduler::Import(const VirtualPath& path) {
+  Lock lock(project_.mutex);
+  Work* work = Find(path);
+  if (work == nullptr || work->phase != Phase::kQueued) return;
+  SourceEntry& entry = *project_.registry.FindSource(path);
+  const AttemptPtr attempt = BeginAttempt(*work, entry);
+  if (const Status usable = CheckSidecar(project_, path, attempt->choices); !usable) {
+    attempt->Fail(usable.GetError(), SidecarPath(path).Text());
+    lock.unlock();
+    const Result<Hash> content = project_.files.Content(path);
+    lock.lock();
+    if ((work = Current(path, attempt)) == nullptr) return;
+    attempt->record.content = content ? *content : Hash{};
+    ExpectRequests(*work, false);
+    return Verify(*work, lock);
+  }
+
+  const ImportJob job{path,
+                      *entry.importer,
+                      SettingsForStep(attempt->chosen, entry.importer->info),
+                      attempt->before,
+                      work->forced || work->must_import ? Reuse::kForbidden : Reuse::kAllowed,
+                      project_.config->worker_limits,
+                      attempt->abandoned};
+  lock.unlock();
+  ImportJobOutput output = RunImportJob(services_, job);
+  if (output.source_bytes.size() > kLargestKeptSource) output.source_bytes = Bytes();
+  lock.lock();
+  if ((work = Current(path, attempt)) != nullptr) TakeImport(*work, std::move(output), lock);
+}
+
+Scheduler::AttemptPtr Scheduler::BeginAttempt(Work& work, SourceEntry& entry) {
+  queue_.Remove(work.path);
+  work.phase = Phase::kImporting;
+  entry.in_progress = true;
+  const AttemptPtr attempt = work.attempt = std::make_shared<Attempt>();
+  attempt->id = entry.id;
+  attempt->recipe = RecipeDigest(project_, entry);
+  attempt->choices = entry.Choices();
+  attempt->chosen = project_.config->SettingsFor(work.path, project_.platform);
+  ApplyEntries(attempt->choices.settings, project_.platform, attempt->chosen);
+  attempt->before = project_.registry.GetRecord(entry);
+  attempt->record = {.path = work.path.Text(),
+                     .content = project_.files.Facts(work.path).content,
+                     .history = attempt->before.history,
+                     .import = attempt->before.import,
+                     .live = attempt->before.live};
+  return attempt;
+}
+
+void Scheduler::TakeImport(Work& work, ImportJobOutput output, Lock& lock) {
+  Attempt& attempt = *work.attempt;
+  work.effort = std::max(work.effort, output.origin);
+  work.job_time += output.time;
+  attempt.record.content = output.content;
+  attempt.record.import_job = std::move(output.recipe);
+  attempt.record.reads = std::move(output.reads);
+  attempt.source_bytes = std::move(output.source_bytes);
+  if (output.result) {
+    attempt.record.import = *std::move(output.result);
+  } else {
+    attempt.Fail(output.result.GetError());
+  }
+  UpdateEdges(work, *project_.registry.FindSource(work.path));
+  if (attempt.errors.empty()) PullInTargets(work);
+  ExpectRequests(work, false);
+  if (!attempt.errors.empty()) return Verify(work, lock);
+
+  const Registered<Cooker>* cooker = project_.steps.CookerFor(attempt.record.import.assets.front().kind);
+  if (cooker != nullptr && cooker->info.uses_requests && !RequestsAreIn(work.priority))
+    return AwaitRequests(work);
+  Plan(work, lock);
+}
+
+void Scheduler::UpdateEdges(const Work& work, const SourceEntry& entry) {
+  std::vector<VirtualPath> asked =
+      project_.graph.SetEdges(work.path, EdgesOf(project_, entry, work.attempt->record));
+  std::erase(asked, work.path);
+  if (asked.empty()) return;
+  std::vector<VirtualPath> stale = Recheck(project_, asked);
+  std::erase(stale, work.path);
+  Schedule(stale, DemandOf(work));
+}
+
+void Scheduler::Plan(Work& work, Lock& lock) {
+  Attempt& attempt = *work.attempt;
+  work.phase = Phase::kCooking;
+  attempt.errors.clear();
+  attempt.machine_failed = false;
+  attempt.cooks_left = 0;
+  attempt.requests = project_.graph.RequestsBasis(work.path);
+  auto planned =
+      PlanAssets(project_, {work.path, attempt.id, attempt.record.import, attempt.chosen, attempt.choices});
+  if (!planned) attempt.Fail(planned.GetError());
+  attempt.assets = planned ? *std::move(planned) : std::vector<AssetRecord>();
+
+  std::unordered_map<Hash, const CookResult*> live;
+  for (const AssetRecord& asset : attempt.before.live.assets) live[asset.job.key] = &asset.cooked;
+  std::size_t draft = 0;
+  for (std::size_t index = 0; index < attempt.assets.size(); ++index) {
+    AssetRecord& asset = attempt.assets[index];
+    if (index > 0 && asset.variant.empty()) ++draft;
+    const auto same = live.find(asset.job.key);
+    if (!work.forced && same != live.end() && project_.cooked_files.Has(same->second->output)) {
+      asset.cooked = *same->second;
+    } else {
+      StartCook(work, index, attempt.record.import.assets[draft].cook_memory);
+    }
+  }
+  if (attempt.cooks_left == 0) Verify(work, lock);
+}
+
+void Scheduler::StartCook(Work& work, std::size_t asset, ByteSize memory) {
+  Attempt& attempt = *work.attempt;
+  const AssetRecord& planned = attempt.assets[asset];
+  std::shared_ptr<SharedCook>& cook = cooks_[planned.job.key];
+  if (cook) {
+    services_.pool.Raise(cook->task, work.priority);
+  } else {
+    cook = std::make_shared<SharedCook>();
+    const bool is_source = planned.product == attempt.record.content;
+    cook->job = {project_.steps.CookerFor(planned.kind),
+                 planned.job.key,
+                 planned.job.settings,
+                 project_.platform,
+                 planned.product,
+                 work.path,
+                 is_source,
+                 is_source ? std::exchange(attempt.source_bytes, {}) : Bytes(),
+                 work.forced ? Reuse::kForbidden : Reuse::kAllowed};
+    cook->task = Submit(
+        work.priority, [this, cook] { Cook(cook); }, memory);
+  }
+  cook->subscribers.push_back({work.path, work.attempt, attempt.plan_number, asset});
+  attempt.cooks.push_back(cook);
+  ++attempt.cooks_left;
+}
+
+void Scheduler::Cook(const std::shared_ptr<SharedCook>& cook) {
+  const CookJobOutput output = RunCookJob(services_, cook->job, cook->cancelled);
+  Lock lock(project_.mutex);
+  if (const auto found = cooks_.find(cook->job.key); found != cooks_.end() && found->second == cook)
+    cooks_.erase(found);
+  // The job is put down to the first source that still wants it. The others have it as if from the store.
+  bool credited = output.origin != ResultOrigin::kJob || output.product_lost;
+  for (const SharedCook::Subscriber& subscriber : std::exchange(cook->subscribers, {})) {
+    const AttemptPtr attempt = subscriber.attempt.lock();
+    Work* work = Current(subscriber.path, attempt);
+    if (work == nullptr) continue;
+    work->effort = std::max(work->effort, credited ? ResultOrigin::kStore : ResultOrigin::kJob);
+    if (!std::exchange(credited, true)) {
+      work->cook_jobs.emplace_back(cook->job.cooker->info.name);
+      work->job_time += output.time;
+    }
+    if (subscriber.plan_number != attempt->plan_number) continue;
+    TakeCook(*attempt, subscriber.asset, output);
+    if (--attempt->cooks_left == 0) Verify(*work, lock);
+  }
+}
+
+}  // namespace galley

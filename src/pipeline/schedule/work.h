@@ -1,0 +1,89 @@
+// One source on its way from the queue to the manifest.
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <vector>
+
+#include "base/text.h"
+#include "pipeline/jobs/cook_job.h"
+#include "pipeline/schedule/mailbox.h"
+
+namespace galley {
+
+enum class Phase : std::uint8_t {
+  kQueued,
+  kImporting,
+  kAwaitingRequests,  ///< Imports that may ask something of it are still to come.
+  kCooking,
+  kVerifying,  ///< Its inputs are being compared with what its jobs read.
+  kLinking,    ///< Waiting for the sources that it refers to.
+};
+
+struct SharedCook;
+
+/// One try at a source, from its inputs as they were at one moment. A change starts another.
+/// The project's mutex guards it, except that jobs read what is set before they start.
+struct Attempt {
+  std::atomic<bool> abandoned = false;
+
+  AssetId id;
+  Hash recipe;
+  Settings chosen;
+  SidecarChoices choices;
+  SourceRecord before;
+
+  SourceRecord record;  ///< Its live version is still that of `before`.
+  Bytes source_bytes;
+  Basis requests = Basis::kNone;
+  std::vector<AssetRecord> assets;
+  std::vector<std::shared_ptr<SharedCook>> cooks;
+  std::size_t cooks_left = 0;
+  std::uint32_t plan_number = 0;  ///< Tells the results of the present plan from those of an earlier one.
+
+  std::vector<Diagnostic> errors;
+  bool machine_failed = false;  ///< So the failure is not remembered.
+  bool product_lost = false;
+
+  /// An empty `path` means the source itself.
+  void Fail(const Error& error, std::string path = {}) {
+    errors.push_back({Severity::kError, std::move(path), error.line, ValidUtf8(error.message), error.help});
+    machine_failed |= error.code == ErrorCode::kSystem || error.code == ErrorCode::kCancelled;
+  }
+};
+
+struct Work {
+  VirtualPath path;
+  Priority priority = Priority::kNormal;
+  Phase phase = Phase::kQueued;
+  Audience audience;
+  bool may_request = false;  ///< Cooks that depend on requests are waiting for its import.
+  bool forced = false;       ///< Every step runs again.
+  bool must_import = false;
+  unsigned restarts = 0;
+
+  std::shared_ptr<Attempt> attempt;  ///< Null while it is queued.
+  std::vector<VirtualPath> waiters;
+
+  // Over all attempts.
+  ResultOrigin effort = ResultOrigin::kRecord;
+  std::vector<Kind> cook_jobs;
+  std::chrono::microseconds job_time{};
+};
+
+/// A cook job in flight. Sources that plan the same key share it, so identical data is cooked once.
+struct SharedCook {
+  struct Subscriber {
+    VirtualPath path;
+    std::weak_ptr<Attempt> attempt;
+    std::uint32_t plan_number = 0;
+    std::size_t asset = 0;
+  };
+
+  CookJob job;
+  std::vector<Subscriber> subscribers;
+  std::atomic<bool> cancelled = false;
+  ThreadPool::TaskHandle task;
+};
+
+}  // namespace galley

@@ -1,0 +1,143 @@
+#include "pipeline/store/store.h"
+
+#include "base/byte_io.h"
+#include "base/try.h"
+
+namespace galley {
+namespace {
+
+constexpr std::size_t kLargestInlineBlob = std::size_t{32} << 10U;
+
+// Row ids give the order of age. A large blob's row has its size and no value.
+constexpr Database::Schema kSchema = {
+    1, "CREATE TABLE entries (key BLOB NOT NULL UNIQUE, size INTEGER NOT NULL, value BLOB)"};
+
+VirtualPath FileOf(const Hash& hash) {
+  return VirtualPath::Trusted(hash.ToString());
+}
+
+}  // namespace
+
+Result<std::unique_ptr<Store>> Store::Open(const DiskPath& folder) {
+  GALLEY_TRY(CreateFolders(folder));
+  GALLEY_ASSIGN(auto index, Database::Open(folder / "index.db", kSchema, Access::kReadWrite));
+  // Keys are random, so a large cook touches the whole index. The cache grows only as it is used.
+  GALLEY_TRY(index->Query("PRAGMA cache_size = -65536"));
+  return std::make_unique<Store>(std::move(index), folder);
+}
+
+Store::Store(std::unique_ptr<Database> index, const DiskPath& folder)
+    : index_(std::move(index)), blobs_(MountFolder(folder / "blobs")) {}
+
+std::optional<Bytes> Store::GetRecord(const Hash& key) {
+  const std::optional<Bytes> sealed = Select(key);
+  const std::optional<ByteSpan> record = sealed ? Unsealed(key.bytes, *sealed) : std::nullopt;
+  if (!record) return std::nullopt;
+  return Bytes(record->begin(), record->end());
+}
+
+Status Store::PutRecord(const Hash& key, ByteSpan record) {
+  const Bytes sealed = Sealed(key.bytes, record);
+  return Change("INSERT OR REPLACE INTO entries VALUES (?, ?, ?)",
+                {ByteSpan(key.bytes), std::ssize(sealed), ByteSpan(sealed)});
+}
+
+std::optional<Bytes> Store::GetBlob(const Hash& hash) {
+  std::optional<Bytes> bytes = Select(hash);
+  if (bytes && Hash::Of(*bytes) == hash) return bytes;
+  Result<FileContent> file = blobs_->Read(FileOf(hash));
+  if (file && Hash::Of(file->bytes) == hash) return std::move(file->bytes);
+  // A put skips what is already there, so a damaged entry has to go. If it cannot, it stays a miss.
+  if (file) (void)blobs_->Remove(FileOf(hash));
+  if (bytes) (void)Change("DELETE FROM entries WHERE key = ?", {ByteSpan(hash.bytes)});
+  return std::nullopt;
+}
+
+Status Store::PutBlob(const Hash& hash, ByteSpan bytes) {
+  const bool is_inline = bytes.size() <= kLargestInlineBlob;
+  if (!is_inline) {
+    const Result<FileInfo> old = blobs_->Stat(FileOf(hash), Links::kFollow);
+    if (!old || old->size.bytes != bytes.size()) {
+      // Renaming over a file makes ext4 flush the new one at once, which creating does not.
+      if (old) GALLEY_TRY(blobs_->Remove(FileOf(hash)));
+      const Result<FileInfo> written = blobs_->Write(FileOf(hash), bytes, WriteMode::kCreate);
+      if (!written && written.GetError().code != ErrorCode::kExists) return written.GetError();
+    }
+  }
+  return Change("INSERT OR IGNORE INTO entries VALUES (?, ?, ?)",
+                {ByteSpan(hash.bytes), std::ssize(bytes), is_inline ? Database::Argument(bytes) : nullptr});
+}
+
+Status Store::Commit() {
+  const std::lock_guard lock(mutex_);
+  return Mend(index_->Commit());
+}
+
+Result<TrimReport> Store::Trim(ByteSize limit, const std::unordered_set<Hash>& keep) {
+  const std::lock_guard lock(mutex_);
+  std::vector<std::pair<Hash, ByteSize>> oldest_first;
+  std::unordered_set<Hash> indexed;
+  GALLEY_TRY(Mend(
+      index_->Query("SELECT key, size FROM entries ORDER BY rowid", {}, [&](const Database::Columns& row) {
+        if (row.Blob(0).size() != sizeof(Hash)) return;
+        oldest_first.emplace_back(LoadAt<Hash>(row.Blob(0), 0),
+                                  ByteSize{static_cast<std::uint64_t>(row.Integer(1))});
+        indexed.insert(oldest_first.back().first);
+      })));
+
+  // A killed cook, or a rebuilt index, leaves files that no row names. They count as the oldest.
+  std::vector<std::pair<Hash, ByteSize>> unindexed;
+  if (const auto listing = blobs_->List({})) {
+    for (std::size_t i = 0; i < (*listing)->Count(); ++i) {
+      const std::string_view name = (*listing)->Name(i);
+      const std::optional<Hash> hash = Hash::Parse(name);
+      if (name.starts_with(kTemporaryPrefix)) GALLEY_TRY(blobs_->Remove(VirtualPath().Child(name)));
+      if (!hash || indexed.contains(*hash)) continue;
+      if (const Result<FileInfo> info = (*listing)->Stat(i)) unindexed.emplace_back(*hash, info->size);
+    }
+  }
+  oldest_first.insert(oldest_first.begin(), unindexed.begin(), unindexed.end());
+
+  TrimReport report;
+  for (const auto& [key, size] : oldest_first) report.before += size;
+  report.after = report.before;
+  for (const auto& [key, size] : oldest_first) {
+    if (report.after <= limit || keep.contains(key)) continue;
+    if (size.bytes > kLargestInlineBlob) GALLEY_TRY(blobs_->Remove(FileOf(key)));
+    GALLEY_TRY(Mend(index_->Change("DELETE FROM entries WHERE key = ?", {ByteSpan(key.bytes)})));
+    report.after -= size;
+    ++report.removed;
+  }
+  GALLEY_TRY(Mend(index_->Commit()));
+  // Giving the pages back needs room for a copy. Without that room they are reused by later cooks.
+  if (report.removed > 0) (void)index_->Query("VACUUM");
+  return report;
+}
+
+std::optional<Bytes> Store::Select(const Hash& key) {
+  std::optional<Bytes> value;
+  const auto keep = [&](const Database::Columns& row) {
+    value.emplace(row.Blob(0).begin(), row.Blob(0).end());
+  };
+  const std::lock_guard lock(mutex_);
+  if (!Mend(index_->Query("SELECT value FROM entries WHERE key = ? AND value IS NOT NULL",
+                          {ByteSpan(key.bytes)}, keep)))
+    return std::nullopt;
+  return value;
+}
+
+Status Store::Change(const char* sql, std::initializer_list<Database::Argument> arguments) {
+  const std::lock_guard lock(mutex_);
+  const Status changed = index_->Change(sql, arguments);
+  if (changed) return changed;
+  GALLEY_TRY(Mend(changed));
+  return index_->Change(sql, arguments);
+}
+
+// A damaged index is replaced by an empty one. Whatever it held is then a miss, and is made again.
+Status Store::Mend(const Status& outcome) {
+  if (outcome || outcome.GetError().code != ErrorCode::kInvalid) return outcome;
+  return index_->Reset();
+}
+
+}  // namespace galley

@@ -1,0 +1,140 @@
+#include "pipeline/survey.h"
+
+#include <algorithm>
+
+#include "base/try.h"
+#include "pipeline/graph/freshness.h"
+#include "pipeline/graph/linker.h"
+#include "pipeline/publish/reconcile.h"
+
+namespace galley {
+namespace {
+
+void Append(std::vector<VirtualPath>& list, const std::vector<VirtualPath>& more) {
+  list.insert(list.end(), more.begin(), more.end());
+}
+
+std::vector<VirtualPath> RecheckEntries(Project& project, std::vector<SourceEntry*> entries) {
+  const auto drop_repeats = [&] {
+    std::sort(entries.begin(), entries.end());
+    entries.erase(std::unique(entries.begin(), entries.end()), entries.end());
+  };
+  drop_repeats();
+  // Every request must be in before any target is judged. A source that is being worked on has newer edges
+  // than its record does.
+  for (std::size_t i = 0, count = entries.size(); i < count; ++i) {
+    SourceEntry& entry = *entries[i];
+    if (entry.in_progress) continue;
+    const bool has_edges = entry.has_edges || !entry.choices.empty();
+    for (const VirtualPath& target : project.graph.SetEdges(
+             *entry.path, has_edges ? EdgesOf(project, entry, project.registry.GetRecord(entry)) : Edges{})) {
+      if (SourceEntry* changed = project.registry.FindSource(target)) entries.push_back(changed);
+    }
+  }
+  drop_repeats();
+  std::erase_if(entries, [&](SourceEntry* entry) {
+    entry->stale = entry->stale || WhyStale(project, *entry).has_value();
+    return !entry->stale;
+  });
+  std::sort(entries.begin(), entries.end(), [](const SourceEntry* a, const SourceEntry* b) {
+    const bool a_requests = a->importer->info.uses_requests;
+    return a_requests != b->importer->info.uses_requests ? a_requests : *a->path < *b->path;
+  });
+  std::vector<VirtualPath> stale;
+  stale.reserve(entries.size());
+  for (const SourceEntry* entry : entries) stale.push_back(*entry->path);
+  return stale;
+}
+
+std::vector<SourceEntry*> SourcesAt(Project& project, std::span<const VirtualPath> paths) {
+  std::vector<SourceEntry*> entries;
+  for (const VirtualPath& path : paths) {
+    if (SourceEntry* entry = project.registry.FindSource(path)) entries.push_back(entry);
+  }
+  return entries;
+}
+
+/// The sources that the changes may have reached.
+std::vector<VirtualPath> Reached(const Project& project, const std::vector<FileChange>& files,
+                                 const IdentityChanges& identity) {
+  std::vector<VirtualPath> reached;
+  std::unordered_set<Topic> topics;
+  for (const FileChange& change : files) {
+    reached.push_back(change.path);
+    topics.insert(InputTopic(change.path.Text()));
+    if (change.appeared_or_vanished) topics.insert(ReferenceTopic(change.path.Text()));
+  }
+  for (const VirtualPath& path : identity.affected) {
+    reached.push_back(path);
+    topics.insert({ReferenceTopic(path.Text()), NameTopic(path.Text())});
+  }
+  for (const std::string& name : identity.names) topics.insert(NameTopic(name));
+  for (const Topic topic : topics) Append(reached, project.graph.Followers(topic));
+  return reached;
+}
+
+}  // namespace
+
+Result<std::shared_ptr<const ProjectConfig>> LoadConfig(const Project& project) {
+  GALLEY_ASSIGN(ProjectConfig config, ReadConfig(*project.sources));
+  for (const ProjectConfig::Rule& rule : config.rules) {
+    if (const Status checked = project.steps.Check(rule.settings); !checked)
+      return InConfigFile(checked.GetError());
+  }
+  return std::make_shared<const ProjectConfig>(std::move(config));
+}
+
+Result<Survey> LoadProject(Project& project, ThreadPool& pool) {
+  GALLEY_ASSIGN(project.config, LoadConfig(project));
+  GALLEY_ASSIGN(project.registry_file,
+                RegistryFile::Open(RegistryPath(project.root, project.platform), project.access));
+  Scan scan;
+  pool.ParallelFor(2, [&](std::size_t half) {
+    if (half == 0) {
+      scan = ScanProject(*project.sources, *project.config, {VirtualPath()}, pool);
+    } else {
+      LoadLastRun(project, pool);
+    }
+  });
+  if (project.access == Access::kReadWrite) {
+    for (const VirtualPath& litter : scan.litter) (void)project.sources->Remove(litter);
+  }
+  return AbsorbScan(project, std::move(scan), Extent::kEverything, pool);
+}
+
+Survey AbsorbScan(Project& project, Scan scan, Extent extent, ThreadPool& pool) {
+  const FileChanges changes = project.files.Apply(std::move(scan));
+  pool.ParallelFor(changes.files.size(), [&](std::size_t index) {
+    // Only to have the hash ready. Whoever needs it meets any error.
+    if (changes.files[index].was_hashed) (void)project.files.Content(changes.files[index].path);
+  });
+
+  const bool everything = extent == Extent::kEverything || changes.folder_links_changed;
+  std::vector<VirtualPath> changed;
+  for (const FileChange& change : changes.files) changed.push_back(change.path);
+  IdentityChanges identity =
+      everything ? IdentifyAll(project, pool) : Identify(project, std::move(changed), pool);
+
+  Survey survey{.removed = std::move(identity.removed)};
+  std::vector<VirtualPath> reached =
+      everything ? std::vector<VirtualPath>() : Reached(project, changes.files, identity);
+  for (const VirtualPath& path : identity.affected) {
+    if (project.registry.FindSource(path) != nullptr) continue;
+    survey.not_sources.push_back(path);
+    Append(reached, project.graph.SetEdges(path, {}));
+  }
+  std::vector<SourceEntry*> entries = SourcesAt(project, reached);
+  if (everything) {
+    project.registry.ForEach([&](SourceEntry& entry) {
+      if (entry.importer != nullptr) entries.push_back(&entry);
+    });
+  }
+  survey.stale = RecheckEntries(project, std::move(entries));
+  return survey;
+}
+
+std::vector<VirtualPath> Recheck(Project& project, std::span<const VirtualPath> sources) {
+  return RecheckEntries(project, SourcesAt(project, sources));
+}
+
+}  // namespace galley

@@ -1,0 +1,36 @@
+// Takes in what has changed on disk, and works out which sources that leaves stale.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "pipeline/project.h"
+#include "pipeline/registry/identity.h"
+
+namespace galley {
+
+struct Survey {
+  std::vector<VirtualPath> stale;  ///< Those that the changes touch, whether or not they were stale before.
+  std::vector<VirtualPath> not_sources;  ///< Paths that may have been sources, and are not now.
+  std::vector<RemovedSource> removed;
+};
+
+/// Reads galley.toml, and checks its settings against the registered steps.
+Result<std::shared_ptr<const ProjectConfig>> LoadConfig(const Project& project);
+
+/// The first look at a project: reads what the last run left while it walks the folders. Takes no lock.
+Result<Survey> LoadProject(Project& project, ThreadPool& pool);
+
+enum class Extent : std::uint8_t {
+  kChanges,
+  kEverything,  ///< Every source is checked, as after a change to galley.toml.
+};
+
+/// The caller holds scan_mutex since before the scan, and the project's mutex.
+Survey AbsorbScan(Project& project, Scan scan, Extent extent, ThreadPool& pool);
+
+/// Checks `sources`, and any whose requests they change. Marks the stale ones and returns them, those whose
+/// imports make requests first. The caller holds the project's mutex.
+std::vector<VirtualPath> Recheck(Project& project, std::span<const VirtualPath> sources);
+
+}  // namespace galley

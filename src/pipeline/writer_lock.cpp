@@ -1,0 +1,32 @@
+#include "pipeline/writer_lock.h"
+
+#include "base/try.h"
+#include "pipeline/files/scanner.h"
+#include "platform/system.h"
+
+namespace galley {
+
+Result<DiskPath> FindProjectFolder(const DiskPath& given) {
+  GALLEY_ASSIGN(DiskPath root, RealPath(given));
+  GALLEY_ASSIGN(const FileInfo info, StatFile(root));
+  if (info.type != FileType::kFolder)
+    return Invalid(given.Text() + " is not a folder", "name the folder that holds the project's files");
+  return root;
+}
+
+Result<std::unique_ptr<FileLock>> LockProject(const DiskPath& root) {
+  const DiskPath state = root / kStateFolder;
+  GALLEY_TRY(CreateFolders(state));
+  auto lock = FileLock::Take(state / "lock", DescribeThisProcess());
+  if (!lock && lock.GetError().code == ErrorCode::kBusy) {
+    const std::string& holder = lock.GetError().message;
+    return Error{ErrorCode::kBusy, "this project is held by " + (holder.empty() ? "another process" : holder),
+                 "a project has one writer at a time: let that one finish, or stop it"};
+  }
+  // So that the folder stays out of git even where `galley init` was never run.
+  if (lock && !StatFile(state / ".gitignore"))
+    (void)WriteFile(state / ".gitignore", AsBytes("*\n"), WriteMode::kCreate);
+  return lock;
+}
+
+}  // namespace galley

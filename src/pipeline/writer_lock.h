@@ -1,0 +1,16 @@
+#pragma once
+
+#include <memory>
+
+#include "galley/result.h"
+#include "platform/file_lock.h"
+
+namespace galley {
+
+/// The project's folder as an absolute path, or why it cannot be a project.
+Result<DiskPath> FindProjectFolder(const DiskPath& given);
+
+/// Makes this process the project's one writer, or fails with `ErrorCode::kBusy` and says who is.
+Result<std::unique_ptr<FileLock>> LockProject(const DiskPath& root);
+
+}  // namespace galley

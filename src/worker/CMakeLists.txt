@@ -1,0 +1,3 @@
+add_subdirectory(assimp)
+add_subdirectory(host)
+galley_program(galley-worker main.cpp galley_worker_host galley_worker_assimp)

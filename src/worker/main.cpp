@@ -1,0 +1,9 @@
+#include <array>
+
+#include "worker/assimp/assimp_importer.h"
+#include "worker/host/serve.h"
+
+int main(int argc, char** argv) {
+  const std::array importers = {galley::MakeAssimpImporter()};
+  return galley::ServeImports(argc, argv, importers);
+}
