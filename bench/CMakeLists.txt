@@ -1,6 +1,3 @@
-# Each file here is one program, named bench-<file>. run.py runs them.
+# Each folder here is one program, named bench-<folder>. run.py runs them.
 add_custom_target(benchmarks)
-
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/encoders/CMakeLists.txt)
-  add_subdirectory(encoders)
-endif()
+add_subdirectory(encoders)

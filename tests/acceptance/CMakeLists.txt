@@ -1,0 +1,16 @@
+# These run the program as a user would. The slow ones, which need the corpus, run under `./dev test --full`.
+find_program(GALLEY_PYTHON python3 HINTS /usr/bin REQUIRED DOC "A Python with Pillow and NumPy")
+
+function(galley_acceptance name label)
+  add_test(NAME acceptance.${name} COMMAND ${GALLEY_PYTHON} -B -m unittest --verbose test_${name}
+    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  set(environment GALLEY=$<TARGET_FILE:galley> GALLEY_CORPUS=${GALLEY_CORPUS}
+    NODE_PATH=${PROJECT_SOURCE_DIR}/build/node/node_modules)
+  set_tests_properties(acceptance.${name} PROPERTIES LABELS ${label} ENVIRONMENT "${environment}"
+    SKIP_REGULAR_EXPRESSION "Ran 0 tests")
+endfunction()
+
+galley_acceptance(cook acceptance)
+galley_acceptance(textures acceptance)
+galley_acceptance(game slow)
+galley_acceptance(meshes slow)

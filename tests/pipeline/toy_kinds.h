@@ -1,0 +1,53 @@
+// Two kinds for testing the pipeline alone: "toy", and "paint", which has a placeholder and takes requests.
+// A .toy or .paint source is a list of these lines. Any other line is data.
+//
+//   read PATH           takes that file's text as data
+//   use PATH            refers to a toy
+//   paint PATH TINT     refers to a paint, and requests a tint
+//   part NAME           adds a sub-asset
+//   fail, fail to cook  do so
+//   hold                the cook waits while the gate is shut
+//   say TEXT            logs it, and reports half the work done
+//   warn TEXT           warns
+//   worker              hands the import to tests/pipeline/worker
+#pragma once
+
+#include <condition_variable>
+#include <mutex>
+
+#include "galley/import_coordinator.h"
+
+namespace galley::test {
+
+/// What the toy steps have done, and the controls of a test over them. Safe on any thread.
+class ToyBench {
+ public:
+  void NoteImport(std::string_view source);
+  void NoteCook(std::string_view product);
+
+  /// The text of each source imported, or product cooked, since the last call.
+  std::vector<std::string> TakeImports();
+  std::vector<std::string> TakeCooks();
+
+  void ShutGate();
+  void OpenGate();
+
+  /// For a cook: returns once the gate is open or the job is cancelled.
+  void PassGate(const JobContext& context);
+
+  bool IsAnyoneHeld();
+
+  std::uint32_t paint_version = 1;
+
+ private:
+  std::mutex mutex_;
+  std::condition_variable opened_;
+  std::vector<std::string> imports_;
+  std::vector<std::string> cooks_;
+  bool shut_ = false;
+  unsigned held_ = 0;
+};
+
+void RegisterToys(ImportCoordinator& coordinator, ToyBench& bench);
+
+}  // namespace galley::test

@@ -1,0 +1,1 @@
+galley_program(toy-worker main.cpp galley_worker_host)

@@ -1,0 +1,1 @@
+galley_test(platform LIBRARIES galley_platform)

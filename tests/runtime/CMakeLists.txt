@@ -1,0 +1,1 @@
+galley_test(runtime LIBRARIES galley::runtime galley_formats)

@@ -1,0 +1,1 @@
+galley_test(vfs LIBRARIES galley_vfs galley_platform)
