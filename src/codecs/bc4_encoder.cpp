@@ -149,7 +149,7 @@ HWY_INLINE void PackRamp(const Floats (&values)[16], const Ramp& ramp, Words* wo
 }
 
 void EncodeBc4(const BlockStrip& strip, int channels, Quality quality, std::span<std::uint8_t> out) {
-  const auto block_size = static_cast<std::size_t>(8 * channels);
+  const auto block_size = 8 * static_cast<std::size_t>(channels);
   for (std::size_t first = 0; first < strip.count; first += kLanes) {
     const Blocks blocks = LoadBlocks(strip, first);
     Words words[4] = {SplatWord(0), SplatWord(0), SplatWord(0), SplatWord(0)};

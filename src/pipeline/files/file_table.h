@@ -103,7 +103,7 @@ class FileTable {
   };
   using Entries = std::unordered_map<VirtualPath, Entry>;
 
-  void ApplyFile(Scan::File file, std::vector<FileChange>& changes);
+  void ApplyFile(const Scan::File& file, std::vector<FileChange>& changes);
   void DropUnseen(const Scan& scan, std::vector<FileChange>& changes);
   void DropIfUnseen(Entries::iterator found, const Scan& scan, std::vector<FileChange>& changes);
   VirtualPath Spelled(const VirtualPath& path) const;

@@ -33,7 +33,7 @@ FileChanges FileTable::Apply(Scan scan) {
   ++scan_number_;
   FileChanges changes;
   for (std::vector<Scan::File>& piece : scan.files) {
-    for (Scan::File& file : std::exchange(piece, {})) ApplyFile(std::move(file), changes.files);
+    for (const Scan::File& file : std::exchange(piece, {})) ApplyFile(file, changes.files);
   }
   std::sort(scan.unreadable.begin(), scan.unreadable.end());
   DropUnseen(scan, changes.files);
@@ -49,7 +49,7 @@ FileChanges FileTable::Apply(Scan scan) {
   return changes;
 }
 
-void FileTable::ApplyFile(Scan::File file, std::vector<FileChange>& changes) {
+void FileTable::ApplyFile(const Scan::File& file, std::vector<FileChange>& changes) {
   VirtualPath path = Composed(file.path);
   if (path != file.path) {
     spellings_[path] = file.path;
