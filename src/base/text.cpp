@@ -38,6 +38,24 @@ std::size_t EditDistance(std::string_view a, std::string_view b) {
   return row.back();
 }
 
+bool IsUpper(char c) {
+  return c >= 'A' && c <= 'Z';
+}
+
+/// Bytes beyond ASCII count as letters, so that the last letter of "jardín" is not the word "n".
+bool IsLower(char c) {
+  return (c >= 'a' && c <= 'z') || static_cast<unsigned char>(c) >= 0x80;
+}
+
+/// Words end at anything but a letter, and at a change of case as in "brickNormal" and "AOMap".
+std::size_t WordLength(std::string_view text) {
+  std::size_t end = 0;
+  while (end < text.size() && IsUpper(text[end])) ++end;
+  if (end > 1 && end < text.size() && IsLower(text[end])) return end - 1;
+  while (end < text.size() && IsLower(text[end])) ++end;
+  return end;
+}
+
 }  // namespace
 
 std::string AsciiLower(std::string_view text) {
@@ -82,6 +100,21 @@ std::string Nearest(std::string_view word, std::span<const std::string> candidat
     }
   }
   return nearest;
+}
+
+std::vector<std::string_view> WordsOfName(std::string_view name) {
+  const auto is_digit = [&](std::size_t at) {
+    return at < name.size() && name[at] >= '0' && name[at] <= '9';
+  };
+  std::vector<std::string_view> words;
+  for (std::size_t at = 0; at < name.size();) {
+    const std::size_t length = WordLength(name.substr(at));
+    const int digits_beside = (is_digit(at - 1) ? 1 : 0) + (is_digit(at + length) ? 1 : 0);
+    if (length > 0 && digits_beside < (length == 1 ? 1 : length <= 3 ? 2 : 3))
+      words.push_back(name.substr(at, length));
+    at += std::max<std::size_t>(length, 1);
+  }
+  return words;
 }
 
 }  // namespace galley

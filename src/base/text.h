@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace galley {
 
@@ -22,5 +23,9 @@ std::string ValidUtf8(std::string_view text);
 
 /// The candidate that the fewest edits turn `word` into, the first on a tie. Empty if there are none.
 std::string Nearest(std::string_view word, std::span<const std::string> candidates);
+
+/// The words of a file's name, split at anything but a letter and at changes of case. What looks like part of
+/// a serial number is left out: one letter beside a digit, or up to three between digits.
+std::vector<std::string_view> WordsOfName(std::string_view name);
 
 }  // namespace galley

@@ -49,9 +49,11 @@ Result<ManifestAsset> Catalog::FindAsset(std::string_view text) const {
   });
   if (best) return *best;
 
-  if (const SourceEntry* source = GetProject().registry.FindSource(VirtualPath::Trusted(path))) {
-    return source->failed ? NotFound(path + " has never cooked", "`galley status` says what is wrong with it")
-                          : NotFound(path + " has not been cooked yet", "run `galley cook`");
+  if (SourceEntry* source = GetProject().registry.FindSource(VirtualPath::Trusted(path))) {
+    const std::vector<Diagnostic> errors = GetProject().registry.GetRecord(*source).diagnostics;
+    if (!source->failed || errors.empty())
+      return NotFound(path + " has not been cooked yet", "run `galley cook`");
+    return NotFound(path + " has never cooked: " + errors.front().message, errors.front().help);
   }
   std::vector<std::string> names;
   GetProject().manifest.ForEach([&](const ManifestAsset& asset) { names.emplace_back(asset.name); });

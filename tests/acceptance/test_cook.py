@@ -72,6 +72,14 @@ class Cook(ProjectTest):
         self.assertEqual(self.project.cook("--strict")["diagnostics"], [])
         self.assert_equals_clean_cook(self.project)
 
+    def test_an_embedded_image_that_cannot_be_read_gets_a_placeholder(self):
+        crate = self.project / "props/crate.gltf"
+        crate.write_text(crate.read_text().replace("wood_normal.png", "data:image/png;base64,AAAA"))
+        self.assertEqual({d["severity"] for d in self.project.cook()["diagnostics"]}, {"warning"})
+        (self.project / "GameData/desktop/assets.manifest").unlink()
+        self.project.cook()
+        self.assertTrue(any(name.startswith("builtin:") for name in self.project.assets()))
+
     def test_an_asset_is_found_by_id_name_or_path(self):
         self.project.cook()
         crate = self.project.json("info", "crate")

@@ -17,7 +17,7 @@ class List final : public Command {
     const std::vector<ManifestAsset> assets = catalog.Assets();
     if (assets.empty())
       PrintErrorLine("Nothing has been cooked in " + catalog.GetProject().root.Text() +
-                     ". Run `galley cook`.");
+                     ". `galley cook` does so, or says why it cannot.");
     Json list = Json::array();
     for (const ManifestAsset& asset : assets) {
       if (common.json) {

@@ -19,24 +19,6 @@ constexpr auto kDataWords = std::to_array<std::string_view>(
     {"orm", "arm", "ao", "occlusion", "rough", "roughness", "metal", "metallic", "metalness", "height",
      "heightmap", "depth", "disp", "displacement"});
 
-bool IsUpper(char c) {
-  return c >= 'A' && c <= 'Z';
-}
-
-/// Bytes beyond ASCII count as letters, so that the last letter of "jardín" is not the word "n".
-bool IsLower(char c) {
-  return (c >= 'a' && c <= 'z') || static_cast<unsigned char>(c) >= 0x80;
-}
-
-/// Words end at anything but a letter, and at a change of case as in "brickNormal" and "AOMap".
-std::size_t WordLength(std::string_view text) {
-  std::size_t end = 0;
-  while (end < text.size() && IsUpper(text[end])) ++end;
-  if (end > 1 && end < text.size() && IsLower(text[end])) return end - 1;
-  while (end < text.size() && IsLower(text[end])) ++end;
-  return end;
-}
-
 std::optional<TextureUsage> UsageOfWord(std::string_view word) {
   if (std::ranges::count(kColorWords, word) > 0) return TextureUsage::kColor;
   if (std::ranges::count(kNormalWords, word) > 0) return TextureUsage::kNormal;
@@ -58,12 +40,10 @@ std::optional<TextureUsage> ParseUsage(std::string_view text) {
 
 InferredUsage UsageFromName(std::string_view name) {
   InferredUsage inferred = {TextureUsage::kColor, "no material uses it, and its name suggests nothing else"};
-  while (!name.empty()) {
-    const std::string_view word = name.substr(0, WordLength(name));
+  for (const std::string_view word : WordsOfName(name)) {
     if (const auto usage = UsageOfWord(AsciiLower(word))) {
       inferred = {*usage, "its name has the word \"" + std::string(word) + '"'};
     }
-    name.remove_prefix(std::max<std::size_t>(word.size(), 1));
   }
   return inferred;
 }

@@ -71,7 +71,9 @@ std::optional<std::string> FindInnerCycle(const ImportResult& import) {
   std::vector<std::vector<std::size_t>> targets(import.assets.size());
   for (std::size_t i = 0; i < targets.size(); ++i) {
     for (const Reference& reference : import.assets[i].references) {
-      if (reference.path.empty()) targets[i].push_back(FindDraft(import, reference.kind, reference.name));
+      const std::size_t target =
+          reference.path.empty() ? FindDraft(import, reference.kind, reference.name) : targets.size();
+      if (target < targets.size()) targets[i].push_back(target);
     }
   }
   const auto targets_of = [&](std::size_t index) -> const std::vector<std::size_t>& {

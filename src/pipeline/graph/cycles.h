@@ -16,7 +16,7 @@ using ImportLookup = std::function<const ImportResult*(const VirtualPath&)>;
 std::optional<std::string> FindCycle(const Project& project, const VirtualPath& source,
                                      const ImportLookup& lookup);
 
-/// A chain that stays within one import result, every reference of which has a target.
+/// A chain that stays within one import result.
 std::optional<std::string> FindInnerCycle(const ImportResult& import);
 
 }  // namespace galley

@@ -33,7 +33,7 @@ class Linker {
     for (const AssetDraft& draft : record_.import.assets) {
       std::vector<AssetId> slots;
       for (const Reference& reference : draft.references)
-        slots.push_back(reference.path.empty() ? AssetId{} : Resolve(reference));
+        slots.push_back(IsWithinSource(record_.import, reference) ? AssetId{} : Resolve(reference));
       links_.slots.push_back(std::move(slots));
     }
     return std::move(links_);
@@ -65,6 +65,7 @@ class Linker {
   }
 
   Result<AssetId> FindTarget(const Reference& reference) {
+    if (reference.path.empty()) return NotFound('"' + reference.name + "\" is missing from this file");
     GALLEY_ASSIGN(const ResolvedPath resolved,
                   ResolvePath(project_.files, *entry_.path, reference.path, reference.search));
     if (resolved.warning) Report(Severity::kWarning, resolved.warning->message, resolved.warning->help);
@@ -133,6 +134,10 @@ class Linker {
 
 }  // namespace
 
+bool IsWithinSource(const ImportResult& import, const Reference& reference) {
+  return reference.path.empty() && FindDraft(import, reference.kind, reference.name) < import.assets.size();
+}
+
 bool SourceLinks::HasError() const {
   return std::any_of(diagnostics.begin(), diagnostics.end(),
                      [](const Diagnostic& each) { return each.severity == Severity::kError; });
@@ -151,7 +156,7 @@ void ApplyLinks(const SourceLinks& links, const ImportResult& import, std::vecto
     asset.dependencies = links.slots[draft];
     for (std::size_t slot = 0; slot < asset.dependencies.size(); ++slot) {
       const Reference& reference = import.assets[draft].references[slot];
-      if (reference.path.empty()) asset.dependencies[slot] = FindReferenced(assets, reference)->id;
+      if (asset.dependencies[slot].IsNil()) asset.dependencies[slot] = FindReferenced(assets, reference)->id;
     }
   }
 }
@@ -164,8 +169,9 @@ Edges EdgesOf(const Project& project, const SourceEntry& entry, const SourceReco
   for (const RecordedRead& read : record.reads) edges.topics.push_back(InputTopic(read.path));
   for (const AssetDraft& draft : record.import.assets) {
     for (const Reference& reference : draft.references) {
-      if (reference.path.empty()) continue;
+      if (IsWithinSource(record.import, reference)) continue;
       edges.topics.push_back(ReferenceTopic(reference.path));
+      if (reference.path.empty()) continue;
       const Result<ResolvedPath> target =
           ResolvePath(project.files, *entry.path, reference.path, reference.search);
       if (!target) continue;

@@ -27,6 +27,9 @@ struct SourceLinks {
   Hash Digest() const { return HashOfPacked(slots, diagnostics); }
 };
 
+/// Whether the reference's target is another asset of the same import, so that there is nothing to look up.
+bool IsWithinSource(const ImportResult& import, const Reference& reference);
+
 /// `record` holds the source's present import, and the version of it that is now live.
 SourceLinks LinkSource(Project& project, const SourceEntry& entry, const SourceRecord& record,
                        const RecordLookup& lookup);

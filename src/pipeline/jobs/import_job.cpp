@@ -90,14 +90,6 @@ Status CheckResult(const ImportResult& result) {
     if (!names.emplace(draft.kind, draft.name).second)
       return Invalid("its importer gave " + Describe(draft.kind, draft.name) + " twice");
   }
-  for (const AssetDraft& draft : drafts) {
-    for (const Reference& reference : draft.references) {
-      if (reference.path.empty() && !names.contains({reference.kind, reference.name})) {
-        return Invalid("refers to its own " + Describe(reference.kind, reference.name) +
-                       ", which it does not have");
-      }
-    }
-  }
   if (const auto chain = FindInnerCycle(result))
     return Invalid("has a cycle of references: " + *chain, "remove one of these references");
   return {};

@@ -21,9 +21,9 @@ bool InputsHold(FileTable& files, const VirtualPath& source, const Hash& content
 }
 
 bool RefersToOthers(const ImportResult& import) {
-  return std::any_of(import.assets.begin(), import.assets.end(), [](const AssetDraft& draft) {
+  return std::any_of(import.assets.begin(), import.assets.end(), [&](const AssetDraft& draft) {
     return std::any_of(draft.references.begin(), draft.references.end(),
-                       [](const Reference& each) { return !each.path.empty(); });
+                       [&](const Reference& each) { return !IsWithinSource(import, each); });
   });
 }
 

@@ -44,7 +44,7 @@ Status ImportWithAssimp(ImportContext& context, assimp::Format format) {
   if (scene == nullptr || scene->mRootNode == nullptr) return Unreadable(format, reader.GetErrorString());
 
   mesh::ModelBuilder model(context);
-  GALLEY_TRY(assimp::ReadScene(*scene, format, model));
+  GALLEY_TRY(assimp::ReadScene(*scene, format, files.GetMtlMaterials(), model));
   return model.Finish();
 }
 

@@ -8,32 +8,6 @@
 namespace galley::assimp {
 namespace {
 
-// Assimp refuses a shorter file, which would fail a model for having a blank MTL.
-constexpr std::size_t kShortestText = 16;
-
-/// Assimp takes a BOM for part of the first keyword, keeps a trailing blank in a name, and can lose a last
-/// line that has no end.
-std::string PlainLines(std::string_view text) {
-  text = WithoutBom(text);
-  std::string plain;
-  plain.reserve(text.size() + 1);
-  const auto end_line = [&] {
-    while (plain.ends_with(' ') || plain.ends_with('\t')) plain.pop_back();
-    plain += '\n';
-  };
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    if (text.substr(i, 2) == "\r\n") continue;
-    if (text[i] == '\r' || text[i] == '\n') {
-      end_line();
-    } else {
-      plain += text[i];
-    }
-  }
-  end_line();
-  if (plain.size() < kShortestText) plain.resize(kShortestText, '\n');
-  return plain;
-}
-
 class IoSystem final : public Assimp::IOSystem {
  public:
   explicit IoSystem(ContextFiles& files) : files_(files) {}
@@ -67,7 +41,14 @@ ByteSpan ContextFiles::Read(const std::string& name) {
   const ByteSpan source = context_.Source();
   if (is_source && format_ == Format::kFbx && AsText(source).starts_with("Kaydara")) return source;
   const auto [text, is_new] = texts_.try_emplace(name);
-  if (is_new) text->second = PlainLines(AsText(is_source ? source : ReadReferenced(name)));
+  if (is_new && !is_source) {
+    text->second = PlainMtl(AsText(ReadReferenced(name)), mtl_materials_);
+  } else if (is_new) {
+    Result<std::string> plain =
+        format_ == Format::kObj ? PlainObj(AsText(source)) : PlainLines(AsText(source));
+    if (plain) text->second = *std::move(plain);
+    if (!plain) failure_ = plain.GetError();
+  }
   return AsBytes(text->second);
 }
 

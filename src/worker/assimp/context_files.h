@@ -9,6 +9,7 @@
 
 #include "galley/importer.h"
 #include "worker/assimp/format.h"
+#include "worker/assimp/obj_text.h"
 
 namespace galley::assimp {
 
@@ -25,7 +26,9 @@ class ContextFiles {
   /// A file that is missing gives a warning and reads as blank, which keeps Assimp from guessing at others.
   ByteSpan Read(const std::string& name);
 
-  /// Fails if a read failed for any reason but a missing file.
+  const MtlMaterials& GetMtlMaterials() const { return mtl_materials_; }
+
+  /// Fails if the source is malformed, or a read failed for any reason but a missing file.
   Status Check() const { return failure_; }
 
  private:
@@ -34,6 +37,7 @@ class ContextFiles {
   ImportContext& context_;
   Format format_;
   std::map<std::string, std::string> texts_;
+  MtlMaterials mtl_materials_;
   Status failure_;
 };
 

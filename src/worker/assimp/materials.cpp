@@ -15,16 +15,16 @@ struct RoleOfType {
 };
 
 // The first type that a material has fills a role.
-constexpr std::array<RoleOfType, 10> kRoles = {{{aiTextureType_BASE_COLOR, texture_role::kBaseColor},
-                                                {aiTextureType_DIFFUSE, texture_role::kBaseColor},
-                                                {aiTextureType_NORMAL_CAMERA, texture_role::kNormal},
-                                                {aiTextureType_NORMALS, texture_role::kNormal},
-                                                {aiTextureType_AMBIENT_OCCLUSION, texture_role::kOcclusion},
-                                                {aiTextureType_EMISSION_COLOR, texture_role::kEmissive},
-                                                {aiTextureType_EMISSIVE, texture_role::kEmissive},
-                                                {aiTextureType_METALNESS, texture_role::kMetallic},
-                                                {aiTextureType_DIFFUSE_ROUGHNESS, texture_role::kRoughness},
-                                                {aiTextureType_OPACITY, texture_role::kOpacity}}};
+constexpr std::array<RoleOfType, 9> kRoles = {{{aiTextureType_BASE_COLOR, texture_role::kBaseColor},
+                                               {aiTextureType_DIFFUSE, texture_role::kBaseColor},
+
+                                               {aiTextureType_NORMALS, texture_role::kNormal},
+                                               {aiTextureType_AMBIENT_OCCLUSION, texture_role::kOcclusion},
+                                               {aiTextureType_EMISSION_COLOR, texture_role::kEmissive},
+                                               {aiTextureType_EMISSIVE, texture_role::kEmissive},
+                                               {aiTextureType_METALNESS, texture_role::kMetallic},
+                                               {aiTextureType_DIFFUSE_ROUGHNESS, texture_role::kRoughness},
+                                               {aiTextureType_OPACITY, texture_role::kOpacity}}};
 
 constexpr std::array kIgnoredTypes = {aiTextureType_SPECULAR, aiTextureType_SHININESS, aiTextureType_AMBIENT,
                                       aiTextureType_REFLECTION, aiTextureType_DISPLACEMENT};
@@ -50,7 +50,10 @@ mesh::Float3 Color(const aiMaterial& material, const char* key, unsigned type, u
 /// Blender writes a shininess of (1 - roughness)^2, times 100 in FBX and 1000 in MTL.
 float Roughness(const aiMaterial& material, Format format) {
   // Some versions of Assimp report 0 for an MTL that has no roughness.
-  const std::optional<float> given = Scalar(material, AI_MATKEY_ROUGHNESS_FACTOR);
+  std::optional<float> given = Scalar(material, AI_MATKEY_ROUGHNESS_FACTOR);
+  // 3ds Max's PBR material, where 2 means that the value is not a glossiness.
+  if (Scalar(material, "$raw.3dsMax|main|useGlossiness", 0, 0) == 2)
+    given = Scalar(material, "$raw.3dsMax|main|roughness", 0, 0);
   if (given && (*given > 0 || format == Format::kFbx)) return *given;
   const float shininess = std::max(Scalar(material, AI_MATKEY_SHININESS).value_or(0), 0.0F);
   return 1 - std::sqrt(shininess / (format == Format::kFbx ? 100.0F : 1000.0F));
@@ -96,13 +99,18 @@ std::string BareName(std::string_view path) {
 /// Exporters put normal maps in the bump slot far more often than heights, and only the name tells them
 /// apart.
 const char* RoleOfBumpMap(const std::string& path) {
-  const std::string name = AsciiLower(BareName(path));
-  const auto has = [&](std::string_view word) { return name.find(word) != std::string::npos; };
-  const bool is_height = (has("bump") || has("height") || has("disp")) && !has("normal");
+  const std::string name = BareName(path);
+  const auto has = [&](std::string_view start) {
+    return std::ranges::any_of(WordsOfName(name),
+                               [&](std::string_view word) { return AsciiLower(word).starts_with(start); });
+  };
+  const bool is_height =
+      (has("bump") || has("height") || has("displace") || (has("disp") && !has("display"))) && !has("normal");
   return is_height ? texture_role::kHeight : texture_role::kNormal;
 }
 
-TextureBinding ReadBinding(const aiMaterial& material, aiTextureType type, const char* role) {
+TextureBinding ReadBinding(const aiMaterial& material, aiTextureType type, const char* role,
+                           const aiUVTransform& transform) {
   const auto wrap = [&](const char* key, unsigned semantic, unsigned index) {
     int mode = aiTextureMapMode_Wrap;
     material.Get(key, semantic, index, mode);
@@ -111,8 +119,7 @@ TextureBinding ReadBinding(const aiMaterial& material, aiTextureType type, const
   };
   int uv_set = 0;
   material.Get(AI_MATKEY_UVWSRC(type, 0), uv_set);
-  aiUVTransform transform;
-  material.Get(AI_MATKEY_UVTRANSFORM(type, 0), transform);
+
   const mesh::Float2 scale = {Finite(transform.mScaling.x, 1), Finite(transform.mScaling.y, 1)};
   // V is turned over both before the transform and after it.
   const mesh::Float2 offset = {Finite(transform.mTranslation.x, 0),
@@ -148,8 +155,17 @@ mesh::SourceMaterial Materials::Read(const aiMaterial& source) {
     return {"default", {.factors = {.metallic = 0}}};
 
   mesh::SourceMaterial material{name, {.factors = ReadFactors(source, format_)}};
+  if (const auto known = mtl_.find(name); known != mtl_.end()) {
+    float& roughness = material.canonical.factors.roughness;
+    roughness = std::clamp(known->second.roughness.value_or(roughness), 0.0F, 1.0F);
+  } else if (!mtl_.empty()) {
+    model_.Warn("the material \"" + ValidUtf8(name) + "\" is in no MTL file, so it is plain",
+                "export the model again, with its materials");
+  }
   for (const auto& [type, role] : kRoles) Bind(source, type, role, material);
-  Bind(source, aiTextureType_HEIGHT, RoleOfBumpMap(PathOf(source, aiTextureType_HEIGHT)), material);
+  for (const aiTextureType type : {aiTextureType_NORMAL_CAMERA, aiTextureType_HEIGHT})
+    Bind(source, type, RoleOfBumpMap(PathOf(source, type)), material);
+  BindMaxRoughness(source, material);
   LetMapsReplaceFactors(material.canonical);
   DropOpacityThatIsBaseAlpha(source, material);
   if (std::ranges::any_of(kIgnoredTypes, [&](aiTextureType type) { return !PathOf(source, type).empty(); })) {
@@ -164,8 +180,31 @@ void Materials::Bind(const aiMaterial& source, aiTextureType type, const char* r
   std::vector<TextureBinding>& textures = material.canonical.textures;
   const std::string path = PathOf(source, type);
   if (path.empty() || std::ranges::find(textures, role, &TextureBinding::role) != textures.end()) return;
-  textures.push_back(ReadBinding(source, type, role));
+  aiUVTransform transform;
+  source.Get(AI_MATKEY_UVTRANSFORM(type, 0), transform);
+  if (const auto known = mtl_.find(material.name); known != mtl_.end() && known->second.maps.contains(path)) {
+    const MapOptions& options = known->second.maps.at(path);
+    transform.mScaling = {options.scale[0], options.scale[1]};
+    transform.mTranslation = {options.offset[0], options.offset[1]};
+    if (std::string_view(role) == texture_role::kNormal)
+      material.canonical.factors.normal_scale = options.bump_scale;
+  }
+  // Each tool turns a map about a point of its own, and FBX does not say which.
+  if (transform.mRotation != 0)
+    model_.Warn("the rotation of a texture is ignored", "rotate the UVs instead, or export as glTF");
+  textures.push_back(ReadBinding(source, type, role, transform));
   material.images.push_back(Image(path));
+}
+
+/// Assimp misses the roughness map of 3ds Max's PBR material, but keeps it among the raw properties.
+void Materials::BindMaxRoughness(const aiMaterial& source, mesh::SourceMaterial& material) {
+  aiString path;
+  std::vector<TextureBinding>& textures = material.canonical.textures;
+  if (source.Get("$raw.3dsMax|main|Roughness_Map|file", aiTextureType_UNKNOWN, 0, path) != AI_SUCCESS ||
+      std::ranges::count(textures, texture_role::kRoughness, &TextureBinding::role) > 0)
+    return;
+  textures.push_back({texture_role::kRoughness});
+  material.images.push_back(Image(path.C_Str()));
 }
 
 std::size_t Materials::Image(const std::string& path) {

@@ -9,6 +9,7 @@
 
 #include "kinds/mesh/import/model_builder.h"
 #include "worker/assimp/format.h"
+#include "worker/assimp/obj_text.h"
 
 namespace galley::assimp {
 
@@ -16,8 +17,8 @@ namespace galley::assimp {
 /// not.
 class Materials {
  public:
-  Materials(const aiScene& scene, Format format, mesh::ModelBuilder& model)
-      : scene_(scene), format_(format), model_(model) {}
+  Materials(const aiScene& scene, Format format, const MtlMaterials& mtl, mesh::ModelBuilder& model)
+      : scene_(scene), format_(format), mtl_(mtl), model_(model) {}
 
   /// From an index into the scene's materials, which must be in range, to one into the model's.
   std::size_t Get(unsigned index);
@@ -25,10 +26,13 @@ class Materials {
  private:
   mesh::SourceMaterial Read(const aiMaterial& source);
   void Bind(const aiMaterial& source, aiTextureType type, const char* role, mesh::SourceMaterial& material);
+
+  void BindMaxRoughness(const aiMaterial& source, mesh::SourceMaterial& material);
   std::size_t Image(const std::string& path);
 
   const aiScene& scene_;
   Format format_;
+  const MtlMaterials& mtl_;
   mesh::ModelBuilder& model_;
   std::map<unsigned, std::size_t> materials_;
   std::map<const aiTexture*, std::size_t> embedded_;

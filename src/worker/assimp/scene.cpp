@@ -44,10 +44,10 @@ std::set<std::string_view> NamesOfBonesCamerasAndLights(const aiScene& scene) {
 
 class SceneReader {
  public:
-  SceneReader(const aiScene& scene, Format format, mesh::ModelBuilder& model)
+  SceneReader(const aiScene& scene, Format format, const MtlMaterials& mtl, mesh::ModelBuilder& model)
       : scene_(scene),
         model_(model),
-        materials_(scene, format, model),
+        materials_(scene, format, mtl, model),
         not_parts_(NamesOfBonesCamerasAndLights(scene)) {}
 
   Status Read(const mesh::Affine& to_canonical) {
@@ -113,12 +113,12 @@ class SceneReader {
 
 }  // namespace
 
-Status ReadScene(const aiScene& scene, Format format, mesh::ModelBuilder& model) {
+Status ReadScene(const aiScene& scene, Format format, const MtlMaterials& mtl, mesh::ModelBuilder& model) {
   mesh::Affine to_canonical;
   if (format == Format::kFbx) {
     GALLEY_ASSIGN(to_canonical, FbxToCanonical(scene));
   }
-  return SceneReader(scene, format, model).Read(to_canonical);
+  return SceneReader(scene, format, mtl, model).Read(to_canonical);
 }
 
 }  // namespace galley::assimp

@@ -7,6 +7,11 @@
 #include "kinds/mesh/cooked_mesh.h"
 #include "worker/assimp/assimp_importer.h"
 
+// Assimp leaks when it refuses a file. A worker is let go after any failure, so nothing builds up.
+extern "C" const char* __lsan_default_suppressions() {  // NOLINT(readability-identifier-naming)
+  return "leak:libassimp";
+}
+
 namespace galley::test {
 namespace {
 
@@ -114,6 +119,38 @@ TEST(ObjImport, AConcavePolygonCoversOnlyItself) {
   EXPECT_THAT(model.Names("material"), ElementsAre("default"));
   EXPECT_THAT(CookedMesh(model).Corners(VertexSemantic::kNormal), testing::Each(mesh::Float4{0, 0, 1, 0}));
   EXPECT_EQ(CookedMesh(model).VectorArea().z, 3);
+}
+
+TEST(ObjImport, ReadsIndentedAndContinuedLinesAndNumbersWithNoLeadingZero) {
+  const CookedMesh cooked(
+      Ok(Import("obj", " v 0 0 0\n\tv .5 0 0 # tip\nv 0 \\\n-.25 0\nvt .5\n  f 1/1 2/1 -1/1\n")));
+  EXPECT_EQ(cooked.View().GetBounds().max, (Float3{0.5, 0, 0}));
+  EXPECT_EQ(cooked.View().GetBounds().min, (Float3{0, -0.25, 0}));
+}
+
+TEST(ObjImport, NamesABadIndexOrNumber) {
+  const std::string corners = "v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nvn 0 0 1\n";
+  EXPECT_EQ(ErrorOf(Import("obj", corners + "f 1/1 2/1 3/9")).message,
+            "a face uses UV 9, but there are only 1");
+  EXPECT_THAT(ErrorOf(Import("obj", corners + "f 1//1 2//1 3//-2")).message, HasSubstr("normal -2"));
+  EXPECT_EQ(ErrorOf(Import("obj", corners + "v 1,5 0 0\nf 1 2 3")).line, 6);
+}
+
+TEST(ObjImport, ReadsEveryLibraryWithItsMapOptions) {
+  const Imported model = Ok(Import("obj",
+                                   std::string("mtllib old stone.mtl b.mtl\nusemtl oak\n") +
+                                       "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\nusemtl absent\nf 3 2 1\n",
+                                   {{"old stone.mtl", ToBytes("newmtl stone")},
+                                    {"b.mtl", ToBytes("newmtl oak\n Pr 0\n map_Kd -s 2 4 1 -o .5 0 0 -clamp "
+                                                      "on a.png\n bump -bm 0.25 display_n.png")}}));
+  const CanonicalMaterial oak = Unpack<CanonicalMaterial>(model.Get("material", "oak").product).value();
+
+  EXPECT_THAT(model.warnings, ElementsAre(HasSubstr("\"absent\" is in no MTL")));
+  EXPECT_EQ(std::pair(oak.factors.roughness, oak.factors.normal_scale), std::pair(0.0F, 0.25F));
+  EXPECT_THAT(oak.textures.at(0).transform.scale, ElementsAre(2, 4));
+  EXPECT_THAT(oak.textures.at(0).transform.offset, ElementsAre(0.5, -3));
+  EXPECT_EQ(oak.textures.at(0).sampler.wrap_u, TextureWrap::kClamp);
+  EXPECT_EQ(oak.textures.at(1).role, "normal");
 }
 
 TEST(ObjImport, RefusesWhatIsNotAModel) {

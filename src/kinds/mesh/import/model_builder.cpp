@@ -87,6 +87,7 @@ void ModelBuilder::Note(const std::string& message, std::string help) {
 }
 
 void ModelBuilder::WarnOfPointsAndLines() {
+  has_points_or_lines_ = true;
   Warn("points and lines are skipped", "delete loose vertices and edges, or turn them into faces");
 }
 
@@ -105,6 +106,9 @@ void ModelBuilder::NoteRestPose() {
 }
 
 Status ModelBuilder::Finish() {
+  if (mesh_.surfaces.empty() && has_points_or_lines_)
+    return Invalid("the model has only points or lines, and no triangles",
+                   "turn them into faces, or have galley.toml ignore the file");
   if (mesh_.surfaces.empty()) {
     return Invalid("the model has no triangles",
                    "export it with its meshes selected and visible, or have galley.toml ignore the file");

@@ -54,6 +54,7 @@ class ModelBuilder {
   std::map<std::size_t, std::uint32_t> slot_of_material_;
   std::set<std::string> said_;
   std::uint64_t triangles_ = 0;
+  bool has_points_or_lines_ = false;
 };
 
 }  // namespace galley::mesh
