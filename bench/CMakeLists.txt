@@ -1,3 +1,4 @@
 # Each folder here is one program, named bench-<folder>. run.py runs them.
 add_custom_target(benchmarks)
+add_subdirectory(bare)
 add_subdirectory(encoders)

@@ -6,8 +6,9 @@ from pathlib import Path
 
 import encoders
 import game
+import scale
 
-BENCHMARKS = {module.__name__: module for module in (game, encoders)}
+BENCHMARKS = {module.__name__: module for module in (game, scale, encoders)}
 
 
 def main(names):

@@ -1,1 +1,2 @@
+add_subdirectory(custom-importer)
 add_subdirectory(load-assets)

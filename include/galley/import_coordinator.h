@@ -27,6 +27,11 @@ struct CoordinatorOptions {
   std::string worker;      ///< The path of galley-worker. Empty means beside this program.
 };
 
+enum class WatchMethod : std::uint8_t {
+  kEvents,   ///< The system's reports, and polling if they cannot be had.
+  kPolling,  ///< For a network drive, where changes made by other machines are not reported.
+};
+
 /// Counts of sources. The last two only grow.
 struct ImportProgress {
   std::size_t queued = 0;
@@ -57,6 +62,10 @@ class ImportCoordinator {
   /// Looks at every file, and queues the stale sources as one batch at `Priority::kNormal`.
   virtual Result<BatchId> Scan(BatchCallback on_finished = {}) = 0;
 
+  /// Like Scan, and from then until Close queues each change on disk: a save at `Priority::kImmediate`.
+  virtual Result<BatchId> Watch(WatchMethod method = WatchMethod::kEvents,
+                                BatchCallback on_finished = {}) = 0;
+
   /// Brings one source up to date, with all that it references, and returns its main asset's id. A source is
   /// queued once: asking again can only raise its priority, and every caller's callback fires. One that
   /// failed is tried again. Fails at once for a path that is no file or has no importer.
@@ -71,6 +80,12 @@ class ImportCoordinator {
   virtual Result<BatchId> EnqueueBatch(std::span<const std::string> paths,
                                        Priority priority = Priority::kNormal,
                                        BatchCallback on_finished = {}) = 0;
+
+  /// Writes `bytes` as a new source, and queues it. It never replaces a file: `ErrorCode::kExists` if one
+  /// with other bytes is there.
+  virtual Result<AssetId> AddSource(std::string_view path, ByteSpan bytes,
+                                    Priority priority = Priority::kImmediate,
+                                    ImportCallback on_finished = {}) = 0;
 
   /// Drops a queued or running source, which stays stale. Its callbacks fire. False if there was none.
   /// A source that is waiting for it queues it again.

@@ -50,10 +50,18 @@ class Command {
 
 std::unique_ptr<Command> MakeInit();
 std::unique_ptr<Command> MakeCook();
+std::unique_ptr<Command> MakeWatch();
+std::unique_ptr<Command> MakeImport();
+std::unique_ptr<Command> MakeReimport();
+std::unique_ptr<Command> MakeMove();
+std::unique_ptr<Command> MakeStatus();
+std::unique_ptr<Command> MakeWhy();
 std::unique_ptr<Command> MakeList();
 std::unique_ptr<Command> MakeInfo();
 std::unique_ptr<Command> MakeExport();
 std::unique_ptr<Command> MakeTexture();
+std::unique_ptr<Command> MakeVerify();
+std::unique_ptr<Command> MakeGc();
 
 ExitCode RunCommandLine(int argc, const char* const* argv);
 

@@ -51,7 +51,9 @@ Error UsageError(const CLI::App& app, const CLI::ParseError& error, const std::v
 }
 
 Result<ExitCode> ParseAndRun(int argc, const char* const* argv, CommonOptions& common) {
-  const std::array commands = {MakeInit(), MakeCook(), MakeList(), MakeInfo(), MakeExport(), MakeTexture()};
+  const std::array commands = {MakeInit(),   MakeCook(),    MakeWatch(),  MakeImport(), MakeReimport(),
+                               MakeMove(),   MakeStatus(),  MakeWhy(),    MakeList(),   MakeInfo(),
+                               MakeExport(), MakeTexture(), MakeVerify(), MakeGc()};
 
   CLI::App app("Cooks a folder of artists' files into GPU-ready assets.", "galley");
   app.set_version_flag("--version", "galley " GALLEY_VERSION);
@@ -84,7 +86,8 @@ ExitCode RunCommandLine(int argc, const char* const* argv) {
   CommonOptions common;
   const Result<ExitCode> code = Guarded([&] { return ParseAndRun(argc, argv, common); });
   if (!code) Fail(common, "", code.GetError());
-  return code ? *code : ExitCode::kUnusable;
+  if (code) return *code;
+  return code.GetError().code == ErrorCode::kCancelled ? ExitCode::kFailed : ExitCode::kUnusable;
 }
 
 }  // namespace galley::cli

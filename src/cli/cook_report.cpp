@@ -12,10 +12,6 @@
 namespace galley::cli {
 namespace {
 
-using namespace std::chrono_literals;
-
-constexpr std::size_t kSourcesInTick = 1024;
-
 std::string CountList(const std::map<std::string, std::size_t>& counts, std::string_view prefix) {
   std::vector<std::string> parts;
   parts.reserve(counts.size());
@@ -51,14 +47,11 @@ CookReport::~CookReport() {
 }
 
 void CookReport::Pump() {
-  coordinator_.WaitForTick(100ms);
-  coordinator_.Tick(kSourcesInTick);
-  progress_.Update(coordinator_.GetProgress());
+  galley::Pump(coordinator_, progress_);
 }
 
 bool CookReport::RunUntilIdle(BatchId batch) {
-  while ((batch != BatchId::kNone && !coordinator_.GetBatch(batch).finished) ||
-         !coordinator_.GetProgress().IsIdle()) {
+  while (!coordinator_.GetBatch(batch).finished || !coordinator_.GetProgress().IsIdle()) {
     if (WasInterrupted()) return false;
     Pump();
   }
@@ -68,6 +61,7 @@ bool CookReport::RunUntilIdle(BatchId batch) {
 
 void CookReport::OnFinished(const ImportEvent& event) {
   for (const Diagnostic& diagnostic : event.diagnostics) Print(Judged(diagnostic));
+  if (finished_) return;
   for (const Kind& kind : event.cook_jobs) ++jobs_[kind.Name()];
   // A source can come round twice, when a later import asks something new of it. The greater effort counts.
   const auto [known, is_new] = outcomes_.emplace(event.path, event.outcome);
@@ -82,6 +76,11 @@ void CookReport::OnFinished(const ImportEvent& event) {
 
 void CookReport::OnProblem(const Diagnostic& problem) {
   Print(Judged(problem));
+}
+
+bool CookReport::HasFailed(const ImportEvent& event) const {
+  return std::ranges::any_of(
+      event.diagnostics, [&](const Diagnostic& each) { return Judged(each).severity == Severity::kError; });
 }
 
 Diagnostic CookReport::Judged(Diagnostic diagnostic) const {
@@ -134,8 +133,6 @@ ExitCode CookReport::Finish(Summary summary, const Status& closed) {
   const Totals totals = Sum(diagnostics);
   if (summary == Summary::kText) PrintSummary(totals, diagnostics);
   if (summary == Summary::kJson) {
-    std::erase_if(diagnostics,
-                  [](const Diagnostic& diagnostic) { return diagnostic.severity == Severity::kNote; });
     PrintJson({{"sources", totals.project.sources},
                {"cooked", totals.cooked},
                {"from_cache", totals.from_cache},
@@ -148,7 +145,7 @@ ExitCode CookReport::Finish(Summary summary, const Status& closed) {
                {"bytes_out", bytes_out_.bytes},
                {"seconds", std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count()},
                {"simd", ActiveSimdName()},
-               {"diagnostics", ToJson(diagnostics)}});
+               {"diagnostics", ToJson(WithoutNotes(diagnostics))}});
   }
   return has_error ? ExitCode::kFailed : ExitCode::kDone;
 }

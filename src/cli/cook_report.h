@@ -8,10 +8,10 @@
 
 #include "cli/command.h"
 #include "cli/progress_line.h"
+#include "cli/project_options.h"
 
 namespace galley::cli {
 
-enum class Warnings : std::uint8_t { kAllowed, kAreErrors };
 enum class Summary : std::uint8_t { kNone, kText, kJson };
 
 class CookReport : public ImportObserver {
@@ -25,7 +25,7 @@ class CookReport : public ImportObserver {
   void Pump();
 
   /// Ticks until `batch` has finished and nothing else is under way. False if it was interrupted.
-  bool RunUntilIdle(BatchId batch = BatchId::kNone);
+  bool RunUntilIdle(BatchId batch);
 
   /// Prints the errors of earlier cooks that still hold, then the summary.
   ExitCode Finish(Summary summary, const Status& closed);
@@ -36,8 +36,10 @@ class CookReport : public ImportObserver {
   void OnFinished(const ImportEvent& event) override;
   void OnProblem(const Diagnostic& problem) override;
 
- protected:
   void ClearProgress() { progress_.Clear(); }
+
+ protected:
+  bool HasFailed(const ImportEvent& event) const;
 
  private:
   struct Totals;

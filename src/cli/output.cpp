@@ -58,16 +58,23 @@ void PrintProperties(const Json& object) {
   }
 }
 
-void PrintDiagnostic(const Diagnostic& diagnostic) {
-  static const bool coloured = TerminalWidth() && !EnvironmentVariable("NO_COLOR");
+void PrintDiagnostic(const Diagnostic& diagnostic, Stream stream) {
+  static const bool error_has_colour = TerminalWidth() && !EnvironmentVariable("NO_COLOR");
+  const bool coloured = stream == Stream::kError && error_has_colour;
+  std::FILE* file = stream == Stream::kError ? stderr : stdout;
   const auto index = static_cast<std::size_t>(diagnostic.severity);
   std::string place = diagnostic.path.empty() ? "galley" : Printable(diagnostic.path);
   if (diagnostic.line > 0) place += fmt::format(":{}", diagnostic.line);
   const std::string severity =
       coloured ? fmt::format("\x1b[1;{}m{}\x1b[0m", kSeverityColours[index], kSeverities[index])
                : std::string(kSeverities[index]);
-  WriteLine(stderr, fmt::format("{}: {}: {}", place, severity, Printable(diagnostic.message)));
-  if (!diagnostic.help.empty()) PrintErrorLine("  help: " + diagnostic.help);
+  WriteLine(file, fmt::format("{}: {}: {}", place, severity, Printable(diagnostic.message)));
+  if (!diagnostic.help.empty()) WriteLine(file, "  help: " + Printable(diagnostic.help));
+}
+
+std::vector<Diagnostic> WithoutNotes(std::vector<Diagnostic> diagnostics) {
+  std::erase_if(diagnostics, [](const Diagnostic& each) { return each.severity == Severity::kNote; });
+  return diagnostics;
 }
 
 Json ToJson(std::span<const Diagnostic> diagnostics) {

@@ -25,7 +25,10 @@ void PrintJson(const Json& json);
 /// An object as "key: value" lines.
 void PrintProperties(const Json& object);
 
-void PrintDiagnostic(const Diagnostic& diagnostic);
+enum class Stream : std::uint8_t { kOutput, kError };
+
+void PrintDiagnostic(const Diagnostic& diagnostic, Stream stream = Stream::kError);
+std::vector<Diagnostic> WithoutNotes(std::vector<Diagnostic> diagnostics);
 Json ToJson(std::span<const Diagnostic> diagnostics);
 
 /// Prints an error that ends the command, also as JSON if that was asked for. `path` may be empty.

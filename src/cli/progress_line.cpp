@@ -46,4 +46,11 @@ void ProgressLine::Clear() {
   if (std::exchange(on_screen_, false)) std::fputs("\r\x1b[K", stderr);
 }
 
+void Pump(ImportCoordinator& coordinator, ProgressLine& progress) {
+  constexpr std::size_t kSourcesInTick = 1024;
+  coordinator.WaitForTick(std::chrono::milliseconds(100));
+  coordinator.Tick(kSourcesInTick);
+  progress.Update(coordinator.GetProgress());
+}
+
 }  // namespace galley::cli

@@ -28,4 +28,7 @@ class ProgressLine {
   bool on_screen_ = false;
 };
 
+/// Ticks, after waiting a moment for something to do, and shows how far things are.
+void Pump(ImportCoordinator& coordinator, ProgressLine& progress);
+
 }  // namespace galley::cli

@@ -26,6 +26,8 @@ class PlatformOption {
 
 Argument QualityArgument(std::string& target, std::string help);
 
+enum class Warnings : std::uint8_t { kAllowed, kAreErrors };
+
 /// What `cook` and `watch` share.
 struct CookOptions {
   std::string folder;
@@ -35,6 +37,7 @@ struct CookOptions {
   bool strict = false;
 
   std::vector<Argument> Spec();
+  Warnings GetWarnings() const { return strict ? Warnings::kAreErrors : Warnings::kAllowed; }
   Result<CoordinatorOptions> Resolve(const CommonOptions& common) const;
 };
 

@@ -10,7 +10,7 @@ namespace galley {
 Result<Inspection> InspectProject(const DiskPath& root, Platform platform,
                                   const std::function<Status(StepTable&)>& register_steps) {
   auto project = std::make_unique<Project>(
-      root, platform, LastQuality(root, platform).value_or(Quality::kNormal), Access::kReadOnly);
+      ProjectSetup{root, root, platform, LastQuality(root, platform).value_or(Quality::kNormal)});
   GALLEY_TRY(register_steps(project->steps));
   ThreadPool pool(UsableCores() - 1);
   GALLEY_ASSIGN(Survey survey, LoadProject(*project, pool));

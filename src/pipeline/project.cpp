@@ -32,13 +32,10 @@ Error InConfigFile(const Error& error) {
                 error);
 }
 
-Project::Project(DiskPath root_folder, Platform for_platform, Quality at_quality, Access with_access)
-    : root(std::move(root_folder)),
-      platform(for_platform),
-      quality(at_quality),
-      access(with_access),
+Project::Project(ProjectSetup setup)
+    : ProjectSetup(std::move(setup)),
       sources(MountFolder(root)),
-      game_data(MountFolder(GameDataFolder(root, platform))),
+      game_data(MountFolder(GameDataFolder(work_root, platform))),
       files(*sources),
       cooked_files(*game_data),
       manifest(*game_data) {}

@@ -27,13 +27,24 @@ Result<ProjectConfig> ReadConfig(const Mount& sources);
 /// `error` with the name of galley.toml and its line before the message.
 Error InConfigFile(const Error& error);
 
-struct Project {
-  Project(DiskPath root_folder, Platform for_platform, Quality at_quality, Access with_access);
+enum class Sidecars : std::uint8_t {
+  kWritten,
+  kFrozen,  ///< A source whose sidecar would have to be written fails.
+  kLeftAlone,
+};
 
-  const DiskPath root;
-  const Platform platform;
-  const Quality quality;
-  const Access access;
+struct ProjectSetup {
+  DiskPath root;
+  DiskPath work_root;  ///< Where .galley and GameData are: the root, but for a trial cook.
+  Platform platform = Platform::kDesktop;
+  Quality quality = Quality::kNormal;
+  Access access = Access::kReadOnly;
+  Sidecars sidecars = Sidecars::kLeftAlone;
+};
+
+struct Project : ProjectSetup {
+  explicit Project(ProjectSetup setup);
+
   const std::unique_ptr<Mount> sources;
   const std::unique_ptr<Mount> game_data;
 
@@ -43,6 +54,8 @@ struct Project {
   std::unique_ptr<RegistryFile> registry_file;
 
   std::mutex scan_mutex;  ///< Held from a walk until its findings are taken in, so that they cannot cross.
+
+  FolderHook before_listing;  ///< Guarded by scan_mutex.
 
   std::mutex manifest_mutex;
   ManifestFile manifest;

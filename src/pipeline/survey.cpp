@@ -54,6 +54,12 @@ std::vector<SourceEntry*> SourcesAt(Project& project, std::span<const VirtualPat
   return entries;
 }
 
+void NoteFormerPaths(Project& project, const VirtualPath& path) {
+  const SourceEntry* entry = project.registry.FindSource(path);
+  project.files.former_paths.Set(path,
+                                 entry != nullptr ? entry->Choices().aliases : std::vector<std::string>());
+}
+
 /// The sources that the changes may have reached.
 std::vector<VirtualPath> Reached(const Project& project, const std::vector<FileChange>& files,
                                  const IdentityChanges& identity) {
@@ -68,7 +74,8 @@ std::vector<VirtualPath> Reached(const Project& project, const std::vector<FileC
     reached.push_back(path);
     topics.insert({ReferenceTopic(path.Text()), NameTopic(path.Text())});
   }
-  for (const std::string& name : identity.names) topics.insert(NameTopic(name));
+  for (const std::string& name : identity.names)
+    topics.insert({NameTopic(name), InputTopic(name), ReferenceTopic(name)});
   for (const Topic topic : topics) Append(reached, project.graph.Followers(topic));
   return reached;
 }
@@ -87,16 +94,16 @@ Result<std::shared_ptr<const ProjectConfig>> LoadConfig(const Project& project) 
 Result<Survey> LoadProject(Project& project, ThreadPool& pool) {
   GALLEY_ASSIGN(project.config, LoadConfig(project));
   GALLEY_ASSIGN(project.registry_file,
-                RegistryFile::Open(RegistryPath(project.root, project.platform), project.access));
+                RegistryFile::Open(RegistryPath(project.work_root, project.platform), project.access));
   Scan scan;
   pool.ParallelFor(2, [&](std::size_t half) {
     if (half == 0) {
-      scan = ScanProject(*project.sources, *project.config, {VirtualPath()}, pool);
+      scan = ScanProject(*project.sources, *project.config, {VirtualPath()}, pool, project.before_listing);
     } else {
       LoadLastRun(project, pool);
     }
   });
-  if (project.access == Access::kReadWrite) {
+  if (project.sidecars == Sidecars::kWritten) {
     for (const VirtualPath& litter : scan.litter) (void)project.sources->Remove(litter);
   }
   return AbsorbScan(project, std::move(scan), Extent::kEverything, pool);
@@ -119,6 +126,7 @@ Survey AbsorbScan(Project& project, Scan scan, Extent extent, ThreadPool& pool) 
   std::vector<VirtualPath> reached =
       everything ? std::vector<VirtualPath>() : Reached(project, changes.files, identity);
   for (const VirtualPath& path : identity.affected) {
+    NoteFormerPaths(project, path);
     if (project.registry.FindSource(path) != nullptr) continue;
     survey.not_sources.push_back(path);
     Append(reached, project.graph.SetEdges(path, {}));
@@ -127,6 +135,7 @@ Survey AbsorbScan(Project& project, Scan scan, Extent extent, ThreadPool& pool) 
   if (everything) {
     project.registry.ForEach([&](SourceEntry& entry) {
       if (entry.importer != nullptr) entries.push_back(&entry);
+      if (!entry.choices.empty()) NoteFormerPaths(project, *entry.path);
     });
   }
   survey.stale = RecheckEntries(project, std::move(entries));

@@ -1,11 +1,20 @@
 #include "pipeline/toy_project.h"
 
+#include <fstream>
+#include <sstream>
+
 #include "pipeline/publish/manifest_file.h"
 
 namespace galley::test {
 
 namespace fs = std::filesystem;
 using namespace std::chrono_literals;
+
+std::string TextOrNothing(const fs::path& file) {
+  std::ostringstream text;
+  text << std::ifstream(file, std::ios::binary).rdbuf();
+  return text.str();
+}
 
 ToyProject::ToyProject(const Files& files)
     : options{.project = folder.Path().string(), .threads = 3, .worker = GALLEY_TOY_WORKER} {
@@ -18,7 +27,7 @@ void ToyProject::Move(std::string_view from, std::string_view to) const {
 }
 
 std::unique_ptr<ImportCoordinator> ToyProject::Open() {
-  auto coordinator = Ok(ImportCoordinator::Open(options));
+  auto coordinator = Ok(OpenCoordinatorWith(options, internals));
   RegisterToys(*coordinator, bench);
   return coordinator;
 }
@@ -47,7 +56,7 @@ std::map<std::string, PublishedAsset> ToyProject::Published() const {
   const MountedManifest manifest = Ok(OpenManifest(*MountFolder(DiskPath(game_data.string()))));
   manifest.view.ForEach([&](const ManifestAsset& asset) {
     PublishedAsset& published = assets[std::string(asset.name)];
-    published = {asset.id, ReadText(game_data / asset.output.ToString())};
+    published = {asset.id, TextOrNothing(game_data / asset.output.ToString()), {}, asset.source_fingerprint};
     for (const AssetId id : asset.dependencies)
       published.dependencies.emplace_back(manifest.view.Find(id).value().name);
   });
@@ -60,7 +69,7 @@ Files ToyProject::Tree(std::string_view subfolder) const {
     const fs::path name = entry->path().filename();
     if (name == ".galley" || name == "GameData") entry.disable_recursion_pending();
     if (entry->is_regular_file())
-      files[entry->path().lexically_relative(folder.Path()).string()] = ReadText(entry->path());
+      files[entry->path().lexically_relative(folder.Path()).string()] = TextOrNothing(entry->path());
   }
   return files;
 }

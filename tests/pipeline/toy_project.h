@@ -4,6 +4,8 @@
 #include <functional>
 #include <map>
 
+#include "base/hash.h"
+#include "pipeline/coordinator.h"
 #include "pipeline/toy_kinds.h"
 #include "support/disk.h"
 #include "support/results.h"
@@ -17,6 +19,9 @@ struct PublishedAsset {
   AssetId id;
   std::string bytes;
   Names dependencies;
+  Hash fingerprint;
+
+  friend bool operator==(const PublishedAsset&, const PublishedAsset&) = default;
 };
 
 struct CookResults {
@@ -53,7 +58,38 @@ class ToyProject {
   TempFolder folder;
   ToyBench bench;
   CoordinatorOptions options;
+  CoordinatorInternals internals;
 };
+
+/// Keeps all that a coordinator says.
+class Listener final : public ImportObserver {
+ public:
+  void OnFinished(const ImportEvent& event) override { events.push_back(event); }
+  void OnProblem(const Diagnostic& problem) override { lines.push_back(problem.message); }
+  void OnLog(std::string_view path, std::string_view line) override {
+    lines.push_back(std::string(path) + ": " + std::string(line));
+  }
+  void OnProgress(std::string_view path, float fraction) override { progress[std::string(path)] = fraction; }
+
+  /// Adds to `events`, for use without SetObserver.
+  ImportCallback Callback() {
+    return {[](void* self, const ImportEvent& event) { static_cast<Listener*>(self)->OnFinished(event); },
+            this};
+  }
+
+  Names Paths() const {
+    Names paths;
+    for (const ImportEvent& event : events) paths.push_back(event.path);
+    return paths;
+  }
+
+  std::vector<ImportEvent> events;
+  Names lines;
+  std::map<std::string, float> progress;
+};
+
+/// For a file that a watching coordinator may have just moved or removed.
+std::string TextOrNothing(const std::filesystem::path& file);
 
 /// Throws if `done` does not come true within a minute.
 void TickUntil(ImportCoordinator& coordinator, const std::function<bool()>& done);

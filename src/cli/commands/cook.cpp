@@ -14,7 +14,7 @@ class Cook final : public Command {
     GALLEY_ASSIGN(const CoordinatorOptions options, options_.Resolve(common));
     CatchInterrupts();
     GALLEY_ASSIGN(const auto coordinator, OpenCoordinator(options));
-    CookReport report(*coordinator, options_.strict ? Warnings::kAreErrors : Warnings::kAllowed);
+    CookReport report(*coordinator, options_.GetWarnings());
     GALLEY_ASSIGN(const BatchId batch, coordinator->Scan());
     const bool completed = report.RunUntilIdle(batch);
     const Status closed = coordinator->Close();

@@ -2,12 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <limits>
-
-#include "base/byte_io.h"
 #include "base/text.h"
 #include "base/try.h"
-#include "kinds/mesh/gltf/constants.h"
+#include "kinds/mesh/glb_writer.h"
 #include "kinds/mesh/vectors.h"
 #include "steps/setting_text.h"
 
@@ -38,22 +35,7 @@ Float4 Conform(VertexSemantic semantic, Float4 value) {
   return value;
 }
 
-/// Collects the binary chunk, and the JSON of one buffer view and accessor for each array in it.
-struct Arrays {
-  ByteWriter binary;
-  std::vector<std::string> views;
-  std::vector<std::string> accessors;
-
-  std::size_t Add(ByteSpan data, std::uint32_t target, const std::string& accessor_members) {
-    views.push_back(fmt::format(R"({{"buffer":0,"byteOffset":{},"byteLength":{},"target":{}}})",
-                                binary.Size(), data.size(), target));
-    accessors.push_back(fmt::format(R"({{"bufferView":{},{}}})", accessors.size(), accessor_members));
-    binary.Append(data);
-    return accessors.size() - 1;
-  }
-};
-
-Result<std::string> AddVertices(const MeshView& mesh, Arrays& arrays) {
+Result<std::string> AddVertices(const MeshView& mesh, GlbWriter& writer) {
   std::vector<Bytes> streams(mesh.StreamCount());
   for (std::uint32_t i = 0; i < streams.size(); ++i) {
     streams[i].resize(std::size_t{mesh.VertexCount()} * mesh.Stride(i));
@@ -70,15 +52,10 @@ Result<std::string> AddVertices(const MeshView& mesh, Arrays& arrays) {
       const Float4 value = Conform(semantic, attribute->Read(stream.subspan(at)));
       for (std::size_t i = 0; i < components; ++i) numbers.push_back(value[i]);
     }
-    std::string accessor = fmt::format(R"("componentType":{},"count":{},"type":"VEC{}")", gltf::kFloat,
-                                       mesh.VertexCount(), components);
-    if (semantic == VertexSemantic::kPosition) {
-      const Bounds bounds = mesh.GetBounds();
-      accessor += fmt::format(R"(,"min":[{:.17g}],"max":[{:.17g}])", fmt::join(bounds.min, ","),
-                              fmt::join(bounds.max, ","));
-    }
+    const auto bounds =
+        semantic == VertexSemantic::kPosition ? std::optional(mesh.GetBounds()) : std::nullopt;
     members.push_back(
-        fmt::format(R"("{}":{})", name, arrays.Add(BytesOf(numbers), gltf::kArrayBuffer, accessor)));
+        fmt::format(R"("{}":{})", name, writer.AddFloats(BytesOf(numbers), components, bounds)));
   }
   return fmt::format("{}", fmt::join(members, ","));
 }
@@ -97,51 +74,28 @@ std::vector<MeshRange> Draws(const MeshView& mesh, const MeshLod& lod) {
   return draws;
 }
 
-Result<Bytes> WriteContainer(std::string json, ByteSpan binary) {
-  json.resize((json.size() + 3) / 4 * 4, ' ');
-  const std::uint64_t size =
-      sizeof(gltf::GlbHeader) + 2 * sizeof(gltf::GlbChunk) + json.size() + binary.size();
-  if (size > std::numeric_limits<std::uint32_t>::max())
-    return Unsupported("the mesh is too large for a GLB file");
-  ByteWriter writer;
-  writer.Write(gltf::GlbHeader{gltf::kGlbMagic, 2, static_cast<std::uint32_t>(size)});
-  writer.Write(gltf::GlbChunk{static_cast<std::uint32_t>(json.size()), gltf::kJsonChunk});
-  writer.Append(AsBytes(json));
-  writer.Write(gltf::GlbChunk{static_cast<std::uint32_t>(binary.size()), gltf::kBinaryChunk});
-  writer.Append(binary);
-  return writer.Take();
-}
-
 }  // namespace
 
 Result<Bytes> ExportGlb(const MeshView& mesh, const MeshLod& lod) {
-  Arrays arrays;
-  GALLEY_ASSIGN(const std::string attributes, AddVertices(mesh, arrays));
+  GlbWriter writer;
+  GALLEY_ASSIGN(const std::string attributes, AddVertices(mesh, writer));
   std::vector<std::uint32_t> indices(mesh.IndexCount());
   GALLEY_TRY(mesh.DecodeIndices(indices));
 
   std::vector<std::string> primitives;
   std::vector<std::string> materials;
   for (const MeshRange& draw : Draws(mesh, lod)) {
-    const std::size_t accessor = arrays.Add(
-        BytesOf(std::span<const std::uint32_t>(indices).subspan(draw.first_index, draw.index_count)),
-        gltf::kElementArrayBuffer,
-        fmt::format(R"("componentType":{},"count":{},"type":"SCALAR")", gltf::kUnsignedInt,
-                    draw.index_count));
+    const std::size_t accessor =
+        writer.AddIndices(std::span(indices).subspan(draw.first_index, draw.index_count));
     primitives.push_back(fmt::format(R"({{"attributes":{{{}}},"indices":{},"material":{}}})", attributes,
                                      accessor, materials.size()));
     // A TOML basic string is also a JSON string.
     materials.push_back(fmt::format(R"({{"name":{},"pbrMetallicRoughness":{{"metallicFactor":0}}}})",
                                     Quoted(ValidUtf8(mesh.Slot(draw.material_slot).name))));
   }
-  return WriteContainer(
-      fmt::format(
-          R"({{"asset":{{"version":"2.0","generator":"galley"}},"scene":0,"scenes":[{{"nodes":[0]}}],)"
-          R"("nodes":[{{"mesh":0}}],"meshes":[{{"primitives":[{}]}}],"materials":[{}],)"
-          R"("accessors":[{}],"bufferViews":[{}],"buffers":[{{"byteLength":{}}}]}})",
-          fmt::join(primitives, ","), fmt::join(materials, ","), fmt::join(arrays.accessors, ","),
-          fmt::join(arrays.views, ","), arrays.binary.Size()),
-      arrays.binary.View());
+  return writer.Finish(fmt::format(R"("scene":0,"scenes":[{{"nodes":[0]}}],"nodes":[{{"mesh":0}}],)"
+                                   R"("meshes":[{{"primitives":[{}]}}],"materials":[{}])",
+                                   fmt::join(primitives, ","), fmt::join(materials, ",")));
 }
 
 }  // namespace galley::mesh

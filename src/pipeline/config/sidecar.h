@@ -18,6 +18,16 @@ inline VirtualPath SidecarPath(const VirtualPath& source) {
   return VirtualPath::Trusted(source.Text() + std::string(kSidecarSuffix));
 }
 
+inline bool IsSidecar(const VirtualPath& path) {
+  return path.Text().ends_with(kSidecarSuffix);
+}
+
+/// `path` itself, if it is no sidecar.
+inline VirtualPath SourceOfSidecar(const VirtualPath& path) {
+  if (!IsSidecar(path)) return path;
+  return VirtualPath::Trusted(path.Text().substr(0, path.Text().size() - kSidecarSuffix.size()));
+}
+
 /// All that a sidecar says besides the id.
 struct SidecarChoices {
   struct Rename {

@@ -12,6 +12,7 @@
 #include <unordered_set>
 #include <vector>
 
+#include "pipeline/files/former_paths.h"
 #include "pipeline/files/scanner.h"
 #include "pipeline/store/row.h"
 
@@ -82,6 +83,8 @@ class FileTable {
   void Reserve(std::size_t count) { entries_.reserve(count); }
   bool LoadRow(ByteSpan key, ByteSpan value);
   std::vector<Row> TakeChangedRows(RowSelection selection);
+
+  FormerPaths former_paths;
 
  private:
   struct Entry {

@@ -17,15 +17,6 @@ bool IsWithinAny(VirtualPath path, const std::vector<VirtualPath>& sorted_roots)
   return sorted_roots.front().IsRoot();
 }
 
-bool IsSidecar(const VirtualPath& path) {
-  return path.Text().ends_with(kSidecarSuffix);
-}
-
-VirtualPath SourceOf(const VirtualPath& path) {
-  if (!IsSidecar(path)) return path;
-  return VirtualPath::Trusted(path.Text().substr(0, path.Text().size() - kSidecarSuffix.size()));
-}
-
 }  // namespace
 
 FileChanges FileTable::Apply(Scan scan) {
@@ -58,7 +49,7 @@ void FileTable::ApplyFile(const Scan::File& file, std::vector<FileChange>& chang
   }
 
   if (IsSidecar(path)) {
-    auto& [source, entry] = *entries_.try_emplace(SourceOf(path)).first;
+    auto& [source, entry] = *entries_.try_emplace(SourceOfSidecar(path)).first;
     entry.sidecar_scan = scan_number_;
     if (entry.sidecar == file.stamp && !entry.sidecar_is_young) return;
     entry.sidecar = file.stamp;
@@ -88,7 +79,7 @@ void FileTable::DropUnseen(const Scan& scan, std::vector<FileChange>& changes) {
     return;
   }
   for (const VirtualPath& root : scan.roots) {
-    const auto found = entries_.find(SourceOf(Composed(root)));
+    const auto found = entries_.find(SourceOfSidecar(Composed(root)));
     if (found != entries_.end()) DropIfUnseen(found, scan, changes);
   }
 }

@@ -41,17 +41,16 @@ std::vector<VirtualPath> Nearest(const std::vector<VirtualPath>& named, const Vi
   return near;
 }
 
-}  // namespace
-
-Result<ResolvedPath> ResolvePath(const FileTable& files, const VirtualPath& source, std::string_view written,
-                                 PathSearch search) {
+/// Each key of `former` counts as a file.
+Result<ResolvedPath> ResolveFrom(const FileTable& files, const VirtualPath& folder, std::string_view written,
+                                 PathSearch search, const std::map<VirtualPath, VirtualPath>& former) {
   const std::string composed = Composed(written);
-  const VirtualPath folder = source.Parent();
   std::optional<VirtualPath> exact = folder.Resolve(composed);
   if (exact) exact = files.ThroughLinks(*std::move(exact));
-  if (exact && files.Facts(*exact).exists) return ResolvedPath{*exact};
+  if (exact && (files.Facts(*exact).exists || former.contains(*exact))) return ResolvedPath{*exact};
 
-  const std::vector<VirtualPath> named = files.Named(FoldedName(composed));
+  std::vector<VirtualPath> named = files.Named(FoldedName(composed));
+  for (const auto& [path, source] : former) named.push_back(path);
   std::vector<VirtualPath> fits;
   if (exact) {
     const std::string folded = Folded(exact->Text());
@@ -80,6 +79,26 @@ Result<ResolvedPath> ResolvePath(const FileTable& files, const VirtualPath& sour
                                  .message = fmt::format(R"("{}" is spelled "{}" on disk)", written,
                                                         fits[0].RelativeTo(folder)),
                                  .help = "make the letter case agree, since other tools will not find it"}};
+}
+
+}  // namespace
+
+Result<ResolvedPath> ResolvePath(const FileTable& files, const VirtualPath& source, std::string_view written,
+                                 PathSearch search) {
+  Result<ResolvedPath> as_it_is = ResolveFrom(files, source.Parent(), written, search, {});
+  if (as_it_is || files.former_paths.IsEmpty()) return as_it_is;
+
+  const auto former = files.former_paths.Named(FoldedName(Composed(written)));
+  std::vector<VirtualPath> places = files.former_paths.Of(source);
+  places.insert(places.begin(), source);
+  for (const VirtualPath& place : places) {
+    Result<ResolvedPath> found = ResolveFrom(files, place.Parent(), written, search, former);
+    if (!found) continue;
+    if (!files.Facts(found->path).exists && former.contains(found->path))
+      found->path = former.at(found->path);
+    return found;
+  }
+  return as_it_is;
 }
 
 }  // namespace galley

@@ -33,8 +33,8 @@ bool IsGalleysOwn(std::string_view path) {
 
 class Scanner {
  public:
-  Scanner(const Mount& mount, const ProjectConfig& config, ThreadPool& pool)
-      : mount_(mount), config_(config), pool_(pool) {}
+  Scanner(const Mount& mount, const ProjectConfig& config, ThreadPool& pool, const FolderHook& before_listing)
+      : mount_(mount), config_(config), pool_(pool), before_listing_(before_listing) {}
 
   Scan Run(std::vector<VirtualPath> roots) {
     std::vector<Scan::File> files;
@@ -64,6 +64,7 @@ class Scanner {
   }
 
   void Walk(const VirtualPath& folder) {
+    if (before_listing_) before_listing_(folder);
     const auto listing = mount_.List(folder);
     if (!listing) return CannotRead(folder, listing.GetError());
     const FolderListing& names = **listing;
@@ -139,6 +140,7 @@ class Scanner {
   const Mount& mount_;
   const ProjectConfig& config_;
   ThreadPool& pool_;
+  const FolderHook& before_listing_;
   FileTime started_ = Now();
   std::mutex mutex_;
   Scan scan_;
@@ -146,6 +148,14 @@ class Scanner {
 };
 
 }  // namespace
+
+void Scan::LeaveOut(const std::vector<VirtualPath>& paths) {
+  if (paths.empty()) return;
+  for (std::vector<File>& piece : files)
+    std::erase_if(
+        piece, [&](const File& file) { return std::binary_search(paths.begin(), paths.end(), file.path); });
+  unreadable.insert(unreadable.end(), paths.begin(), paths.end());
+}
 
 bool IsClutter(const VirtualPath& path) {
   for (VirtualPath part = path; !part.IsRoot(); part = part.Parent()) {
@@ -155,7 +165,7 @@ bool IsClutter(const VirtualPath& path) {
 }
 
 Scan ScanProject(const Mount& mount, const ProjectConfig& config, std::vector<VirtualPath> roots,
-                 ThreadPool& pool) {
+                 ThreadPool& pool, const FolderHook& before_listing) {
   // A root within another would be found twice.
   std::sort(roots.begin(), roots.end());
   std::vector<VirtualPath> outermost;
@@ -167,7 +177,7 @@ Scan ScanProject(const Mount& mount, const ProjectConfig& config, std::vector<Vi
     }
     if (!covered) outermost.push_back(std::move(root));
   }
-  return Scanner(mount, config, pool).Run(std::move(outermost));
+  return Scanner(mount, config, pool, before_listing).Run(std::move(outermost));
 }
 
 }  // namespace galley

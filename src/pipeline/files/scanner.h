@@ -35,16 +35,23 @@ struct Scan {
       files;  ///< In the pieces that threads made, since joining them costs memory.
   std::vector<VirtualPath> folders;
   std::vector<Link> links;  ///< Those that stay in the project. A linked folder is not walked a second time.
-  std::vector<VirtualPath> unreadable;  ///< Folders whose contents are unknown, rather than gone.
+  std::vector<VirtualPath> unreadable;  ///< Files and folders whose contents are unknown, rather than gone.
   std::vector<VirtualPath> litter;      ///< Unfinished writes of galley's.
   std::vector<Diagnostic> problems;
+
+  /// Makes the scan say nothing of these files, which are sorted: neither that they changed, nor that they
+  /// went.
+  void LeaveOut(const std::vector<VirtualPath>& paths);
 };
+
+/// Called for each folder just before its names are read, on any thread.
+using FolderHook = std::function<void(const VirtualPath&)>;
 
 /// Whether a scan passes over `path` in silence: hidden files, backups, editors' temporaries, galley's own.
 bool IsClutter(const VirtualPath& path);
 
 /// Scans each of `roots`, which may be a file, a folder or nothing at all.
 Scan ScanProject(const Mount& mount, const ProjectConfig& config, std::vector<VirtualPath> roots,
-                 ThreadPool& pool);
+                 ThreadPool& pool, const FolderHook& before_listing);
 
 }  // namespace galley

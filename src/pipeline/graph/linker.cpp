@@ -166,7 +166,14 @@ Edges EdgesOf(const Project& project, const SourceEntry& entry, const SourceReco
   const SidecarChoices choices = entry.Choices();
   if (!choices.name.empty()) edges.topics.push_back(NameTopic(choices.name));
   for (const std::string& alias : choices.aliases) edges.topics.push_back(NameTopic(alias));
-  for (const RecordedRead& read : record.reads) edges.topics.push_back(InputTopic(read.path));
+  // A file that has been renamed is followed under both names.
+  const bool any_moved = !project.files.former_paths.IsEmpty();
+  for (const RecordedRead& read : record.reads) {
+    edges.topics.push_back(InputTopic(read.path));
+    if (!any_moved) continue;
+    if (const auto file = ResolvePath(project.files, *entry.path, read.path, read.search))
+      edges.topics.push_back(InputTopic(file->path.Text()));
+  }
   for (const AssetDraft& draft : record.import.assets) {
     for (const Reference& reference : draft.references) {
       if (IsWithinSource(record.import, reference)) continue;
@@ -175,6 +182,7 @@ Edges EdgesOf(const Project& project, const SourceEntry& entry, const SourceReco
       const Result<ResolvedPath> target =
           ResolvePath(project.files, *entry.path, reference.path, reference.search);
       if (!target) continue;
+      if (any_moved) edges.topics.push_back(ReferenceTopic(target->path.Text()));
       edges.targets.push_back(target->path);
       if (!reference.request.values.empty())
         edges.requests.emplace_back(target->path, Request{reference.kind, reference.name, reference.request});
@@ -183,6 +191,27 @@ Edges EdgesOf(const Project& project, const SourceEntry& entry, const SourceReco
   std::sort(edges.targets.begin(), edges.targets.end());
   edges.targets.erase(std::unique(edges.targets.begin(), edges.targets.end()), edges.targets.end());
   return edges;
+}
+
+std::vector<VirtualPath> FilesNamedBy(const FileTable& files, const VirtualPath& source,
+                                      const SourceRecord& record) {
+  std::vector<VirtualPath> named;
+  const auto add = [&](const std::string& written, PathSearch search) {
+    if (const Result<ResolvedPath> found = ResolvePath(files, source, written, search))
+      return named.push_back(found->path);
+    const std::string bare_name = written.substr(written.find_last_of("/\\") + 1);
+    for (const std::string& relative : {written, search == PathSearch::kNearby ? bare_name : written}) {
+      const std::optional<VirtualPath> path = source.Parent().Resolve(relative);
+      if (path && !source.IsWithin(*path)) named.push_back(*path);
+    }
+  };
+  for (const RecordedRead& read : record.reads) add(read.path, read.search);
+  for (const AssetDraft& draft : record.import.assets) {
+    for (const Reference& reference : draft.references) {
+      if (!reference.path.empty()) add(reference.path, reference.search);
+    }
+  }
+  return named;
 }
 
 }  // namespace galley

@@ -40,4 +40,9 @@ void ApplyLinks(const SourceLinks& links, const ImportResult& import, std::vecto
 /// The edges that a record implies, as files stand now.
 Edges EdgesOf(const Project& project, const SourceEntry& entry, const SourceRecord& record);
 
+/// The files that a record reads or refers to. For one that the table lacks: where it is most likely to be.
+/// Needs no lock.
+std::vector<VirtualPath> FilesNamedBy(const FileTable& files, const VirtualPath& source,
+                                      const SourceRecord& record);
+
 }  // namespace galley

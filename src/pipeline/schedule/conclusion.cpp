@@ -30,8 +30,9 @@ Status WriteBuiltins(const ConclusionServices& services, const std::vector<Built
 }
 
 Status KeepId(const ConclusionServices& services, SourceEntry& entry) {
-  if (entry.claimed == entry.id) return {};
-  if (!services.frozen) return WriteSidecar(services.project, entry);
+  const Sidecars sidecars = services.project.sidecars;
+  if (entry.claimed == entry.id || sidecars == Sidecars::kLeftAlone) return {};
+  if (sidecars == Sidecars::kWritten) return WriteSidecar(services.project, entry);
   return Error{ErrorCode::kSystem, "has no sidecar with its id, and --frozen forbids writing one",
                "cook without --frozen, then commit " + SidecarPath(*entry.path).Text()};
 }

@@ -20,7 +20,6 @@ struct Conclusion {
 struct ConclusionServices {
   Project& project;
   Store& store;
-  bool frozen = false;
 };
 
 /// Links the source and writes its sidecar. If it has failed, its live version stays as it was.

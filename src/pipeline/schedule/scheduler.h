@@ -28,8 +28,8 @@ struct Demand {
 
 class Scheduler {
  public:
-  Scheduler(Project& project, const JobServices& services, Mailbox& mailbox, Outbox& outbox, bool frozen)
-      : project_(project), services_(services), mailbox_(mailbox), outbox_(outbox), frozen_(frozen) {}
+  Scheduler(Project& project, const JobServices& services, Mailbox& mailbox, Outbox& outbox)
+      : project_(project), services_(services), mailbox_(mailbox), outbox_(outbox) {}
 
   /// Queues a source. If it is under way already, joins that, and starts it again only if its inputs changed.
   void Schedule(SourceEntry& entry, const Demand& demand, ImportCallback callback = {},
@@ -45,7 +45,6 @@ class Scheduler {
   void Stop();
 
   bool IsIdle() const { return works_.empty(); }
-  std::optional<Phase> PhaseOf(const VirtualPath& path) const;
 
   // These need no lock.
   void Admit(std::size_t max_sources);
@@ -98,7 +97,6 @@ class Scheduler {
   const JobServices& services_;
   Mailbox& mailbox_;
   Outbox& outbox_;
-  const bool frozen_;
 
   ImportQueue queue_;
   std::unordered_map<VirtualPath, Work> works_;

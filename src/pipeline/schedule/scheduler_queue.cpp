@@ -100,11 +100,6 @@ void Scheduler::Stop() {
   while (!works_.empty()) Drop(works_.begin()->second);
 }
 
-std::optional<Phase> Scheduler::PhaseOf(const VirtualPath& path) const {
-  const auto found = works_.find(path);
-  return found == works_.end() ? std::nullopt : std::optional(found->second.phase);
-}
-
 void Scheduler::Admit(std::size_t max_sources) {
   for (std::size_t admitted = 0; admitted < max_sources; ++admitted) {
     std::optional<QueuedSource> source =

@@ -20,6 +20,14 @@ bool InputsHold(FileTable& files, const VirtualPath& source, const Hash& content
          FindChangedRead(files, source, reads, AsOf::kNow) == nullptr;
 }
 
+/// A source may be queued along with new files that no scan has come to yet.
+bool NamesUnseenFile(const Project& project, const VirtualPath& source, const SourceRecord& record) {
+  const std::vector<VirtualPath> named = FilesNamedBy(project.files, source, record);
+  return std::any_of(named.begin(), named.end(), [&](const VirtualPath& path) {
+    return !project.files.Facts(path).exists && project.sources->Stat(path, Links::kDoNotFollow);
+  });
+}
+
 bool RefersToOthers(const ImportResult& import) {
   return std::any_of(import.assets.begin(), import.assets.end(), [&](const AssetDraft& draft) {
     return std::any_of(draft.references.begin(), draft.references.end(),
@@ -37,12 +45,15 @@ void Scheduler::Verify(Work& work, Lock& lock) {
   const SourceEntry& entry = *project_.registry.FindSource(path);
   // With nothing to link, nothing more can fail. So the sidecar is made here, where many threads can do it at
   // once.
-  const bool makes_sidecar = !frozen_ && attempt->errors.empty() && entry.sidecar_stamp == Stamp::kNone &&
-                             !entry.follows_stray_sidecar && !RefersToOthers(attempt->record.import);
+  const bool makes_sidecar = project_.sidecars == Sidecars::kWritten && attempt->errors.empty() &&
+                             entry.sidecar_stamp == Stamp::kNone && !entry.follows_stray_sidecar &&
+                             !RefersToOthers(attempt->record.import);
   const bool product_lost = attempt->product_lost;
+  const bool has_looked_around = work.restarts > 0;
 
   lock.unlock();
-  const bool inputs_hold = InputsHold(project_.files, path, attempt->record.content, attempt->record.reads);
+  const bool inputs_hold = InputsHold(project_.files, path, attempt->record.content, attempt->record.reads) &&
+                           (has_looked_around || !NamesUnseenFile(project_, path, attempt->record));
   const Result<Stamp> sidecar =
       inputs_hold && makes_sidecar ? CreateSidecar(project_, path, attempt->id) : Stamp::kNone;
   lock.lock();
@@ -66,14 +77,19 @@ void Scheduler::Verify(Work& work, Lock& lock) {
 }
 
 void Scheduler::Retry(const VirtualPath& path, const AttemptPtr& attempt, Lock& lock) {
-  // The source may have gone, or gained a sidecar, and only a scan can take that in.
-  const std::shared_ptr<const ProjectConfig> config = project_.config;
+  // Files may have come or gone, and only a scan can take that in.
+  std::vector<VirtualPath> roots = FilesNamedBy(project_.files, path, attempt->record);
+  roots.push_back(path);
+  for (std::size_t i = 0, count = roots.size(); i < count; ++i) {
+    roots.push_back(project_.files.SidecarOnDisk(roots[i]));
+    roots[i] = project_.files.OnDisk(roots[i]);
+  }
   lock.unlock();
   // On the shared pool a loop may run other tasks, which would wait for the locks held here.
   ThreadPool this_thread(0);
   const std::lock_guard scan_lock(project_.scan_mutex);
-  Scan scan = ScanProject(*project_.sources, *config,
-                          {project_.files.OnDisk(path), project_.files.SidecarOnDisk(path)}, this_thread);
+  Scan scan = ScanProject(*project_.sources, *project_.config, std::move(roots), this_thread,
+                          project_.before_listing);
   lock.lock();
 
   const Work* work = Find(path);
@@ -165,7 +181,7 @@ void Scheduler::Settle(Work& work) {
     return SourceRecord{.import = unsettled->attempt->record.import,
                         .live = {.assets = unsettled->attempt->assets}};
   };
-  Conclusion conclusion = Conclude({project_, services_.store, frozen_}, entry, work, lookup);
+  Conclusion conclusion = Conclude({project_, services_.store}, entry, work, lookup);
   if (conclusion.sidecar_changed && ++work.restarts <= kMostRestarts) {
     work.phase = Phase::kVerifying;
     Submit(work.priority, [this, path = work.path, attempt = work.attempt] {

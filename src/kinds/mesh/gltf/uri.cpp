@@ -1,5 +1,7 @@
 #include "kinds/mesh/gltf/uri.h"
 
+#include <fmt/core.h>
+
 #include <array>
 
 #include "base/hex.h"
@@ -48,6 +50,15 @@ std::string PercentDecoded(std::string_view uri) {
     uri.remove_prefix(at + (escaped ? 3 : 1));
   }
   return decoded += uri;
+}
+
+std::string PercentEncoded(std::string_view path) {
+  constexpr std::string_view kPlain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-._~/";
+  std::string uri;
+  for (const char c : path)
+    uri += kPlain.find(c) != std::string_view::npos ? std::string(1, c)
+                                                    : fmt::format("%{:02X}", static_cast<std::uint8_t>(c));
+  return uri;
 }
 
 bool IsDataUri(std::string_view uri) {

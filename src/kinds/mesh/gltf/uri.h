@@ -11,6 +11,8 @@ namespace galley::mesh::gltf {
 /// Decodes each `%XX` once. Any other `%` stays, as exporters that never encode leave it.
 std::string PercentDecoded(std::string_view uri);
 
+std::string PercentEncoded(std::string_view path);
+
 bool IsDataUri(std::string_view uri);
 
 /// The content of a `data:` URI. Nothing if it is malformed.

@@ -1,0 +1,3 @@
+add_executable(bench-bare main.cpp)
+galley_strict_warnings(bench-bare)
+add_dependencies(benchmarks bench-bare)

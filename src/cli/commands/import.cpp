@@ -1,0 +1,154 @@
+#include <algorithm>
+#include <map>
+#include <nlohmann/json.hpp>
+
+#include "base/try.h"
+#include "cli/partial_cook.h"
+#include "pipeline/files/spelling.h"
+#include "pipeline/new_source.h"
+#include "pipeline/upkeep/outside_files.h"
+#include "platform/scratch_folder.h"
+
+namespace galley::cli {
+namespace {
+
+/// New files in a project. They go again, with their sidecars and any folders made for them, unless kept.
+class Additions {
+ public:
+  explicit Additions(Mount& files) : files_(files) {}
+  Additions(const Additions&) = delete;
+  Additions& operator=(const Additions&) = delete;
+  ~Additions() { Undo(); }
+
+  Status Add(const VirtualPath& path, ByteSpan bytes) {
+    std::vector<VirtualPath> absent = {SidecarPath(path), path};
+    for (VirtualPath folder = path.Parent(); !folder.IsRoot(); folder = folder.Parent())
+      absent.push_back(folder);
+    std::erase_if(absent, [&](const VirtualPath& each) {
+      return static_cast<bool>(files_.Stat(each, Links::kDoNotFollow));
+    });
+    const Result<bool> written = WriteNewFile(files_, path, bytes);
+    if (written ? *written : written.GetError().code == ErrorCode::kSystem)
+      made_.insert(made_.begin(), absent.begin(), absent.end());
+    return written ? Status() : Within(path.Text(), written.GetError());
+  }
+
+  void Keep() { made_.clear(); }
+
+  void Undo() {
+    for (const VirtualPath& path : std::exchange(made_, {})) (void)files_.Remove(path);
+  }
+
+ private:
+  Mount& files_;
+  std::vector<VirtualPath> made_;  ///< Newest first, so that a folder is empty when its turn comes.
+};
+
+struct Shipment {
+  std::vector<VirtualPath> files;
+  std::vector<std::string> sources;  ///< Those of `files` that are.
+};
+
+class Import final : public Command {
+ public:
+  CommandSpec Spec() override {
+    return {"import",
+            "Copy outside files, and what they refer to, into the project",
+            {{"FILE", "The files to import", &files_, Argument::Need::kRequired},
+             {"--to", "The folder of the project to put them in. Default: its top", &to_},
+             platform_.Spec()}};
+  }
+
+  Result<ExitCode> Run(const CommonOptions& common) override {
+    GALLEY_ASSIGN(const Catalog catalog, Catalog::Open(common, platform_));
+    const std::optional<VirtualPath> folder = VirtualPath::Parse(Composed(to_));
+    if (!folder)
+      return Invalid("--to " + to_ + " is outside the project", "give a path from the project's folder");
+
+    Shipment shipment;
+    const Result<PartialCook> cook = Bring(catalog.GetProject(), *folder, common, shipment);
+    if (!cook) return Fail(common, "", cook.GetError());
+    const bool failed = cook->Count(ImportOutcome::kFailed) > 0;
+    for (const Diagnostic& diagnostic : cook->Diagnostics()) PrintDiagnostic(diagnostic);
+    if (failed) PrintErrorLine("Nothing was imported.");
+
+    Json imported = Json::array();
+    for (const VirtualPath& path : failed ? std::vector<VirtualPath>() : shipment.files) {
+      imported.push_back(path.Text());
+      if (!common.json) PrintLine("imported " + path.Text());
+    }
+    if (common.json) PrintJson({{"imported", imported}, {"diagnostics", ToJson(cook->Diagnostics())}});
+    return failed ? ExitCode::kFailed : ExitCode::kDone;
+  }
+
+ private:
+  /// The files are cooked in a scratch project first, so that a bad one never shows up in the real one.
+  Result<PartialCook> Bring(Project& project, const VirtualPath& folder, const CommonOptions& common,
+                            Shipment& shipment) const {
+    GALLEY_ASSIGN(const auto scratch, ScratchFolder::Make());
+    const std::unique_ptr<Mount> staging = MountFolder(scratch->Path());
+    for (const std::string& file : files_) {
+      if (const Status staged = Stage(project, DiskPath(file), folder, *staging, shipment); !staged)
+        return Within(file, staged.GetError());
+    }
+    const VirtualPath config = VirtualPath().Child(kConfigFile);
+    if (const Result<FileContent> file = project.sources->Read(config))
+      GALLEY_TRY(WriteNewFile(*staging, config, file->bytes));
+    GALLEY_ASSIGN(
+        PartialCook trial,
+        CookSome({scratch->Path().Text(), project.platform, Quality::kFast, common.jobs}, shipment.sources));
+    if (trial.Count(ImportOutcome::kFailed) > 0) return trial;
+
+    Additions additions(*project.sources);
+    for (const VirtualPath& path : shipment.files) {
+      GALLEY_ASSIGN(const FileContent file, staging->Read(path));
+      GALLEY_TRY(additions.Add(project.files.OnDisk(path), file.bytes));
+    }
+
+    // If another process is the writer, they are cooked by its watching or by the next cook.
+    Result<PartialCook> cook = CookSome(OptionsOf(project, common), shipment.sources);
+    if (!cook && cook.GetError().code == ErrorCode::kBusy) cook = std::move(trial);
+    if (cook)
+      std::erase_if(cook->events, [&](const ImportEvent& event) {
+        return std::ranges::count(shipment.sources, event.path) == 0;
+      });
+    if (cook && cook->Count(ImportOutcome::kFailed) == 0) {
+      additions.Keep();
+    } else {
+      additions.Undo();
+      (void)CookSome(OptionsOf(project, common), std::vector<std::string>());
+    }
+    return cook;
+  }
+
+  static Status Stage(const Project& project, const DiskPath& file, const VirtualPath& folder, Mount& staging,
+                      Shipment& shipment) {
+    GALLEY_ASSIGN(const std::vector<OutsideFile> set, GatherOutsideFiles(file, project.steps));
+    GALLEY_TRY(CheckCanBeSource(project.steps, *project.config, folder.Child(set.front().place.Text())));
+    for (const OutsideFile& each : set) {
+      const VirtualPath path = folder.Child(each.place.Text());
+      GALLEY_ASSIGN(const FileContent content, ReadFile(each.location));
+      const Result<bool> is_new = WriteNewFile(staging, path, content.bytes);
+      if (!is_new && is_new.GetError().code == ErrorCode::kExists)
+        return Invalid("two different files would both become " + path.Text(),
+                       "import them into different folders");
+      GALLEY_TRY(is_new);
+      if (*is_new) shipment.files.push_back(path);
+      if (*is_new && CheckCanBeSource(project.steps, *project.config, path))
+        shipment.sources.push_back(path.Text());
+    }
+    return {};
+  }
+
+  std::vector<std::string> files_;
+  std::string to_;
+  PlatformOption platform_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> MakeImport() {
+  return std::make_unique<Import>();
+}
+
+}  // namespace galley::cli

@@ -1,0 +1,107 @@
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "base/try.h"
+#include "cli/partial_cook.h"
+#include "pipeline/upkeep/audit.h"
+#include "platform/scratch_folder.h"
+#include "platform/system.h"
+
+namespace galley::cli {
+namespace {
+
+struct Findings {
+  std::size_t assets = 0;
+  std::vector<Diagnostic> faults;
+};
+
+/// A cook from nothing, outside the project.
+Result<MountedManifest> TrialCook(const CoordinatorOptions& options, std::vector<Diagnostic>& errors) {
+  GALLEY_ASSIGN(const auto scratch, ScratchFolder::Make());
+  GALLEY_ASSIGN(const PartialCook cook,
+                CookSome(options, std::nullopt, Effort::kAsNeeded, {scratch->Path()}));
+  for (const Diagnostic& each : cook.Diagnostics()) {
+    if (each.severity == Severity::kError && std::ranges::count(errors, each) == 0) errors.push_back(each);
+  }
+  return OpenManifest(*MountFolder(GameDataFolder(scratch->Path(), options.platform)));
+}
+
+Status CheckDeterminism(const Catalog& catalog, const CommonOptions& common,
+                        const OverlaidManifest& published, Findings& findings) {
+  CoordinatorOptions options = OptionsOf(catalog.GetProject(), common);
+  options.threads = common.jobs > 0 ? common.jobs : UsableCores();
+  GALLEY_ASSIGN(const MountedManifest first, TrialCook(options, findings.faults));
+  options.threads = options.threads == 1 ? 2 : options.threads - 1;
+  GALLEY_ASSIGN(const MountedManifest second, TrialCook(options, findings.faults));
+  findings.assets = first.view.base.Count();
+
+  const auto report = [&](const ManifestAsset& asset, std::string message, std::string help) {
+    const auto is_same = [&](const Diagnostic& known) { return known.path == asset.name; };
+    if (std::ranges::none_of(findings.faults, is_same))
+      findings.faults.push_back(
+          {Severity::kError, std::string(asset.name), 0, std::move(message), std::move(help)});
+  };
+  for (const auto& [a, b] : {std::pair(&first, &second), {&second, &first}}) {
+    for (const ManifestAsset& asset : Differences(a->view, b->view))
+      report(asset, "two cooks gave different results",
+             "unless its source changed meanwhile, report this as a bug");
+  }
+  // Only a project that is up to date is meant to equal a clean cook.
+  bool is_current = catalog.Removed().empty();
+  catalog.GetProject().registry.ForEach(
+      [&](const SourceEntry& entry) { is_current &= !entry.stale && !entry.failed; });
+  for (const ManifestAsset& asset :
+       is_current ? Differences(published, first.view) : std::vector<ManifestAsset>())
+    report(asset, "GameData differs from a clean cook",
+           "run `galley reimport` on it, and report this as a bug");
+  return {};
+}
+
+class Verify final : public Command {
+ public:
+  CommandSpec Spec() override {
+    return {
+        "verify",
+        "Check every hash and reference in GameData",
+        {{"--determinism", "Also cook twice from nothing, outside the project, and compare", &determinism_},
+         platform_.Spec()}};
+  }
+
+  Result<ExitCode> Run(const CommonOptions& common) override {
+    GALLEY_ASSIGN(const Catalog catalog, Catalog::Open(common, platform_));
+    const Mount& game_data = *catalog.GetProject().game_data;
+    const Result<MountedManifest> opened = OpenManifest(game_data);
+    if (!opened && (!determinism_ || opened.GetError().code != ErrorCode::kNotFound))
+      return Fail(common, "", {opened.GetError().code, opened.GetError().message, "run `galley cook`"});
+    const OverlaidManifest manifest = opened ? opened->view : OverlaidManifest{};
+
+    ThreadPool pool((common.jobs > 0 ? common.jobs : UsableCores()) - 1);
+    Findings findings{0, AuditCookedFiles(game_data, manifest, pool)};
+    manifest.ForEach([&](const ManifestAsset& /*asset*/) { ++findings.assets; });
+    if (determinism_) GALLEY_TRY(CheckDeterminism(catalog, common, manifest, findings));
+
+    for (const Diagnostic& fault : findings.faults) PrintDiagnostic(fault);
+    if (common.json) {
+      PrintJson({{"assets", findings.assets},
+                 {"failed", findings.faults.size()},
+                 {"diagnostics", ToJson(findings.faults)}});
+    } else {
+      const std::string sound = determinism_ ? "sound, and two cooks agree" : "sound";
+      PrintLine(Counted(findings.assets, "asset") + ": " +
+                (findings.faults.empty() ? sound : Counted(findings.faults.size(), "fault")));
+    }
+    return findings.faults.empty() ? ExitCode::kDone : ExitCode::kFailed;
+  }
+
+ private:
+  bool determinism_ = false;
+  PlatformOption platform_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> MakeVerify() {
+  return std::make_unique<Verify>();
+}
+
+}  // namespace galley::cli

@@ -1,0 +1,100 @@
+#include <nlohmann/json.hpp>
+
+#include "base/try.h"
+#include "cli/cook_report.h"
+#include "cli/output.h"
+#include "cli/project_options.h"
+#include "platform/system.h"
+
+namespace galley::cli {
+namespace {
+
+/// Reports the first cook as `cook` does, and after that each change.
+class WatchReport final : public CookReport {
+ public:
+  WatchReport(ImportCoordinator& coordinator, Warnings warnings, bool json)
+      : CookReport(coordinator, warnings), json_(json) {}
+
+  void Ready() {
+    Finish(json_ ? Summary::kNone : Summary::kText, {});
+    json_ ? PrintJson({{"event", "ready"}}) : PrintLine("Watching for changes. Ctrl-C stops.");
+    ready_ = true;
+  }
+
+  void OnFinished(const ImportEvent& event) override {
+    CookReport::OnFinished(event);
+    const bool failed = HasFailed(event);
+    if (!failed && failed_.erase(event.path) == 0 && event.outcome == ImportOutcome::kUnchanged &&
+        !event.manifest_changed)
+      return;
+    if (failed) failed_.insert(event.path);
+    if (!ready_ || event.outcome == ImportOutcome::kCancelled) return;
+
+    if (!event.moved_from.empty()) Say("removed", event.moved_from, event);
+    Say(failed                                     ? "failed"
+        : event.outcome == ImportOutcome::kRemoved ? "removed"
+                                                   : "cooked",
+        event.path, event);
+  }
+
+ private:
+  void Say(std::string_view what, const std::string& path, const ImportEvent& event) {
+    ClearProgress();
+    if (!json_) {
+      const bool ran_a_job = what == "cooked" && event.outcome == ImportOutcome::kCooked;
+      return PrintLine(std::string(what) + ' ' + path +
+                       (ran_a_job ? " (" + TimeText(event.job_time) + ')' : ""));
+    }
+    Json line = {{"event", what}, {"path", path}};
+    if (what != "removed") {
+      line["id"] = event.id.ToString();
+      line["job_seconds"] = std::chrono::duration<double>(event.job_time).count();
+      line["diagnostics"] = ToJson(WithoutNotes(event.diagnostics));
+    }
+    PrintJson(line);
+  }
+
+  bool json_;
+  bool ready_ = false;
+  std::set<std::string> failed_;
+};
+
+class Watch final : public Command {
+ public:
+  CommandSpec Spec() override {
+    CommandSpec spec{"watch", "Cook, then keep cooking on each change", options_.Spec()};
+    spec.arguments.push_back({"--poll", "Look for changes by scanning, as a network drive needs", &poll_});
+    return spec;
+  }
+
+  Result<ExitCode> Run(const CommonOptions& common) override {
+    GALLEY_ASSIGN(const CoordinatorOptions options, options_.Resolve(common));
+    CatchInterrupts();
+    GALLEY_ASSIGN(const auto coordinator, OpenCoordinator(options));
+    WatchReport report(*coordinator, options_.GetWarnings(), common.json);
+
+    // Not until it is idle: a stream of saves must not put off "ready".
+    GALLEY_ASSIGN(const BatchId batch,
+                  coordinator->Watch(poll_ ? WatchMethod::kPolling : WatchMethod::kEvents));
+    while (!WasInterrupted() && !coordinator->GetBatch(batch).finished) report.Pump();
+    coordinator->Tick(0);
+    if (!WasInterrupted()) report.Ready();
+    while (!WasInterrupted()) report.Pump();
+
+    const Status closed = coordinator->Close();
+    report.ClearProgress();
+    return closed ? ExitCode::kDone : Fail(common, "", closed.GetError());
+  }
+
+ private:
+  CookOptions options_;
+  bool poll_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> MakeWatch() {
+  return std::make_unique<Watch>();
+}
+
+}  // namespace galley::cli

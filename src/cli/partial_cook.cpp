@@ -1,0 +1,80 @@
+#include "cli/partial_cook.h"
+
+#include <algorithm>
+#include <map>
+
+#include "base/try.h"
+#include "cli/progress_line.h"
+#include "galley/builtin_kinds.h"
+#include "platform/system.h"
+
+namespace galley::cli {
+namespace {
+
+class Recorder final : public ImportObserver {
+ public:
+  void OnFinished(const ImportEvent& event) override {
+    const auto [known, is_new] = events.emplace(event.path, event);
+    if (!is_new && event.outcome != ImportOutcome::kUnchanged) known->second = event;
+  }
+
+  std::map<std::string, ImportEvent> events;
+};
+
+Status Queue(ImportCoordinator& coordinator, const std::optional<std::vector<std::string>>& paths,
+             Effort effort) {
+  if (paths && effort == Effort::kEveryStep) {
+    for (const std::string& path : *paths) GALLEY_TRY(coordinator.Reimport(path));
+    return {};
+  }
+  GALLEY_TRY(paths ? coordinator.EnqueueBatch(*paths) : coordinator.Scan());
+  return {};
+}
+
+}  // namespace
+
+std::vector<Diagnostic> PartialCook::Diagnostics() const {
+  std::vector<Diagnostic> all;
+  for (const ImportEvent& event : events)
+    all.insert(all.end(), event.diagnostics.begin(), event.diagnostics.end());
+  return WithoutNotes(std::move(all));
+}
+
+std::size_t PartialCook::Count(ImportOutcome outcome) const {
+  return static_cast<std::size_t>(std::ranges::count(events, outcome, &ImportEvent::outcome));
+}
+
+const ImportEvent* PartialCook::Find(std::string_view path) const {
+  const auto found = std::ranges::find(events, path, &ImportEvent::path);
+  return found == events.end() ? nullptr : &*found;
+}
+
+CoordinatorOptions OptionsOf(const Project& project, const CommonOptions& common) {
+  return {.project = project.root.Text(),
+          .platform = project.platform,
+          .quality = project.quality,
+          .threads = common.jobs};
+}
+
+Result<PartialCook> CookSome(const CoordinatorOptions& options,
+                             const std::optional<std::vector<std::string>>& paths, Effort effort,
+                             const CoordinatorInternals& internals) {
+  CatchInterrupts();
+  Recorder recorder;
+  GALLEY_ASSIGN(const auto coordinator, OpenCoordinatorWith(options, internals));
+  GALLEY_TRY(RegisterBuiltinKinds(*coordinator));
+  coordinator->SetObserver(&recorder);
+  GALLEY_TRY(Queue(*coordinator, paths, effort));
+
+  ProgressLine progress;
+  while (!WasInterrupted() && !coordinator->GetProgress().IsIdle()) Pump(*coordinator, progress);
+  progress.Clear();
+  GALLEY_TRY(coordinator->Close());
+  if (WasInterrupted()) return Error{ErrorCode::kCancelled, "interrupted"};
+
+  PartialCook cook;
+  for (auto& [path, event] : recorder.events) cook.events.push_back(std::move(event));
+  return cook;
+}
+
+}  // namespace galley::cli

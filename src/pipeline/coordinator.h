@@ -1,0 +1,19 @@
+// Ways to open a coordinator that are not public.
+#pragma once
+
+#include "galley/import_coordinator.h"
+#include "platform/watcher.h"
+
+namespace galley {
+
+struct CoordinatorInternals {
+  /// If set, .galley and GameData go there, and nothing at all is written in the project.
+  DiskPath scratch;
+
+  Result<std::unique_ptr<FolderWatcher>> (*open_watcher)(DiskPath root) = &FolderWatcher::Open;
+};
+
+Result<std::unique_ptr<ImportCoordinator>> OpenCoordinatorWith(const CoordinatorOptions& options,
+                                                               const CoordinatorInternals& internals);
+
+}  // namespace galley

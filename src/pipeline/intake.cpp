@@ -1,0 +1,191 @@
+#include "pipeline/intake.h"
+
+#include <algorithm>
+#include <set>
+
+#include "base/try.h"
+#include "pipeline/files/spelling.h"
+#include "pipeline/graph/linker.h"
+#include "pipeline/new_source.h"
+#include "pipeline/publish/reconcile.h"
+
+namespace galley {
+namespace {
+
+// More stale sources than this at once is a checkout or a new setting, and must not hold up a save.
+constexpr std::size_t kLargestSave = 64;
+
+}  // namespace
+
+Result<BatchId> Intake::ScanAll(BatchCallback on_finished, const std::function<void()>& first) {
+  const std::lock_guard scan_lock(project_.scan_mutex);
+  if (first && state_ != State::kClosed) first();
+  const bool was_loaded = state_ != State::kNew;
+  GALLEY_ASSIGN(Survey survey, Load());
+  Lock lock(project_.mutex, std::defer_lock);
+  if (was_loaded) {
+    GALLEY_ASSIGN(auto config, LoadConfig(project_));
+    survey = Rescan({VirtualPath()}, std::move(config), Extent::kEverything, lock);
+  } else {
+    lock.lock();
+  }
+  const Demand demand{Priority::kNormal, {mailbox_.OpenBatch(on_finished)}};
+  Queue(survey, demand);
+  return Release(demand.batches.front());
+}
+
+Result<AssetId> Intake::Enqueue(std::string_view path, Priority priority, ImportCallback on_finished,
+                                Reuse reuse) {
+  const std::lock_guard scan_lock(project_.scan_mutex);
+  Lock lock(project_.mutex, std::defer_lock);
+  const std::string text(path);
+  GALLEY_ASSIGN(const Survey survey, LookAt({&text, 1}, lock));
+  const Result<SourceEntry*> entry = FindSource(path);
+  if (entry) scheduler_.Schedule(**entry, {priority}, on_finished, reuse);
+  Queue(survey, {priority});
+  if (!entry) return Within(text, entry.GetError());
+  return (*entry)->id;
+}
+
+Result<BatchId> Intake::EnqueueBatch(std::span<const std::string> paths, Priority priority,
+                                     BatchCallback on_finished) {
+  const std::lock_guard scan_lock(project_.scan_mutex);
+  Lock lock(project_.mutex, std::defer_lock);
+  GALLEY_ASSIGN(const Survey survey, LookAt(paths, lock));
+  const Demand demand{priority, {mailbox_.OpenBatch(on_finished)}};
+  for (const std::string& path : paths) {
+    if (const Result<SourceEntry*> entry = FindSource(path)) {
+      scheduler_.Schedule(**entry, demand);
+    } else {
+      mailbox_.JoinBatch(demand.batches.front());
+      ++outbox_.failed;
+      const Diagnostic refusal{Severity::kError, path, 0, entry.GetError().message, entry.GetError().help};
+      mailbox_.Finished({.path = path, .outcome = ImportOutcome::kFailed, .diagnostics = {refusal}},
+                        {.batches = demand.batches});
+    }
+  }
+  Queue(survey, demand);
+  return Release(demand.batches.front());
+}
+
+void Intake::TakeChanges(std::vector<VirtualPath> paths, const std::vector<VirtualPath>& being_written,
+                         Extent extent) {
+  const std::lock_guard scan_lock(project_.scan_mutex);
+  if (state_ != State::kLoaded) return;
+  std::shared_ptr<const ProjectConfig> config = project_.config;
+  if (extent == Extent::kEverything) {
+    if (auto loaded = LoadConfig(project_)) {
+      config = *std::move(loaded);
+      paths = {VirtualPath()};
+    } else {
+      const Error& error = loaded.GetError();
+      mailbox_.Problem(
+          {Severity::kError, "", 0, error.message + "; the last good settings stay in use", error.help});
+      extent = Extent::kChanges;
+    }
+  }
+  Lock lock(project_.mutex, std::defer_lock);
+  Survey survey = Rescan(std::move(paths), std::move(config), extent, lock, being_written);
+  Queue(survey, {survey.stale.size() > kLargestSave ? Priority::kNormal : Priority::kImmediate});
+}
+
+bool Intake::RetryMachineFailures() {
+  const std::lock_guard lock(project_.mutex);
+  if (state_ != State::kLoaded || std::exchange(failures_at_last_retry_, outbox_.failed) == outbox_.failed)
+    return false;
+  std::vector<VirtualPath> failed;
+  project_.registry.ForEach([&](const SourceEntry& entry) {
+    const bool lacks_sidecar = project_.sidecars == Sidecars::kFrozen && entry.claimed != entry.id;
+    if (entry.failed && !entry.stale && entry.inputs == Basis::kNone && !lacks_sidecar)
+      failed.push_back(*entry.path);
+  });
+  scheduler_.Schedule(failed, {});
+  return !failed.empty();
+}
+
+Intake::State Intake::Close() {
+  const std::scoped_lock lock(project_.scan_mutex, project_.mutex);
+  scheduler_.Stop();
+  return state_.exchange(State::kClosed);
+}
+
+/// What the first scan finds, or nothing if that has been done.
+Result<Survey> Intake::Load() {
+  if (state_ == State::kClosed) return Invalid("the coordinator is closed");
+  if (state_ == State::kLoaded) return Survey{};
+
+  const std::scoped_lock lock(project_.manifest_mutex, project_.mutex);
+  GALLEY_ASSIGN(Survey survey, LoadProject(project_, services_.pool));
+  state_ = State::kLoaded;
+  const bool matched = !project_.manifest_needs_sync;
+  for (VirtualPath& path : ReconcileOutputs(project_, &services_.store))
+    survey.stale.push_back(std::move(path));
+  for (const Diagnostic& problem : project_.files.Problems()) mailbox_.Problem(problem);
+  publisher_.Start(matched);
+  return survey;
+}
+
+Survey Intake::Rescan(std::vector<VirtualPath> roots, std::shared_ptr<const ProjectConfig> config,
+                      Extent extent, Lock& lock, const std::vector<VirtualPath>& being_written) {
+  for (VirtualPath& link : project_.files.LinksInto(roots)) roots.push_back(std::move(link));
+  Scan scan =
+      ScanProject(*project_.sources, *config, std::move(roots), services_.pool, project_.before_listing);
+  scan.LeaveOut(being_written);
+  const std::vector<Diagnostic> known = project_.files.Problems();
+  for (const Diagnostic& problem : scan.problems) {
+    if (std::find(known.begin(), known.end(), problem) == known.end()) mailbox_.Problem(problem);
+  }
+  lock.lock();
+  project_.config = std::move(config);
+  return AbsorbScan(project_, std::move(scan), extent, services_.pool);
+}
+
+/// Brings the registry up to date on `paths`, and on all that they are known to read or refer to.
+Result<Survey> Intake::LookAt(std::span<const std::string> paths, Lock& lock) {
+  GALLEY_ASSIGN(const Survey first, Load());
+  std::vector<VirtualPath> pending;
+  for (const std::string& text : paths) {
+    if (auto path = VirtualPath::Parse(text); path && !path->IsRoot()) pending.push_back(*std::move(path));
+  }
+
+  lock.lock();
+  scheduler_.TakeRemovals(first, {});
+  std::set<VirtualPath> seen;
+  std::vector<VirtualPath> roots;
+  while (!pending.empty()) {
+    const VirtualPath spelled = std::move(pending.back());
+    pending.pop_back();
+    const VirtualPath path = Composed(spelled);
+    if (!seen.insert(path).second) continue;
+    const VirtualPath on_disk = project_.files.Facts(path).exists ? project_.files.OnDisk(path) : spelled;
+    roots.insert(roots.end(), {on_disk, SidecarPath(on_disk)});
+    SourceEntry* entry = project_.registry.FindSource(path);
+    if (entry == nullptr || !entry->has_edges) continue;
+    for (VirtualPath& named : FilesNamedBy(project_.files, path, project_.registry.GetRecord(*entry)))
+      pending.push_back(std::move(named));
+  }
+  lock.unlock();
+  return Rescan(std::move(roots), project_.config, Extent::kChanges, lock);
+}
+
+Result<SourceEntry*> Intake::FindSource(std::string_view text) {
+  const std::optional<VirtualPath> path = VirtualPath::Parse(Composed(text));
+  if (!path) return Invalid("is outside the project", "give a path relative to the project's folder");
+  if (SourceEntry* entry = project_.registry.FindSource(*path)) return entry;
+  GALLEY_TRY(CheckCanBeSource(project_.steps, *project_.config, *path));
+  return NotFound("is not a file of the project");
+}
+
+void Intake::Queue(const Survey& survey, const Demand& demand) {
+  scheduler_.Schedule(survey.stale, demand);
+  scheduler_.TakeRemovals(survey, demand);
+}
+
+/// The batch ends after the next publication at the earliest, so that its removals are in the manifest.
+BatchId Intake::Release(BatchId batch) {
+  outbox_.batches.push_back(batch);
+  scheduler_.IsIdle() ? outbox_.Hurry() : outbox_.changed.notify_all();
+  return batch;
+}
+
+}  // namespace galley

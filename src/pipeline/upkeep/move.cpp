@@ -1,0 +1,121 @@
+#include "pipeline/upkeep/move.h"
+
+#include <algorithm>
+
+#include "base/try.h"
+#include "pipeline/files/path_resolver.h"
+#include "pipeline/new_source.h"
+
+namespace galley {
+namespace {
+
+struct SidecarEdit {
+  VirtualPath path;
+  std::optional<Bytes> before;
+  std::string after;
+};
+
+/// A file that is no source has no sidecar to remember its old path, so its readers must move with it.
+Status CheckNoReaderIsLeftBehind(Project& project, const VirtualPath& from) {
+  Status outcome;
+  project.registry.ForEach([&](SourceEntry& entry) {
+    if (entry.importer == nullptr || !entry.has_edges || entry.path->IsWithin(from)) return;
+    for (const RecordedRead& read : project.registry.GetRecord(entry).reads) {
+      const Result<ResolvedPath> file = ResolvePath(project.files, *entry.path, read.path, read.search);
+      if (!file || !file->path.IsWithin(from) || project.registry.FindSource(file->path) != nullptr) continue;
+      outcome =
+          Invalid(entry.path->Text() + " reads " + file->path.Text() + " by its path, and would lose it",
+                  "move the two together, by moving a folder that holds both");
+    }
+  });
+  return outcome;
+}
+
+Result<std::vector<MovedSource>> SourcesToMove(Project& project, const VirtualPath& from,
+                                               const VirtualPath& to) {
+  std::vector<MovedSource> moves;
+  project.registry.ForEach([&](const SourceEntry& entry) {
+    if (entry.importer == nullptr || !entry.path->IsWithin(from)) return;
+    moves.push_back({*entry.path, *entry.path == from ? to : to.Child(entry.path->RelativeTo(from))});
+  });
+  std::sort(moves.begin(), moves.end(), [](const auto& a, const auto& b) { return a.from < b.from; });
+
+  for (const MovedSource& move : moves) {
+    if (const Status usable = CheckCanBeSource(project.steps, *project.config, move.to); !usable)
+      return Within(move.to.Text(), usable.GetError());
+    if (project.steps.ImporterFor(move.to.Extension()) != project.steps.ImporterFor(move.from.Extension()))
+      return Invalid("moving does not convert a file", "keep the extension ." + move.from.Extension());
+    for (const VirtualPath& other : project.graph.Followers(NameTopic(move.to.Text()))) {
+      if (other != move.from)
+        return Invalid(move.to.Text() + " is a name of " + other.Text(),
+                       "remove it from that file's sidecar first");
+    }
+  }
+  return moves;
+}
+
+Result<SidecarEdit> PlanEdit(const Project& project, const MovedSource& move) {
+  SidecarEdit edit{project.files.SidecarOnDisk(move.from)};
+  Result<FileContent> file = project.sources->Read(edit.path);
+  if (!file && file.GetError().code != ErrorCode::kNotFound) return file.GetError();
+  if (file) edit.before = std::move(file->bytes);
+  Result<std::string> text =
+      WithAlias(edit.before ? AsText(*edit.before) : "version = 1\n", move.from.Text(), move.to.Text());
+  if (!text) return Within(edit.path.Text(), text.GetError());
+  edit.after = *std::move(text);
+  return edit;
+}
+
+Status Rename(Project& project, const VirtualPath& from, const VirtualPath& to, const SidecarEdit* sidecar) {
+  Mount& files = *project.sources;
+  const VirtualPath on_disk = project.files.OnDisk(from);
+  GALLEY_TRY(files.Rename(on_disk, to));
+  Status renamed = sidecar != nullptr ? files.Rename(sidecar->path, SidecarPath(to)) : Status();
+  if (!renamed) (void)files.Rename(to, on_disk);
+  return renamed;
+}
+
+}  // namespace
+
+Result<std::vector<MovedSource>> MoveSources(Project& project, const VirtualPath& from,
+                                             const VirtualPath& to) {
+  Mount& files = *project.sources;
+  const Result<FileInfo> info = files.Stat(project.files.OnDisk(from), Links::kDoNotFollow);
+  if (!info || from.IsRoot() || IsClutter(from))
+    return NotFound(from.Text() + " is not a source or a folder of the project");
+  const bool is_folder = info->type == FileType::kFolder;
+  GALLEY_TRY(CheckNoReaderIsLeftBehind(project, from));
+  if (!is_folder && project.registry.FindSource(from) == nullptr)
+    return Invalid(from.Text() + " is not a source", "move it as you would any file");
+  if (to.IsWithin(from)) return Invalid(from.Text() + " cannot move onto or into itself");
+  GALLEY_TRY(CheckNoLinkAbove(files, from));
+  GALLEY_TRY(CheckNoLinkAbove(files, to));
+  for (const VirtualPath& taken : {project.files.OnDisk(to), project.files.SidecarOnDisk(to)}) {
+    if (files.Stat(taken, Links::kDoNotFollow))
+      return Error{ErrorCode::kExists, taken.Text() + " exists already",
+                   "choose another name, or remove it first"};
+  }
+
+  GALLEY_ASSIGN(std::vector<MovedSource> moves, SourcesToMove(project, from, to));
+  std::vector<SidecarEdit> edits;
+  for (const MovedSource& move : moves) {
+    GALLEY_ASSIGN(edits.emplace_back(), PlanEdit(project, move));
+  }
+
+  // Aliases go in first. A source that has its own path as an alias is sound, so a crash here does no harm.
+  Status outcome;
+  std::size_t written = 0;
+  for (; outcome && written < edits.size(); ++written) {
+    const auto file = files.Write(edits[written].path, AsBytes(edits[written].after), WriteMode::kReplace);
+    if (!file) outcome = file.GetError();
+  }
+  if (outcome) outcome = Rename(project, from, to, is_folder ? nullptr : &edits.front());
+  if (outcome) return moves;
+
+  for (const SidecarEdit& edit : std::span(edits).first(written))
+    edit.before ? (void)files.Write(edit.path, *edit.before, WriteMode::kReplace)
+                : (void)files.Remove(edit.path);
+  return outcome.GetError();
+}
+
+}  // namespace galley

@@ -1,0 +1,141 @@
+#include "pipeline/watch/project_watcher.h"
+
+#include <algorithm>
+
+#include "pipeline/config/sidecar.h"
+#include "pipeline/files/spelling.h"
+
+namespace galley {
+namespace {
+
+using namespace std::chrono_literals;
+using Type = FileEvent::Type;
+
+// Polling never takes more than a tenth of the time.
+constexpr auto kShortestPollInterval = 200ms;
+constexpr int kIntervalPerCost = 10;
+
+constexpr auto kFirstRetry = 2s;
+constexpr auto kLongestRetry = 120s;
+
+VirtualPath ConfigPath() {
+  return VirtualPath().Child(kConfigFile);
+}
+
+}  // namespace
+
+Diagnostic PollingWarning(const Error& cause) {
+  return {Severity::kWarning, "", 0, cause.message + ", so changes are found by polling", cause.help};
+}
+
+ProjectWatcher::ProjectWatcher(Project& project, Intake& intake, Mailbox& mailbox,
+                               std::unique_ptr<FolderWatcher> events)
+    : project_(project),
+      intake_(intake),
+      mailbox_(mailbox),
+      events_(std::move(events)),
+      polling_(!events_),
+      config_stamp_(ConfigStamp()),
+      retry_interval_(kFirstRetry),
+      next_retry_(Clock::now() + kFirstRetry) {
+  project_.before_listing = [this](const VirtualPath& folder) { WatchFolder(folder); };
+  thread_ = std::thread([this] { Run(); });
+}
+
+ProjectWatcher::~ProjectWatcher() {
+  {
+    const std::lock_guard lock(stop_mutex_);
+    stopping_ = true;
+  }
+  stop_asked_.notify_all();
+  if (events_) events_->Interrupt();
+  thread_.join();
+  const std::lock_guard scan_lock(project_.scan_mutex);
+  project_.before_listing = nullptr;
+}
+
+void ProjectWatcher::Run() {
+  // Events are judged against what the first scan finds, and that scan holds the lock.
+  { const std::lock_guard scan_lock(project_.scan_mutex); }
+  while (!stopping_) {
+    polling_ ? Poll() : TakeEvents();
+    RetryWhenDue();
+  }
+}
+
+void ProjectWatcher::TakeEvents() {
+  const Clock::time_point wake = std::min(pending_.NextReady().value_or(next_retry_), next_retry_);
+  const auto timeout = std::chrono::ceil<std::chrono::milliseconds>(wake - Clock::now());
+  // Everything that is queued is taken first, so that the two halves of a rename are never parted.
+  for (auto events = events_->Wait(std::clamp<std::chrono::milliseconds>(timeout, 0ms, 1s));
+       !events.empty();) {
+    for (const FileEvent& event : events) Note(event);
+    events = stopping_ || Clock::now() > wake + 1s ? std::vector<FileEvent>() : events_->Wait(0ms);
+  }
+  if (std::vector<VirtualPath> ready = pending_.TakeReady(Clock::now()); !ready.empty())
+    Look(std::move(ready));
+}
+
+void ProjectWatcher::Note(const FileEvent& event) {
+  using Familiarity = PendingChanges::Familiarity;
+  if (event.type == Type::kOverflow) {
+    mailbox_.Problem(
+        {Severity::kWarning, "", 0, "too many files changed at once, so the project is scanned again"});
+    return pending_.Note({}, Type::kWritten, Familiarity::kKnown, Clock::now());
+  }
+  const VirtualPath path = VirtualPath::Trusted(event.path);
+  if (IsClutter(path) && path != ConfigPath()) return;
+  // A new folder is scanned after a moment. Watching it meanwhile tells which of its files are still open.
+  if (event.is_folder && event.type == Type::kAppeared) WatchFolder(path);
+  const bool known = event.is_folder ? event.type == Type::kGone : IsKnown(path);
+  pending_.Note(path, event.type, known ? Familiarity::kKnown : Familiarity::kNew, Clock::now());
+}
+
+bool ProjectWatcher::IsKnown(const VirtualPath& path) const {
+  if (path == ConfigPath()) return true;
+  const FileFacts facts = project_.files.Facts(Composed(SourceOfSidecar(path)));
+  return IsSidecar(path) ? facts.sidecar != Stamp::kNone : facts.exists;
+}
+
+void ProjectWatcher::Poll() {
+  std::unique_lock lock(stop_mutex_);
+  const auto interval = std::max<Clock::duration>(kShortestPollInterval, kIntervalPerCost * poll_cost_);
+  if (stop_asked_.wait_for(lock, interval, [&] { return stopping_.load(); })) return;
+  lock.unlock();
+
+  const Clock::time_point start = Clock::now();
+  pending_ = {};
+  Look({VirtualPath()});
+  poll_cost_ = Clock::now() - start;
+}
+
+void ProjectWatcher::Look(std::vector<VirtualPath> paths) {
+  const bool covers_config =
+      std::erase(paths, ConfigPath()) > 0 || std::count(paths.begin(), paths.end(), VirtualPath()) > 0;
+  const Stamp stamp = covers_config ? ConfigStamp() : config_stamp_;
+  const bool config_changed = covers_config && (stamp != config_stamp_ || stamp == Stamp::kUnsure);
+  config_stamp_ = stamp;
+  intake_.TakeChanges(std::move(paths), pending_.BeingWritten(),
+                      config_changed ? Extent::kEverything : Extent::kChanges);
+}
+
+void ProjectWatcher::RetryWhenDue() {
+  if (Clock::now() < next_retry_) return;
+  const bool retried = intake_.RetryMachineFailures();
+  retry_interval_ = retried ? std::min<Clock::duration>(2 * retry_interval_, kLongestRetry) : kFirstRetry;
+  next_retry_ = Clock::now() + retry_interval_;
+}
+
+void ProjectWatcher::WatchFolder(const VirtualPath& folder) {
+  if (polling_) return;
+  const Status added = events_->Add(folder.Text());
+  if (!added && !polling_.exchange(true)) mailbox_.Problem(PollingWarning(added.GetError()));
+}
+
+Stamp ProjectWatcher::ConfigStamp() const {
+  const FileTime now = Now();
+  const Result<FileInfo> info = project_.sources->Stat(ConfigPath(), Links::kFollow);
+  return info ? TrustedStampOf(*info, now) : Stamp::kNone;
+}
+
+}  // namespace galley

@@ -1,0 +1,57 @@
+// The thread that turns changes on disk into scans. It uses the system's events while it can, and polls when
+// it cannot.
+#pragma once
+
+#include <condition_variable>
+#include <thread>
+
+#include "pipeline/intake.h"
+#include "pipeline/watch/pending_changes.h"
+
+namespace galley {
+
+class ProjectWatcher {
+ public:
+  /// With no `events` it polls. Scans that begin from now on register their folders, and one of the whole
+  /// project must follow. The caller holds scan_mutex.
+  ProjectWatcher(Project& project, Intake& intake, Mailbox& mailbox, std::unique_ptr<FolderWatcher> events);
+  ProjectWatcher(const ProjectWatcher&) = delete;
+  ProjectWatcher& operator=(const ProjectWatcher&) = delete;
+
+  /// Must not be called with any of the project's locks held.
+  ~ProjectWatcher();
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  void Run();
+  void TakeEvents();
+  void Note(const FileEvent& event);
+  bool IsKnown(const VirtualPath& path) const;
+  void Poll();
+  void Look(std::vector<VirtualPath> paths);
+  void RetryWhenDue();
+  void WatchFolder(const VirtualPath& folder);
+  Stamp ConfigStamp() const;
+
+  Project& project_;
+  Intake& intake_;
+  Mailbox& mailbox_;
+  std::unique_ptr<FolderWatcher> events_;
+  std::atomic<bool> polling_;
+  PendingChanges pending_;
+  Stamp config_stamp_;
+  Clock::duration poll_cost_{};
+  Clock::duration retry_interval_;
+  Clock::time_point next_retry_;
+
+  std::mutex stop_mutex_;
+  std::condition_variable stop_asked_;
+  std::atomic<bool> stopping_ = false;
+  std::thread thread_;
+};
+
+/// The warning for when the system's events cannot be had.
+Diagnostic PollingWarning(const Error& cause);
+
+}  // namespace galley

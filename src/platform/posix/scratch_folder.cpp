@@ -1,0 +1,17 @@
+#include "platform/scratch_folder.h"
+
+#include <cstdlib>
+
+#include "platform/posix/descriptor.h"
+#include "platform/system.h"
+
+namespace galley {
+
+Result<std::unique_ptr<ScratchFolder>> ScratchFolder::Make() {
+  const DiskPath parent(EnvironmentVariable("TMPDIR").value_or("/tmp"));
+  std::string path = (parent / "galley-XXXXXX").Text();
+  if (mkdtemp(path.data()) == nullptr) return posix::LastError("create a folder in", parent);
+  return std::make_unique<ScratchFolder>(DiskPath(path));
+}
+
+}  // namespace galley

@@ -1,0 +1,79 @@
+"""`galley watch`, and what other commands do meanwhile."""
+
+import json
+import queue
+import signal
+import subprocess
+import threading
+
+from project import GALLEY, SAMPLE_GAME, ProjectTest
+
+
+class Watch(ProjectTest):
+    def setUp(self):
+        self.project = self.copy_of(SAMPLE_GAME)
+
+    def start(self, *flags):
+        self.watch = self.enterContext(subprocess.Popen([GALLEY, "watch", self.project.root, "--json", *flags],
+                                                        stdout=subprocess.PIPE, stderr=subprocess.DEVNULL))
+        self.addCleanup(self.watch.kill)
+        self.events = queue.Queue()
+        threading.Thread(target=lambda: [self.events.put(json.loads(line)) for line in self.watch.stdout],
+                         daemon=True).start()
+        self.assertEqual(self.events.get(timeout=60), {"event": "ready"})
+
+    def expect(self, *events):
+        heard = [self.events.get(timeout=60) for _ in events]
+        self.assertCountEqual([f"{each['event']} {each['path']}" for each in heard], events)
+
+    def stop(self):
+        self.watch.send_signal(signal.SIGINT)
+        self.assertEqual(self.watch.wait(60), 0)
+        self.assert_equals_clean_cook(self.project)
+
+    def test_each_event_comes_once_the_manifest_shows_it(self):
+        self.start()
+        before = self.project.assets()["ui/heart.png"]
+        self.project.paint("ui/heart.png", "blue")
+        self.expect("cooked ui/heart.png")
+        good = self.project.assets()["ui/heart.png"]
+        self.assertEqual(good["id"], before["id"])
+        self.assertNotEqual(good["hash"], before["hash"])
+
+        (self.project / "ui/heart.png").write_text("not a picture")
+        self.expect("failed ui/heart.png")
+        self.assertEqual(self.project.assets()["ui/heart.png"], {**good, "state": "failed"})
+
+        (self.project / "ui/heart.png").unlink()
+        self.expect("removed ui/heart.png")
+        self.assertNotIn("ui/heart.png", self.project.assets())
+
+        self.project.paint("new/deep/moss.png", "green")
+        self.expect("cooked new/deep/moss.png")
+        self.stop()
+
+    def test_polling_finds_changes_too(self):
+        self.start("--poll")
+        self.project.paint("ui/.heart.png", "blue")
+        (self.project / "ui/.heart.png").rename(self.project / "ui/heart.png")
+        self.expect("cooked ui/heart.png")
+        self.stop()
+
+    def test_a_second_writer_is_told_who_holds_the_project(self):
+        self.start()
+        for command in (["cook"], ["watch"], ["gc"], ["reimport", "crate"]):
+            self.assertIn(str(self.watch.pid), self.project.run(*command, code=2).stderr)
+        for command in (["status"], ["why", "crate"], ["info", "crate"], ["verify", "--determinism"]):
+            self.project.run(*command)
+        self.stop()
+
+    def test_mv_and_import_leave_the_cooking_to_it(self):
+        self.start()
+        self.project.run("mv", "props/wood_albedo.png", "oak.png")
+        while self.events.get(timeout=60)["path"] != "oak.png":
+            pass
+        self.project.run("import", SAMPLE_GAME / "ui/heart.png", "--to", "sprites")
+        while self.events.get(timeout=60)["path"] != "sprites/heart.png":
+            pass
+        self.assertEqual(self.project.json("status")["diagnostics"], [])
+        self.stop()

@@ -1,0 +1,1 @@
+galley_test(builtin THREADED LIBRARIES galley::kinds galley::pipeline galley::runtime)

@@ -1,0 +1,194 @@
+// After any history of edits, moves, copies, deletions, breakages and repairs, the result is a clean cook's.
+#include <gmock/gmock.h>
+
+#include <random>
+#include <set>
+#include <sstream>
+
+#include "pipeline/toy_project.h"
+
+namespace galley::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Does to a project what people do. A watcher may be moving sidecars meanwhile, so any step may find
+/// nothing.
+class Meddler {
+ public:
+  Meddler(ToyProject& project, unsigned seed) : project_(project), random_(seed) {}
+
+  unsigned Pick(unsigned count) { return static_cast<unsigned>(random_() % count); }
+
+  void Meddle() {
+    const auto family = static_cast<Family>(Pick(4));
+    const std::string path = AnyPath(family);
+    const std::string other = AnyPath(family);
+    const bool with_sidecar = Pick(3) > 0;
+    switch (Pick(14)) {
+      case 0:
+      case 1:
+        return Transfer(path, other, with_sidecar, fs::rename);
+      case 2:
+        return Transfer(path, other, with_sidecar,
+                        [](const fs::path& from, const fs::path& to, std::error_code& error) {
+                          fs::copy_file(from, to, fs::copy_options::overwrite_existing, error);
+                        });
+      case 3:
+        project_.Remove(path);
+        return with_sidecar ? project_.Remove(path + ".meta") : void();
+      case 4:
+        return Break(path);
+      case 5:
+        return Choose(path);
+      case 6:
+        return Pick(2) == 0 ? project_.Remove("galley.toml")
+                            : project_.Write("galley.toml", "[[rules]]\nmatch = '*" + Digit() +
+                                                                ".*'\nflavour = 'f" + Digit() + "'");
+      case 7:
+        return SwapFolders();
+      default:
+        return project_.Write(path, Content(family));
+    }
+  }
+
+  /// Leaves a project that cooks with no error.
+  void Repair() {
+    std::set<std::string> ids;
+    for (const std::string& path : AllPaths()) {
+      const std::string text = Text(path);
+      if (project_.Has(path) && (text.empty() || text.starts_with("fail"))) project_.Write(path, "mended");
+      const std::string sidecar = Text(path + ".meta");
+      const std::size_t id = sidecar.find("id = ");
+      const bool is_twin = id != std::string::npos && !ids.insert(sidecar.substr(id, 43)).second;
+      if (is_twin || sidecar.starts_with('<')) project_.Remove(path + ".meta");
+    }
+    for (const std::string& path : AllPaths()) {
+      std::istringstream lines(Text(path));
+      for (std::string verb, target; lines >> verb >> target; lines.ignore(100, '\n')) {
+        if ((verb == "use" || verb == "read") && !project_.Has(target.substr(3)))
+          project_.Write(target.substr(3), "new");
+      }
+    }
+  }
+
+ private:
+  enum class Family : std::uint8_t { kCar, kWheel, kPaint, kText };
+
+  std::string Digit() { return std::to_string(Pick(3)); }
+
+  static std::string PathOf(Family family, unsigned index) {
+    constexpr std::array kNames = {"car.toy", "wheel.toy", "coat.paint", "data.txt"};
+    return (index % 2 == 0 ? "left/" : "right/") + std::to_string(index / 2) +
+           kNames.at(static_cast<std::size_t>(family));
+  }
+
+  std::string AnyPath(Family family) { return PathOf(family, Pick(4)); }
+
+  static Names AllPaths() {
+    Names paths;
+    for (unsigned i = 0; i < 16; ++i) paths.push_back(PathOf(static_cast<Family>(i / 4), i % 4));
+    return paths;
+  }
+
+  std::string Text(const std::string& path) const { return TextOrNothing(project_.folder / path); }
+
+  std::string Content(Family family) {
+    std::string text = "data " + Digit() + '\n';
+    if (family > Family::kWheel) return text;
+    if (family == Family::kCar && Pick(2) == 0) text += "use ../" + AnyPath(Family::kWheel) + '\n';
+    if (Pick(2) == 0) text += "read ../" + AnyPath(Family::kText) + '\n';
+    if (Pick(2) == 0) text += "part p" + Digit() + '\n';
+    for (unsigned left = Pick(3); left > 0; --left) {
+      text += "paint ../" + AnyPath(Family::kPaint);
+      text += " t" + Digit() + '\n';
+    }
+    return text;
+  }
+
+  void Transfer(const std::string& from, const std::string& to, bool with_sidecar,
+                void (*action)(const fs::path&, const fs::path&, std::error_code&)) {
+    std::error_code ignored;
+    action(project_.folder / from, project_.folder / to, ignored);
+    if (with_sidecar) action(project_.folder / (from + ".meta"), project_.folder / (to + ".meta"), ignored);
+  }
+
+  void Break(const std::string& path) {
+    const std::array<std::string, 3> faults = {"", "fail", "fail to cook"};
+    Pick(4) == 0 ? project_.Write(path + ".meta", "<<<<<<< ours\n")
+                 : project_.Write(path, faults.at(Pick(3)));
+  }
+
+  void Choose(const std::string& path) {
+    const std::string old = Text(path + ".meta");
+    project_.Write(path + ".meta",
+                   old.substr(0, old.find("[settings]")) + "[settings]\nflavour = 's" + Digit() + "'\n");
+  }
+
+  void SwapFolders() {
+    if (!project_.Has("left") || !project_.Has("right")) return;
+    project_.Move("left", ".aside");
+    std::error_code ignored;
+    fs::rename(project_.folder / "right", project_.folder / "left", ignored);
+    fs::rename(project_.folder / ".aside", project_.folder / "right", ignored);
+  }
+
+  ToyProject& project_;
+  std::mt19937 random_;
+};
+
+class History : public testing::TestWithParam<unsigned> {
+ protected:
+  ToyProject project;
+  Meddler meddler{project, GetParam()};
+};
+
+TEST_P(History, OfRepeatedCooksEqualsACleanCook) {
+  for (int round = 0; round < 8; ++round) {
+    for (int step = 0; step < 25; ++step) {
+      meddler.Meddle();
+      if (meddler.Pick(40) == 0) project.Remove(meddler.Pick(2) == 0 ? ".galley" : "GameData");
+      if (meddler.Pick(3) == 0) project.Cook();
+    }
+    meddler.Repair();
+    const CookResults results = project.Cook();
+    ASSERT_EQ(results.counts.failed, 0) << round << testing::PrintToString(results.diagnostics);
+    ASSERT_TRUE(project.Tree("GameData") == project.CleanCook()) << round;
+    ASSERT_EQ(project.Cook().imports, Names()) << round;
+  }
+}
+
+TEST_P(History, UnderWatchEqualsACleanCook) {
+  const auto coordinator = project.Open();
+  Ok(coordinator->Watch(GetParam() % 4 == 0 ? WatchMethod::kPolling : WatchMethod::kEvents));
+  const auto has_caught_up = [&] {
+    if (!coordinator->GetProgress().IsIdle() || coordinator->GetRegistry().Counts().failed > 0) return false;
+    const Files files = project.Tree();
+    ToyProject clean(files);
+    clean.options.frozen = true;
+    return clean.Cook().counts.failed == 0 && clean.Published() == project.Published();
+  };
+
+  for (int round = 0; round < 4; ++round) {
+    for (int step = 0; step < 40; ++step) {
+      meddler.Meddle();
+      coordinator->WaitForTick(std::chrono::milliseconds(meddler.Pick(30) == 0 ? 300 : meddler.Pick(3)));
+      coordinator->Tick();
+    }
+    meddler.Repair();
+    TickUntil(*coordinator, has_caught_up);
+  }
+  Ok(coordinator->Close());
+  EXPECT_TRUE(project.Tree("GameData") == project.CleanCook());
+}
+
+/// GALLEY_SEEDS asks for more.
+unsigned SeedCount() {
+  const char* asked = std::getenv("GALLEY_SEEDS");
+  return asked != nullptr ? static_cast<unsigned>(std::stoul(asked)) : 6;
+}
+
+INSTANTIATE_TEST_SUITE_P(Seeded, History, testing::Range(0U, SeedCount()));
+
+}  // namespace
+}  // namespace galley::test

@@ -1,0 +1,187 @@
+// No change on disk is missed, by the system's events or by polling.
+#include <gmock/gmock.h>
+
+#include <fstream>
+
+#include "pipeline/toy_project.h"
+
+namespace galley::test {
+namespace {
+
+using namespace std::chrono_literals;
+using testing::Contains;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+class Watching : public testing::Test {
+ protected:
+  void Start(WatchMethod method = WatchMethod::kEvents) {
+    coordinator = project.Open();
+    coordinator->SetObserver(&heard);
+    const BatchId batch = Ok(coordinator->Watch(method));
+    TickUntil(*coordinator, [&] { return coordinator->GetBatch(batch).finished; });
+    heard.events.clear();
+  }
+
+  /// Empty `bytes` means until it is gone.
+  void Await(const std::string& name, std::string_view bytes) {
+    TickUntil(*coordinator, [&] { return project.Published()[name].bytes == bytes; });
+    TickUntilIdle(*coordinator);
+  }
+
+  void TickFor(std::chrono::milliseconds time) {
+    const auto end = std::chrono::steady_clock::now() + time;
+    TickUntil(*coordinator, [&] { return std::chrono::steady_clock::now() > end; });
+  }
+
+  AssetId IdOf(const std::string& name) const { return project.Published().at(name).id; }
+
+  ToyProject project{{{"props/car.toy", "read body.txt\npaint ../gloss.paint red"},
+                      {"props/body.txt", "body"},
+                      {"gloss.paint", "gloss"}}};
+  Listener heard;
+  std::unique_ptr<ImportCoordinator> coordinator;
+};
+
+class EitherMethod : public Watching, public testing::WithParamInterface<WatchMethod> {
+ protected:
+  void SetUp() override { Start(GetParam()); }
+};
+
+TEST_P(EitherMethod, AChangeCascadesAlongInputsAndRequestsButNotReferences) {
+  project.bench.TakeCooks();
+  project.Write("props/body.txt", "hull");
+  Await("props/car.toy", "hull");
+  project.Write("gloss.paint", "matt");
+  Await("gloss.paint", "matt+red");
+  project.Write("props/car.toy", "read body.txt\npaint ../gloss.paint blue");
+  Await("gloss.paint", "matt+blue");
+
+  EXPECT_THAT(project.bench.TakeCooks(), ElementsAre("hull", "matt", "matt"));
+}
+
+TEST_P(EitherMethod, FoldersAreFollowedAsTheyComeMoveAndGo) {
+  project.Write("a/b/c/new.toy", "one");
+  Await("a/b/c/new.toy", "one");
+  const AssetId id = IdOf("a/b/c/new.toy");
+
+  project.Move("a", "z");
+  Await("z/b/c/new.toy", "one");
+  project.Write("z/b/c/new.toy", "two");
+  Await("z/b/c/new.toy", "two");
+  EXPECT_EQ(IdOf("z/b/c/new.toy"), id);
+
+  project.Remove("z");
+  Await("z/b/c/new.toy", "");
+  EXPECT_EQ(heard.events.back().outcome, ImportOutcome::kRemoved);
+}
+
+TEST_P(EitherMethod, SettingsAreReloadedAndABrokenFileChangesNothing) {
+  project.Write("galley.toml", "[settings]\nflavour = 'mint'");
+  Await("props/car.toy", "body+mint");
+
+  project.Write("galley.toml", "[settings");
+  TickUntil(*coordinator, [&] { return !heard.lines.empty(); });
+  EXPECT_THAT(heard.lines[0], HasSubstr("galley.toml:1"));
+  project.Write("props/body.txt", "hull");
+  Await("props/car.toy", "hull+mint");
+
+  project.Remove("galley.toml");
+  Await("props/car.toy", "hull");
+}
+
+TEST_P(EitherMethod, AMissingOutputIsPutBack) {
+  project.Remove("GameData");
+  Await("props/car.toy", "body");
+  Ok(coordinator->Close());
+
+  EXPECT_EQ(project.Tree("GameData"), project.CleanCook());
+}
+
+INSTANTIATE_TEST_SUITE_P(Watching, EitherMethod,
+                         testing::Values(WatchMethod::kEvents, WatchMethod::kPolling));
+
+TEST_F(Watching, ASaveByRenameKeepsTheIdAndTheAssetNeverLeavesTheManifest) {
+  Start();
+  const AssetId id = IdOf("gloss.paint");
+  project.Move("gloss.paint", "gloss.paint~");
+  project.Write("gloss.paint.Xa1b2c", "matt");
+  project.Move("gloss.paint.Xa1b2c", "gloss.paint");
+  Await("gloss.paint", "matt+red");
+
+  EXPECT_EQ(IdOf("gloss.paint"), id);
+  for (const ImportEvent& event : heard.events) EXPECT_NE(event.outcome, ImportOutcome::kRemoved);
+}
+
+TEST_F(Watching, ASlowWriteIsNotCookedUntilItIsClosed) {
+  Start();
+  std::ofstream file(project.folder / "gloss.paint");
+  file << "ma" << std::flush;
+  TickFor(300ms);
+  EXPECT_EQ(project.Published().at("gloss.paint").bytes, "gloss+red");
+
+  file << "tt";
+  file.close();
+  Await("gloss.paint", "matt+red");
+}
+
+TEST_F(Watching, ASaveGoesAheadOfARunningBatch) {
+  Start();
+  for (int i = 0; i < 100; ++i) project.Write(".staging/" + std::to_string(i) + ".toy", std::to_string(i));
+  project.Move(".staging", "batch");
+  while (coordinator->GetProgress().queued < 100) coordinator->WaitForTick(1ms);
+  project.Write("gloss.paint", "matt");
+  while (coordinator->GetProgress().queued < 101) coordinator->WaitForTick(1ms);
+  project.bench.TakeImports();
+
+  coordinator->Tick(1);
+  while (coordinator->GetProgress().importing > 0) coordinator->WaitForTick(1ms);
+  EXPECT_THAT(project.bench.TakeImports(), ElementsAre("matt"));
+}
+
+TEST_F(Watching, AFailureOfTheMachineIsTriedAgainUnasked) {
+  project.options.worker = (project.folder / ".worker").string();
+  project.Write("a.toy", "worker");
+  project.Write("input.txt", "input");
+  Start();
+  EXPECT_EQ(coordinator->GetRegistry().Counts().failed, 1);
+
+  std::filesystem::create_symlink(ToyProject().options.worker, project.options.worker);
+  Await("a.toy", "input");
+}
+
+/// Cannot watch one folder, and reports that its queue overflowed in place of any event.
+class FeebleWatcher final : public FolderWatcher {
+ public:
+  explicit FeebleWatcher(std::unique_ptr<FolderWatcher> real) : real_(std::move(real)) {}
+
+  Status Add(std::string_view folder) override {
+    return folder == "over_the_limit" ? Error{ErrorCode::kSystem, "no more watches"} : real_->Add(folder);
+  }
+  std::vector<FileEvent> Wait(std::chrono::milliseconds timeout) override {
+    return std::vector<FileEvent>(real_->Wait(timeout).empty() ? 0 : 1, {FileEvent::Type::kOverflow});
+  }
+  void Interrupt() override { real_->Interrupt(); }
+
+ private:
+  std::unique_ptr<FolderWatcher> real_;
+};
+
+TEST_F(Watching, AnOverflowAndTheWatchLimitWarnAndMissNothing) {
+  project.internals.open_watcher = [](DiskPath root) -> Result<std::unique_ptr<FolderWatcher>> {
+    return std::make_unique<FeebleWatcher>(Ok(FolderWatcher::Open(std::move(root))));
+  };
+  Start();
+  project.Write("props/body.txt", "hull");
+  Await("props/car.toy", "hull");
+  EXPECT_THAT(heard.lines, Contains(HasSubstr("scanned again")));
+
+  project.Write("over_the_limit/a.toy", "one");
+  Await("over_the_limit/a.toy", "one");
+  project.Write("over_the_limit/a.toy", "two");
+  Await("over_the_limit/a.toy", "two");
+  EXPECT_THAT(heard.lines, Contains("no more watches, so changes are found by polling"));
+}
+
+}  // namespace
+}  // namespace galley::test
