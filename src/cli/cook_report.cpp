@@ -47,7 +47,7 @@ CookReport::~CookReport() {
 }
 
 void CookReport::Pump() {
-  galley::Pump(coordinator_, progress_);
+  cli::Pump(coordinator_, progress_);
 }
 
 bool CookReport::RunUntilIdle(BatchId batch) {

@@ -7,6 +7,7 @@
 #include <memory>
 #include <mutex>
 
+#include <set>
 #include "pipeline/config/project_config.h"
 #include "pipeline/config/step_table.h"
 #include "pipeline/files/file_table.h"
@@ -65,6 +66,8 @@ struct Project : ProjectSetup {
   Registry registry;
   DependencyGraph graph;
   std::map<VirtualPath, VirtualPath> id_rivals;  ///< For a source whose sidecar has the same id as another's.
+  std::set<VirtualPath>
+      stray_followers;  ///< Every source with `follows_stray_sidecar`, and some that had it.
   ManifestChanges manifest_changes;
   bool manifest_needs_sync = false;  ///< It does not show what the registry says was published.
 };

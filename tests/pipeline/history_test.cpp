@@ -1,4 +1,5 @@
 // After any history of edits, moves, copies, deletions, breakages and repairs, the result is a clean cook's.
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <random>
@@ -139,6 +140,21 @@ class Meddler {
 
 class History : public testing::TestWithParam<unsigned> {
  protected:
+  /// The assets that differ from a clean cook's, and then the project's files.
+  std::string Mismatch() const {
+    ToyProject clean(project.Tree());
+    std::string text = testing::PrintToString(clean.Cook().diagnostics);
+    const std::array both = {project.Published(), clean.Published()};
+    for (std::size_t side = 0; side < 2; ++side) {
+      for (const auto& [name, asset] : both.at(side)) {
+        if (both.at(1 - side).contains(name) && both.at(1 - side).at(name) == asset) continue;
+        text += fmt::format("\n{} {}: {} {} {}", side == 0 ? "got" : "clean", name, asset.id.ToString(),
+                            asset.bytes, fmt::join(asset.dependencies, " "));
+      }
+    }
+    return text + '\n' + testing::PrintToString(project.Tree());
+  }
+
   ToyProject project;
   Meddler meddler{project, GetParam()};
 };
@@ -153,7 +169,7 @@ TEST_P(History, OfRepeatedCooksEqualsACleanCook) {
     meddler.Repair();
     const CookResults results = project.Cook();
     ASSERT_EQ(results.counts.failed, 0) << round << testing::PrintToString(results.diagnostics);
-    ASSERT_TRUE(project.Tree("GameData") == project.CleanCook()) << round;
+    ASSERT_TRUE(project.Tree("GameData") == project.CleanCook()) << Mismatch();
     ASSERT_EQ(project.Cook().imports, Names()) << round;
   }
 }
@@ -163,8 +179,7 @@ TEST_P(History, UnderWatchEqualsACleanCook) {
   Ok(coordinator->Watch(GetParam() % 4 == 0 ? WatchMethod::kPolling : WatchMethod::kEvents));
   const auto has_caught_up = [&] {
     if (!coordinator->GetProgress().IsIdle() || coordinator->GetRegistry().Counts().failed > 0) return false;
-    const Files files = project.Tree();
-    ToyProject clean(files);
+    ToyProject clean(project.Tree());
     clean.options.frozen = true;
     return clean.Cook().counts.failed == 0 && clean.Published() == project.Published();
   };
@@ -176,10 +191,10 @@ TEST_P(History, UnderWatchEqualsACleanCook) {
       coordinator->Tick();
     }
     meddler.Repair();
-    TickUntil(*coordinator, has_caught_up);
+    ASSERT_NO_THROW(TickUntil(*coordinator, has_caught_up)) << Mismatch();
   }
   Ok(coordinator->Close());
-  EXPECT_TRUE(project.Tree("GameData") == project.CleanCook());
+  EXPECT_TRUE(project.Tree("GameData") == project.CleanCook()) << Mismatch();
 }
 
 /// GALLEY_SEEDS asks for more.

@@ -47,6 +47,7 @@ class Identifier {
     if (importer == nullptr && (entry->importer != nullptr || !entry->id.IsNil())) Release(*entry);
     entry->importer = importer;
     entry->observed = true;
+    if (entry->follows_stray_sidecar) project_.stray_followers.insert(path);
     if (facts.sidecar != entry->sidecar_stamp) reads_.push_back({entry});
   }
 
@@ -66,6 +67,7 @@ class Identifier {
       GiveNewIds(waiting);
     }
     DropLoose();
+    LendStrayChoices();
     return std::move(changes_);
   }
 
@@ -160,8 +162,7 @@ class Identifier {
                  (!same_name || old.second.path.Name() == entry->path->Name());
         });
         if (match == last) continue;
-        // The sidecar that was left behind will follow, so its choices apply already.
-        if (const SourceEntry* old = registry_.Find(match->second.path)) entry->choices = old->choices;
+        project_.stray_followers.insert(*entry->path);
         entry->follows_stray_sidecar = true;
         Assign(*entry, match->second.id);
       }
@@ -230,6 +231,24 @@ class Identifier {
     for (SourceEntry* entry : unidentified) {
       if (entry->importer == nullptr && entry->sidecar_stamp == Stamp::kNone) registry_.Erase(*entry);
     }
+  }
+
+  /// A sidecar that was left behind will follow, so its choices apply already, for as long as it makes them.
+  void LendStrayChoices() {
+    std::erase_if(project_.stray_followers, [&](const VirtualPath& path) {
+      SourceEntry* entry = registry_.FindSource(path);
+      if (entry == nullptr || !entry->follows_stray_sidecar || entry->sidecar_stamp != Stamp::kNone)
+        return true;
+      const SourceEntry* stray = registry_.FindStraySidecar(*entry);
+      if (stray != nullptr && stray->choices == entry->choices) return false;
+      NoteNames(*entry);
+      entry->choices = stray != nullptr ? stray->choices : Bytes();
+      entry->follows_stray_sidecar = stray != nullptr;
+      NoteNames(*entry);
+      registry_.MarkChanged(*entry);
+      changes_.affected.push_back(path);
+      return stray == nullptr;
+    });
   }
 
   void NoteNames(const SourceEntry& entry) {

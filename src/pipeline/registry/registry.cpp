@@ -72,6 +72,17 @@ void Registry::SetId(SourceEntry& entry, AssetId id) {
   MarkChanged(entry);
 }
 
+const SourceEntry* Registry::FindStraySidecar(const SourceEntry& entry) const {
+  if (!entry.follows_stray_sidecar || entry.sidecar_stamp != Stamp::kNone || entry.id.IsNil()) return nullptr;
+  const SourceEntry* found = nullptr;
+  for (const SourceEntry* other : unidentified_) {
+    if (other->claimed == entry.id && other->importer == nullptr &&
+        (found == nullptr || *other->path < *found->path))
+      found = other;
+  }
+  return found;
+}
+
 void Registry::MarkChanged(SourceEntry& entry) {
   if (!std::exchange(entry.row_changed, true)) changed_.push_back(*entry.path);
 }

@@ -85,6 +85,9 @@ class Registry {
   /// Entries with no id: sidecars with no source, and sources whose sidecars clash.
   const std::unordered_set<SourceEntry*>& Unidentified() const { return unidentified_; }
 
+  /// The sidecar that a moved source left behind, until it has followed.
+  const SourceEntry* FindStraySidecar(const SourceEntry& entry) const;
+
   bool IsDamaged() const { return damaged_; }
   void SetDamaged(bool damaged) { damaged_ = damaged; }
 

@@ -3,17 +3,6 @@
 #include "base/try.h"
 
 namespace galley {
-namespace {
-
-SourceEntry* FindStraySidecar(Project& project, const SourceEntry& entry) {
-  if (!entry.follows_stray_sidecar) return nullptr;
-  for (SourceEntry* other : project.registry.Unidentified()) {
-    if (other->claimed == entry.id && other->importer == nullptr) return other;
-  }
-  return nullptr;
-}
-
-}  // namespace
 
 Result<Stamp> CreateSidecar(Project& project, const VirtualPath& source, AssetId id) {
   const VirtualPath path = SidecarPath(project.files.OnDisk(source));
@@ -39,7 +28,7 @@ Status WriteSidecar(Project& project, SourceEntry& entry) {
       return Error{ErrorCode::kExists, path.Text() + " has changed"};
     GALLEY_ASSIGN(const std::string text, WithId(AsText(old.bytes), entry.id));
     GALLEY_TRY(project.sources->Write(path, AsBytes(text), WriteMode::kReplace));
-  } else if (const SourceEntry* stray = FindStraySidecar(project, entry)) {
+  } else if (const SourceEntry* stray = project.registry.FindStraySidecar(entry)) {
     GALLEY_TRY(project.sources->Rename(project.files.SidecarOnDisk(*stray->path), path));
   } else {
     GALLEY_ASSIGN(const Stamp stamp, CreateSidecar(project, *entry.path, entry.id));

@@ -173,14 +173,13 @@ void Publisher::Tidy() {
     next_sweep_ = Clock::now() + kGracePeriod;
     // A file that will not go is tried again at the end, which reports it.
     (void)project_.cooked_files.Sweep(project_.manifest, Grace::kUntilNextSweep);
-  } else {
-    // Someone else has been at the folder.
-    project_.cooked_files.Survey(services_.pool, Access::kReadWrite);
-    const std::lock_guard lock(project_.mutex);
-    scheduler_.Schedule(MendMissingOutputs(project_, &services_.store), {});
-    manifest_unwritten_ = !project_.manifest.IsIntact();
   }
+  // Someone else has been at the folder, or may have been while galley was writing there too.
   folder_stamp_ = FolderStamp();
+  project_.cooked_files.Survey(services_.pool, Access::kReadWrite);
+  const std::lock_guard lock(project_.mutex);
+  scheduler_.Schedule(MendMissingOutputs(project_, &services_.store), {});
+  manifest_unwritten_ = !project_.manifest.IsIntact();
 }
 
 Stamp Publisher::FolderStamp() const {

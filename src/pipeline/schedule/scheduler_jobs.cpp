@@ -44,7 +44,8 @@ void Scheduler::Import(const VirtualPath& path) {
   SourceEntry& entry = *project_.registry.FindSource(path);
   const AttemptPtr attempt = BeginAttempt(*work, entry);
   if (const Status usable = CheckSidecar(project_, path, attempt->choices); !usable) {
-    attempt->Fail(usable.GetError(), SidecarPath(path).Text());
+    const SourceEntry* stray = project_.registry.FindStraySidecar(entry);
+    attempt->Fail(usable.GetError(), SidecarPath(stray != nullptr ? *stray->path : path).Text());
     lock.unlock();
     const Result<Hash> content = project_.files.Content(path);
     lock.lock();

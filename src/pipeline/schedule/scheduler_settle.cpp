@@ -20,12 +20,16 @@ bool InputsHold(FileTable& files, const VirtualPath& source, const Hash& content
          FindChangedRead(files, source, reads, AsOf::kNow) == nullptr;
 }
 
-/// A source may be queued along with new files that no scan has come to yet.
-bool NamesUnseenFile(const Project& project, const VirtualPath& source, const SourceRecord& record) {
-  const std::vector<VirtualPath> named = FilesNamedBy(project.files, source, record);
-  return std::any_of(named.begin(), named.end(), [&](const VirtualPath& path) {
-    return !project.files.Facts(path).exists && project.sources->Stat(path, Links::kDoNotFollow);
-  });
+/// A source may be queued along with new files that no scan has come to yet. Adds those to `sought`.
+bool NamesUnseenFile(const Project& project, const VirtualPath& source, const SourceRecord& record,
+                     std::vector<VirtualPath>& sought) {
+  const std::size_t before = sought.size();
+  for (const VirtualPath& path : FilesNamedBy(project.files, source, record)) {
+    const bool is_unseen =
+        !project.files.Facts(path).exists && project.sources->Stat(path, Links::kDoNotFollow);
+    if (is_unseen && std::count(sought.begin(), sought.end(), path) == 0) sought.push_back(path);
+  }
+  return sought.size() > before;
 }
 
 bool RefersToOthers(const ImportResult& import) {
@@ -49,11 +53,11 @@ void Scheduler::Verify(Work& work, Lock& lock) {
                              entry.sidecar_stamp == Stamp::kNone && !entry.follows_stray_sidecar &&
                              !RefersToOthers(attempt->record.import);
   const bool product_lost = attempt->product_lost;
-  const bool has_looked_around = work.restarts > 0;
+  std::vector<VirtualPath> sought = work.sought;
 
   lock.unlock();
   const bool inputs_hold = InputsHold(project_.files, path, attempt->record.content, attempt->record.reads) &&
-                           (has_looked_around || !NamesUnseenFile(project_, path, attempt->record));
+                           !NamesUnseenFile(project_, path, attempt->record, sought);
   const Result<Stamp> sidecar =
       inputs_hold && makes_sidecar ? CreateSidecar(project_, path, attempt->id) : Stamp::kNone;
   lock.lock();
@@ -64,6 +68,7 @@ void Scheduler::Verify(Work& work, Lock& lock) {
     NoteCreatedSidecar(project_, *now, *sidecar);
   if (current == nullptr || attempt->plan_number != plan_number) return;
 
+  current->sought = std::move(sought);
   const bool sidecar_appeared = !sidecar && sidecar.GetError().code == ErrorCode::kExists;
   if (!inputs_hold || product_lost || sidecar_appeared) {
     current->must_import |= inputs_hold && product_lost;

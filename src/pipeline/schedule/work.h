@@ -64,6 +64,7 @@ struct Work {
 
   std::shared_ptr<Attempt> attempt;  ///< Null while it is queued.
   std::vector<VirtualPath> waiters;
+  std::vector<VirtualPath> sought;  ///< Files that it names, and that a scan has looked for on its behalf.
 
   // Over all attempts.
   ResultOrigin effort = ResultOrigin::kRecord;
