@@ -6,3 +6,9 @@ set_source_files_properties(command_line.cpp PROPERTIES COMPILE_DEFINITIONS GALL
 
 galley_program(galley main.cpp galley_cli)
 add_dependencies(galley galley-worker)
+
+# The system's allocator takes a tenth of a cook of many small files. An editor chooses its own.
+find_package(mimalloc QUIET)
+if(mimalloc_FOUND AND NOT GALLEY_SANITIZERS)
+  target_link_libraries(galley PRIVATE mimalloc)
+endif()

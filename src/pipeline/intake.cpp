@@ -130,7 +130,7 @@ Survey Intake::Rescan(std::vector<VirtualPath> roots, std::shared_ptr<const Proj
   for (VirtualPath& link : project_.files.LinksInto(roots)) roots.push_back(std::move(link));
   Scan scan =
       ScanProject(*project_.sources, *config, std::move(roots), services_.pool, project_.before_listing);
-  scan.LeaveOut(being_written);
+  scan.unreadable.insert(scan.unreadable.end(), being_written.begin(), being_written.end());
   const std::vector<Diagnostic> known = project_.files.Problems();
   for (const Diagnostic& problem : scan.problems) {
     if (std::find(known.begin(), known.end(), problem) == known.end()) mailbox_.Problem(problem);

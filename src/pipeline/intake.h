@@ -38,7 +38,7 @@ class Intake {
   State Close();
 
  private:
-  using Lock = std::unique_lock<std::mutex>;
+  using Lock = std::unique_lock<BriefMutex>;
 
   // These need scan_mutex held. Those given `lock` take it, unless they fail.
   Result<Survey> Load();

@@ -8,6 +8,7 @@
 #include <mutex>
 
 #include <set>
+#include "base/brief_mutex.h"
 #include "pipeline/config/project_config.h"
 #include "pipeline/config/step_table.h"
 #include "pipeline/files/file_table.h"
@@ -61,7 +62,7 @@ struct Project : ProjectSetup {
   std::mutex manifest_mutex;
   ManifestFile manifest;
 
-  std::mutex mutex;  ///< Guards all that follows.
+  BriefMutex mutex;  ///< Guards all that follows.
   std::shared_ptr<const ProjectConfig> config;
   Registry registry;
   DependencyGraph graph;

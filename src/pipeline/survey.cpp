@@ -100,13 +100,22 @@ Result<Survey> LoadProject(Project& project, ThreadPool& pool) {
     if (half == 0) {
       scan = ScanProject(*project.sources, *project.config, {VirtualPath()}, pool, project.before_listing);
     } else {
-      LoadLastRun(project, pool);
+      LoadLastRun(project);
     }
   });
   if (project.sidecars == Sidecars::kWritten) {
     for (const VirtualPath& litter : scan.litter) (void)project.sources->Remove(litter);
   }
-  return AbsorbScan(project, std::move(scan), Extent::kEverything, pool);
+  // Taking the scan in is mostly work for one thread, so the others look at the cooked files meanwhile.
+  Survey survey;
+  pool.ParallelFor(2, [&](std::size_t half) {
+    if (half == 0) {
+      survey = AbsorbScan(project, std::move(scan), Extent::kEverything, pool);
+    } else {
+      project.cooked_files.Survey(pool, project.access);
+    }
+  });
+  return survey;
 }
 
 Survey AbsorbScan(Project& project, Scan scan, Extent extent, ThreadPool& pool) {

@@ -42,6 +42,7 @@ class VirtualPath {
   std::string RelativeTo(const VirtualPath& folder) const;
 
   const std::string& Text() const { return text_; }
+  std::string TakeText() && { return std::move(text_); }
   bool IsRoot() const { return text_.empty(); }
 
   friend auto operator<=>(const VirtualPath&, const VirtualPath&) = default;

@@ -23,9 +23,11 @@ inline bool IsSidecar(const VirtualPath& path) {
 }
 
 /// `path` itself, if it is no sidecar.
-inline VirtualPath SourceOfSidecar(const VirtualPath& path) {
+inline VirtualPath SourceOfSidecar(VirtualPath path) {
   if (!IsSidecar(path)) return path;
-  return VirtualPath::Trusted(path.Text().substr(0, path.Text().size() - kSidecarSuffix.size()));
+  std::string text = std::move(path).TakeText();
+  text.resize(text.size() - kSidecarSuffix.size());
+  return VirtualPath::Trusted(std::move(text));
 }
 
 /// All that a sidecar says besides the id.

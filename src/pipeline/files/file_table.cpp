@@ -22,22 +22,22 @@ static_assert(sizeof(FileRow) == 24);
 
 FileFacts FileTable::Facts(const VirtualPath& path) const {
   const std::shared_lock lock(mutex_);
-  const auto found = entries_.find(path);
-  return found == entries_.end() ? FileFacts{} : found->second.Facts();
+  const Entry* entry = entries_.Find(path);
+  return entry == nullptr ? FileFacts{} : entry->Facts();
 }
 
 void FileTable::ForEach(const std::function<void(const VirtualPath&, const FileFacts&)>& visit) const {
   const std::shared_lock lock(mutex_);
-  for (const auto& [path, entry] : entries_) visit(path, entry.Facts());
+  entries_.ForEach([&](const VirtualPath& path, const Entry& entry) { visit(path, entry.Facts()); });
 }
 
 std::vector<VirtualPath> FileTable::Named(const std::string& folded_name) const {
   const std::unique_lock lock(mutex_);
   if (!by_name_) {
     by_name_.emplace();
-    for (const auto& [path, entry] : entries_) {
+    entries_.ForEach([&](const VirtualPath& path, const Entry& entry) {
       if (entry.seen != Stamp::kNone) (*by_name_)[Folded(path.Name())].push_back(path);
-    }
+    });
   }
   const auto found = by_name_->find(folded_name);
   if (found == by_name_->end()) return {};
@@ -101,8 +101,8 @@ Result<HashedBytes> FileTable::Read(const VirtualPath& path) {
   const Stamp stamp = TrustedStampOf(file.info, now);
 
   const std::unique_lock lock(mutex_);
-  if (const auto found = entries_.find(path); found != entries_.end()) {
-    Entry& entry = found->second;
+  if (Entry* found = entries_.Find(path)) {
+    Entry& entry = *found;
     if (entry.hashed != stamp || entry.content != hash) changed_rows_.push_back(path);
     entry.hashed = stamp;
     entry.content = hash;
@@ -122,8 +122,8 @@ Result<Hash> FileTable::Verify(const VirtualPath& path) {
   GALLEY_ASSIGN(const FileInfo info, mount_.Stat(OnDisk(path), Links::kFollow));
   {
     const std::shared_lock lock(mutex_);
-    const auto found = entries_.find(path);
-    if (found != entries_.end() && found->second.hashed == StampOf(info)) return found->second.content;
+    const Entry* entry = entries_.Find(path);
+    if (entry != nullptr && entry->hashed == StampOf(info)) return entry->content;
   }
   GALLEY_ASSIGN(const HashedBytes file, Read(path));
   return file.hash;
@@ -131,10 +131,10 @@ Result<Hash> FileTable::Verify(const VirtualPath& path) {
 
 void FileTable::NoteSidecar(const VirtualPath& source, Stamp stamp) {
   const std::unique_lock lock(mutex_);
-  const auto found = entries_.find(source);
-  if (found == entries_.end() || found->second.sidecar != Stamp::kNone) return;
-  found->second.sidecar = stamp;
-  found->second.sidecar_is_young = false;
+  Entry* entry = entries_.Find(source);
+  if (entry == nullptr || entry->sidecar != Stamp::kNone) return;
+  entry->sidecar = stamp;
+  entry->sidecar_is_young = false;
   if (const VirtualPath spelled = Spelled(source); spelled != source)
     spellings_[SidecarPath(source)] = SidecarPath(spelled);
 }
@@ -142,7 +142,7 @@ void FileTable::NoteSidecar(const VirtualPath& source, Stamp stamp) {
 bool FileTable::LoadRow(ByteSpan key, ByteSpan value) {
   const auto row = Unpack<FileRow>(value);
   if (!row) return false;
-  entries_[VirtualPath::Trusted(std::string(AsText(key)))] = {
+  entries_.FindOrAdd(VirtualPath::Trusted(std::string(AsText(key)))).first.second = {
       .seen = row->stamp, .hashed = row->stamp, .content = row->content, .content_is_current = true};
   return true;
 }
@@ -150,14 +150,15 @@ bool FileTable::LoadRow(ByteSpan key, ByteSpan value) {
 std::vector<Row> FileTable::TakeChangedRows(RowSelection selection) {
   const std::unique_lock lock(mutex_);
   if (selection == RowSelection::kAll) {
-    for (const auto& [path, entry] : entries_) changed_rows_.push_back(path);
+    entries_.ForEach([&](const VirtualPath& path, const Entry& /*entry*/) { changed_rows_.push_back(path); });
   }
+  std::sort(changed_rows_.begin(), changed_rows_.end());
   std::vector<Row> rows;
   for (const VirtualPath& path : std::exchange(changed_rows_, {})) {
-    const auto found = entries_.find(path);
+    const Entry* entry = entries_.Find(path);
     Row& row = rows.emplace_back(Row{path.Text()});
-    if (found != entries_.end() && found->second.hashed != Stamp::kNone)
-      row.value = Pack(FileRow{found->second.hashed, found->second.content});
+    if (entry != nullptr && entry->hashed != Stamp::kNone)
+      row.value = Pack(FileRow{entry->hashed, entry->content});
   }
   return rows;
 }

@@ -12,6 +12,7 @@
 #include <unordered_set>
 #include <vector>
 
+#include "base/stable_map.h"
 #include "pipeline/files/former_paths.h"
 #include "pipeline/files/scanner.h"
 #include "pipeline/store/row.h"
@@ -80,7 +81,7 @@ class FileTable {
   void NoteSidecar(const VirtualPath& source, Stamp stamp);
 
   /// Hashes outlive the process as rows.
-  void Reserve(std::size_t count) { entries_.reserve(count); }
+  void Reserve(std::size_t count) { entries_.Reserve(count); }
   bool LoadRow(ByteSpan key, ByteSpan value);
   std::vector<Row> TakeChangedRows(RowSelection selection);
 
@@ -104,16 +105,16 @@ class FileTable {
       return {seen != Stamp::kNone, size, sidecar, content_is_current ? content : Hash{}};
     }
   };
-  using Entries = std::unordered_map<VirtualPath, Entry>;
 
-  void ApplyFile(const Scan::File& file, std::vector<FileChange>& changes);
+  void ApplyFile(VirtualPath& path, const Scan::File& file, std::vector<FileChange>& changes);
   void DropUnseen(const Scan& scan, std::vector<FileChange>& changes);
-  void DropIfUnseen(Entries::iterator found, const Scan& scan, std::vector<FileChange>& changes);
+  void DropIfUnseen(const VirtualPath& path, Entry& entry, const Scan& scan,
+                    std::vector<FileChange>& changes);
   VirtualPath Spelled(const VirtualPath& path) const;
 
   Mount& mount_;
   mutable std::shared_mutex mutex_;
-  Entries entries_;
+  StableMap<VirtualPath, Entry> entries_;
   std::atomic<std::uint32_t> scan_number_ = 0;
   std::unordered_map<VirtualPath, VirtualPath> spellings_;  ///< Only those that are not composed on disk.
   std::unordered_set<VirtualPath> folders_;

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <mutex>
 
+#include "base/text.h"
 #include "pipeline/config/sidecar.h"
 #include "pipeline/files/file_table.h"
 #include "pipeline/files/spelling.h"
@@ -23,10 +24,15 @@ FileChanges FileTable::Apply(Scan scan) {
   const std::unique_lock lock(mutex_);
   ++scan_number_;
   FileChanges changes;
-  for (std::vector<Scan::File>& piece : scan.files) {
-    for (const Scan::File& file : std::exchange(piece, {})) ApplyFile(file, changes.files);
-  }
   std::sort(scan.unreadable.begin(), scan.unreadable.end());
+  std::sort(scan.pieces.begin(), scan.pieces.end(),
+            [](const auto& a, const auto& b) { return a.folder < b.folder; });
+  for (Scan::Piece& piece : scan.pieces) {
+    std::exchange(piece, {}).ForEach([&](VirtualPath& path, const Scan::File& file) {
+      if (!std::binary_search(scan.unreadable.begin(), scan.unreadable.end(), path))
+        ApplyFile(path, file, changes.files);
+    });
+  }
   DropUnseen(scan, changes.files);
 
   for (VirtualPath& folder : scan.folders) folders_.insert(std::move(folder));
@@ -40,16 +46,15 @@ FileChanges FileTable::Apply(Scan scan) {
   return changes;
 }
 
-void FileTable::ApplyFile(const Scan::File& file, std::vector<FileChange>& changes) {
-  VirtualPath path = Composed(file.path);
-  if (path != file.path) {
-    spellings_[path] = file.path;
-  } else if (!spellings_.empty()) {
-    spellings_.erase(path);
+void FileTable::ApplyFile(VirtualPath& path, const Scan::File& file, std::vector<FileChange>& changes) {
+  if (!IsAscii(path.Text())) {
+    const VirtualPath spelled = std::exchange(path, Composed(path));
+    path != spelled ? (void)spellings_.insert_or_assign(path, spelled) : (void)spellings_.erase(path);
   }
 
   if (IsSidecar(path)) {
-    auto& [source, entry] = *entries_.try_emplace(SourceOfSidecar(path)).first;
+    path = SourceOfSidecar(std::move(path));
+    auto& [source, entry] = entries_.FindOrAdd(path).first;
     entry.sidecar_scan = scan_number_;
     if (entry.sidecar == file.stamp && !entry.sidecar_is_young) return;
     entry.sidecar = file.stamp;
@@ -58,7 +63,7 @@ void FileTable::ApplyFile(const Scan::File& file, std::vector<FileChange>& chang
     return;
   }
 
-  auto& [key, entry] = *entries_.try_emplace(std::move(path)).first;
+  auto& [key, entry] = entries_.FindOrAdd(path).first;
   entry.file_scan = scan_number_;
   entry.size = file.size;
   if (entry.seen == file.stamp) return;
@@ -74,19 +79,19 @@ void FileTable::DropUnseen(const Scan& scan, std::vector<FileChange>& changes) {
   // Only a folder can hide files that the scan did not name, and only that needs a pass over the whole table.
   const auto was_folder = [&](const VirtualPath& root) { return root.IsRoot() || folders_.contains(root); };
   if (std::any_of(scan.roots.begin(), scan.roots.end(), was_folder)) {
-    for (auto next = entries_.begin(); next != entries_.end();) DropIfUnseen(next++, scan, changes);
+    entries_.ForEach(
+        [&](const VirtualPath& path, Entry& entry) { DropIfUnseen(path, entry, scan, changes); });
     std::erase_if(folders_, [&](const VirtualPath& folder) { return IsWithinAny(folder, scan.roots); });
     return;
   }
   for (const VirtualPath& root : scan.roots) {
-    const auto found = entries_.find(SourceOfSidecar(Composed(root)));
-    if (found != entries_.end()) DropIfUnseen(found, scan, changes);
+    const VirtualPath path = SourceOfSidecar(Composed(root));
+    if (Entry* entry = entries_.Find(path)) DropIfUnseen(path, *entry, scan, changes);
   }
 }
 
-void FileTable::DropIfUnseen(Entries::iterator found, const Scan& scan, std::vector<FileChange>& changes) {
-  const VirtualPath& path = found->first;
-  Entry& entry = found->second;
+void FileTable::DropIfUnseen(const VirtualPath& path, Entry& entry, const Scan& scan,
+                             std::vector<FileChange>& changes) {
   const auto is_gone = [&](const VirtualPath& file) {
     const VirtualPath spelled = Spelled(file);
     if (!IsWithinAny(spelled, scan.roots) || IsWithinAny(spelled, scan.unreadable)) return false;
@@ -104,7 +109,7 @@ void FileTable::DropIfUnseen(Entries::iterator found, const Scan& scan, std::vec
     entry.content_is_current = false;
     changes.push_back({path, true});
   }
-  if (entry.seen == Stamp::kNone && entry.sidecar == Stamp::kNone) entries_.erase(found);
+  if (entry.seen == Stamp::kNone && entry.sidecar == Stamp::kNone) entries_.Erase(path);
 }
 
 }  // namespace galley

@@ -37,14 +37,15 @@ class Scanner {
       : mount_(mount), config_(config), pool_(pool), before_listing_(before_listing) {}
 
   Scan Run(std::vector<VirtualPath> roots) {
-    std::vector<Scan::File> files;
+    Scan::Piece piece;
     for (const VirtualPath& root : roots) {
       if (IsReachable(root))
-        Visit(root, mount_.Stat(root, root.IsRoot() ? Links::kFollow : Links::kDoNotFollow), files);
+        Visit(root, mount_.Stat(root, root.IsRoot() ? Links::kFollow : Links::kDoNotFollow), piece);
     }
-    scan_.files.push_back(std::move(files));
+    scan_.pieces.push_back(std::move(piece));
     while (!unwalked_.empty()) {
-      const std::vector<VirtualPath> level = std::exchange(unwalked_, {});
+      std::vector<VirtualPath> level = std::exchange(unwalked_, {});
+      std::sort(level.begin(), level.end());
       pool_.ParallelFor(level.size(), [&](std::size_t index) { Walk(level[index]); });
       scan_.folders.insert(scan_.folders.end(), level.begin(), level.end());
     }
@@ -70,29 +71,32 @@ class Scanner {
     const FolderListing& names = **listing;
     pool_.ParallelFor((names.Count() + kNamesInChunk - 1) / kNamesInChunk, [&](std::size_t chunk) {
       const std::size_t end = std::min(names.Count(), (chunk + 1) * kNamesInChunk);
-      std::vector<Scan::File> files;
-      files.reserve(end - chunk * kNamesInChunk);
+      Scan::Piece piece{folder};
+      piece.files.reserve(end - chunk * kNamesInChunk);
+      const bool is_ascii = IsAscii(folder.Text());
       for (std::size_t i = chunk * kNamesInChunk; i < end; ++i) {
         const std::string_view name = names.Name(i);
         if (name.starts_with(kTemporaryPrefix)) Keep(scan_.litter, folder.Child(name));
         if (IsClutterName(name) || (folder.IsRoot() && IsGalleysOwn(name))) continue;
-        Visit(folder.Child(name), names.Stat(i), files);
+        const Result<FileInfo> info = names.Stat(i);
+        const bool is_plain = info && info->type == FileType::kFile && is_ascii && IsAscii(name);
+        is_plain ? piece.Add(name, *info, started_) : Visit(folder.Child(name), info, piece);
       }
-      Keep(scan_.files, std::move(files));
+      Keep(scan_.pieces, std::move(piece));
     });
   }
 
-  void Visit(VirtualPath path, const Result<FileInfo>& info, std::vector<Scan::File>& files) {
+  void Visit(VirtualPath path, const Result<FileInfo>& info, Scan::Piece& piece) {
     if (!info) return CannotRead(path, info.GetError());
     if (!IsAscii(path.Text()) && !HasUsableName(path, *info)) return;
     if (info->type == FileType::kFile) {
-      files.push_back({std::move(path), StampOf(*info), info->size, IsYoung(*info, started_)});
+      piece.Add(path.RelativeTo(piece.folder), *info, started_);
     } else if (info->type != FileType::kOther && (path.IsRoot() || !config_.Ignores(Composed(path)))) {
-      info->type == FileType::kFolder ? Keep(unwalked_, std::move(path)) : VisitLink(path, files);
+      info->type == FileType::kFolder ? Keep(unwalked_, std::move(path)) : VisitLink(path, piece);
     }
   }
 
-  void VisitLink(const VirtualPath& path, std::vector<Scan::File>& files) {
+  void VisitLink(const VirtualPath& path, Scan::Piece& piece) {
     const Result<VirtualPath> target = mount_.FollowLink(path);
     const Result<FileInfo> info = mount_.Stat(path, Links::kFollow);
     if (!target && target.GetError().code == ErrorCode::kInvalid) {
@@ -104,7 +108,7 @@ class Scanner {
                   "mend or delete the link");
     }
     Keep(scan_.links, Scan::Link{path, *target, info->type});
-    if (info->type == FileType::kFile) Visit(path, info, files);
+    if (info->type == FileType::kFile) Visit(path, info, piece);
   }
 
   bool HasUsableName(const VirtualPath& path, const FileInfo& info) {
@@ -149,12 +153,21 @@ class Scanner {
 
 }  // namespace
 
-void Scan::LeaveOut(const std::vector<VirtualPath>& paths) {
-  if (paths.empty()) return;
-  for (std::vector<File>& piece : files)
-    std::erase_if(
-        piece, [&](const File& file) { return std::binary_search(paths.begin(), paths.end(), file.path); });
-  unreadable.insert(unreadable.end(), paths.begin(), paths.end());
+void Scan::Piece::Add(std::string_view name, const FileInfo& info, FileTime now) {
+  names += name;
+  files.push_back({StampOf(info), info.size, static_cast<std::uint32_t>(name.size()), IsYoung(info, now)});
+}
+
+void Scan::Piece::ForEach(const std::function<void(VirtualPath&, const File&)>& visit) const {
+  VirtualPath path;
+  std::size_t at = 0;
+  for (const File& file : files) {
+    std::string text = std::move(path).TakeText();
+    text.assign(folder.Text()).append(folder.IsRoot() ? "" : "/").append(names, at, file.name_size);
+    path = VirtualPath::Trusted(std::move(text));
+    visit(path, file);
+    at += file.name_size;
+  }
 }
 
 bool IsClutter(const VirtualPath& path) {

@@ -18,11 +18,24 @@ inline constexpr std::string_view kOutputFolder = "GameData";
 /// What a scan found. Paths are spelled as on disk, and come in no set order.
 struct Scan {
   struct File {
-    VirtualPath path;
     Stamp stamp = Stamp::kNone;
     ByteSize size;
+    std::uint32_t name_size = 0;
     bool young = false;
   };
+
+  /// Files of one folder, as one thread found them. A whole path for each would double the memory of a scan.
+  struct Piece {
+    VirtualPath folder;
+    std::string names;  ///< End to end. Each is relative to the folder.
+    std::vector<File> files;
+
+    void Add(std::string_view name, const FileInfo& info, FileTime now);
+
+    /// `visit` may change the path that it is given.
+    void ForEach(const std::function<void(VirtualPath&, const File&)>& visit) const;
+  };
+
   struct Link {
     VirtualPath path;
     VirtualPath target;
@@ -31,17 +44,12 @@ struct Scan {
   };
 
   std::vector<VirtualPath> roots;
-  std::vector<std::vector<File>>
-      files;  ///< In the pieces that threads made, since joining them costs memory.
+  std::vector<Piece> pieces;
   std::vector<VirtualPath> folders;
   std::vector<Link> links;  ///< Those that stay in the project. A linked folder is not walked a second time.
-  std::vector<VirtualPath> unreadable;  ///< Files and folders whose contents are unknown, rather than gone.
+  std::vector<VirtualPath> unreadable;  ///< Files and folders that are left as they were last seen.
   std::vector<VirtualPath> litter;      ///< Unfinished writes of galley's.
   std::vector<Diagnostic> problems;
-
-  /// Makes the scan say nothing of these files, which are sorted: neither that they changed, nor that they
-  /// went.
-  void LeaveOut(const std::vector<VirtualPath>& paths);
 };
 
 /// Called for each folder just before its names are read, on any thread.

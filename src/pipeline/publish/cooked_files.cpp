@@ -32,16 +32,14 @@ void CookedFiles::Survey(ThreadPool& pool, Access access) {
   });
   for (const auto& [output, stamp] : found) {
     files_[output] = {stamp, true};
+    all_used_at_.reset();
     changed_rows_.push_back(output);
   }
-  for (auto file = files_.begin(); file != files_.end();) {
-    if (std::exchange(file->second.marked, false)) {
-      ++file;
-    } else {
-      changed_rows_.push_back(file->first);
-      file = files_.erase(file);
-    }
-  }
+  files_.ForEach([&](const Hash& output, File& file) {
+    if (std::exchange(file.marked, false)) return;
+    changed_rows_.push_back(output);
+    files_.Erase(output);
+  });
 }
 
 std::optional<std::pair<Hash, Stamp>> CookedFiles::SurveyFile(const FolderListing& listing, std::size_t index,
@@ -50,9 +48,9 @@ std::optional<std::pair<Hash, Stamp>> CookedFiles::SurveyFile(const FolderListin
   const std::optional<Hash> output = Hash::Parse(name);
   if (output) {
     const Result<FileInfo> info = listing.Stat(index);
-    const auto known = files_.find(*output);
-    if (info && known != files_.end() && known->second.stamp == StampOf(*info)) {
-      known->second.marked = true;
+    File* known = files_.Find(*output);
+    if (info && known != nullptr && known->stamp == StampOf(*info)) {
+      known->marked = true;
       return std::nullopt;
     }
     const Result<FileContent> file = mount_.Read(FileOf(*output));
@@ -64,12 +62,16 @@ std::optional<std::pair<Hash, Stamp>> CookedFiles::SurveyFile(const FolderListin
   return std::nullopt;
 }
 
-std::vector<OwnedAsset> CookedFiles::Missing(const ManifestFile& manifest) const {
+std::vector<OwnedAsset> CookedFiles::Missing(const ManifestFile& manifest) {
   const std::lock_guard lock(table_mutex_);
   std::vector<OwnedAsset> missing;
   manifest.ForEach([&](const ManifestAsset& asset) {
-    if (!files_.contains(asset.output)) missing.emplace_back(asset);
+    File* file = files_.Find(asset.output);
+    file != nullptr ? (void)(file->marked = true) : (void)missing.emplace_back(asset);
   });
+  bool all_used = true;
+  files_.ForEach([&](const Hash& /*output*/, File& file) { all_used &= std::exchange(file.marked, false); });
+  all_used_at_ = all_used ? std::optional(manifest.Revision()) : std::nullopt;
   return missing;
 }
 
@@ -80,10 +82,10 @@ bool CookedFiles::Has(const Hash& output) {
 
 bool CookedFiles::IsSound(const Hash& output) {
   std::unique_lock lock(table_mutex_);
-  const auto found = files_.find(output);
-  if (found == files_.end()) return false;
-  found->second.doomed = false;
-  const Stamp stamp = found->second.stamp;
+  File* file = files_.Find(output);
+  if (file == nullptr) return false;
+  file->doomed = false;
+  const Stamp stamp = file->stamp;
   lock.unlock();
   const Result<FileInfo> info = mount_.Stat(FileOf(output), Links::kDoNotFollow);
   return info && StampOf(*info) == stamp;
@@ -96,6 +98,7 @@ Status CookedFiles::Put(const Hash& output, ByteSpan bytes) {
   GALLEY_ASSIGN(const FileInfo info, mount_.Write(FileOf(output), bytes, WriteMode::kDirect));
   const std::lock_guard table_lock(table_mutex_);
   files_[output] = {StampOf(info)};
+  all_used_at_.reset();
   changed_rows_.push_back(output);
   return {};
 }
@@ -103,22 +106,22 @@ Status CookedFiles::Put(const Hash& output, ByteSpan bytes) {
 Status CookedFiles::Sweep(const ManifestFile& manifest, Grace grace) {
   const std::unique_lock folder_lock(folder_mutex_);
   const std::lock_guard table_lock(table_mutex_);
+  if (all_used_at_ == manifest.Revision()) return {};
   manifest.ForEach([&](const ManifestAsset& asset) {
-    if (const auto found = files_.find(asset.output); found != files_.end()) found->second.marked = true;
+    if (File* file = files_.Find(asset.output)) file->marked = true;
   });
   Status outcome;
-  for (auto next = files_.begin(); next != files_.end();) {
-    const auto file = next++;
-    const bool unused = !std::exchange(file->second.marked, false);
-    const bool was_doomed = std::exchange(file->second.doomed, unused);
-    if (!unused || (grace == Grace::kUntilNextSweep && !was_doomed)) continue;
-    if (Status removed = mount_.Remove(FileOf(file->first)); !removed) {
+  files_.ForEach([&](const Hash& output, File& file) {
+    const bool unused = !std::exchange(file.marked, false);
+    const bool was_doomed = std::exchange(file.doomed, unused);
+    if (!unused || (grace == Grace::kUntilNextSweep && !was_doomed)) return;
+    if (Status removed = mount_.Remove(FileOf(output)); !removed) {
       outcome = std::move(removed);
-      continue;
+      return;
     }
-    changed_rows_.push_back(file->first);
-    files_.erase(file);
-  }
+    changed_rows_.push_back(output);
+    files_.Erase(output);
+  });
   return outcome;
 }
 
@@ -132,13 +135,13 @@ bool CookedFiles::LoadRow(ByteSpan key, ByteSpan value) {
 std::vector<Row> CookedFiles::TakeChangedRows(RowSelection selection) {
   const std::lock_guard lock(table_mutex_);
   if (selection == RowSelection::kAll) {
-    for (const auto& [output, file] : files_) changed_rows_.push_back(output);
+    files_.ForEach([&](const Hash& output, const File& /*file*/) { changed_rows_.push_back(output); });
   }
   std::vector<Row> rows;
   for (const Hash& output : std::exchange(changed_rows_, {})) {
-    const auto found = files_.find(output);
+    const File* file = files_.Find(output);
     Row& row = rows.emplace_back(Row{std::string(AsText(output.bytes))});
-    if (found != files_.end()) row.value = Pack(found->second.stamp);
+    if (file != nullptr) row.value = Pack(file->stamp);
   }
   return rows;
 }

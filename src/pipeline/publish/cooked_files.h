@@ -7,9 +7,11 @@
 #include <array>
 #include <mutex>
 #include <shared_mutex>
-#include <unordered_map>
+
 #include <vector>
 
+#include "base/brief_mutex.h"
+#include "base/stable_map.h"
 #include "base/thread_pool.h"
 #include "pipeline/files/stamp.h"
 #include "pipeline/publish/manifest_file.h"
@@ -32,7 +34,7 @@ class CookedFiles {
   void Survey(ThreadPool& pool, Access access);
 
   /// The assets of `manifest` whose files the last survey did not find sound.
-  std::vector<OwnedAsset> Missing(const ManifestFile& manifest) const;
+  std::vector<OwnedAsset> Missing(const ManifestFile& manifest);
 
   /// Whether the file is there now, and sound.
   bool Has(const Hash& output);
@@ -41,7 +43,7 @@ class CookedFiles {
   /// Removes the files that `manifest` does not name. Leaves any file that is not named by a hash.
   Status Sweep(const ManifestFile& manifest, Grace grace);
 
-  void Reserve(std::size_t count) { files_.reserve(count); }
+  void Reserve(std::size_t count) { files_.Reserve(count); }
   bool LoadRow(ByteSpan key, ByteSpan value);
   std::vector<Row> TakeChangedRows(RowSelection selection);
 
@@ -60,9 +62,11 @@ class CookedFiles {
   Mount& mount_;
   mutable std::shared_mutex folder_mutex_;  ///< Shared to use one file, exclusive to go through them all.
   std::array<std::mutex, 64> file_mutexes_;
-  mutable std::mutex table_mutex_;
-  std::unordered_map<Hash, File> files_;
+  mutable BriefMutex table_mutex_;
+  StableMap<Hash, File> files_;
   std::vector<Hash> changed_rows_;
+  std::optional<std::uint64_t>
+      all_used_at_;  ///< A revision of the manifest for which there is nothing to sweep.
 };
 
 }  // namespace galley

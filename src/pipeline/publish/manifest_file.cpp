@@ -28,6 +28,7 @@ Result<MountedManifest> OpenManifest(const Mount& game_data) {
 }
 
 void ManifestFile::Load() {
+  ++revision_;
   stamps_ = StampsOnDisk();
   const Result<MountedManifest> opened = OpenManifest(mount_);
   const MountedManifest manifest = opened ? *opened : MountedManifest{};
@@ -55,7 +56,9 @@ void ManifestFile::Apply(ManifestChanges changes) {
       Put(OwnedAsset(*removed));
     }
   }
-  if (!changes.empty()) DropUnneeded();
+  if (changes.empty()) return;
+  ++revision_;
+  DropUnneeded();
 }
 
 std::size_t ManifestFile::OwnedCount() const {

@@ -52,6 +52,9 @@ class ManifestFile {
     while (change != changed_.end()) take_change();
   }
 
+  /// Moves on whenever the assets may have changed.
+  std::uint64_t Revision() const { return revision_; }
+
   /// About how many assets there are.
   std::size_t SizeHint() const { return base_.Count() + changed_.size(); }
 
@@ -74,6 +77,7 @@ class ManifestFile {
   std::unordered_set<AssetId> retained_;
   Hash overlay_checksum_;
   std::array<Stamp, 2> stamps_{};
+  std::uint64_t revision_ = 0;
   bool unwritten_ = false;
 };
 

@@ -74,7 +74,7 @@ std::optional<Quality> LastQuality(const DiskPath& root, Platform platform) {
   return fact ? Unpack<Quality>(*fact) : std::nullopt;
 }
 
-void LoadLastRun(Project& project, ThreadPool& pool) {
+void LoadLastRun(Project& project) {
   project.manifest.Load();
   const std::size_t expected = project.manifest.SizeHint();
   project.files.Reserve(expected);
@@ -89,7 +89,6 @@ void LoadLastRun(Project& project, ThreadPool& pool) {
   if (!files_sound || !outputs_sound) project.registry.SetDamaged(true);
   project.manifest_needs_sync = !ManifestMatchesRegistry(project);
   if (project.manifest_needs_sync) AdoptFromManifest(project);
-  project.cooked_files.Survey(pool, project.access);
 }
 
 std::vector<VirtualPath> SyncManifest(Project& project) {

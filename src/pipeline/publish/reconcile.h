@@ -15,11 +15,11 @@ std::vector<Row> FactsOf(const Project& project);
 /// The quality of the last cook for that platform, if there was one.
 std::optional<Quality> LastQuality(const DiskPath& root, Platform platform);
 
-/// Reads the registry, the manifest and the list of cooked files. Takes no lock.
+/// Reads the registry, the manifest and what is on record of cooked files. Takes no lock.
 ///
 /// A source that the manifest has and the registry lacks gets a record from the manifest. So deleting .galley
 /// loses neither a last good version nor the history that tells a copy from its original.
-void LoadLastRun(Project& project, ThreadPool& pool);
+void LoadLastRun(Project& project);
 
 /// Makes the manifest show exactly the registry's live versions, and returns the sources whose records turn
 /// out to be unreadable. The caller holds manifest_mutex and the project's mutex, as for what follows.

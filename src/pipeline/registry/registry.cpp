@@ -1,4 +1,5 @@
 #include "pipeline/registry/registry.h"
+#include <algorithm>
 
 namespace galley {
 
@@ -10,33 +11,32 @@ void Fields(auto& visit, Is<SourceEntry> auto& entry) {
 
 void Registry::Load(RegistryFile& file, std::size_t expected_count) {
   file_ = &file;
-  entries_.reserve(expected_count);
-  by_id_.reserve(expected_count);
+  entries_.Reserve(expected_count);
+  by_id_.Reserve(expected_count);
   damaged_ = !file.ReadAll(Table::kSources, [&](ByteSpan key, ByteSpan value) {
     std::optional<SourceEntry> loaded = Unpack<SourceEntry>(value);
-    if (!loaded || (!loaded->id.IsNil() && by_id_.contains(loaded->id))) return false;
+    if (!loaded || (!loaded->id.IsNil() && by_id_.Contains(loaded->id))) return false;
     const auto [found, is_new] =
-        entries_.try_emplace(VirtualPath::Trusted(std::string(AsText(key))), *std::move(loaded));
+        entries_.FindOrAdd(VirtualPath::Trusted(std::string(AsText(key))), *std::move(loaded));
     if (!is_new) return false;
-    SourceEntry& entry = found->second;
-    entry.path = &found->first;
+    SourceEntry& entry = found.second;
+    entry.path = &found.first;
     if (entry.id.IsNil()) {
       unidentified_.insert(&entry);
     } else {
-      by_id_.emplace(entry.id, &entry);
+      by_id_[entry.id] = &entry;
     }
     return true;
   });
 }
 
 SourceEntry* Registry::Find(const VirtualPath& path) {
-  const auto found = entries_.find(path);
-  return found == entries_.end() ? nullptr : &found->second;
+  return entries_.Find(path);
 }
 
 SourceEntry* Registry::Find(AssetId id) {
-  const auto found = by_id_.find(id);
-  return found == by_id_.end() ? nullptr : found->second;
+  SourceEntry** found = by_id_.Find(id);
+  return found == nullptr ? nullptr : *found;
 }
 
 SourceEntry* Registry::FindSource(const VirtualPath& path) {
@@ -45,24 +45,24 @@ SourceEntry* Registry::FindSource(const VirtualPath& path) {
 }
 
 SourceEntry& Registry::FindOrAdd(const VirtualPath& path) {
-  const auto [found, is_new] = entries_.try_emplace(path);
+  const auto [found, is_new] = entries_.FindOrAdd(path);
   if (is_new) {
-    found->second.path = &found->first;
-    unidentified_.insert(&found->second);
-    MarkChanged(found->second);
+    found.second.path = &found.first;
+    unidentified_.insert(&found.second);
+    MarkChanged(found.second);
   }
-  return found->second;
+  return found.second;
 }
 
 void Registry::Erase(SourceEntry& entry) {
   SetId(entry, {});
   ClearRecord(entry);
   unidentified_.erase(&entry);
-  entries_.erase(entries_.find(*entry.path));
+  entries_.Erase(*entry.path);
 }
 
 void Registry::SetId(SourceEntry& entry, AssetId id) {
-  entry.id.IsNil() ? unidentified_.erase(&entry) : by_id_.erase(entry.id);
+  entry.id.IsNil() ? (void)unidentified_.erase(&entry) : (void)by_id_.Erase(entry.id);
   entry.id = id;
   if (id.IsNil()) {
     unidentified_.insert(&entry);
@@ -95,10 +95,10 @@ void Registry::Invalidate(SourceEntry& entry) {
 
 SourceRecord Registry::GetRecord(SourceEntry& entry) {
   if (!entry.has_record) return {};
-  const auto unwritten = unwritten_.find(*entry.path);
+
   std::optional<SourceRecord> record;
-  if (unwritten != unwritten_.end()) {
-    record = Unpack<SourceRecord>(unwritten->second.packed);
+  if (const UnwrittenRecord* unwritten = unwritten_.Find(*entry.path)) {
+    record = Unpack<SourceRecord>(unwritten->packed);
   } else if (const std::optional<Bytes> packed = file_->Read(Table::kRecords, entry.path->Text())) {
     record = Unpack<SourceRecord>(*packed);
   }
@@ -133,6 +133,9 @@ void Registry::TakeChangedRows(RowSelection selection, TableChanges& changes) {
       MarkChanged(entry);
     });
   }
+  // Rows load in the order in which they were first written, and a pass over two tables is quickest if they
+  // agree.
+  std::sort(changed_.begin(), changed_.end());
   for (const VirtualPath& path : std::exchange(changed_, {})) {
     Row& row = changes[static_cast<std::size_t>(Table::kSources)].emplace_back(Row{path.Text()});
     if (SourceEntry* entry = Find(path)) {
@@ -140,15 +143,17 @@ void Registry::TakeChangedRows(RowSelection selection, TableChanges& changes) {
       row.value = Pack(*entry);
     }
   }
-  for (auto& [path, record] : unwritten_) {
-    if (std::exchange(record.taken, true)) continue;
+  unwritten_.ForEach([&](const VirtualPath& path, UnwrittenRecord& record) {
+    if (std::exchange(record.taken, true)) return;
     Row& row = changes[static_cast<std::size_t>(Table::kRecords)].emplace_back(Row{path.Text()});
     if (!record.packed.empty()) row.value = record.packed;
-  }
+  });
 }
 
 void Registry::ForgetWritten() {
-  std::erase_if(unwritten_, [](const auto& record) { return record.second.taken; });
+  unwritten_.ForEach([&](const VirtualPath& path, const UnwrittenRecord& record) {
+    if (record.taken) unwritten_.Erase(path);
+  });
 }
 
 }  // namespace galley

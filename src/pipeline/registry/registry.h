@@ -5,9 +5,10 @@
 #pragma once
 
 #include <map>
-#include <unordered_map>
+
 #include <unordered_set>
 
+#include "base/stable_map.h"
 #include "pipeline/config/sidecar.h"
 #include "pipeline/config/step_table.h"
 #include "pipeline/files/stamp.h"
@@ -79,7 +80,7 @@ class Registry {
   void ClearRecord(SourceEntry& entry);
 
   void ForEach(const auto& visit) {
-    for (auto& [path, entry] : entries_) visit(entry);
+    entries_.ForEach([&](const VirtualPath& /*path*/, SourceEntry& entry) { visit(entry); });
   }
 
   /// Entries with no id: sidecars with no source, and sources whose sidecars clash.
@@ -104,10 +105,10 @@ class Registry {
   };
 
   RegistryFile* file_ = nullptr;
-  std::unordered_map<VirtualPath, SourceEntry> entries_;
-  std::unordered_map<AssetId, SourceEntry*> by_id_;
+  StableMap<VirtualPath, SourceEntry> entries_;
+  StableMap<AssetId, SourceEntry*> by_id_;
   std::unordered_set<SourceEntry*> unidentified_;
-  std::unordered_map<VirtualPath, UnwrittenRecord> unwritten_;
+  StableMap<VirtualPath, UnwrittenRecord> unwritten_;
   std::vector<VirtualPath> changed_;
   bool damaged_ = false;
 };

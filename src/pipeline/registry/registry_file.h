@@ -43,8 +43,8 @@ class RegistryFile {
   Status OpenReader();
 
   DiskPath file_;
+  std::unique_ptr<Database> writer_;  ///< Closes last, which lets it fold the log into the file.
   std::unique_ptr<Database> reader_;
-  std::unique_ptr<Database> writer_;
 };
 
 }  // namespace galley

@@ -18,7 +18,7 @@ struct Outbox {
   std::vector<Item> items;
   std::vector<BatchId> batches;  ///< To release.
   bool urgent = false;           ///< Someone is waiting, or there is nothing else to wait for.
-  std::condition_variable changed;
+  std::condition_variable_any changed;
 
   std::atomic<std::size_t> unfinished = 0;  ///< Sources between being queued and being posted.
   std::atomic<std::size_t> completed = 0;

@@ -10,7 +10,8 @@ namespace {
 
 using namespace std::chrono_literals;
 
-// A batch is published at intervals, and never spends more than a tenth of its time on it.
+// A batch is published at intervals. Writing the whole manifest again never takes more than a tenth of its
+// time.
 constexpr auto kShortestInterval = 250ms;
 constexpr int kIntervalPerCost = 10;
 
@@ -55,13 +56,12 @@ void Publisher::Run() {
                           project_.registry.IsDamaged() || manifest_unwritten_;
     if (has_news && (outbox_.urgent || Clock::now() >= due)) {
       lock.unlock();
-      const Clock::time_point start = Clock::now();
       const bool had_failed = failing_;
       const Status published = Publish(ManifestForm::kAny);
       if (!published && !had_failed)
         mailbox_.Problem({Severity::kError, "", 0, published.GetError().message, published.GetError().help});
       due = Clock::now() + std::max<Clock::duration>(published ? kShortestInterval : kTidyInterval,
-                                                     kIntervalPerCost * (Clock::now() - start));
+                                                     kIntervalPerCost * manifest_cost_);
       lock.lock();
       continue;
     }
@@ -96,7 +96,9 @@ Status Publisher::Publish(ManifestForm form) {
 
   if (!changes.empty()) sweeps_due_ = 2;
   project_.manifest.Apply(std::move(changes));
+  const Clock::time_point start = Clock::now();
   const Status written = project_.manifest.Write(form);
+  manifest_cost_ = Clock::now() - start;
   manifest_unwritten_ = !written;
   folder_stamp_ = FolderStamp();
   if (published) published = services_.store.Commit();

@@ -47,6 +47,7 @@ class Publisher {
   TableChanges unsaved_;
   Hash saved_digest_;
   Stamp folder_stamp_ = Stamp::kNone;
+  Clock::duration manifest_cost_{};
   Clock::time_point next_sweep_;
   unsigned sweeps_due_ = 0;
   std::thread thread_;

@@ -44,7 +44,7 @@ class Scheduler {
   /// Cancels everything, now and from now on.
   void Stop();
 
-  bool IsIdle() const { return works_.empty(); }
+  bool IsIdle() const { return works_.IsEmpty(); }
 
   // These need no lock.
   void Admit(std::size_t max_sources);
@@ -53,7 +53,7 @@ class Scheduler {
   void WaitForTasks();
 
  private:
-  using Lock = std::unique_lock<std::mutex>;
+  using Lock = std::unique_lock<BriefMutex>;
   using AttemptPtr = std::shared_ptr<Attempt>;
 
   // scheduler_queue.cpp
@@ -99,7 +99,7 @@ class Scheduler {
   Outbox& outbox_;
 
   ImportQueue queue_;
-  std::unordered_map<VirtualPath, Work> works_;
+  StableMap<VirtualPath, Work> works_;
   std::unordered_map<Hash, std::shared_ptr<SharedCook>> cooks_;
   std::array<std::size_t, 3> requesters_{};  ///< By priority: imports still to come that may make requests.
   std::array<std::vector<VirtualPath>, 3> awaiting_requests_;

@@ -20,8 +20,8 @@ std::size_t Level(Priority priority) {
 }  // namespace
 
 void Scheduler::Schedule(SourceEntry& entry, const Demand& demand, ImportCallback callback, Reuse reuse) {
-  const auto [found, is_new] = works_.try_emplace(*entry.path);
-  Work& work = found->second;
+  const auto [found, is_new] = works_.FindOrAdd(*entry.path);
+  Work& work = found.second;
   entry.stale = true;
   if (callback.function != nullptr) work.audience.callbacks.push_back(callback);
   for (const BatchId batch : demand.batches) {
@@ -97,7 +97,7 @@ bool Scheduler::Cancel(const VirtualPath& path) {
 
 void Scheduler::Stop() {
   stopped_ = true;
-  while (!works_.empty()) Drop(works_.begin()->second);
+  works_.ForEach([&](const VirtualPath& /*path*/, Work& work) { Drop(work); });
 }
 
 void Scheduler::Admit(std::size_t max_sources) {
@@ -119,8 +119,7 @@ void Scheduler::WaitForTasks() {
 }
 
 Work* Scheduler::Find(const VirtualPath& path) {
-  const auto found = works_.find(path);
-  return found == works_.end() ? nullptr : &found->second;
+  return works_.Find(path);
 }
 
 Work* Scheduler::Current(const VirtualPath& path, const AttemptPtr& attempt) {
@@ -210,8 +209,8 @@ void Scheduler::Retire(Work& work) {
   Abandon(work);
   ExpectRequests(work, false);
   if (SourceEntry* entry = project_.registry.Find(work.path)) entry->in_progress = false;
-  works_.erase(works_.find(work.path));
-  if (works_.empty()) outbox_.Hurry();
+  works_.Erase(work.path);
+  if (works_.IsEmpty()) outbox_.Hurry();
 }
 
 void Scheduler::ExpectRequests(Work& work, bool expected) {

@@ -62,7 +62,8 @@ Status Database::Connect(Access access) {
     const std::string create =
         fmt::format("BEGIN; {}; PRAGMA user_version = {}; COMMIT", schema_.sql, schema_.version);
     const std::string set_up =
-        "PRAGMA synchronous = OFF; PRAGMA journal_mode = WAL; " + (version == 0 ? create : "");
+        "PRAGMA page_size = 16384; PRAGMA synchronous = OFF; PRAGMA journal_mode = WAL; " +
+        (version == 0 ? create : "");
     GALLEY_TRY(Check(sqlite3_exec(connection_, set_up.c_str(), nullptr, nullptr, nullptr)));
     if (version == 0) return {};
   }

@@ -1,5 +1,6 @@
 #include "pipeline/store/store.h"
 
+#include <algorithm>
 #include "base/byte_io.h"
 #include "base/try.h"
 
@@ -7,6 +8,9 @@ namespace galley {
 namespace {
 
 constexpr std::size_t kLargestInlineBlob = std::size_t{32} << 10U;
+
+constexpr ByteSize kMostUncommitted = Mebibytes(64);
+constexpr std::size_t kMissesWorthAList = 2000;
 
 // Row ids give the order of age. A large blob's row has its size and no value.
 constexpr Database::Schema kSchema = {
@@ -27,7 +31,7 @@ Result<std::unique_ptr<Store>> Store::Open(const DiskPath& folder) {
 }
 
 Store::Store(std::unique_ptr<Database> index, const DiskPath& folder)
-    : index_(std::move(index)), blobs_(MountFolder(folder / "blobs")) {}
+    : blobs_(MountFolder(folder / "blobs")), index_(std::move(index)) {}
 
 std::optional<Bytes> Store::GetRecord(const Hash& key) {
   const std::optional<Bytes> sealed = Select(key);
@@ -37,9 +41,8 @@ std::optional<Bytes> Store::GetRecord(const Hash& key) {
 }
 
 Status Store::PutRecord(const Hash& key, ByteSpan record) {
-  const Bytes sealed = Sealed(key.bytes, record);
-  return Change("INSERT OR REPLACE INTO entries VALUES (?, ?, ?)",
-                {ByteSpan(key.bytes), std::ssize(sealed), ByteSpan(sealed)});
+  Bytes sealed = Sealed(key.bytes, record);
+  return Put(key, {{sealed.size()}, std::move(sealed)});
 }
 
 std::optional<Bytes> Store::GetBlob(const Hash& hash) {
@@ -47,9 +50,8 @@ std::optional<Bytes> Store::GetBlob(const Hash& hash) {
   if (bytes && Hash::Of(*bytes) == hash) return bytes;
   Result<FileContent> file = blobs_->Read(FileOf(hash));
   if (file && Hash::Of(file->bytes) == hash) return std::move(file->bytes);
-  // A put skips what is already there, so a damaged entry has to go. If it cannot, it stays a miss.
+  // A put skips a file that is already there, so a damaged one has to go. If it cannot, it stays a miss.
   if (file) (void)blobs_->Remove(FileOf(hash));
-  if (bytes) (void)Change("DELETE FROM entries WHERE key = ?", {ByteSpan(hash.bytes)});
   return std::nullopt;
 }
 
@@ -64,17 +66,39 @@ Status Store::PutBlob(const Hash& hash, ByteSpan bytes) {
       if (!written && written.GetError().code != ErrorCode::kExists) return written.GetError();
     }
   }
-  return Change("INSERT OR IGNORE INTO entries VALUES (?, ?, ?)",
-                {ByteSpan(hash.bytes), std::ssize(bytes), is_inline ? Database::Argument(bytes) : nullptr});
+  return Put(hash,
+             {{bytes.size()}, is_inline ? std::optional(Bytes(bytes.begin(), bytes.end())) : std::nullopt});
 }
 
 Status Store::Commit() {
-  const std::lock_guard lock(mutex_);
-  return Mend(index_->Commit());
+  const std::lock_guard index_lock(index_mutex_);
+  std::unique_lock lock(memory_mutex_);
+  // What a failed commit left is tried again.
+  if (committing_.IsEmpty()) {
+    committing_ = std::exchange(fresh_, {});
+  } else {
+    std::exchange(fresh_, {}).ForEach([&](const Hash& key, Entry& entry) {
+      committing_[key] = std::move(entry);
+    });
+  }
+  const ByteSize size = std::exchange(fresh_size_, {});
+  lock.unlock();
+
+  Status written = WriteOut(committing_);
+  if (!written && Mend(written)) written = WriteOut(committing_);
+  if (!written) (void)index_->Query("ROLLBACK");
+
+  Entries done;
+  lock.lock();
+  if (written) done = std::exchange(committing_, {});
+  if (!written) fresh_size_ += size;
+  lock.unlock();
+  return written;
 }
 
 Result<TrimReport> Store::Trim(ByteSize limit, const std::unordered_set<Hash>& keep) {
-  const std::lock_guard lock(mutex_);
+  GALLEY_TRY(Commit());
+  const std::lock_guard lock(index_mutex_);
   std::vector<std::pair<Hash, ByteSize>> oldest_first;
   std::unordered_set<Hash> indexed;
   GALLEY_TRY(Mend(
@@ -115,23 +139,57 @@ Result<TrimReport> Store::Trim(ByteSize limit, const std::unordered_set<Hash>& k
 }
 
 std::optional<Bytes> Store::Select(const Hash& key) {
+  {
+    const std::lock_guard lock(memory_mutex_);
+    for (const Entries* entries : {&fresh_, &committing_}) {
+      if (const Entry* entry = entries->Find(key)) return entry->value;
+    }
+    if (keys_ && !keys_->Contains(key.Short())) return std::nullopt;
+  }
   std::optional<Bytes> value;
   const auto keep = [&](const Database::Columns& row) {
     value.emplace(row.Blob(0).begin(), row.Blob(0).end());
   };
-  const std::lock_guard lock(mutex_);
-  if (!Mend(index_->Query("SELECT value FROM entries WHERE key = ? AND value IS NOT NULL",
-                          {ByteSpan(key.bytes)}, keep)))
-    return std::nullopt;
-  return value;
+  const std::lock_guard lock(index_mutex_);
+  const Status found = index_->Query("SELECT value FROM entries WHERE key = ? AND value IS NOT NULL",
+                                     {ByteSpan(key.bytes)}, keep);
+  if (Mend(found) && !value && ++misses_ == kMissesWorthAList) ListKeys();
+  return found ? value : std::nullopt;
 }
 
-Status Store::Change(const char* sql, std::initializer_list<Database::Argument> arguments) {
-  const std::lock_guard lock(mutex_);
-  const Status changed = index_->Change(sql, arguments);
-  if (changed) return changed;
-  GALLEY_TRY(Mend(changed));
-  return index_->Change(sql, arguments);
+Status Store::Put(const Hash& key, Entry entry) {
+  std::unique_lock lock(memory_mutex_);
+  if (entry.value) fresh_size_ += entry.size;
+  fresh_[key] = std::move(entry);
+  if (keys_) (*keys_)[key.Short()];
+  const bool is_full = fresh_size_ > kMostUncommitted;
+  lock.unlock();
+  return is_full ? Commit() : Status();
+}
+
+Status Store::WriteOut(const Entries& entries) {
+  // In order of key, each page of the index is touched once.
+  std::vector<std::pair<Hash, const Entry*>> sorted;
+  entries.ForEach([&](const Hash& key, const Entry& entry) { sorted.emplace_back(key, &entry); });
+  std::sort(sorted.begin(), sorted.end());
+  for (const auto& [key, entry] : sorted) {
+    GALLEY_TRY(index_->Change("INSERT OR REPLACE INTO entries VALUES (?, ?, ?)",
+                              {ByteSpan(key.bytes), static_cast<std::int64_t>(entry->size.bytes),
+                               entry->value ? Database::Argument(ByteSpan(*entry->value)) : nullptr}));
+  }
+  return index_->Commit();
+}
+
+void Store::ListKeys() {
+  StableMap<std::uint64_t, bool> keys;
+  const auto keep = [&](const Database::Columns& row) {
+    if (row.Blob(0).size() == sizeof(Hash)) keys[LoadAt<Hash>(row.Blob(0), 0).Short()];
+  };
+  if (!index_->Query("SELECT key FROM entries", {}, keep)) return;
+  const std::lock_guard lock(memory_mutex_);
+  for (const Entries* entries : {&fresh_, &committing_})
+    entries->ForEach([&](const Hash& key, const Entry& /*entry*/) { keys[key.Short()]; });
+  keys_ = std::move(keys);
 }
 
 // A damaged index is replaced by an empty one. Whatever it held is then a miss, and is made again.

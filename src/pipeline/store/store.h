@@ -9,6 +9,8 @@
 #include <optional>
 #include <unordered_set>
 
+#include "base/brief_mutex.h"
+#include "base/stable_map.h"
 #include "pipeline/store/database.h"
 #include "vfs/mount.h"
 
@@ -39,13 +41,35 @@ class Store {
   Result<TrimReport> Trim(ByteSize limit, const std::unordered_set<Hash>& keep);
 
  private:
+  struct Entry {
+    ByteSize size;
+    std::optional<Bytes> value;  ///< Nothing for a blob that is a file.
+  };
+  using Entries = StableMap<Hash, Entry>;
+
   std::optional<Bytes> Select(const Hash& key);
-  Status Change(const char* sql, std::initializer_list<Database::Argument> arguments);
+  Status Put(const Hash& key, Entry entry);
+
+  // These need index_mutex_ held.
+  Status WriteOut(const Entries& entries);
+  void ListKeys();
   Status Mend(const Status& outcome);
 
-  std::mutex mutex_;
-  std::unique_ptr<Database> index_;
   std::unique_ptr<Mount> blobs_;
+
+  std::mutex index_mutex_;  ///< Taken before memory_mutex_.
+  std::unique_ptr<Database> index_;
+  std::size_t misses_ = 0;
+
+  // Puts gather here, so that no job waits while the index is written.
+  BriefMutex memory_mutex_;
+  Entries fresh_;
+  Entries committing_;
+  ByteSize fresh_size_;
+
+  /// Half of each key in the index. Made once many look-ups have missed, as in a first cook, to spare the
+  /// rest.
+  std::optional<StableMap<std::uint64_t, bool>> keys_;
 };
 
 }  // namespace galley

@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <vector>
 
+#include <algorithm>
 #include "base/try.h"
 #include "platform/files.h"
 #include "platform/posix/descriptor.h"
@@ -58,30 +59,50 @@ class PosixListing final : public FolderListing {
     while (true) {
       errno = 0;
       const dirent* entry = readdir(folder_);
-      if (entry == nullptr) return errno == 0 ? Status() : LastError("list", path_);
+      if (entry == nullptr && errno != 0) return LastError("list", path_);
+      if (entry == nullptr) break;
       const std::string_view name = entry->d_name;
       if (name == "." || name == "..") continue;
-      starts_.push_back(names_.size());
+      entries_.push_back({entry->d_ino, names_.size(), name.size()});
       names_.append(name).push_back('\0');
     }
+    // Inodes lie in the order of their numbers, on disk and largely in the kernel's memory.
+    std::sort(entries_.begin(), entries_.end(),
+              [](const Entry& a, const Entry& b) { return a.inode < b.inode; });
+    std::string sorted;
+    sorted.reserve(names_.size());
+    for (Entry& entry : entries_) {
+      const std::size_t start = sorted.size();
+      sorted.append(names_, std::exchange(entry.name_start, start), entry.name_size + 1);
+    }
+    names_ = std::move(sorted);
+    return {};
   }
 
-  std::size_t Count() const override { return starts_.size(); }
-  std::string_view Name(std::size_t index) const override { return &names_[starts_[index]]; }
+  std::size_t Count() const override { return entries_.size(); }
+  std::string_view Name(std::size_t index) const override {
+    return {&names_[entries_[index].name_start], entries_[index].name_size};
+  }
 
   Result<FileInfo> Stat(std::size_t index) const override {
     struct stat status {};
-    if (fstatat(dirfd(folder_), &names_[starts_[index]], &status, AT_SYMLINK_NOFOLLOW) != 0) {
+    if (fstatat(dirfd(folder_), &names_[entries_[index].name_start], &status, AT_SYMLINK_NOFOLLOW) != 0) {
       return LastError("examine", path_ / Name(index));
     }
     return posix::ToFileInfo(status);
   }
 
  private:
+  struct Entry {
+    ino_t inode;
+    std::size_t name_start;
+    std::size_t name_size;
+  };
+
   DiskPath path_;
   DIR* folder_;
   std::string names_;  ///< Each ends with a zero.
-  std::vector<std::size_t> starts_;
+  std::vector<Entry> entries_;
 };
 
 }  // namespace
