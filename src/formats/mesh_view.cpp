@@ -10,13 +10,13 @@
 namespace galley {
 namespace {
 
-mesh_layout::Header HeaderOf(ByteSpan file) {
+mesh_layout::Header MeshHeaderOf(ByteSpan file) {
   return LoadAt<mesh_layout::Header>(file, 0);
 }
 
 template <typename Index>
 Status DecodeIndicesAs(ByteSpan file, std::span<Index> out) {
-  const mesh_layout::Header header = HeaderOf(file);
+  const mesh_layout::Header header = MeshHeaderOf(file);
   if (out.size() != header.index_count) return Invalid("the buffer for a mesh's indices has the wrong size");
   const ByteSpan coded = header.coded_indices.In(file);
   if (meshopt_decodeIndexBuffer(out.data(), out.size(), sizeof(Index), coded.data(), coded.size()) != 0 ||
@@ -34,23 +34,23 @@ Result<MeshView> MeshView::Open(ByteSpan bytes) {
 }
 
 Bounds MeshView::GetBounds() const {
-  return HeaderOf(bytes_).bounds;
+  return MeshHeaderOf(bytes_).bounds;
 }
 
 std::uint32_t MeshView::VertexCount() const {
-  return HeaderOf(bytes_).vertex_count;
+  return MeshHeaderOf(bytes_).vertex_count;
 }
 
 std::uint32_t MeshView::StreamCount() const {
-  return HeaderOf(bytes_).streams.count;
+  return MeshHeaderOf(bytes_).streams.count;
 }
 
 std::uint32_t MeshView::Stride(std::uint32_t stream) const {
-  return HeaderOf(bytes_).streams.At(bytes_, stream).stride;
+  return MeshHeaderOf(bytes_).streams.At(bytes_, stream).stride;
 }
 
 std::optional<VertexAttribute> MeshView::FindAttribute(VertexSemantic semantic) const {
-  const auto attributes = HeaderOf(bytes_).attributes;
+  const auto attributes = MeshHeaderOf(bytes_).attributes;
   for (std::uint32_t i = 0; i < attributes.count; ++i) {
     const VertexAttribute attribute = attributes.At(bytes_, i);
     if (attribute.semantic == semantic) return attribute;
@@ -59,7 +59,7 @@ std::optional<VertexAttribute> MeshView::FindAttribute(VertexSemantic semantic) 
 }
 
 Status MeshView::DecodeVertices(std::uint32_t stream, std::span<std::uint8_t> out) const {
-  const mesh_layout::Stream record = HeaderOf(bytes_).streams.At(bytes_, stream);
+  const mesh_layout::Stream record = MeshHeaderOf(bytes_).streams.At(bytes_, stream);
   if (out.size() != std::uint64_t{VertexCount()} * record.stride) {
     return Invalid("the buffer for a mesh's vertices has the wrong size");
   }
@@ -71,7 +71,7 @@ Status MeshView::DecodeVertices(std::uint32_t stream, std::span<std::uint8_t> ou
 }
 
 std::uint32_t MeshView::IndexCount() const {
-  return HeaderOf(bytes_).index_count;
+  return MeshHeaderOf(bytes_).index_count;
 }
 
 std::uint32_t MeshView::IndexSize() const {
@@ -88,27 +88,27 @@ Status MeshView::DecodeIndices(std::span<std::uint32_t> out) const {
 }
 
 std::uint32_t MeshView::LodCount() const {
-  return HeaderOf(bytes_).lods.count;
+  return MeshHeaderOf(bytes_).lods.count;
 }
 
 MeshLod MeshView::Lod(std::uint32_t index) const {
-  return HeaderOf(bytes_).lods.At(bytes_, index);
+  return MeshHeaderOf(bytes_).lods.At(bytes_, index);
 }
 
 std::uint32_t MeshView::RangeCount() const {
-  return HeaderOf(bytes_).ranges.count;
+  return MeshHeaderOf(bytes_).ranges.count;
 }
 
 MeshRange MeshView::Range(std::uint32_t index) const {
-  return HeaderOf(bytes_).ranges.At(bytes_, index);
+  return MeshHeaderOf(bytes_).ranges.At(bytes_, index);
 }
 
 std::uint32_t MeshView::PartCount() const {
-  return HeaderOf(bytes_).parts.count;
+  return MeshHeaderOf(bytes_).parts.count;
 }
 
 MeshPart MeshView::Part(std::uint32_t index) const {
-  const mesh_layout::Part record = HeaderOf(bytes_).parts.At(bytes_, index);
+  const mesh_layout::Part record = MeshHeaderOf(bytes_).parts.At(bytes_, index);
   MeshPart part{.name = AsText(record.name.In(bytes_)),
                 .pivot = record.pivot,
                 .axes = record.axes,
@@ -125,11 +125,11 @@ std::optional<std::uint32_t> MeshView::FindPart(std::string_view name) const {
 }
 
 std::uint32_t MeshView::SlotCount() const {
-  return HeaderOf(bytes_).slots.count;
+  return MeshHeaderOf(bytes_).slots.count;
 }
 
 MaterialSlot MeshView::Slot(std::uint32_t index) const {
-  const mesh_layout::Slot record = HeaderOf(bytes_).slots.At(bytes_, index);
+  const mesh_layout::Slot record = MeshHeaderOf(bytes_).slots.At(bytes_, index);
   return {AsText(record.name.In(bytes_)), record.bounds};
 }
 
