@@ -35,8 +35,11 @@ Status Queue(ImportCoordinator& coordinator, const std::optional<std::vector<std
 
 std::vector<Diagnostic> PartialCook::Diagnostics() const {
   std::vector<Diagnostic> all;
-  for (const ImportEvent& event : events)
-    all.insert(all.end(), event.diagnostics.begin(), event.diagnostics.end());
+  for (const ImportEvent& event : events) {
+    for (const Diagnostic& each : event.diagnostics) {
+      if (std::ranges::count(all, each) == 0) all.push_back(each);
+    }
+  }
   return WithoutNotes(std::move(all));
 }
 

@@ -25,7 +25,7 @@ Result<BatchId> Intake::ScanAll(BatchCallback on_finished, const std::function<v
   Lock lock(project_.mutex, std::defer_lock);
   if (was_loaded) {
     GALLEY_ASSIGN(auto config, LoadConfig(project_));
-    survey = Rescan({VirtualPath()}, std::move(config), Extent::kEverything, lock);
+    survey = Absorb(Walk({VirtualPath()}, *config), config, Extent::kEverything, lock);
   } else {
     lock.lock();
   }
@@ -68,10 +68,10 @@ Result<BatchId> Intake::EnqueueBatch(std::span<const std::string> paths, Priorit
   return Release(demand.batches.front());
 }
 
-void Intake::TakeChanges(std::vector<VirtualPath> paths, const std::vector<VirtualPath>& being_written,
-                         Extent extent) {
+bool Intake::TakeChanges(std::vector<VirtualPath> paths, const std::vector<VirtualPath>& being_written,
+                         Extent extent, Patience patience) {
   const std::lock_guard scan_lock(project_.scan_mutex);
-  if (state_ != State::kLoaded) return;
+  if (state_ != State::kLoaded) return true;
   std::shared_ptr<const ProjectConfig> config = project_.config;
   if (extent == Extent::kEverything) {
     if (auto loaded = LoadConfig(project_)) {
@@ -84,9 +84,17 @@ void Intake::TakeChanges(std::vector<VirtualPath> paths, const std::vector<Virtu
       extent = Extent::kChanges;
     }
   }
+  Scan scan = Walk(std::move(paths), *config);
+  const auto has_young = [](const Scan::Piece& piece) {
+    return std::ranges::any_of(piece.files, &Scan::File::young);
+  };
+  if (patience == Patience::kUntilQuiet && std::ranges::any_of(scan.pieces, has_young)) return false;
+  scan.unreadable.insert(scan.unreadable.end(), being_written.begin(), being_written.end());
+
   Lock lock(project_.mutex, std::defer_lock);
-  Survey survey = Rescan(std::move(paths), std::move(config), extent, lock, being_written);
+  const Survey survey = Absorb(std::move(scan), std::move(config), extent, lock);
   Queue(survey, {survey.stale.size() > kLargestSave ? Priority::kNormal : Priority::kImmediate});
+  return true;
 }
 
 bool Intake::RetryMachineFailures() {
@@ -125,12 +133,12 @@ Result<Survey> Intake::Load() {
   return survey;
 }
 
-Survey Intake::Rescan(std::vector<VirtualPath> roots, std::shared_ptr<const ProjectConfig> config,
-                      Extent extent, Lock& lock, const std::vector<VirtualPath>& being_written) {
+Scan Intake::Walk(std::vector<VirtualPath> roots, const ProjectConfig& config) {
   for (VirtualPath& link : project_.files.LinksInto(roots)) roots.push_back(std::move(link));
-  Scan scan =
-      ScanProject(*project_.sources, *config, std::move(roots), services_.pool, project_.before_listing);
-  scan.unreadable.insert(scan.unreadable.end(), being_written.begin(), being_written.end());
+  return ScanProject(*project_.sources, config, std::move(roots), services_.pool, project_.before_listing);
+}
+
+Survey Intake::Absorb(Scan scan, std::shared_ptr<const ProjectConfig> config, Extent extent, Lock& lock) {
   const std::vector<Diagnostic> known = project_.files.Problems();
   for (const Diagnostic& problem : scan.problems) {
     if (std::find(known.begin(), known.end(), problem) == known.end()) mailbox_.Problem(problem);
@@ -165,7 +173,7 @@ Result<Survey> Intake::LookAt(std::span<const std::string> paths, Lock& lock) {
       pending.push_back(std::move(named));
   }
   lock.unlock();
-  return Rescan(std::move(roots), project_.config, Extent::kChanges, lock);
+  return Absorb(Walk(std::move(roots), *project_.config), project_.config, Extent::kChanges, lock);
 }
 
 Result<SourceEntry*> Intake::FindSource(std::string_view text) {

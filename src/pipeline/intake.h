@@ -27,9 +27,12 @@ class Intake {
   Result<BatchId> EnqueueBatch(std::span<const std::string> paths, Priority priority,
                                BatchCallback on_finished);
 
-  /// Looks at `paths`, but leaves alone the files in `being_written`, which is sorted.
-  void TakeChanges(std::vector<VirtualPath> paths, const std::vector<VirtualPath>& being_written,
-                   Extent extent);
+  enum class Patience : std::uint8_t { kNone, kUntilQuiet };
+
+  /// Looks at `paths`, but leaves alone the files in `being_written`. False if it took nothing in, because it
+  /// is patient and a file has only just changed.
+  bool TakeChanges(std::vector<VirtualPath> paths, const std::vector<VirtualPath>& being_written,
+                   Extent extent, Patience patience);
 
   /// Queues the sources that failed through no fault of their own. False if there are none.
   bool RetryMachineFailures();
@@ -42,8 +45,8 @@ class Intake {
 
   // These need scan_mutex held. Those given `lock` take it, unless they fail.
   Result<Survey> Load();
-  Survey Rescan(std::vector<VirtualPath> roots, std::shared_ptr<const ProjectConfig> config, Extent extent,
-                Lock& lock, const std::vector<VirtualPath>& being_written = {});
+  Scan Walk(std::vector<VirtualPath> roots, const ProjectConfig& config);
+  Survey Absorb(Scan scan, std::shared_ptr<const ProjectConfig> config, Extent extent, Lock& lock);
   Result<Survey> LookAt(std::span<const std::string> paths, Lock& lock);
 
   // These need the project's mutex held.

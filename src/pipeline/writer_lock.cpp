@@ -17,7 +17,7 @@ Result<DiskPath> FindProjectFolder(const DiskPath& given) {
 Result<std::unique_ptr<FileLock>> LockProject(const DiskPath& root) {
   const DiskPath state = root / kStateFolder;
   GALLEY_TRY(CreateFolders(state));
-  auto lock = FileLock::Take(state / "lock", DescribeThisProcess());
+  auto lock = FileLock::Take(LockPath(root), DescribeThisProcess());
   if (!lock && lock.GetError().code == ErrorCode::kBusy) {
     const std::string& holder = lock.GetError().message;
     return Error{ErrorCode::kBusy, "this project is held by " + (holder.empty() ? "another process" : holder),
@@ -27,6 +27,10 @@ Result<std::unique_ptr<FileLock>> LockProject(const DiskPath& root) {
   if (lock && !StatFile(state / ".gitignore"))
     (void)WriteFile(state / ".gitignore", AsBytes("*\n"), WriteMode::kCreate);
   return lock;
+}
+
+DiskPath LockPath(const DiskPath& root) {
+  return root / kStateFolder / "lock";
 }
 
 }  // namespace galley

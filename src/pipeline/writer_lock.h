@@ -13,4 +13,6 @@ Result<DiskPath> FindProjectFolder(const DiskPath& given);
 /// Makes this process the project's one writer, or fails with `ErrorCode::kBusy` and says who is.
 Result<std::unique_ptr<FileLock>> LockProject(const DiskPath& root);
 
+DiskPath LockPath(const DiskPath& root);
+
 }  // namespace galley

@@ -23,6 +23,7 @@ struct FileEvent {
   Type type = Type::kWritten;
   std::string path;  ///< From the root, with `/`.
   bool is_folder = false;
+  std::string renamed_from;  ///< If it was renamed into place from a watched folder.
 };
 
 class FolderWatcher {

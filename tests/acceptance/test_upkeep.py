@@ -97,6 +97,8 @@ class Importing(ProjectTest):
         self.project = Project(self.folder())
 
     def test_side_files_come_too_with_their_bytes(self):
+        (self.outside / "props/wood_normal.png").rename(self.outside / "shared.png")
+        (self.outside / "props/wood_normal.png").symlink_to("../shared.png")
         report = self.project.json("import", self.outside / "props/crate.gltf", self.outside / "props/barrel.obj",
                                    "--to", "things")
         names = ["crate.gltf", "crate.bin", "wood_albedo.png", "wood_normal.png", "barrel.obj", "barrel.mtl"]
@@ -104,6 +106,7 @@ class Importing(ProjectTest):
         for name in names:
             self.assertEqual(self.project.digests()[f"things/{name}"], self.outside.digests()[f"props/{name}"])
         self.assertEqual(self.project.cook("--strict")["unchanged"], 4)
+        self.assertIn("crate", self.project.assets())
 
     def test_side_files_in_other_folders_keep_their_places(self):
         (self.outside / "props/wood_albedo.png").rename(self.outside / "ui/wood_albedo.png")

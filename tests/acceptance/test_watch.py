@@ -52,6 +52,15 @@ class Watch(ProjectTest):
         self.expect("cooked new/deep/moss.png")
         self.stop()
 
+    def test_a_deleted_state_folder_is_made_again(self):
+        self.start()
+        (self.project / ".galley").rename(self.folder() / "away")
+        self.project.paint("moss.png", "green")
+        while not (self.project / ".galley/registry-desktop.db").exists() or "moss.png" not in self.project.assets():
+            self.assertIsNone(self.watch.poll())
+        self.project.run("cook", code=2)
+        self.stop()
+
     def test_polling_finds_changes_too(self):
         self.start("--poll")
         self.project.paint("ui/.heart.png", "blue")

@@ -62,13 +62,16 @@ TEST(OrdinaryFiles, WhatVersionControlLeavesIsNamedForWhatItIs) {
   ToyProject project(
       {{"empty.toy", ""},
        {"lfs.toy", "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 12\n"},
+       {"saving.toy", "a"},
+       {"saving.toy.meta", ""},
        {"merged.toy", "a"},
        {"merged.toy.meta", "<<<<<<< ours\nname = 'a'\n=======\nname = 'b'\n>>>>>>> theirs\n"}});
   const Files before = project.Tree();
 
   EXPECT_THAT(project.Cook().diagnostics,
               ElementsAre("empty.toy: is an empty file", HasSubstr("Git LFS pointer"),
-                          AllOf(HasSubstr("merged.toy.meta:1"), HasSubstr("conflict"))));
+                          AllOf(HasSubstr("merged.toy.meta:1"), HasSubstr("conflict")),
+                          "saving.toy.meta: is an empty file"));
   EXPECT_EQ(project.Tree(), before);
   EXPECT_THAT(project.Published(), IsEmpty());
 }

@@ -47,8 +47,19 @@ TEST_F(Pending, ASaveByRenameIsOneChangeWithNoWait) {
   EXPECT_THAT(ReadyAfter(100ms), IsEmpty());
 
   Note("a", Type::kWritten);
-  Note("new", Type::kWritten, kNew);
-  EXPECT_THAT(ReadyAfter(0ms), ElementsAre("a", "new"));
+  EXPECT_THAT(ReadyAfter(0ms), ElementsAre("a"));
+}
+
+TEST_F(Pending, ALoneNewFileWaitsAMomentAndABurstUntilItEnds) {
+  Note("lone", Type::kWritten, kNew);
+  EXPECT_THAT(ReadyAfter(10ms), ElementsAre("lone"));
+
+  Note("a", Type::kWritten, kNew);
+  Note("b", Type::kWritten, kNew);
+  EXPECT_THAT(ReadyAfter(200ms), IsEmpty());
+  Note("a.meta", Type::kWritten, kNew);
+  EXPECT_THAT(ReadyAfter(200ms), IsEmpty());
+  EXPECT_THAT(ReadyAfter(50ms), ElementsAre("a", "a.meta", "b"));
 }
 
 TEST_F(Pending, TheHalvesOfAMoveComeTogetherAndDoNotHoldUpASave) {

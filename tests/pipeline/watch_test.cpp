@@ -113,6 +113,44 @@ TEST_F(Watching, ASaveByRenameKeepsTheIdAndTheAssetNeverLeavesTheManifest) {
   for (const ImportEvent& event : heard.events) EXPECT_NE(event.outcome, ImportOutcome::kRemoved);
 }
 
+TEST_F(Watching, IdsFollowTheirFilesOntoPathsThatWereTaken) {
+  for (const std::string name : {"left/a.toy", "left/b.toy", "right/a.toy"}) project.Write(name, name);
+  Start();
+  const std::array ids = {IdOf("left/a.toy"), IdOf("left/b.toy"), IdOf("right/a.toy")};
+
+  project.Move("left", "old");
+  project.Move("right", "left");
+  Await("old/a.toy", "left/a.toy");
+  EXPECT_EQ((std::array{IdOf("old/a.toy"), IdOf("old/b.toy"), IdOf("left/a.toy")}), ids);
+
+  for (const std::string suffix : {"", ".meta"}) {
+    project.Move("old/a.toy" + suffix, "old/aside");
+    project.Move("old/b.toy" + suffix, "old/a.toy" + suffix);
+    project.Move("old/aside", "old/b.toy" + suffix);
+  }
+  Await("old/a.toy", "left/b.toy");
+  EXPECT_EQ((std::array{IdOf("old/b.toy"), IdOf("old/a.toy"), IdOf("left/a.toy")}), ids);
+}
+
+TEST_F(Watching, ACheckoutBringsItsOwnSidecars) {
+  Start();
+  for (int i = 0; i < 20; ++i) project.Write(std::to_string(i) + ".toy", "new");
+  TickFor(20ms);
+  EXPECT_FALSE(project.Has("0.toy.meta"));
+
+  project.Write("0.toy.meta", "[settings]\nflavour = 'mint'");
+  Await("0.toy", "new+mint");
+}
+
+TEST_F(Watching, LinksAreFollowedToTargetsThatAreHiddenOrStillToCome) {
+  std::filesystem::create_symlink(".hidden/a.toy", project.folder / "link.toy");
+  Start();
+  for (const char* text : {"one", "two"}) {
+    project.Write(".hidden/a.toy", text);
+    Await("link.toy", text);
+  }
+}
+
 TEST_F(Watching, ASlowWriteIsNotCookedUntilItIsClosed) {
   Start();
   std::ofstream file(project.folder / "gloss.paint");

@@ -46,6 +46,7 @@ class Additions {
 
 struct Shipment {
   std::vector<VirtualPath> files;
+  std::vector<VirtualPath> sidecars;
   std::vector<std::string> sources;  ///< Those of `files` that are.
 };
 
@@ -100,20 +101,24 @@ class Import final : public Command {
     if (trial.Count(ImportOutcome::kFailed) > 0) return trial;
 
     Additions additions(*project.sources);
-    for (const VirtualPath& path : shipment.files) {
-      GALLEY_ASSIGN(const FileContent file, staging->Read(path));
-      GALLEY_TRY(additions.Add(project.files.OnDisk(path), file.bytes));
+    for (const auto* paths : {&shipment.sidecars, &shipment.files}) {
+      for (const VirtualPath& path : *paths) {
+        GALLEY_ASSIGN(const FileContent file, staging->Read(path));
+        GALLEY_TRY(additions.Add(project.files.OnDisk(path), file.bytes));
+      }
     }
 
     // If another process is the writer, they are cooked by its watching or by the next cook.
     Result<PartialCook> cook = CookSome(OptionsOf(project, common), shipment.sources);
-    if (!cook && cook.GetError().code == ErrorCode::kBusy) cook = std::move(trial);
+    if (!cook && cook.GetError().code == ErrorCode::kBusy) cook = trial;
     if (cook)
       std::erase_if(cook->events, [&](const ImportEvent& event) {
         return std::ranges::count(shipment.sources, event.path) == 0;
       });
     if (cook && cook->Count(ImportOutcome::kFailed) == 0) {
       additions.Keep();
+      // A side file that was not found matters even if the project has another of that name.
+      cook->events.insert(cook->events.end(), trial.events.begin(), trial.events.end());
     } else {
       additions.Undo();
       (void)CookSome(OptionsOf(project, common), std::vector<std::string>());
@@ -136,6 +141,15 @@ class Import final : public Command {
       if (*is_new) shipment.files.push_back(path);
       if (*is_new && CheckCanBeSource(project.steps, *project.config, path))
         shipment.sources.push_back(path.Text());
+
+      // Other engines have .meta files too, which are no sidecars.
+      const Result<FileContent> sidecar =
+          ReadFile(DiskPath(each.location.Text() + std::string(kSidecarSuffix)));
+      if (!*is_new || !sidecar || ParseSidecar(AsText(sidecar->bytes)).choices.error ||
+          project.files.Facts(path).sidecar != Stamp::kNone)
+        continue;
+      GALLEY_TRY(WriteNewFile(staging, SidecarPath(path), sidecar->bytes));
+      shipment.sidecars.push_back(SidecarPath(path));
     }
     return {};
   }

@@ -4,6 +4,8 @@
 #include "cli/cook_report.h"
 #include "cli/output.h"
 #include "cli/project_options.h"
+#include "pipeline/files/scanner.h"
+#include "pipeline/writer_lock.h"
 #include "platform/system.h"
 
 namespace galley::cli {
@@ -12,11 +14,12 @@ namespace {
 /// Reports the first cook as `cook` does, and after that each change.
 class WatchReport final : public CookReport {
  public:
-  WatchReport(ImportCoordinator& coordinator, Warnings warnings, bool json)
-      : CookReport(coordinator, warnings), json_(json) {}
+  WatchReport(ImportCoordinator& coordinator, Warnings warnings, bool json, bool ready)
+      : CookReport(coordinator, warnings), json_(json), ready_(ready) {}
 
   void Ready() {
-    Finish(json_ ? Summary::kNone : Summary::kText, {});
+    Finish(json_ || ready_ ? Summary::kNone : Summary::kText, {});
+    if (ready_) return;
     json_ ? PrintJson({{"event", "ready"}}) : PrintLine("Watching for changes. Ctrl-C stops.");
     ready_ = true;
   }
@@ -55,7 +58,7 @@ class WatchReport final : public CookReport {
   }
 
   bool json_;
-  bool ready_ = false;
+  bool ready_;
   std::set<std::string> failed_;
 };
 
@@ -70,8 +73,20 @@ class Watch final : public Command {
   Result<ExitCode> Run(const CommonOptions& common) override {
     GALLEY_ASSIGN(const CoordinatorOptions options, options_.Resolve(common));
     CatchInterrupts();
+    for (bool again = false;; again = true) {
+      GALLEY_ASSIGN(const Status closed, WatchWhileLocked(options, common, again));
+      if (WasInterrupted()) return closed ? ExitCode::kDone : Fail(common, "", closed.GetError());
+      PrintDiagnostic(
+          {Severity::kWarning, std::string(kStateFolder), 0, "was deleted, and is being made again"});
+    }
+  }
+
+ private:
+  /// Until it is interrupted, or its lock and registry are deleted under it. Gives the outcome of closing.
+  Result<Status> WatchWhileLocked(const CoordinatorOptions& options, const CommonOptions& common,
+                                  bool again) const {
     GALLEY_ASSIGN(const auto coordinator, OpenCoordinator(options));
-    WatchReport report(*coordinator, options_.GetWarnings(), common.json);
+    WatchReport report(*coordinator, options_.GetWarnings(), common.json, again);
 
     // Not until it is idle: a stream of saves must not put off "ready".
     GALLEY_ASSIGN(const BatchId batch,
@@ -79,14 +94,12 @@ class Watch final : public Command {
     while (!WasInterrupted() && !coordinator->GetBatch(batch).finished) report.Pump();
     coordinator->Tick(0);
     if (!WasInterrupted()) report.Ready();
-    while (!WasInterrupted()) report.Pump();
+    while (!WasInterrupted() && StatFile(LockPath(DiskPath(options.project)))) report.Pump();
 
-    const Status closed = coordinator->Close();
     report.ClearProgress();
-    return closed ? ExitCode::kDone : Fail(common, "", closed.GetError());
+    return coordinator->Close();
   }
 
- private:
   CookOptions options_;
   bool poll_ = false;
 };

@@ -68,6 +68,10 @@ std::string WithLine(std::string_view text, const toml::node* after, const std::
 }  // namespace
 
 Sidecar ParseSidecar(std::string_view text) {
+  // It may be in the middle of being saved, and writing an id into it would lose what is to come.
+  if (text.empty())
+    return {
+        .choices = {.error = Invalid("is an empty file", "restore it from version control, or delete it")}};
   // Nearly every sidecar is exactly as galley wrote it.
   if (text.starts_with(kPlainStart) && text.substr(kPlainStart.size()).ends_with(kPlainEnd)) {
     const auto id =

@@ -70,6 +70,16 @@ std::vector<VirtualPath> FileTable::LinksInto(const std::vector<VirtualPath>& ch
   return found;
 }
 
+std::vector<VirtualPath> FileTable::DoubtfulLinks() const {
+  const std::shared_lock lock(mutex_);
+  std::vector<VirtualPath> paths;
+  for (const auto& [path, link] : links_) paths.push_back(link.path);
+  for (const auto& [path, problem] : problems_) {
+    if (problem.severity == Severity::kWarning) paths.push_back(path);
+  }
+  return paths;
+}
+
 VirtualPath FileTable::Spelled(const VirtualPath& path) const {
   const auto found = spellings_.empty() ? spellings_.end() : spellings_.find(path);
   return found == spellings_.end() ? path : found->second;

@@ -63,6 +63,9 @@ class FileTable {
   /// Linked files whose targets lie within any of `changed`.
   std::vector<VirtualPath> LinksInto(const std::vector<VirtualPath>& changed) const;
 
+  /// Links, and whatever else a scan has warned of, such as a link that leads nowhere.
+  std::vector<VirtualPath> DoubtfulLinks() const;
+
   VirtualPath OnDisk(const VirtualPath& path) const;
   VirtualPath SidecarOnDisk(const VirtualPath& source) const;
 

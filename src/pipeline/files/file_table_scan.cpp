@@ -36,6 +36,11 @@ FileChanges FileTable::Apply(Scan scan) {
   DropUnseen(scan, changes.files);
 
   for (VirtualPath& folder : scan.folders) folders_.insert(std::move(folder));
+  // A file can be scanned before its folder ever is.
+  for (const VirtualPath& root : scan.roots) {
+    for (VirtualPath folder = root.Parent(); !folder.IsRoot(); folder = folder.Parent())
+      folders_.insert(folder);
+  }
   std::erase_if(problems_, [&](const auto& problem) { return IsWithinAny(problem.first, scan.roots); });
   for (Diagnostic& problem : scan.problems) problems_[VirtualPath::Trusted(problem.path)] = problem;
 

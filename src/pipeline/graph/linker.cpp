@@ -95,8 +95,10 @@ class Linker {
       if (const SourceEntry* rival = FindRival(name)) {
         links_.diagnostics.push_back(
             {Severity::kError, SidecarPath(*entry_.path).Text(), 0,
-             fmt::format(R"(the name "{}" is also that of {})", name, rival->path->Text()),
-             "change or remove it in one of the two sidecars"});
+             fmt::format(R"(the {} "{}" is also a name of the source {})",
+                         name == choices.name ? "name" : "alias", name, rival->path->Text()),
+             rival->path->Text() == name ? "change or remove it in this sidecar"
+                                         : "change or remove it in one of the two sidecars"});
       }
     }
   }

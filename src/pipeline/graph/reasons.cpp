@@ -32,10 +32,15 @@ void ExplainJob(const JobRecipe& before, const JobRecipe& now, std::string_view 
   for (const JobRecipe* job : {&before, &now}) {
     for (const auto& [name, value] : job->settings.values) names.insert(name);
   }
+  const bool other_changed = std::ranges::any_of(now.settings.values, [&](const auto& setting) {
+    return ValueText(before.settings, setting.first) != ToString(setting.second);
+  });
   for (const std::string& name : names) {
     const std::string was = ValueText(before.settings, name);
     const std::string is = ValueText(now.settings, name);
-    if (was != is) add(fmt::format("{}the setting {} changed from {} to {}", prefix, name, was, is));
+    // One that no longer applies is a result of the change, not a cause.
+    if (was != is && (now.settings.values.contains(name) || !other_changed))
+      add(fmt::format("{}the setting {} changed from {} to {}", prefix, name, was, is));
   }
 }
 

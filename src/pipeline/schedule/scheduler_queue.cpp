@@ -13,7 +13,7 @@ namespace {
 constexpr std::size_t kMostTasks = 1024;
 constexpr std::size_t kRefillBelow = 256;
 
-std::size_t Level(Priority priority) {
+std::size_t LevelOf(Priority priority) {
   return static_cast<std::size_t>(priority);
 }
 
@@ -133,8 +133,8 @@ void Scheduler::Raise(Work& work, Priority priority) {
     pending.pop_back();
     if (priority <= next.priority) continue;
     if (next.may_request) {
-      --requesters_[Level(next.priority)];
-      ++requesters_[Level(priority)];
+      --requesters_[LevelOf(next.priority)];
+      ++requesters_[LevelOf(priority)];
     }
     next.priority = priority;
     if (next.phase == Phase::kQueued) {
@@ -142,7 +142,7 @@ void Scheduler::Raise(Work& work, Priority priority) {
       queue_.Raise(next.path, priority) ? mailbox_.Wake() : AdmitNow(next);
       continue;
     }
-    if (next.phase == Phase::kAwaitingRequests) awaiting_requests_[Level(priority)].push_back(next.path);
+    if (next.phase == Phase::kAwaitingRequests) awaiting_requests_[LevelOf(priority)].push_back(next.path);
     for (const auto& cook : next.attempt->cooks) services_.pool.Raise(cook->task, priority);
     for (const VirtualPath& target : project_.graph.Targets(next.path)) {
       if (Work* lent_to = Find(target)) pending.push_back(lent_to);
@@ -215,7 +215,7 @@ void Scheduler::Retire(Work& work) {
 
 void Scheduler::ExpectRequests(Work& work, bool expected) {
   if (std::exchange(work.may_request, expected) == expected) return;
-  std::size_t& count = requesters_[Level(work.priority)];
+  std::size_t& count = requesters_[LevelOf(work.priority)];
   count = expected ? count + 1 : count - 1;
   if (count == 0) PlanReadySources();
 }
@@ -229,14 +229,14 @@ void Scheduler::AwaitRequests(Work& work) {
   ++work.attempt->plan_number;
   work.attempt->requests = Basis::kNone;
   work.phase = Phase::kAwaitingRequests;
-  awaiting_requests_[Level(work.priority)].push_back(work.path);
+  awaiting_requests_[LevelOf(work.priority)].push_back(work.path);
   PlanReadySources();
 }
 
 void Scheduler::PlanReadySources() {
   for (const Priority priority : {Priority::kImmediate, Priority::kNormal, Priority::kBackground}) {
     if (stopped_ || !RequestsAreIn(priority)) return;
-    for (VirtualPath& path : std::exchange(awaiting_requests_[Level(priority)], {})) {
+    for (VirtualPath& path : std::exchange(awaiting_requests_[LevelOf(priority)], {})) {
       Submit(priority, [this, path = std::move(path)] {
         Lock lock(project_.mutex);
         Work* work = Find(path);

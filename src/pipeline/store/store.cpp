@@ -13,7 +13,7 @@ constexpr ByteSize kMostUncommitted = Mebibytes(64);
 constexpr std::size_t kMissesWorthAList = 2000;
 
 // Row ids give the order of age. A large blob's row has its size and no value.
-constexpr Database::Schema kSchema = {
+constexpr Database::Schema kStoreSchema = {
     1, "CREATE TABLE entries (key BLOB NOT NULL UNIQUE, size INTEGER NOT NULL, value BLOB)"};
 
 VirtualPath FileOf(const Hash& hash) {
@@ -24,7 +24,7 @@ VirtualPath FileOf(const Hash& hash) {
 
 Result<std::unique_ptr<Store>> Store::Open(const DiskPath& folder) {
   GALLEY_TRY(CreateFolders(folder));
-  GALLEY_ASSIGN(auto index, Database::Open(folder / "index.db", kSchema, Access::kReadWrite));
+  GALLEY_ASSIGN(auto index, Database::Open(folder / "index.db", kStoreSchema, Access::kReadWrite));
   // Keys are random, so a large cook touches the whole index. The cache grows only as it is used.
   GALLEY_TRY(index->Query("PRAGMA cache_size = -65536"));
   return std::make_unique<Store>(std::move(index), folder);

@@ -34,7 +34,9 @@ Status CheckNoReaderIsLeftBehind(Project& project, const VirtualPath& from) {
 Result<std::vector<MovedSource>> SourcesToMove(Project& project, const VirtualPath& from,
                                                const VirtualPath& to) {
   std::vector<MovedSource> moves;
+  std::unordered_set<AssetId> copied;
   project.registry.ForEach([&](const SourceEntry& entry) {
+    if (entry.importer != nullptr && entry.claimed != entry.id) copied.insert(entry.claimed);
     if (entry.importer == nullptr || !entry.path->IsWithin(from)) return;
     moves.push_back({*entry.path, *entry.path == from ? to : to.Child(entry.path->RelativeTo(from))});
   });
@@ -45,6 +47,10 @@ Result<std::vector<MovedSource>> SourcesToMove(Project& project, const VirtualPa
       return Within(move.to.Text(), usable.GetError());
     if (project.steps.ImporterFor(move.to.Extension()) != project.steps.ImporterFor(move.from.Extension()))
       return Invalid("moving does not convert a file", "keep the extension ." + move.from.Extension());
+    const SourceEntry& source = *project.registry.FindSource(move.from);
+    if (copied.contains(source.claimed) && source.claimed == source.id)
+      return Invalid(move.from.Text() + " has been copied with its sidecar",
+                     "run `galley cook` first, which gives the copy an id of its own");
     for (const VirtualPath& other : project.graph.Followers(NameTopic(move.to.Text()))) {
       if (other != move.from)
         return Invalid(move.to.Text() + " is a name of " + other.Text(),
@@ -82,7 +88,8 @@ Result<std::vector<MovedSource>> MoveSources(Project& project, const VirtualPath
   Mount& files = *project.sources;
   const Result<FileInfo> info = files.Stat(project.files.OnDisk(from), Links::kDoNotFollow);
   if (!info || from.IsRoot() || IsClutter(from))
-    return NotFound(from.Text() + " is not a source or a folder of the project");
+    return NotFound(from.Text() + " is not a source or a folder of the project",
+                    "give a path from the project's folder, " + project.root.Text());
   const bool is_folder = info->type == FileType::kFolder;
   GALLEY_TRY(CheckNoReaderIsLeftBehind(project, from));
   if (!is_folder && project.registry.FindSource(from) == nullptr)

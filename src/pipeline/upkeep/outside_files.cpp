@@ -12,8 +12,12 @@
 namespace galley {
 namespace {
 
-constexpr int kFoldersUp = 2;
+constexpr int kFoldersUp = 4;
 constexpr int kFoldersDown = 2;
+
+bool IsHidden(const VirtualPath& path) {
+  return ('/' + path.Text()).find("/.") != std::string::npos;
+}
 
 /// The folders around an outside file. Only those that a path leads to are listed, since they may be huge.
 class Surroundings {
@@ -69,7 +73,11 @@ class Surroundings {
     const auto listing = mount_->List(folder);
     for (std::size_t i = 0; listing && i < (*listing)->Count(); ++i) {
       const std::string_view name = (*listing)->Name(i);
-      const Result<FileInfo> info = (*listing)->Stat(i);
+      Result<FileInfo> info = (*listing)->Stat(i);
+      if (info && info->type == FileType::kLink) {
+        const Result<VirtualPath> target = mount_->FollowLink(folder.Child(name));
+        if (target && !IsHidden(*target)) info = mount_->Stat(*target, Links::kFollow);
+      }
       if (info && info->type == type && !IsClutter(VirtualPath().Child(name)))
         children.push_back(folder.Child(name));
     }

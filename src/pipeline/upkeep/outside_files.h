@@ -14,7 +14,7 @@ struct OutsideFile {
 
 /// `file` first, then what it reads and refers to, however deep. What cannot be found is left for the cook to
 /// report. So that a stranger's file cannot pull in whatever it names, only plain files count, with no hidden
-/// name on the way, under the folder two above it.
+/// name on the way, under the folder four above it. A link counts if it stays there.
 Result<std::vector<OutsideFile>> GatherOutsideFiles(const DiskPath& file, const StepTable& steps);
 
 }  // namespace galley

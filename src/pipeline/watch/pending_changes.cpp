@@ -11,25 +11,45 @@ using Type = FileEvent::Type;
 // Some programs keep a file open for good, so one that has been quiet this long is taken as it is.
 constexpr auto kOpenFileWait = 2s;
 constexpr auto kAppearedWait = 50ms;
-constexpr auto kGoneWait = 250ms;
-constexpr auto kLongestGoneWait = 5s;
+constexpr auto kLoneNewFileWait = 10ms;
+constexpr auto kGroupWait = 250ms;
+constexpr auto kLongestGroupWait = 10s;
 
 }  // namespace
 
 void PendingChanges::Note(const VirtualPath& path, Type type, Familiarity familiarity, Time now) {
-  const auto [found, is_new] = changes_.try_emplace(path, Change{type, familiarity, now});
-  Change& change = found->second;
+  const auto [found, is_new] = changes_.try_emplace(path, Change{Type::kWritten, Familiarity::kKnown});
   if (!is_new && type == Type::kTouched) return;
-  if (!is_new && change.type == Type::kGone) --gone_count_;
+  const Change before = found->second;
+  found->second = {type, is_new ? familiarity : before.familiarity,
+                   now + (type == Type::kWriting    ? kOpenFileWait
+                          : type == Type::kAppeared ? kAppearedWait
+                                                    : 0ms),
+                   before.is_moving};
+  Regroup(before, found->second, now);
+}
 
-  // What was never known cannot be the start of a move.
-  change.type = type == Type::kGone && familiarity == Familiarity::kNew ? Type::kWritten : type;
-  change.ready = now + (type == Type::kWriting    ? kOpenFileWait
-                        : type == Type::kAppeared ? kAppearedWait
-                                                  : 0ms);
-  if (change.type != Type::kGone) return;
-  if (gone_count_++ == 0) first_gone_ = now;
-  gone_ready_ = std::min(now + kGoneWait, first_gone_ + kLongestGoneWait);
+void PendingChanges::NoteMove(const VirtualPath& path, Time now) {
+  const auto found = changes_.find(path);
+  if (found == changes_.end()) return;
+  const Change before = found->second;
+  found->second.is_moving = true;
+  Regroup(before, found->second, now);
+}
+
+bool PendingChanges::IsMoving(const VirtualPath& path) const {
+  const auto found = changes_.find(path);
+  return found != changes_.end() && found->second.is_moving;
+}
+
+void PendingChanges::Regroup(const Change& before, const Change& after, Time now) {
+  if (group_size_ == 0) group_start_ = now;
+  group_size_ = group_size_ + (after.IsInGroup() ? 1 : 0) - (before.IsInGroup() ? 1 : 0);
+  if (!after.IsInGroup()) return;
+  const bool is_lone_new_file =
+      group_size_ == 1 && !after.is_moving && after.familiarity == Familiarity::kNew;
+  group_ready_ =
+      std::min(now + (is_lone_new_file ? kLoneNewFileWait : kGroupWait), group_start_ + kLongestGroupWait);
 }
 
 std::vector<VirtualPath> PendingChanges::TakeReady(Time now) {
@@ -37,8 +57,8 @@ std::vector<VirtualPath> PendingChanges::TakeReady(Time now) {
   for (const auto& [path, change] : changes_) {
     if (ReadyTime(change) <= now) ready.push_back(path);
   }
-  for (const VirtualPath& path : ready)
-    gone_count_ -= changes_.extract(path).mapped().type == Type::kGone ? 1 : 0;
+  for (const VirtualPath& path : ready) group_size_ -= changes_.extract(path).mapped().IsInGroup() ? 1 : 0;
+  if (now >= group_ready_) group_start_ = now;
   return ready;
 }
 
@@ -57,8 +77,10 @@ std::vector<VirtualPath> PendingChanges::BeingWritten() const {
 }
 
 PendingChanges::Time PendingChanges::ReadyTime(const Change& change) const {
-  const bool may_be_a_move = change.type == Type::kGone || change.familiarity == Familiarity::kNew;
-  return gone_count_ > 0 && may_be_a_move ? std::max(change.ready, gone_ready_) : change.ready;
+  if (!change.IsInGroup()) return change.ready;
+  // One half of a move must not be left out for having just been made again.
+  return change.is_moving && change.type != Type::kWriting ? group_ready_
+                                                           : std::max(change.ready, group_ready_);
 }
 
 }  // namespace galley

@@ -1,8 +1,8 @@
 // Decides when each reported change is ready to be looked at.
 //
-// A finished write is ready at once. The waits are for what is not finished: a file that is still open, and a
-// file that has gone, which may be half of a save by rename or of a move. While anything has just gone, new
-// paths wait with it, so that both halves of a move are seen together and the id is kept.
+// A finished write to a known file is ready at once. The waits are for what is not finished: a file that is
+// still open, and the parts of a move, a copy or a checkout. Those are all looked at together once they stop
+// coming, so that a move keeps its id, and a new source is not given a sidecar just before its own arrives.
 #pragma once
 
 #include <chrono>
@@ -23,6 +23,10 @@ class PendingChanges {
 
   void Note(const VirtualPath& path, FileEvent::Type type, Familiarity familiarity, Time now);
 
+  /// Makes a pending path wait with the group, whatever else happens to it.
+  void NoteMove(const VirtualPath& path, Time now);
+  bool IsMoving(const VirtualPath& path) const;
+
   /// The paths that are ready, which are then forgotten.
   std::vector<VirtualPath> TakeReady(Time now);
 
@@ -37,14 +41,20 @@ class PendingChanges {
     FileEvent::Type type = FileEvent::Type::kWritten;
     Familiarity familiarity = Familiarity::kNew;
     Time ready;
+    bool is_moving = false;
+
+    bool IsInGroup() const {
+      return is_moving || familiarity == Familiarity::kNew || type == FileEvent::Type::kGone;
+    }
   };
 
+  void Regroup(const Change& before, const Change& after, Time now);
   Time ReadyTime(const Change& change) const;
 
   std::map<VirtualPath, Change> changes_;
-  Time first_gone_;
-  Time gone_ready_;  ///< Shared by all that has gone.
-  std::size_t gone_count_ = 0;
+  std::size_t group_size_ = 0;
+  Time group_start_;
+  Time group_ready_;
 };
 
 }  // namespace galley

@@ -13,7 +13,8 @@ using Type = FileEvent::Type;
 
 // Polling never takes more than a tenth of the time.
 constexpr auto kShortestPollInterval = 200ms;
-constexpr int kIntervalPerCost = 10;
+constexpr int kPollIntervalPerCost = 10;
+constexpr unsigned kMostPollsPutOff = 10;
 
 constexpr auto kFirstRetry = 2s;
 constexpr auto kLongestRetry = 120s;
@@ -59,6 +60,7 @@ void ProjectWatcher::Run() {
   { const std::lock_guard scan_lock(project_.scan_mutex); }
   while (!stopping_) {
     polling_ ? Poll() : TakeEvents();
+    LookThroughLinksWhenDue();
     RetryWhenDue();
   }
 }
@@ -89,6 +91,12 @@ void ProjectWatcher::Note(const FileEvent& event) {
   if (event.is_folder && event.type == Type::kAppeared) WatchFolder(path);
   const bool known = event.is_folder ? event.type == Type::kGone : IsKnown(path);
   pending_.Note(path, event.type, known ? Familiarity::kKnown : Familiarity::kNew, Clock::now());
+
+  // A save by rename comes from a file that was never known, and is no move.
+  const VirtualPath from = VirtualPath::Trusted(event.renamed_from);
+  const bool is_move = !from.IsRoot() && (IsKnown(from) || pending_.IsMoving(from));
+  if (is_move) pending_.NoteMove(from, Clock::now());
+  if (is_move || (event.is_folder && event.type != Type::kTouched)) pending_.NoteMove(path, Clock::now());
 }
 
 bool ProjectWatcher::IsKnown(const VirtualPath& path) const {
@@ -99,7 +107,7 @@ bool ProjectWatcher::IsKnown(const VirtualPath& path) const {
 
 void ProjectWatcher::Poll() {
   std::unique_lock lock(stop_mutex_);
-  const auto interval = std::max<Clock::duration>(kShortestPollInterval, kIntervalPerCost * poll_cost_);
+  const auto interval = std::max<Clock::duration>(kShortestPollInterval, kPollIntervalPerCost * poll_cost_);
   if (stop_asked_.wait_for(lock, interval, [&] { return stopping_.load(); })) return;
   lock.unlock();
 
@@ -115,8 +123,21 @@ void ProjectWatcher::Look(std::vector<VirtualPath> paths) {
   const Stamp stamp = covers_config ? ConfigStamp() : config_stamp_;
   const bool config_changed = covers_config && (stamp != config_stamp_ || stamp == Stamp::kUnsure);
   config_stamp_ = stamp;
-  intake_.TakeChanges(std::move(paths), pending_.BeingWritten(),
-                      config_changed ? Extent::kEverything : Extent::kChanges);
+  // Polling cannot tell what is unfinished, so it lets a burst of writes end, within reason.
+  const bool may_put_off = polling_ && !config_changed && polls_put_off_ < kMostPollsPutOff;
+  const bool taken = intake_.TakeChanges(
+      std::move(paths), pending_.BeingWritten(), config_changed ? Extent::kEverything : Extent::kChanges,
+      may_put_off ? Intake::Patience::kUntilQuiet : Intake::Patience::kNone);
+  polls_put_off_ = taken ? 0 : polls_put_off_ + 1;
+}
+
+/// A link's target may be in a folder that is not watched, or may not exist yet.
+void ProjectWatcher::LookThroughLinksWhenDue() {
+  if (polling_ || Clock::now() < next_link_check_ || pending_.NextReady()) return;
+  const Clock::time_point start = Clock::now();
+  if (std::vector<VirtualPath> links = project_.files.DoubtfulLinks(); !links.empty()) Look(std::move(links));
+  next_link_check_ =
+      Clock::now() + std::max<Clock::duration>(1s, kPollIntervalPerCost * (Clock::now() - start));
 }
 
 void ProjectWatcher::RetryWhenDue() {

@@ -30,6 +30,7 @@ class ProjectWatcher {
   bool IsKnown(const VirtualPath& path) const;
   void Poll();
   void Look(std::vector<VirtualPath> paths);
+  void LookThroughLinksWhenDue();
   void RetryWhenDue();
   void WatchFolder(const VirtualPath& folder);
   Stamp ConfigStamp() const;
@@ -44,6 +45,8 @@ class ProjectWatcher {
   Clock::duration poll_cost_{};
   Clock::duration retry_interval_;
   Clock::time_point next_retry_;
+  Clock::time_point next_link_check_;
+  unsigned polls_put_off_ = 0;
 
   std::mutex stop_mutex_;
   std::condition_variable stop_asked_;

@@ -69,7 +69,9 @@ class InotifyWatcher final : public FolderWatcher {
                       : is(IN_ATTRIB)                      ? Type::kTouched
                       : is(IN_MODIFY) || IsEmptyFile(path) ? Type::kWriting
                                                            : Type::kAppeared;
-    events.push_back({type, std::move(path), is(IN_ISDIR)});
+    if (is(IN_MOVED_FROM)) last_rename_ = {event.cookie, path};
+    const bool is_rename = is(IN_MOVED_TO) && event.cookie == last_rename_.first;
+    events.push_back({type, std::move(path), is(IN_ISDIR), is_rename ? last_rename_.second : ""});
   }
 
   bool IsEmptyFile(const std::string& path) const {
@@ -92,6 +94,7 @@ class InotifyWatcher final : public FolderWatcher {
   Descriptor interrupt_;
   std::mutex mutex_;
   std::unordered_map<int, std::string> folders_;
+  std::pair<std::uint32_t, std::string> last_rename_;
   std::array<char, 1U << 17U> buffer_{};
 };
 
