@@ -55,7 +55,7 @@ void PendingChanges::Regroup(const Change& before, const Change& after, Time now
 std::vector<VirtualPath> PendingChanges::TakeReady(Time now) {
   std::vector<VirtualPath> ready;
   for (const auto& [path, change] : changes_) {
-    if (ReadyTime(change) <= now) ready.push_back(path);
+    if (ReadyTime(path, change) <= now) ready.push_back(path);
   }
   for (const VirtualPath& path : ready) group_size_ -= changes_.extract(path).mapped().IsInGroup() ? 1 : 0;
   if (now >= group_ready_) group_start_ = now;
@@ -64,7 +64,8 @@ std::vector<VirtualPath> PendingChanges::TakeReady(Time now) {
 
 std::optional<PendingChanges::Time> PendingChanges::NextReady() const {
   std::optional<Time> next;
-  for (const auto& [path, change] : changes_) next = std::min(next.value_or(Time::max()), ReadyTime(change));
+  for (const auto& [path, change] : changes_)
+    next = std::min(next.value_or(Time::max()), ReadyTime(path, change));
   return next;
 }
 
@@ -76,8 +77,13 @@ std::vector<VirtualPath> PendingChanges::BeingWritten() const {
   return paths;
 }
 
-PendingChanges::Time PendingChanges::ReadyTime(const Change& change) const {
-  if (!change.IsInGroup()) return change.ready;
+PendingChanges::Time PendingChanges::ReadyTime(const VirtualPath& path, const Change& change) const {
+  bool waits = change.IsInGroup();
+  // While a folder moves, a path within it may already mean another file.
+  for (VirtualPath folder = path.Parent(); !waits && group_size_ > 0 && !folder.IsRoot();
+       folder = folder.Parent())
+    waits = IsMoving(folder);
+  if (!waits) return change.ready;
   // One half of a move must not be left out for having just been made again.
   return change.is_moving && change.type != Type::kWriting ? group_ready_
                                                            : std::max(change.ready, group_ready_);

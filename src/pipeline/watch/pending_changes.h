@@ -49,7 +49,7 @@ class PendingChanges {
   };
 
   void Regroup(const Change& before, const Change& after, Time now);
-  Time ReadyTime(const Change& change) const;
+  Time ReadyTime(const VirtualPath& path, const Change& change) const;
 
   std::map<VirtualPath, Change> changes_;
   std::size_t group_size_ = 0;
