@@ -7,8 +7,9 @@ from pathlib import Path
 import encoders
 import game
 import scale
+import textures
 
-BENCHMARKS = {module.__name__: module for module in (game, scale, encoders)}
+BENCHMARKS = {module.__name__: module for module in (game, scale, encoders, textures)}
 
 
 def main(names):

@@ -1,5 +1,3 @@
-add_executable(bench-encoders main.cpp)
-target_include_directories(bench-encoders PRIVATE ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(bench-encoders PRIVATE galley_kinds_texture galley_codecs galley_steps fmt::fmt)
-galley_strict_warnings(bench-encoders)
+galley_program(bench-encoders "main.cpp;samples.cpp"
+  galley_kinds_texture galley_codecs galley_steps fmt::fmt nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 add_dependencies(benchmarks bench-encoders)

@@ -1,16 +1,16 @@
-// bench-encoders FOLDER [--each]: the speed and error of each block encoder on a folder's PNGs, on one core.
+// bench-encoders FOLDER [FORMAT | FORMAT:LIBRARY:SETTING]...
 //
-// Top level only, equal channel weights. Speed is all pixels over all CPU time, the best of three runs.
-// PSNR is taken for each image, then averaged.
+// Measures block encoders on the PNG and HDR files below FOLDER, on one core, and prints a line of JSON for
+// each encoder, setting and image. "png" and "mips" count as formats. With none named, it measures them all.
+//
+// A peer is a shared library with this function. `pixels` are RGBA: bytes, or for BC6H halves.
+//
+//   extern "C" int galley_peer_encode(const char* setting, const void* pixels, int width, int height, void*
+//   blocks);
+#include <dlfcn.h>
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <cmath>
-#include <ctime>
-#include <filesystem>
-#include <fstream>
-#include <iterator>
-#include <limits>
+#include <nlohmann/json.hpp>
 
 #include "base/try.h"
 #include "codecs/alpha.h"
@@ -18,131 +18,160 @@
 #include "codecs/resample.h"
 #include "codecs/simd.h"
 #include "kinds/texture/image_readers.h"
+#include "samples.h"
 #include "steps/setting_text.h"
 
-namespace galley {
+namespace galley::bench {
 namespace {
 
-struct Sample {
-  std::string name;
-  Image image;
-};
-
-Result<std::vector<Sample>> LoadSamples(const std::filesystem::path& folder) {
-  std::vector<Sample> samples;
-  std::error_code error;
-  for (const auto& entry : std::filesystem::directory_iterator(folder, error)) {
-    std::ifstream stream(entry.path(), std::ios::binary);
-    if (!entry.is_regular_file() || entry.path().extension() != ".png") continue;
-    const Bytes file(std::istreambuf_iterator<char>(stream), {});
-    GALLEY_ASSIGN(const ImageHeader header, ReadImageHeader(file));
-    samples.push_back({entry.path().filename().string(), Image(header.size)});
-    GALLEY_TRY(DecodePng(file, samples.back().image));
-  }
-  if (samples.empty()) return NotFound(folder.string() + " has no PNG files");
-  std::ranges::sort(samples, {}, &Sample::name);
-  return samples;
-}
-
-template <typename Work>
-double BestSeconds(const Work& work) {
-  double best = std::numeric_limits<double>::max();
-  for (int run = 0; run < 3; ++run) {
-    const std::clock_t start = std::clock();
-    work();
-    best = std::min(best, static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC);
-  }
-  return best;
-}
-
-/// An exact copy counts as one wrong step in one pixel, so that a mean stays finite.
-double Psnr(const Image& a, const Image& b, int channels) {
-  double sum = 0;
-  for (std::size_t i = 0; i < a.Pixels().size(); ++i) {
-    for (int c = 0; c < channels; ++c) {
-      const int miss = ChannelOf(a.Pixels()[i], c) - ChannelOf(b.Pixels()[i], c);
-      sum += miss * miss;
-    }
-  }
-  return 10 *
-         std::log10(255.0 * 255 * channels * static_cast<double>(a.Pixels().size()) / std::max(sum, 1.0));
-}
-
-struct Encoder {
+struct Codec {
   std::string_view name;
   BlockFormat format;
   int channels;
 };
 
-void MeasureEncoder(std::span<const Sample> samples, const Encoder& encoder, Quality quality, bool each) {
-  double megapixels = 0;
-  double seconds = 0;
-  double decibels = 0;
-  double opaque_decibels = 0;
-  int opaque_count = 0;
-  for (const Sample& sample : samples) {
-    const Image& image = sample.image;
-    Bytes blocks(image.Size().InBlocks().Area() * BlockSize(encoder.format));
-    const double time = BestSeconds([&] { EncodeBlocks(encoder.format, quality, {&image, 1}, 0, blocks); });
-    const Image decoded = DecodeBlocks(encoder.format, blocks, image.Size());
-    const double size = static_cast<double>(image.Size().Area()) / 1e6;
-    const double psnr = Psnr(image, decoded, encoder.channels);
-    if (each) fmt::print("  {:<32}{:>9.1f} Mpixel/s{:>8.2f} dB\n", sample.name, size / time, psnr);
-    megapixels += size;
-    seconds += time;
-    decibels += psnr / static_cast<double>(samples.size());
-    if (encoder.channels == 4 && IsOpaque(image.Pixels())) {
-      opaque_decibels += Psnr(image, decoded, 3);
-      ++opaque_count;
-    }
-  }
-  fmt::print("{} {:<7}{:>9.1f} Mpixel/s{:>8.2f} dB", encoder.name, ToString(quality), megapixels / seconds,
-             decibels);
-  if (opaque_count > 0)
-    fmt::print("{:>8.2f} dB RGB on the {} opaque", opaque_decibels / opaque_count, opaque_count);
-  fmt::print("\n");
+constexpr std::array<Codec, 5> kCodecs = {{{"bc7", BlockFormat::kBc7, 4},
+                                           {"bc1", BlockFormat::kBc1, 3},
+                                           {"bc4", BlockFormat::kBc4, 1},
+                                           {"bc5", BlockFormat::kBc5, 2},
+                                           {"etc2", BlockFormat::kEtc2Rgb, 3}}};
+
+using PeerFunction = int (*)(const char* setting, const void* pixels, int width, int height, void* blocks);
+
+struct Entrant {
+  std::string format;
+  std::string encoder = "galley";
+  std::string setting;
+  Quality quality = Quality::kNormal;
+  PeerFunction peer = nullptr;
+};
+
+void Report(const Entrant& entrant, const auto& sample, double seconds,
+            nlohmann::json more = nlohmann::json::object()) {
+  more.update({{"format", entrant.format},
+               {"encoder", entrant.encoder},
+               {"setting", entrant.setting},
+               {"image", sample.name},
+               {"pixels", sample.image.Size().Area()},
+               {"seconds", seconds},
+               {"simd", ActiveSimdName()}});
+  fmt::print("{}\n", more.dump());
 }
 
-void MeasureMips(std::span<const Sample> samples) {
-  double megapixels = 0;
-  double seconds = 0;
-  for (const Sample& sample : samples) {
-    const FilterOptions filter = {PixelContent::kSrgb, !IsOpaque(sample.image.Pixels()), true};
-    std::vector<Image> mips;
-    for (Extent size = sample.image.Size(); size.Area() > 1;) mips.emplace_back(size = size.NextMip());
-    megapixels += static_cast<double>(sample.image.Size().Area()) / 1e6;
-    seconds += BestSeconds([&] {
-      const Image* source = &sample.image;
-      for (Image& mip : mips) {
-        for (std::size_t tile = 0; tile < ResampleTileCount(mip.Size()); ++tile)
-          ResampleTile(*source, filter, tile, mip);
-        source = &mip;
-      }
-    });
+/// Fills `blocks`, and gives the time that took.
+double Encode(const Entrant& entrant, const auto& image, Bytes& blocks, const auto& ours) {
+  return BestSeconds([&] {
+    if (entrant.peer == nullptr) return ours();
+    entrant.peer(entrant.setting.c_str(), image.Pixels().data(), static_cast<int>(image.Size().width),
+                 static_cast<int>(image.Size().height), blocks.data());
+  });
+}
+
+void MeasureBlocks(const Entrant& entrant, const Codec& codec, const Sample<Pixel>& sample) {
+  const Image& image = sample.image;
+  Bytes blocks(image.Size().InBlocks().Area() * BlockSize(codec.format));
+  const double seconds = Encode(entrant, image, blocks, [&] {
+    EncodeBlocks(codec.format, entrant.quality, {&image, 1}, 0, blocks);
+  });
+  // galley's decoders for these know only the modes that it writes.
+  if (entrant.peer != nullptr && (codec.format == BlockFormat::kBc1 || codec.format == BlockFormat::kEtc2Rgb))
+    return Report(entrant, sample, seconds);
+  const Image decoded = DecodeBlocks(codec.format, blocks, image.Size());
+  nlohmann::json errors = {{"db", Psnr(image, decoded, codec.channels)}};
+  if (codec.channels == 4 && IsOpaque(image.Pixels())) errors["opaque_db"] = Psnr(image, decoded, 3);
+  Report(entrant, sample, seconds, errors);
+}
+
+void MeasureBc6h(const Entrant& entrant, const Sample<HalfPixel>& sample) {
+  const HalfImage& image = sample.image;
+  Bytes blocks(image.Size().Area());
+  const double seconds = Encode(entrant, image, blocks, [&] {
+    EncodeBc6h(entrant.quality, {&image, 1}, 0, blocks);
+  });
+  Report(entrant, sample, seconds, {{"db", Psnr(image, DecodeBc6h(blocks, image.Size()), 3)}});
+}
+
+void MeasureMips(const Sample<Pixel>& sample) {
+  const FilterOptions filter = {PixelContent::kSrgb, !IsOpaque(sample.image.Pixels()), true};
+  std::vector<Image> mips;
+  for (Extent size = sample.image.Size(); size.Area() > 1;) mips.emplace_back(size = size.NextMip());
+  Report({"mips"}, sample, BestSeconds([&] {
+           const Image* source = &sample.image;
+           for (Image& mip : mips) {
+             for (std::size_t tile = 0; tile < ResampleTileCount(mip.Size()); ++tile)
+               ResampleTile(*source, filter, tile, mip);
+             source = &mip;
+           }
+         }));
+}
+
+Status MeasurePng(const Sample<Pixel>& sample) {
+  GALLEY_ASSIGN(const ImageHeader header, ReadImageHeader(sample.file));
+  Image image(header.size);
+  Status decoded;
+  QuietJob job;
+  Report({"png"}, sample, BestSeconds([&] { decoded = DecodePng(sample.file, image, job); }));
+  Report({"png", "libpng"}, sample, BestSeconds([&] { decoded = DecodeWithLibpng(sample.file, image); }));
+  return decoded;
+}
+
+Result<std::vector<Entrant>> ParseEntrants(const std::string& text) {
+  const std::size_t first = text.find(':');
+  const std::size_t last = text.rfind(':');
+  std::vector<Entrant> entrants;
+  if (first == last) {
+    for (const Quality quality : {Quality::kFast, Quality::kNormal, Quality::kBest})
+      entrants.push_back({text, "galley", std::string(ToString(quality)), quality});
+    return entrants;
   }
-  fmt::print("mip chain  {:>9.1f} Mpixel/s\n", megapixels / seconds);
+  const std::filesystem::path library = text.substr(first + 1, last - first - 1);
+  void* handle = dlopen(library.c_str(), RTLD_NOW);
+  void* function = handle != nullptr ? dlsym(handle, "galley_peer_encode") : nullptr;
+  if (function == nullptr) return NotFound(dlerror());
+  return std::vector<Entrant>{{text.substr(0, first),
+                               library.stem().string(),
+                               text.substr(last + 1),
+                               {},
+                               reinterpret_cast<PeerFunction>(function)}};
+}
+
+Status Run(const char* folder, const std::vector<std::string>& arguments) {
+  GALLEY_ASSIGN(const Samples samples, LoadSamples(folder));
+  std::vector<Entrant> entrants;
+  for (const std::string& argument : arguments) {
+    GALLEY_ASSIGN(const std::vector<Entrant> more, ParseEntrants(argument));
+    if (argument != "png" && argument != "mips") entrants.insert(entrants.end(), more.begin(), more.end());
+  }
+  // Image by image, so that a change in the machine's speed falls on every entrant alike.
+  for (const Sample<Pixel>& sample : samples.pngs) {
+    if (std::ranges::count(arguments, "png") > 0) GALLEY_TRY(MeasurePng(sample));
+    if (std::ranges::count(arguments, "mips") > 0) MeasureMips(sample);
+    for (const Entrant& entrant : entrants) {
+      const auto* codec = std::ranges::find(kCodecs, entrant.format, &Codec::name);
+      if (codec == kCodecs.end() && entrant.format != "bc6h")
+        return Invalid("no format is called " + entrant.format);
+      if (codec != kCodecs.end()) MeasureBlocks(entrant, *codec, sample);
+    }
+  }
+  for (const Sample<HalfPixel>& sample : samples.hdrs) {
+    for (const Entrant& entrant : entrants) {
+      if (entrant.format == "bc6h") MeasureBc6h(entrant, sample);
+    }
+  }
+  return {};
 }
 
 }  // namespace
-}  // namespace galley
+}  // namespace galley::bench
 
 int main(int argc, char** argv) {
-  using namespace galley;
-  const bool each = argc == 3 && std::string_view(argv[2]) == "--each";
-  if (argc != 2 && !each) {
-    fmt::print(stderr, "usage: bench-encoders FOLDER [--each]\n");
+  if (argc < 2) {
+    fmt::print(stderr, "usage: bench-encoders FOLDER [FORMAT | FORMAT:LIBRARY:SETTING]...\n");
     return 2;
   }
-  const auto samples = LoadSamples(argv[1]);
-  if (!samples) {
-    fmt::print(stderr, "error: {}\n", samples.GetError().message);
-    return 1;
-  }
-  fmt::print("{} images, one core, {}\n", samples->size(), ActiveSimdName());
-  for (const Encoder& encoder : {Encoder{"bc7", BlockFormat::kBc7, 4}, Encoder{"bc5", BlockFormat::kBc5, 2},
-                                 Encoder{"bc4", BlockFormat::kBc4, 1}}) {
-    for (const Quality quality : {Quality::kFast, Quality::kNormal, Quality::kBest})
-      MeasureEncoder(*samples, encoder, quality, each);
-  }
-  MeasureMips(*samples);
+  const std::vector<std::string> all = {"bc7", "bc1", "bc4", "bc5", "etc2", "bc6h", "png", "mips"};
+  const galley::Status done =
+      galley::bench::Run(argv[1], argc > 2 ? std::vector<std::string>(argv + 2, argv + argc) : all);
+  if (!done) fmt::print(stderr, "error: {}\n", done.GetError().message);
+  return done ? 0 : 1;
 }

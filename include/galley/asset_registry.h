@@ -25,6 +25,7 @@ struct AssetInfo {
   std::string name;
   Kind kind;
   std::vector<AssetId> dependencies;
+  std::string preview;  ///< The path of a small PNG, or empty until one has been made.
 };
 
 /// A copy of what the registry holds on one source. A reimport updates the record and keeps its id.

@@ -5,7 +5,7 @@
 
 namespace galley {
 
-/// Registers the importers and cookers for textures, meshes and materials. An importer that is registered
+/// Registers the importers and cookers of every kind that galley has. An importer that is registered
 /// before this call takes its extensions over from the built-in one.
 Status RegisterBuiltinKinds(ImportCoordinator& coordinator);
 

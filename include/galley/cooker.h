@@ -62,6 +62,12 @@ class Cooker {
   virtual std::optional<Placeholder> MakePlaceholder(const Settings& /*request*/) const {
     return std::nullopt;
   }
+
+  /// A small PNG of a cooked asset, for an editor to show. Only called if HasPreviews.
+  virtual bool HasPreviews() const { return false; }
+  virtual Result<Bytes> MakePreview(ByteSpan /*cooked*/) const {
+    return Error{ErrorCode::kUnsupported, "it has no preview"};
+  }
 };
 
 }  // namespace galley

@@ -24,6 +24,7 @@ struct CoordinatorOptions {
   unsigned threads = 0;    ///< Zero means one for each core.
   ByteSize memory_budget;  ///< For the jobs that run at once. Zero means half of the machine's memory.
   bool frozen = false;     ///< Fail a source rather than write its sidecar.
+  bool previews = false;   ///< Make a thumbnail of each texture, at `Priority::kBackground`.
   std::string worker;      ///< The path of galley-worker. Empty means beside this program.
 };
 

@@ -54,6 +54,12 @@ class ImportContext : public JobContext {
   /// `ErrorCode::kNotFound`, appears. The bytes last as long as the context.
   virtual Result<ByteSpan> Read(std::string_view path, PathSearch search) = 0;
 
+  /// The files that a glob matches, sorted, each written as the glob is: from the source's folder. The source
+  /// is imported again when that list changes. Not in a worker.
+  virtual Result<std::vector<std::string>> List(std::string_view /*glob*/) {
+    return Error{ErrorCode::kUnsupported, "this importer cannot list files here"};
+  }
+
   /// Adds an asset to the result. Every source has exactly one main asset.
   virtual void Add(ImportedAsset asset) = 0;
 

@@ -10,12 +10,26 @@
 namespace galley {
 
 /// Later versions add formats, and never renumber these.
-enum class TextureFormat : std::uint8_t { kRgba8, kBc4, kBc5, kBc7 };
+enum class TextureFormat : std::uint8_t {
+  kRgba8,
+  kRgba16f,
+  kBc1,
+  kBc3,
+  kBc4,
+  kBc5,
+  kBc6h,
+  kBc7,
+  kEtc2Rgb,
+  kEtc2Rgba,
+  kEacRg11,
+  kAstc4x4,
+  kAstc6x6
+};
 
 struct TextureMip {
   std::uint32_t width = 0;
   std::uint32_t height = 0;
-  ByteSpan bytes;  ///< Rows of pixels or of 4x4 blocks, top first, with no gaps.
+  ByteSpan bytes;  ///< Rows of pixels or of blocks, top first, with no gaps.
 };
 
 /// Refers to the bytes that it is opened on, which must outlive it. Cheap to copy, and safe on any thread.
@@ -38,8 +52,18 @@ class TextureView {
   std::uint32_t Height() const { return height_; }
   std::uint32_t MipCount() const { return mip_count_; }
 
-  /// Level 0 is the largest. Empty for a level that the texture lacks.
-  TextureMip Mip(std::uint32_t level) const;
+  bool IsPremultiplied() const { return premultiplied_; }
+  bool IsCube() const { return is_cube_; }
+
+  /// Zero unless it is an array.
+  std::uint32_t LayerCount() const { return layer_count_; }
+
+  /// Its layers, or its faces in the order +X, -X, +Y, -Y, +Z, -Z, or else one.
+  std::uint32_t SliceCount() const { return is_cube_ ? 6 : layer_count_ > 0 ? layer_count_ : 1; }
+
+  /// Level 0 is the largest. A level's slices follow each other in memory. Empty for one that the texture
+  /// lacks.
+  TextureMip Mip(std::uint32_t level, std::uint32_t slice = 0) const;
 
  private:
   TextureView() = default;
@@ -48,8 +72,11 @@ class TextureView {
   std::uint32_t width_ = 0;
   std::uint32_t height_ = 0;
   std::uint32_t mip_count_ = 0;
+  std::uint32_t layer_count_ = 0;
   TextureFormat format_ = TextureFormat::kRgba8;
   bool srgb_ = false;
+  bool premultiplied_ = false;
+  bool is_cube_ = false;
 };
 
 }  // namespace galley

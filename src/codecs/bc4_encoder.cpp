@@ -1,9 +1,8 @@
-// BC4 and BC5, with one block in each lane.
+// BC4, with one block in each lane. Two make BC5, and one is the alpha of BC3.
 //
 // A block is a ramp of 8 values, or a ramp of 6 with 0 and 255 besides. GPUs interpolate it at more than
 // 8 bits, so errors are measured against the unrounded ramp.
 #include <array>
-#include <cstring>
 
 #include "codecs/block_strip.h"
 #include "codecs/dispatch.h"
@@ -33,7 +32,7 @@ constexpr std::array<std::array<float, 2>, 12> kInsets = {{{0, 0},
                                                            {-1.1F, 0.2F}}};
 
 /// How many of kInsets each quality tries.
-constexpr std::array<std::size_t, 3> kStarts = {1, 4, 12};
+constexpr std::array<std::size_t, 3> kStarts = {1, 1, 12};
 
 struct Ramp {
   Floats low;
@@ -102,20 +101,27 @@ HWY_INLINE Ramp FitRamp(const Floats (&values)[16], Quality quality) {
   Ramp best = Refit(values, mean, low, high);
   if (quality == Quality::kFast) return best;
 
-  best = Measure<false>(values, best);
   const Floats step = (high - low) * Splat(1.0F / 7);
+  // Only a block that reaches black or white can gain from the ramp that has those besides.
+  const Mask extreme = hn::Or(low <= step * Splat(0.25F), high >= Splat(255) - step * Splat(0.25F));
+  if (quality != Quality::kBest && hn::AllFalse(kFloats, extreme)) return best;
+
+  best = Measure<false>(values, best);
   for (std::size_t start = 1; start < kStarts[static_cast<std::size_t>(quality)]; ++start) {
     const Ramp ramp =
         Refit(values, mean, low + step * Splat(kInsets[start][0]), high - step * Splat(kInsets[start][1]));
     best = Better(best, Measure<false>(values, ramp));
   }
+
   Floats inner_low = high;
   Floats inner_high = low;
   for (const Floats& value : values) {
     inner_low = Select(value > step * Splat(0.25F), hn::Min(inner_low, value), inner_low);
     inner_high = Select(value < Splat(255) - step * Splat(0.25F), hn::Max(inner_high, value), inner_high);
   }
-  best = Better(best, Measure<true>(values, MakeRamp(inner_low, inner_high, 5)));
+  Ramp six = Measure<true>(values, MakeRamp(inner_low, inner_high, 5));
+  if (quality != Quality::kBest) six.error = Select(extreme, six.error, best.error);
+  best = Better(best, six);
   if (quality != Quality::kBest) return best;
 
   const Ramp center = best;
@@ -148,23 +154,14 @@ HWY_INLINE void PackRamp(const Floats (&values)[16], const Ramp& ramp, Words* wo
   words[1] = hn::ShiftRight<16>(halves[0]) | hn::ShiftLeft<8>(halves[1]);
 }
 
-void EncodeBc4(const BlockStrip& strip, int channels, Quality quality, std::span<std::uint8_t> out) {
-  const auto block_size = 8 * static_cast<std::size_t>(channels);
+void EncodeBc4(const BlockStrip& strip, int channel, Quality quality, BlockHalves out) {
   for (std::size_t first = 0; first < strip.count; first += kLanes) {
     const Blocks blocks = LoadBlocks(strip, first);
-    Words words[4] = {SplatWord(0), SplatWord(0), SplatWord(0), SplatWord(0)};
-    for (int c = 0; c < channels; ++c) {
-      Floats values[16];
-      for (int i = 0; i < 16; ++i) values[i] = Channel(blocks.pixels[i], c);
-      PackRamp(values, FitRamp(values, quality), &words[2 * c]);
-    }
-    HWY_ALIGN std::uint32_t packed[4 * kLanes];
-    if (channels == 1) {
-      hn::StoreInterleaved2(words[0], words[1], kWords, packed);
-    } else {
-      hn::StoreInterleaved4(words[0], words[1], words[2], words[3], kWords, packed);
-    }
-    std::memcpy(&out[first * block_size], packed, HWY_MIN(kLanes, strip.count - first) * block_size);
+    Floats values[16];
+    for (int i = 0; i < 16; ++i) values[i] = Channel(blocks.pixels[i], channel);
+    Words words[2];
+    PackRamp(values, FitRamp(values, quality), words);
+    StoreHalves(words[0], words[1], strip, first, out);
   }
 }
 
@@ -175,8 +172,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace galley {
 
-void EncodeBc4Strip(const BlockStrip& strip, int channels, Quality quality, std::span<std::uint8_t> out) {
-  GALLEY_DISPATCH(EncodeBc4)(strip, channels, quality, out);
+void EncodeBc4Strip(const BlockStrip& strip, int channel, Quality quality, BlockHalves out) {
+  GALLEY_DISPATCH(EncodeBc4)(strip, channel, quality, out);
 }
 
 }  // namespace galley

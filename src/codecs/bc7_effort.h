@@ -54,7 +54,7 @@ struct Bc7Effort {
 constexpr Bc7Effort EffortFor(Quality quality) {
   constexpr std::array<Bc7Effort, 3> kEfforts = {{
       {{1, 1, false}, {{{0, 1, 1, 0}, {400, 1, 1, 0.9F}, {0, 0, 0, 0}}}},
-      {{2, 1, false}, {{{0, 1, 1.1F, 0}, {48, 1, 1.1F, 1.1F}, {200, 1, 1, 1}}}},
+      {{3, 1, false}, {{{0, 1, 1.3F, 0}, {32, 2, 1.2F, 1.2F}, {200, 1, 1, 1}}}},
       {{5, 1, true}, {{{0, 2, 3, 0}, {8, 4, 1.8F, 2}, {80, 2, 1.3F, 1.4F}}}},
   }};
   return kEfforts.at(static_cast<std::size_t>(quality));

@@ -86,7 +86,9 @@ class StripEncoder {
     const Mask live = unranked_.Pop(batch);
     Ranking fine(pass.ranks);
     Ranking coarse(pass.ranks);
-    RankPartitions<Subsets>(batch.blocks, fine, coarse);
+    Planes planes;
+    Unpack(batch.blocks, planes);
+    RankPartitions<Subsets>(planes, fine, coarse);
 
     const Mask opaque = IsOpaque(batch.blocks);
     const Floats fine_noise = Splat(Subsets == 2 ? 3 * EndpointNoise(6, true) : 3 * EndpointNoise(4, true));

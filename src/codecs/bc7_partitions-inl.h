@@ -41,9 +41,7 @@ struct FlatBlocks {
   Floats off_plane;
 };
 
-HWY_NOINLINE inline void Flatten(const Blocks& blocks, FlatBlocks& flat) {
-  Planes planes;
-  Unpack(blocks, planes);
+HWY_NOINLINE inline void Flatten(const Planes& planes, FlatBlocks& flat) {
   Covariance<4> covariance = Center(SumMoments<4>(planes.values, nullptr));
   const Floats trace = Trace(covariance);
   const Axis<4> first = PrincipalAxis(covariance, 3);
@@ -91,17 +89,17 @@ inline constexpr auto kSubsetShares = [] {
 }();
 
 /// `fine` ranks for 3-bit indices and `coarse` for 2-bit. Neither counts endpoint noise.
-template <int Subsets>
-HWY_NOINLINE void RankPartitions(const Blocks& blocks, Ranking& fine, Ranking& coarse) {
+template <int Subsets, std::uint32_t Partitions = 64>
+HWY_NOINLINE void RankPartitions(const Planes& planes, Ranking& fine, Ranking& coarse) {
   // Of three subsets, only the first 16 partitions can have 3-bit indices.
   constexpr std::uint32_t kFinePartitions = Subsets == 2 ? 64 : 16;
   // More lines also follow more of what lies off the plane.
   constexpr float kOffPlaneLeft = Subsets == 2 ? 0.75F : 0.55F;
   FlatBlocks flat;
-  Flatten(blocks, flat);
+  Flatten(planes, flat);
   const PlaneSums whole = SumOver(flat, 0xffff);
   const Floats base = flat.off_plane * Splat(kOffPlaneLeft) + Splat(1);
-  for (std::uint32_t number = 0; number < 64; ++number) {
+  for (std::uint32_t number = 0; number < Partitions; ++number) {
     PlaneSums sums[Subsets];
     sums[0] = whole;
     for (int s = 1; s < Subsets; ++s) {

@@ -5,17 +5,18 @@
 #include <cstdint>
 #include <span>
 
-#include "codecs/image.h"
+#include "codecs/half_image.h"
 #include "galley/bytes.h"
 #include "galley/settings.h"
 
 namespace galley {
 
-/// BC4 keeps red, BC5 red and green, BC7 all four channels.
-enum class BlockFormat : std::uint8_t { kBc4, kBc5, kBc7 };
+/// BC4 keeps red; BC5 and EAC RG red and green; BC1 and ETC2 RGB no alpha.
+enum class BlockFormat : std::uint8_t { kBc1, kBc3, kBc4, kBc5, kBc7, kEtc2Rgb, kEtc2Rgba, kEacRg };
 
 constexpr std::size_t BlockSize(BlockFormat format) {
-  return format == BlockFormat::kBc4 ? 8 : 16;
+  return format == BlockFormat::kBc1 || format == BlockFormat::kBc4 || format == BlockFormat::kEtc2Rgb ? 8
+                                                                                                       : 16;
 }
 
 /// Fills `out` with the blocks from number `first` on. Blocks are numbered row by row through one image after
@@ -29,5 +30,10 @@ std::size_t BlocksPerChunk(BlockFormat format, Quality quality);
 
 /// `blocks` must cover `size`. Channels that the format lacks read as a GPU reads them: 0, and alpha 255.
 Image DecodeBlocks(BlockFormat format, ByteSpan blocks, Extent size);
+
+/// The same for BC6H, which has 16 bytes to a block and no alpha.
+void EncodeBc6h(Quality quality, std::span<const HalfImage> images, std::size_t first,
+                std::span<std::uint8_t> out);
+HalfImage DecodeBc6h(ByteSpan blocks, Extent size);
 
 }  // namespace galley

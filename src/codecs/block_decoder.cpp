@@ -1,32 +1,31 @@
-// Plain decoders, for export. They favour likeness to the specification over speed.
 #include <algorithm>
 #include <array>
 #include <bit>
 
 #include "codecs/bc7_format.h"
+#include "codecs/block_bits.h"
 #include "codecs/block_codec.h"
 
 namespace galley {
 namespace {
 
-using BlockPixels = std::array<Pixel, 16>;
-using BlockValues = std::array<unsigned, 16>;
 using Endpoint = std::array<unsigned, 4>;
 
-class BitReader {
- public:
-  explicit BitReader(ByteSpan bytes) : bytes_(bytes) {}
-
-  unsigned Read(int count) {
-    unsigned value = 0;
-    for (int i = 0; i < count; ++i, ++at_) value |= ((unsigned{bytes_[at_ / 8]} >> (at_ % 8)) & 1U) << i;
-    return value;
+/// As the colour half of BC3 is read: always with four colours. galley writes no other.
+BlockPixels DecodeBc1(ByteSpan block) {
+  BitReader bits(block);
+  std::array<Endpoint, 2> ends{};
+  for (Endpoint& end : ends) {
+    for (const std::size_t c : {2U, 1U, 0U}) end[c] = c == 1 ? bits.Read(6) * 65 / 16 : bits.Read(5) * 33 / 4;
   }
-
- private:
-  ByteSpan bytes_;
-  std::size_t at_ = 0;
-};
+  BlockPixels pixels;
+  for (Pixel& pixel : pixels) {
+    const unsigned thirds = std::array{0U, 3U, 1U, 2U}[bits.Read(2)];
+    const auto mix = [&](std::size_t c) { return ((3 - thirds) * ends[0][c] + thirds * ends[1][c] + 1) / 3; };
+    pixel = MakePixel(mix(0), mix(1), mix(2));
+  }
+  return pixels;
+}
 
 BlockValues DecodeBc4(ByteSpan block) {
   BitReader bits(block);
@@ -60,16 +59,6 @@ std::array<Endpoint, 6> ReadEndpoints(BitReader& bits, const Bc7Mode& mode) {
   return storage;
 }
 
-/// Each pixel's share of the second endpoint, in 64ths. `anchors` has a bit for each pixel.
-BlockValues ReadWeights(BitReader& bits, int index_bits, unsigned anchors) {
-  const unsigned last = (1U << index_bits) - 1;
-  BlockValues weights;
-  for (unsigned i = 0; i < 16; ++i) {
-    weights[i] = (bits.Read(index_bits - static_cast<int>(anchors >> i & 1U)) * 64 + last / 2) / last;
-  }
-  return weights;
-}
-
 BlockPixels DecodeBc7(ByteSpan block) {
   BlockPixels pixels{};
   if (block[0] == 0) return pixels;  // The reserved mode is transparent black.
@@ -89,8 +78,8 @@ BlockPixels DecodeBc7(ByteSpan block) {
     anchors |= 1U << (entry >> 16);
     for (unsigned i = 0; i < 16; ++i) subsets[i] += static_cast<unsigned>((entry >> i & 1) * subset);
   }
-  BlockValues color = ReadWeights(bits, mode.index_bits, anchors);
-  BlockValues alpha = mode.second_index_bits > 0 ? ReadWeights(bits, mode.second_index_bits, 1) : color;
+  BlockValues color = bits.ReadWeights(mode.index_bits, anchors);
+  BlockValues alpha = mode.second_index_bits > 0 ? bits.ReadWeights(mode.second_index_bits, 1) : color;
   if (swap_indices) std::swap(color, alpha);
 
   for (std::size_t i = 0; i < 16; ++i) {
@@ -107,29 +96,42 @@ BlockPixels DecodeBc7(ByteSpan block) {
   return pixels;
 }
 
-BlockPixels DecodeBlock(BlockFormat format, ByteSpan block) {
-  if (format == BlockFormat::kBc7) return DecodeBc7(block);
-  const BlockValues red = DecodeBc4(block);
-  const BlockValues green = format == BlockFormat::kBc5 ? DecodeBc4(block.subspan(8)) : BlockValues{};
-  BlockPixels pixels;
-  for (std::size_t i = 0; i < 16; ++i) pixels[i] = MakePixel(red[i], green[i], 0);
+BlockPixels With(BlockPixels pixels, int channel, const BlockValues& values) {
+  for (std::size_t i = 0; i < 16; ++i)
+    pixels[i] = (pixels[i] & ~(255U << 8 * channel)) | values[i] << 8 * channel;
   return pixels;
+}
+
+BlockPixels DecodeBlock(BlockFormat format, ByteSpan block) {
+  BlockPixels black;
+  black.fill(MakePixel(0, 0, 0));
+  switch (format) {
+    case BlockFormat::kBc1:
+      return DecodeBc1(block);
+    case BlockFormat::kBc3:
+      return With(DecodeBc1(block.subspan(8)), 3, DecodeBc4(block));
+    case BlockFormat::kBc4:
+      return With(black, 0, DecodeBc4(block));
+    case BlockFormat::kBc5:
+      return With(With(black, 0, DecodeBc4(block)), 1, DecodeBc4(block.subspan(8)));
+    case BlockFormat::kEtc2Rgb:
+      return DecodeEtc2(block);
+    case BlockFormat::kEtc2Rgba:
+      return With(DecodeEtc2(block.subspan(8)), 3, DecodeEac(block, EacDepth::k8Bits));
+    case BlockFormat::kEacRg:
+      return With(With(black, 0, DecodeEac(block, EacDepth::k11Bits)), 1,
+                  DecodeEac(block.subspan(8), EacDepth::k11Bits));
+    case BlockFormat::kBc7:
+      break;
+  }
+  return DecodeBc7(block);
 }
 
 }  // namespace
 
 Image DecodeBlocks(BlockFormat format, ByteSpan blocks, Extent size) {
-  Image image(size);
-  for (std::uint32_t y = 0; y < size.height; y += 4) {
-    for (std::uint32_t x = 0; x < size.width; x += 4) {
-      const BlockPixels pixels = DecodeBlock(format, blocks.first(BlockSize(format)));
-      blocks = blocks.subspan(BlockSize(format));
-      for (std::uint32_t row = 0; row < std::min(4U, size.height - y); ++row) {
-        std::copy_n(&pixels[4 * row], std::min(4U, size.width - x), &image.Row(y + row)[x]);
-      }
-    }
-  }
-  return image;
+  return DecodeEachBlock<Pixel>(blocks, BlockSize(format), size,
+                                [&](ByteSpan block) { return DecodeBlock(format, block); });
 }
 
 }  // namespace galley

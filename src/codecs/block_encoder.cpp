@@ -7,8 +7,9 @@ namespace galley {
 namespace {
 
 /// Copies `count` blocks from one row of blocks, starting at block (`x`, `y`), to block `to` of the strip.
-void CopyRun(const Image& image, std::size_t x, std::size_t y, std::size_t count, Image& strip,
-             std::size_t to) {
+template <typename P>
+void CopyRun(const BasicImage<P>& image, std::size_t x, std::size_t y, std::size_t count,
+             BasicImage<P>& strip, std::size_t to) {
   const std::size_t present = std::min(4 * count, image.Size().width - 4 * x);
   for (std::size_t row = 0; row < 4; ++row) {
     const auto source = image.Row(std::min<std::size_t>(4 * y + row, image.Size().height - 1));
@@ -18,11 +19,12 @@ void CopyRun(const Image& image, std::size_t x, std::size_t y, std::size_t count
   }
 }
 
-BlockStrip GatherStrip(std::span<const Image> images, std::size_t first, std::size_t count) {
+template <typename P>
+BasicImage<P> GatherStrip(std::span<const BasicImage<P>> images, std::size_t first, std::size_t count) {
   const std::size_t padded = (count + kMaxLanes - 1) / kMaxLanes * kMaxLanes;
-  Image strip({static_cast<std::uint32_t>(4 * padded), 4});
+  BasicImage<P> strip({static_cast<std::uint32_t>(4 * padded), 4});
   std::size_t done = 0;
-  for (const Image& image : images) {
+  for (const BasicImage<P>& image : images) {
     const Extent blocks = image.Size().InBlocks();
     while (first < blocks.Area() && done < count) {
       const std::size_t x = first % blocks.width;
@@ -34,8 +36,35 @@ BlockStrip GatherStrip(std::span<const Image> images, std::size_t first, std::si
     if (done == count) break;
     first -= blocks.Area();
   }
-  for (std::size_t row = 0; row < 4; ++row) std::ranges::fill(strip.Row(row).subspan(4 * done), 0);
-  return {std::move(strip), count};
+  for (std::size_t row = 0; row < 4; ++row) std::ranges::fill(strip.Row(row).subspan(4 * done), P{});
+  return strip;
+}
+
+void EncodeStrip(BlockFormat format, const BlockStrip& strip, Quality quality, std::span<std::uint8_t> out) {
+  const BlockHalves first = {out.data(), BlockSize(format)};
+  const BlockHalves second = {out.data() + 8, BlockSize(format)};
+  switch (format) {
+    case BlockFormat::kBc1:
+      return EncodeBc1Strip(strip, quality, first);
+    case BlockFormat::kBc3:
+      EncodeBc4Strip(strip, 3, quality, first);
+      return EncodeBc1Strip(strip, quality, second);
+    case BlockFormat::kBc4:
+      return EncodeBc4Strip(strip, 0, quality, first);
+    case BlockFormat::kBc5:
+      EncodeBc4Strip(strip, 0, quality, first);
+      return EncodeBc4Strip(strip, 1, quality, second);
+    case BlockFormat::kBc7:
+      return EncodeBc7Strip(strip, quality, out);
+    case BlockFormat::kEtc2Rgb:
+      return EncodeEtc2Strip(strip, quality, first);
+    case BlockFormat::kEtc2Rgba:
+      EncodeEacStrip(strip, 3, quality, first);
+      return EncodeEtc2Strip(strip, quality, second);
+    case BlockFormat::kEacRg:
+      EncodeEacStrip(strip, 0, quality, first);
+      return EncodeEacStrip(strip, 1, quality, second);
+  }
 }
 
 }  // namespace
@@ -45,18 +74,29 @@ void EncodeBlocks(BlockFormat format, Quality quality, std::span<const Image> im
   const std::size_t block_size = BlockSize(format);
   const std::size_t total = out.size() / block_size;
   for (std::size_t done = 0; done < total; done += kMaxStripBlocks) {
-    const BlockStrip strip = GatherStrip(images, first + done, std::min(kMaxStripBlocks, total - done));
-    const auto blocks = out.subspan(done * block_size, strip.count * block_size);
-    if (format == BlockFormat::kBc7) {
-      EncodeBc7Strip(strip, quality, blocks);
-    } else {
-      EncodeBc4Strip(strip, format == BlockFormat::kBc4 ? 1 : 2, quality, blocks);
+    const std::size_t count = std::min(kMaxStripBlocks, total - done);
+    EncodeStrip(format, {GatherStrip(images, first + done, count), count}, quality,
+                out.subspan(done * block_size, count * block_size));
+  }
+}
+
+void EncodeBc6h(Quality quality, std::span<const HalfImage> images, std::size_t first,
+                std::span<std::uint8_t> out) {
+  const std::size_t total = out.size() / 16;
+  for (std::size_t done = 0; done < total; done += kMaxStripBlocks) {
+    const std::size_t count = std::min(kMaxStripBlocks, total - done);
+    const HalfImage halves = GatherStrip(images, first + done, count);
+    BlockStrip strips[2] = {{Image(halves.Size()), count}, {Image(halves.Size()), count}};
+    for (std::size_t i = 0; i < halves.Pixels().size(); ++i) {
+      const auto words = std::bit_cast<std::array<Pixel, 2>>(halves.Pixels()[i]);
+      for (std::size_t side = 0; side < 2; ++side) strips[side].pixels.Pixels()[i] = words[side];
     }
+    EncodeBc6hStrip(strips, quality, out.subspan(16 * done, 16 * count));
   }
 }
 
 std::size_t BlocksPerChunk(BlockFormat format, Quality quality) {
-  if (format != BlockFormat::kBc7) return (quality == Quality::kBest ? 1 : 8) * kMaxStripBlocks;
+  if (format != BlockFormat::kBc7) return (quality == Quality::kBest ? 1 : 4) * kMaxStripBlocks;
   if (quality == Quality::kBest) return kMaxStripBlocks / 4;
   return (quality == Quality::kFast ? 4 : 2) * kMaxStripBlocks;
 }

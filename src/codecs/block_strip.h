@@ -21,9 +21,21 @@ struct BlockStrip {
   std::size_t count = 0;
 };
 
-void EncodeBc7Strip(const BlockStrip& strip, Quality quality, std::span<std::uint8_t> out);
+/// Where an encoder of 8-byte blocks writes. Several formats put two such blocks side by side.
+struct BlockHalves {
+  std::uint8_t* first = nullptr;
+  std::size_t stride = 8;
+};
 
-/// One BC4 block for each of the first `channels` of each block: two make BC5.
-void EncodeBc4Strip(const BlockStrip& strip, int channels, Quality quality, std::span<std::uint8_t> out);
+void EncodeBc1Strip(const BlockStrip& strip, Quality quality, BlockHalves out);
+void EncodeBc4Strip(const BlockStrip& strip, int channel, Quality quality, BlockHalves out);
+void EncodeBc7Strip(const BlockStrip& strip, Quality quality, std::span<std::uint8_t> out);
+void EncodeEtc2Strip(const BlockStrip& strip, Quality quality, BlockHalves out);
+
+/// Alpha has 8 bits, and any other channel 11.
+void EncodeEacStrip(const BlockStrip& strip, int channel, Quality quality, BlockHalves out);
+
+/// The first strip has the halves of red and green, and the second those of blue and alpha.
+void EncodeBc6hStrip(const BlockStrip (&strips)[2], Quality quality, std::span<std::uint8_t> out);
 
 }  // namespace galley

@@ -11,6 +11,7 @@ namespace galley {
 namespace {
 
 constexpr int kRadius = 3;  // In target pixels.
+static_assert(kHalvingTaps == std::size_t{4} * kRadius);
 constexpr double kBeta = 4;
 constexpr int kSamplesPerPixel = 64;
 

@@ -6,6 +6,9 @@
 
 namespace galley {
 
+/// How many taps an axis that is halved has.
+inline constexpr std::size_t kHalvingTaps = 12;
+
 /// The filter's weights for a run of target pixels along one axis.
 struct FilterTaps {
   FilterTaps(std::uint32_t source_size, std::uint32_t target_size, std::size_t begin, std::size_t length);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <memory>
 #include <span>
 
@@ -33,23 +34,46 @@ struct Extent {
   friend constexpr bool operator==(Extent, Extent) = default;
 };
 
-/// 8-bit RGBA, top row first, with no gap between rows.
-class Image {
+/// Top row first, with no gap between rows.
+template <typename P>
+class BasicImage {
  public:
   /// The pixels start unset.
-  explicit Image(Extent size) : size_(size), pixels_(std::make_unique_for_overwrite<Pixel[]>(size.Area())) {}
+  explicit BasicImage(Extent size) : size_(size), pixels_(std::make_unique_for_overwrite<P[]>(size.Area())) {}
 
   Extent Size() const { return size_; }
+  std::span<P> Pixels() { return {pixels_.get(), size_.Area()}; }
+  std::span<const P> Pixels() const { return {pixels_.get(), size_.Area()}; }
+  std::span<P> Row(std::size_t y) { return Pixels().subspan(y * size_.width, size_.width); }
+  std::span<const P> Row(std::size_t y) const { return Pixels().subspan(y * size_.width, size_.width); }
+  ByteSpan View() const {
+    return {reinterpret_cast<const std::uint8_t*>(pixels_.get()), size_.Area() * sizeof(P)};
+  }
 
-  std::span<Pixel> Pixels() { return {pixels_.get(), size_.Area()}; }
-  std::span<const Pixel> Pixels() const { return {pixels_.get(), size_.Area()}; }
-  std::span<Pixel> Row(std::size_t y) { return Pixels().subspan(y * size_.width, size_.width); }
-  std::span<const Pixel> Row(std::size_t y) const { return Pixels().subspan(y * size_.width, size_.width); }
-  ByteSpan View() const { return {reinterpret_cast<const std::uint8_t*>(pixels_.get()), size_.Area() * 4}; }
+  /// `bytes` must cover `size`.
+  static BasicImage CopyOf(ByteSpan bytes, Extent size) {
+    BasicImage image(size);
+    std::memcpy(image.pixels_.get(), bytes.data(), image.View().size());
+    return image;
+  }
+
+  /// A copy of a rectangle that starts within the image. Beyond the right and bottom edges, those repeat.
+  BasicImage Cut(std::uint32_t left, std::uint32_t top, Extent size) const {
+    BasicImage part(size);
+    for (std::uint32_t y = 0; y < size.height; ++y) {
+      const auto row =
+          Row(std::min(top + y, size_.height - 1)).subspan(left, std::min(size.width, size_.width - left));
+      std::fill(std::copy(row.begin(), row.end(), part.Row(y).begin()), part.Row(y).end(), row.back());
+    }
+    return part;
+  }
 
  private:
   Extent size_;
-  std::unique_ptr<Pixel[]> pixels_;
+  std::unique_ptr<P[]> pixels_;
 };
+
+/// 8-bit RGBA.
+using Image = BasicImage<Pixel>;
 
 }  // namespace galley

@@ -13,6 +13,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 
 #include "codecs/block_strip.h"
 
@@ -93,6 +94,20 @@ HWY_INLINE Blocks LoadBlocks(const BlockStrip& strip, std::size_t first) {
     hn::LoadInterleaved4(kWords, &strip.pixels.Row(row)[4 * first], to[0], to[1], to[2], to[3]);
   }
   return blocks;
+}
+
+HWY_INLINE Words SwapBytes(Words words) {
+  const Words pairs = hn::ShiftLeft<16>(words) | hn::ShiftRight<16>(words);
+  return hn::ShiftLeft<8>(pairs & SplatWord(0x00ff00ff)) | (hn::ShiftRight<8>(pairs) & SplatWord(0x00ff00ff));
+}
+
+/// Writes each lane's 8-byte block, for the vector of the strip that starts at block `first`.
+HWY_INLINE void StoreHalves(Words low, Words high, const BlockStrip& strip, std::size_t first,
+                            BlockHalves out) {
+  HWY_ALIGN std::uint32_t packed[2 * kLanes];
+  hn::StoreInterleaved2(low, high, kWords, packed);
+  for (std::size_t lane = 0; lane < HWY_MIN(kLanes, strip.count - first); ++lane)
+    std::memcpy(out.first + (first + lane) * out.stride, &packed[2 * lane], 8);
 }
 
 }  // namespace galley::HWY_NAMESPACE

@@ -2,6 +2,8 @@
 // needed and wait in a ring, so no image is ever held as floats.
 #include "codecs/resample.h"
 
+#include <hwy/cache_control.h>
+
 #include <algorithm>
 #include <memory>
 #include <vector>
@@ -30,9 +32,9 @@ class TileFilter {
         options_(options),
         columns_(columns),
         rows_(rows),
-        padded_((columns.reach + kMaxLanes - 1) / kMaxLanes * kMaxLanes),
+        padded_((columns.reach + 2 * kMaxLanes - 1) / (2 * kMaxLanes) * 2 * kMaxLanes),
         stride_(padded_ + 2 * kMaxLanes),
-        pixels_(padded_),
+        pixels_(padded_, ~Pixel{0}),
         storage_(std::make_unique_for_overwrite<float[]>((rows.count + 2) * 4 * stride_ + kMaxLanes)) {
     void* start = storage_.get();
     std::size_t room = kMaxLanes * sizeof(float);
@@ -47,12 +49,18 @@ class TileFilter {
     for (; loaded_ < first + rows_.count; ++loaded_) LoadRow();
     float* const sharp = Line(rows_.count);
     float* const soft = Line(rows_.count + 1);
-    SumColumns(rows_.sharp, y, sharp);
-    if (options_.weigh_by_alpha) SumColumns(rows_.soft, y, soft);
+    // Most rows of most images are opaque, and need neither a plane for alpha nor the soft filter.
+    const bool is_opaque = opaque_rows_ >= rows_.count;
+    const bool weighs = options_.weigh_by_alpha && !is_opaque;
+    SumColumns(rows_.sharp, y, is_opaque ? 3 : 4, sharp);
+    if (weighs) SumColumns(rows_.soft, y, 4, soft);
     for (std::size_t x = 0; x < out.size(); x += kLanes) {
       Floats sums[4];
-      SumRow(columns_.sharp, sharp, x, sums);
-      if (options_.weigh_by_alpha) Unweigh(soft, x, sums);
+      is_opaque ? SumRow<3>(columns_.sharp, sharp, x, sums) : SumRow<4>(columns_.sharp, sharp, x, sums);
+      if (weighs) Unweigh(soft, x, sums);
+      for (int c = 0; c < 3 && is_opaque && options_.weigh_by_alpha; ++c)
+        sums[c] *= Splat(1 / (255 + kLeastWeight));
+      if (is_opaque) sums[3] = Splat(255);
       if (options_.content == PixelContent::kNormal) MakeUnit(sums);
       for (int c = 0; c < 3 && options_.content == PixelContent::kSrgb; ++c) sums[c] = LinearToSrgb(sums[c]);
       StorePixels(ToPixels(sums), &out[x], out.size() - x);
@@ -75,9 +83,17 @@ class TileFilter {
       std::copy_n(&row[from], run, &pixels_[x]);
       x += run;
     }
+    // A tile's rows are too short for the CPU to see them coming.
+    const auto later = source_
+                           .Row(WithinEdges(rows_.origin + static_cast<std::int64_t>(loaded_) + 2,
+                                            size.height, options_.wraps))
+                           .subspan(WithinEdges(columns_.origin, size.width, false));
     float* const line = Line(loaded_ % rows_.count);
+    Words common = SplatWord(~0U);
     for (std::size_t x = 0; x < padded_; x += kLanes) {
+      if (x < later.size()) hwy::Prefetch(&later[x]);
       const Words pixels = hn::LoadU(kWords, &pixels_[x]);
+      common &= pixels;
       const Floats alpha = Channel(pixels, 3) + Splat(options_.weigh_by_alpha ? kLeastWeight : 0);
       for (int c = 0; c < 3; ++c) {
         Floats value = Channel(pixels, c);
@@ -87,10 +103,14 @@ class TileFilter {
       }
       hn::Store(alpha, kFloats, line + 3 * stride_ + x);
     }
+    opaque_rows_ =
+        hn::AllTrue(kFloats, Equal(hn::ShiftRight<24>(common), SplatWord(255))) ? opaque_rows_ + 1 : 0;
   }
 
-  void SumColumns(const std::vector<float>& weights, std::size_t y, float* HWY_RESTRICT out) const {
+  void SumColumns(const std::vector<float>& weights, std::size_t y, std::size_t planes,
+                  float* HWY_RESTRICT out) const {
     const std::size_t first = static_cast<std::size_t>(rows_.first[y]) % rows_.count;
+    if (rows_.halves && columns_.halves) return HalveColumns(weights, first, planes, out);
     for (std::size_t x = 0; x < padded_; x += kLanes) {
       Floats sums[4] = {Splat(0), Splat(0), Splat(0), Splat(0)};
       for (std::size_t tap = 0, slot = first; tap < rows_.count; ++tap) {
@@ -103,9 +123,48 @@ class TileFilter {
     }
   }
 
+  /// The usual case. Its weights are symmetric, and each plane is left with its even columns before its odd
+  /// ones.
+  void HalveColumns(const std::vector<float>& weights, std::size_t first, std::size_t planes,
+                    float* HWY_RESTRICT out) const {
+    const float* lines[kHalvingTaps];
+    Floats factors[kHalvingTaps / 2];
+    for (std::size_t tap = 0; tap < kHalvingTaps; ++tap) lines[tap] = Line((first + tap) % kHalvingTaps);
+    for (std::size_t tap = 0; tap < kHalvingTaps / 2; ++tap) factors[tap] = Splat(weights[tap]);
+    HWY_ALIGN float pair[2 * kLanes];
+    for (std::size_t c = 0; c < planes; ++c) {
+      for (std::size_t x = 0; x < padded_; x += 2 * kLanes) {
+        for (std::size_t side = 0; side < 2; ++side) {
+          const std::size_t at = c * stride_ + x + side * kLanes;
+          Floats sum = Splat(0);
+          for (std::size_t tap = 0; tap < kHalvingTaps / 2; ++tap)
+            sum += factors[tap] * (hn::Load(kFloats, lines[tap] + at) +
+                                   hn::Load(kFloats, lines[kHalvingTaps - 1 - tap] + at));
+          hn::Store(sum, kFloats, pair + side * kLanes);
+        }
+        Floats even;
+        Floats odd;
+        hn::LoadInterleaved2(kFloats, pair, even, odd);
+        hn::StoreU(even, kFloats, out + c * stride_ + x / 2);
+        hn::StoreU(odd, kFloats, out + c * stride_ + (stride_ + x) / 2);
+      }
+    }
+  }
+
+  template <std::size_t Planes>
   HWY_INLINE void SumRow(const std::vector<float>& weights, const float* line, std::size_t x,
                          Floats (&sums)[4]) const {
     for (Floats& sum : sums) sum = Splat(0);
+    if (rows_.halves && columns_.halves) {
+      for (std::size_t tap = 0; tap < kHalvingTaps / 2; ++tap) {
+        const auto load = [&](std::size_t c, std::size_t column) HWY_ATTR {
+          return hn::LoadU(kFloats, line + c * stride_ + column % 2 * stride_ / 2 + x + column / 2);
+        };
+        for (std::size_t c = 0; c < Planes; ++c)
+          sums[c] += Splat(weights[tap]) * (load(c, tap) + load(c, kHalvingTaps - 1 - tap));
+      }
+      return;
+    }
     if (columns_.halves) {
       for (std::size_t tap = 0; tap < columns_.count; tap += 2) {
         for (std::size_t c = 0; c < 4; ++c) {
@@ -129,7 +188,7 @@ class TileFilter {
   /// there.
   HWY_INLINE void Unweigh(const float* soft_line, std::size_t x, Floats (&sums)[4]) const {
     Floats soft[4];
-    SumRow(columns_.soft, soft_line, x, soft);
+    SumRow<4>(columns_.soft, soft_line, x, soft);
     const Mask sound = sums[3] > soft[3] * Splat(0.8F);
     const Floats scale = Splat(1) / hn::Max(Select(sound, sums[3], soft[3]), Splat(kLeastWeight / 2));
     for (int c = 0; c < 3; ++c) sums[c] = Select(sound, sums[c], soft[c]) * scale;
@@ -146,6 +205,7 @@ class TileFilter {
   std::unique_ptr<float[]> storage_;
   float* lines_ = nullptr;
   std::size_t loaded_ = 0;
+  std::size_t opaque_rows_ = 0;  ///< The last loaded, in a row.
 };
 
 void FilterRectangle(const Image& source, const FilterOptions& options, std::size_t left, std::size_t top,

@@ -1,4 +1,4 @@
-// KTX 2.0, as far as galley writes it: one 2D image with mips, and no supercompression.
+// KTX 2.0, as far as galley writes it: a 2D image, array or cube map with mips, and no supercompression.
 //
 //   Ktx2Header | Ktx2Level for each mip, largest first | data format descriptor | keys and values |
 //   padding to a whole block | the mips, smallest first
@@ -50,6 +50,10 @@ struct Ktx2Description {
   std::uint32_t height = 0;
   std::uint32_t mip_count = 1;
   std::string_view usage;
+  std::uint32_t layers = 0;  ///< Zero unless it is an array.
+  bool is_cube = false;
+  bool premultiplied = false;
+  ByteSpan irradiance;  ///< Of an environment map.
 };
 
 /// A whole file whose mips are zeros, for an encoder to fill in place.
@@ -63,7 +67,8 @@ struct Ktx2File {
 
 Ktx2File MakeKtx2(const Ktx2Description& description);
 
-/// The usage that MakeKtx2 recorded, or nothing. `file` must have passed TextureView::Open.
+/// What MakeKtx2 recorded, or nothing. `file` must have passed TextureView::Open.
 std::string_view Ktx2Usage(ByteSpan file);
+ByteSpan Ktx2Irradiance(ByteSpan file);
 
 }  // namespace galley

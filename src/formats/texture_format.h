@@ -2,8 +2,6 @@
 #pragma once
 
 #include <array>
-#include <cstddef>
-#include <cstdint>
 #include <string_view>
 
 #include "galley/texture_view.h"
@@ -17,8 +15,15 @@ struct TextureFormatInfo {
   std::uint32_t block_size;  ///< In bytes.
   std::uint32_t vulkan_linear;
   std::uint32_t vulkan_srgb;  ///< Zero if the format has no sRGB form.
+  std::uint32_t dxgi_format;  ///< Zero if Direct3D lacks it. An sRGB form has the next number.
   std::uint32_t color_model;  ///< `KHR_DF_MODEL_*` of the Khronos Data Format Specification.
-  std::uint32_t samples;      ///< Equal parts of a block, in the data format descriptor.
+
+  /// The equal parts of a block, in the data format descriptor: their number, and the channel id of each.
+  std::uint32_t samples;
+  std::array<std::uint8_t, 4> channels;
+  bool is_float = false;
+
+  constexpr std::uint32_t TypeSize() const { return block_side == 1 ? block_size / samples : 1; }
 
   constexpr std::uint64_t SizeOf(std::uint32_t width, std::uint32_t height) const {
     return std::uint64_t{(width + block_side - 1) / block_side} * ((height + block_side - 1) / block_side) *
@@ -26,20 +31,30 @@ struct TextureFormatInfo {
   }
 };
 
-/// In the order of TextureFormat.
-inline constexpr std::array<TextureFormatInfo, 4> kTextureFormats = {{
-    {TextureFormat::kRgba8, "rgba8", 1, 4, 37, 43, 1, 4},
-    {TextureFormat::kBc4, "bc4", 4, 8, 139, 0, 131, 1},
-    {TextureFormat::kBc5, "bc5", 4, 16, 141, 0, 132, 2},
-    {TextureFormat::kBc7, "bc7", 4, 16, 145, 146, 134, 1},
+/// In the order of TextureFormat. Of several with one name, a setting means the first.
+inline constexpr std::array<TextureFormatInfo, 13> kTextureFormats = {{
+    {TextureFormat::kRgba8, "rgba8", 1, 4, 37, 43, 28, 1, 4, {0, 1, 2, 15}},
+    {TextureFormat::kRgba16f, "rgba16f", 1, 8, 97, 0, 10, 1, 4, {0, 1, 2, 15}, true},
+    {TextureFormat::kBc1, "bc1", 4, 8, 131, 132, 71, 128, 1, {0}},
+    {TextureFormat::kBc3, "bc3", 4, 16, 137, 138, 77, 130, 2, {15, 0}},
+    {TextureFormat::kBc4, "bc4", 4, 8, 139, 0, 80, 131, 1, {0}},
+    {TextureFormat::kBc5, "bc5", 4, 16, 141, 0, 83, 132, 2, {0, 1}},
+    {TextureFormat::kBc6h, "bc6h", 4, 16, 143, 0, 95, 133, 1, {0}, true},
+    {TextureFormat::kBc7, "bc7", 4, 16, 145, 146, 98, 134, 1, {0}},
+    {TextureFormat::kEtc2Rgb, "etc2", 4, 8, 147, 148, 0, 161, 1, {2}},
+    {TextureFormat::kEtc2Rgba, "etc2", 4, 16, 151, 152, 0, 161, 2, {15, 2}},
+    {TextureFormat::kEacRg11, "etc2", 4, 16, 155, 0, 0, 161, 2, {0, 1}},
+    {TextureFormat::kAstc4x4, "astc4x4", 4, 16, 157, 158, 0, 162, 1, {0}},
+    {TextureFormat::kAstc6x6, "astc6x6", 6, 16, 165, 166, 0, 162, 1, {0}},
 }};
 
 constexpr const TextureFormatInfo& InfoOf(TextureFormat format) {
   return kTextureFormats[static_cast<std::size_t>(format)];
 }
 
-/// The widest and tallest texture that Direct3D and common Vulkan drivers take.
+/// The largest texture that Direct3D and common Vulkan drivers take.
 inline constexpr std::uint32_t kMaxTextureSide = 16384;
+inline constexpr std::uint32_t kMaxTextureLayers = 2048;
 
 constexpr std::uint32_t MipSide(std::uint32_t side, std::uint32_t level) {
   return side >> level > 0 ? side >> level : 1;

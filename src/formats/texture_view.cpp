@@ -27,16 +27,17 @@ Ktx2Level LevelAt(ByteSpan bytes, std::uint32_t level) {
   return LoadAt<Ktx2Level>(bytes, sizeof(Ktx2Header) + level * sizeof(Ktx2Level));
 }
 
-Status CheckShape(const Ktx2Header& header) {
-  if (header.depth != 0 || header.layer_count != 0 || header.face_count != 1 ||
-      header.supercompression != 0) {
-    return Unsupported("the texture is not a plain 2D image", "update galley");
-  }
+Status CheckShape(const Ktx2Header& header, const TextureFormatInfo& info) {
+  if (header.depth != 0 || (header.layer_count != 0 && header.face_count != 1) ||
+      header.supercompression != 0)
+    return Unsupported("the texture is not a 2D image, array or cube map", "update galley");
   const std::uint32_t longer = std::max(header.width, header.height);
-  const bool sound = header.width > 0 && header.height > 0 && longer <= kMaxTextureSide &&
-                     header.level_count > 0 &&
-                     header.level_count <= static_cast<std::uint32_t>(std::bit_width(longer)) &&
-                     header.type_size == 1 && header.global_offset == 0 && header.global_size == 0;
+  const bool sound =
+      header.width > 0 && header.height > 0 && longer <= kMaxTextureSide && header.level_count > 0 &&
+      header.level_count <= static_cast<std::uint32_t>(std::bit_width(longer)) &&
+      header.layer_count <= kMaxTextureLayers &&
+      (header.face_count == 1 || (header.face_count == 6 && header.width == header.height)) &&
+      header.type_size == info.TypeSize() && header.global_offset == 0 && header.global_size == 0;
   return sound ? Status() : Damaged("header");
 }
 
@@ -54,7 +55,8 @@ Status CheckSections(ByteSpan bytes, const Ktx2Header& header, const TextureForm
   std::uint64_t end = std::uint64_t{header.descriptor_offset} + header.descriptor_size + header.values_size;
   for (std::uint32_t level = header.level_count; level-- > 0;) {
     const Ktx2Level entry = LevelAt(bytes, level);
-    if (entry.size != info.SizeOf(MipSide(header.width, level), MipSide(header.height, level)) ||
+    if (entry.size != header.face_count * std::max(header.layer_count, 1U) *
+                          info.SizeOf(MipSide(header.width, level), MipSide(header.height, level)) ||
         entry.uncompressed_size != entry.size || entry.offset < end || entry.offset % info.block_size != 0 ||
         !InBounds(entry.offset, entry.size, bytes.size())) {
       return Damaged("mips");
@@ -76,7 +78,7 @@ Result<TextureView> TextureView::Open(ByteSpan bytes) {
                            ", which this build does not read",
                        "update galley");
   }
-  GALLEY_TRY(CheckShape(header));
+  GALLEY_TRY(CheckShape(header, *info));
   GALLEY_TRY(CheckSections(bytes, header, *info));
 
   TextureView view;
@@ -86,6 +88,9 @@ Result<TextureView> TextureView::Open(ByteSpan bytes) {
   view.mip_count_ = header.level_count;
   view.format_ = info->format;
   view.srgb_ = header.vulkan_format == info->vulkan_srgb;
+  view.premultiplied_ = (bytes[header.descriptor_offset + 15] & 1U) != 0;
+  view.is_cube_ = header.face_count == 6;
+  view.layer_count_ = header.layer_count;
   return view;
 }
 
@@ -93,11 +98,12 @@ std::uint32_t TextureView::VulkanFormat() const {
   return srgb_ ? InfoOf(format_).vulkan_srgb : InfoOf(format_).vulkan_linear;
 }
 
-TextureMip TextureView::Mip(std::uint32_t level) const {
-  if (level >= mip_count_) return {};
+TextureMip TextureView::Mip(std::uint32_t level, std::uint32_t slice) const {
+  if (level >= mip_count_ || slice >= SliceCount()) return {};
   const Ktx2Level entry = LevelAt(bytes_, level);
+  const auto size = static_cast<std::size_t>(entry.size / SliceCount());
   return {MipSide(width_, level), MipSide(height_, level),
-          bytes_.subspan(static_cast<std::size_t>(entry.offset), static_cast<std::size_t>(entry.size))};
+          bytes_.subspan(static_cast<std::size_t>(entry.offset) + slice * size, size)};
 }
 
 }  // namespace galley

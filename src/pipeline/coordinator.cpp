@@ -25,7 +25,7 @@ class Coordinator final : public ImportCoordinator {
         workers_(DiskPath(options.worker), pool_),
         services_{project_.files, project_.cooked_files, *store_, workers_, pool_, mailbox_},
         scheduler_(project_, services_, mailbox_, outbox_),
-        publisher_(project_, services_, scheduler_, mailbox_, outbox_),
+        publisher_(project_, services_, scheduler_, mailbox_, outbox_, options.previews),
         intake_(project_, services_, scheduler_, publisher_, mailbox_, outbox_),
         registry_view_(project_),
         pool_(options.threads > 0 ? options.threads : UsableCores(),

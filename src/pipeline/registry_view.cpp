@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "pipeline/files/spelling.h"
+#include "pipeline/previewer.h"
 #include "pipeline/registry/naming.h"
 
 namespace galley {
@@ -30,7 +31,7 @@ std::optional<SourceInfo> RegistryView::InfoOf(SourceEntry* entry) const {
   SourceInfo info{entry->path->Text(), entry->id, StateOf(*entry), {}, std::move(record.diagnostics)};
   for (const AssetRecord& asset : record.live.assets) {
     info.assets.push_back({asset.id, FullName(record.live.name.empty() ? info.path : record.live.name, asset),
-                           asset.kind, asset.dependencies});
+                           asset.kind, asset.dependencies, FindPreview(project_, asset.cooked.output)});
   }
   return info;
 }

@@ -68,7 +68,7 @@ std::vector<VirtualPath> Reached(const Project& project, const std::vector<FileC
   for (const FileChange& change : files) {
     reached.push_back(change.path);
     topics.insert(InputTopic(change.path.Text()));
-    if (change.appeared_or_vanished) topics.insert(ReferenceTopic(change.path.Text()));
+    if (change.appeared_or_vanished) topics.insert({ReferenceTopic(change.path.Text()), kListingTopic});
   }
   for (const VirtualPath& path : identity.affected) {
     reached.push_back(path);

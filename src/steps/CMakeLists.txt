@@ -1,1 +1,3 @@
-galley_layer(steps LIBRARIES fmt::fmt)
+find_package(tomlplusplus REQUIRED)
+
+galley_layer(steps LIBRARIES fmt::fmt tomlplusplus::tomlplusplus)

@@ -1,9 +1,10 @@
 #include <array>
 
 #include "worker/assimp/assimp_importer.h"
+#include "worker/exr/exr_importer.h"
 #include "worker/host/serve.h"
 
 int main(int argc, char** argv) {
-  const std::array importers = {galley::MakeAssimpImporter()};
+  const std::array importers = {galley::MakeAssimpImporter(), galley::MakeExrImporter()};
   return galley::ServeImports(argc, argv, importers);
 }

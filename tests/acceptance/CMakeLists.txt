@@ -12,6 +12,7 @@ endfunction()
 
 galley_acceptance(cook acceptance)
 galley_acceptance(survival acceptance)
+galley_acceptance(texture_kinds acceptance)
 galley_acceptance(textures acceptance)
 galley_acceptance(upkeep acceptance)
 galley_acceptance(watch acceptance)

@@ -12,8 +12,8 @@ from project import GALLEY, SAMPLE_GAME, Project, ProjectTest
 PINNED = {
     "crate": "ae8d11809a0c1f185048a8cfbe5830d7",
     "crate#material/Wood": "fbaa51ac9cc74a927ba5d6fde107081c",
-    "foliage/grass.png": "840ab8c9513ce0e83bb67b0ade715397",
-    "props/wood_normal.png": "e1d6d50e50591cc056bf802d07658ef9",
+    "foliage/grass.png": "f226b9a09d0af77d60d4f2f38a1711f2",
+    "props/wood_normal.png": "a30bac1549fc93f0884af21aa570362e",
     "ui/heart.png": "2baa785b1ac3f87a125a842e40ea68aa",
 }
 

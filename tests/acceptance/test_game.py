@@ -6,7 +6,7 @@ import unittest
 from project import CORPUS, ProjectTest
 
 GAME = CORPUS / "game"
-COOKED = {".png", ".jpg", ".jpeg", ".tga", ".gltf", ".glb", ".fbx", ".obj"}
+COOKED = {".png", ".jpg", ".jpeg", ".tga", ".bmp", ".webp", ".psd", ".hdr", ".exr", ".gltf", ".glb", ".fbx", ".obj"}
 
 
 @unittest.skipUnless(GAME.is_dir(), "needs the corpus")

@@ -6,6 +6,7 @@ import signal
 import subprocess
 import threading
 
+from PIL import Image
 from project import GALLEY, SAMPLE_GAME, ProjectTest
 
 
@@ -50,6 +51,17 @@ class Watch(ProjectTest):
 
         self.project.paint("new/deep/moss.png", "green")
         self.expect("cooked new/deep/moss.png")
+        self.stop()
+
+    def test_an_atlas_follows_its_glob_and_textures_get_previews(self):
+        (self.project / "hud.atlas").write_text("sprites = 'ui/*.png'")
+        self.start()
+        self.project.paint("ui/banner.png", "blue", size=300)
+        self.expect("cooked ui/banner.png", "cooked hud.atlas")
+        while "preview" not in (info := self.project.json("info", "ui/banner.png")):
+            self.assertIsNone(self.watch.poll())
+        with Image.open(info["preview"]) as preview:
+            self.assertEqual((preview.size, preview.getpixel((9, 9))), ((75, 75), (0, 0, 255, 255)))
         self.stop()
 
     def test_a_deleted_state_folder_is_made_again(self):

@@ -6,7 +6,9 @@
 
 #include "base/byte_io.h"
 #include "base/hash.h"
+#include "codecs/channels.h"
 #include "codecs/pictures.h"
+#include "codecs/png_filters.h"
 #include "support/results.h"
 
 namespace galley {
@@ -31,7 +33,39 @@ TEST_P(AtEachLevel, EncodersGiveThePinnedBytes) {
     for (const Quality quality : {Quality::kFast, Quality::kNormal, Quality::kBest})
       all.Append(Encode(format, quality, image));
   }
-  EXPECT_EQ(Hash::Of(all.View()).ToString(), "b4bdfcc8b0e231e08c31b2c9e34e7b7f");
+  EXPECT_EQ(Hash::Of(all.View()).ToString(), "a240381f0177a1e4f2f6cd299ed12277");
+}
+
+TEST_P(AtEachLevel, OtherFormatsGiveThePinnedBytes) {
+  const Image image = Patchwork({50, 42});
+  const HalfImage light = ToHalfImage(image, Transfer::kSrgb);
+  ByteWriter all;
+  for (const Quality quality : {Quality::kFast, Quality::kNormal, Quality::kBest}) {
+    for (const BlockFormat format : {BlockFormat::kBc3, BlockFormat::kEtc2Rgba, BlockFormat::kEacRg})
+      all.Append(Encode(format, quality, image));
+    Bytes blocks(16 * light.Size().InBlocks().Area());
+    EncodeBc6h(quality, {&light, 1}, 0, blocks);
+    all.Append(blocks);
+  }
+  EXPECT_EQ(Hash::Of(all.View()).ToString(), "dd7ba1a6e98bde564e16f2ec8c7129ee");
+}
+
+TEST_P(AtEachLevel, PngFiltersAreUndoneAsByteByByte) {
+  std::minstd_rand random(3);
+  for (const std::size_t channels : {3U, 4U}) {
+    Image image({9, 203});
+    const std::size_t stride = 1 + 9 * channels;
+    Bytes rows(stride * 203 + 1);
+    for (std::size_t i = 0; i < rows.size(); ++i)
+      rows[i] = static_cast<std::uint8_t>((random() >> 8U) % (i % stride == 0 ? 5 : 256));
+    UnfilterToPixels(rows, channels, image);
+    UnfilterBytes(rows, stride - 1, channels);
+    for (std::size_t i = 0; i < image.Pixels().size(); ++i) {
+      const std::uint8_t* bytes = &rows[i / 9 * stride + 1 + i % 9 * channels];
+      ASSERT_EQ(image.Pixels()[i], MakePixel(bytes[0], bytes[1], bytes[2], channels == 4 ? bytes[3] : 255))
+          << i;
+    }
+  }
 }
 
 TEST_P(AtEachLevel, FiltersGiveThePinnedBytes) {
@@ -43,10 +77,13 @@ TEST_P(AtEachLevel, FiltersGiveThePinnedBytes) {
                                       {PixelContent::kLinear}}) {
     for (const Extent size : {Extent{25, 21}, Extent{52, 44}})
       all.Append(Resampled(image, size, options).View());
+    Image half_opaque = Patchwork({50, 60});
+    for (Pixel& pixel : half_opaque.Pixels().first(std::size_t{50} * 30)) pixel |= MakePixel(0, 0, 0);
+    all.Append(Resampled(half_opaque, {25, 30}, options).View());
   }
   Renormalize(image.Pixels());
   all.Append(image.View());
-  EXPECT_EQ(Hash::Of(all.View()).ToString(), "8b8deb137ac49215431efe4f7be83eb8");
+  EXPECT_EQ(Hash::Of(all.View()).ToString(), "3b9d9b6d9e0d727fcf0ace93abb05774");
 }
 
 INSTANTIATE_TEST_SUITE_P(Simd, AtEachLevel, testing::Values("scalar", "sse4", "avx2", "avx512"),

@@ -3,6 +3,7 @@
 
 #include "base/try.h"
 #include "cli/catalog.h"
+#include "pipeline/previewer.h"
 
 namespace galley::cli {
 namespace {
@@ -47,6 +48,8 @@ class Info final : public Command {
       return Fail(common, asset->name, described.GetError());
     info["source_fingerprint"] = asset->source_fingerprint.ToString();
     info["importer_version"] = asset->importer_version;
+    if (const std::string preview = FindPreview(catalog.GetProject(), asset->output); !preview.empty())
+      info["preview"] = preview;
     SourceEntry* source = catalog.SourceOf(*asset);
     const SourceRecord record =
         source != nullptr ? catalog.GetProject().registry.GetRecord(*source) : SourceRecord{};

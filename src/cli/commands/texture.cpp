@@ -8,20 +8,23 @@
 #include "cli/output.h"
 #include "cli/output_file.h"
 #include "cli/project_options.h"
+#include "kinds/texture/canonical.h"
 #include "kinds/texture/convert.h"
+#include "kinds/texture/image_file.h"
 #include "kinds/texture/module.h"
 #include "pipeline/config/step_table.h"
 #include "pipeline/jobs/reads.h"
+#include "pipeline/jobs/worker_pool.h"
 #include "platform/system.h"
 
 namespace galley::cli {
 namespace {
 
-/// A job with no project around it.
-class LoneJob final : public JobContext {
+/// A job with no project around it. It is an import only so that a worker can decode for it.
+class LoneJob final : public ImportContext {
  public:
-  LoneJob(std::string path, Settings settings, unsigned threads)
-      : path_(std::move(path)), settings_(std::move(settings)), pool_(threads - 1) {}
+  LoneJob(std::string path, ByteSpan file, Settings settings, unsigned threads)
+      : path_(std::move(path)), file_(file), settings_(std::move(settings)), pool_(threads - 1) {}
 
   const Settings& GetSettings() const override { return settings_; }
   void Warn(std::string message, std::string help) override {
@@ -37,6 +40,23 @@ class LoneJob final : public JobContext {
     pool_.ParallelFor(count, chunk);
   }
 
+  ByteSpan Source() const override { return file_; }
+  std::string_view Extension() const override { return {}; }
+  Result<ByteSpan> Read(std::string_view path, PathSearch /*search*/) override {
+    return NotFound(std::string(path));
+  }
+  void Add(ImportedAsset asset) override { product_ = std::move(asset.product); }
+  Status ImportInWorker(std::string_view importer) override {
+    return WorkerPool({}, pool_).Import(importer, 0, {}, *this);
+  }
+
+  /// The image, in a format that this process reads.
+  Result<ByteSpan> ImageFile() {
+    if (!LooksLikeExr(file_)) return file_;
+    GALLEY_TRY(ImportInWorker(kExrImporter));
+    return ByteSpan(product_);
+  }
+
  private:
   void Print(const Diagnostic& diagnostic) {
     const std::lock_guard lock(mutex_);
@@ -44,6 +64,8 @@ class LoneJob final : public JobContext {
   }
 
   std::string path_;
+  ByteSpan file_;
+  Bytes product_;
   Settings settings_;
   std::mutex mutex_;
   ThreadPool pool_;
@@ -56,9 +78,12 @@ class Texture final : public Command {
             "Convert one image to .dds or .ktx2, with no project",
             {{"IN", "The image", &input_, Argument::Need::kRequired},
              {"-o,--output", "A .dds or .ktx2 file", &output_, Argument::Need::kRequired},
-             {"--format", "Such as bc7 or rgba8. Default: what suits the usage", &format_},
+             {"--format",
+              "bc1, bc3, bc4, bc5, bc6h, bc7, etc2, astc4x4, astc6x6, rgba8 or rgba16f. Default: what suits "
+              "the usage",
+              &format_},
              QualityArgument(quality_, "How hard the encoder tries. Default: normal"),
-             {"--usage", "color, normal, data or ui. Default: what the file's name says", &usage_},
+             {"--usage", "color, normal, data, hdr or ui. Default: what the file's name says", &usage_},
              {"--no-mips", "Only the full size", &no_mips_}}};
   }
 
@@ -71,10 +96,11 @@ class Texture final : public Command {
     if (const Status real = CheckNotLfsPointer(image->bytes); !real)
       return Fail(common, input_, real.GetError());
 
-    LoneJob job(input_, Chosen(), common.jobs > 0 ? common.jobs : UsableCores());
+    LoneJob job(input_, image->bytes, Chosen(), common.jobs > 0 ? common.jobs : UsableCores());
     if (const Status known = CheckSettings(job.GetSettings()); !known) return known.GetError();
+    const Result<ByteSpan> file = job.ImageFile();
     const Result<ConvertedImage> converted =
-        ConvertImage(image->bytes, DiskPath(input_).Name(), extension, job);
+        file ? ConvertImage(*file, DiskPath(input_).Name(), extension, job) : file.GetError();
     if (!converted) return Fail(common, input_, converted.GetError());
     GALLEY_TRY(WriteOutput(DiskPath(output_), converted->file, DiskPath(input_)));
 

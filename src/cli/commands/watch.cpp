@@ -71,7 +71,8 @@ class Watch final : public Command {
   }
 
   Result<ExitCode> Run(const CommonOptions& common) override {
-    GALLEY_ASSIGN(const CoordinatorOptions options, options_.Resolve(common));
+    GALLEY_ASSIGN(CoordinatorOptions options, options_.Resolve(common));
+    options.previews = true;
     CatchInterrupts();
     for (bool again = false;; again = true) {
       GALLEY_ASSIGN(const Status closed, WatchWhileLocked(options, common, again));

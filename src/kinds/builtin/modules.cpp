@@ -2,6 +2,8 @@
 
 #include "base/try.h"
 #include "galley/builtin_kinds.h"
+#include "kinds/atlas/module.h"
+#include "kinds/environment/module.h"
 #include "kinds/material/module.h"
 #include "kinds/mesh/module.h"
 #include "kinds/texture/module.h"
@@ -11,6 +13,8 @@ namespace galley {
 std::vector<KindModule> MakeBuiltinModules() {
   std::vector<KindModule> modules;
   modules.push_back(MakeTextureModule());
+  modules.push_back(MakeEnvironmentModule());
+  modules.push_back(MakeAtlasModule());
   modules.push_back(MakeMaterialModule());
   modules.push_back(MakeMeshModule());
   return modules;

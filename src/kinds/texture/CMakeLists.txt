@@ -1,5 +1,12 @@
+find_package(astcenc REQUIRED)
 find_package(JPEG REQUIRED)
 find_package(PNG REQUIRED)
+pkg_check_modules(deflate REQUIRED IMPORTED_TARGET GLOBAL libdeflate)
+pkg_check_modules(webp REQUIRED IMPORTED_TARGET GLOBAL libwebp libwebpdemux)
+# For its version alone, which belongs in job keys. Only galley-worker links it.
+find_package(OpenEXR REQUIRED)
 
 galley_layer(kinds/texture USES steps codecs formats
-  LIBRARIES fmt::fmt nlohmann_json::nlohmann_json JPEG::JPEG PNG::PNG)
+  LIBRARIES astcenc::astcenc fmt::fmt nlohmann_json::nlohmann_json JPEG::JPEG PNG::PNG PkgConfig::deflate PkgConfig::webp)
+set_source_files_properties(astc.cpp PROPERTIES COMPILE_DEFINITIONS GALLEY_ASTCENC_VERSION="${astcenc_VERSION}")
+set_source_files_properties(module.cpp PROPERTIES COMPILE_DEFINITIONS GALLEY_OPENEXR_VERSION="${OpenEXR_VERSION}")

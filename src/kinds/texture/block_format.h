@@ -7,19 +7,26 @@
 
 namespace galley {
 
-/// Nothing for a format that stores plain pixels.
+/// Nothing for ASTC, BC6H and plain pixels.
 constexpr std::optional<BlockFormat> BlockFormatOf(TextureFormat format) {
-  switch (format) {
-    case TextureFormat::kBc4:
-      return BlockFormat::kBc4;
-    case TextureFormat::kBc5:
-      return BlockFormat::kBc5;
-    case TextureFormat::kBc7:
-      return BlockFormat::kBc7;
-    case TextureFormat::kRgba8:
-      break;
+  using enum TextureFormat;
+  constexpr std::array<std::pair<TextureFormat, BlockFormat>, 8> kPairs = {
+      {{kBc1, BlockFormat::kBc1},
+       {kBc3, BlockFormat::kBc3},
+       {kBc4, BlockFormat::kBc4},
+       {kBc5, BlockFormat::kBc5},
+       {kBc7, BlockFormat::kBc7},
+       {kEtc2Rgb, BlockFormat::kEtc2Rgb},
+       {kEtc2Rgba, BlockFormat::kEtc2Rgba},
+       {kEacRg11, BlockFormat::kEacRg}}};
+  for (const auto& [texture_format, block_format] : kPairs) {
+    if (texture_format == format) return block_format;
   }
   return std::nullopt;
+}
+
+constexpr bool IsAstc(TextureFormat format) {
+  return format == TextureFormat::kAstc4x4 || format == TextureFormat::kAstc6x6;
 }
 
 }  // namespace galley

@@ -1,6 +1,7 @@
 #include "kinds/texture/canonical.h"
 
 #include "base/try.h"
+#include "galley/environment_view.h"
 #include "kinds/texture/image_file.h"
 #include "kinds/texture/usage.h"
 
@@ -21,6 +22,16 @@ Result<ImportedAsset> EmbeddedTexture(std::string name, ByteSpan image_file) {
                        .name = std::move(name),
                        .product = {image_file.begin(), image_file.end()},
                        .cook_memory = CookMemory(header)};
+}
+
+void AddMainImage(ImportContext& context, const ImageHeader& header, Bytes product) {
+  const bool is_panorama = header.is_hdr && header.size.width == 2 * header.size.height &&
+                           !context.GetSettings().values.contains("layout");
+  const bool is_source = product.empty();
+  context.Add({.kind = Kind(is_panorama ? EnvironmentView::kKind : kTextureKind),
+               .product = std::move(product),
+               .product_is_source = is_source,
+               .cook_memory = CookMemory(header)});
 }
 
 }  // namespace galley

@@ -30,4 +30,13 @@ Settings ToSettings(const TextureRequest& request);
 /// A sub-asset for an image file found inside another source. Fails if its header is not an image's.
 Result<ImportedAsset> EmbeddedTexture(std::string name, ByteSpan image_file);
 
+struct ImageHeader;
+
+/// What galley-worker calls its importer of OpenEXR files.
+inline constexpr std::string_view kExrImporter = "exr";
+
+/// Adds an image source's main asset: a texture, or an environment. An empty `product` means the source
+/// itself.
+void AddMainImage(ImportContext& context, const ImageHeader& header, Bytes product);
+
 }  // namespace galley

@@ -31,13 +31,15 @@ Result<ConvertedImage> ConvertImage(ByteSpan image_file, std::string_view file_n
   GALLEY_ASSIGN(const TextureSettings settings,
                 ParseTextureSettings(WithUsage(context.GetSettings(), base_name), Platform::kDesktop));
   GALLEY_ASSIGN(const ImageHeader header, ReadImageHeader(image_file));
-  WarnIfMisnamed(header, AsciiLower(base_name.substr(base_name.rfind('.') + 1)), context);
+  if (header.format != "plain")
+    WarnIfMisnamed(header, AsciiLower(base_name.substr(base_name.rfind('.') + 1)), context);
 
   GALLEY_ASSIGN(CookedTexture cooked, CookTexture(image_file, settings, context));
   GALLEY_ASSIGN(const TextureView texture, TextureView::Open(cooked.ktx2));
-  return ConvertedImage{output_extension == "dds" ? WriteDds(texture, 0) : std::move(cooked.ktx2),
-                        texture.Width(), texture.Height(), std::string(InfoOf(texture.Format()).name),
-                        cooked.encode_time};
+  GALLEY_ASSIGN(Bytes file,
+                output_extension == "dds" ? WriteDds(texture, 0) : Result<Bytes>(std::move(cooked.ktx2)));
+  return ConvertedImage{std::move(file), texture.Width(), texture.Height(),
+                        std::string(InfoOf(texture.Format()).name), cooked.encode_time};
 }
 
 }  // namespace galley

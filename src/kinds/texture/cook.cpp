@@ -1,64 +1,107 @@
 #include "kinds/texture/cook.h"
 
-#include <algorithm>
+#include <fmt/core.h>
 
 #include "base/try.h"
-#include "formats/ktx2.h"
-#include "kinds/texture/block_format.h"
+#include "codecs/alpha.h"
 #include "kinds/texture/image_file.h"
 #include "kinds/texture/mip_chain.h"
+#include "kinds/texture/slices.h"
 #include "kinds/texture/usage.h"
 
 namespace galley {
 namespace {
 
-TextureFormat FormatForSize(Extent size, const TextureSettings& settings, JobContext& context) {
-  const std::uint32_t side = InfoOf(settings.format).block_side;
-  if (size.width % side == 0 && size.height % side == 0) return settings.format;
-  if (settings.align == BlockAlignment::kUncompressed) return TextureFormat::kRgba8;
-  context.Note("the texture's sides are not multiples of 4, which Direct3D needs of a compressed texture",
-               R"(if you ship on Direct3D, set align = "pad", "resize" or "uncompressed")");
+bool HasTransparency(const Image& image) {
+  return !IsOpaque(image.Pixels());
+}
+
+bool HasTransparency(const HalfImage& image) {
+  return std::ranges::any_of(image.Pixels(), [](const HalfPixel& pixel) { return pixel[3] < kHalfOne; });
+}
+
+/// The setting names a family, and the picture decides the rest.
+TextureFormat FinalFormat(const auto& top_mips, const TextureSettings& settings, JobContext& context) {
+  const TextureFormatInfo& info = InfoOf(settings.format);
+  const Extent size = top_mips.front().Size();
+  if (size.width % info.block_side != 0 || size.height % info.block_side != 0) {
+    if (settings.align == BlockAlignment::kUncompressed)
+      return info.is_float ? TextureFormat::kRgba16f : TextureFormat::kRgba8;
+    if (info.dxgi_format != 0) {
+      context.Note("the texture's sides are not multiples of 4, which Direct3D needs of a compressed texture",
+                   R"(if you ship on Direct3D, set align = "pad", "resize" or "uncompressed")");
+    }
+  }
+  const auto needs_alpha = [&] {
+    return !settings.ignores_alpha &&
+           std::ranges::any_of(top_mips, [](const auto& mip) { return HasTransparency(mip); });
+  };
+  if (settings.format == TextureFormat::kEtc2Rgb) {
+    return settings.usage == TextureUsage::kNormal ? TextureFormat::kEacRg11
+           : needs_alpha()                         ? TextureFormat::kEtc2Rgba
+                                                   : TextureFormat::kEtc2Rgb;
+  }
+  if ((settings.format == TextureFormat::kBc1 || settings.format == TextureFormat::kBc6h) && needs_alpha()) {
+    context.Warn(fmt::format("the image has transparency, which {} drops", info.name),
+                 info.is_float ? R"(to keep it, set format = "rgba16f")"
+                               : R"(to keep it, set format = "bc3" or "bc7")");
+  }
   return settings.format;
 }
 
-void Encode(std::span<const Image> chain, TextureFormat format, Quality quality, std::span<std::uint8_t> out,
-            JobContext& context) {
-  const std::optional<BlockFormat> blocks = BlockFormatOf(format);
-  if (!blocks) {
-    auto next = out.begin();
-    for (const Image& mip : chain) next = std::copy(mip.View().begin(), mip.View().end(), next);
-    return;
+/// Every slice's mips, in KTX2's order.
+template <typename P>
+Result<std::vector<BasicImage<P>>> BuildMips(BasicImage<P> picture, const SlicePlan& plan,
+                                             const TextureSettings& settings, JobContext& context) {
+  std::vector<std::vector<BasicImage<P>>> chains;
+  for (BasicImage<P>& slice : CutSlices(std::move(picture), plan)) {
+    GALLEY_ASSIGN(chains.emplace_back(), BuildMipChain(std::move(slice), settings, context));
   }
-  const std::size_t chunk_blocks = BlocksPerChunk(*blocks, quality);
-  const std::size_t chunk_size = chunk_blocks * BlockSize(*blocks);
-  context.ParallelFor((out.size() + chunk_size - 1) / chunk_size, [&](std::size_t chunk) {
-    const std::size_t at = chunk * chunk_size;
-    EncodeBlocks(*blocks, quality, chain, chunk * chunk_blocks,
-                 out.subspan(at, std::min(chunk_size, out.size() - at)));
-  });
+  std::vector<BasicImage<P>> mips;
+  for (std::size_t level = 0; level < chains.front().size(); ++level) {
+    for (auto& chain : chains) mips.push_back(std::move(chain[level]));
+  }
+  context.SetProgress(0.4F);
+  return mips;
+}
+
+template <typename P>
+Result<CookedTexture> Finish(const std::vector<BasicImage<P>>& mips, std::size_t slices,
+                             const TextureSettings& settings, JobContext& context) {
+  const TextureFormat format = FinalFormat(std::span(mips).last(slices), settings, context);
+  const Ktx2Description description{
+      .format = format,
+      .srgb = TransferOf(settings.usage) == Transfer::kSrgb && InfoOf(format).vulkan_srgb != 0,
+      .width = mips.back().Size().width,
+      .height = mips.back().Size().height,
+      .mip_count = static_cast<std::uint32_t>(mips.size() / slices),
+      .usage = ToString(settings.usage),
+      .layers = settings.layout == TextureLayout::kArray ? static_cast<std::uint32_t>(slices) : 0,
+      .is_cube = settings.layout == TextureLayout::kCube,
+      .premultiplied = settings.premultiply};
+  return EncodeTexture(description, mips, settings.quality, context);
 }
 
 }  // namespace
 
 Result<CookedTexture> CookTexture(ByteSpan image_file, const TextureSettings& settings, JobContext& context) {
-  GALLEY_ASSIGN(Image source, DecodeImage(image_file, context));
-  context.SetProgress(0.3F);
-  GALLEY_ASSIGN(const std::vector<Image> chain, BuildMipChain(std::move(source), settings, context));
-  context.SetProgress(0.4F);
+  GALLEY_ASSIGN(const ImageHeader header, ReadImageHeader(image_file));
+  GALLEY_ASSIGN(const SlicePlan plan, PlanSlices(header.size, settings));
+  const bool to_floats = InfoOf(settings.format).is_float;
+  const Transfer transfer = TransferOf(settings.usage);
+  if (header.is_hdr && to_floats) {
+    GALLEY_ASSIGN(HalfImage picture, DecodeHalfImage(image_file, context));
+    GALLEY_ASSIGN(const std::vector<HalfImage> mips, BuildMips(std::move(picture), plan, settings, context));
+    return Finish(mips, plan.cells.size(), settings, context);
+  }
 
-  const Extent size = chain.back().Size();
-  const TextureFormat format = FormatForSize(size, settings, context);
-  const bool is_color = settings.usage == TextureUsage::kColor || settings.usage == TextureUsage::kUi;
-  Ktx2File file = MakeKtx2({.format = format,
-                            .srgb = is_color && InfoOf(format).vulkan_srgb != 0,
-                            .width = size.width,
-                            .height = size.height,
-                            .mip_count = static_cast<std::uint32_t>(chain.size()),
-                            .usage = ToString(settings.usage)});
-  const auto start = std::chrono::steady_clock::now();
-  Encode(chain, format, settings.quality, file.Mips(), context);
-  if (context.IsCancelled()) return Cancelled();
-  return CookedTexture{std::move(file.bytes), std::chrono::steady_clock::now() - start};
+  GALLEY_ASSIGN(Image picture, DecodeImage(image_file, context, transfer));
+  context.SetProgress(0.3F);
+  GALLEY_ASSIGN(std::vector<Image> mips, BuildMips(std::move(picture), plan, settings, context));
+  if (!to_floats) return Finish(mips, plan.cells.size(), settings, context);
+  std::vector<HalfImage> halves;
+  for (const Image& mip : std::exchange(mips, {})) halves.push_back(ToHalfImage(mip, transfer));
+  return Finish(halves, plan.cells.size(), settings, context);
 }
 
 }  // namespace galley

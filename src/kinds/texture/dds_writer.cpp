@@ -3,6 +3,7 @@
 #include <array>
 
 #include "base/byte_io.h"
+#include "base/try.h"
 #include "formats/texture_format.h"
 #include "kinds/texture/export.h"
 
@@ -39,14 +40,17 @@ constexpr std::uint32_t kHasPitch = 0x8;
 constexpr std::uint32_t kHasLinearSize = 0x80000;
 constexpr std::uint32_t kMipCaps = 0x400008;
 
-/// In the order of TextureFormat. An sRGB form has the next number.
-constexpr std::array<std::uint32_t, kTextureFormats.size()> kDxgiFormats = {28, 80, 83, 98};
+constexpr std::uint32_t kComplexCaps = 0x8;
+constexpr std::uint32_t kCubeCaps = 0xfe00;
+constexpr std::uint32_t kCubeFlag = 4;
 
 }  // namespace
 
-Bytes WriteDds(const TextureView& texture, std::uint32_t first_mip) {
+Result<Bytes> WriteDds(const TextureView& texture, std::uint32_t first_mip) {
+  const TextureFormatInfo& info = InfoOf(texture.Format());
+  if (info.dxgi_format == 0) return Unsupported("DDS cannot hold " + std::string(info.name), "use .ktx2");
   const TextureMip top = texture.Mip(first_mip);
-  const bool blocks = InfoOf(texture.Format()).block_side > 1;
+  const bool blocks = info.block_side > 1;
   DdsHeader header = {
       .height = top.height,
       .width = top.width,
@@ -54,17 +58,30 @@ Bytes WriteDds(const TextureView& texture, std::uint32_t first_mip) {
       .mip_count = texture.MipCount() - first_mip};
   header.flags |= blocks ? kHasLinearSize : kHasPitch;
   if (header.mip_count > 1) header.caps[0] |= kMipCaps;
-  // Some readers know BC4 only by its name from before Direct3D 10.
-  const bool old_name = texture.Format() == TextureFormat::kBc4;
-  if (old_name) header.four_cc = {'A', 'T', 'I', '1'};
+  if (texture.IsCube()) header.caps = {header.caps[0] | kComplexCaps, kCubeCaps};
+
+  // Some readers know these only by their names from before Direct3D 10, which cannot say sRGB.
+  const std::array<char, 4> modern = header.four_cc;
+  if (texture.LayerCount() == 0 && texture.Format() == TextureFormat::kBc1)
+    header.four_cc = {'D', 'X', 'T', '1'};
+  if (texture.LayerCount() == 0 && texture.Format() == TextureFormat::kBc3)
+    header.four_cc = {'D', 'X', 'T', '5'};
+  if (texture.LayerCount() == 0 && texture.Format() == TextureFormat::kBc4)
+    header.four_cc = {'A', 'T', 'I', '1'};
 
   ByteWriter writer;
   writer.Reserve(sizeof(DdsHeader) + sizeof(Dx10Header) + top.bytes.size() * 3 / 2);
   writer.Write(header);
-  if (!old_name)
-    writer.Write(
-        Dx10Header{kDxgiFormats.at(static_cast<std::size_t>(texture.Format())) + (texture.IsSrgb() ? 1 : 0)});
-  for (std::uint32_t mip = first_mip; mip < texture.MipCount(); ++mip) writer.Append(texture.Mip(mip).bytes);
+  if (header.four_cc == modern) {
+    writer.Write(Dx10Header{.dxgi_format = info.dxgi_format + (texture.IsSrgb() ? 1 : 0),
+                            .flags = texture.IsCube() ? kCubeFlag : 0,
+                            .array_size = std::max(texture.LayerCount(), 1U),
+                            .alpha_mode = texture.IsPremultiplied() ? 2U : 0U});
+  }
+  for (std::uint32_t slice = 0; slice < texture.SliceCount(); ++slice) {
+    for (std::uint32_t mip = first_mip; mip < texture.MipCount(); ++mip)
+      writer.Append(texture.Mip(mip, slice).bytes);
+  }
   return writer.Take();
 }
 

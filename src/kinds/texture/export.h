@@ -1,20 +1,24 @@
 // From a cooked texture to files that other programs open.
 #pragma once
 
-#include <cstdint>
 #include <string_view>
 
-#include "codecs/image.h"
+#include "codecs/half_image.h"
 #include "galley/texture_view.h"
 
 namespace galley {
 
-/// A `png` of one mip, or a `dds` or `ktx2` of that mip and all smaller ones.
+/// A `png` or `exr` of one mip, or a `dds` or `ktx2` of that mip and all smaller ones.
 Result<Bytes> ExportTexture(ByteSpan ktx2, std::string_view extension, std::uint32_t mip);
 
-/// One mip as a person expects to see it: BC4 is gray, and a BC5 normal map has its Z again.
-Image DecodeMip(const TextureView& texture, std::uint32_t mip, bool is_normal_map);
+/// One mip of a texture that is not of floats, as a person expects to see it: BC4 is gray, a two-channel
+/// normal map has its Z again, and faces or layers lie side by side.
+Result<Image> DecodeMip(const TextureView& texture, std::uint32_t mip, bool is_normal_map);
 
-Bytes WriteDds(const TextureView& texture, std::uint32_t first_mip);
+/// A PNG at most 128 pixels a side.
+Result<Bytes> MakeThumbnail(ByteSpan ktx2);
+
+Result<Bytes> WriteDds(const TextureView& texture, std::uint32_t first_mip);
+Bytes WriteExr(const HalfImage& image);
 
 }  // namespace galley

@@ -17,14 +17,30 @@ struct ImageReader {
   std::array<std::string_view, 2> extensions;
   bool (*looks_like)(ByteSpan);
   Result<ImageHeader> (*read_header)(ByteSpan);
-  Status (*decode)(ByteSpan, Image&);
+  Status (*decode)(ByteSpan, Image&, JobContext&);
+  Status (*decode_hdr)(ByteSpan, HalfImage&, JobContext&) = nullptr;
 };
 
+template <Status (*Decode)(ByteSpan, Image&)>
+Status OnOneThread(ByteSpan file, Image& image, JobContext& /*context*/) {
+  return Decode(file, image);
+}
+
+Result<ImageHeader> RefuseExr(ByteSpan /*file*/) {
+  return Unsupported("an EXR image can only be a source of its own", "save it beside this file, or as PNG");
+}
+
 // TGA is last, because it is only a guess.
-constexpr std::array<ImageReader, 3> kReaders = {{
+constexpr std::array<ImageReader, 9> kReaders = {{
     {"PNG", {"png", "png"}, LooksLikePng, ReadPngHeader, DecodePng},
-    {"JPEG", {"jpg", "jpeg"}, LooksLikeJpeg, ReadJpegHeader, DecodeJpeg},
-    {"TGA", {"tga", "tga"}, LooksLikeTga, ReadTgaHeader, DecodeTga},
+    {"JPEG", {"jpg", "jpeg"}, LooksLikeJpeg, ReadJpegHeader, OnOneThread<DecodeJpeg>},
+    {"BMP", {"bmp", "bmp"}, LooksLikeBmp, ReadBmpHeader, OnOneThread<DecodeBmp>},
+    {"WebP", {"webp", "webp"}, LooksLikeWebp, ReadWebpHeader, OnOneThread<DecodeWebp>},
+    {"PSD", {"psd", "psd"}, LooksLikePsd, ReadPsdHeader, OnOneThread<DecodePsd>},
+    {"HDR", {"hdr", "hdr"}, LooksLikeRadiance, ReadRadianceHeader, nullptr, DecodeRadiance},
+    {"EXR", {"exr", "exr"}, LooksLikeExr, RefuseExr, nullptr},
+    {"plain", {}, LooksLikePlain, ReadPlainHeader, OnOneThread<DecodePlain>, DecodePlainHalves},
+    {"TGA", {"tga", "tga"}, LooksLikeTga, ReadTgaHeader, OnOneThread<DecodeTga>},
 }};
 
 struct Signature {
@@ -33,13 +49,11 @@ struct Signature {
   std::string_view text;
 };
 
-constexpr std::array<Signature, 7> kOtherFormats = {{{"WebP", 8, "WEBP"},
-                                                     {"GIF", 0, "GIF8"},
-                                                     {"Photoshop", 0, "8BPS"},
+constexpr std::array<Signature, 5> kOtherFormats = {{{"GIF", 0, "GIF8"},
+                                                     {"TIFF", 0, "II*"},
                                                      {"DDS", 0, "DDS "},
                                                      {"KTX", 1, "KTX "},
-                                                     {"AVIF", 4, "ftypavif"},
-                                                     {"BMP", 0, "BM"}}};
+                                                     {"AVIF", 4, "ftypavif"}}};
 
 Result<const ImageReader*> FindReader(ByteSpan file) {
   for (const ImageReader& reader : kReaders) {
@@ -53,16 +67,16 @@ Result<const ImageReader*> FindReader(ByteSpan file) {
   for (const Signature& other : kOtherFormats) {
     if (text.size() > other.offset && text.substr(other.offset).starts_with(other.text)) {
       return Unsupported(fmt::format("the image is in {} format, which galley does not read", other.format),
-                         "save it as PNG, JPEG or TGA");
+                         "save it as PNG");
     }
   }
-  return Invalid("this is not a PNG, JPEG or TGA image, or its first bytes are damaged",
+  return Invalid("this is not a PNG or any other image that galley reads, or its first bytes are damaged",
                  "save it again from an image editor");
 }
 
 const ImageReader* FindReader(std::string_view extension) {
   for (const ImageReader& reader : kReaders) {
-    if (std::ranges::count(reader.extensions, extension) > 0) return &reader;
+    if (!extension.empty() && std::ranges::count(reader.extensions, extension) > 0) return &reader;
   }
   return nullptr;
 }
@@ -77,9 +91,16 @@ Error Corrupt(std::string_view format, std::string_view cause) {
   return Invalid(fmt::format("the {} is corrupt: {}", format, cause), "save it again from an image editor");
 }
 
-Result<ImageHeader> ReadImageHeader(ByteSpan file) {
-  GALLEY_ASSIGN(const ImageReader* reader, FindReader(file));
-  GALLEY_ASSIGN(const ImageHeader header, reader->read_header(file));
+void MakeOpaqueIfClear(Image& image) {
+  if (std::ranges::any_of(image.Pixels(), [](Pixel pixel) { return ChannelOf(pixel, 3) != 0; })) return;
+  for (Pixel& pixel : image.Pixels()) pixel |= MakePixel(0, 0, 0, 255);
+}
+
+bool LooksLikeExr(ByteSpan file) {
+  return AsText(file).starts_with("v/1\x01");
+}
+
+Status CheckImageSize(const ImageHeader& header) {
   const auto [width, height] = header.size;
   if (width == 0 || height == 0)
     return Corrupt(header.format, fmt::format("its size is {}x{}", width, height));
@@ -88,18 +109,44 @@ Result<ImageHeader> ReadImageHeader(ByteSpan file) {
                                    height, kMaxTextureSide),
                        "scale it down, or split it");
   }
+  return {};
+}
+
+Result<ImageHeader> ReadImageHeader(ByteSpan file) {
+  GALLEY_ASSIGN(const ImageReader* reader, FindReader(file));
+  GALLEY_ASSIGN(const ImageHeader header, reader->read_header(file));
+  GALLEY_TRY(CheckImageSize(header));
   return header;
 }
 
-Result<Image> DecodeImage(ByteSpan file, JobContext& context) {
+Result<HalfImage> DecodeHalfImage(ByteSpan file, JobContext& context) {
   GALLEY_ASSIGN(const ImageHeader header, ReadImageHeader(file));
+  if (!header.is_hdr) return Invalid("the image is not HDR");
+  HalfImage image(header.size);
+  GALLEY_TRY((*FindReader(file))->decode_hdr(file, image, context));
+  return image;
+}
+
+Result<Image> DecodeImage(ByteSpan file, JobContext& context, Transfer if_hdr) {
+  GALLEY_ASSIGN(const ImageHeader header, ReadImageHeader(file));
+  if (header.is_hdr) {
+    GALLEY_ASSIGN(const HalfImage light, DecodeHalfImage(file, context));
+    return ToImage(light, if_hdr);
+  }
   Image image(header.size);
-  GALLEY_TRY((*FindReader(file))->decode(file, image));
+  GALLEY_TRY((*FindReader(file))->decode(file, image, context));
+  if (header.animated)
+    context.Warn("the image is animated, and only its first frame is cooked",
+                 "save the frames as a sprite sheet");
   if (header.rotated) {
     context.Warn("the image's EXIF rotation is ignored, so the texture may look turned or mirrored",
                  "if it does, save it again from an image editor");
   }
   return image;
+}
+
+std::string ImageLibraryVersions() {
+  return JpegLibraryVersion() + ", " + WebpLibraryVersion();
 }
 
 bool IsImageExtension(std::string_view extension) {
@@ -115,8 +162,8 @@ void WarnIfMisnamed(const ImageHeader& header, std::string_view extension, JobCo
 }
 
 ByteSize CookMemory(const ImageHeader& header) {
-  // The chain takes 5.3 bytes a pixel, and an uncompressed result as much again.
-  return {header.size.Area() * 11};
+  // The chain takes 5.3 bytes a pixel, and an uncompressed result as much again. HDR has floats besides.
+  return {header.size.Area() * (header.is_hdr ? 32 : 11)};
 }
 
 }  // namespace galley

@@ -3,24 +3,37 @@
 
 #include <string_view>
 
-#include "codecs/image.h"
+#include "codecs/channels.h"
 #include "galley/job.h"
 #include "galley/result.h"
 
 namespace galley {
 
 struct ImageHeader {
-  std::string_view format;  ///< "PNG", "JPEG" or "TGA".
+  std::string_view format;  ///< Such as "PNG".
   Extent size;
   bool rotated = false;  ///< Its EXIF data tell viewers to turn or mirror it.
+  bool animated = false;
+  bool is_hdr = false;
 };
+
+Status CheckImageSize(const ImageHeader& header);
+
+/// OpenEXR is read in galley-worker, and by nothing below.
+bool LooksLikeExr(ByteSpan file);
 
 /// Reads no pixels. Refuses a size that no GPU takes.
 Result<ImageHeader> ReadImageHeader(ByteSpan file);
 
 /// The pixels in stored order, with no colour profile applied. A file that is cut short or corrupt is an
 /// error.
-Result<Image> DecodeImage(ByteSpan file, JobContext& context);
+Result<Image> DecodeImage(ByteSpan file, JobContext& context, Transfer if_hdr = Transfer::kSrgb);
+
+/// Only for a file whose header says that it is HDR.
+Result<HalfImage> DecodeHalfImage(ByteSpan file, JobContext& context);
+
+/// Of the libraries that have some freedom in how they decode.
+std::string ImageLibraryVersions();
 
 /// `extension` is in lower case, without the dot.
 bool IsImageExtension(std::string_view extension);

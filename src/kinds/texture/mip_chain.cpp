@@ -41,28 +41,39 @@ Image Resample(const Image& source, Extent size, const FilterOptions& filter, Jo
   return target;
 }
 
-Image PadFromEdges(const Image& source, Extent size) {
-  Image target(size);
-  for (std::uint32_t y = 0; y < size.height; ++y) {
-    const auto row = source.Row(std::min(y, source.Size().height - 1));
-    std::ranges::copy(row, target.Row(y).begin());
-    std::ranges::fill(target.Row(y).subspan(row.size()), row.back());
-  }
+HalfImage Resample(const HalfImage& source, Extent size, const FilterOptions& filter, JobContext& context) {
+  HalfImage target(size);
+  context.ParallelFor(size.height, [&](std::size_t y) { ResampleHalfRow(source, filter.wraps, y, target); });
   return target;
 }
 
-Image FitSize(Image image, const TextureSettings& settings, const FilterOptions& filter,
-              JobContext& context) {
+template <typename P>
+BasicImage<P> FitSize(BasicImage<P> image, const TextureSettings& settings, const FilterOptions& filter,
+                      JobContext& context) {
   while (settings.max_size != 0 && std::max(image.Size().width, image.Size().height) > settings.max_size) {
     image = Resample(image, image.Size().NextMip(), filter, context);
   }
-  const Extent blocks = image.Size().InBlocks();
-  const Extent aligned = {4 * blocks.width, 4 * blocks.height};
-  if (InfoOf(settings.format).block_side == 1 || aligned == image.Size() || context.IsCancelled())
-    return image;
-  if (settings.align == BlockAlignment::kPad) return PadFromEdges(image, aligned);
+  const std::uint32_t side = InfoOf(settings.format).block_side;
+  const auto whole_blocks = [&](std::uint32_t length) {
+    return std::min(length + side - 1, kMaxTextureSide) / side * side;
+  };
+  const Extent aligned = {whole_blocks(image.Size().width), whole_blocks(image.Size().height)};
+  if (aligned == image.Size() || context.IsCancelled()) return image;
+  if (settings.align == BlockAlignment::kPad) return image.Cut(0, 0, aligned);
   if (settings.align == BlockAlignment::kResize) return Resample(image, aligned, filter, context);
   return image;
+}
+
+/// Largest first.
+template <typename P>
+std::vector<BasicImage<P>> Shrink(BasicImage<P> source, const TextureSettings& settings,
+                                  const FilterOptions& filter, JobContext& context) {
+  std::vector<BasicImage<P>> chain;
+  chain.reserve(std::bit_width(kMaxTextureSide));
+  chain.push_back(FitSize(std::move(source), settings, filter, context));
+  while (settings.mips && chain.back().Size().Area() > 1)
+    chain.push_back(Resample(chain.back(), chain.back().Size().NextMip(), filter, context));
+  return chain;
 }
 
 AlphaCounts CountAlphas(Image& image, JobContext& context) {
@@ -84,25 +95,35 @@ void KeepCoverage(Image& mip, double cutoff, double coverage, JobContext& contex
 }  // namespace
 
 Result<std::vector<Image>> BuildMipChain(Image source, const TextureSettings& settings, JobContext& context) {
+  if (settings.swizzle != kNoSwizzle)
+    ForEachRun(source, context, [&](std::span<Pixel> pixels) { ApplySwizzle(settings.swizzle, pixels); });
+  if (settings.flip_green) ForEachRun(source, context, FlipGreen);
   if (settings.usage == TextureUsage::kNormal) ForEachRun(source, context, Renormalize);
   const FilterOptions filter = ChooseFilter(source, settings, context);
   const double cutoff = settings.alpha_cutoff;
   const AlphaCounts source_alphas = cutoff > 0 ? CountAlphas(source, context) : AlphaCounts{};
   const Extent source_size = source.Size();
 
-  std::vector<Image> chain;
-  chain.reserve(std::bit_width(kMaxTextureSide));
-  chain.push_back(FitSize(std::move(source), settings, filter, context));
-  while (settings.mips && chain.back().Size().Area() > 1) {
-    chain.push_back(Resample(chain.back(), chain.back().Size().NextMip(), filter, context));
-  }
+  std::vector<Image> chain = Shrink(std::move(source), settings, filter, context);
   if (context.IsCancelled()) return Cancelled();
 
   // Alpha is scaled only now, so that one mip's scaling does not feed the next.
   for (Image& mip : chain) {
     if (cutoff > 0 && mip.Size().Area() < source_size.Area())
       KeepCoverage(mip, cutoff, Coverage(source_alphas, cutoff), context);
+    if (settings.premultiply)
+      ForEachRun(mip, context, [](std::span<Pixel> pixels) { Premultiply(Transfer::kSrgb, pixels); });
   }
+  std::ranges::reverse(chain);
+  return chain;
+}
+
+Result<std::vector<HalfImage>> BuildMipChain(HalfImage source, const TextureSettings& settings,
+                                             JobContext& context) {
+  if (settings.swizzle != kNoSwizzle) ApplySwizzle(settings.swizzle, source.Pixels());
+  if (settings.premultiply) Premultiply(source.Pixels());
+  std::vector<HalfImage> chain = Shrink(std::move(source), settings, {.wraps = settings.wrap}, context);
+  if (context.IsCancelled()) return Cancelled();
   std::ranges::reverse(chain);
   return chain;
 }

@@ -4,6 +4,7 @@
 
 #include "base/try.h"
 #include "formats/ktx2.h"
+#include "kinds/texture/astc.h"
 #include "kinds/texture/cook.h"
 #include "kinds/texture/export.h"
 #include "kinds/texture/image_readers.h"
@@ -16,14 +17,23 @@ namespace {
 
 class ImageImporter final : public Importer {
  public:
-  StepInfo Info() const override { return {.name = "image", .version = 1}; }
+  StepInfo Info() const override {
+    return {.name = "image",
+            .version = 2,
+            .libraries = "OpenEXR " GALLEY_OPENEXR_VERSION,
+            .settings = {LayoutSpec()}};
+  }
 
   bool CanImport(std::string_view extension) const override { return IsImageExtension(extension); }
 
   Status Import(ImportContext& context) const override {
+    if (LooksLikeExr(context.Source())) {
+      WarnIfMisnamed({"EXR"}, context.Extension(), context);
+      return context.ImportInWorker(kExrImporter);
+    }
     GALLEY_ASSIGN(const ImageHeader header, ReadImageHeader(context.Source()));
     WarnIfMisnamed(header, context.Extension(), context);
-    context.Add({.kind = Kind(kTextureKind), .product_is_source = true, .cook_memory = CookMemory(header)});
+    AddMainImage(context, header, {});
     return {};
   }
 };
@@ -32,8 +42,8 @@ class TextureCooker final : public Cooker {
  public:
   StepInfo Info() const override {
     return {.name = std::string(kTextureKind),
-            .version = 1,
-            .libraries = JpegLibraryVersion(),
+            .version = 2,
+            .libraries = ImageLibraryVersions() + ", " + AstcLibraryVersion(),
             .settings = TextureSettingSpecs(),
             .uses_requests = true};
   }
@@ -46,6 +56,9 @@ class TextureCooker final : public Cooker {
     GALLEY_ASSIGN(CookedTexture cooked, CookTexture(context.Product(), settings, context));
     return std::move(cooked.ktx2);
   }
+
+  bool HasPreviews() const override { return true; }
+  Result<Bytes> MakePreview(ByteSpan cooked) const override { return MakeThumbnail(cooked); }
 
   std::optional<Placeholder> MakePlaceholder(const Settings& request) const override {
     return MakePlaceholderTexture(
@@ -64,7 +77,11 @@ class TextureExporter final : public Exporter {
                                   {"height", texture.Height()},
                                   {"mips", texture.MipCount()},
                                   {"srgb", texture.IsSrgb()},
-                                  {"usage", ToString(*usage)}};
+                                  {"usage", ToString(*usage)},
+                                  {"vulkan_format", texture.VulkanFormat()},
+                                  {"faces", texture.IsCube() ? 6 : 1},
+                                  {"layers", texture.LayerCount()},
+                                  {"premultiplied", texture.IsPremultiplied()}};
   }
 
   Result<Bytes> Export(const CookedAsset& asset, const ExportOptions& options) const override {

@@ -27,7 +27,10 @@ InferredUsage MainUsage(const PlanInput& input, const RequestsByUsage& requested
   if (const auto chosen = ParseUsage(input.chosen.Get<std::string>("usage").value_or(""))) {
     return {*chosen, "its settings say so"};
   }
-  if (!requested.empty()) return {requested.begin()->first, "a material uses it so"};
+  if (!requested.empty())
+    return {requested.begin()->first, requested.begin()->first == TextureUsage::kUi
+                                          ? "it is a page of an atlas"
+                                          : "a material uses it so"};
   return input.name.empty() ? UsageFromPath(input.source) : UsageFromName(input.name);
 }
 
@@ -74,6 +77,7 @@ Result<std::vector<CookPlan>> PlanTexture(const PlanInput& input) {
     Settings settings = input.chosen;
     settings.values.erase("usage");
     settings.values.erase("format");
+    settings.values.erase("swizzle");
     if (usage != TextureUsage::kColor) settings.values.erase("alpha_cutoff");
     GALLEY_ASSIGN(CookPlan plan,
                   PlanUsage(input, std::move(settings), {usage, "a material uses it so"}, std::move(places)));

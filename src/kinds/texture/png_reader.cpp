@@ -72,7 +72,12 @@ Result<ImageHeader> ReadPngHeader(ByteSpan file) {
   return header;
 }
 
-Status DecodePng(ByteSpan file, Image& image) {
+Status DecodePng(ByteSpan file, Image& image, JobContext& context) {
+  if (DecodeOrdinaryPng(file, image, context)) return {};
+  return context.IsCancelled() ? Cancelled() : DecodeWithLibpng(file, image);
+}
+
+Status DecodeWithLibpng(ByteSpan file, Image& image) {
   PngInput input = {ByteReader(file)};
   png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &input, Fail, IgnoreWarning);
   png_infop info = png_create_info_struct(png);

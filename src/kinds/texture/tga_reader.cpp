@@ -127,11 +127,7 @@ Status DecodeTga(ByteSpan file, Image& image) {
   GALLEY_TRY(ReadPixels(reader, header, palette, image.Pixels()));
   TurnUpright(header, image);
 
-  // Some writers leave spare bits at zero, and others store real alpha without declaring it.
-  const auto is_clear = [](Pixel pixel) { return ChannelOf(pixel, 3) == 0; };
-  if (header.alpha_bits < 8 && std::ranges::all_of(image.Pixels(), is_clear)) {
-    for (Pixel& pixel : image.Pixels()) pixel |= MakePixel(0, 0, 0, 255);
-  }
+  if (header.alpha_bits < 8) MakeOpaqueIfClear(image);
   return {};
 }
 

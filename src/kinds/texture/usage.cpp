@@ -49,6 +49,11 @@ InferredUsage UsageFromName(std::string_view name) {
 }
 
 InferredUsage UsageFromPath(std::string_view path) {
+  // Texture libraries ship normal maps as EXR.
+  const std::string extension = AsciiLower(path.substr(path.rfind('.') + 1));
+  const std::string_view file = path.substr(path.rfind('/') + 1);
+  if (extension == "hdr" || (extension == "exr" && UsageFromName(file).usage != TextureUsage::kNormal))
+    return {TextureUsage::kHdr, "it is an HDR image, and no material uses it"};
   for (std::size_t slash = path.find('/'); slash != std::string_view::npos; slash = path.find('/')) {
     const std::string folder = AsciiLower(path.substr(0, slash));
     if (folder == "ui" || folder == "sprites") {

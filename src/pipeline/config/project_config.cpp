@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/try.h"
-#include "pipeline/config/toml_file.h"
+#include "pipeline/config/toml_settings.h"
 
 namespace galley {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 #include "base/try.h"
-#include "pipeline/config/toml_file.h"
+#include "pipeline/config/toml_settings.h"
 #include "pipeline/files/spelling.h"
 #include "steps/setting_text.h"
 

@@ -101,4 +101,35 @@ Result<ResolvedPath> ResolvePath(const FileTable& files, const VirtualPath& sour
   return as_it_is;
 }
 
+AnchoredGlob::AnchoredGlob(const VirtualPath& source, std::string_view written)
+    : written_folder(
+          written.substr(0, written.substr(0, written.find_first_of("*?")).find_last_of("/\\") + 1)),
+      folder(source.Parent().Resolve(Composed(written_folder))),
+      rest('/' + std::string(written.substr(written_folder.size()))) {
+  // Names are cut from the matches by counting folders, so these must be plain.
+  std::ranges::replace(written_folder, '\\', '/');
+  while (written_folder.starts_with("./")) written_folder.erase(0, 2);
+}
+
+std::optional<std::string> AnchoredGlob::Match(const VirtualPath& path) const {
+  if (!folder || !path.IsWithin(*folder) || path == *folder) return std::nullopt;
+  const VirtualPath below = VirtualPath::Trusted(path.RelativeTo(*folder));
+  return rest.Matches(below) ? std::optional(written_folder + below.Text()) : std::nullopt;
+}
+
+std::vector<std::string> ResolveGlob(const FileTable& files, const VirtualPath& source,
+                                     std::string_view written) {
+  std::vector<VirtualPath> places = files.former_paths.Of(source);
+  places.insert(places.begin(), source);
+  std::vector<std::string> matches;
+  for (auto place = places.begin(); place != places.end() && matches.empty(); ++place) {
+    const AnchoredGlob glob(*place, written);
+    files.ForEach([&](const VirtualPath& path, const FileFacts& facts) {
+      if (auto match = facts.exists ? glob.Match(path) : std::nullopt) matches.push_back(*std::move(match));
+    });
+  }
+  std::sort(matches.begin(), matches.end());
+  return matches;
+}
+
 }  // namespace galley

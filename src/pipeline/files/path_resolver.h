@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "galley/importer.h"
+#include "pipeline/config/glob.h"
 #include "pipeline/files/file_table.h"
 
 namespace galley {
@@ -18,5 +19,21 @@ struct ResolvedPath {
 /// Errors have `ErrorCode::kNotFound`. No message holds the source's own path, so each may be cached.
 Result<ResolvedPath> ResolvePath(const FileTable& files, const VirtualPath& source, std::string_view written,
                                  PathSearch search);
+
+/// A glob that is written in a source, split where its wildcards start.
+struct AnchoredGlob {
+  AnchoredGlob(const VirtualPath& source, std::string_view written);
+
+  /// `path` as the source would write it, if it matches.
+  std::optional<std::string> Match(const VirtualPath& path) const;
+
+  std::string written_folder;
+  std::optional<VirtualPath> folder;  ///< Nothing if it is outside the project.
+  Glob rest;
+};
+
+/// Sorted. Like a path, it also resolves from where the source used to be.
+std::vector<std::string> ResolveGlob(const FileTable& files, const VirtualPath& source,
+                                     std::string_view written);
 
 }  // namespace galley

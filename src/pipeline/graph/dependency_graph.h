@@ -23,6 +23,9 @@ Topic InputTopic(std::string_view path);
 /// Any source of this name appears, vanishes, or changes which assets it has.
 Topic ReferenceTopic(std::string_view path);
 
+/// Any file at all appears or vanishes.
+inline constexpr Topic kListingTopic{};
+
 /// Some source takes up this name or gives it up.
 Topic NameTopic(std::string_view name);
 

@@ -171,7 +171,7 @@ Edges EdgesOf(const Project& project, const SourceEntry& entry, const SourceReco
   // A file that has been renamed is followed under both names.
   const bool any_moved = !project.files.former_paths.IsEmpty();
   for (const RecordedRead& read : record.reads) {
-    edges.topics.push_back(InputTopic(read.path));
+    edges.topics.push_back(read.is_glob ? kListingTopic : InputTopic(read.path));
     if (!any_moved) continue;
     if (const auto file = ResolvePath(project.files, *entry.path, read.path, read.search))
       edges.topics.push_back(InputTopic(file->path.Text()));
@@ -207,7 +207,9 @@ std::vector<VirtualPath> FilesNamedBy(const FileTable& files, const VirtualPath&
       if (path && !source.IsWithin(*path)) named.push_back(*path);
     }
   };
-  for (const RecordedRead& read : record.reads) add(read.path, read.search);
+  for (const RecordedRead& read : record.reads) {
+    if (!read.is_glob) add(read.path, read.search);
+  }
   for (const AssetDraft& draft : record.import.assets) {
     for (const Reference& reference : draft.references) {
       if (!reference.path.empty()) add(reference.path, reference.search);

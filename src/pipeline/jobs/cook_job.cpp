@@ -6,6 +6,8 @@
 namespace galley {
 namespace {
 
+constexpr ByteSize kWorthTwoThreads = Mebibytes(8);
+
 class ProductCookContext final : public BasicJobContext<CookContext> {
  public:
   ProductCookContext(const JobServices& services, const CookJob& job, ByteSpan product,
@@ -55,10 +57,24 @@ Result<CookResult> RunCooker(const JobServices& services, CookJob& job, const st
   GALLEY_TRY(cooked);
 
   const CookResult result{Hash::Of(*cooked), {cooked->size()}, context.TakeDiagnostics()};
-  GALLEY_TRY(services.store.PutBlob(result.output, *cooked));
+  // The two copies of a large result are written at once.
+  std::array<Status, 2> written;
+  const auto write = [&](std::size_t copy) {
+    written.at(copy) = Guarded([&] {
+      return copy == 0 ? services.store.PutBlob(result.output, *cooked)
+                       : services.cooked_files.Put(result.output, *cooked);
+    });
+  };
+  if (result.size > kWorthTwoThreads) {
+    services.pool.ParallelFor(2, write);
+  } else {
+    write(0);
+    write(1);
+  }
+  GALLEY_TRY(written[0]);
   GALLEY_TRY(services.store.PutRecord(job.key, Pack(result)));
   if (timer.IsWorthACommit()) GALLEY_TRY(services.store.Commit());
-  GALLEY_TRY(services.cooked_files.Put(result.output, *cooked));
+  GALLEY_TRY(written[1]);
   return result;
 }
 

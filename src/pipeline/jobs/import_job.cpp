@@ -4,6 +4,7 @@
 #include <set>
 
 #include "base/try.h"
+#include "pipeline/files/path_resolver.h"
 #include "pipeline/graph/cycles.h"
 #include "pipeline/jobs/import_cache.h"
 #include "pipeline/jobs/job_context.h"
@@ -40,6 +41,13 @@ class RecordingImportContext final : public BasicJobContext<ImportContext> {
     return read.bytes.GetError();
   }
 
+  Result<std::vector<std::string>> List(std::string_view glob) override {
+    std::vector<std::string> matches = ResolveGlob(Services().files, SourcePath(), glob);
+    const std::lock_guard lock(mutex_);
+    globs_.emplace(glob, HashOfPacked(matches));
+    return matches;
+  }
+
   void Add(ImportedAsset asset) override {
     const Hash product = asset.product_is_source ? content_ : Hash::Of(asset.product);
     if (product != content_) {
@@ -63,6 +71,8 @@ class RecordingImportContext final : public BasicJobContext<ImportContext> {
     std::vector<RecordedRead> reads;
     reads.reserve(reads_.size());
     for (const auto& [key, read] : reads_) reads.push_back(read.record);
+    for (const auto& [glob, answer] : globs_)
+      reads.push_back({.path = glob, .is_glob = true, .answer = answer});
     return reads;
   }
 
@@ -75,6 +85,7 @@ class RecordingImportContext final : public BasicJobContext<ImportContext> {
   std::string extension_;
   std::mutex mutex_;
   std::map<std::pair<std::string, PathSearch>, AnsweredRead> reads_;
+  std::map<std::string, Hash> globs_;
   std::vector<AssetDraft> drafts_;
 };
 

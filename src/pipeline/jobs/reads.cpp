@@ -19,7 +19,7 @@ AnsweredRead AnswerRead(FileTable& files, const VirtualPath& source, std::string
                         PathSearch search) {
   const Result<ResolvedPath> resolved = ResolvePath(files, source, path, search);
   Result<HashedBytes> file = resolved ? files.Read(resolved->path) : resolved.GetError();
-  RecordedRead record{std::string(path), search,
+  RecordedRead record{std::string(path), search, false,
                       AnswerOf(resolved, file ? Result<Hash>(file->hash) : file.GetError())};
   const std::string quoted = '"' + record.path + '"';
   if (!file && resolved && file.GetError().code == ErrorCode::kNotFound)
@@ -32,6 +32,7 @@ AnsweredRead AnswerRead(FileTable& files, const VirtualPath& source, std::string
 }
 
 Hash PresentAnswer(FileTable& files, const VirtualPath& source, const RecordedRead& read, AsOf moment) {
+  if (read.is_glob) return HashOfPacked(ResolveGlob(files, source, read.path));
   const Result<ResolvedPath> resolved = ResolvePath(files, source, read.path, read.search);
   if (!resolved) return AnswerOf(resolved, Hash{});
   return AnswerOf(resolved,

@@ -12,12 +12,13 @@
 namespace galley {
 
 /// Part of every job key, and the registry's schema version.
-inline constexpr std::uint32_t kRecordVersion = 1;
+inline constexpr std::uint32_t kRecordVersion = 2;
 
 /// A file that an import asked for, whether or not it was there.
 struct RecordedRead {
   std::string path;  ///< As written, so relative to the source.
   PathSearch search = PathSearch::kRelative;
+  bool is_glob = false;
   Hash answer;  ///< Of all that the importer learned by asking.
 };
 
@@ -100,7 +101,7 @@ struct SourceRecord {
 };
 
 void Fields(auto& visit, Is<RecordedRead> auto& read) {
-  visit(read.path, read.search, read.answer);
+  visit(read.path, read.search, read.is_glob, read.answer);
 }
 
 void Fields(auto& visit, Is<AssetDraft> auto& draft) {

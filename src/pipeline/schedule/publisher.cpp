@@ -23,6 +23,8 @@ constexpr auto kGracePeriod = 30s;
 void Publisher::Start(bool registry_matches_manifest) {
   if (registry_matches_manifest) saved_digest_ = project_.manifest.Digest();
   folder_stamp_ = FolderStamp();
+  if (makes_previews_)
+    project_.manifest.ForEach([&](const ManifestAsset& asset) { previewer_.Offer(asset); });
   thread_ = std::thread([this] { Run(); });
 }
 
@@ -38,7 +40,9 @@ void Publisher::Stop() {
 
 Status Publisher::Finish() {
   Stop();
-  GALLEY_TRY(Publish(ManifestForm::kFolded));
+  const Status published = Publish(ManifestForm::kFolded);
+  if (makes_previews_) previewer_.Finish(project_.manifest);
+  GALLEY_TRY(published);
   if (found_damage_) GALLEY_TRY(Publish(ManifestForm::kFolded));
   const std::lock_guard manifest_lock(project_.manifest_mutex);
   GALLEY_TRY(project_.cooked_files.Sweep(project_.manifest, Grace::kNone));
@@ -95,6 +99,10 @@ Status Publisher::Publish(ManifestForm form) {
   lock.unlock();
 
   if (!changes.empty()) sweeps_due_ = 2;
+  for (const ManifestChange& change : changes) {
+    const auto* asset = std::get_if<OwnedAsset>(&change);
+    if (asset != nullptr && makes_previews_ && form == ManifestForm::kAny) previewer_.Offer(asset->View());
+  }
   project_.manifest.Apply(std::move(changes));
   const Clock::time_point start = Clock::now();
   const Status written = project_.manifest.Write(form);

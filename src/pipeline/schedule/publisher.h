@@ -4,6 +4,7 @@
 #include <optional>
 #include <thread>
 
+#include "pipeline/previewer.h"
 #include "pipeline/schedule/scheduler.h"
 
 namespace galley {
@@ -11,8 +12,14 @@ namespace galley {
 class Publisher {
  public:
   Publisher(Project& project, const JobServices& services, Scheduler& scheduler, Mailbox& mailbox,
-            Outbox& outbox)
-      : project_(project), services_(services), scheduler_(scheduler), mailbox_(mailbox), outbox_(outbox) {}
+            Outbox& outbox, bool makes_previews)
+      : project_(project),
+        services_(services),
+        scheduler_(scheduler),
+        mailbox_(mailbox),
+        outbox_(outbox),
+        makes_previews_(makes_previews),
+        previewer_(project, services.pool) {}
   Publisher(const Publisher&) = delete;
   Publisher& operator=(const Publisher&) = delete;
   ~Publisher() { Stop(); }
@@ -39,6 +46,8 @@ class Publisher {
   Scheduler& scheduler_;
   Mailbox& mailbox_;
   Outbox& outbox_;
+  const bool makes_previews_;
+  Previewer previewer_;
 
   bool stopping_ = false;  ///< Guarded by the project's mutex.
   bool manifest_unwritten_ = false;

@@ -4,6 +4,7 @@
 #include <list>
 
 #include "base/try.h"
+#include "pipeline/files/path_resolver.h"
 #include "pipeline/files/scanner.h"
 #include "pipeline/files/spelling.h"
 #include "pipeline/jobs/worker_pool.h"
@@ -14,6 +15,7 @@ namespace {
 
 constexpr int kFoldersUp = 4;
 constexpr int kFoldersDown = 2;
+constexpr int kDeepestGlob = 8;
 
 bool IsHidden(const VirtualPath& path) {
   return ('/' + path.Text()).find("/.") != std::string::npos;
@@ -25,6 +27,16 @@ class Surroundings {
   explicit Surroundings(const DiskPath& top) : mount_(MountFolder(top)) {}
 
   Result<FileContent> Read(const VirtualPath& path) const { return mount_->Read(path); }
+
+  void List(const AnchoredGlob& glob, const VirtualPath& folder, int depth,
+            std::vector<std::string>& matches) const {
+    for (const VirtualPath& file : Children(folder, FileType::kFile)) {
+      if (auto match = glob.Match(file)) matches.push_back(*std::move(match));
+    }
+    for (const VirtualPath& child :
+         depth > 0 ? Children(folder, FileType::kFolder) : std::vector<VirtualPath>())
+      List(glob, child, depth - 1, matches);
+  }
 
   std::optional<VirtualPath> Find(const VirtualPath& source, std::string_view written,
                                   PathSearch search) const {
@@ -122,6 +134,17 @@ class GatheringContext final : public ImportContext {
     if (!file) return NotFound(std::string(path) + " is not there");
     GALLEY_ASSIGN(FileContent content, around_.Read(*file));
     return ByteSpan(bytes_.emplace_back(std::move(content.bytes)));
+  }
+
+  Result<std::vector<std::string>> List(std::string_view written) override {
+    const AnchoredGlob glob(source_, written);
+    const std::string_view rest = written.substr(std::min(written.find_first_of("*?"), written.size()));
+    const auto depth = rest.find("**") != std::string_view::npos
+                           ? kDeepestGlob
+                           : static_cast<int>(std::ranges::count(rest, '/'));
+    std::vector<std::string> matches;
+    if (glob.folder) around_.List(glob, *glob.folder, depth, matches);
+    return matches;
   }
 
   void Add(ImportedAsset asset) override {

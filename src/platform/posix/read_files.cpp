@@ -56,6 +56,13 @@ class PosixListing final : public FolderListing {
   ~PosixListing() override { closedir(folder_); }
 
   Status ReadNames() {
+    // A folder's size is more than its names take. Growing by steps would leave several times that behind.
+    struct stat status {};
+    if (fstat(dirfd(folder_), &status) == 0) {
+      const auto size = static_cast<std::size_t>(std::clamp<off_t>(status.st_size, 0, off_t{1} << 26U));
+      names_.reserve(size);
+      entries_.reserve(size / 32);
+    }
     while (true) {
       errno = 0;
       const dirent* entry = readdir(folder_);
@@ -63,19 +70,13 @@ class PosixListing final : public FolderListing {
       if (entry == nullptr) break;
       const std::string_view name = entry->d_name;
       if (name == "." || name == "..") continue;
-      entries_.push_back({entry->d_ino, names_.size(), name.size()});
+      entries_.push_back(
+          {entry->d_ino, static_cast<std::uint32_t>(names_.size()), static_cast<std::uint32_t>(name.size())});
       names_.append(name).push_back('\0');
     }
     // Inodes lie in the order of their numbers, on disk and largely in the kernel's memory.
     std::sort(entries_.begin(), entries_.end(),
               [](const Entry& a, const Entry& b) { return a.inode < b.inode; });
-    std::string sorted;
-    sorted.reserve(names_.size());
-    for (Entry& entry : entries_) {
-      const std::size_t start = sorted.size();
-      sorted.append(names_, std::exchange(entry.name_start, start), entry.name_size + 1);
-    }
-    names_ = std::move(sorted);
     return {};
   }
 
@@ -95,8 +96,8 @@ class PosixListing final : public FolderListing {
  private:
   struct Entry {
     ino_t inode;
-    std::size_t name_start;
-    std::size_t name_size;
+    std::uint32_t name_start;
+    std::uint32_t name_size;
   };
 
   DiskPath path_;

@@ -41,7 +41,7 @@ inline std::vector<Image> Mips(ByteSpan cooked) {
   const TextureView view = Ok(TextureView::Open(cooked));
   std::vector<Image> mips;
   for (std::uint32_t level = 0; level < view.MipCount(); ++level)
-    mips.push_back(DecodeMip(view, level, false));
+    mips.push_back(Ok(DecodeMip(view, level, false)));
   return mips;
 }
 

@@ -22,7 +22,7 @@ TEST(EmbeddedTexture, SaysWhyAFileIsNotAnImage) {
   const auto why = [](ByteSpan file) { return ErrorOf(EmbeddedTexture("a", file)).message; };
   EXPECT_THAT(why({}), HasSubstr("empty"));
   EXPECT_THAT(why(AsBytes("version https://git-lfs.github.com/spec/v1\n")), HasSubstr("Git LFS"));
-  EXPECT_THAT(why(AsBytes("RIFF....WEBPVP8 ....")), HasSubstr("WebP"));
+  EXPECT_THAT(why(AsBytes("GIF89a..............")), HasSubstr("GIF"));
   EXPECT_THAT(why(AsBytes("<html>404 Not Found</html>")), HasSubstr("not a PNG"));
   EXPECT_THAT(why(PngBuilder(100000, 100000, PngBuilder::kGray).Finish({0})), HasSubstr("100000x100000"));
   EXPECT_THAT(why(PngBuilder(0, 4, PngBuilder::kGray).Finish({0})), HasSubstr("0x4"));
@@ -48,7 +48,8 @@ TEST(TexturePlaceholder, SuitsItsUsage) {
 
 TEST(TextureExport, DescribesTheCookedBytes) {
   EXPECT_EQ(Ok(MakeTextureModule().exporter->Describe({Cook(Patchwork({8, 4}))})).dump(),
-            R"({"format":"bc7","width":8,"height":4,"mips":4,"srgb":true,"usage":"color"})");
+            R"({"format":"bc7","width":8,"height":4,"mips":4,"srgb":true,"usage":"color",)"
+            R"("vulkan_format":146,"faces":1,"layers":0,"premultiplied":false})");
 }
 
 TEST(TextureExport, PngOfANormalMapHasZAgain) {

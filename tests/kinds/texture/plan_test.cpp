@@ -48,7 +48,7 @@ TEST(TexturePlan, FormatFollowsUsageAndPlatform) {
   EXPECT_EQ(Text(PlanOf("a_n.png"), "format"), "bc5");
   EXPECT_EQ(Text(PlanOf("ui/a.png"), "format"), "rgba8");
   EXPECT_EQ(Text(Ok(PlanTexture({.source = "a.png", .platform = Platform::kMobile})).at(0), "format"),
-            "rgba8");
+            "astc6x6");
 }
 
 TEST(TexturePlan, MaterialsOutrankThePathAndOtherUsagesAreVariants) {

@@ -1,4 +1,4 @@
-#include "pipeline/config/toml_file.h"
+#include "steps/toml_file.h"
 
 #include <fmt/core.h>
 
@@ -6,7 +6,6 @@
 
 #include "base/text.h"
 #include "base/try.h"
-#include "steps/setting_text.h"
 
 namespace galley {
 namespace {
@@ -20,32 +19,6 @@ std::uint32_t ConflictLine(std::string_view text) {
     text.remove_prefix(end == std::string_view::npos ? text.size() : end + 1);
   }
   return 0;
-}
-
-Result<SettingValue> ValueOf(std::string_view name, const toml::node& node) {
-  if (const auto* flag = node.as_boolean()) return SettingValue(flag->get());
-  if (const auto* integer = node.as_integer()) return SettingValue(integer->get());
-  if (const auto* number = node.as_floating_point()) return SettingValue(number->get());
-  if (const auto* text = node.as_string()) return SettingValue(text->get());
-  if (node.is_table()) {
-    return ErrorAt(node, fmt::format("\"{}\" is not a platform", name),
-                   R"(the platforms are "desktop" and "mobile")");
-  }
-  return ErrorAt(node, fmt::format("{} must be a string, a number, true or false", name));
-}
-
-Status AppendSettings(const toml::table& table, std::string_view except, std::optional<Platform> platform,
-                      std::vector<SettingEntry>& entries) {
-  for (const auto& [key, node] : table) {
-    if (!except.empty() && key.str() == except) continue;
-    if (!platform && node.is_table() && ParsePlatform(key.str())) {
-      GALLEY_TRY(AppendSettings(*node.as_table(), {}, ParsePlatform(key.str()), entries));
-      continue;
-    }
-    GALLEY_ASSIGN(SettingValue value, ValueOf(key.str(), node));
-    entries.push_back({std::string(key.str()), std::move(value), platform, node.source().begin.line});
-  }
-  return {};
 }
 
 }  // namespace
@@ -140,12 +113,6 @@ Result<std::vector<std::string>> TextsAt(const toml::table& table, std::string_v
     texts.push_back(item->as_string()->get());
   }
   return texts;
-}
-
-Result<std::vector<SettingEntry>> SettingsIn(const toml::table& table, std::string_view except) {
-  std::vector<SettingEntry> entries;
-  GALLEY_TRY(AppendSettings(table, except, std::nullopt, entries));
-  return entries;
 }
 
 }  // namespace galley

@@ -1,4 +1,4 @@
-// What reading galley.toml and reading a sidecar have in common. Every error carries its line.
+// What reading each of galley's TOML files has in common. Every error carries its line.
 #pragma once
 
 #include <toml++/toml.h>
@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "galley/asset_id.h"
 #include "galley/result.h"
-#include "pipeline/config/setting_entry.h"
 
 namespace galley {
 
@@ -28,8 +28,5 @@ Result<const toml::table*> TableAt(const toml::table& table, std::string_view ke
 
 /// One string, or an array of them.
 Result<std::vector<std::string>> TextsAt(const toml::table& table, std::string_view key);
-
-/// Every key of `table` but `except`. A table named for a platform holds settings for it alone.
-Result<std::vector<SettingEntry>> SettingsIn(const toml::table& table, std::string_view except = {});
 
 }  // namespace galley

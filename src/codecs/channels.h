@@ -1,0 +1,32 @@
+// Changes to each pixel by itself.
+#pragma once
+
+#include <array>
+
+#include "codecs/half_image.h"
+
+namespace galley {
+
+/// Where each of red, green, blue and alpha comes from.
+enum class ChannelSource : std::uint8_t { kRed, kGreen, kBlue, kAlpha, kZero, kOne };
+using Swizzle = std::array<ChannelSource, 4>;
+
+void ApplySwizzle(const Swizzle& swizzle, std::span<Pixel> pixels);
+void ApplySwizzle(const Swizzle& swizzle, std::span<HalfPixel> pixels);
+
+void FlipGreen(std::span<Pixel> pixels);
+
+/// How red, green and blue are stored in 8 bits.
+enum class Transfer : std::uint8_t { kLinear, kSrgb };
+
+/// In linear light, as a GPU blends.
+void Premultiply(Transfer transfer, std::span<Pixel> pixels);
+void Premultiply(std::span<HalfPixel> pixels);
+
+HalfImage ToHalfImage(const Image& image, Transfer transfer);
+
+/// Light above 1 is clipped.
+Image ToImage(const HalfImage& image, Transfer transfer);
+std::uint8_t ToStored(float light, Transfer transfer);
+
+}  // namespace galley

@@ -1,0 +1,48 @@
+// Images of light with no upper limit, as half floats.
+#pragma once
+
+#include <array>
+#include <bit>
+
+#include "codecs/image.h"
+
+namespace galley {
+
+using Half = std::uint16_t;
+using HalfPixel = std::array<Half, 4>;
+
+/// Linear RGBA. No value is negative, infinite or NaN.
+using HalfImage = BasicImage<HalfPixel>;
+
+using Light = std::array<float, 4>;
+
+inline constexpr float kLargestHalf = 65504;
+inline constexpr Half kHalfOne = 0x3c00;
+
+/// To the nearest. NaN and what is below zero become zero, and what is too large becomes kLargestHalf.
+inline Half ToHalf(float value) {
+  const float clamped = value > 0 ? std::min(value, kLargestHalf) : 0;
+  // Adding a half leaves a small value's count of 2^-24 in the low bits, without a subnormal float on the
+  // way.
+  if (clamped < 0x1p-14F) return static_cast<Half>(std::bit_cast<std::uint32_t>(clamped + 0.5F));
+  const std::uint32_t bits = std::bit_cast<std::uint32_t>(clamped) - (112U << 23U);
+  return static_cast<Half>((bits + 0xfffU + (bits >> 13U & 1U)) >> 13U);
+}
+
+inline float FromHalf(Half half) {
+  if (half < 0x400) return static_cast<float>(half) * 0x1p-24F;
+  return std::bit_cast<float>((std::uint32_t{half} << 13U) + (112U << 23U));
+}
+
+inline HalfPixel ToHalves(const Light& light) {
+  return {ToHalf(light[0]), ToHalf(light[1]), ToHalf(light[2]), ToHalf(light[3])};
+}
+
+inline Light FromHalves(const HalfPixel& pixel) {
+  return {FromHalf(pixel[0]), FromHalf(pixel[1]), FromHalf(pixel[2]), FromHalf(pixel[3])};
+}
+
+/// Fills one row of `target` with a tent filter. A sharper one would ring black around the sun. Any thread.
+void ResampleHalfRow(const HalfImage& source, bool wraps, std::size_t y, HalfImage& target);
+
+}  // namespace galley

@@ -1,0 +1,3 @@
+find_package(OpenEXR REQUIRED)
+
+galley_layer(worker/exr USES codecs kinds/texture LIBRARIES OpenEXR::OpenEXR fmt::fmt)

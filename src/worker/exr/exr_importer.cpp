@@ -1,0 +1,100 @@
+#include "worker/exr/exr_importer.h"
+
+#include <IexBaseExc.h>
+#include <ImfChannelList.h>
+#include <ImfIO.h>
+#include <ImfRgbaFile.h>
+#include <fmt/core.h>
+
+#include "base/text.h"
+#include "base/try.h"
+#include "kinds/texture/canonical.h"
+#include "kinds/texture/image_file.h"
+#include "kinds/texture/plain_image.h"
+
+namespace galley {
+namespace {
+
+class MemoryStream final : public Imf::IStream {
+ public:
+  explicit MemoryStream(ByteSpan bytes) : IStream("image"), bytes_(bytes) {}
+
+  bool read(char* to, int count) override {
+    const auto size = static_cast<std::size_t>(count);
+    if (at_ > bytes_.size() || size > bytes_.size() - at_) throw Iex::InputExc("it ends too soon");
+    std::memcpy(to, bytes_.data() + at_, size);
+    at_ += size;
+    return at_ < bytes_.size();
+  }
+
+  std::uint64_t tellg() override { return at_; }
+  void seekg(std::uint64_t position) override { at_ = position; }
+
+ private:
+  ByteSpan bytes_;
+  std::uint64_t at_ = 0;
+};
+
+/// Renderers put a pass's name before each channel's. The first pass with colour is taken.
+std::string LayerOf(const Imf::Header& header) {
+  std::set<std::string> layers;
+  header.channels().layers(layers);
+  layers.insert("");
+  for (const std::string& layer : layers) {
+    for (const char* channel : {"R", "G", "B", "Y"}) {
+      if (header.channels().findChannel(layer + (layer.empty() ? "" : ".") + channel) != nullptr)
+        return layer;
+    }
+  }
+  return {};
+}
+
+Result<HalfImage> DecodeExr(ImportContext& context) {
+  MemoryStream stream(context.Source());
+  Imf::RgbaInputFile file(stream, 0);
+  file.setLayerName(LayerOf(file.header()));
+  if ((file.channels() & (Imf::WRITE_RGB | Imf::WRITE_Y)) == 0)
+    return Unsupported("the EXR has no R, G, B or Y channel", "save the pass that you want as RGB");
+  const Imath::Box2i window = file.dataWindow();
+  const Extent size = {static_cast<std::uint32_t>(window.size().x) + 1,
+                       static_cast<std::uint32_t>(window.size().y) + 1};
+  GALLEY_TRY(CheckImageSize({"EXR", size}));
+  if (window != file.displayWindow())
+    context.Note("the EXR's display window is ignored, and all of its data is cooked", {});
+
+  std::vector<Imf::Rgba> pixels(size.Area());
+  file.setFrameBuffer(Imf::ComputeBasePointer(pixels.data(), window), 1, size.width);
+  file.readPixels(window.min.y, window.max.y);
+  HalfImage image(size);
+  LightClamp clamp;
+  std::ranges::transform(pixels, image.Pixels().begin(), [&](const Imf::Rgba& pixel) {
+    return clamp({pixel.r, pixel.g, pixel.b, pixel.a});
+  });
+  clamp.WarnIfUsed(context);
+  return image;
+}
+
+class ExrImporter final : public Importer {
+ public:
+  StepInfo Info() const override { return {.name = std::string(kExrImporter)}; }
+  bool CanImport(std::string_view extension) const override { return extension == "exr"; }
+
+  Status Import(ImportContext& context) const override {
+    try {
+      GALLEY_ASSIGN(const HalfImage image, DecodeExr(context));
+      AddMainImage(context, {.size = image.Size(), .is_hdr = true}, ToImageFile(image));
+      return {};
+    } catch (const Iex::BaseExc& error) {
+      return Invalid(fmt::format("the EXR is cut short or corrupt ({})", ValidUtf8(error.what())),
+                     "copy or save it again");
+    }
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Importer> MakeExrImporter() {
+  return std::make_unique<ExrImporter>();
+}
+
+}  // namespace galley
