@@ -3,12 +3,17 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include "codecs/channels.h"
 
 namespace galley {
 namespace {
 
 int LeastPassingAlpha(double cutoff) {
   return std::clamp(static_cast<int>(std::ceil(cutoff * 255 - 1e-4)), 1, 255);
+}
+
+std::uint8_t AlphaOf(const HalfPixel& pixel) {
+  return ToStored(FromHalf(pixel[3]), Transfer::kLinear);
 }
 
 double SumFrom(const AlphaCounts& counts, int alpha) {
@@ -21,6 +26,16 @@ bool IsOpaque(std::span<const Pixel> pixels) {
   Pixel common = ~0U;
   for (const Pixel pixel : pixels) common &= pixel;
   return ChannelOf(common, 3) == 255;
+}
+
+bool IsOpaque(std::span<const HalfPixel> pixels) {
+  return std::ranges::all_of(pixels, [](const HalfPixel& pixel) { return pixel[3] >= kHalfOne; });
+}
+
+AlphaCounts CountAlphas(std::span<const HalfPixel> pixels) {
+  AlphaCounts counts{};
+  for (const HalfPixel& pixel : pixels) ++counts[AlphaOf(pixel)];
+  return counts;
 }
 
 AlphaCounts CountAlphas(std::span<const Pixel> pixels) {
@@ -58,6 +73,10 @@ AlphaMap MatchCoverage(const AlphaCounts& counts, double cutoff, double coverage
 
 void MapAlpha(const AlphaMap& map, std::span<Pixel> pixels) {
   for (Pixel& pixel : pixels) pixel = (pixel & 0xffffffU) | Pixel{map[ChannelOf(pixel, 3)]} << 24U;
+}
+
+void MapAlpha(const AlphaMap& map, std::span<HalfPixel> pixels) {
+  for (HalfPixel& pixel : pixels) pixel[3] = ToHalf(static_cast<float>(map[AlphaOf(pixel)]) / 255);
 }
 
 }  // namespace galley

@@ -5,15 +5,17 @@
 #include <cstdint>
 #include <span>
 
-#include "codecs/image.h"
+#include "codecs/half_image.h"
 
 namespace galley {
 
 bool IsOpaque(std::span<const Pixel> pixels);
+bool IsOpaque(std::span<const HalfPixel> pixels);
 
 /// How many pixels have each alpha.
 using AlphaCounts = std::array<std::uint64_t, 256>;
 AlphaCounts CountAlphas(std::span<const Pixel> pixels);
+AlphaCounts CountAlphas(std::span<const HalfPixel> pixels);
 
 /// The share of pixels that pass an alpha test against `cutoff`, which is from 0 to 1.
 double Coverage(const AlphaCounts& counts, double cutoff);
@@ -25,5 +27,6 @@ using AlphaMap = std::array<std::uint8_t, 256>;
 AlphaMap MatchCoverage(const AlphaCounts& counts, double cutoff, double coverage);
 
 void MapAlpha(const AlphaMap& map, std::span<Pixel> pixels);
+void MapAlpha(const AlphaMap& map, std::span<HalfPixel> pixels);
 
 }  // namespace galley

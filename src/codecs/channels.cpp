@@ -58,11 +58,15 @@ void FlipGreen(std::span<Pixel> pixels) {
   for (Pixel& pixel : pixels) pixel ^= MakePixel(0, 255, 0, 0);
 }
 
-void Premultiply(Transfer transfer, std::span<Pixel> pixels) {
+void FlipGreen(std::span<HalfPixel> pixels) {
+  for (HalfPixel& pixel : pixels) pixel[1] = ToHalf(1 - FromHalf(pixel[1]));
+}
+
+void Premultiply(std::span<Pixel> pixels) {
   for (Pixel& pixel : pixels) {
     const std::uint8_t alpha = ChannelOf(pixel, 3);
     const auto scaled = [&](int c) {
-      return ToStored(ToLight(ChannelOf(pixel, c), transfer) * ToLight(alpha, Transfer::kLinear), transfer);
+      return ToStored(kLightOfSrgb[ChannelOf(pixel, c)] * ToLight(alpha, Transfer::kLinear), Transfer::kSrgb);
     };
     if (alpha != 255) pixel = MakePixel(scaled(0), scaled(1), scaled(2), alpha);
   }

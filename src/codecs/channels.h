@@ -15,12 +15,13 @@ void ApplySwizzle(const Swizzle& swizzle, std::span<Pixel> pixels);
 void ApplySwizzle(const Swizzle& swizzle, std::span<HalfPixel> pixels);
 
 void FlipGreen(std::span<Pixel> pixels);
+void FlipGreen(std::span<HalfPixel> pixels);
 
 /// How red, green and blue are stored in 8 bits.
 enum class Transfer : std::uint8_t { kLinear, kSrgb };
 
-/// In linear light, as a GPU blends.
-void Premultiply(Transfer transfer, std::span<Pixel> pixels);
+/// In linear light, as a GPU blends. Eight-bit pixels are sRGB.
+void Premultiply(std::span<Pixel> pixels);
 void Premultiply(std::span<HalfPixel> pixels);
 
 HalfImage ToHalfImage(const Image& image, Transfer transfer);

@@ -42,7 +42,4 @@ inline Light FromHalves(const HalfPixel& pixel) {
   return {FromHalf(pixel[0]), FromHalf(pixel[1]), FromHalf(pixel[2]), FromHalf(pixel[3])};
 }
 
-/// Fills one row of `target` with a tent filter. A sharper one would ring black around the sun. Any thread.
-void ResampleHalfRow(const HalfImage& source, bool wraps, std::size_t y, HalfImage& target);
-
 }  // namespace galley

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <span>
 
-#include "codecs/image.h"
+#include "codecs/half_image.h"
 
 namespace galley {
 
@@ -28,7 +28,11 @@ std::size_t ResampleTileCount(Extent target);
 /// Time and memory grow with the ratio of the sizes, so shrink by halves.
 void ResampleTile(const Image& source, const FilterOptions& options, std::size_t tile, Image& target);
 
+/// Fills one row of `target` with a tent filter. A sharper one would ring black around the sun. Any thread.
+void ResampleHalfRow(const HalfImage& source, const FilterOptions& options, std::size_t y, HalfImage& target);
+
 /// Makes each pixel a unit vector. Blue of zero marks a two-channel map, whose Z is worked out from X and Y.
 void Renormalize(std::span<Pixel> pixels);
+void Renormalize(std::span<HalfPixel> pixels);
 
 }  // namespace galley

@@ -90,6 +90,31 @@ class Formats(Textures):
         self.project.cook()
         np.testing.assert_array_equal(self.cooked("again.exr").decode(), texture.decode())
 
+    def test_align_leaves_multiples_of_four_alone_and_gives_every_platform_one_size(self):
+        for align in ("pad", "resize", "uncompressed"):
+            self.put(f"{align}-even.png", painting(16, 16, False), align=align)
+            self.put(f"{align}-odd.png", painting(13, 13, False), align=align)
+        for platform, blocks, plain in (("desktop", "bc7", "rgba8"), ("mobile", "astc6x6", "astc6x6")):
+            self.project.cook("--platform", platform)
+            for name, expected in {"pad-even": (16, blocks), "resize-even": (16, blocks), "uncompressed-even": (16, blocks),
+                                   "pad-odd": (16, blocks), "resize-odd": (16, blocks), "uncompressed-odd": (13, plain)}.items():
+                info = self.project.json("info", name + ".png", "--platform", platform)
+                self.assertEqual((info["width"], info["format"]), expected, (name, platform))
+
+    def test_float_textures_get_the_processing_of_their_usage(self):
+        self.put("bumps.hdr", radiance(np.full((4, 4, 3), (0.5, 0.75, 0.75))), usage="normal", format="rgba16f", flip_green=True)
+        is_leaf = np.random.RandomState(3).rand(64, 64, 1) < 0.3
+        self.put("leaves.png", (is_leaf * [0, 255, 0, 255]).astype(np.uint8), format="rgba16f")
+        self.project.cook()
+        self.put("leaves.exr", self.exported("leaves.png", "exr").read_bytes(), format="rgba16f", alpha_cutoff=0.5)
+        self.project.cook()
+        for mip in (0, 2):
+            np.testing.assert_allclose(self.cooked("bumps.hdr").decode(mip)[0, 0, :3] * 2 - 1, [0, -0.707, 0.707], atol=0.002)
+        for mip in (2, 3):
+            leaves = self.cooked("leaves.exr").decode(mip)
+            self.assertGreater(leaves[..., 1].min(), 0.99)
+            self.assertAlmostEqual((leaves[..., 3] >= 0.5).mean(), is_leaf.mean(), delta=0.06)
+
     def test_swizzle_and_premultiply(self):
         pixels = np.full((4, 4, 4), (255, 0, 40, 128), np.uint8)
         self.put("mask.png", pixels, usage="data", format="rgba8", swizzle="ab01")
@@ -104,7 +129,7 @@ class Formats(Textures):
 
         self.put("strip.png", cells([1, 2, 3], [4, 5, 6]), layout="cube", format="rgba8")
         self.put("cross.png", cells([0, 3, 0, 0], [2, 5, 1, 6], [0, 4, 0, 0]), layout="cube")
-        self.put("layers.png", cells([1, 2], [3, 4], [5, 6]), layout="array", columns=2, rows=3)
+        self.put("layers.png", cells([1, 2], [3, 4], [5, 6]), columns=2, rows=3)
         self.put("wrong.png", cells([1, 2]), layout="cube")
         (error,) = self.project.cook(code=1)["diagnostics"]
         self.assertEqual(error["message"], "8x4 pixels are not six square faces")
@@ -165,6 +190,11 @@ class Sources(Textures):
                 name = str(file.relative_to(self.project.root))
                 np.testing.assert_array_equal(self.cooked(name).decode(), load(file), name)
 
+    @unittest.skipUnless(CORPUS.is_dir(), "needs the corpus")
+    def test_an_exr_that_lacks_only_the_end_of_its_smallest_mip_is_refused(self):
+        self.put("cut.exr", (CORPUS / "images/exr/ColorCodedLevels.exr").read_bytes()[:-40])
+        self.assertIn("cut short", self.project.cook(code=1)["diagnostics"][0]["message"])
+
 
 class Environments(Textures):
     def test_a_panorama_becomes_a_prefiltered_cube_with_its_irradiance(self):
@@ -184,6 +214,39 @@ class Environments(Textures):
         expected = np.zeros((9, 3))
         expected[0], expected[1, 1], expected[2, 2], expected[3, 0] = 2 * np.pi, *[2 * np.pi / 3] * 3
         np.testing.assert_allclose(info["irradiance"], expected, atol=0.05)
+
+    def test_a_sun_of_one_pixel_keeps_its_energy_and_a_ggx_shape_wherever_it_is(self):
+        suns = {"pole": (100, 1), "corner": (160, 39), "middle": (128, 64)}
+        for name, (x, y) in suns.items():
+            light = np.full((128, 256, 3), 2.0 ** -20)
+            light[y, x] = 32768
+            self.put(f"{name}.hdr", radiance(light), format="rgba16f")
+        self.project.cook()
+        for name, (x, y) in suns.items():
+            down, around = (y + 0.5) * np.pi / 128, (x + 0.5) * np.pi / 128
+            sun = np.array([-np.sin(down) * np.sin(around), np.cos(down), np.sin(down) * np.cos(around)])
+            energy, cube = 32768 * np.sin(down) * (np.pi / 128) ** 2, self.cooked(f"{name}.hdr")
+            for mip in range(5):
+                t, s = (np.mgrid[:64 >> mip, :64 >> mip] + 0.5) / (32 >> mip) - 1
+                one = np.ones_like(s)
+                rays = np.array([(one, -t, -s), (-one, -t, s), (s, one, t), (s, -one, -t), (s, -t, one), (-s, -t, -one)])
+                length = np.linalg.norm(rays, axis=1)
+                areas = 4 / s.size / length ** 3
+                red = np.array([cube.decode(mip, face)[..., 0] for face in range(6)])
+                self.assertAlmostEqual((red * areas).sum() / energy, 1, delta=0.15, msg=(name, mip))
+                if mip >= 2:
+                    cosine = np.einsum("fayx,a->fyx", rays, sun) / length
+                    lobe = np.maximum(cosine, 0) / (1 + ((mip / 4) ** 4 - 1) * (1 + cosine) / 2) ** 2
+                    np.testing.assert_allclose(red / red.max(), lobe / lobe.max(), atol=0.02)
+
+    def test_settings_that_an_environment_cannot_take_are_not_lost_in_silence(self):
+        sky = radiance(np.ones((8, 16, 3)))
+        self.put("heights.hdr", sky, usage="data")
+        self.put("sky.hdr", sky, usage="hdr", format="bc7", mips=False, max_size=4)
+        warnings = [(each["path"], each["line"], each["message"]) for each in self.project.cook()["diagnostics"]]
+        self.assertEqual(warnings, [("sky.hdr.meta", 3, 'format = "bc7" does not apply to this environment'),
+                                    ("sky.hdr.meta", 4, "mips = false does not apply to this environment")])
+        self.assertEqual([asset["kind"] for _, asset in sorted(self.project.assets().items())], ["texture", "environment"])
 
 
 class Atlases(Textures):

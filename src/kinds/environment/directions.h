@@ -12,14 +12,27 @@ namespace galley::environment {
 
 using Direction = std::array<float, 3>;
 
+inline constexpr std::uint32_t kFaceCount = 6;
+
+inline float Dot(const Direction& a, const Direction& b) {
+  return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+}
+
 inline Direction Unit(const Direction& d) {
-  const float scale = 1 / std::sqrt(d[0] * d[0] + d[1] * d[1] + d[2] * d[2]);
+  const float scale = 1 / std::sqrt(Dot(d, d));
   return {d[0] * scale, d[1] * scale, d[2] * scale};
 }
 
-inline Direction Cross(const Direction& a, const Direction& b) {
-  return {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
+inline float Distance(const Direction& a, const Direction& b) {
+  const Direction gap = {a[0] - b[0], a[1] - b[1], a[2] - b[2]};
+  return std::sqrt(Dot(gap, gap));
 }
+
+struct Texel {
+  std::uint32_t face = 0;
+  std::uint32_t x = 0;
+  std::uint32_t y = 0;
+};
 
 /// `s` goes right and `t` down, each from -1 to 1.
 struct FacePoint {
@@ -35,18 +48,17 @@ inline Direction DirectionOf(FacePoint point) {
       {{1, -t, -s}, {-1, -t, s}, {s, 1, t}, {s, -1, -t}, {s, -t, 1}, {-s, -t, -1}}}[face];
 }
 
-inline FacePoint PointOf(const Direction& d) {
-  const float x = std::abs(d[0]);
-  const float y = std::abs(d[1]);
-  const float z = std::abs(d[2]);
-  if (x >= y && x >= z) return {d[0] > 0 ? 0U : 1U, -d[2] / d[0], -d[1] / x};
-  if (y >= z) return {d[1] > 0 ? 2U : 3U, d[0] / y, d[2] / d[1]};
-  return {d[2] > 0 ? 4U : 5U, d[0] / d[2], -d[1] / z};
+inline FacePoint CenterOf(Texel texel, std::uint32_t side) {
+  const auto coordinate = [&](std::uint32_t place) {
+    return static_cast<float>(2 * place + 1) / static_cast<float>(side) - 1;
+  };
+  return {texel.face, coordinate(texel.x), coordinate(texel.y)};
 }
 
-/// `place` counts texels, and may lie beyond the face.
-inline float FaceCoordinate(float place, std::uint32_t side) {
-  return 2 * place / static_cast<float>(side) - 1;
+/// Steradians for each unit of the face's area.
+inline float AreaOf(FacePoint point) {
+  const float square = 1 + point.s * point.s + point.t * point.t;
+  return 1 / (square * std::sqrt(square));
 }
 
 /// atan2, in turns: from -1/2 to 1/2.

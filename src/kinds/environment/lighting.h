@@ -2,13 +2,15 @@
 #pragma once
 
 #include "galley/environment_view.h"
-#include "kinds/environment/cube.h"
+#include "kinds/environment/light_tree.h"
 
 namespace galley::environment {
 
-/// Six faces for each mip, smallest first. The largest is a mirror, and the smallest, at 4x4, is fully rough.
-std::vector<HalfImage> PrefilterSpecular(const Cube& cube, Quality quality, JobContext& context);
+/// Six faces for each mip, smallest first. The largest is `cube` itself, a mirror, and the smallest, at 4x4,
+/// is fully rough.
+std::vector<HalfImage> PrefilterSpecular(Cube cube, const LightTree& lights, Quality quality,
+                                         JobContext& context);
 
-EnvironmentView::Harmonics ProjectIrradiance(const Cube& cube);
+EnvironmentView::Harmonics ProjectIrradiance(const LightTree& lights);
 
 }  // namespace galley::environment

@@ -42,19 +42,22 @@ class EnvironmentCooker final : public Cooker {
     const std::uint32_t largest =
         settings.max_size == 0 ? kLargestFace : std::min(settings.max_size, kLargestFace);
     const std::uint32_t side = std::bit_floor(std::max(std::min(panorama.Size().width / 4, largest), 4U));
-    const environment::Cube cube(HalfImage(std::move(panorama)), side, context);
+    environment::Cube cube = environment::ToCube(std::move(panorama), side, context);
+    const environment::LightTree lights(cube, context);
     context.SetProgress(0.2F);
 
-    const std::vector<HalfImage> faces = environment::PrefilterSpecular(cube, settings.quality, context);
+    const std::vector<HalfImage> faces =
+        environment::PrefilterSpecular(std::move(cube), lights, settings.quality, context);
     if (context.IsCancelled()) return Cancelled();
-    const EnvironmentView::Harmonics harmonics = environment::ProjectIrradiance(cube);
-    const Ktx2Description description{.format = settings.format,
-                                      .width = side,
-                                      .height = side,
-                                      .mip_count = static_cast<std::uint32_t>(faces.size() / 6),
-                                      .usage = "hdr",
-                                      .is_cube = true,
-                                      .irradiance = BytesOf(std::span(&harmonics, 1))};
+    const EnvironmentView::Harmonics harmonics = environment::ProjectIrradiance(lights);
+    const Ktx2Description description{
+        .format = settings.format,
+        .width = side,
+        .height = side,
+        .mip_count = static_cast<std::uint32_t>(faces.size() / environment::kFaceCount),
+        .usage = "hdr",
+        .is_cube = true,
+        .irradiance = BytesOf(std::span(&harmonics, 1))};
     GALLEY_ASSIGN(CookedTexture cooked, EncodeTexture(description, faces, settings.quality, context));
     return std::move(cooked.ktx2);
   }

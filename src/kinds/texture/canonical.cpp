@@ -3,6 +3,7 @@
 #include "base/try.h"
 #include "galley/environment_view.h"
 #include "kinds/texture/image_file.h"
+#include "kinds/texture/settings.h"
 #include "kinds/texture/usage.h"
 
 namespace galley {
@@ -24,9 +25,18 @@ Result<ImportedAsset> EmbeddedTexture(std::string name, ByteSpan image_file) {
                        .cook_memory = CookMemory(header)};
 }
 
+std::vector<SettingSpec> ImageImporterSpecs() {
+  std::vector<SettingSpec> specs = TextureSettingSpecs();
+  std::erase_if(specs, [](const SettingSpec& spec) {
+    return spec.name != "usage" && spec.name != "layout" && spec.name != "columns" && spec.name != "rows";
+  });
+  return specs;
+}
+
 void AddMainImage(ImportContext& context, const ImageHeader& header, Bytes product) {
+  const Settings& chosen = context.GetSettings();
   const bool is_panorama = header.is_hdr && header.size.width == 2 * header.size.height &&
-                           !context.GetSettings().values.contains("layout");
+                           chosen.values.size() == (chosen.Get<std::string>("usage") == "hdr" ? 1U : 0U);
   const bool is_source = product.empty();
   context.Add({.kind = Kind(is_panorama ? EnvironmentView::kKind : kTextureKind),
                .product = std::move(product),

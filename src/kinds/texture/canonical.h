@@ -35,6 +35,9 @@ struct ImageHeader;
 /// What galley-worker calls its importer of OpenEXR files.
 inline constexpr std::string_view kExrImporter = "exr";
 
+/// The settings that make a plain texture of what would be an environment.
+std::vector<SettingSpec> ImageImporterSpecs();
+
 /// Adds an image source's main asset: a texture, or an environment. An empty `product` means the source
 /// itself.
 void AddMainImage(ImportContext& context, const ImageHeader& header, Bytes product);

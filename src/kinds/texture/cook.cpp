@@ -12,29 +12,19 @@
 namespace galley {
 namespace {
 
-bool HasTransparency(const Image& image) {
-  return !IsOpaque(image.Pixels());
-}
-
-bool HasTransparency(const HalfImage& image) {
-  return std::ranges::any_of(image.Pixels(), [](const HalfPixel& pixel) { return pixel[3] < kHalfOne; });
-}
-
 /// The setting names a family, and the picture decides the rest.
 TextureFormat FinalFormat(const auto& top_mips, const TextureSettings& settings, JobContext& context) {
   const TextureFormatInfo& info = InfoOf(settings.format);
   const Extent size = top_mips.front().Size();
-  if (size.width % info.block_side != 0 || size.height % info.block_side != 0) {
+  if (info.dxgi_format != 0 && (size.width % info.block_side != 0 || size.height % info.block_side != 0)) {
     if (settings.align == BlockAlignment::kUncompressed)
       return info.is_float ? TextureFormat::kRgba16f : TextureFormat::kRgba8;
-    if (info.dxgi_format != 0) {
-      context.Note("the texture's sides are not multiples of 4, which Direct3D needs of a compressed texture",
-                   R"(if you ship on Direct3D, set align = "pad", "resize" or "uncompressed")");
-    }
+    context.Note("the texture's sides are not multiples of 4, which Direct3D needs of a compressed texture",
+                 R"(if you ship on Direct3D, set align = "pad", "resize" or "uncompressed")");
   }
   const auto needs_alpha = [&] {
     return !settings.ignores_alpha &&
-           std::ranges::any_of(top_mips, [](const auto& mip) { return HasTransparency(mip); });
+           std::ranges::any_of(top_mips, [](const auto& mip) { return !IsOpaque(mip.Pixels()); });
   };
   if (settings.format == TextureFormat::kEtc2Rgb) {
     return settings.usage == TextureUsage::kNormal ? TextureFormat::kEacRg11

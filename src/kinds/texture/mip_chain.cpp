@@ -13,21 +13,21 @@
 namespace galley {
 namespace {
 
-template <typename Work>
-void ForEachRun(Image& image, JobContext& context, const Work& work) {
+template <typename P, typename Work>
+void ForEachRun(BasicImage<P>& image, JobContext& context, const Work& work) {
   constexpr std::size_t kRun = std::size_t{1} << 19U;
-  const std::span<Pixel> pixels = image.Pixels();
+  const std::span<P> pixels = image.Pixels();
   context.ParallelFor((pixels.size() + kRun - 1) / kRun, [&](std::size_t run) {
     work(pixels.subspan(run * kRun, std::min(kRun, pixels.size() - run * kRun)));
   });
 }
 
-FilterOptions ChooseFilter(Image& source, const TextureSettings& settings, JobContext& context) {
+FilterOptions ChooseFilter(auto& source, const TextureSettings& settings, JobContext& context) {
   if (settings.usage == TextureUsage::kData) return {PixelContent::kLinear, false, settings.wrap};
   if (settings.usage == TextureUsage::kNormal) return {PixelContent::kNormal, false, settings.wrap};
   std::atomic<bool> transparent = false;
   if (!settings.ignores_alpha) {
-    ForEachRun(source, context, [&](std::span<Pixel> pixels) {
+    ForEachRun(source, context, [&](auto pixels) {
       if (!transparent && !IsOpaque(pixels)) transparent = true;
     });
   }
@@ -43,7 +43,7 @@ Image Resample(const Image& source, Extent size, const FilterOptions& filter, Jo
 
 HalfImage Resample(const HalfImage& source, Extent size, const FilterOptions& filter, JobContext& context) {
   HalfImage target(size);
-  context.ParallelFor(size.height, [&](std::size_t y) { ResampleHalfRow(source, filter.wraps, y, target); });
+  context.ParallelFor(size.height, [&](std::size_t y) { ResampleHalfRow(source, filter, y, target); });
   return target;
 }
 
@@ -53,7 +53,7 @@ BasicImage<P> FitSize(BasicImage<P> image, const TextureSettings& settings, cons
   while (settings.max_size != 0 && std::max(image.Size().width, image.Size().height) > settings.max_size) {
     image = Resample(image, image.Size().NextMip(), filter, context);
   }
-  const std::uint32_t side = InfoOf(settings.format).block_side;
+  const std::uint32_t side = std::min(InfoOf(settings.format).block_side, kAlignedSide);
   const auto whole_blocks = [&](std::uint32_t length) {
     return std::min(length + side - 1, kMaxTextureSide) / side * side;
   };
@@ -76,10 +76,10 @@ std::vector<BasicImage<P>> Shrink(BasicImage<P> source, const TextureSettings& s
   return chain;
 }
 
-AlphaCounts CountAlphas(Image& image, JobContext& context) {
+AlphaCounts CountAlphas(auto& image, JobContext& context) {
   AlphaCounts total{};
   std::mutex mutex;
-  ForEachRun(image, context, [&](std::span<Pixel> pixels) {
+  ForEachRun(image, context, [&](auto pixels) {
     const AlphaCounts counts = galley::CountAlphas(pixels);
     const std::lock_guard lock(mutex);
     std::ranges::transform(total, counts, total.begin(), std::plus());
@@ -87,45 +87,40 @@ AlphaCounts CountAlphas(Image& image, JobContext& context) {
   return total;
 }
 
-void KeepCoverage(Image& mip, double cutoff, double coverage, JobContext& context) {
+void KeepCoverage(auto& mip, double cutoff, double coverage, JobContext& context) {
   const AlphaMap map = MatchCoverage(CountAlphas(mip, context), cutoff, coverage);
-  ForEachRun(mip, context, [&](std::span<Pixel> pixels) { MapAlpha(map, pixels); });
+  ForEachRun(mip, context, [&](auto pixels) { MapAlpha(map, pixels); });
 }
 
 }  // namespace
 
-Result<std::vector<Image>> BuildMipChain(Image source, const TextureSettings& settings, JobContext& context) {
+template <typename P>
+Result<std::vector<BasicImage<P>>> BuildMipChain(BasicImage<P> source, const TextureSettings& settings,
+                                                 JobContext& context) {
   if (settings.swizzle != kNoSwizzle)
-    ForEachRun(source, context, [&](std::span<Pixel> pixels) { ApplySwizzle(settings.swizzle, pixels); });
-  if (settings.flip_green) ForEachRun(source, context, FlipGreen);
-  if (settings.usage == TextureUsage::kNormal) ForEachRun(source, context, Renormalize);
+    ForEachRun(source, context, [&](auto pixels) { ApplySwizzle(settings.swizzle, pixels); });
+  if (settings.flip_green) ForEachRun(source, context, [](auto pixels) { FlipGreen(pixels); });
+  if (settings.usage == TextureUsage::kNormal)
+    ForEachRun(source, context, [](auto pixels) { Renormalize(pixels); });
   const FilterOptions filter = ChooseFilter(source, settings, context);
   const double cutoff = settings.alpha_cutoff;
   const AlphaCounts source_alphas = cutoff > 0 ? CountAlphas(source, context) : AlphaCounts{};
   const Extent source_size = source.Size();
 
-  std::vector<Image> chain = Shrink(std::move(source), settings, filter, context);
+  std::vector<BasicImage<P>> chain = Shrink(std::move(source), settings, filter, context);
   if (context.IsCancelled()) return Cancelled();
 
   // Alpha is scaled only now, so that one mip's scaling does not feed the next.
-  for (Image& mip : chain) {
+  for (BasicImage<P>& mip : chain) {
     if (cutoff > 0 && mip.Size().Area() < source_size.Area())
       KeepCoverage(mip, cutoff, Coverage(source_alphas, cutoff), context);
-    if (settings.premultiply)
-      ForEachRun(mip, context, [](std::span<Pixel> pixels) { Premultiply(Transfer::kSrgb, pixels); });
+    if (settings.premultiply) ForEachRun(mip, context, [](auto pixels) { Premultiply(pixels); });
   }
   std::ranges::reverse(chain);
   return chain;
 }
 
-Result<std::vector<HalfImage>> BuildMipChain(HalfImage source, const TextureSettings& settings,
-                                             JobContext& context) {
-  if (settings.swizzle != kNoSwizzle) ApplySwizzle(settings.swizzle, source.Pixels());
-  if (settings.premultiply) Premultiply(source.Pixels());
-  std::vector<HalfImage> chain = Shrink(std::move(source), settings, {.wraps = settings.wrap}, context);
-  if (context.IsCancelled()) return Cancelled();
-  std::ranges::reverse(chain);
-  return chain;
-}
+template Result<std::vector<Image>> BuildMipChain(Image, const TextureSettings&, JobContext&);
+template Result<std::vector<HalfImage>> BuildMipChain(HalfImage, const TextureSettings&, JobContext&);
 
 }  // namespace galley

@@ -9,8 +9,8 @@
 namespace galley {
 
 /// The pixels of every mip, smallest first as KTX2 stores them, after `max_size` and `align`.
-Result<std::vector<Image>> BuildMipChain(Image source, const TextureSettings& settings, JobContext& context);
-Result<std::vector<HalfImage>> BuildMipChain(HalfImage source, const TextureSettings& settings,
-                                             JobContext& context);
+template <typename P>
+Result<std::vector<BasicImage<P>>> BuildMipChain(BasicImage<P> source, const TextureSettings& settings,
+                                                 JobContext& context);
 
 }  // namespace galley

@@ -21,7 +21,7 @@ class ImageImporter final : public Importer {
     return {.name = "image",
             .version = 2,
             .libraries = "OpenEXR " GALLEY_OPENEXR_VERSION,
-            .settings = {LayoutSpec()}};
+            .settings = ImageImporterSpecs()};
   }
 
   bool CanImport(std::string_view extension) const override { return IsImageExtension(extension); }

@@ -89,7 +89,7 @@ Result<Psd> ParsePsd(ByteSpan file) {
 
 bool UnpackBits(ByteSpan packed, std::span<std::uint8_t> row) {
   for (ByteReader reader(packed); !row.empty();) {
-    const int code = reader.Read<std::int8_t>();
+    const int code = (reader.Read<std::uint8_t>() ^ 0x80) - 0x80;
     const auto count = static_cast<std::size_t>(code == -128 ? 0 : std::abs(code) + 1);
     const ByteSpan stored = reader.Take(code < 0 ? std::min<std::size_t>(count, 1) : count);
     if (reader.Failed() || count > row.size()) return false;

@@ -70,16 +70,12 @@ Transfer TransferOf(TextureUsage usage) {
   return usage == TextureUsage::kNormal || usage == TextureUsage::kData ? Transfer::kLinear : Transfer::kSrgb;
 }
 
-SettingSpec LayoutSpec() {
-  return ChoiceSpec("layout", kLayoutChoices);
-}
-
 std::vector<SettingSpec> TextureSettingSpecs() {
   return {ChoiceSpec("format", kFormatChoices),
           ChoiceSpec("usage", kUsageChoices),
           ChoiceSpec("quality", kQualityChoices),
           ChoiceSpec("align", kAlignChoices),
-          LayoutSpec(),
+          ChoiceSpec("layout", kLayoutChoices),
           {.name = "swizzle"},
           {.name = "flip_green", .type = SettingType::kBool},
           {.name = "premultiply", .type = SettingType::kBool},
@@ -100,9 +96,10 @@ Result<TextureSettings> ParseTextureSettings(const Settings& settings, Platform 
   GALLEY_ASSIGN(parsed.quality, ReadChoice(settings, "quality", kQualityChoices, parsed.quality));
   GALLEY_ASSIGN(parsed.align, ReadChoice(settings, "align", kAlignChoices, parsed.align));
   parsed.mips = settings.Get<bool>("mips").value_or(parsed.usage != TextureUsage::kUi);
-  GALLEY_ASSIGN(parsed.layout, ReadChoice(settings, "layout", kLayoutChoices, parsed.layout));
-  if (parsed.layout == TextureLayout::kArray)
-    parsed.grid = {ReadCount(settings, "columns"), ReadCount(settings, "rows")};
+  const Extent grid = {ReadCount(settings, "columns"), ReadCount(settings, "rows")};
+  GALLEY_ASSIGN(parsed.layout, ReadChoice(settings, "layout", kLayoutChoices,
+                                          grid == Extent{} ? TextureLayout::kFlat : TextureLayout::kArray));
+  if (parsed.layout == TextureLayout::kArray) parsed.grid = grid;
   GALLEY_ASSIGN(parsed.swizzle, ParseSwizzle(settings.Get<std::string>("swizzle").value_or("rgba")));
   // A glob may give these to a whole folder, so each applies only where it makes sense.
   parsed.flip_green =

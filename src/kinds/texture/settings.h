@@ -10,7 +10,9 @@
 
 namespace galley {
 
-/// What to do with a block-compressed texture whose sides are not whole blocks.
+/// What to do with a block-compressed texture whose sides are not multiples of kAlignedSide. That is the same
+/// for every format, so that a texture has one size on all platforms.
+inline constexpr std::uint32_t kAlignedSide = 4;
 enum class BlockAlignment : std::uint8_t { kNone, kPad, kResize, kUncompressed };
 
 enum class TextureLayout : std::uint8_t { kFlat, kCube, kArray };
@@ -37,7 +39,6 @@ struct TextureSettings {
 
 /// The settings that people may choose.
 std::vector<SettingSpec> TextureSettingSpecs();
-SettingSpec LayoutSpec();
 
 Transfer TransferOf(TextureUsage usage);
 

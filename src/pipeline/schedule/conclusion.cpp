@@ -7,6 +7,7 @@
 #include "pipeline/graph/reasons.h"
 #include "pipeline/registry/naming.h"
 #include "pipeline/registry/sidecar_writer.h"
+#include "steps/setting_text.h"
 
 namespace galley {
 namespace {
@@ -43,6 +44,24 @@ LiveVersion LiveVersionOf(const Attempt& attempt, const SourceLinks& links) {
   for (const std::string& alias : attempt.choices.aliases) live.aliases.push_back(AssetName::Of(alias));
   ApplyLinks(links, attempt.record.import, live.assets);
   return live;
+}
+
+/// A glob may give a setting to files that have no use for it. In a file's own sidecar, that is a mistake.
+void WarnOfUnusedSettings(const Project& project, const SourceEntry& entry, const Attempt& attempt,
+                          std::vector<Diagnostic>& diagnostics) {
+  for (const SettingEntry& setting : attempt.choices.settings) {
+    const auto takes = [&](const StepInfo& step) {
+      return !SettingsForStep({{{setting.name, setting.value}}}, step).values.empty();
+    };
+    if (takes(entry.importer->info) || std::ranges::any_of(attempt.assets, [&](const AssetRecord& asset) {
+          return takes(project.steps.CookerFor(asset.kind)->info);
+        }))
+      continue;
+    diagnostics.push_back({Severity::kWarning, SidecarPath(*entry.path).Text(), setting.line,
+                           setting.name + " = " + ToString(setting.value) + " does not apply to this " +
+                               attempt.assets.front().kind.Name(),
+                           "remove it; `galley info` shows the settings that apply"});
+  }
 }
 
 std::vector<Diagnostic> GatherDiagnostics(const Attempt& attempt, const std::vector<Diagnostic>& late) {
@@ -126,6 +145,7 @@ Conclusion Conclude(const ConclusionServices& services, SourceEntry& entry, cons
     const SourceLinks links = LinkSource(services.project, entry, attempt.record, lookup);
     conclusion.record.links = links.Digest();
     late = links.diagnostics;
+    WarnOfUnusedSettings(services.project, entry, attempt, late);
     Status written =
         links.HasError() ? Status() : WriteBuiltins(services, links.builtins, conclusion.builtins);
     if (!links.HasError() && written) written = KeepId(services, entry);

@@ -46,8 +46,8 @@ ByteSpan ContextFiles::Read(const std::string& name) {
   } else if (is_new) {
     Result<std::string> plain =
         format_ == Format::kObj ? PlainObj(AsText(source)) : PlainLines(AsText(source));
-    if (plain) text->second = *std::move(plain);
     if (!plain) failure_ = plain.GetError();
+    if (plain) text->second = *std::move(plain);
   }
   return AsBytes(text->second);
 }

@@ -6,6 +6,8 @@
 #include <ImfRgbaFile.h>
 #include <fmt/core.h>
 
+#include <ImfFrameBuffer.h>
+#include <ImfTiledInputFile.h>
 #include "base/text.h"
 #include "base/try.h"
 #include "kinds/texture/canonical.h"
@@ -49,6 +51,22 @@ std::string LayerOf(const Imf::Header& header) {
   return {};
 }
 
+/// Only the largest level is cooked, but a fault in any other means that the file was damaged.
+void ReadSmallerLevels(ByteSpan source) {
+  MemoryStream stream(source);
+  Imf::TiledInputFile file(stream, 0);
+  std::vector<float> tile(std::size_t{file.tileXSize()} * file.tileYSize());
+  Imf::FrameBuffer scratch;
+  scratch.insert("R", Imf::Slice(Imf::FLOAT, reinterpret_cast<char*>(tile.data()), sizeof(float),
+                                 sizeof(float) * file.tileXSize(), 1, 1, 0, true, true));
+  file.setFrameBuffer(scratch);
+  for (int y = 0; y < file.numYLevels(); ++y) {
+    for (int x = y == 0 ? 1 : 0; x < file.numXLevels(); ++x) {
+      if (file.isValidLevel(x, y)) file.readTiles(0, file.numXTiles(x) - 1, 0, file.numYTiles(y) - 1, x, y);
+    }
+  }
+}
+
 Result<HalfImage> DecodeExr(ImportContext& context) {
   MemoryStream stream(context.Source());
   Imf::RgbaInputFile file(stream, 0);
@@ -65,6 +83,7 @@ Result<HalfImage> DecodeExr(ImportContext& context) {
   std::vector<Imf::Rgba> pixels(size.Area());
   file.setFrameBuffer(Imf::ComputeBasePointer(pixels.data(), window), 1, size.width);
   file.readPixels(window.min.y, window.max.y);
+  if (file.header().hasTileDescription()) ReadSmallerLevels(context.Source());
   HalfImage image(size);
   LightClamp clamp;
   std::ranges::transform(pixels, image.Pixels().begin(), [&](const Imf::Rgba& pixel) {
