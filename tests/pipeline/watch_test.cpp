@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include <fstream>
+#include <thread>
 
 #include "pipeline/toy_project.h"
 
@@ -47,6 +48,39 @@ class EitherMethod : public Watching, public testing::WithParamInterface<WatchMe
  protected:
   void SetUp() override { Start(GetParam()); }
 };
+
+/// Renaming a folder leaves the stamps of its files alone, so two scans can agree on a path that meant
+/// another file in between.
+class BetweenTwoScans : public testing::Test {
+ protected:
+  void CookWhile(const std::function<void()>& away, const std::function<void()>& back) {
+    std::this_thread::sleep_for(50ms);  // A young file is hashed again in any case.
+    const auto coordinator = project.Open();
+    Ok(coordinator->Scan());
+    away();
+    TickUntilIdle(*coordinator);
+    back();
+    Ok(coordinator->Scan());
+    TickUntilIdle(*coordinator);
+  }
+
+  ToyProject project{{{"car.toy", "read a/body.txt"}, {"a/body.txt", "first"}, {"b/body.txt", "second"}}};
+};
+
+TEST_F(BetweenTwoScans, FoldersThatSwapAndSwapBackLeaveNothingStale) {
+  const auto swap = [&] {
+    project.Move("a", ".aside");
+    project.Move("b", "a");
+    project.Move(".aside", "b");
+  };
+  CookWhile(swap, swap);
+  EXPECT_EQ(project.Published()["car.toy"].bytes, "first");
+}
+
+TEST_F(BetweenTwoScans, AFolderThatGoesAndComesBackLeavesNoFailure) {
+  CookWhile([&] { project.Move("a", ".aside"); }, [&] { project.Move(".aside", "a"); });
+  EXPECT_EQ(project.Published()["car.toy"].bytes, "first");
+}
 
 TEST_P(EitherMethod, AChangeCascadesAlongInputsAndRequestsButNotReferences) {
   project.bench.TakeCooks();

@@ -106,7 +106,9 @@ std::vector<Diagnostic> FileTable::Problems() const {
 Result<HashedBytes> FileTable::Read(const VirtualPath& path) {
   const FileTime now = Now();
   const std::uint32_t scan_before = scan_number_;
-  GALLEY_ASSIGN(FileContent file, mount_.Read(OnDisk(path)));
+  Result<FileContent> read = mount_.Read(OnDisk(path));
+  if (!read) return NoteFailure(path, read.GetError());
+  FileContent& file = *read;
   const Hash hash = Hash::Of(file.bytes);
   const Stamp stamp = TrustedStampOf(file.info, now);
 
@@ -119,6 +121,7 @@ Result<HashedBytes> FileTable::Read(const VirtualPath& path) {
     // A scan that came in during the read may have seen a newer file.
     entry.content_is_current =
         scan_number_ == scan_before || (stamp != Stamp::kUnsure && stamp == entry.seen);
+    entry.Meet(StampOf(file.info));
   }
   return HashedBytes{std::move(file.bytes), hash};
 }
@@ -129,14 +132,29 @@ Result<Hash> FileTable::Content(const VirtualPath& path) {
 }
 
 Result<Hash> FileTable::Verify(const VirtualPath& path) {
-  GALLEY_ASSIGN(const FileInfo info, mount_.Stat(OnDisk(path), Links::kFollow));
+  const Result<FileInfo> info = mount_.Stat(OnDisk(path), Links::kFollow);
+  if (!info) return NoteFailure(path, info.GetError());
+  const Stamp stamp = StampOf(*info);
   {
     const std::shared_lock lock(mutex_);
     const Entry* entry = entries_.Find(path);
-    if (entry != nullptr && entry->hashed == StampOf(info)) return entry->content;
+    if (entry != nullptr && entry->hashed == stamp && (entry->seen == stamp || entry->seen == Stamp::kUnsure))
+      return entry->content;
   }
   GALLEY_ASSIGN(const HashedBytes file, Read(path));
   return file.hash;
+}
+
+const Error& FileTable::NoteFailure(const VirtualPath& path, const Error& error) {
+  const std::unique_lock lock(mutex_);
+  Entry* entry = entries_.Find(path);
+  if (entry != nullptr && error.code == ErrorCode::kNotFound) entry->Meet(Stamp::kNone);
+  return error;
+}
+
+void FileTable::DoubtSidecar(const VirtualPath& source) {
+  const std::unique_lock lock(mutex_);
+  if (Entry* entry = entries_.Find(source)) entry->sidecar_is_young = true;
 }
 
 void FileTable::NoteSidecar(const VirtualPath& source, Stamp stamp) {

@@ -83,6 +83,9 @@ class FileTable {
   /// galley has just written the sidecar of `source`, and a scan should not report that.
   void NoteSidecar(const VirtualPath& source, Stamp stamp);
 
+  /// The sidecar of `source` was not the one that the last scan saw, so the next scan must report it.
+  void DoubtSidecar(const VirtualPath& source);
+
   /// Hashes outlive the process as rows.
   void Reserve(std::size_t count) { entries_.Reserve(count); }
   bool LoadRow(ByteSpan key, ByteSpan value);
@@ -104,6 +107,12 @@ class FileTable {
     bool content_is_current = false;
     bool sidecar_is_young = false;
 
+    /// Someone found `stamp` at the path. Folders can move away and back with no stamp changing, so if it is
+    /// not what the last scan saw, the next scan must report the path even if it sees the same again.
+    void Meet(Stamp stamp) {
+      if (seen != Stamp::kNone && seen != stamp) seen = Stamp::kUnsure;
+    }
+
     FileFacts Facts() const {
       return {seen != Stamp::kNone, size, sidecar, content_is_current ? content : Hash{}};
     }
@@ -113,6 +122,7 @@ class FileTable {
   void DropUnseen(const Scan& scan, std::vector<FileChange>& changes);
   void DropIfUnseen(const VirtualPath& path, Entry& entry, const Scan& scan,
                     std::vector<FileChange>& changes);
+  const Error& NoteFailure(const VirtualPath& path, const Error& error);
   VirtualPath Spelled(const VirtualPath& path) const;
 
   Mount& mount_;

@@ -92,6 +92,7 @@ class Identifier {
     entry.claimed = read.claimed;
     entry.follows_stray_sidecar = false;
     entry.sidecar_stamp = read.stamp;
+    if (read.stamp != project_.files.Facts(*entry.path).sidecar) project_.files.DoubtSidecar(*entry.path);
     registry_.MarkChanged(entry);
   }
 
