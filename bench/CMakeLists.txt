@@ -2,3 +2,4 @@
 add_custom_target(benchmarks)
 add_subdirectory(bare)
 add_subdirectory(encoders)
+add_subdirectory(runtime)

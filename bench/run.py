@@ -6,10 +6,11 @@ from pathlib import Path
 
 import encoders
 import game
+import runtime
 import scale
 import textures
 
-BENCHMARKS = {module.__name__: module for module in (game, scale, encoders, textures)}
+BENCHMARKS = {module.__name__: module for module in (game, scale, encoders, textures, runtime)}
 
 
 def main(names):

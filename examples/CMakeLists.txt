@@ -1,2 +1,3 @@
 add_subdirectory(custom-importer)
+add_subdirectory(game-loop)
 add_subdirectory(load-assets)

@@ -1,5 +1,5 @@
 # Each layer's CMakeLists.txt names the layers that it may use; docs/architecture.md has the map.
 foreach(folder base platform vfs formats runtime codecs steps kinds/texture kinds/material kinds/mesh kinds/environment
-    kinds/atlas kinds/builtin pipeline worker cli)
+    kinds/atlas kinds/builtin pipeline pack worker cli)
   add_subdirectory(${folder})
 endforeach()

@@ -1,4 +1,4 @@
-// Loads the crate of examples/sample-game as a game would: the mesh by name, and what it uses by id.
+// Loads the crate of examples/sample-game as a game would: the mesh by name, which brings all that it uses.
 #include <cstdint>
 #include <iostream>
 #include <vector>
@@ -10,43 +10,41 @@
 
 namespace {
 
-using galley::AssetId;
-using galley::AssetManager;
+using galley::AssetHandle;
 using galley::Status;
 
-Status ShowTexture(AssetManager& assets, std::string_view role, AssetId id) {
-  const auto asset = assets.Load(id);
+Status ShowTexture(const AssetHandle& material, const galley::MaterialTexture& use) {
+  const auto asset = material.Dependency<galley::TextureView>(use.reference_slot);
   if (!asset) return asset.GetError();
-  const auto texture = asset->As<galley::TextureView>();
+  const auto texture = asset->Get();
   if (!texture) return texture.GetError();
 
   // texture->Mip(level).bytes is what goes to the GPU.
-  std::cout << "    " << role << ": " << asset->Name() << ", " << texture->Width() << "x" << texture->Height()
-            << ", " << texture->MipCount() << " mips, VkFormat " << texture->VulkanFormat() << '\n';
+  std::cout << "    " << use.role << ": " << asset->Name() << ", " << texture->Width() << "x"
+            << texture->Height() << ", " << texture->MipCount() << " mips, VkFormat "
+            << texture->VulkanFormat() << '\n';
   return {};
 }
 
-Status ShowMaterial(AssetManager& assets, AssetId id) {
-  const auto asset = assets.Load(id);
+Status ShowMaterial(const AssetHandle& mesh, std::uint32_t slot) {
+  const auto asset = mesh.Dependency<galley::MaterialView>(slot);
   if (!asset) return asset.GetError();
-  const auto material = asset->As<galley::MaterialView>();
+  const auto material = asset->Get();
   if (!material) return material.GetError();
 
   std::cout << "  " << asset->Name() << ": roughness " << material->Factors().roughness << '\n';
   for (std::uint32_t index = 0; index < material->TextureCount(); ++index) {
-    const galley::MaterialTexture texture = material->Texture(index);
-    const AssetId texture_id = asset->Dependencies()[texture.reference_slot];
-    if (Status shown = ShowTexture(assets, texture.role, texture_id); !shown) return shown;
+    if (Status shown = ShowTexture(*asset, material->Texture(index)); !shown) return shown;
   }
   return {};
 }
 
 Status ShowCrate(std::string_view game_data) {
-  auto assets = AssetManager::Open(game_data);
-  if (!assets) return assets.GetError();
-  const auto asset = assets->Load(galley::AID("crate"));
+  galley::AssetManager assets;
+  if (Status mounted = assets.Mount(game_data); !mounted) return mounted;
+  const auto asset = assets.Load<galley::MeshView>(galley::AID("crate"));
   if (!asset) return asset.GetError();
-  const auto mesh = asset->As<galley::MeshView>();
+  const auto mesh = asset->Get();
   if (!mesh) return mesh.GetError();
 
   // A game would decode straight into a mapped GPU buffer.
@@ -57,8 +55,8 @@ Status ShowCrate(std::string_view game_data) {
             << " vertices, parts:";
   for (std::uint32_t part = 0; part < mesh->PartCount(); ++part) std::cout << ' ' << mesh->Part(part).name;
   std::cout << '\n';
-  for (const AssetId material : asset->Dependencies()) {
-    if (Status shown = ShowMaterial(*assets, material); !shown) return shown;
+  for (std::uint32_t slot = 0; slot < asset->DependencyCount(); ++slot) {
+    if (Status shown = ShowMaterial(*asset, slot); !shown) return shown;
   }
   return {};
 }

@@ -42,9 +42,16 @@ struct AssetName {
   friend constexpr auto operator<=>(AssetName, AssetName) = default;
 };
 
+/// A name's hash along with its text, so that an error can say what was asked for.
+struct SpeltName : AssetName {
+  explicit constexpr SpeltName(std::string_view name) : AssetName(Of(name)), text(name) {}
+
+  std::string_view text;
+};
+
 /// Hashes an asset's name at compile time: `assets.Load(AID("props/crate.gltf"))`.
-consteval AssetName AID(std::string_view name) {
-  return AssetName::Of(name);
+consteval SpeltName AID(std::string_view name) {
+  return SpeltName(name);
 }
 
 /// What an asset is, such as "texture". A kind exists once a cooker is registered under its name.

@@ -11,6 +11,7 @@
 #include "galley/bytes.h"
 #include "galley/job.h"
 #include "galley/result.h"
+#include "galley/sliced_bytes.h"
 
 namespace galley {
 
@@ -57,6 +58,10 @@ class Cooker {
   }
 
   virtual Result<Bytes> Cook(CookContext& context) const = 0;
+
+  /// For a kind that streams: where its levels of detail end in the cooked bytes, coarsest first. At most
+  /// kMaxSlices, and the last ends with the bytes. Its view then opens on SlicedBytes.
+  virtual std::vector<SliceInfo> Slices(ByteSpan /*cooked*/) const { return {}; }
 
   /// What a reference gets when its target is missing. With none, the asset that makes the reference fails.
   virtual std::optional<Placeholder> MakePlaceholder(const Settings& /*request*/) const {

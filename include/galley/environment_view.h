@@ -16,7 +16,8 @@ class EnvironmentView {
   /// yy.
   using Harmonics = std::array<std::array<float, 3>, 9>;
 
-  static Result<EnvironmentView> Open(ByteSpan bytes);
+  static Result<EnvironmentView> Open(const SlicedBytes& sliced);
+  static Result<EnvironmentView> Open(ByteSpan bytes) { return Open(SlicedBytes(bytes)); }
 
   /// Filtered by GGX: sample it along the reflection at mip `roughness * (MipCount() - 1)`.
   const TextureView& Specular() const { return specular_; }

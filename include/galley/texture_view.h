@@ -6,6 +6,7 @@
 
 #include "galley/bytes.h"
 #include "galley/result.h"
+#include "galley/sliced_bytes.h"
 
 namespace galley {
 
@@ -32,13 +33,14 @@ struct TextureMip {
   ByteSpan bytes;  ///< Rows of pixels or of blocks, top first, with no gaps.
 };
 
-/// Refers to the bytes that it is opened on, which must outlive it. Cheap to copy, and safe on any thread.
+/// Refers to the bytes that it is opened on, which must outlive it. Safe on any thread.
 class TextureView {
  public:
   static constexpr std::string_view kKind = "texture";
 
   /// Checks every size and offset, so that no later call can fail. Does not allocate on success.
-  static Result<TextureView> Open(ByteSpan bytes);
+  static Result<TextureView> Open(const SlicedBytes& sliced);
+  static Result<TextureView> Open(ByteSpan bytes) { return Open(SlicedBytes(bytes)); }
 
   TextureFormat Format() const { return format_; }
 
@@ -52,6 +54,9 @@ class TextureView {
   std::uint32_t Height() const { return height_; }
   std::uint32_t MipCount() const { return mip_count_; }
 
+  /// The largest mip that is in memory, as are all smaller ones. Above zero while a texture streams.
+  std::uint32_t FirstMip() const { return first_mip_; }
+
   bool IsPremultiplied() const { return premultiplied_; }
   bool IsCube() const { return is_cube_; }
 
@@ -62,16 +67,17 @@ class TextureView {
   std::uint32_t SliceCount() const { return is_cube_ ? 6 : layer_count_ > 0 ? layer_count_ : 1; }
 
   /// Level 0 is the largest. A level's slices follow each other in memory. Empty for one that the texture
-  /// lacks.
+  /// lacks, or that is not in memory.
   TextureMip Mip(std::uint32_t level, std::uint32_t slice = 0) const;
 
  private:
   TextureView() = default;
 
-  ByteSpan bytes_;
+  SlicedBytes bytes_;
   std::uint32_t width_ = 0;
   std::uint32_t height_ = 0;
   std::uint32_t mip_count_ = 0;
+  std::uint32_t first_mip_ = 0;
   std::uint32_t layer_count_ = 0;
   TextureFormat format_ = TextureFormat::kRgba8;
   bool srgb_ = false;

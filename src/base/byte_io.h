@@ -104,6 +104,13 @@ class ByteReader {
     return taken.empty() ? T{} : LoadAt<T>(taken, 0);
   }
 
+  /// In place. The caller has seen to their alignment.
+  template <Plain T>
+  std::span<const T> TakeTable(std::uint32_t count) {
+    const ByteSpan bytes = Take(std::uint64_t{count} * sizeof(T));
+    return {reinterpret_cast<const T*>(bytes.data()), bytes.size() / sizeof(T)};
+  }
+
   std::uint64_t ReadVarint() {
     std::uint64_t value = 0;
     for (unsigned shift = 0; shift < 64; shift += 7) {

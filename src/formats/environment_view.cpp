@@ -9,9 +9,9 @@
 
 namespace galley {
 
-Result<EnvironmentView> EnvironmentView::Open(ByteSpan bytes) {
-  GALLEY_ASSIGN(const TextureView texture, TextureView::Open(bytes));
-  const ByteSpan harmonics = Ktx2Irradiance(bytes);
+Result<EnvironmentView> EnvironmentView::Open(const SlicedBytes& sliced) {
+  GALLEY_ASSIGN(const TextureView texture, TextureView::Open(sliced));
+  const ByteSpan harmonics = Ktx2Irradiance(sliced.Head());
   if (!texture.IsCube() || harmonics.size() != sizeof(Harmonics))
     return Invalid("this texture is not an environment map");
   return EnvironmentView(texture, LoadAt<Harmonics>(harmonics, 0));

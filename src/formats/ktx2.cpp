@@ -120,4 +120,17 @@ ByteSpan Ktx2Irradiance(ByteSpan file) {
   return FindValue(file, kIrradianceKey);
 }
 
+std::vector<SliceInfo> Ktx2Slices(ByteSpan file) {
+  constexpr std::uint64_t kPage = 4096;
+  const auto header = LoadAt<Ktx2Header>(file, 0);
+  std::vector<SliceInfo> slices;
+  for (std::uint32_t level = header.level_count; level-- > 0;) {
+    const auto entry = LoadAt<Ktx2Level>(file, sizeof(header) + level * sizeof(Ktx2Level));
+    if (entry.offset + entry.size <= kPage || level + 1 >= kMaxSlices) slices.clear();
+    slices.push_back({{entry.offset + entry.size}, MipSide(std::max(header.width, header.height), level)});
+  }
+  if (slices.size() == 1) slices.clear();
+  return slices;
+}
+
 }  // namespace galley

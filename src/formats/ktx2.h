@@ -71,4 +71,8 @@ Ktx2File MakeKtx2(const Ktx2Description& description);
 std::string_view Ktx2Usage(ByteSpan file);
 ByteSpan Ktx2Irradiance(ByteSpan file);
 
+/// A slice for each mip, but that the first has all that fit a page together with the header. None if that is
+/// all.
+std::vector<SliceInfo> Ktx2Slices(ByteSpan file);
+
 }  // namespace galley

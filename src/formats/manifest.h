@@ -26,6 +26,15 @@ struct ManifestAsset {
   Standing standing = Standing::kCurrent;
   std::span<const AssetName> aliases;
   std::span<const AssetId> dependencies;  ///< By slot.
+  std::span<const ManifestSlice> slices;
+  InputsDigest inputs{};
+
+  std::uint32_t SliceCount() const { return slices.empty() ? 1 : static_cast<std::uint32_t>(slices.size()); }
+
+  /// Of the first `count` slices together.
+  ByteSize SizeOfFirst(std::uint32_t count) const {
+    return count == 0 ? ByteSize{} : slices.empty() ? size : slices[count - 1].info.end;
+  }
 };
 
 /// One manifest file. Holds no bytes of its own.
@@ -51,6 +60,7 @@ class ManifestView {
   ManifestHeader header_;
   std::span<const ManifestRow> rows_;
   std::span<const ManifestName> names_;
+  std::span<const ManifestSlice> slices_;
   std::span<const AssetName> aliases_;
   std::span<const AssetId> dependencies_;
   std::span<const AssetId> removals_;
@@ -76,6 +86,9 @@ struct OverlaidManifest {
 
   bool Hides(AssetId id) const { return overlay.Removes(id) || overlay.Find(id).has_value(); }
 };
+
+/// Whether `slices` are a table that an asset of `size` may have.
+bool AreSoundSlices(std::span<const ManifestSlice> slices, ByteSize size);
 
 /// The same bytes for any order of `assets` and `removals`. An overlay gives its base's checksum.
 Bytes WriteManifest(std::vector<ManifestAsset> assets, std::vector<AssetId> removals = {},

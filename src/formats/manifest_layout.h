@@ -3,6 +3,7 @@
 //   ManifestHeader
 //   ManifestRow[asset_count]      sorted by id
 //   ManifestName[name_count]      sorted by hash
+//   ManifestSlice[slice_count]    the runs that rows point to, each coarsest first
 //   AssetName[alias_count]        the runs that rows point to
 //   AssetId[dependency_count]     the runs that rows point to, each in slot order
 //   AssetId[removal_count]        sorted; only in an overlay
@@ -16,6 +17,7 @@
 #include "base/hash.h"
 #include "formats/format_tag.h"
 #include "galley/asset_id.h"
+#include "galley/sliced_bytes.h"
 
 namespace galley {
 
@@ -31,8 +33,10 @@ struct ManifestHeader {
   std::uint32_t dependency_count = 0;
   std::uint32_t removal_count = 0;
   std::uint32_t text_size = 0;
+  std::uint32_t slice_count = 0;
+  std::uint32_t unused = 0;
 };
-static_assert(sizeof(ManifestHeader) == 64);
+static_assert(sizeof(ManifestHeader) == 72);
 
 inline constexpr std::size_t kManifestChecksumEnd = sizeof(FormatTag) + sizeof(Hash);
 
@@ -49,6 +53,17 @@ enum class Standing : std::uint32_t {
               ///< version needs.
 };
 
+/// Of the sources and settings that an asset was cooked from, but not of the tools that cooked it.
+enum class InputsDigest : std::uint64_t {};
+
+/// An asset with no levels of detail has no slices listed. Otherwise they rise, and the last ends where it
+/// does.
+struct ManifestSlice {
+  SliceInfo info;
+  std::uint64_t checksum = 0;  ///< The first eight bytes of its hash.
+};
+static_assert(sizeof(ManifestSlice) == 24);
+
 struct ManifestRow {
   AssetId id;
   Hash source_fingerprint;
@@ -59,10 +74,12 @@ struct ManifestRow {
   ManifestRun source;
   ManifestRun aliases;
   ManifestRun dependencies;
+  ManifestRun slices;
+  InputsDigest inputs{};
   std::uint32_t importer_version = 0;
   Standing standing = Standing::kCurrent;
 };
-static_assert(sizeof(ManifestRow) == 104);
+static_assert(sizeof(ManifestRow) == 120);
 
 struct ManifestName {
   AssetName name;

@@ -1,17 +1,12 @@
 #include <algorithm>
 
 #include "base/byte_io.h"
+#include "base/even_search.h"
 #include "base/try.h"
 #include "formats/manifest.h"
 
 namespace galley {
 namespace {
-
-template <typename T>
-std::span<const T> TakeTable(ByteReader& reader, std::uint32_t count) {
-  const ByteSpan bytes = reader.Take(std::uint64_t{count} * sizeof(T));
-  return {reinterpret_cast<const T*>(bytes.data()), bytes.size() / sizeof(T)};
-}
 
 bool Fits(ManifestRun run, std::size_t table_size) {
   return InBounds(run.first, run.count, table_size);
@@ -23,6 +18,15 @@ Error Damaged(const std::string& how) {
 
 }  // namespace
 
+bool AreSoundSlices(std::span<const ManifestSlice> slices, ByteSize size) {
+  ByteSize end;
+  for (const ManifestSlice& slice : slices) {
+    if (slice.info.end <= end) return false;
+    end = slice.info.end;
+  }
+  return slices.empty() || (slices.size() <= kMaxSlices && end == size);
+}
+
 Result<ManifestView> ManifestView::Open(ByteSpan bytes) {
   GALLEY_TRY(CheckFormatTag(bytes, kManifestTag, sizeof(ManifestHeader), "manifest"));
   if (reinterpret_cast<std::uintptr_t>(bytes.data()) % alignof(ManifestRow) != 0) {
@@ -31,11 +35,12 @@ Result<ManifestView> ManifestView::Open(ByteSpan bytes) {
   ByteReader reader(bytes);
   ManifestView view;
   view.header_ = reader.Read<ManifestHeader>();
-  view.rows_ = TakeTable<ManifestRow>(reader, view.header_.asset_count);
-  view.names_ = TakeTable<ManifestName>(reader, view.header_.name_count);
-  view.aliases_ = TakeTable<AssetName>(reader, view.header_.alias_count);
-  view.dependencies_ = TakeTable<AssetId>(reader, view.header_.dependency_count);
-  view.removals_ = TakeTable<AssetId>(reader, view.header_.removal_count);
+  view.rows_ = reader.TakeTable<ManifestRow>(view.header_.asset_count);
+  view.names_ = reader.TakeTable<ManifestName>(view.header_.name_count);
+  view.slices_ = reader.TakeTable<ManifestSlice>(view.header_.slice_count);
+  view.aliases_ = reader.TakeTable<AssetName>(view.header_.alias_count);
+  view.dependencies_ = reader.TakeTable<AssetId>(view.header_.dependency_count);
+  view.removals_ = reader.TakeTable<AssetId>(view.header_.removal_count);
   view.text_ = AsText(reader.Take(view.header_.text_size));
   if (reader.Failed()) return Damaged("cut short");
   if (Hash::Of(bytes.subspan(kManifestChecksumEnd)) != view.header_.checksum)
@@ -44,7 +49,9 @@ Result<ManifestView> ManifestView::Open(ByteSpan bytes) {
   const bool rows_fit = std::all_of(view.rows_.begin(), view.rows_.end(), [&](const ManifestRow& row) {
     return Fits(row.name, view.text_.size()) && Fits(row.kind, view.text_.size()) &&
            Fits(row.source, view.text_.size()) && Fits(row.aliases, view.aliases_.size()) &&
-           Fits(row.dependencies, view.dependencies_.size()) && row.standing <= Standing::kRetained;
+           Fits(row.dependencies, view.dependencies_.size()) && row.standing <= Standing::kRetained &&
+           Fits(row.slices, view.slices_.size()) &&
+           AreSoundSlices(view.slices_.subspan(row.slices.first, row.slices.count), {row.size});
   });
   const bool names_fit = std::all_of(view.names_.begin(), view.names_.end(),
                                      [&](const ManifestName& name) { return name.row < view.rows_.size(); });
@@ -65,21 +72,22 @@ ManifestAsset ManifestView::At(std::size_t row) const {
           .size = {found.size},
           .standing = found.standing,
           .aliases = aliases_.subspan(found.aliases.first, found.aliases.count),
-          .dependencies = dependencies_.subspan(found.dependencies.first, found.dependencies.count)};
+          .dependencies = dependencies_.subspan(found.dependencies.first, found.dependencies.count),
+          .slices = slices_.subspan(found.slices.first, found.slices.count),
+          .inputs = found.inputs};
 }
 
 std::optional<ManifestAsset> ManifestView::Find(AssetId id) const {
-  const auto found =
-      std::partition_point(rows_.begin(), rows_.end(), [&](const ManifestRow& row) { return row.id < id; });
-  if (found == rows_.end() || found->id != id) return std::nullopt;
-  return At(static_cast<std::size_t>(found - rows_.begin()));
+  const ManifestRow* found = FindEven(rows_, &ManifestRow::id, id);
+  if (found == nullptr) return std::nullopt;
+  return At(static_cast<std::size_t>(found - rows_.data()));
 }
 
 std::optional<ManifestAsset> ManifestView::Find(AssetName name) const {
-  const auto found = std::partition_point(names_.begin(), names_.end(),
-                                          [&](const ManifestName& entry) { return entry.name < name; });
-  if (found == names_.end() || found->name != name) return std::nullopt;
-  return At(static_cast<std::size_t>(found->row));
+  const std::size_t found =
+      EvenLowerBound(names_, name.hash, [](const ManifestName& entry) { return entry.name.hash; });
+  if (found == names_.size() || names_[found].name != name) return std::nullopt;
+  return At(static_cast<std::size_t>(names_[found].row));
 }
 
 bool ManifestView::Removes(AssetId id) const {

@@ -22,6 +22,7 @@ ManifestRun AppendRun(auto& table, const auto& items) {
 struct Tables {
   std::vector<ManifestRow> rows;
   std::vector<ManifestName> names;
+  std::vector<ManifestSlice> slices;
   std::vector<AssetName> aliases;
   std::vector<AssetId> dependencies;
   std::string text;
@@ -47,6 +48,8 @@ struct Tables {
                                             : AppendRun(text, asset.source),
                     .aliases = AppendRun(aliases, asset.aliases),
                     .dependencies = AppendRun(dependencies, asset.dependencies),
+                    .slices = AppendRun(slices, asset.slices),
+                    .inputs = asset.inputs,
                     .importer_version = asset.importer_version,
                     .standing = asset.standing});
   }
@@ -77,9 +80,11 @@ Bytes WriteManifest(std::vector<ManifestAsset> assets, std::vector<AssetId> remo
                         .alias_count = CountOf(tables.aliases),
                         .dependency_count = CountOf(tables.dependencies),
                         .removal_count = CountOf(removals),
-                        .text_size = CountOf(tables.text)};
-  const std::array parts = {BytesOf(tables.rows),         BytesOf(tables.names), BytesOf(tables.aliases),
-                            BytesOf(tables.dependencies), BytesOf(removals),     AsBytes(tables.text)};
+                        .text_size = CountOf(tables.text),
+                        .slice_count = CountOf(tables.slices)};
+  const std::array parts = {BytesOf(tables.rows),    BytesOf(tables.names),        BytesOf(tables.slices),
+                            BytesOf(tables.aliases), BytesOf(tables.dependencies), BytesOf(removals),
+                            AsBytes(tables.text)};
   std::size_t size = sizeof(header);
   for (const ByteSpan part : parts) size += part.size();
   ByteWriter writer;

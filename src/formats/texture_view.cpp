@@ -41,7 +41,8 @@ Status CheckShape(const Ktx2Header& header, const TextureFormatInfo& info) {
   return sound ? Status() : Damaged("header");
 }
 
-Status CheckSections(ByteSpan bytes, const Ktx2Header& header, const TextureFormatInfo& info) {
+Status CheckSections(ByteSpan bytes, ByteSize full_size, const Ktx2Header& header,
+                     const TextureFormatInfo& info) {
   // The descriptor follows the level index, so its bounds vouch for the index too.
   if (header.descriptor_offset != sizeof(header) + header.level_count * sizeof(Ktx2Level) ||
       header.descriptor_size != 28 + 16 * info.samples ||
@@ -58,7 +59,7 @@ Status CheckSections(ByteSpan bytes, const Ktx2Header& header, const TextureForm
     if (entry.size != header.face_count * std::max(header.layer_count, 1U) *
                           info.SizeOf(MipSide(header.width, level), MipSide(header.height, level)) ||
         entry.uncompressed_size != entry.size || entry.offset < end || entry.offset % info.block_size != 0 ||
-        !InBounds(entry.offset, entry.size, bytes.size())) {
+        !InBounds(entry.offset, entry.size, full_size.bytes)) {
       return Damaged("mips");
     }
     end = entry.offset + entry.size;
@@ -68,7 +69,8 @@ Status CheckSections(ByteSpan bytes, const Ktx2Header& header, const TextureForm
 
 }  // namespace
 
-Result<TextureView> TextureView::Open(ByteSpan bytes) {
+Result<TextureView> TextureView::Open(const SlicedBytes& sliced) {
+  const ByteSpan bytes = sliced.Head();
   if (bytes.size() < sizeof(Ktx2Header)) return Damaged("header");
   const auto header = LoadAt<Ktx2Header>(bytes, 0);
   if (header.identifier != kKtx2Identifier) return Invalid("this is not a KTX2 texture");
@@ -79,10 +81,15 @@ Result<TextureView> TextureView::Open(ByteSpan bytes) {
                        "update galley");
   }
   GALLEY_TRY(CheckShape(header, *info));
-  GALLEY_TRY(CheckSections(bytes, header, *info));
+  GALLEY_TRY(CheckSections(bytes, sliced.FullSize(), header, *info));
 
   TextureView view;
-  view.bytes_ = bytes;
+  view.bytes_ = sliced;
+  for (view.first_mip_ = header.level_count; view.first_mip_ > 0; --view.first_mip_) {
+    const Ktx2Level entry = LevelAt(bytes, view.first_mip_ - 1);
+    if (sliced.At(entry.offset, entry.size).empty()) break;
+  }
+  if (view.first_mip_ == header.level_count) return Damaged("mips");
   view.width_ = header.width;
   view.height_ = header.height;
   view.mip_count_ = header.level_count;
@@ -99,11 +106,10 @@ std::uint32_t TextureView::VulkanFormat() const {
 }
 
 TextureMip TextureView::Mip(std::uint32_t level, std::uint32_t slice) const {
-  if (level >= mip_count_ || slice >= SliceCount()) return {};
-  const Ktx2Level entry = LevelAt(bytes_, level);
+  if (level < first_mip_ || level >= mip_count_ || slice >= SliceCount()) return {};
+  const Ktx2Level entry = LevelAt(bytes_.Head(), level);
   const auto size = static_cast<std::size_t>(entry.size / SliceCount());
-  return {MipSide(width_, level), MipSide(height_, level),
-          bytes_.subspan(static_cast<std::size_t>(entry.offset) + slice * size, size)};
+  return {MipSide(width_, level), MipSide(height_, level), bytes_.At(entry.offset + slice * size, size)};
 }
 
 }  // namespace galley

@@ -48,6 +48,8 @@ struct Project : ProjectSetup {
   explicit Project(ProjectSetup setup);
 
   const std::unique_ptr<Mount> sources;
+  const std::unique_ptr<Mount>
+      sidecar_files;  ///< The same, but a write cannot bring back a folder that just went.
   const std::unique_ptr<Mount> game_data;
 
   StepTable steps;  ///< Only read once the project is loaded.

@@ -23,6 +23,8 @@ struct FileInfo {
   FileTime modified;
   FileTime changed;  ///< Moves with every write, and no program can set it back.
   std::uint64_t inode = 0;
+
+  friend bool operator==(const FileInfo&, const FileInfo&) = default;
 };
 
 struct FileContent {
@@ -58,6 +60,19 @@ class Mapping {
   virtual ByteSpan View() const = 0;
 };
 
+/// A file too large to hold in memory, written in order. Unless it is committed it goes with the object.
+class FileWriter {
+ public:
+  virtual ~FileWriter() = default;
+  virtual Status Append(ByteSpan bytes) = 0;
+
+  /// What has been written so far.
+  virtual Result<std::unique_ptr<Mapping>> Map() const = 0;
+
+  /// Gives it its name, as `WriteMode::kReplace` does.
+  virtual Status Commit() = 0;
+};
+
 enum class Links : std::uint8_t { kFollow, kDoNotFollow };
 
 Result<FileInfo> StatFile(const DiskPath& path, Links links = Links::kFollow);
@@ -68,6 +83,8 @@ Result<std::unique_ptr<FolderListing>> ListFolder(const DiskPath& path);
 /// The file's modification time is set a little in the past. Any later write therefore changes it, even
 /// within the same clock tick, so the info that this returns can be trusted at once.
 Result<FileInfo> WriteFile(const DiskPath& path, ByteSpan bytes, WriteMode mode);
+
+Result<std::unique_ptr<FileWriter>> BeginWrite(const DiskPath& path);
 
 /// `ErrorCode::kExists` rather than replace anything.
 Status RenameFile(const DiskPath& from, const DiskPath& to);

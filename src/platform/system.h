@@ -17,6 +17,13 @@ unsigned UsableCores();
 /// The machine's memory, or its container's limit if that is lower.
 ByteSize UsableMemory();
 
+/// Memory straight from the system, and straight back to it. Null if there is none.
+void* AllocatePages(std::size_t size);
+void FreePages(void* pages, std::size_t size);
+
+/// Waking this thread will no longer take the core from whichever thread wakes it.
+void MakeThreadPatient();
+
 /// The program's name, process id and host, for a person who wonders what holds a lock.
 std::string DescribeThisProcess();
 

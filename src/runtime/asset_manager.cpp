@@ -1,99 +1,110 @@
 #include "galley/asset_manager.h"
 
-#include <mutex>
-#include <unordered_map>
-
-#include "base/try.h"
-#include "formats/mounted_manifest.h"
-#include "vfs/mount.h"
+#include "runtime/core.h"
+#include "runtime/reports.h"
 
 namespace galley {
+
+using runtime::Demand;
+using runtime::Engine;
+using runtime::Ticket;
+
 namespace {
 
-Error Unknown(AssetId id) {
-  return NotFound("no asset has the id " + id.ToString(), "`galley list` shows what there is");
-}
-
-Error Unknown(AssetName name) {
-  return NotFound("no asset has the name whose hash is " + std::to_string(name.hash),
-                  "`galley list` shows what there is");
+Result<AssetHandle> Request(runtime::Core& core, const AssetKey& key, std::string_view kind,
+                            const Demand& demand, AssetCallback callback, CallSite site) {
+  return core.With([&](Engine& engine) -> Result<AssetHandle> {
+    if (!engine.is_usable) return runtime::UnknownAsset(key, engine.graph.Mounted());
+    GALLEY_ASSIGN(Ticket * ticket, engine.requests.Open(key, kind, demand));
+    ticket->site = site;
+    engine.requests.SetCallback(*ticket, callback);
+    return core.HandleOf(ticket);
+  });
 }
 
 }  // namespace
 
-class AssetManager::State {
- public:
-  explicit State(std::string_view folder) : folder_(folder), mount_(MountFolder(DiskPath(folder_))) {}
+AssetManager::AssetManager(const RuntimeOptions& options) : core_(std::make_shared<runtime::Core>(options)) {}
 
-  Status ReadManifest() {
-    auto manifest = OpenManifestWith(
-        [&](std::string_view name) { return mount_->Map(VirtualPath::Trusted(std::string(name))); });
-    if (!manifest && manifest.GetError().code == ErrorCode::kNotFound) {
-      return NotFound(folder_ + " has no " + std::string(kManifestFile), "run `galley cook` first");
-    }
-    if (!manifest) return Within(folder_, manifest.GetError());
-    const std::lock_guard lock(mutex_);
-    manifest_ = *std::move(manifest);
-    return {};
-  }
-
-  template <typename Key>
-  Result<Asset> Load(Key key) {
-    Result<Asset> asset = LoadAsListed(key);
-    // A cook since the manifest was read may have added the asset, or replaced its file.
-    if (!asset && asset.GetError().code == ErrorCode::kNotFound && ReadManifest()) return LoadAsListed(key);
-    return asset;
-  }
-
- private:
-  template <typename Key>
-  Result<Asset> LoadAsListed(Key key) {
-    std::unique_lock lock(mutex_);
-    const MountedManifest manifest = manifest_;
-    const std::optional<ManifestAsset> entry = manifest.view.Find(key);
-    if (!entry) return Unknown(key);
-    if (auto shared = resident_[entry->id].lock()) return Asset(std::move(shared));
-    lock.unlock();
-
-    const std::string name(entry->name);
-    Result<FileContent> file = mount_->Read(VirtualPath::Trusted(entry->output.ToString()));
-    if (!file) return Within(name, file.GetError());
-    if (Hash::Of(file->bytes) != entry->output) {
-      return Invalid(name + ": its cooked file " + entry->output.ToString() + " is damaged",
-                     "cook the project again");
-    }
-    const std::vector<AssetId> dependencies(entry->dependencies.begin(), entry->dependencies.end());
-    auto loaded = std::make_shared<const Asset::Loaded>(
-        Asset::Loaded{entry->id, name, Kind(entry->kind), dependencies, std::move(file->bytes)});
-    lock.lock();
-    resident_[entry->id] = loaded;
-    return Asset(std::move(loaded));
-  }
-
-  std::string folder_;
-  std::unique_ptr<Mount> mount_;
-  std::mutex mutex_;
-  MountedManifest manifest_;
-  std::unordered_map<AssetId, std::weak_ptr<const Asset::Loaded>> resident_;
-};
-
-Result<AssetManager> AssetManager::Open(std::string_view folder) {
-  auto state = std::make_unique<State>(folder);
-  GALLEY_TRY(state->ReadManifest());
-  return AssetManager(std::move(state));
+AssetManager::~AssetManager() {
+  core_->Close();
 }
 
-AssetManager::AssetManager(std::unique_ptr<State> state) : state_(std::move(state)) {}
-AssetManager::AssetManager(AssetManager&& other) noexcept = default;
-AssetManager& AssetManager::operator=(AssetManager&& other) noexcept = default;
-AssetManager::~AssetManager() = default;
-
-Result<Asset> AssetManager::Load(AssetId id) {
-  return state_->Load(id);
+Status AssetManager::Mount(std::string_view path) {
+  return core_->Mount(DiskPath(std::string(path)));
 }
 
-Result<Asset> AssetManager::Load(AssetName name) {
-  return state_->Load(name);
+Result<AssetHandle> AssetManager::StreamKind(const AssetKey& key, std::string_view kind,
+                                             const StreamOptions& options, CallSite site) {
+  return Request(*core_, key, kind, runtime::DemandOf(options), options.callback, site);
+}
+
+Result<AssetHandle> AssetManager::LoadKind(const AssetKey& key, std::string_view kind, CallSite site) {
+  const Demand demand = {.priority = 1, .finest = 0, .is_required = true, .is_whole = true};
+  Result<AssetHandle> handle = Request(*core_, key, kind, demand, {}, site);
+  if (!handle && handle.GetError().code == ErrorCode::kNotFound) {
+    // A cook may have added it a moment ago.
+    core_->Refresh();
+    handle = Request(*core_, key, kind, demand, {}, site);
+  }
+  GALLEY_TRY(handle);
+  GALLEY_TRY(Wait(*handle));
+  return handle;
+}
+
+Status AssetManager::Wait(const AssetHandle& handle) {
+  return handle.core_ == core_ ? core_->Wait(handle.weak_) : runtime::StaleHandle();
+}
+
+void AssetManager::Unload(const AssetHandle& handle) {
+  if (handle.core_ != core_) return;
+  core_->WithTicket(handle.weak_, false, [](Engine& engine, Ticket& ticket) {
+    engine.graph.WaiveGrace(*ticket.slot);
+    engine.requests.End(ticket);
+    return true;
+  });
+}
+
+AssetHandle AssetManager::Resolve(WeakHandle weak) {
+  const bool is_live = core_->WithTicket(
+      weak, false, [](Engine& /*engine*/, Ticket& ticket) { return ++ticket.references > 0; });
+  return is_live ? AssetHandle(core_, weak) : AssetHandle();
+}
+
+Result<LeaseOwner> AssetManager::MakeOwner(std::string_view name) {
+  return core_->With([&](Engine& engine) -> Result<LeaseOwner> {
+    runtime::Owner* owner = engine.is_usable ? engine.requests.Owners().Add() : nullptr;
+    if (owner == nullptr) return runtime::TablesFull(name);
+    name.copy(owner->name.data(), owner->name.size() - 1);
+    return LeaseOwner(core_, engine.requests.Owners().HandleOf(*owner));
+  });
+}
+
+void AssetManager::Update() {
+  core_->Update();
+}
+
+void AssetManager::CollectAll() {
+  core_->CollectAll();
+}
+
+RuntimeStats AssetManager::Stats() const {
+  return core_->With([&](Engine& engine) {
+    RuntimeStats stats{.assets = engine.graph.Slots().Count(),
+                       .requests = engine.requests.Tickets().Count(),
+                       .is_busy = core_->IsBusy()};
+    for (const runtime::Pool& pool : engine.memory.Pools()) stats.memory += pool.usage.used;
+    return stats;
+  });
+}
+
+PoolUsage AssetManager::Usage(std::string_view kind) const {
+  return core_->With([&](Engine& engine) { return engine.memory.PoolOf(kind).usage; });
+}
+
+std::string AssetManager::LeakReport() const {
+  return core_->With(
+      [](Engine& engine) { return runtime::ReportLeaks(engine.requests.Tickets(), engine.graph.Mounted()); });
 }
 
 }  // namespace galley

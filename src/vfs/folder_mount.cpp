@@ -6,7 +6,7 @@ namespace {
 
 class FolderMount final : public Mount {
  public:
-  explicit FolderMount(DiskPath root) : root_(std::move(root)) {}
+  FolderMount(DiskPath root, NewFolders new_folders) : root_(std::move(root)), new_folders_(new_folders) {}
 
   Result<FileInfo> Stat(const VirtualPath& path, Links links) const override {
     return StatFile(OnDisk(path), links);
@@ -32,12 +32,17 @@ class FolderMount final : public Mount {
     const DiskPath file = OnDisk(path);
     Result<FileInfo> written = WriteFile(file, bytes, mode);
     if (written || written.GetError().code != ErrorCode::kNotFound) return written;
-    GALLEY_TRY(CreateFolders(file.Parent()));
+    GALLEY_TRY(MakeFolderFor(path));
     return WriteFile(file, bytes, mode);
   }
 
+  Result<std::unique_ptr<FileWriter>> BeginWrite(const VirtualPath& path) override {
+    GALLEY_TRY(MakeFolderFor(path));
+    return galley::BeginWrite(OnDisk(path));
+  }
+
   Status Rename(const VirtualPath& from, const VirtualPath& to) override {
-    GALLEY_TRY(CreateFolders(OnDisk(to).Parent()));
+    GALLEY_TRY(MakeFolderFor(to));
     return RenameFile(OnDisk(from), OnDisk(to));
   }
 
@@ -46,13 +51,18 @@ class FolderMount final : public Mount {
  private:
   DiskPath OnDisk(const VirtualPath& path) const { return root_ / path.Text(); }
 
+  Status MakeFolderFor(const VirtualPath& path) const {
+    return new_folders_ == NewFolders::kMade ? CreateFolders(OnDisk(path).Parent()) : Status();
+  }
+
   DiskPath root_;
+  NewFolders new_folders_;
 };
 
 }  // namespace
 
-std::unique_ptr<Mount> MountFolder(DiskPath root) {
-  return std::make_unique<FolderMount>(std::move(root));
+std::unique_ptr<Mount> MountFolder(DiskPath root, NewFolders new_folders) {
+  return std::make_unique<FolderMount>(std::move(root), new_folders);
 }
 
 }  // namespace galley

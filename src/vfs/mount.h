@@ -20,14 +20,17 @@ class Mount {
   /// Where a link leads in the end. `ErrorCode::kInvalid` if that is outside the mount.
   virtual Result<VirtualPath> FollowLink(const VirtualPath& link) const = 0;
 
-  /// Writing and renaming make any missing folders.
+  /// Writing and renaming make any missing folders, unless the mount refuses that.
   virtual Result<FileInfo> Write(const VirtualPath& path, ByteSpan bytes, WriteMode mode) = 0;
+  virtual Result<std::unique_ptr<FileWriter>> BeginWrite(const VirtualPath& path) = 0;
   virtual Status Rename(const VirtualPath& from, const VirtualPath& to) = 0;
   virtual Status Remove(const VirtualPath& path) = 0;
 };
 
+enum class NewFolders : std::uint8_t { kMade, kRefused };
+
 /// A folder on disk, which need not exist yet.
-std::unique_ptr<Mount> MountFolder(DiskPath root);
+std::unique_ptr<Mount> MountFolder(DiskPath root, NewFolders new_folders = NewFolders::kMade);
 
 /// An empty tree in memory, with no links. A folder exists while a file is in it.
 std::unique_ptr<Mount> MountMemory();

@@ -1,6 +1,8 @@
 # These run the program as a user would. The slow ones, which need the corpus, run under `./dev test --full`.
 find_program(GALLEY_PYTHON python3 HINTS /usr/bin REQUIRED DOC "A Python with Pillow and NumPy")
 
+galley_program(load-all load_all.cpp galley::runtime)
+
 function(galley_acceptance name label)
   add_test(NAME acceptance.${name} COMMAND ${GALLEY_PYTHON} -B -m unittest --verbose test_${name}
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
@@ -11,6 +13,8 @@ function(galley_acceptance name label)
 endfunction()
 
 galley_acceptance(cook acceptance)
+galley_acceptance(paks acceptance)
+galley_acceptance(runtime acceptance)
 galley_acceptance(survival acceptance)
 galley_acceptance(texture_kinds acceptance)
 galley_acceptance(textures acceptance)

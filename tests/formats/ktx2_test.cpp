@@ -36,6 +36,21 @@ TEST(Ktx2, HeaderAndLevelIndexAreAsSpecified) {
   EXPECT_EQ(Ktx2Usage(file), "color");
 }
 
+TEST(Ktx2, TheFirstSlicesOpenWithoutTheRest) {
+  const Bytes file = MakeKtx2({TextureFormat::kBc7, true, 256, 128, 9, "color"}).bytes;
+  const std::vector<SliceInfo> slices = Ktx2Slices(file);
+  ASSERT_EQ(slices.size(), 3U);
+  SlicedBytes sliced(ByteSize{file.size()});
+  for (std::size_t i = 0, start = 0; i < slices.size(); start = slices[i++].end.bytes) {
+    sliced.Append(ByteSpan(file).subspan(start, slices[i].end.bytes - start));
+    const TextureView view = test::Ok(TextureView::Open(sliced));
+    const std::uint32_t side = 64U << i;
+    EXPECT_EQ(std::tuple(view.FirstMip(), slices[i].elements), std::tuple(2 - i, side));
+    EXPECT_EQ(view.Mip(view.FirstMip()).bytes.size(), side * side / 2);
+    EXPECT_EQ(view.Mip(0).bytes.empty(), i < 2);
+  }
+}
+
 TEST(Ktx2, DescriptorsAreAsSpecified) {
   EXPECT_THAT(Descriptor(TextureFormat::kBc7, true),
               ElementsAre(44, 0, 0x280002, 0x020186, 0x0303, 16, 0, 0x7f0000, 0, 0, ~0U));

@@ -10,7 +10,8 @@ namespace {
 constexpr AssetId kCrate{{1}};
 constexpr AssetId kWood{{2}};
 constexpr std::array kDependencies = {kWood, kWood};
-constexpr std::array kAliases = {AID("box")};
+constexpr std::array<AssetName, 1> kAliases = {AID("box")};
+constexpr std::array<ManifestSlice, 2> kSlices = {{{{{16}, 12, 0.5F}, 7}, {{{40}, 48, 0}, 8}}};
 
 ManifestAsset Crate() {
   return {kCrate,
@@ -23,7 +24,8 @@ ManifestAsset Crate() {
           {40},
           Standing::kCurrent,
           kAliases,
-          kDependencies};
+          kDependencies,
+          kSlices};
 }
 
 ManifestAsset Wood(std::string_view name = "wood.png") {
@@ -41,13 +43,16 @@ TEST(Manifest, GivesBackEveryField) {
   EXPECT_EQ(crate.output, Hash::Of("cooked"));
   EXPECT_EQ(crate.size.bytes, 40);
   EXPECT_TRUE(std::ranges::equal(crate.dependencies, kDependencies));
+  ASSERT_EQ(crate.SliceCount(), 2);
+  EXPECT_EQ(std::tuple(crate.SizeOfFirst(1).bytes, crate.slices[0].info.elements, crate.slices[0].info.error),
+            std::tuple(16, 12, 0.5F));
   EXPECT_EQ(view.Find(AID("box")).value().id, kCrate);
   EXPECT_FALSE(view.Find(AID("barrel")));
 }
 
 TEST(Manifest, HasPinnedBytesInAnyOrder) {
   EXPECT_EQ(WriteManifest({Wood(), Crate()}), WriteManifest({Crate(), Wood()}));
-  EXPECT_EQ(Hash::Of(WriteManifest({Wood(), Crate()})).ToString(), "515176cc4ae600c60c3b40fd602741e3");
+  EXPECT_EQ(Hash::Of(WriteManifest({Wood(), Crate()})).ToString(), "478f60f203f8161a90124bdbc71a080b");
 }
 
 TEST(Manifest, RefusesEveryTruncationAndEveryChangedByte) {

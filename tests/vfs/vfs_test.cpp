@@ -71,5 +71,16 @@ TEST_P(AnyMount, RenamesButNeverOverAnotherFile) {
 
 INSTANTIATE_TEST_SUITE_P(Vfs, AnyMount, testing::Values(Backing::kFolder, Backing::kMemory));
 
+TEST(FolderMount, ThatRefusesNewFoldersMakesNone) {
+  const TempFolder folder;
+  const auto mount = MountFolder(DiskPath((folder / "").string()), NewFolders::kRefused);
+  const VirtualPath file = VirtualPath().Child("a.meta");
+  const VirtualPath within = VirtualPath().Child("gone").Child("a.meta");
+  Ok(mount->Write(file, {}, WriteMode::kCreate));
+  EXPECT_FALSE(mount->Write(within, {}, WriteMode::kCreate));
+  EXPECT_FALSE(mount->Rename(file, within));
+  EXPECT_FALSE(std::filesystem::exists(folder / "gone"));
+}
+
 }  // namespace
 }  // namespace galley::test

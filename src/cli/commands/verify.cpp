@@ -2,7 +2,9 @@
 #include <nlohmann/json.hpp>
 
 #include "base/try.h"
+#include "cli/pak_folder.h"
 #include "cli/partial_cook.h"
+#include "pack/audit.h"
 #include "pipeline/upkeep/audit.h"
 #include "platform/scratch_folder.h"
 #include "platform/system.h"
@@ -57,17 +59,33 @@ Status CheckDeterminism(const Catalog& catalog, const CommonOptions& common,
   return {};
 }
 
+Findings CheckPaks(const std::vector<std::string>& paths, ThreadPool& pool) {
+  Findings findings;
+  LayerStack paks;
+  for (const std::string& path : paths) {
+    for (const Error& error : AddPaks(path, paks))
+      findings.faults.push_back({Severity::kError, "", 0, error.message, error.help});
+  }
+  std::ranges::move(AuditPaks(paks, pool), std::back_inserter(findings.faults));
+  findings.assets = paks.Assets().size();
+  return findings;
+}
+
 class Verify final : public Command {
  public:
   CommandSpec Spec() override {
     return {
         "verify",
-        "Check every hash and reference in GameData",
-        {{"--determinism", "Also cook twice from nothing, outside the project, and compare", &determinism_},
+        "Check every hash and reference, in GameData or in paks",
+        {{"PAK", "Paks, or folders of them. Later ones overlay earlier ones", &paks_},
+         {"--determinism", "Also cook twice from nothing, outside the project, and compare", &determinism_},
          platform_.Spec()}};
   }
 
   Result<ExitCode> Run(const CommonOptions& common) override {
+    ThreadPool pool((common.jobs > 0 ? common.jobs : UsableCores()) - 1);
+    if (!paks_.empty() && determinism_) return Invalid("--determinism checks a project, not paks");
+    if (!paks_.empty()) return Report(CheckPaks(paks_, pool), common);
     GALLEY_ASSIGN(const Catalog catalog, Catalog::Open(common, platform_));
     const Mount& game_data = *catalog.GetProject().game_data;
     const Result<MountedManifest> opened = OpenManifest(game_data);
@@ -75,11 +93,14 @@ class Verify final : public Command {
       return Fail(common, "", {opened.GetError().code, opened.GetError().message, "run `galley cook`"});
     const OverlaidManifest manifest = opened ? opened->view : OverlaidManifest{};
 
-    ThreadPool pool((common.jobs > 0 ? common.jobs : UsableCores()) - 1);
     Findings findings{0, AuditCookedFiles(game_data, manifest, pool)};
     manifest.ForEach([&](const ManifestAsset& /*asset*/) { ++findings.assets; });
     if (determinism_) GALLEY_TRY(CheckDeterminism(catalog, common, manifest, findings));
+    return Report(findings, common);
+  }
 
+ private:
+  ExitCode Report(const Findings& findings, const CommonOptions& common) const {
     for (const Diagnostic& fault : findings.faults) PrintDiagnostic(fault);
     if (common.json) {
       PrintJson({{"assets", findings.assets},
@@ -93,7 +114,7 @@ class Verify final : public Command {
     return findings.faults.empty() ? ExitCode::kDone : ExitCode::kFailed;
   }
 
- private:
+  std::vector<std::string> paks_;
   bool determinism_ = false;
   PlatformOption platform_;
 };

@@ -63,6 +63,7 @@ class EnvironmentCooker final : public Cooker {
   }
 
   Result<Bytes> MakePreview(ByteSpan cooked) const override { return MakeThumbnail(cooked); }
+  std::vector<SliceInfo> Slices(ByteSpan cooked) const override { return Ktx2Slices(cooked); }
   bool HasPreviews() const override { return true; }
 };
 

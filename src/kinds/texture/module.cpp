@@ -57,6 +57,7 @@ class TextureCooker final : public Cooker {
     return std::move(cooked.ktx2);
   }
 
+  std::vector<SliceInfo> Slices(ByteSpan cooked) const override { return Ktx2Slices(cooked); }
   bool HasPreviews() const override { return true; }
   Result<Bytes> MakePreview(ByteSpan cooked) const override { return MakeThumbnail(cooked); }
 

@@ -60,17 +60,68 @@ Status ReadLimits(const toml::table& root, ProjectConfig& config) {
   return {};
 }
 
+Status ReadCompression(const toml::table& table, PackConfig::Group& group) {
+  constexpr std::array<std::string_view, 3> kCodecs = {"raw", "zstd", "lz4"};
+  constexpr std::uint64_t kHighestLevel = 19;
+  GALLEY_ASSIGN(const auto codec, TextAt(table, "compression"));
+  GALLEY_ASSIGN(const auto level, CountAt(table, "level"));
+  if (codec) {
+    const auto* found = std::ranges::find(kCodecs, *codec);
+    if (found == kCodecs.end())
+      return ErrorAt(*table.get("compression"), "compression cannot be \"" + *codec + '"',
+                     R"(it takes "zstd", "lz4", "raw")");
+    group.codec = static_cast<PakCodec>(found - kCodecs.begin());
+  }
+  if (level > kHighestLevel) return ErrorAt(*table.get("level"), "level goes from 1 to 19");
+  if (level) group.level = static_cast<int>(*level);
+  return {};
+}
+
+Status ReadPakGroup(const toml::table& table, PackConfig& pack) {
+  GALLEY_TRY(CheckKeys(table, {"name", "match", "compression", "level"}));
+  PackConfig::Group group = pack.groups.front();
+  GALLEY_ASSIGN(const auto name, TextAt(table, "name"));
+  group.name = name.value_or("");
+  if (group.name.empty() || group.name.size() > sizeof(PakIdentity::group) ||
+      group.name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_-") != std::string::npos)
+    return ErrorAt(table, "a pak group needs a name of up to 32 of a-z, 0-9, _ and -");
+  if (std::ranges::count(pack.groups, group.name, &PackConfig::Group::name) > 0)
+    return ErrorAt(table, "there is already a pak group called " + group.name);
+  GALLEY_ASSIGN(group.globs, GlobsAt(table, "match"));
+  if (group.globs.empty())
+    return ErrorAt(table, "this group matches nothing", R"(add a line such as match = "dlc/**")");
+  GALLEY_TRY(ReadCompression(table, group));
+  pack.groups.push_back(std::move(group));
+  return {};
+}
+
+Status ReadPack(const toml::table& root, PackConfig& pack) {
+  GALLEY_ASSIGN(const toml::table* table, TableAt(root, "pack"));
+  GALLEY_TRY(CheckKeys(*table, {"compression", "level", "max_size_mib", "keep", "groups"}));
+  GALLEY_TRY(ReadCompression(*table, pack.groups.front()));
+  GALLEY_ASSIGN(pack.keep, GlobsAt(*table, "keep"));
+  GALLEY_ASSIGN(const auto cap, CountAt(*table, "max_size_mib"));
+  if (cap) pack.size_cap = Mebibytes(*cap);
+  const toml::node* groups = table->get("groups");
+  if (groups == nullptr) return {};
+  if (!groups->is_array_of_tables())
+    return ErrorAt(*groups, "each group must start with a line that says [[pack.groups]]");
+  for (const toml::node& node : *groups->as_array()) GALLEY_TRY(ReadPakGroup(*node.as_table(), pack));
+  return {};
+}
+
 }  // namespace
 
 Result<ProjectConfig> ProjectConfig::Parse(std::string_view text) {
   GALLEY_ASSIGN(const toml::table root, ParseToml(text, kConfigVersion));
-  GALLEY_TRY(CheckKeys(root, {"version", "namespace", "ignore", "settings", "rules", "limits"}));
+  GALLEY_TRY(CheckKeys(root, {"version", "namespace", "ignore", "settings", "rules", "limits", "pack"}));
   ProjectConfig config;
   GALLEY_ASSIGN(const auto id_namespace, IdAt(root, "namespace"));
   config.id_namespace = id_namespace.value_or(AssetId{});
   GALLEY_ASSIGN(config.ignore, GlobsAt(root, "ignore"));
   GALLEY_TRY(ReadRules(root, config));
   GALLEY_TRY(ReadLimits(root, config));
+  GALLEY_TRY(ReadPack(root, config.pack));
   return config;
 }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "pipeline/config/glob.h"
+#include "pipeline/config/pack_config.h"
 #include "pipeline/config/setting_entry.h"
 
 namespace galley {
@@ -28,6 +29,7 @@ struct ProjectConfig {
   std::vector<Rule> rules;  ///< Later ones win.
   WorkerLimits worker_limits;
   ByteSize store_limit = Mebibytes(10240);
+  PackConfig pack;
 
   /// Setting names and values are checked later, against the registered steps.
   static Result<ProjectConfig> Parse(std::string_view text);

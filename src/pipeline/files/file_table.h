@@ -83,7 +83,7 @@ class FileTable {
   /// galley has just written the sidecar of `source`, and a scan should not report that.
   void NoteSidecar(const VirtualPath& source, Stamp stamp);
 
-  /// The sidecar of `source` was not the one that the last scan saw, so the next scan must report it.
+  /// The sidecar of `source` may not be the one that the last scan saw, so the next scan must report it.
   void DoubtSidecar(const VirtualPath& source);
 
   /// Hashes outlive the process as rows.

@@ -43,6 +43,19 @@ std::optional<Bytes> LoadProduct(const JobServices& services, CookJob& job) {
   return std::move(file->bytes);
 }
 
+Result<std::vector<ManifestSlice>> SlicesOf(const Registered<Cooker>& cooker, ByteSpan cooked) {
+  std::vector<ManifestSlice> slices;
+  for (const SliceInfo& info : cooker.step->Slices(cooked)) slices.push_back({info});
+  if (!AreSoundSlices(slices, {cooked.size()}))
+    return Invalid("the " + cooker.info.name + " cooker's slices do not fit what it cooked");
+  std::uint64_t start = 0;
+  for (ManifestSlice& slice : slices) {
+    slice.checksum = Hash::Of(cooked.subspan(start, slice.info.end.bytes - start)).Short();
+    start = slice.info.end.bytes;
+  }
+  return slices;
+}
+
 Result<CookResult> RunCooker(const JobServices& services, CookJob& job, const std::atomic<bool>& cancelled,
                              CookJobOutput& output) {
   const JobTimer timer;
@@ -56,7 +69,8 @@ Result<CookResult> RunCooker(const JobServices& services, CookJob& job, const st
   output.time = timer.Elapsed();
   GALLEY_TRY(cooked);
 
-  const CookResult result{Hash::Of(*cooked), {cooked->size()}, context.TakeDiagnostics()};
+  CookResult result{Hash::Of(*cooked), {cooked->size()}, context.TakeDiagnostics()};
+  GALLEY_ASSIGN(result.slices, SlicesOf(*job.cooker, *cooked));
   // The two copies of a large result are written at once.
   std::array<Status, 2> written;
   const auto write = [&](std::size_t copy) {

@@ -22,7 +22,9 @@ void PutLive(ManifestChanges& changes, const VirtualPath& source, const LiveVers
                                      .size = asset.cooked.size,
                                      .standing = standing,
                                      .aliases = aliases,
-                                     .dependencies = asset.dependencies}));
+                                     .dependencies = asset.dependencies,
+                                     .slices = asset.cooked.slices,
+                                     .inputs = asset.inputs}));
   }
 }
 

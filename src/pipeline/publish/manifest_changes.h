@@ -20,7 +20,8 @@ class OwnedAsset {
         kind_(asset.kind),
         source_(asset.source),
         aliases_(asset.aliases.begin(), asset.aliases.end()),
-        dependencies_(asset.dependencies.begin(), asset.dependencies.end()) {}
+        dependencies_(asset.dependencies.begin(), asset.dependencies.end()),
+        slices_(asset.slices.begin(), asset.slices.end()) {}
 
   ManifestAsset View() const {
     ManifestAsset view = plain_;
@@ -29,6 +30,7 @@ class OwnedAsset {
     view.source = source_;
     view.aliases = aliases_;
     view.dependencies = dependencies_;
+    view.slices = slices_;
     return view;
   }
 
@@ -39,6 +41,7 @@ class OwnedAsset {
   std::string source_;
   std::vector<AssetName> aliases_;
   std::vector<AssetId> dependencies_;
+  std::vector<ManifestSlice> slices_;
 };
 
 /// An asset to put, or an id to remove.

@@ -24,7 +24,8 @@ SourceRecord RecordFrom(std::vector<ManifestAsset> assets) {
     adopted.id = asset.id;
     adopted.kind = Kind(asset.kind);
     adopted.origin = asset.name.substr(prefix);
-    adopted.cooked = {asset.output, asset.size};
+    adopted.cooked = {asset.output, asset.size, {}, {asset.slices.begin(), asset.slices.end()}};
+    adopted.inputs = asset.inputs;
     adopted.dependencies.assign(asset.dependencies.begin(), asset.dependencies.end());
   }
   return record;

@@ -6,13 +6,14 @@
 #include <string>
 #include <vector>
 
+#include "formats/manifest_layout.h"
 #include "galley/job.h"
 #include "steps/packing.h"
 
 namespace galley {
 
 /// Part of every job key, and the registry's schema version.
-inline constexpr std::uint32_t kRecordVersion = 2;
+inline constexpr std::uint32_t kRecordVersion = 3;
 
 /// A file that an import asked for, whether or not it was there.
 struct RecordedRead {
@@ -41,6 +42,7 @@ struct CookResult {
   Hash output;
   ByteSize size;
   std::vector<Diagnostic> diagnostics;
+  std::vector<ManifestSlice> slices;
 };
 
 /// What went into a job besides files. Kept so that a later run can say what changed.
@@ -67,6 +69,7 @@ struct AssetRecord {
   JobRecipe job;
   CookResult cooked;
   std::vector<AssetId> dependencies;
+  InputsDigest inputs{};
 };
 
 /// A source's assets as the manifest has them: the last version that cooked.
@@ -113,7 +116,7 @@ void Fields(auto& visit, Is<ImportResult> auto& result) {
 }
 
 void Fields(auto& visit, Is<CookResult> auto& result) {
-  visit(result.output, result.size, result.diagnostics);
+  visit(result.output, result.size, result.diagnostics, result.slices);
 }
 
 void Fields(auto& visit, Is<JobRecipe> auto& job) {
@@ -122,7 +125,7 @@ void Fields(auto& visit, Is<JobRecipe> auto& job) {
 
 void Fields(auto& visit, Is<AssetRecord> auto& asset) {
   visit(asset.id, asset.kind, asset.origin, asset.variant, asset.serves, asset.reason, asset.product,
-        asset.job, asset.cooked, asset.dependencies);
+        asset.job, asset.cooked, asset.dependencies, asset.inputs);
 }
 
 void Fields(auto& visit, Is<LiveVersion> auto& live) {

@@ -7,7 +7,7 @@ namespace galley {
 Result<Stamp> CreateSidecar(Project& project, const VirtualPath& source, AssetId id) {
   const VirtualPath path = SidecarPath(project.files.OnDisk(source));
   GALLEY_ASSIGN(const FileInfo info,
-                project.sources->Write(path, AsBytes(NewSidecarText(id)), WriteMode::kCreate));
+                project.sidecar_files->Write(path, AsBytes(NewSidecarText(id)), WriteMode::kCreate));
   return StampOf(info);
 }
 
@@ -23,13 +23,13 @@ void NoteCreatedSidecar(Project& project, SourceEntry& entry, Stamp stamp) {
 Status WriteSidecar(Project& project, SourceEntry& entry) {
   const VirtualPath path = project.files.SidecarOnDisk(*entry.path);
   if (entry.sidecar_stamp != Stamp::kNone) {
-    GALLEY_ASSIGN(const FileContent old, project.sources->Read(path));
+    GALLEY_ASSIGN(const FileContent old, project.sidecar_files->Read(path));
     if (ParseSidecar(AsText(old.bytes)).id.value_or(AssetId{}) != entry.claimed)
       return Error{ErrorCode::kExists, path.Text() + " has changed"};
     GALLEY_ASSIGN(const std::string text, WithId(AsText(old.bytes), entry.id));
-    GALLEY_TRY(project.sources->Write(path, AsBytes(text), WriteMode::kReplace));
+    GALLEY_TRY(project.sidecar_files->Write(path, AsBytes(text), WriteMode::kReplace));
   } else if (const SourceEntry* stray = project.registry.FindStraySidecar(entry)) {
-    GALLEY_TRY(project.sources->Rename(project.files.SidecarOnDisk(*stray->path), path));
+    GALLEY_TRY(project.sidecar_files->Rename(project.files.SidecarOnDisk(*stray->path), path));
   } else {
     GALLEY_ASSIGN(const Stamp stamp, CreateSidecar(project, *entry.path, entry.id));
     // Choices that came from a stray sidecar which has since gone must not outlive it.
@@ -38,6 +38,7 @@ Status WriteSidecar(Project& project, SourceEntry& entry) {
   }
   entry.claimed = entry.id;
   entry.sidecar_stamp = Stamp::kUnsure;
+  project.files.DoubtSidecar(*entry.path);
   project.registry.MarkChanged(entry);
   return {};
 }

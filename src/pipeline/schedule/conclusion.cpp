@@ -43,6 +43,10 @@ LiveVersion LiveVersionOf(const Attempt& attempt, const SourceLinks& links) {
       attempt.choices.name, {}, attempt.record.content, attempt.record.import_job.version, attempt.assets};
   for (const std::string& alias : attempt.choices.aliases) live.aliases.push_back(AssetName::Of(alias));
   ApplyLinks(links, attempt.record.import, live.assets);
+  const Hash sources =
+      HashOfPacked(attempt.record.content, attempt.record.reads, attempt.record.import_job.settings);
+  for (AssetRecord& asset : live.assets)
+    asset.inputs = InputsDigest{HashOfPacked(sources, asset.job.settings).Short()};
   return live;
 }
 
@@ -130,7 +134,8 @@ Bytes Shown(const LiveVersion& live) {
   Packer packer;
   packer(live.name, live.aliases, live.content, live.importer_version);
   for (const AssetRecord& asset : live.assets)
-    packer(asset.id, asset.origin, asset.cooked.output, asset.dependencies);
+    packer(asset.id, asset.origin, asset.cooked.output, asset.cooked.slices, asset.dependencies,
+           asset.inputs);
   return packer.Writer().Take();
 }
 

@@ -33,4 +33,12 @@ Error LastError(std::string_view action, const DiskPath& path);
 
 FileInfo ToFileInfo(const struct stat& status);
 
+struct OpenFile {
+  Descriptor descriptor;
+  FileInfo info;
+};
+
+Result<OpenFile> OpenForReading(const DiskPath& path);
+Result<std::unique_ptr<Mapping>> MapWhole(const OpenFile& file, const DiskPath& path);
+
 }  // namespace galley::posix

@@ -15,22 +15,9 @@
 namespace galley {
 namespace {
 
-using posix::Descriptor;
 using posix::LastError;
-
-struct OpenFile {
-  Descriptor descriptor;
-  FileInfo info;
-};
-
-Result<OpenFile> OpenForReading(const DiskPath& path) {
-  // Without O_NONBLOCK, opening a named pipe waits for a writer.
-  Descriptor file(open(path.Text().c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
-  struct stat status {};
-  if (!file || fstat(file.Number(), &status) != 0) return LastError("read", path);
-  if (!S_ISREG(status.st_mode)) return NotFound("cannot read " + path.Text() + ": it is not a file");
-  return OpenFile{std::move(file), posix::ToFileInfo(status)};
-}
+using posix::OpenFile;
+using posix::OpenForReading;
 
 class PosixMapping final : public Mapping {
  public:
@@ -108,6 +95,15 @@ class PosixListing final : public FolderListing {
 
 }  // namespace
 
+Result<OpenFile> posix::OpenForReading(const DiskPath& path) {
+  // Without O_NONBLOCK, opening a named pipe waits for a writer.
+  Descriptor file(open(path.Text().c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+  struct stat status {};
+  if (!file || fstat(file.Number(), &status) != 0) return LastError("read", path);
+  if (!S_ISREG(status.st_mode)) return NotFound("cannot read " + path.Text() + ": it is not a file");
+  return OpenFile{std::move(file), ToFileInfo(status)};
+}
+
 Result<FileInfo> StatFile(const DiskPath& path, Links links) {
   struct stat status {};
   if (fstatat(AT_FDCWD, path.Text().c_str(), &status, links == Links::kFollow ? 0 : AT_SYMLINK_NOFOLLOW) !=
@@ -135,6 +131,10 @@ Result<FileContent> ReadFile(const DiskPath& path) {
 
 Result<std::unique_ptr<Mapping>> MapFile(const DiskPath& path) {
   GALLEY_ASSIGN(const OpenFile file, OpenForReading(path));
+  return posix::MapWhole(file, path);
+}
+
+Result<std::unique_ptr<Mapping>> posix::MapWhole(const OpenFile& file, const DiskPath& path) {
   const std::size_t size = file.info.size.bytes;
   void* address =
       size == 0 ? nullptr : mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file.descriptor.Number(), 0);

@@ -22,12 +22,17 @@ constexpr mode_t kNewFileMode = 0666;
 // Longer than the two-second tick of FAT, the coarsest clock that a project may sit on.
 constexpr time_t kBackdateSeconds = 3;
 
-bool Fill(const Descriptor& file, ByteSpan bytes) {
+bool WriteAll(const Descriptor& file, ByteSpan bytes) {
   while (!bytes.empty()) {
     const ssize_t count = write(file.Number(), bytes.data(), bytes.size());
     if (count < 0 && errno != EINTR) return false;
     if (count > 0) bytes = bytes.subspan(static_cast<std::size_t>(count));
   }
+  return true;
+}
+
+bool Fill(const Descriptor& file, ByteSpan bytes) {
+  if (!WriteAll(file, bytes)) return false;
   const std::array<timespec, 2> times = {{{0, UTIME_OMIT}, {std::time(nullptr) - kBackdateSeconds, 0}}};
   futimens(file.Number(), times.data());
   return true;
@@ -65,15 +70,43 @@ Result<FileInfo> WriteDirectly(const DiskPath& path, ByteSpan bytes) {
   return InfoOf(file, path);
 }
 
-Result<FileInfo> WriteAndRename(const DiskPath& path, ByteSpan bytes, WriteMode mode) {
+Descriptor CreateBeside(const DiskPath& path, DiskPath& temporary) {
   static std::atomic<std::uint64_t> counter = 0;
-  DiskPath temporary;
   Descriptor file;
   do {
     temporary = path.Parent() /
                 (std::string(kTemporaryPrefix) + std::to_string(getpid()) + "-" + std::to_string(counter++));
     file = Descriptor(open(temporary.Text().c_str(), kNewFile, kNewFileMode));
   } while (!file && errno == EEXIST);
+  return file;
+}
+
+class PosixWriter final : public FileWriter {
+ public:
+  PosixWriter(Descriptor file, DiskPath temporary, DiskPath path)
+      : file_(std::move(file)), temporary_(std::move(temporary)), path_(std::move(path)) {}
+  PosixWriter(const PosixWriter&) = delete;
+  PosixWriter& operator=(const PosixWriter&) = delete;
+  ~PosixWriter() override { unlink(temporary_.Text().c_str()); }
+
+  Status Append(ByteSpan bytes) override {
+    return WriteAll(file_, bytes) ? Status() : LastError("write in", path_.Parent());
+  }
+  Result<std::unique_ptr<Mapping>> Map() const override { return MapFile(temporary_); }
+  Status Commit() override {
+    return rename(temporary_.Text().c_str(), path_.Text().c_str()) == 0 ? Status()
+                                                                        : LastError("write", path_);
+  }
+
+ private:
+  Descriptor file_;
+  DiskPath temporary_;
+  DiskPath path_;
+};
+
+Result<FileInfo> WriteAndRename(const DiskPath& path, ByteSpan bytes, WriteMode mode) {
+  DiskPath temporary;
+  const Descriptor file = CreateBeside(path, temporary);
   if (!file) return LastError("write", path);
 
   struct stat old {};
@@ -106,6 +139,13 @@ Result<FileInfo> WriteAndLink(const DiskPath& path, ByteSpan bytes) {
 Result<FileInfo> WriteFile(const DiskPath& path, ByteSpan bytes, WriteMode mode) {
   if (mode == WriteMode::kDirect) return WriteDirectly(path, bytes);
   return mode == WriteMode::kCreate ? WriteAndLink(path, bytes) : WriteAndRename(path, bytes, mode);
+}
+
+Result<std::unique_ptr<FileWriter>> BeginWrite(const DiskPath& path) {
+  DiskPath temporary;
+  Descriptor file = CreateBeside(path, temporary);
+  if (!file) return LastError("write in", path.Parent());
+  return std::make_unique<PosixWriter>(std::move(file), std::move(temporary), path);
 }
 
 Status RenameFile(const DiskPath& from, const DiskPath& to) {

@@ -70,17 +70,18 @@ TEST_F(Editor, AMeshMadeInMemoryBecomesASourceThatAGameLoads) {
       Ok(AddMesh(*coordinator, "scene/boat.glb", Triangle(2, "art/100% wool.tga", "scene/weave.tga")));
   Finish();
 
-  AssetManager assets = Ok(AssetManager::Open((folder / "GameData/desktop").string()));
-  const Asset boat = Ok(assets.Load(id));
+  AssetManager assets;
+  Ok(assets.Mount((folder / "GameData/desktop").string()));
+  const AssetHandle boat = Ok(assets.Load(id));
   const MeshView mesh = Ok(boat.As<MeshView>());
   EXPECT_THAT(mesh.GetBounds().max, ElementsAre(1, 2, 0));
   EXPECT_EQ(mesh.Part(0).name, "sail");
 
-  const Asset cloth = Ok(assets.Load(boat.Dependencies()[0]));
+  const AssetHandle cloth = Ok(boat.Dependency(0));
   const MaterialView material = Ok(cloth.As<MaterialView>());
   EXPECT_THAT(material.Factors().emissive, ElementsAre(4, 2, 0));
   const auto texture_of = [&](std::string_view role) {
-    return Ok(assets.Load(cloth.Dependencies()[material.FindTexture(role).value().reference_slot]));
+    return Ok(cloth.Dependency(material.FindTexture(role).value().reference_slot));
   };
   EXPECT_EQ(texture_of("base_color").Name(), "art/100% wool.tga");
   EXPECT_EQ(Ok(texture_of("normal").As<TextureView>()).Format(), TextureFormat::kBc5);

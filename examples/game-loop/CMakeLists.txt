@@ -1,0 +1,10 @@
+add_library(gameplay MODULE gameplay.cpp)
+target_include_directories(gameplay PRIVATE ${PROJECT_SOURCE_DIR}/include)
+galley_strict_warnings(gameplay)
+
+add_executable(game-loop main.cpp)
+target_link_libraries(game-loop PRIVATE galley::runtime)
+target_compile_definitions(game-loop PRIVATE GAMEPLAY_LIBRARY="$<TARGET_FILE:gameplay>")
+target_compile_options(game-loop PRIVATE ${GALLEY_NO_EXCEPTIONS})
+galley_strict_warnings(game-loop)
+add_dependencies(game-loop gameplay)

@@ -1,0 +1,12 @@
+// What `pack` says of the build that it wrote: what is big.
+#pragma once
+
+#include "cli/command.h"
+#include "galley/settings.h"
+#include "pack/pack.h"
+
+namespace galley::cli {
+
+void PrintPackReport(const PackReport& report, Quality quality, const CommonOptions& common);
+
+}  // namespace galley::cli

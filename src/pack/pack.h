@@ -1,0 +1,29 @@
+// From a cook's manifest and files to the paks that ship.
+#pragma once
+
+#include "pack/selection.h"
+
+namespace galley {
+
+struct PackReport {
+  struct Pak {
+    std::string name;
+    std::size_t assets = 0;
+    ByteSize size;
+  };
+  struct Asset {
+    ManifestAsset asset;
+    ByteSize stored;  ///< Zero if an earlier asset has the same bytes.
+  };
+
+  Hash build;
+  std::vector<Pak> paks;
+  std::vector<Asset> assets;
+  std::vector<std::string> other_paks;  ///< Left in the folder, and no part of this build.
+};
+
+/// Replaces the build in `out`, once all of the new one is written.
+Result<PackReport> PackAssets(const OverlaidManifest& manifest, const Mount& game_data,
+                              const PackOptions& options, Mount& out, ThreadPool& pool);
+
+}  // namespace galley

@@ -1,0 +1,103 @@
+#include "pack/pak_writer.h"
+
+#include <algorithm>
+
+#include "base/serial.h"
+#include "base/try.h"
+
+namespace galley {
+namespace {
+
+constexpr std::size_t kWriteSize = std::size_t{1} << 20U;
+
+std::uint64_t PaddingBefore(const StoredContent& content, std::uint64_t offset) {
+  return content.codec == PakCodec::kRaw ? (kRawAlignment - offset % kRawAlignment) % kRawAlignment : 0;
+}
+
+/// All that comes before the chunks' bytes.
+Bytes MakeIndex(const PakRecipe& recipe) {
+  const Bytes manifest = WriteManifest(recipe.assets, recipe.removals);
+  PakHeader header{.identity = recipe.identity,
+                   .manifest_checksum = LoadAt<ManifestHeader>(manifest, 0).checksum,
+                   .manifest_size = manifest.size(),
+                   .content_count = static_cast<std::uint32_t>(recipe.contents.size())};
+  for (const StoredContent& content : recipe.contents)
+    header.chunk_count += static_cast<std::uint32_t>(content.chunks.size());
+  ByteWriter index;
+  index.Write(header);
+  index.Append(manifest);
+  index.AlignTo(8);
+  const std::size_t tables_start = index.Size();
+
+  std::vector<PakContent> contents;
+  std::vector<PakChunk> chunks;
+  header.file_size =
+      tables_start + header.content_count * sizeof(PakContent) + header.chunk_count * sizeof(PakChunk);
+  for (const StoredContent& content : recipe.contents) {
+    contents.push_back({content.output, static_cast<std::uint32_t>(chunks.size()),
+                        static_cast<std::uint32_t>(content.chunks.size()), content.codec});
+    header.file_size += PaddingBefore(content, header.file_size);
+    for (const PakChunk& chunk : content.chunks) {
+      chunks.emplace_back(chunk).offset = header.file_size;
+      header.file_size += chunk.stored_size;
+    }
+  }
+  std::ranges::sort(contents, {}, &PakContent::output);
+  index.Append(BytesOf(contents));
+  index.Append(BytesOf(chunks));
+  header.tables_checksum = Hash::Of(index.View().subspan(tables_start));
+  header.checksum = header.RightChecksum();
+  index.Overwrite(0, header);
+  return index.Take();
+}
+
+}  // namespace
+
+ByteSize RoomForHeaders() {
+  return {sizeof(PakHeader) + sizeof(ManifestHeader) + 8};
+}
+
+ByteSize RoomFor(const ManifestAsset& asset) {
+  return {sizeof(ManifestRow) + (1 + asset.aliases.size()) * sizeof(ManifestName) +
+          asset.aliases.size_bytes() + asset.dependencies.size_bytes() + asset.slices.size_bytes() +
+          asset.name.size() + asset.kind.size() + asset.source.size()};
+}
+
+ByteSize RoomFor(const StoredContent& content) {
+  return content.StoredSize() + ByteSize{sizeof(PakContent) + content.chunks.size_bytes() + kRawAlignment};
+}
+
+Result<ByteSize> WritePak(const PakRecipe& recipe, FileWriter& file) {
+  Bytes pending = MakeIndex(recipe);
+  ByteSize written;
+  const auto flush = [&] {
+    written += {pending.size()};
+    Status appended = file.Append(pending);
+    pending.clear();
+    return appended;
+  };
+  for (const StoredContent& content : recipe.contents) {
+    pending.resize(pending.size() + PaddingBefore(content, written.bytes + pending.size()));
+    for (const PakChunk& chunk : content.chunks) {
+      const ByteSpan stored = content.file.subspan(chunk.offset, chunk.stored_size);
+      pending.insert(pending.end(), stored.begin(), stored.end());
+      if (pending.size() >= kWriteSize) GALLEY_TRY(flush());
+    }
+  }
+  GALLEY_TRY(flush());
+  return written;
+}
+
+Hash VisibleHash(const ManifestAsset& asset) {
+  return HashOfPacked(asset.id, asset.name, asset.kind, asset.output, asset.standing, BytesOf(asset.aliases),
+                      BytesOf(asset.dependencies), BytesOf(asset.slices));
+}
+
+Hash BuildHash(std::span<const ManifestAsset> assets) {
+  std::vector<Hash> hashes;
+  for (const ManifestAsset& asset : assets) hashes.push_back(VisibleHash(asset));
+  std::ranges::sort(hashes);
+  return Hash::Of(BytesOf(hashes));
+}
+
+}  // namespace galley

@@ -1,0 +1,59 @@
+// What is mounted. Each change makes a new stack of layers, and never alters one that has been given out.
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <mutex>
+#include <thread>
+
+#include "formats/layer_stack.h"
+#include "platform/file_reads.h"
+
+namespace galley::runtime {
+
+using Layers = std::shared_ptr<const LayerStack>;
+
+/// Of a layer that is a pak.
+inline const ReadableFile& PakFileOf(const Layer& layer) {
+  return *static_cast<const ReadableFile*>(layer.opened.get());
+}
+
+/// Every method is safe on any thread.
+class Library {
+ public:
+  explicit Library(std::chrono::milliseconds reload_interval) : reload_interval_(reload_interval) {}
+  Library(const Library&) = delete;
+  Library& operator=(const Library&) = delete;
+  ~Library();
+
+  Status Mount(const DiskPath& path);
+
+  /// Reads again the manifest of each loose folder that has changed. One that cannot be read stays as it was.
+  void Refresh();
+
+  /// Sets `layers` to the latest, and says whether that changed it. Neither allocates nor frees.
+  bool Adopt(Layers& layers) const;
+
+ private:
+  using Stamps = std::array<FileInfo, 2>;
+
+  Status MountLoose(const DiskPath& folder, LayerStack& stack);
+  void Publish(LayerStack stack);
+  void Watch();
+
+  const std::chrono::milliseconds reload_interval_;
+
+  std::mutex change_mutex_;     ///< Held throughout a change. Guards what follows.
+  std::vector<Stamps> stamps_;  ///< Of each loose layer in turn.
+  std::vector<Layers>
+      earlier_;  ///< Kept until no one else has them, so that the game's thread never frees one.
+  std::condition_variable stop_asked_;
+  bool stopping_ = false;
+  std::thread watcher_;
+
+  mutable std::mutex latest_mutex_;
+  Layers latest_ = std::make_shared<const LayerStack>();
+  std::atomic<const LayerStack*> latest_address_ = latest_.get();
+};
+
+}  // namespace galley::runtime

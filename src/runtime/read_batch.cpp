@@ -1,0 +1,189 @@
+#include "runtime/read_batch.h"
+
+#include "base/byte_io.h"
+
+namespace galley::runtime {
+namespace {
+
+/// Below this, a copy that shares a read with its neighbours costs less than mapping pages.
+constexpr std::uint64_t kWorthMapping = std::uint64_t{16} * 1024;
+
+/// Reading through a gap this small costs less than another read.
+constexpr std::uint64_t kWorthBridging = 4096;
+constexpr std::uint64_t kRoomForGaps = std::uint64_t{128} * 1024;
+
+Error DamagedFile(const ManifestAsset& asset) {
+  return Invalid("its cooked file " + asset.output.ToString() + " is damaged", "cook the project again");
+}
+
+}  // namespace
+
+void Abandon(Step& step, const Layer* place, const Error& error) {
+  const std::lock_guard lock(step.mutex);
+  if (!step.error) {
+    const std::string name(step.listing.asset.name);
+    step.error =
+        std::make_shared<const Error>(Within(place != nullptr ? name + ", in " + place->path : name, error));
+  }
+  step.is_abandoned = true;
+}
+
+ReadBatch::ReadBatch(Allocator& allocator, ReadMethod method)
+    : allocator_(allocator), method_(method), staging_(allocator, kMostBytes + kLargestChunk + kRoomForGaps) {
+  claims_.reserve(kMostClaims);
+}
+
+void ReadBatch::Read() {
+  pieces_.clear();
+  reads_.clear();
+  for (const Claim& claim : claims_) {
+    Step& step = *claim.step;
+    if (step.is_abandoned || step.kept == step.target.count) continue;
+    const Layer* layer = step.listing.layer;
+    Status planned;
+    if (!layer->pak) {
+      planned = PlanLoose(claim);
+    } else if (const auto found = step.listing.layers->FindContent(step.listing.asset.output)) {
+      layer = found->layer;
+      planned = PlanPacked(claim, *found);
+    } else {
+      planned = NotFound("no mounted pak has its bytes", "mount every pak of the build, or copy them again");
+    }
+    if (!planned) Abandon(step, layer, planned.GetError());
+  }
+  PlanStagedReads();
+  if (!reader_) reader_ = BatchReader::Make(method_);
+  reader_->Read(reads_);
+  loose_files_.clear();
+}
+
+Status ReadBatch::GiveMemory(Step& step, const StoredContent* content) {
+  const std::lock_guard lock(step.mutex);
+  if (step.has_memory) return {};
+  const ManifestAsset& asset = step.listing.asset;
+  const bool is_raw = content != nullptr && content->codec == PakCodec::kRaw && !content->chunks.empty();
+  for (std::uint32_t slice = step.kept; slice < step.target.count; ++slice) {
+    Block& block = *step.target.slices[slice];
+    if (block.bytes != nullptr || block.size.bytes == 0) continue;
+    const std::uint64_t offset = is_raw ? content->chunks.front().offset + asset.SizeOfFirst(slice).bytes : 0;
+    if (is_raw && block.size.bytes >= kWorthMapping &&
+        InBounds(offset, block.size.bytes, content->file.size())) {
+      block.bytes = &content->file[offset];
+    } else {
+      block.bytes = block.owned = static_cast<std::uint8_t*>(allocator_.Allocate(block.size.bytes));
+    }
+    if (block.bytes == nullptr) return Error{ErrorCode::kSystem, "the allocator has no memory for it"};
+  }
+  step.has_memory = true;
+  return {};
+}
+
+Status ReadBatch::PlanLoose(const Claim& claim) {
+  Step& step = *claim.step;
+  const ManifestAsset& asset = step.listing.asset;
+  const ReadableFile* file = nullptr;
+  for (std::uint32_t slice = step.kept; slice < step.target.count; ++slice) {
+    const std::uint64_t start = asset.SizeOfFirst(slice).bytes;
+    if (start < claim.from || start >= claim.to) continue;
+    if (file == nullptr) {
+      GALLEY_ASSIGN(loose_files_.emplace_back(),
+                    ReadableFile::Open(DiskPath(step.listing.layer->path) / asset.output.ToString()));
+      file = loose_files_.back().get();
+      if (file->Size() != asset.size) return DamagedFile(asset);
+      GALLEY_TRY(GiveMemory(step, nullptr));
+    }
+    const Block& block = *step.target.slices[slice];
+    const std::span out(block.owned, block.size.bytes);
+    pieces_.push_back({.step = &step,
+                       .layer = step.listing.layer,
+                       .out = out,
+                       .checksum = asset.slices.empty() ? asset.output.Short() : asset.slices[slice].checksum,
+                       .read = reads_.size()});
+    reads_.push_back({file, start, out});
+  }
+  return {};
+}
+
+Status ReadBatch::PlanPacked(const Claim& claim, const FoundContent& found) {
+  Step& step = *claim.step;
+  const ManifestAsset& asset = step.listing.asset;
+  const StoredContent& content = found.content;
+  if (!content.Fits(asset)) return DamagedChunk();
+  GALLEY_TRY(GiveMemory(step, &content));
+  std::uint64_t start = 0;
+  std::uint32_t slice = step.kept;
+  for (auto chunk = content.chunks.begin(); start < claim.to; start += chunk++->size) {
+    if (start < claim.from) continue;
+    GALLEY_TRY(CheckChunkBounds(*chunk, content.file));
+    while (asset.SizeOfFirst(slice + 1).bytes <= start) ++slice;
+    const Block& block = *step.target.slices[slice];
+    const std::size_t within = start - asset.SizeOfFirst(slice).bytes;
+    Piece& piece = pieces_.emplace_back(Piece{.step = &step,
+                                              .layer = found.layer,
+                                              .file_offset = chunk->offset,
+                                              .place = {asset.output, start, chunk->size, content.codec},
+                                              .checksum = chunk->checksum});
+    if (block.owned != nullptr) {
+      piece.out = {block.owned + within, chunk->size};
+      piece.stored = content.file.subspan(chunk->offset, chunk->stored_size);
+    } else {
+      piece.stored = block.View().subspan(within, chunk->size);
+      PageIn(piece.stored);
+    }
+  }
+  return {};
+}
+
+void ReadBatch::PlanStagedReads() {
+  staged_.clear();
+  for (Piece& piece : pieces_) {
+    if (piece.layer->pak && !piece.out.empty()) staged_.push_back(&piece);
+  }
+  const auto place_of = [](const Piece* piece) {
+    return std::pair(&PakFileOf(*piece->layer), piece->file_offset);
+  };
+  std::ranges::sort(staged_, {}, place_of);
+
+  std::size_t used = 0;
+  std::uint64_t room_for_gaps = kRoomForGaps;
+  for (Piece* piece : staged_) {
+    const auto [file, offset] = place_of(piece);
+    const bool follows = !reads_.empty() && reads_.back().file == file &&
+                         reads_.back().offset + reads_.back().into.size() <= offset;
+    std::uint64_t gap = follows ? offset - reads_.back().offset - reads_.back().into.size() : 0;
+    if (!follows || gap > std::min(kWorthBridging, room_for_gaps)) {
+      gap = 0;
+      reads_.push_back({file, offset, {&staging_[used], 0}});
+    }
+    const std::size_t size = piece->stored.size();
+    // Only a damaged index has chunks that overrun the claims.
+    if (used + gap + size > staging_.Count()) {
+      Abandon(*piece->step, piece->layer, DamagedChunk());
+      continue;
+    }
+    reads_.back().into = {reads_.back().into.data(), reads_.back().into.size() + gap + size};
+    piece->stored = {&staging_[used + gap], size};
+    piece->read = reads_.size() - 1;
+    room_for_gaps -= gap;
+    used += gap + size;
+  }
+}
+
+Status ReadBatch::DecodePiece(const Piece& piece) {
+  if (piece.read != kNoRead) GALLEY_TRY(reads_[piece.read].outcome);
+  if (!piece.layer->pak)
+    return Hash::Of(piece.out).Short() == piece.checksum ? Status() : DamagedFile(piece.step->listing.asset);
+  if (piece.out.empty())
+    return ChunkChecksum(piece.place, piece.stored) == piece.checksum ? Status() : DamagedChunk();
+  return decoder_.Decode(piece.place, piece.checksum, piece.stored, piece.out);
+}
+
+void ReadBatch::Decode() {
+  for (const Piece& piece : pieces_) {
+    if (piece.step->is_abandoned) continue;
+    if (const Status decoded = DecodePiece(piece); !decoded)
+      Abandon(*piece.step, piece.layer, decoded.GetError());
+  }
+}
+
+}  // namespace galley::runtime

@@ -1,0 +1,69 @@
+// Some ranges of some steps, read together and then checked and decoded together. One thread at a time.
+#pragma once
+
+#include "runtime/step.h"
+#include "runtime/table.h"
+
+namespace galley::runtime {
+
+/// A batch has the chunks, or in a loose file the slices, that start from `from` and before `to`.
+struct Claim {
+  Step* step = nullptr;
+  std::uint64_t from = 0;
+  std::uint64_t to = 0;
+};
+
+class ReadBatch {
+ public:
+  /// Small, so that what is read is still in the cache when it is decoded.
+  static constexpr std::uint64_t kMostBytes = std::uint64_t{512} * 1024;
+  static constexpr std::size_t kMostClaims = 64;
+
+  ReadBatch(Allocator& allocator, ReadMethod method);
+
+  /// They cover at most kMostBytes in all.
+  std::vector<Claim>& Claims() { return claims_; }
+
+  /// Waits for the disk.
+  void Read();
+  void Decode();
+
+  Link<ReadBatch> link;
+
+ private:
+  static constexpr std::size_t kNoRead = SIZE_MAX;
+
+  /// A chunk of a pak, or a slice of a loose file.
+  struct Piece {
+    Step* step = nullptr;
+    const Layer* layer = nullptr;
+    std::span<std::uint8_t> out;  ///< Empty if the asset is used in the mapping.
+    ByteSpan stored;
+    std::uint64_t file_offset = 0;
+    ChunkPlace place;
+    std::uint64_t checksum = 0;
+    std::size_t read = kNoRead;
+  };
+
+  Status PlanLoose(const Claim& claim);
+  Status PlanPacked(const Claim& claim, const FoundContent& found);
+  Status GiveMemory(Step& step, const StoredContent* content);
+  void PlanStagedReads();
+  Status DecodePiece(const Piece& piece);
+
+  Allocator& allocator_;
+  ReadMethod method_;
+  Room<std::uint8_t> staging_;
+  std::unique_ptr<BatchReader> reader_;
+  ChunkDecoder decoder_;
+  std::vector<Claim> claims_;
+  std::vector<Piece> pieces_;
+  std::vector<Piece*> staged_;
+  std::vector<FileRead> reads_;
+  std::vector<std::unique_ptr<ReadableFile>> loose_files_;
+};
+
+/// The first error of a step is the one that it keeps. `place` is the pak or folder to blame, if any.
+void Abandon(Step& step, const Layer* place, const Error& error);
+
+}  // namespace galley::runtime

@@ -1,0 +1,59 @@
+#include "runtime/step_plan.h"
+
+namespace galley::runtime {
+namespace {
+
+/// The slices that fit this come in one read.
+constexpr ByteSize kFirstRead = {std::uint64_t{32} * 1024};
+
+/// All but the `missing` finest, and at least one.
+std::uint32_t SlicesWithout(const ManifestAsset& asset, std::uint32_t missing) {
+  return asset.SliceCount() - std::min(missing, asset.SliceCount() - 1);
+}
+
+float ValueOfSlice(const Slot& slot, std::uint32_t slice) {
+  const ManifestAsset& asset = slot.live->listing.asset;
+  return slot.demand.priority /
+         static_cast<float>(asset.SizeOfFirst(slice + 1).bytes - asset.SizeOfFirst(slice).bytes);
+}
+
+}  // namespace
+
+std::optional<StepPlan> PlanStep(const Slot& slot) {
+  Version* version = slot.Newest();
+  const Demand& demand = slot.demand;
+  if (version == nullptr || slot.step != nullptr || slot.fault || !demand.IsWanted()) return std::nullopt;
+  const ManifestAsset& asset = version->listing.asset;
+  const std::uint32_t has = version->data.count;
+  const std::uint32_t wanted = SlicesWithout(asset, demand.finest);
+  const auto plan = [&](StepKind kind, std::uint32_t count, float value) {
+    return StepPlan{kind, version, count, {static_cast<int>(kind), value, -slot.arrival}};
+  };
+
+  const StepKind first_kind = demand.is_required ? StepKind::kRequired : StepKind::kOptional;
+  if (has == 0) {
+    std::uint32_t count = demand.is_whole ? wanted : 1;
+    while (count < wanted && asset.SizeOfFirst(count + 1) <= kFirstRead) ++count;
+    // A reload comes at the detail of what it replaces.
+    if (const Version* live = slot.live; live != nullptr && !demand.is_whole)
+      count = std::min(wanted, SlicesWithout(asset, live->listing.asset.SliceCount() - live->data.count));
+    return plan(first_kind, count, demand.priority);
+  }
+  if (version != slot.live || has == wanted) return std::nullopt;
+  if (has > wanted) return plan(StepKind::kShed, wanted, 0);
+  if (demand.is_whole) return plan(first_kind, wanted, demand.priority);
+  return plan(StepKind::kDetail, has + 1, ValueOfSlice(slot, has));
+}
+
+std::optional<Rank> RankAsVictim(const Slot& slot) {
+  const Demand& demand = slot.demand;
+  if (slot.live == nullptr || slot.next != nullptr || slot.step != nullptr || !demand.IsWanted())
+    return std::nullopt;
+  const std::uint32_t has = slot.live->data.count;
+  if (has > 1 && !demand.is_whole && !slot.fault)
+    return Rank{static_cast<int>(Sacrifice::kDetail), -ValueOfSlice(slot, has - 1), slot.arrival};
+  if (!demand.is_required) return Rank{static_cast<int>(Sacrifice::kAsset), -demand.priority, slot.arrival};
+  return std::nullopt;
+}
+
+}  // namespace galley::runtime
