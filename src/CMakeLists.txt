@@ -1,5 +1,6 @@
 # Each layer's CMakeLists.txt names the layers that it may use; docs/architecture.md has the map.
-foreach(folder base platform vfs formats runtime codecs steps kinds/texture kinds/material kinds/mesh kinds/environment
+foreach(folder base platform vfs formats runtime codecs geometry steps kinds/texture kinds/material kinds/skeleton kinds/animation
+    kinds/mesh kinds/environment
     kinds/atlas kinds/builtin pipeline pack worker cli)
   add_subdirectory(${folder})
 endforeach()

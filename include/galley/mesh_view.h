@@ -11,6 +11,7 @@
 
 #include "galley/bytes.h"
 #include "galley/result.h"
+#include "galley/space.h"
 
 namespace galley {
 
@@ -61,6 +62,13 @@ struct MeshPart {
   std::array<float, 3> pivot{};         ///< The point that it turns about, in the mesh's space.
   std::array<float, 9> axes{};          ///< Its X, Y and Z axes in turn, in the mesh's space, with scale.
   Bounds bounds;                        ///< Of its own triangles. Just the pivot when it has none.
+};
+
+/// What a vertex's joint indices name. The skinning matrix is the joint's model-space matrix times
+/// `inverse_bind`.
+struct JointBinding {
+  std::uint32_t joint = 0;  ///< Of the skeleton.
+  Matrix3x4 inverse_bind{};
 };
 
 /// Slot `i` is drawn with the material in the mesh's reference slot `i`.

@@ -4,6 +4,6 @@ find_package(simdjson REQUIRED)
 find_package(assimp REQUIRED)
 
 galley_layer(kinds/mesh
-  USES steps formats kinds/material kinds/texture
+  USES steps formats geometry kinds/animation kinds/material kinds/skeleton kinds/texture
   LIBRARIES fmt::fmt meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json simdjson::simdjson)
 set_source_files_properties(assimp_step.cpp PROPERTIES COMPILE_DEFINITIONS GALLEY_ASSIMP_VERSION="${assimp_VERSION}")

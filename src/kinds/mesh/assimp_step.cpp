@@ -1,5 +1,7 @@
 #include "kinds/mesh/assimp_step.h"
 
+#include "kinds/mesh/import/model_builder.h"
+
 namespace galley::mesh {
 namespace {
 
@@ -19,6 +21,7 @@ StepInfo AssimpStepInfo() {
   return {.name = kName,
           .version = kVersion,
           .libraries = "assimp " GALLEY_ASSIMP_VERSION,
+          .settings = ModelSettingSpecs(),
           .uses_requests = true};
 }
 

@@ -15,10 +15,18 @@ bool IsSound(const Surface& surface, const CanonicalMesh& mesh) {
   ForEachAttribute(surface, [&](const auto& values) {
     sound = sound && (values.empty() || values.size() == surface.positions.size());
     for (const auto& value : values) {
-      for (const float number : value) sound = sound && std::isfinite(number);
+      for (const auto number : value) sound = sound && std::isfinite(number);
     }
   });
-  return sound;
+  for (const VertexJoints& joints : surface.joints)
+    sound = sound && std::ranges::max(joints) < mesh.bindings.size();
+  for (const MorphDeltas& morph : surface.morphs) {
+    for (const auto* deltas : {&morph.positions, &morph.normals, &morph.tangents})
+      sound = sound && (deltas->empty() || deltas->size() == surface.positions.size());
+    sound = sound && morph.target < mesh.morph_targets.size();
+  }
+  return sound && surface.joints.size() == surface.weights.size() &&
+         surface.joints.empty() == mesh.bindings.empty();
 }
 
 }  // namespace
@@ -30,6 +38,17 @@ Result<CanonicalMesh> ReadCanonicalMesh(ByteSpan product) {
     return Invalid("the imported geometry is damaged", "delete .galley and cook again");
   }
   return *std::move(mesh);
+}
+
+Affine Part::Frame() const {
+  return {
+      {axes[0], axes[1], axes[2]}, {axes[3], axes[4], axes[5]}, {axes[6], axes[7], axes[8]}, Widen(pivot)};
+}
+
+void Part::SetFrame(const Affine& frame) {
+  const std::array columns = {Narrow(frame.x), Narrow(frame.y), Narrow(frame.z)};
+  for (std::size_t i = 0; i < axes.size(); ++i) axes[i] = columns[i / 3][i % 3];
+  pivot = Narrow(frame.origin);
 }
 
 void GatherVertices(Surface& surface, const std::vector<std::uint32_t>& sources) {

@@ -11,11 +11,25 @@
 
 #include "base/serial.h"
 #include "galley/mesh_view.h"
-#include "kinds/mesh/vectors.h"
+#include "geometry/affine.h"
 
 namespace galley::mesh {
 
 inline constexpr std::string_view kMeshKind = MeshView::kKind;
+
+inline constexpr std::size_t kMaxInfluences = 8;
+
+/// Heaviest first. The weights add up to one, and each joint is an index into the mesh's bindings.
+using VertexJoints = std::array<std::uint16_t, kMaxInfluences>;
+using VertexWeights = std::array<float, kMaxInfluences>;
+
+/// What a morph target at full weight adds to each vertex of a surface. Any of the three may be empty.
+struct MorphDeltas {
+  std::uint32_t target = 0;
+  std::vector<Float3> positions;
+  std::vector<Float3> normals;
+  std::vector<Float3> tangents;
+};
 
 /// Triangles of one part in one material, with vertices of their own. An attribute that the source lacks is
 /// empty, and the cook makes up for it.
@@ -29,6 +43,12 @@ struct Surface {
   std::vector<Float4> tangents;  ///< Likewise. The fourth number is the bitangent's sign.
   std::array<std::vector<Float2>, 2> uvs;
   std::vector<Float4> colors;
+  std::vector<VertexJoints> joints;
+  std::vector<VertexWeights> weights;
+  std::vector<MorphDeltas> morphs;
+
+  /// Only within a cook, which splits vertices: where each one's deltas are in `morphs`.
+  std::vector<std::array<std::uint32_t, 1>> morph_rows;
 };
 
 /// Calls `visit` with each array that has a value for each vertex, or none.
@@ -39,6 +59,9 @@ void ForEachAttribute(Is<Surface> auto& surface, auto visit) {
   visit(surface.uvs[0]);
   visit(surface.uvs[1]);
   visit(surface.colors);
+  visit(surface.joints);
+  visit(surface.weights);
+  visit(surface.morph_rows);
 }
 
 /// See `MeshPart`.
@@ -47,25 +70,47 @@ struct Part {
   std::optional<std::uint32_t> parent;
   Float3 pivot{};
   std::array<float, 9> axes{};
+  std::optional<std::uint32_t> joint;
+
+  Affine Frame() const;
+  void SetFrame(const Affine& frame);
+};
+
+/// See `MeshMorphTarget`.
+struct MorphTarget {
+  std::string name;
+  std::uint32_t part = 0;
+  float weight = 0;
 };
 
 struct CanonicalMesh {
   std::vector<Surface> surfaces;
   std::vector<Part> parts;
   std::vector<std::string> material_slots;  ///< Each names the reference in the slot of the same index.
+  std::vector<JointBinding> bindings;
+  std::vector<MorphTarget> morph_targets;
+  bool has_skeleton = false;  ///< As the reference after the materials.
 };
 
+void Fields(auto& visit, Is<MorphDeltas> auto& deltas) {
+  visit(deltas.target, deltas.positions, deltas.normals, deltas.tangents);
+}
+
+void Fields(auto& visit, Is<MorphTarget> auto& target) {
+  visit(target.name, target.part, target.weight);
+}
+
 void Fields(auto& visit, Is<Surface> auto& surface) {
-  visit(surface.part, surface.material_slot, surface.tangent_uv_set, surface.indices);
+  visit(surface.part, surface.material_slot, surface.tangent_uv_set, surface.indices, surface.morphs);
   ForEachAttribute(surface, [&](auto& values) { visit(values); });
 }
 
 void Fields(auto& visit, Is<Part> auto& part) {
-  visit(part.name, part.parent, part.pivot, part.axes);
+  visit(part.name, part.parent, part.pivot, part.axes, part.joint);
 }
 
 void Fields(auto& visit, Is<CanonicalMesh> auto& mesh) {
-  visit(mesh.surfaces, mesh.parts, mesh.material_slots);
+  visit(mesh.surfaces, mesh.parts, mesh.material_slots, mesh.bindings, mesh.morph_targets, mesh.has_skeleton);
 }
 
 /// Unpacks a product and checks every count and index in it.

@@ -4,8 +4,8 @@
 
 #include "base/text.h"
 #include "base/try.h"
+#include "geometry/vectors.h"
 #include "kinds/mesh/glb_writer.h"
-#include "kinds/mesh/vectors.h"
 #include "steps/setting_text.h"
 
 namespace galley::mesh {

@@ -1,3 +1,3 @@
 find_package(assimp REQUIRED)
 
-galley_layer(worker/assimp USES kinds/mesh kinds/material LIBRARIES assimp::assimp fmt::fmt)
+galley_layer(worker/assimp USES geometry kinds/animation kinds/material kinds/mesh kinds/skeleton LIBRARIES assimp::assimp fmt::fmt)

@@ -3,11 +3,11 @@
 #include <assimp/scene.h>
 
 #include "galley/result.h"
-#include "kinds/mesh/affine.h"
+#include "geometry/affine.h"
 
 namespace galley::assimp {
 
 /// From the axes and unit that an FBX file declares to metres, Y up and Z front.
-Result<mesh::Affine> FbxToCanonical(const aiScene& scene);
+Result<Affine> FbxToCanonical(const aiScene& scene);
 
 }  // namespace galley::assimp

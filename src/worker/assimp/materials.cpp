@@ -39,8 +39,7 @@ std::optional<float> Scalar(const aiMaterial& material, const char* key, unsigne
   return value;
 }
 
-mesh::Float3 Color(const aiMaterial& material, const char* key, unsigned type, unsigned index,
-                   mesh::Float3 fallback) {
+Float3 Color(const aiMaterial& material, const char* key, unsigned type, unsigned index, Float3 fallback) {
   aiColor3D color;
   if (material.Get(key, type, index, color) != AI_SUCCESS) return fallback;
   return {std::max(Finite(color.r, 0), 0.0F), std::max(Finite(color.g, 0), 0.0F),
@@ -60,7 +59,7 @@ float Roughness(const aiMaterial& material, Format format) {
 }
 
 MaterialFactors ReadFactors(const aiMaterial& material, Format format) {
-  const mesh::Float3 base =
+  const Float3 base =
       Color(material, AI_MATKEY_BASE_COLOR, Color(material, AI_MATKEY_COLOR_DIFFUSE, {1, 1, 1}));
   MaterialFactors factors{
       .base_color = {base[0], base[1], base[2], Scalar(material, AI_MATKEY_OPACITY).value_or(1)},
@@ -120,10 +119,10 @@ TextureBinding ReadBinding(const aiMaterial& material, aiTextureType type, const
   int uv_set = 0;
   material.Get(AI_MATKEY_UVWSRC(type, 0), uv_set);
 
-  const mesh::Float2 scale = {Finite(transform.mScaling.x, 1), Finite(transform.mScaling.y, 1)};
+  const Float2 scale = {Finite(transform.mScaling.x, 1), Finite(transform.mScaling.y, 1)};
   // V is turned over both before the transform and after it.
-  const mesh::Float2 offset = {Finite(transform.mTranslation.x, 0),
-                               Finite(1 - scale[1] - transform.mTranslation.y, 0)};
+  const Float2 offset = {Finite(transform.mTranslation.x, 0),
+                         Finite(1 - scale[1] - transform.mTranslation.y, 0)};
   return {role,
           static_cast<std::uint8_t>(uv_set == 1 ? 1 : 0),
           {offset, scale},

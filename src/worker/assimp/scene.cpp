@@ -5,7 +5,7 @@
 
 #include "base/text.h"
 #include "base/try.h"
-#include "kinds/mesh/import/bake.h"
+
 #include "worker/assimp/fbx_space.h"
 #include "worker/assimp/materials.h"
 #include "worker/assimp/surfaces.h"
@@ -22,12 +22,12 @@ constexpr std::array<std::string_view, 6> kLinksPastThePivot = {
 
 struct Visit {
   const aiNode* node = nullptr;
-  mesh::Affine parent_world;
-  std::optional<std::uint32_t> parent_part;
-  std::optional<mesh::Vector> pivot;
+  Affine links;  ///< The chain so far.
+  std::optional<mesh::NodeIndex> parent;
+  std::optional<Vector> pivot;
 };
 
-mesh::Affine ToAffine(const aiMatrix4x4& m) {
+Affine ToAffine(const aiMatrix4x4& m) {
   return {{m.a1, m.b1, m.c1}, {m.a2, m.b2, m.c2}, {m.a3, m.b3, m.c3}, {m.a4, m.b4, m.c4}};
 }
 
@@ -50,8 +50,9 @@ class SceneReader {
         materials_(scene, format, mtl, model),
         not_parts_(NamesOfBonesCamerasAndLights(scene)) {}
 
-  Status Read(const mesh::Affine& to_canonical) {
-    std::vector<Visit> stack = {{scene_.mRootNode, to_canonical}};
+  Status Read(const Affine& to_canonical) {
+    std::vector<Visit> stack = {{scene_.mRootNode}};
+    model_.SetSpace(to_canonical);
     while (!stack.empty()) {
       const Visit visit = stack.back();
       stack.pop_back();
@@ -73,36 +74,36 @@ class SceneReader {
     // The root is Assimp's own. Newer versions put the file's axes in it, and those are already applied.
     const bool is_root = &node == scene_.mRootNode;
     const std::string_view name = is_root ? "" : node.mName.C_Str();
-    const mesh::Affine world =
-        is_root ? visit.parent_world : visit.parent_world * ToAffine(node.mTransformation);
-    Visit next{nullptr, world, visit.parent_part};
+    const Affine local = is_root ? Affine() : visit.links * ToAffine(node.mTransformation);
     if (node.mNumMeshes == 0) {
       if (const std::size_t mark = name.find(kLinkMark); mark != std::string_view::npos) {
         const bool is_past = std::ranges::count(kLinksPastThePivot, name.substr(mark + kLinkMark.size())) > 0;
-        next.pivot = !visit.pivot && is_past ? visit.parent_world.origin : visit.pivot;
-        return next;
+        return Visit{nullptr, local, visit.parent,
+                     !visit.pivot && is_past ? visit.links.origin : visit.pivot};
       }
-      if (is_root || not_parts_.contains(name)) return next;
+      if (is_root) return Visit{};
     }
-
-    const mesh::Affine frame{world.x, world.y, world.z, visit.pivot.value_or(world.origin)};
-    GALLEY_ASSIGN(const std::uint32_t part, model_.AddPart(std::string(name), visit.parent_part, frame));
+    const mesh::NodeIndex added =
+        model_.AddNode({std::string(name), visit.parent, local,
+                        not_parts_.contains(name) ? mesh::NodeRole::kOther : mesh::NodeRole::kObject,
+                        visit.pivot ? local.Inverse().value_or(Affine()).Point(*visit.pivot) : Vector(),
+                        '"' + ValidUtf8(name) + '"'});
     for (const unsigned index : std::span(node.mMeshes, node.mNumMeshes))
-      GALLEY_TRY(AddMesh(index, part, world));
-    next.parent_part = part;
-    return next;
+      GALLEY_TRY(AddMesh(index, added, name));
+    return Visit{.parent = added};
   }
 
-  Status AddMesh(unsigned index, std::uint32_t part, const mesh::Affine& world) {
+  Status AddMesh(unsigned index, mesh::NodeIndex node, std::string_view name) {
     if (index >= scene_.mNumMeshes || scene_.mMeshes[index]->mMaterialIndex >= scene_.mNumMaterials) {
       return Invalid("its mesh or material is missing", "export the model again");
     }
     const aiMesh& source = *scene_.mMeshes[index];
     GALLEY_ASSIGN(mesh::Surface surface, ReadSurface(source, model_));
     if (surface.indices.empty()) return {};
-    GALLEY_TRY(mesh::BakeTransform(surface, world));
-    surface.part = part;
-    return model_.AddSurface(std::move(surface), materials_.Get(source.mMaterialIndex));
+    return model_.AddSurface({.surface = std::move(surface),
+                              .node = node,
+                              .material = materials_.Get(source.mMaterialIndex),
+                              .place = '"' + ValidUtf8(name) + '"'});
   }
 
   const aiScene& scene_;
@@ -114,7 +115,7 @@ class SceneReader {
 }  // namespace
 
 Status ReadScene(const aiScene& scene, Format format, const MtlMaterials& mtl, mesh::ModelBuilder& model) {
-  mesh::Affine to_canonical;
+  Affine to_canonical;
   if (format == Format::kFbx) {
     GALLEY_ASSIGN(to_canonical, FbxToCanonical(scene));
   }

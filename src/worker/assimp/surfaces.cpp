@@ -8,7 +8,7 @@
 namespace galley::assimp {
 namespace {
 
-mesh::Float3 ToFloats(const aiVector3D& v) {
+Float3 ToFloats(const aiVector3D& v) {
   return {v.x, v.y, v.z};
 }
 
@@ -28,7 +28,7 @@ Result<std::vector<std::uint32_t>> ReadTriangles(const aiMesh& source, mesh::Mod
   return indices;
 }
 
-mesh::Float4 Tangent(const aiMesh& source, std::uint32_t vertex) {
+Float4 Tangent(const aiMesh& source, std::uint32_t vertex) {
   const aiVector3D& tangent = source.mTangents[vertex];
   const bool mirrored = (source.mNormals[vertex] ^ tangent) * source.mBitangents[vertex] < 0;
   return {tangent.x, tangent.y, tangent.z, mirrored ? -1.0F : 1.0F};
@@ -39,8 +39,6 @@ void WarnOfDroppedData(const aiMesh& source, mesh::ModelBuilder& model) {
     model.WarnOfDroppedAttribute(fmt::format("TEXCOORD_{}", set));
   for (unsigned set = 1; source.HasVertexColors(set); ++set)
     model.WarnOfDroppedAttribute(fmt::format("COLOR_{}", set));
-  if (source.mNumAnimMeshes > 0) model.WarnOfMorphTargets();
-  if (source.HasBones()) model.NoteRestPose();
 }
 
 }  // namespace

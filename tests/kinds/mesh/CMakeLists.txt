@@ -1,1 +1,1 @@
-galley_test(mesh LIBRARIES galley_kinds_mesh galley_formats)
+galley_test(mesh LIBRARIES galley_kinds_mesh galley_formats galley_geometry)

@@ -10,7 +10,6 @@
 namespace galley::test {
 namespace {
 
-using mesh::Float4;
 using testing::Each;
 
 Imported Triangles(const std::vector<float>& positions, const std::vector<float>& uvs = {}) {
@@ -60,8 +59,8 @@ TEST(MeshCook, GivesUnitTangentsWhereUvsOrPositionsHaveNoArea) {
   const auto normals = cooked.Corners(VertexSemantic::kNormal);
   const auto tangents = cooked.Corners(VertexSemantic::kTangent);
   for (std::size_t i = 0; i < tangents.size(); ++i) {
-    EXPECT_NEAR(Dot(mesh::Widen(tangents[i]), mesh::Widen(tangents[i])), 1, 0.02);
-    EXPECT_NEAR(Dot(mesh::Widen(tangents[i]), mesh::Widen(normals[i])), 0, 0.02);
+    EXPECT_NEAR(Dot(Widen(tangents[i]), Widen(tangents[i])), 1, 0.02);
+    EXPECT_NEAR(Dot(Widen(tangents[i]), Widen(normals[i])), 0, 0.02);
   }
 }
 

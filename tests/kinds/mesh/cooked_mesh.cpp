@@ -53,7 +53,7 @@ VertexFormat CookedMesh::Format(VertexSemantic semantic) const {
   return attribute->format;
 }
 
-std::vector<mesh::Float4> CookedMesh::Corners(VertexSemantic semantic) const {
+std::vector<Float4> CookedMesh::Corners(VertexSemantic semantic) const {
   const MeshView view = View();
   const auto attribute = view.FindAttribute(semantic);
   if (!attribute) throw std::runtime_error("the mesh lacks the attribute");
@@ -62,7 +62,7 @@ std::vector<mesh::Float4> CookedMesh::Corners(VertexSemantic semantic) const {
   Ok(view.DecodeVertices(attribute->stream, vertices));
   std::vector<std::uint32_t> indices(view.IndexCount());
   Ok(view.DecodeIndices(indices));
-  std::vector<mesh::Float4> corners;
+  std::vector<Float4> corners;
   corners.reserve(indices.size());
   for (const std::uint32_t index : indices)
     corners.push_back(attribute->Read(ByteSpan(vertices).subspan(index * stride)));
@@ -73,17 +73,17 @@ double CookedMesh::SignedVolume() const {
   const auto points = Corners(VertexSemantic::kPosition);
   double volume = 0;
   for (std::size_t i = 0; i < points.size(); i += 3) {
-    volume += Dot(mesh::Widen(points[i]), Cross(mesh::Widen(points[i + 1]), mesh::Widen(points[i + 2]))) / 6;
+    volume += Dot(Widen(points[i]), Cross(Widen(points[i + 1]), Widen(points[i + 2]))) / 6;
   }
   return volume;
 }
 
-mesh::Vector CookedMesh::VectorArea() const {
+Vector CookedMesh::VectorArea() const {
   const auto points = Corners(VertexSemantic::kPosition);
-  mesh::Vector area;
+  Vector area;
   for (std::size_t i = 0; i < points.size(); i += 3) {
-    const mesh::Vector origin = mesh::Widen(points[i]);
-    area = area + Cross(mesh::Widen(points[i + 1]) - origin, mesh::Widen(points[i + 2]) - origin) * 0.5;
+    const Vector origin = Widen(points[i]);
+    area = area + Cross(Widen(points[i + 1]) - origin, Widen(points[i + 2]) - origin) * 0.5;
   }
   return area;
 }

@@ -7,7 +7,7 @@
 
 #include "galley/importer.h"
 #include "galley/mesh_view.h"
-#include "kinds/mesh/vectors.h"
+#include "geometry/vectors.h"
 #include "support/results.h"
 
 namespace galley::test {
@@ -33,13 +33,13 @@ struct CookedMesh {
   VertexFormat Format(VertexSemantic semantic) const;
 
   /// An attribute's value at each corner of each triangle.
-  std::vector<mesh::Float4> Corners(VertexSemantic semantic) const;
+  std::vector<Float4> Corners(VertexSemantic semantic) const;
 
   /// Positive when the faces of a closed shape point outward.
   double SignedVolume() const;
 
   /// The sum of the triangles' normals, each as long as its area.
-  mesh::Vector VectorArea() const;
+  Vector VectorArea() const;
 
   Bytes bytes;
 };

@@ -6,8 +6,6 @@
 namespace galley::test {
 namespace {
 
-using mesh::Float3;
-using mesh::Float4;
 using testing::Each;
 using testing::ElementsAre;
 using testing::HasSubstr;
@@ -78,7 +76,7 @@ TEST(GltfImport, StripsAndFansKeepTheirWinding) {
   GltfBuilder gltf;
   gltf.Node(gltf.Mesh({0, 0, 0, 1, 0, 0, 0, 1, 0, 1, 1, 0}, {}, R"("mode":5)"));
   gltf.Node(gltf.Mesh({0, 0, 0, 0, 2, 0, 0, 2, 1, 0, 0, 1}, {}, R"("mode":6)"));
-  EXPECT_EQ(Cook(gltf).VectorArea(), (mesh::Vector{2, 0, 1}));
+  EXPECT_EQ(Cook(gltf).VectorArea(), (Vector{2, 0, 1}));
 }
 
 TEST(GltfImport, WarnsOnceOfEachThingThatItDrops) {

@@ -15,7 +15,6 @@ extern "C" const char* __lsan_default_suppressions() {  // NOLINT(readability-id
 namespace galley::test {
 namespace {
 
-using mesh::Float3;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
@@ -77,9 +76,9 @@ TEST(ObjImport, GivesTrianglesWithTheUvOriginAtTheTop) {
   const Imported model = Ok(Import("obj", kQuad, {{"crate.mtl", ToBytes(kWood)}}));
   const CookedMesh cooked(model);
   EXPECT_THAT(model.warnings, ElementsAre());
-  EXPECT_EQ(cooked.VectorArea(), (mesh::Vector{0, 0, 1}));
+  EXPECT_EQ(cooked.VectorArea(), (Vector{0, 0, 1}));
   EXPECT_EQ(cooked.View().Part(0).name, "lid");
-  EXPECT_EQ(std::ranges::min(cooked.Corners(VertexSemantic::kUv0)), (mesh::Float4{0, 0.75, 0, 0}));
+  EXPECT_EQ(std::ranges::min(cooked.Corners(VertexSemantic::kUv0)), (Float4{0, 0.75, 0, 0}));
 }
 
 TEST(ObjImport, RefersToTexturesAsWritten) {
@@ -117,7 +116,7 @@ TEST(ObjImport, AConcavePolygonCoversOnlyItself) {
   const Imported model =
       Ok(Import("obj", "v 2 1 0\nv 1 1 0\nv 1 2 0\nv 0 2 0\nv 0 0 0\nv 2 0 0\nf 1 2 3 4 5 6"));
   EXPECT_THAT(model.Names("material"), ElementsAre("default"));
-  EXPECT_THAT(CookedMesh(model).Corners(VertexSemantic::kNormal), testing::Each(mesh::Float4{0, 0, 1, 0}));
+  EXPECT_THAT(CookedMesh(model).Corners(VertexSemantic::kNormal), testing::Each(Float4{0, 0, 1, 0}));
   EXPECT_EQ(CookedMesh(model).VectorArea().z, 3);
 }
 

@@ -45,7 +45,7 @@ std::vector<std::uint32_t> PointsOfCorners(const Surface& surface, const std::ve
 
 /// Joins corners at one point. Two share an edge when one's next point is the other's previous.
 void JoinAround(std::span<std::uint32_t> corners, std::span<const std::uint32_t> points,
-                std::span<const Handedness> triangles, CornerSets& sets) {
+                std::span<const UvHandedness> triangles, CornerSets& sets) {
   const auto handedness = [&](std::uint32_t corner) { return triangles[corner / 3]; };
   const auto incoming = [&](std::uint32_t corner) {
     return std::pair(handedness(corner), points[PreviousCorner(corner)]);
@@ -53,7 +53,7 @@ void JoinAround(std::span<std::uint32_t> corners, std::span<const std::uint32_t>
   // Sorting keeps the tip of a cone with many sides from taking quadratic time.
   std::ranges::sort(corners, {}, [&](std::uint32_t corner) { return std::pair(incoming(corner), corner); });
   for (const std::uint32_t corner : corners) {
-    if (handedness(corner) == Handedness::kNone) {
+    if (handedness(corner) == UvHandedness::kNone) {
       sets.Join(corner, corners.back());
       continue;
     }
@@ -66,7 +66,7 @@ void JoinAround(std::span<std::uint32_t> corners, std::span<const std::uint32_t>
 }  // namespace
 
 CornerFans FindFans(const Surface& surface, const std::vector<Float2>& uvs,
-                    std::span<const Handedness> triangles) {
+                    std::span<const UvHandedness> triangles) {
   const std::vector<std::uint32_t> points = PointsOfCorners(surface, uvs);
   const auto corner_count = static_cast<std::uint32_t>(points.size());
 

@@ -11,7 +11,7 @@
 namespace galley::mesh {
 
 /// Of a triangle's UV mapping. One that covers no area has none.
-enum class Handedness : std::uint8_t { kNone, kRight, kLeft };
+enum class UvHandedness : std::uint8_t { kNone, kRight, kLeft };
 
 constexpr std::uint32_t NextCorner(std::uint32_t corner) {
   return corner % 3 == 2 ? corner - 2 : corner + 1;
@@ -28,6 +28,6 @@ struct CornerFans {
 
 /// A triangle with no handedness joins a fan at the same point, if there is one.
 CornerFans FindFans(const Surface& surface, const std::vector<Float2>& uvs,
-                    std::span<const Handedness> triangles);
+                    std::span<const UvHandedness> triangles);
 
 }  // namespace galley::mesh

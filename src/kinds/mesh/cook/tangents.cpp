@@ -15,18 +15,15 @@ double ArcCosine(double cosine) {
   return cosine < 0 ? std::numbers::pi - angle : angle;
 }
 
-Vector AnyPerpendicular(Vector normal) {
-  return AlongPlane(std::abs(normal.x) < 0.9 ? Vector{1, 0, 0} : Vector{0, 0, 1}, normal);
-}
-
 struct TriangleMappings {
   std::vector<Float3> rising_u;
-  std::vector<Handedness> handedness;
+  std::vector<UvHandedness> handedness;
 };
 
 TriangleMappings MapTriangles(const Surface& surface, const std::vector<Float2>& uvs) {
   const std::size_t count = surface.indices.size() / 3;
-  TriangleMappings mappings{std::vector<Float3>(count), std::vector<Handedness>(count, Handedness::kNone)};
+  TriangleMappings mappings{std::vector<Float3>(count),
+                            std::vector<UvHandedness>(count, UvHandedness::kNone)};
   for (std::size_t i = 0; i < count; ++i) {
     const std::uint32_t a = surface.indices[i * 3];
     const std::uint32_t b = surface.indices[i * 3 + 1];
@@ -39,7 +36,7 @@ TriangleMappings MapTriangles(const Surface& surface, const std::vector<Float2>&
     const double area = (double{uvs[b][0]} - uvs[a][0]) * ac_v - (double{uvs[c][0]} - uvs[a][0]) * ab_v;
     if (area == 0 || ab == Vector{} || ac == Vector{} || ab == ac) continue;
     mappings.rising_u[i] = Narrow(Normalized(ab * ac_v - ac * ab_v) * (area > 0 ? 1 : -1));
-    mappings.handedness[i] = area > 0 ? Handedness::kRight : Handedness::kLeft;
+    mappings.handedness[i] = area > 0 ? UvHandedness::kRight : UvHandedness::kLeft;
   }
   return mappings;
 }
@@ -66,11 +63,11 @@ void GenerateTangents(Surface& surface, const std::vector<Float2>& uvs) {
   };
   std::vector<Fan> totals(fans.count);
   for (std::uint32_t corner = 0; corner < surface.indices.size(); ++corner) {
-    const Handedness handedness = mappings.handedness[corner / 3];
-    if (handedness == Handedness::kNone) continue;
+    const UvHandedness handedness = mappings.handedness[corner / 3];
+    if (handedness == UvHandedness::kNone) continue;
     Fan& fan = totals[fans.of_corner[corner]];
     fan.sum = fan.sum + WeightedTangent(surface, corner, Widen(mappings.rising_u[corner / 3]));
-    fan.sign = handedness == Handedness::kRight ? 1 : -1;
+    fan.sign = handedness == UvHandedness::kRight ? 1 : -1;
   }
 
   // A fan can span vertices that differ in another attribute. The weld that follows merges any spare copy.

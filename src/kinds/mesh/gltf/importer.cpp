@@ -11,7 +11,9 @@ namespace {
 
 class GltfImporter final : public Importer {
  public:
-  StepInfo Info() const override { return {.name = "gltf", .version = 1, .uses_requests = true}; }
+  StepInfo Info() const override {
+    return {.name = "gltf", .version = 1, .settings = ModelSettingSpecs(), .uses_requests = true};
+  }
 
   bool CanImport(std::string_view extension) const override {
     return extension == "gltf" || extension == "glb";

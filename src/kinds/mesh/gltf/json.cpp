@@ -6,7 +6,7 @@
 #include <bit>
 
 #include "base/try.h"
-#include "kinds/mesh/vectors.h"
+#include "geometry/vectors.h"
 
 namespace galley::mesh::gltf {
 

@@ -7,21 +7,6 @@
 namespace galley::mesh::gltf {
 namespace {
 
-Affine LocalTransform(const Json& node) {
-  if (const Json matrix = node["matrix"]) return Affine::FromColumns(matrix.Numbers<16>({}));
-  const Float3 scale = node["scale"].Numbers<3>({1, 1, 1});
-  const Float4 rotation = node["rotation"].Numbers<4>({0, 0, 0, 1});
-  const Vector axis = Widen(rotation);
-  const double w = rotation[3];
-  // Dividing by the squared length makes up for a quaternion that was written with few digits.
-  const double length_squared = Dot(axis, axis) + w * w;
-  const auto turn = [&](Vector v) {
-    return length_squared > 0 ? v + Cross(axis, Cross(axis, v) + v * w) * (2 / length_squared) : v;
-  };
-  return {turn({1, 0, 0}) * scale[0], turn({0, 1, 0}) * scale[1], turn({0, 0, 1}) * scale[2],
-          Widen(node["translation"].Numbers<3>({}))};
-}
-
 std::vector<std::size_t> Roots(const std::vector<Node>& nodes) {
   std::vector<std::size_t> roots;
   for (std::size_t i = 0; i < nodes.size(); ++i) {
@@ -76,11 +61,6 @@ Result<std::vector<Node>> ReadNodes(const Json& root) {
   }
   const std::vector<std::size_t> order = DepthFirst(nodes, Roots(nodes));
   if (order.size() < nodes.size()) return CycleError(nodes, order);
-  for (const std::size_t index : order) {
-    Node& node = nodes[index];
-    const Affine local = LocalTransform(node.json);
-    node.world = node.parent ? nodes[*node.parent].world * local : local;
-  }
   GALLEY_TRY(root.Check());
   return nodes;
 }

@@ -1,11 +1,10 @@
-// The node graph: checked to be a forest, with every transform taken into the model's space.
+// The node graph: checked to be a forest.
 #pragma once
 
 #include <cstddef>
 #include <optional>
 #include <vector>
 
-#include "kinds/mesh/affine.h"
 #include "kinds/mesh/gltf/json.h"
 
 namespace galley::mesh::gltf {
@@ -14,7 +13,6 @@ struct Node {
   Json json;
   std::optional<std::size_t> parent;
   std::vector<std::size_t> children;
-  Affine world;
 };
 
 /// Fails on a cycle, or a node with two parents.

@@ -74,7 +74,6 @@ void WarnOfDroppedData(const Json& json, ModelBuilder& model) {
     if (name.starts_with("JOINTS_") || name.starts_with("WEIGHTS_")) continue;
     if (std::ranges::find(kKeptAttributes, name) == kKeptAttributes.end()) model.WarnOfDroppedAttribute(name);
   }
-  if (!json["targets"].Items().empty()) model.WarnOfMorphTargets();
 }
 
 }  // namespace

@@ -3,8 +3,6 @@
 #include "base/try.h"
 #include "kinds/mesh/gltf/nodes.h"
 #include "kinds/mesh/gltf/primitives.h"
-#include "kinds/mesh/gltf/skins.h"
-#include "kinds/mesh/import/bake.h"
 
 namespace galley::mesh::gltf {
 namespace {
@@ -22,20 +20,10 @@ class SceneReader {
     GALLEY_ASSIGN(const std::vector<Node> nodes, ReadNodes(root_));
     if (nodes.empty()) return AddLooseMeshes();
     GALLEY_ASSIGN(const std::vector<std::size_t> order, SceneNodes(root_, nodes));
-    GALLEY_ASSIGN(skins_, ReadSkins(root_, nodes, accessors_));
-    std::vector<bool> is_joint(nodes.size());
-    for (const Skin& skin : skins_) {
-      for (const std::size_t joint : skin.joints) is_joint[joint] = true;
-    }
-
-    std::vector<std::optional<std::uint32_t>> nearest_part(nodes.size());
+    std::vector<std::optional<NodeIndex>> added(nodes.size());
     for (const std::size_t index : order) {
       const Node& node = nodes[index];
-      if (node.parent) nearest_part[index] = nearest_part[*node.parent];
-      const bool has_another_job =
-          is_joint[index] || node.json["camera"] || node.json["extensions"]["KHR_lights_punctual"];
-      if (has_another_job && !node.json["mesh"]) continue;
-      GALLEY_ASSIGN(nearest_part[index], AddNode(node, nearest_part[index]));
+      GALLEY_ASSIGN(added[index], AddNode(node.json, node.parent ? added[*node.parent] : std::nullopt));
     }
     return {};
   }
@@ -43,37 +31,34 @@ class SceneReader {
  private:
   /// A file with no nodes is a library of meshes.
   Status AddLooseMeshes() {
-    for (const Json& mesh : meshes_) {
-      GALLEY_ASSIGN(const std::uint32_t part,
-                    model_.AddPart(std::string(mesh["name"].Text()), std::nullopt, {}));
-      GALLEY_TRY(AddMesh(mesh, part, {}, nullptr));
-    }
+    for (const Json& mesh : meshes_)
+      GALLEY_TRY(AddMesh(mesh, model_.AddNode({std::string(mesh["name"].Text())})));
     return {};
   }
 
-  Result<std::uint32_t> AddNode(const Node& node, std::optional<std::uint32_t> parent) {
-    const std::optional<std::size_t> mesh = node.json["mesh"].IndexInto("meshes", meshes_.size());
-    const std::optional<std::size_t> skin = node.json["skin"].IndexInto("skins", skins_.size());
-    std::string_view name = node.json["name"].Text();
-    if (name.empty() && mesh) name = meshes_[*mesh]["name"].Text();
+  Result<NodeIndex> AddNode(const Json& json, std::optional<NodeIndex> parent) {
+    const std::optional<std::size_t> mesh = json["mesh"].IndexInto("meshes", meshes_.size());
+    SourceNode node{.name = std::string(json["name"].Text()), .parent = parent, .place = json.Place()};
+    if (node.name.empty() && mesh) node.name = meshes_[*mesh]["name"].Text();
+    if (json["camera"] || json["extensions"]["KHR_lights_punctual"]) node.role = NodeRole::kOther;
+    node.local = JointTransform{json["translation"].Numbers<3>({}), json["rotation"].Numbers<4>({0, 0, 0, 1}),
+                                json["scale"].Numbers<3>({1, 1, 1})};
+    if (const Json matrix = json["matrix"]) node.local = Affine::FromColumns(matrix.Numbers<16>({}));
     GALLEY_TRY(root_.Check());
-    const Result<std::uint32_t> part = model_.AddPart(std::string(name), parent, node.world);
-    if (!part) return Within(node.json.Place(), part.GetError());
-    if (skin) model_.NoteRestPose();
-    if (mesh) GALLEY_TRY(AddMesh(meshes_[*mesh], *part, node.world, skin ? &skins_[*skin] : nullptr));
-    return part;
+    const NodeIndex index = model_.AddNode(std::move(node));
+    if (mesh) GALLEY_TRY(AddMesh(meshes_[*mesh], index));
+    return index;
   }
 
-  Status AddMesh(const Json& mesh, std::uint32_t part, const Affine& world, const Skin* skin) {
+  Status AddMesh(const Json& mesh, NodeIndex node) {
     for (const Json& json : mesh.Required("primitives").Items()) {
       GALLEY_ASSIGN(Primitive primitive, ReadPrimitive(json, accessors_, model_));
       if (primitive.surface.indices.empty()) continue;
-      const Status baked = skin != nullptr ? BakeSkin(primitive, *skin, world, accessors_)
-                                           : BakeTransform(primitive.surface, world);
       GALLEY_TRY(root_.Check());
-      if (!baked) return Within(json.Place(), baked.GetError());
-      primitive.surface.part = part;
-      GALLEY_TRY(model_.AddSurface(std::move(primitive.surface), MaterialOf(json)));
+      GALLEY_TRY(model_.AddSurface({.surface = std::move(primitive.surface),
+                                    .node = node,
+                                    .material = MaterialOf(json),
+                                    .place = json.Place()}));
     }
     return {};
   }
@@ -89,7 +74,7 @@ class SceneReader {
   std::size_t material_count_;
   Accessors& accessors_;
   ModelBuilder& model_;
-  std::vector<Skin> skins_;
+
   std::optional<std::size_t> default_material_;
 };
 

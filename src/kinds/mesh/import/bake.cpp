@@ -41,40 +41,34 @@ std::vector<std::uint32_t> RenumberBySorting(std::vector<std::uint32_t>& indices
   return used;
 }
 
-struct VertexTransform {
-  explicit VertexTransform(const Affine& transform)
-      : points(transform), normals(transform.ForNormals()), mirrors(transform.Mirrors()) {}
-
-  Affine points;
-  Affine normals;
-  bool mirrors;
-};
-
-Status Bake(Surface& surface, const auto& transform_of) {
-  std::size_t mirrored = 0;
-  for (std::size_t i = 0; i < surface.positions.size(); ++i) {
-    const VertexTransform& transform = transform_of(i);
-    const Vector position = transform.points.Point(Widen(surface.positions[i]));
-    if (!FitsFloat(position)) {
-      return Invalid("a vertex position is NaN or infinite",
-                     "find and delete the broken vertices, then export again");
-    }
-    surface.positions[i] = Narrow(position);
-    if (!surface.normals.empty()) {
-      surface.normals[i] = Narrow(Normalized(transform.normals.Direction(Widen(surface.normals[i]))));
-    }
-    if (!surface.tangents.empty()) {
-      Float4& tangent = surface.tangents[i];
-      const float sign = (tangent[3] < 0) != transform.mirrors ? -1.0F : 1.0F;
-      tangent = Narrow(Normalized(transform.points.Direction(Widen(tangent))), sign);
-    }
-    if (transform.mirrors) ++mirrored;
+/// A direction is normalised after the transform, so its delta is scaled as much.
+template <typename Direction>
+void BakeDeltas(std::vector<Float3>& deltas, const std::vector<Direction>& directions,
+                const Affine& transform) {
+  if (directions.empty()) deltas.clear();
+  for (std::size_t i = 0; i < deltas.size(); ++i) {
+    const Vector delta =
+        transform.Direction(Widen(deltas[i])) * (1 / Length(transform.Direction(Widen(directions[i]))));
+    deltas[i] = FitsFloat(delta) ? Narrow(delta) : Float3{};
   }
-  if (mirrored * 2 > surface.positions.size()) {
-    for (std::size_t i = 0; i < surface.indices.size(); i += 3)
-      std::swap(surface.indices[i + 1], surface.indices[i + 2]);
+}
+
+bool BakeMorphs(Surface& surface, const Affine& transform) {
+  for (MorphDeltas& morph : surface.morphs) {
+    for (Float3& delta : morph.positions) {
+      const Vector baked = transform.Direction(Widen(delta));
+      if (!FitsFloat(baked)) return false;
+      delta = Narrow(baked);
+    }
+    BakeDeltas(morph.normals, surface.normals, transform.ForNormals());
+    BakeDeltas(morph.tangents, surface.tangents, transform);
   }
-  return {};
+  return true;
+}
+
+Error BrokenPosition() {
+  return Invalid("a vertex position is NaN or infinite",
+                 "find and delete the broken vertices, then export again");
 }
 
 }  // namespace
@@ -88,12 +82,24 @@ std::vector<std::uint32_t> KeepUsedVertices(std::vector<std::uint32_t>& indices)
 }
 
 Status BakeTransform(Surface& surface, const Affine& transform) {
-  const VertexTransform shared(transform);
-  return Bake(surface, [&](std::size_t) -> const VertexTransform& { return shared; });
+  if (!BakeMorphs(surface, transform)) return BrokenPosition();
+  for (Float3& position : surface.positions) {
+    const Vector baked = transform.Point(Widen(position));
+    if (!FitsFloat(baked)) return BrokenPosition();
+    position = Narrow(baked);
+  }
+  const Affine for_normals = transform.ForNormals();
+  for (Float3& normal : surface.normals) normal = Narrow(Normalized(for_normals.Direction(Widen(normal))));
+  const bool mirrors = transform.Mirrors();
+  for (Float4& tangent : surface.tangents)
+    tangent =
+        Narrow(Normalized(transform.Direction(Widen(tangent))), (tangent[3] < 0) != mirrors ? -1.0F : 1.0F);
+  if (mirrors) FlipTriangles(surface.indices);
+  return {};
 }
 
-Status BakePose(Surface& surface, const std::function<Affine(std::size_t vertex)>& transform_of) {
-  return Bake(surface, [&](std::size_t vertex) { return VertexTransform(transform_of(vertex)); });
+void FlipTriangles(std::span<std::uint32_t> indices) {
+  for (std::size_t i = 0; i < indices.size(); i += 3) std::swap(indices[i + 1], indices[i + 2]);
 }
 
 }  // namespace galley::mesh

@@ -2,11 +2,11 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
+
 #include <vector>
 
 #include "galley/result.h"
-#include "kinds/mesh/affine.h"
+#include "geometry/affine.h"
 #include "kinds/mesh/canonical.h"
 
 namespace galley::mesh {
@@ -19,7 +19,6 @@ std::vector<std::uint32_t> KeepUsedVertices(std::vector<std::uint32_t>& indices)
 /// not finite.
 Status BakeTransform(Surface& surface, const Affine& transform);
 
-/// The same, with a transform for each vertex, as a skin gives.
-Status BakePose(Surface& surface, const std::function<Affine(std::size_t vertex)>& transform_of);
+void FlipTriangles(std::span<std::uint32_t> indices);
 
 }  // namespace galley::mesh

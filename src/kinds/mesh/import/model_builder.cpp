@@ -2,8 +2,13 @@
 
 #include <fmt/core.h>
 
+#include <map>
+
+#include "base/text.h"
 #include "base/try.h"
-#include "kinds/mesh/import/unique_names.h"
+#include "kinds/mesh/import/assemble.h"
+#include "kinds/mesh/import/rig_assets.h"
+#include "kinds/mesh/import/split.h"
 
 namespace galley::mesh {
 namespace {
@@ -23,7 +28,51 @@ bool ZeroNonFinite(std::vector<Value>& values) {
   return found;
 }
 
+Status CheckTrack(const Track& track) {
+  const auto is_finite = [](float number) { return std::isfinite(number); };
+  if (!std::ranges::all_of(track.times, is_finite) || !std::ranges::all_of(track.values, is_finite))
+    return Invalid("a key is NaN or infinite", "delete the broken key, then export again");
+  const std::size_t key_size =
+      ComponentsOf(track.channel) * (track.interpolation == Interpolation::kCubic ? 3 : 1);
+  if (track.times.empty() || track.values.size() != track.times.size() * key_size)
+    return Invalid("a track has no keys, or not one value for each", "export the model again");
+  if (track.times.front() < 0 ||
+      std::ranges::adjacent_find(track.times, std::greater_equal()) != track.times.end())
+    return Invalid("the times of a track's keys do not rise from zero", "export the model again");
+  return {};
+}
+
+/// The source's own up axis is turned to +Y, by the shortest way.
+Affine ChosenTurnAndScale(const Settings& settings) {
+  const std::string up = settings.Get<std::string>("source_up").value_or("+y");
+  const double sign = up.starts_with('-') ? -1 : 1;
+  const Affine turn = up.ends_with('x')   ? Affine{{0, sign, 0}, {-sign, 0, 0}, {0, 0, 1}}
+                      : up.ends_with('z') ? Affine{{1, 0, 0}, {0, 0, -sign}, {0, sign, 0}}
+                                          : Affine{{1, 0, 0}, {0, sign, 0}, {0, 0, sign}};
+  return turn * Affine::Scaling(settings.Get<double>("scale").value_or(1));
+}
+
+void AddMesh(ImportContext& context, std::string name, const CanonicalMesh& mesh,
+             const std::map<std::string, Reference>& materials, const std::optional<Reference>& skeleton) {
+  ImportedAsset asset{.kind = Kind(kMeshKind), .name = std::move(name), .product = Pack(mesh)};
+  for (const std::string& slot : mesh.material_slots) asset.references.push_back(materials.at(slot));
+  if (mesh.has_skeleton && skeleton) asset.references.push_back(*skeleton);
+  asset.cook_memory = {asset.product.size() * 2};
+  for (const Surface& surface : mesh.surfaces)
+    asset.cook_memory += {surface.indices.size() / 3 * kCookBytesPerTriangle};
+  context.Add(std::move(asset));
+}
+
 }  // namespace
+
+std::vector<SettingSpec> ModelSettingSpecs() {
+  std::vector<SettingSpec> specs = {{.name = "scale", .type = SettingType::kNumber, .min = 1e-9, .max = 1e9},
+                                    {.name = "source_up", .choices = {"+x", "-x", "+y", "-y", "+z", "-z"}},
+                                    {.name = "split", .type = SettingType::kBool}};
+  std::ranges::move(MaterialSettingSpecs(), std::back_inserter(specs));
+  std::ranges::move(RigSettingSpecs(), std::back_inserter(specs));
+  return specs;
+}
 
 std::size_t ModelBuilder::AddImage(SourceImage image) {
   images_.push_back(std::move(image));
@@ -35,37 +84,52 @@ std::size_t ModelBuilder::AddMaterial(SourceMaterial material) {
   return materials_.size() - 1;
 }
 
-Result<std::uint32_t> ModelBuilder::AddPart(std::string name, std::optional<std::uint32_t> parent,
-                                            const Affine& frame) {
-  if (!FitsFloat(frame.x) || !FitsFloat(frame.y) || !FitsFloat(frame.z) || !FitsFloat(frame.origin)) {
-    return Invalid("its transform is NaN or infinite", "reset the object's transform, then export again");
-  }
-  const Float3 x = Narrow(frame.x);
-  const Float3 y = Narrow(frame.y);
-  const Float3 z = Narrow(frame.z);
-  mesh_.parts.push_back({std::move(name),
-                         parent,
-                         Narrow(frame.origin),
-                         {x[0], x[1], x[2], y[0], y[1], y[2], z[0], z[1], z[2]}});
-  return static_cast<std::uint32_t>(mesh_.parts.size() - 1);
+NodeIndex ModelBuilder::AddNode(SourceNode node) {
+  model_.nodes.push_back(std::move(node));
+  return static_cast<NodeIndex>(model_.nodes.size() - 1);
 }
 
-Status ModelBuilder::AddSurface(Surface surface, std::size_t material) {
+SkinIndex ModelBuilder::AddSkin(SourceSkin skin) {
+  model_.skins.push_back(std::move(skin));
+  return static_cast<SkinIndex>(model_.skins.size() - 1);
+}
+
+std::uint32_t ModelBuilder::AddMorphTarget(SourceMorphTarget target) {
+  if (!std::isfinite(target.weight)) target.weight = 0;
+  model_.morph_targets.push_back(std::move(target));
+  return static_cast<std::uint32_t>(model_.morph_targets.size() - 1);
+}
+
+Status ModelBuilder::AddSurface(SourceSurface surface) {
   if (context_.IsCancelled()) return Cancelled();
-  if (surface.indices.empty()) return {};
-  triangles_ += surface.indices.size() / 3;
+  if (surface.surface.indices.empty()) return {};
+  triangles_ += surface.surface.indices.size() / 3;
   if (triangles_ > kMaxTriangles) {
     return Unsupported(
         fmt::format("the model has more than {} triangles, counting every instance", kMaxTriangles),
         "export it as several models");
   }
-  ZeroBrokenNumbers(surface);
-  for (const TextureBinding& binding : materials_[material].canonical.textures) {
-    if (binding.role == texture_role::kNormal) surface.tangent_uv_set = binding.uv_set;
+  ZeroBrokenNumbers(surface.surface);
+  for (const TextureBinding& binding : materials_[surface.material].canonical.textures) {
+    if (binding.role == texture_role::kNormal) surface.surface.tangent_uv_set = binding.uv_set;
   }
-  const auto next_slot = static_cast<std::uint32_t>(slot_of_material_.size());
-  surface.material_slot = slot_of_material_.emplace(material, next_slot).first->second;
-  mesh_.surfaces.push_back(std::move(surface));
+  model_.surfaces.push_back(std::move(surface));
+  return {};
+}
+
+Status ModelBuilder::AddClip(SourceClip clip) {
+  std::map<std::pair<TrackChannel, std::uint32_t>, Track> tracks;
+  if (!(clip.duration >= 0) || !std::isfinite(clip.duration)) clip.duration = 0;
+  for (Track& track : clip.tracks) {
+    if (const Status checked = CheckTrack(track); !checked)
+      return Within("the clip \"" + ValidUtf8(clip.name) + '"', checked.GetError());
+    clip.duration = std::max(clip.duration, track.times.back());
+    const std::pair key(track.channel, track.target);
+    tracks[key] = std::move(track);
+  }
+  clip.tracks.clear();
+  for (auto& [key, track] : tracks) clip.tracks.push_back(std::move(track));
+  model_.clips.push_back(std::move(clip));
   return {};
 }
 
@@ -91,43 +155,44 @@ void ModelBuilder::WarnOfPointsAndLines() {
   Warn("points and lines are skipped", "delete loose vertices and edges, or turn them into faces");
 }
 
-void ModelBuilder::WarnOfMorphTargets() {
-  Warn("morph targets are dropped, and the base shape is cooked",
-       "apply the shape that you want, or export without them");
-}
-
 void ModelBuilder::WarnOfDroppedAttribute(std::string_view attribute) {
   Warn(fmt::format("the vertex attribute {} is dropped", attribute),
        "a mesh keeps two UV sets and one set of colours: remove the rest, or put this one first");
 }
 
-void ModelBuilder::NoteRestPose() {
-  Note("a skinned model is cooked in its rest pose, without its skeleton or clips", {});
+Error ModelBuilder::NothingToCook() const {
+  if (has_points_or_lines_)
+    return Invalid("the model has only points or lines, and no triangles",
+                   "turn them into faces, or have galley.toml ignore the file");
+  return Invalid("the model has no triangles",
+                 "export it with its meshes selected and visible, or have galley.toml ignore the file");
 }
 
 Status ModelBuilder::Finish() {
-  if (mesh_.surfaces.empty() && has_points_or_lines_)
-    return Invalid("the model has only points or lines, and no triangles",
-                   "turn them into faces, or have galley.toml ignore the file");
-  if (mesh_.surfaces.empty()) {
-    return Invalid("the model has no triangles",
-                   "export it with its meshes selected and visible, or have galley.toml ignore the file");
+  model_.space = ChosenTurnAndScale(context_.GetSettings()) * model_.space;
+  GALLEY_ASSIGN(Rig rig, BuildRig(model_));
+  if (model_.surfaces.empty()) {
+    if (rig.IsEmpty()) return NothingToCook();
+    GALLEY_TRY(AddRig(context_, std::move(rig), RigUse::kAlone));
+    return {};
   }
-  std::vector<std::string> part_names;
-  for (const Part& part : mesh_.parts) part_names.push_back(part.name);
-  part_names = UniqueNames(std::move(part_names), "part");
-  for (std::size_t i = 0; i < part_names.size(); ++i) mesh_.parts[i].name = std::move(part_names[i]);
 
-  const std::vector<std::string> material_names = AddMaterials(context_, materials_, images_);
-  mesh_.material_slots.resize(slot_of_material_.size());
-  for (const auto& [material, slot] : slot_of_material_)
-    mesh_.material_slots[slot] = material_names[material];
-
-  ImportedAsset asset{.kind = Kind(kMeshKind), .product = Pack(mesh_)};
-  for (const std::string& name : mesh_.material_slots)
-    asset.references.push_back({.kind = Kind(kMaterialKind), .name = name});
-  asset.cook_memory = {asset.product.size() * 2 + triangles_ * kCookBytesPerTriangle};
-  context_.Add(std::move(asset));
+  GALLEY_ASSIGN(const std::vector<MaterialUse> uses, AddMaterials(context_, materials_, images_));
+  std::vector<std::string> material_names;
+  std::map<std::string, Reference> materials;
+  for (const MaterialUse& use : uses) {
+    material_names.push_back(use.slot_name);
+    materials[use.slot_name] = use.reference;
+  }
+  GALLEY_ASSIGN(const CanonicalMesh mesh, AssembleMesh(std::move(model_), rig, material_names));
+  std::optional<Reference> skeleton;
+  if (!rig.IsEmpty()) {
+    GALLEY_ASSIGN(skeleton, AddRig(context_, std::move(rig), RigUse::kWithMesh));
+  }
+  AddMesh(context_, "", mesh, materials, skeleton);
+  if (!context_.GetSettings().Get<bool>("split").value_or(false)) return {};
+  for (const CanonicalMesh& piece : SplitByPart(mesh))
+    AddMesh(context_, piece.parts.front().name, piece, materials, skeleton);
   return {};
 }
 

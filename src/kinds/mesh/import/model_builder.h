@@ -1,35 +1,41 @@
 // What every model importer fills in, whatever its format.
 #pragma once
 
-#include <cstdint>
-#include <map>
-#include <optional>
 #include <set>
-#include <string>
-#include <vector>
 
 #include "galley/importer.h"
-#include "kinds/mesh/affine.h"
-#include "kinds/mesh/canonical.h"
 #include "kinds/mesh/import/source_materials.h"
+#include "kinds/mesh/import/source_model.h"
 
 namespace galley::mesh {
 
 /// Instancing lets a small file describe more geometry than any machine holds, or a 32-bit offset reaches.
 inline constexpr std::uint64_t kMaxTriangles = 50'000'000;
 
+/// The settings that every model importer declares, and ModelBuilder applies.
+std::vector<SettingSpec> ModelSettingSpecs();
+
 class ModelBuilder {
  public:
   explicit ModelBuilder(ImportContext& context) : context_(context) {}
 
+  /// See SourceModel::space. The settings `scale` and `source_up` apply on top of it.
+  void SetSpace(const Affine& to_canonical) { model_.space = to_canonical; }
+
   /// Each returns the new item's index. An embedded image's bytes must last until `Finish`.
   std::size_t AddImage(SourceImage image);
   std::size_t AddMaterial(SourceMaterial material);
-  Result<std::uint32_t> AddPart(std::string name, std::optional<std::uint32_t> parent, const Affine& frame);
+  NodeIndex AddNode(SourceNode node);
+  SkinIndex AddSkin(SourceSkin skin);
+  std::uint32_t AddMorphTarget(SourceMorphTarget target);
 
-  /// Takes a baked surface that has its `part` set. Materials get slots in order of first use, so their order
-  /// in the file does not shape the mesh.
-  Status AddSurface(Surface surface, std::size_t material);
+  /// Every index in these must be in range. Materials get slots in order of first use, so their order in the
+  /// file does not shape the mesh.
+  Status AddSurface(SourceSurface surface);
+
+  /// Fails if a number is not finite or the times do not rise. Of two tracks for one channel, the last
+  /// counts.
+  Status AddClip(SourceClip clip);
 
   /// Says it once, however many nodes it is true of.
   void Warn(const std::string& message, std::string help);
@@ -37,21 +43,19 @@ class ModelBuilder {
 
   /// What every format has to say when it drops one of these.
   void WarnOfPointsAndLines();
-  void WarnOfMorphTargets();
   void WarnOfDroppedAttribute(std::string_view attribute);
-  void NoteRestPose();
 
-  /// Adds the mesh and its sub-assets to the context. Fails if there is no triangle.
+  /// Adds the mesh and its sub-assets to the context. Fails if there is no triangle, joint or clip.
   Status Finish();
 
  private:
   void ZeroBrokenNumbers(Surface& surface);
+  Error NothingToCook() const;
 
   ImportContext& context_;
-  CanonicalMesh mesh_;
+  SourceModel model_;
   std::vector<SourceImage> images_;
   std::vector<SourceMaterial> materials_;
-  std::map<std::size_t, std::uint32_t> slot_of_material_;
   std::set<std::string> said_;
   std::uint64_t triangles_ = 0;
   bool has_points_or_lines_ = false;

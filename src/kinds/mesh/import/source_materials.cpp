@@ -68,8 +68,13 @@ void AddImage(ImportContext& context, const std::string& name, ByteSpan file) {
 
 }  // namespace
 
-std::vector<std::string> AddMaterials(ImportContext& context, std::span<const SourceMaterial> materials,
-                                      std::span<const SourceImage> images) {
+std::vector<SettingSpec> MaterialSettingSpecs() {
+  return {};
+}
+
+Result<std::vector<MaterialUse>> AddMaterials(ImportContext& context,
+                                              std::span<const SourceMaterial> materials,
+                                              std::span<const SourceImage> images) {
   std::vector<std::string> names;
   for (const SourceMaterial& material : materials) names.push_back(material.name);
   names = UniqueNames(std::move(names), "material");
@@ -78,6 +83,7 @@ std::vector<std::string> AddMaterials(ImportContext& context, std::span<const So
   for (const auto& [index, name] : image_names)
     AddImage(context, name, images[index].embedded.value_or(ByteSpan{}));
 
+  std::vector<MaterialUse> uses;
   for (std::size_t i = 0; i < materials.size(); ++i) {
     const SourceMaterial& material = materials[i];
     ImportedAsset asset{.kind = Kind(kMaterialKind), .name = names[i], .product = Pack(material.canonical)};
@@ -91,8 +97,9 @@ std::vector<std::string> AddMaterials(ImportContext& context, std::span<const So
            .request = ToSettings(RequestFor(material.canonical.textures[slot], material.canonical))});
     }
     context.Add(std::move(asset));
+    uses.push_back({names[i], {.kind = Kind(kMaterialKind), .name = names[i]}});
   }
-  return names;
+  return uses;
 }
 
 }  // namespace galley::mesh

@@ -25,8 +25,17 @@ struct SourceMaterial {
   std::vector<std::size_t> images;  ///< One for each of `canonical.textures`.
 };
 
-/// Adds every material, and each embedded image that one of them uses. Returns the materials' final names.
-std::vector<std::string> AddMaterials(ImportContext& context, std::span<const SourceMaterial> materials,
-                                      std::span<const SourceImage> images);
+/// What a mesh's slot is called, and what it refers to.
+struct MaterialUse {
+  std::string slot_name;  ///< Unique within the model.
+  Reference reference;
+};
+
+std::vector<SettingSpec> MaterialSettingSpecs();
+
+/// Adds every material, and each embedded image that one of them uses. Returns a use for each material.
+Result<std::vector<MaterialUse>> AddMaterials(ImportContext& context,
+                                              std::span<const SourceMaterial> materials,
+                                              std::span<const SourceImage> images);
 
 }  // namespace galley::mesh

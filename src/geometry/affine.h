@@ -1,10 +1,11 @@
 #pragma once
 
 #include <array>
+#include <optional>
 
-#include "kinds/mesh/vectors.h"
+#include "geometry/vectors.h"
 
-namespace galley::mesh {
+namespace galley {
 
 /// A transform, as the images of the three axes and of the origin.
 struct Affine {
@@ -23,6 +24,20 @@ struct Affine {
     return {Cross(y, z) * sign, Cross(z, x) * sign, Cross(x, y) * sign, {}};
   }
 
+  /// Nothing for a transform that flattens.
+  std::optional<Affine> Inverse() const {
+    const double scale = 1 / Dot(x, Cross(y, z));
+    if (!std::isfinite(scale)) return std::nullopt;
+    const std::array rows = {Cross(y, z) * scale, Cross(z, x) * scale, Cross(x, y) * scale};
+    Affine inverse{{rows[0].x, rows[1].x, rows[2].x},
+                   {rows[0].y, rows[1].y, rows[2].y},
+                   {rows[0].z, rows[1].z, rows[2].z}};
+    inverse.origin = inverse.Direction(origin) * -1;
+    return inverse;
+  }
+
+  static Affine Scaling(double scale) { return {{scale, 0, 0}, {0, scale, 0}, {0, 0, scale}}; }
+
   /// `inner`, then `outer`.
   friend Affine operator*(const Affine& outer, const Affine& inner) {
     return {outer.Direction(inner.x), outer.Direction(inner.y), outer.Direction(inner.z),
@@ -36,4 +51,9 @@ struct Affine {
   }
 };
 
-}  // namespace galley::mesh
+inline bool FitsFloat(const Affine& transform) {
+  return FitsFloat(transform.x) && FitsFloat(transform.y) && FitsFloat(transform.z) &&
+         FitsFloat(transform.origin);
+}
+
+}  // namespace galley

@@ -7,7 +7,7 @@
 #include <cmath>
 #include <limits>
 
-namespace galley::mesh {
+namespace galley {
 
 using Float2 = std::array<float, 2>;
 using Float3 = std::array<float, 3>;
@@ -24,8 +24,8 @@ struct Vector {
   friend bool operator==(Vector, Vector) = default;
 };
 
-template <std::size_t Size>
-Vector Widen(const std::array<float, Size>& value) {
+template <typename Number, std::size_t Size>
+Vector Widen(const std::array<Number, Size>& value) {
   return {value[0], value[1], value[2]};
 }
 
@@ -56,9 +56,13 @@ inline Vector Cross(Vector a, Vector b) {
   return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
 
+inline double Length(Vector v) {
+  return std::sqrt(Dot(v, v));
+}
+
 /// Zero for a vector that has no direction or is not finite.
 inline Vector Normalized(Vector v) {
-  const double length = std::sqrt(Dot(v, v));
+  const double length = Length(v);
   return length > 0 && std::isfinite(length) ? v * (1 / length) : Vector{};
 }
 
@@ -67,4 +71,8 @@ inline Vector AlongPlane(Vector v, Vector normal) {
   return Normalized(v - normal * Dot(v, normal));
 }
 
-}  // namespace galley::mesh
+inline Vector AnyPerpendicular(Vector normal) {
+  return AlongPlane(std::abs(normal.x) < 0.9 ? Vector{1, 0, 0} : Vector{0, 0, 1}, normal);
+}
+
+}  // namespace galley

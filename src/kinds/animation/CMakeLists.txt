@@ -1,0 +1,1 @@
+galley_layer(kinds/animation USES steps formats geometry kinds/skeleton)

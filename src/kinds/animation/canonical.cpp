@@ -1,0 +1,1 @@
+#include "kinds/animation/canonical.h"

@@ -1,0 +1,13 @@
+// Bakes a model's surfaces into one canonical mesh.
+#pragma once
+
+#include "kinds/mesh/import/rig.h"
+
+namespace galley::mesh {
+
+/// A rigid surface is baked where its node rests. A skinned one keeps its bind pose, since only that deforms
+/// as the source does, and is put where its first joint rests.
+Result<CanonicalMesh> AssembleMesh(SourceModel model, const Rig& rig,
+                                   std::span<const std::string> material_names);
+
+}  // namespace galley::mesh

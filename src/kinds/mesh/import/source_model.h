@@ -1,0 +1,81 @@
+// A model as its file has it: in the file's own units and axes, with nothing baked.
+#pragma once
+
+#include <variant>
+
+#include "geometry/trs.h"
+#include "kinds/animation/canonical.h"
+#include "kinds/mesh/canonical.h"
+
+namespace galley::mesh {
+
+/// Each counts the items of its sort, in the order in which they were added.
+enum class NodeIndex : std::uint32_t {};
+enum class SkinIndex : std::uint32_t {};
+
+enum class NodeRole : std::uint8_t {
+  kObject,  ///< Becomes a part, as does any node that has surfaces.
+  kJoint,   ///< A bone, whether or not a skin uses it.
+  kOther,   ///< A camera, a light, or a format's own helper.
+};
+
+struct SourceNode {
+  std::string name;                            ///< May be empty or shared.
+  std::optional<NodeIndex> parent;             ///< Always an earlier node.
+  std::variant<JointTransform, Affine> local;  ///< A node that has tracks needs the first form.
+  NodeRole role = NodeRole::kObject;
+  Vector pivot;       ///< In the node's own space.
+  std::string place;  ///< Where it is in the file, for an error.
+};
+
+struct SourceSkin {
+  std::vector<NodeIndex> joints;
+  std::vector<Affine> inverse_binds;  ///< For each joint, from the surface's space to the joint's.
+};
+
+struct Influence {
+  std::uint32_t vertex = 0;
+  std::uint32_t joint = 0;  ///< Of the skin.
+  float weight = 0;         ///< Those of a vertex need not add up to one.
+};
+
+struct SourceSurface {
+  Surface surface;  ///< With no part, material slot, joints or weights.
+  NodeIndex node{};
+  std::size_t material = 0;
+  Affine offset;  ///< From the surface's space to the node's: an instance's transform.
+
+  /// Skinned vertices go where their joints put them, whatever the node does. Those with no influence follow
+  /// the node.
+  std::optional<SkinIndex> skin;
+  std::vector<Influence> influences;
+  std::string place;
+};
+
+struct SourceMorphTarget {
+  std::string name;  ///< May be empty or shared.
+  NodeIndex node{};
+  float weight = 0;  ///< When no clip plays.
+};
+
+struct SourceClip {
+  std::string name;  ///< May be empty or shared.
+  float duration = 0;
+  std::vector<Track> tracks;  ///< Each target is a node, or for a weight a morph target.
+};
+
+struct SourceModel {
+  /// To canonical space. It may only swap and negate axes, and scale evenly.
+  Affine space;
+  std::vector<SourceNode> nodes;
+  std::vector<SourceSkin> skins;
+  std::vector<SourceSurface> surfaces;
+  std::vector<SourceMorphTarget> morph_targets;
+  std::vector<SourceClip> clips;
+};
+
+inline std::size_t IndexOf(NodeIndex node) {
+  return static_cast<std::size_t>(node);
+}
+
+}  // namespace galley::mesh

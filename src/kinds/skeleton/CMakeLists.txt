@@ -1,0 +1,1 @@
+galley_layer(kinds/skeleton USES steps formats geometry)
