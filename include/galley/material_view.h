@@ -1,4 +1,4 @@
-// A cooked material, read in place: glTF's metallic-roughness model. docs/models.md has the byte layout.
+// A cooked material, read in place: glTF's metallic-roughness model. docs/materials.md has the byte layout.
 #pragma once
 
 #include <array>
@@ -45,7 +45,8 @@ struct UvTransform {
 
 struct MaterialTexture {
   /// What it is for: "base_color", "metallic_roughness", "normal", "occlusion" or "emissive". Sources that
-  /// keep one map to a file also give "metallic", "roughness", "opacity" and "height".
+  /// keep one map to a file also give "metallic", "roughness", "opacity" and "height". Any other is a
+  /// `.material`'s own, or a glTF extension's, as in "KHR_materials_clearcoat.clearcoatNormalTexture".
   std::string_view role;
   std::uint32_t reference_slot = 0;  ///< The manifest maps it to the texture's id.
   std::uint32_t uv_set = 0;
@@ -53,7 +54,18 @@ struct MaterialTexture {
   TextureSampler sampler;
 };
 
-/// The bytes must outlive the view and the roles that it returns. Any thread; only a failure allocates.
+enum class ParameterType : std::uint8_t { kNumbers, kFlag, kText };
+
+/// A value that galley carries for the engine, such as "KHR_materials_ior.ior".
+struct MaterialParameter {
+  std::string_view name;
+  ParameterType type = ParameterType::kNumbers;
+  std::uint32_t count = 0;         ///< Of `numbers`: up to four, or one for a flag, or none for text.
+  std::array<float, 4> numbers{};  ///< A flag is 0 or 1.
+  std::string_view text;
+};
+
+/// The bytes must outlive the view and the text that it returns. Any thread; only a failure allocates.
 class MaterialView {
  public:
   static constexpr std::string_view kKind = "material";
@@ -70,6 +82,12 @@ class MaterialView {
   /// `index` must be below `TextureCount()`.
   MaterialTexture Texture(std::uint32_t index) const;
   std::optional<MaterialTexture> FindTexture(std::string_view role) const;
+
+  std::uint32_t ParameterCount() const;
+
+  /// `index` must be below `ParameterCount()`. They are in order of name.
+  MaterialParameter Parameter(std::uint32_t index) const;
+  std::optional<MaterialParameter> FindParameter(std::string_view name) const;
 
  private:
   explicit MaterialView(ByteSpan bytes) : bytes_(bytes) {}

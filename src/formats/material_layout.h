@@ -1,4 +1,4 @@
-// The cooked material: a header, a table of textures, then the text of their roles.
+// The cooked material: a header, tables of textures and parameters, then all their text.
 #pragma once
 
 #include <array>
@@ -9,7 +9,7 @@
 
 namespace galley::material_layout {
 
-inline constexpr FormatTag kTag = {{'G', 'M', 'A', 'T'}, 1};
+inline constexpr FormatTag kTag = {{'G', 'M', 'A', 'T'}, 2};
 
 struct Header {
   FormatTag tag = kTag;
@@ -21,6 +21,8 @@ struct Header {
   std::uint8_t reserved = 0;
   std::uint32_t textures_offset = 0;
   std::uint32_t texture_count = 0;
+  std::uint32_t parameters_offset = 0;
+  std::uint32_t parameter_count = 0;
 };
 
 struct Texture {
@@ -33,7 +35,18 @@ struct Texture {
   std::array<std::uint8_t, 2> reserved{};
 };
 
+struct Parameter {
+  std::uint32_t name_offset = 0;
+  std::uint32_t name_size = 0;
+  std::uint32_t text_offset = 0;
+  std::uint32_t text_size = 0;
+  std::array<float, 4> numbers{};
+  ParameterType type = ParameterType::kNumbers;
+  std::uint8_t count = 0;
+  std::array<std::uint8_t, 2> reserved{};
+};
+
 static_assert(sizeof(MaterialFactors) == 48 && sizeof(UvTransform) == 20 && sizeof(TextureSampler) == 5);
-static_assert(sizeof(Header) == 72 && sizeof(Texture) == 40);
+static_assert(sizeof(Header) == 80 && sizeof(Texture) == 40 && sizeof(Parameter) == 36);
 
 }  // namespace galley::material_layout

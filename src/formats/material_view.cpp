@@ -16,6 +16,24 @@ material_layout::Texture TextureAt(ByteSpan file, std::uint32_t index) {
       file, HeaderOf(file).textures_offset + index * sizeof(material_layout::Texture));
 }
 
+material_layout::Parameter ParameterAt(ByteSpan file, std::uint32_t index) {
+  return LoadAt<material_layout::Parameter>(
+      file, HeaderOf(file).parameters_offset + index * sizeof(material_layout::Parameter));
+}
+
+bool ParametersAreSound(ByteSpan file) {
+  const material_layout::Header header = HeaderOf(file);
+  const std::uint64_t table_size = std::uint64_t{header.parameter_count} * sizeof(material_layout::Parameter);
+  if (!InBounds(header.parameters_offset, table_size, file.size())) return false;
+  for (std::uint32_t i = 0; i < header.parameter_count; ++i) {
+    const material_layout::Parameter parameter = ParameterAt(file, i);
+    if (!InBounds(parameter.name_offset, parameter.name_size, file.size())) return false;
+    if (!InBounds(parameter.text_offset, parameter.text_size, file.size())) return false;
+    if (parameter.type > ParameterType::kText || parameter.count > parameter.numbers.size()) return false;
+  }
+  return true;
+}
+
 bool IsSound(const TextureSampler& sampler) {
   return sampler.wrap_u <= TextureWrap::kMirror && sampler.wrap_v <= TextureWrap::kMirror &&
          sampler.mag_filter <= TextureFilter::kNearest && sampler.min_filter <= TextureFilter::kNearest &&
@@ -33,7 +51,7 @@ bool IsSound(ByteSpan file) {
     if (texture.reference_slot >= header.texture_count || texture.uv_set > 1) return false;
     if (!IsSound(texture.sampler)) return false;
   }
-  return true;
+  return ParametersAreSound(file);
 }
 
 }  // namespace
@@ -75,6 +93,24 @@ std::optional<MaterialTexture> MaterialView::FindTexture(std::string_view role) 
   for (std::uint32_t i = 0; i < TextureCount(); ++i) {
     const MaterialTexture texture = Texture(i);
     if (texture.role == role) return texture;
+  }
+  return std::nullopt;
+}
+
+std::uint32_t MaterialView::ParameterCount() const {
+  return HeaderOf(bytes_).parameter_count;
+}
+
+MaterialParameter MaterialView::Parameter(std::uint32_t index) const {
+  const material_layout::Parameter record = ParameterAt(bytes_, index);
+  return {AsText(bytes_.subspan(record.name_offset, record.name_size)), record.type, record.count,
+          record.numbers, AsText(bytes_.subspan(record.text_offset, record.text_size))};
+}
+
+std::optional<MaterialParameter> MaterialView::FindParameter(std::string_view name) const {
+  for (std::uint32_t i = 0; i < ParameterCount(); ++i) {
+    const MaterialParameter parameter = Parameter(i);
+    if (parameter.name == name) return parameter;
   }
   return std::nullopt;
 }

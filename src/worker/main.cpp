@@ -1,10 +1,12 @@
 #include <array>
 
 #include "worker/assimp/assimp_importer.h"
+#include "worker/draco/draco_importer.h"
 #include "worker/exr/exr_importer.h"
 #include "worker/host/serve.h"
 
 int main(int argc, char** argv) {
-  const std::array importers = {galley::MakeAssimpImporter(), galley::MakeExrImporter()};
+  const std::array importers = {galley::MakeAssimpImporter(), galley::MakeDracoImporter(),
+                                galley::MakeExrImporter()};
   return galley::ServeImports(argc, argv, importers);
 }

@@ -1,1 +1,4 @@
-galley_layer(kinds/material USES steps formats LIBRARIES fmt::fmt nlohmann_json::nlohmann_json)
+find_package(tomlplusplus REQUIRED)
+
+galley_layer(kinds/material USES steps formats kinds/texture
+  LIBRARIES fmt::fmt tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json)

@@ -12,6 +12,8 @@
 
 namespace galley {
 
+struct TextureRequest;
+
 inline constexpr std::string_view kMaterialKind = MaterialView::kKind;
 
 namespace texture_role {
@@ -33,20 +35,38 @@ struct TextureBinding {
   TextureSampler sampler;
 };
 
+struct CanonicalParameter {
+  std::string name;
+  ParameterType type = ParameterType::kNumbers;
+  std::vector<float> numbers;  ///< At most kMostParameterNumbers.
+  std::string text;
+};
+
+inline constexpr std::size_t kMostParameterNumbers = MaterialParameter().numbers.size();
+
 struct CanonicalMaterial {
   MaterialFactors factors;
   AlphaMode alpha_mode = AlphaMode::kOpaque;
   bool double_sided = false;
   bool unlit = false;
   std::vector<TextureBinding> textures;  ///< Each samples the reference in the slot of the same index.
+  std::vector<CanonicalParameter> parameters;
 };
+
+/// How the texture must be cooked for `binding`, going by its role and the material's alpha mode.
+TextureRequest RequestFor(const TextureBinding& binding, const CanonicalMaterial& material);
+
+void Fields(auto& visit, Is<CanonicalParameter> auto& parameter) {
+  visit(parameter.name, parameter.type, parameter.numbers, parameter.text);
+}
 
 void Fields(auto& visit, Is<TextureBinding> auto& binding) {
   visit(binding.role, binding.uv_set, binding.transform, binding.sampler);
 }
 
 void Fields(auto& visit, Is<CanonicalMaterial> auto& material) {
-  visit(material.factors, material.alpha_mode, material.double_sided, material.unlit, material.textures);
+  visit(material.factors, material.alpha_mode, material.double_sided, material.unlit, material.textures,
+        material.parameters);
 }
 
 }  // namespace galley

@@ -7,15 +7,12 @@
 #include "base/text.h"
 #include "base/try.h"
 #include "galley/material_view.h"
+#include "kinds/material/spellings.h"
 
 namespace galley {
 namespace {
 
 using Json = nlohmann::ordered_json;
-
-constexpr std::array kAlphaModes = {"opaque", "mask", "blend"};
-constexpr std::array kWraps = {"repeat", "clamp", "mirror"};
-constexpr std::array kFilters = {"linear", "nearest", "none"};
 
 template <typename Enum>
 const char* Spelling(const std::array<const char*, 3>& spellings, Enum value) {
@@ -53,6 +50,13 @@ Json DescribeTexture(const MaterialTexture& texture, std::span<const AssetId> sl
   return json;
 }
 
+Json DescribeParameter(const MaterialParameter& parameter) {
+  if (parameter.type == ParameterType::kText) return ValidUtf8(parameter.text);
+  if (parameter.type == ParameterType::kFlag) return parameter.numbers[0] != 0;
+  return parameter.count == 1 ? Number(parameter.numbers[0])
+                              : Numbers(std::span(parameter.numbers).first(parameter.count));
+}
+
 class MaterialExporter final : public Exporter {
  public:
   Result<Json> Describe(const CookedAsset& asset) const override {
@@ -73,6 +77,11 @@ class MaterialExporter final : public Exporter {
     for (std::uint32_t i = 0; i < material.TextureCount(); ++i) {
       const MaterialTexture texture = material.Texture(i);
       json["textures"][ValidUtf8(texture.role)] = DescribeTexture(texture, asset.slots);
+    }
+    json["parameters"] = Json::object();
+    for (std::uint32_t i = 0; i < material.ParameterCount(); ++i) {
+      const MaterialParameter parameter = material.Parameter(i);
+      json["parameters"][ValidUtf8(parameter.name)] = DescribeParameter(parameter);
     }
     return json;
   }

@@ -1,5 +1,7 @@
 #include "kinds/material/module.h"
 
+#include <algorithm>
+
 #include "base/try.h"
 #include "formats/material_layout.h"
 #include "kinds/material/canonical.h"
@@ -8,33 +10,50 @@
 namespace galley {
 namespace {
 
-Bytes WriteMaterial(const CanonicalMaterial& material) {
-  material_layout::Header header{.factors = material.factors,
-                                 .alpha_mode = material.alpha_mode,
-                                 .double_sided = material.double_sided,
-                                 .unlit = material.unlit,
-                                 .textures_offset = sizeof(material_layout::Header),
-                                 .texture_count = static_cast<std::uint32_t>(material.textures.size())};
+Bytes WriteMaterial(CanonicalMaterial material) {
+  namespace layout = material_layout;
+  const auto narrow = [](std::size_t size) { return static_cast<std::uint32_t>(size); };
+  const std::size_t parameters_offset =
+      sizeof(layout::Header) + material.textures.size() * sizeof(layout::Texture);
+  const std::size_t text_offset = parameters_offset + material.parameters.size() * sizeof(layout::Parameter);
+  std::string text;
+  const auto add_text = [&](const std::string& more) {
+    text += more;
+    return narrow(text_offset + text.size() - more.size());
+  };
+
   ByteWriter writer;
-  writer.Write(header);
-  auto end =
-      static_cast<std::uint32_t>(writer.Size() + header.texture_count * sizeof(material_layout::Texture));
-  for (std::uint32_t slot = 0; slot < header.texture_count; ++slot) {
+  writer.Write(layout::Header{});
+  for (std::uint32_t slot = 0; slot < material.textures.size(); ++slot) {
     const TextureBinding& binding = material.textures[slot];
-    const auto role_size = static_cast<std::uint32_t>(binding.role.size());
-    writer.Write(
-        material_layout::Texture{end, role_size, slot, binding.transform, binding.sampler, binding.uv_set});
-    end += role_size;
+    writer.Write(layout::Texture{add_text(binding.role), narrow(binding.role.size()), slot, binding.transform,
+                                 binding.sampler, binding.uv_set});
   }
-  for (const TextureBinding& binding : material.textures) writer.Append(AsBytes(binding.role));
-  header.file_size = end;
-  writer.Overwrite(0, header);
+  std::ranges::stable_sort(material.parameters, {}, &CanonicalParameter::name);
+  for (const CanonicalParameter& parameter : material.parameters) {
+    layout::Parameter record{add_text(parameter.name), narrow(parameter.name.size()),
+                             add_text(parameter.text), narrow(parameter.text.size())};
+    record.type = parameter.type;
+    record.count = static_cast<std::uint8_t>(std::min(parameter.numbers.size(), kMostParameterNumbers));
+    std::copy_n(parameter.numbers.begin(), record.count, record.numbers.begin());
+    writer.Write(record);
+  }
+  writer.Append(AsBytes(text));
+  writer.Overwrite(0, layout::Header{.file_size = narrow(writer.Size()),
+                                     .factors = material.factors,
+                                     .alpha_mode = material.alpha_mode,
+                                     .double_sided = material.double_sided,
+                                     .unlit = material.unlit,
+                                     .textures_offset = sizeof(layout::Header),
+                                     .texture_count = narrow(material.textures.size()),
+                                     .parameters_offset = narrow(parameters_offset),
+                                     .parameter_count = narrow(material.parameters.size())});
   return writer.Take();
 }
 
 class MaterialCooker final : public Cooker {
  public:
-  StepInfo Info() const override { return {.name = std::string(kMaterialKind), .version = 1}; }
+  StepInfo Info() const override { return {.name = std::string(kMaterialKind), .version = 2}; }
 
   Result<Bytes> Cook(CookContext& context) const override {
     const auto material = Unpack<CanonicalMaterial>(context.Product());

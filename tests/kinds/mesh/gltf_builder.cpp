@@ -31,7 +31,9 @@ std::string GltfBuilder::View(ByteSpan bytes, const std::string& more) {
 }
 
 std::string GltfBuilder::Floats(const std::vector<float>& numbers, int components) {
-  const std::string type = components == 16 ? "MAT4" : "VEC" + std::to_string(components);
+  const std::string type = components == 16  ? "MAT4"
+                           : components == 1 ? "SCALAR"
+                                             : "VEC" + std::to_string(components);
   return Add("accessors", Member("bufferView", View(BytesOf(numbers))) + R"(,"componentType":5126,"type":")" +
                               type + "\"," + Count(numbers.size() / static_cast<std::size_t>(components)));
 }

@@ -14,6 +14,7 @@ namespace {
 
 // An accessor with no buffer view takes no room in the file, so nothing else bounds its count.
 constexpr std::uint64_t kMostZeroElements = 1U << 24U;
+constexpr std::uint64_t kMostReservedNumbers = 1U << 29U;
 constexpr std::array<std::uint8_t, 64> kZeroElement{};
 
 std::size_t ComponentSize(std::uint64_t component_type) {
@@ -22,7 +23,7 @@ std::size_t ComponentSize(std::uint64_t component_type) {
   return component_type == kUnsignedInt || component_type == kFloat ? 4 : 0;
 }
 
-/// Of the types that a mesh or a skin can ask for.
+/// Of the types that a reader can ask for.
 std::size_t ComponentCount(std::string_view type) {
   if (type == "MAT4") return 16;
   return type.starts_with("VEC") ? static_cast<std::size_t>(type[3] - '0') : 1;
@@ -59,6 +60,10 @@ void Convert(ByteSpan element, bool normalized, std::span<float> out) {
 
 }  // namespace
 
+std::string Accessor::Place() const {
+  return fmt::format("accessors[{}]", number);
+}
+
 bool Accessor::IsUnsigned() const {
   return component_type == kUnsignedByte || component_type == kUnsignedShort ||
          component_type == kUnsignedInt;
@@ -90,23 +95,61 @@ void Accessor::Read(std::uint32_t index, std::span<float> out) const {
   }
 }
 
+std::vector<float> Accessor::ReadAll() const {
+  std::vector<float> numbers(count * components);
+  if (component_type == kFloat && sparse_indices.empty() && stride == element_size) {
+    std::memcpy(numbers.data(), bytes.data(), bytes.size());
+    return numbers;
+  }
+  for (std::uint32_t i = 0; i < count; ++i) Read(i, std::span(numbers).subspan(i * components));
+  return numbers;
+}
+
 Result<const Accessor*> Accessors::Get(const Json& index, std::initializer_list<std::string_view> types) {
+  GALLEY_ASSIGN(const std::size_t number, Find(index, types));
+  std::optional<Accessor>& opened = opened_[number];
+  if (opened) return &*opened;
+  GALLEY_ASSIGN(Accessor accessor, Open(number));
+  return &opened.emplace(std::move(accessor));
+}
+
+Result<Accessor> Accessors::Over(const Json& index, std::initializer_list<std::string_view> types,
+                                 const DracoValues& values) {
+  GALLEY_ASSIGN(const std::size_t number, Find(index, types));
+  const Json& json = items_[number];
+  const std::size_t size = ComponentSize(values.component_type) * values.components;
+  if (size == 0 || values.components != ComponentCount(json["type"].Text()))
+    return json.Reject("is not of the type that its Draco data holds");
+  return Accessor{.number = number,
+                  .count = static_cast<std::uint32_t>(values.bytes.size() / size),
+                  .component_type = values.component_type,
+                  .components = values.components,
+                  .element_size = size,
+                  .normalized = json["normalized"].Flag(),
+                  .bytes = values.bytes,
+                  .stride = size};
+}
+
+Status Accessors::Reserve(const Json& user, std::uint64_t numbers) {
+  reserved_ += numbers;
+  if (reserved_ <= kMostReservedNumbers) return {};
+  return Unsupported(
+      fmt::format("{} takes the model's weights, morph targets, keys and instances past 2 GiB", user.Place()),
+      "export it as several models");
+}
+
+Result<std::size_t> Accessors::Find(const Json& index, std::initializer_list<std::string_view> types) const {
   const std::optional<std::size_t> found = index.IndexInto("accessors", items_.size());
   if (!found) return index.Reject("is missing");
   const Json type = items_[*found].Required("type");
-  if (std::ranges::find(types, type.Text()) == types.end()) {
-    return type.Reject(
-        fmt::format("is \"{}\", but {} needs {}", type.Text(), index.Place(), fmt::join(types, " or ")));
-  }
-  if (!opened_.contains(*found)) {
-    GALLEY_ASSIGN(Accessor accessor, Open(items_[*found]));
-    opened_.emplace(*found, std::move(accessor));
-  }
-  return &opened_.at(*found);
+  if (std::ranges::find(types, type.Text()) != types.end()) return *found;
+  return type.Reject(
+      fmt::format("is \"{}\", but {} needs {}", type.Text(), index.Place(), fmt::join(types, " or ")));
 }
 
-Result<Accessor> Accessors::Open(const Json& json) {
-  Accessor accessor{.place = json.Place(),
+Result<Accessor> Accessors::Open(std::size_t number) {
+  const Json& json = items_[number];
+  Accessor accessor{.number = number,
                     .components = ComponentCount(json["type"].Text()),
                     .normalized = json["normalized"].Flag()};
   GALLEY_TRY(Shape(json.Required("componentType"), json.Required("count"), accessor));

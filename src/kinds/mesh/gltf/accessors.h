@@ -5,18 +5,19 @@
 #include <array>
 #include <cstdint>
 #include <initializer_list>
-#include <map>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "kinds/mesh/gltf/buffers.h"
+#include "kinds/mesh/gltf/draco.h"
 
 namespace galley::mesh::gltf {
 
 /// All its elements lie within their buffers. An index that is passed in must be below `count`.
 struct Accessor {
-  std::string place;
+  std::size_t number = 0;  ///< In the file's list.
   std::uint32_t count = 0;
   std::uint32_t component_type = 0;
   std::size_t components = 0;
@@ -27,6 +28,7 @@ struct Accessor {
   std::vector<std::uint32_t> sparse_indices;  ///< Rising.
   ByteSpan sparse_values;
 
+  std::string Place() const;
   bool IsUnsigned() const;
 
   /// The first component, of an accessor that `IsUnsigned`.
@@ -34,6 +36,9 @@ struct Accessor {
 
   /// Writes the element's components to the front of `out`, which must have room.
   void Read(std::uint32_t index, std::span<float> out) const;
+
+  /// Every component of every element.
+  std::vector<float> ReadAll() const;
 
   /// Components that the accessor lacks come from `fill`.
   template <std::size_t Size>
@@ -47,19 +52,30 @@ struct Accessor {
 
 class Accessors {
  public:
-  Accessors(const Json& root, Buffers& buffers) : buffers_(buffers), items_(root["accessors"].Items()) {}
+  Accessors(const Json& root, Buffers& buffers)
+      : buffers_(buffers), items_(root["accessors"].Items()), opened_(items_.size()) {}
 
   /// The accessor that `index` names, which must have one of `types`. It lasts as long as this object.
   Result<const Accessor*> Get(const Json& index, std::initializer_list<std::string_view> types);
 
+  /// What `Get` would give, but with `values` for its elements. They must outlive it.
+  Result<Accessor> Over(const Json& index, std::initializer_list<std::string_view> types,
+                        const DracoValues& values);
+
+  /// Counts numbers that `user` is about to copy. Any number of users may share one accessor, so a small file
+  /// can describe more than a machine holds.
+  Status Reserve(const Json& user, std::uint64_t numbers);
+
  private:
-  Result<Accessor> Open(const Json& json);
+  Result<std::size_t> Find(const Json& index, std::initializer_list<std::string_view> types) const;
+  Result<Accessor> Open(std::size_t number);
   Status OpenSparse(const Json& sparse, Accessor& accessor);
   Status Locate(const Json& json, Accessor& accessor);
 
   Buffers& buffers_;
   std::vector<Json> items_;
-  std::map<std::size_t, Accessor> opened_;
+  std::vector<std::optional<Accessor>> opened_;
+  std::uint64_t reserved_ = 0;
 };
 
 }  // namespace galley::mesh::gltf

@@ -4,33 +4,74 @@
 
 #include "base/byte_io.h"
 #include "base/try.h"
+#include "kinds/mesh/gltf/meshopt.h"
 #include "kinds/mesh/gltf/uri.h"
 
 namespace galley::mesh::gltf {
+namespace {
+
+// Any number of views may decode the same few bytes.
+constexpr std::uint64_t kMostDecodedBytes = std::uint64_t{4} << 30U;
+
+}  // namespace
 
 Buffers::Buffers(ImportContext& context, const Json& root, std::optional<ByteSpan> binary_chunk)
     : context_(context),
       binary_chunk_(binary_chunk),
       views_(root["bufferViews"].Items()),
       buffers_(root["buffers"].Items()),
-      loaded_(buffers_.size()) {}
+      loaded_(buffers_.size()),
+      opened_(views_.size()) {}
 
 Result<BufferView> Buffers::View(const Json& index) {
   const std::optional<std::size_t> found = index.IndexInto("bufferViews", views_.size());
   if (!found) return index.Reject("is missing");
-  const Json& view = views_[*found];
-  const std::uint64_t offset = view["byteOffset"].Whole();
-  const std::uint64_t length = view.Required("byteLength").Whole();
+  std::optional<BufferView>& opened = opened_[*found];
+  if (opened) return *opened;
+  GALLEY_ASSIGN(const BufferView view, Open(views_[*found]));
+  return opened.emplace(view);
+}
+
+Result<BufferView> Buffers::Open(const Json& view) {
   const std::uint64_t stride = view["byteStride"].Whole();
-  GALLEY_TRY(view.Check());
   if (stride > 252) return view["byteStride"].Reject("must be at most 252");
-  GALLEY_ASSIGN(const ByteSpan buffer, Buffer(view["buffer"]));
+  GALLEY_ASSIGN(const ByteSpan bytes, Content(view));
+  return BufferView{bytes, static_cast<std::size_t>(stride)};
+}
+
+Result<ByteSpan> Buffers::Content(const Json& view) {
+  const Json extensions = view["extensions"];
+  const Json packing = extensions[extensions[kExtMeshopt] ? kExtMeshopt : kKhrMeshopt];
+  if (!packing) return Range(view);
+  GALLEY_ASSIGN(const ByteSpan packed, Range(packing));
+  Result<Bytes> bytes = DecodeMeshopt(packing, packed);
+  if (!bytes && bytes.GetError().code == ErrorCode::kUnsupported && HasData(view["buffer"]))
+    return Range(view);
+  GALLEY_TRY(bytes);
+  decoded_size_ += bytes->size();
+  if (decoded_size_ > kMostDecodedBytes)
+    return Unsupported("the model's compressed data decodes to more than 4 GiB",
+                       "export it as several models");
+  return ByteSpan(decoded_.emplace_back(*std::move(bytes)));
+}
+
+/// The bytes that the `buffer`, `byteOffset` and `byteLength` of `json` name.
+Result<ByteSpan> Buffers::Range(const Json& json) {
+  const std::uint64_t offset = json["byteOffset"].Whole();
+  const std::uint64_t length = json.Required("byteLength").Whole();
+  GALLEY_TRY(json.Check());
+  GALLEY_ASSIGN(const ByteSpan buffer, Buffer(json["buffer"]));
   if (!InBounds(offset, length, buffer.size())) {
-    return view.Reject(fmt::format("runs past the end of its buffer: it ends at byte {} of {}",
+    return json.Reject(fmt::format("runs past the end of its buffer: it ends at byte {} of {}",
                                    offset + length, buffer.size()));
   }
-  return BufferView{buffer.subspan(static_cast<std::size_t>(offset), static_cast<std::size_t>(length)),
-                    static_cast<std::size_t>(stride)};
+  return buffer.subspan(static_cast<std::size_t>(offset), static_cast<std::size_t>(length));
+}
+
+/// A compressed view's own buffer is either a plain copy, or only stands in for one.
+bool Buffers::HasData(const Json& buffer_index) const {
+  const std::optional<std::size_t> index = buffer_index.IndexInto("buffers", buffers_.size());
+  return index && !buffers_[*index]["uri"].Text().empty();
 }
 
 Result<ByteSpan> Buffers::DataUri(const Json& uri) {

@@ -22,12 +22,16 @@ class Buffers {
  public:
   Buffers(ImportContext& context, const Json& root, std::optional<ByteSpan> binary_chunk);
 
-  /// `index` is a value that names a buffer view.
+  /// `index` is a value that names a buffer view. One that meshopt compressed comes back decoded.
   Result<BufferView> View(const Json& index);
 
   Result<ByteSpan> DataUri(const Json& uri);
 
  private:
+  Result<BufferView> Open(const Json& view);
+  Result<ByteSpan> Content(const Json& view);
+  Result<ByteSpan> Range(const Json& json);
+  bool HasData(const Json& buffer_index) const;
   Result<ByteSpan> Buffer(const Json& index);
   Result<ByteSpan> Load(std::size_t index);
 
@@ -36,7 +40,9 @@ class Buffers {
   std::vector<Json> views_;
   std::vector<Json> buffers_;
   std::vector<std::optional<ByteSpan>> loaded_;
+  std::vector<std::optional<BufferView>> opened_;
   std::deque<Bytes> decoded_;
+  std::uint64_t decoded_size_ = 0;
 };
 
 }  // namespace galley::mesh::gltf

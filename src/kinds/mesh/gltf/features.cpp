@@ -5,21 +5,30 @@
 #include <algorithm>
 
 #include "base/try.h"
+#include "kinds/mesh/gltf/draco.h"
+#include "kinds/mesh/gltf/meshopt.h"
 
 namespace galley::mesh::gltf {
 namespace {
 
-// Lights are no part of a mesh, so a file loses nothing that could be cooked when they are passed over.
-constexpr std::array<std::string_view, 5> kHandled = {
-    "KHR_lights_punctual", "KHR_materials_emissive_strength", "KHR_materials_unlit", "KHR_mesh_quantization",
-    "KHR_texture_transform"};
-
-// Without these a model plainly looks wrong. Ignoring any other costs a refinement at most.
-constexpr std::array<std::string_view, 2> kMissedWhenIgnored = {"EXT_mesh_gpu_instancing",
-                                                                "KHR_materials_pbrSpecularGlossiness"};
+// Lights, material variants and metadata are no part of a mesh, so nothing that could be cooked is lost when
+// they are passed over.
+constexpr auto kHandled = std::to_array<std::string_view>(
+    {"EXT_mesh_gpu_instancing", kExtMeshopt, "EXT_texture_webp", kDraco, "KHR_lights_punctual",
+     "KHR_materials_emissive_strength", "KHR_materials_unlit", "KHR_materials_variants",
+     "KHR_mesh_quantization", kKhrMeshopt, "KHR_texture_transform", "KHR_xmp_json_ld"});
 
 bool Contains(std::span<const std::string_view> names, std::string_view name) {
   return std::ranges::find(names, name) != names.end();
+}
+
+/// Khronos's material extensions hold only factors and textures. A vendor's may hold anything, such as an
+/// index into a list of its own, so keeping its members does not meet a file's need for it.
+bool IsKeptAsParameters(const Json& root, std::string_view name) {
+  return (name.starts_with("KHR_materials_") || name.starts_with("EXT_materials_")) &&
+         std::ranges::any_of(root["materials"].Items(), [&](const Json& material) {
+           return static_cast<bool>(material["extensions"][name]);
+         });
 }
 
 Status CheckVersion(const Json& asset) {
@@ -34,26 +43,25 @@ Status CheckVersion(const Json& asset) {
 
 }  // namespace
 
-Status CheckFeatures(const Json& root, ModelBuilder& model) {
+Status CheckFeatures(const Json& root) {
   GALLEY_TRY(CheckVersion(root.Required("asset")));
   for (const Json& item : root["extensionsRequired"].Items()) {
     const std::string_view name = item.Text();
     GALLEY_TRY(item.Check());
-    if (Contains(kHandled, name)) continue;
-    return Unsupported(
-        fmt::format("the file requires the extension {}, which is not supported", name),
-        "export the model without it: turn off mesh compression, and use PNG or JPEG textures");
-  }
-  for (const Json& item : root["extensionsUsed"].Items()) {
-    const std::string_view name = item.Text();
-    const std::string message = fmt::format("the extension {} is ignored", name);
-    if (Contains(kMissedWhenIgnored, name)) {
-      model.Warn(message, "export the model without it");
-    } else if (name.starts_with("KHR_materials_") && !Contains(kHandled, name)) {
-      model.Note(message, {});
-    }
+    if (Contains(kHandled, name) || IsKeptAsParameters(root, name)) continue;
+    return Unsupported(fmt::format("the file requires the extension {}, which is not supported", name),
+                       name.find("_texture_") != std::string_view::npos
+                           ? "export the model with PNG, JPEG or WebP textures"
+                           : "export the model without it");
   }
   return root.Check();
+}
+
+bool UsesExtension(const Json& root, std::string_view name) {
+  const auto lists = [&](const Json& list) {
+    return std::ranges::any_of(list.Items(), [&](const Json& item) { return item.Text() == name; });
+  };
+  return lists(root["extensionsUsed"]) || lists(root["extensionsRequired"]);
 }
 
 }  // namespace galley::mesh::gltf

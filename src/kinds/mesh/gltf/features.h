@@ -1,11 +1,12 @@
 #pragma once
 
 #include "kinds/mesh/gltf/json.h"
-#include "kinds/mesh/import/model_builder.h"
 
 namespace galley::mesh::gltf {
 
-/// Fails if the file needs a version or an extension that is not read. Says which optional ones are ignored.
-Status CheckFeatures(const Json& root, ModelBuilder& model);
+/// Fails if the file needs a version or an extension that is not read.
+Status CheckFeatures(const Json& root);
+
+bool UsesExtension(const Json& root, std::string_view name);
 
 }  // namespace galley::mesh::gltf

@@ -4,9 +4,11 @@
 #include <memory>
 
 #include "galley/importer.h"
+#include "kinds/mesh/gltf/draco.h"
 
 namespace galley::mesh::gltf {
 
-std::unique_ptr<Importer> MakeImporter();
+/// With no decoder, it hands files that use Draco to galley-worker, whose importer of the same name has one.
+std::unique_ptr<Importer> MakeImporter(DracoDecoder decode_draco = nullptr);
 
 }  // namespace galley::mesh::gltf

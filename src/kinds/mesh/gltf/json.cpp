@@ -4,6 +4,7 @@
 #include <simdjson.h>
 
 #include <bit>
+#include <deque>
 
 #include "base/try.h"
 #include "geometry/vectors.h"
@@ -11,6 +12,20 @@
 namespace galley::mesh::gltf {
 
 struct JsonState {
+  /// From a value to a member or an item. Few places are ever shown, so they are spelt out only then.
+  struct Step {
+    std::size_t from = 0;
+    std::size_t index = 0;  ///< Of the item, or of the key within `keys`.
+    std::optional<std::uint32_t> key_size;
+  };
+
+  std::size_t Add(Step step) {
+    steps.push_back(step);
+    return steps.size() - 1;
+  }
+
+  std::deque<Step> steps{1};  ///< The first is the top-level value.
+  std::string keys;
   simdjson::dom::parser parser;
   std::optional<Error> error;
 };
@@ -29,10 +44,31 @@ std::optional<T> Json::As(std::string_view type_name) const {
   return std::nullopt;
 }
 
+JsonType Json::Type() const {
+  if (!element_) return JsonType::kAbsent;
+  const auto element = std::bit_cast<simdjson::dom::element>(*element_);
+  if (element.is_bool()) return JsonType::kFlag;
+  if (element.is_number()) return JsonType::kNumber;
+  if (element.is_string()) return JsonType::kText;
+  if (element.is_array()) return JsonType::kArray;
+  return element.is_object() ? JsonType::kObject : JsonType::kAbsent;
+}
+
+std::string Json::Place() const {
+  std::string place;
+  for (std::size_t at = place_; at != 0; at = state_->steps[at].from) {
+    const JsonState::Step& step = state_->steps[at];
+    place.insert(0, step.key_size
+                        ? (step.from != 0 ? "." : "") + state_->keys.substr(step.index, *step.key_size)
+                        : fmt::format("[{}]", step.index));
+  }
+  return place;
+}
+
 Json Json::operator[](std::string_view key) const {
-  Json member(*state_, std::nullopt, place_);
-  if (!place_.empty()) member.place_ += '.';
-  member.place_ += key;
+  Json member(*state_, std::nullopt,
+              state_->Add({place_, state_->keys.size(), static_cast<std::uint32_t>(key.size())}));
+  state_->keys += key;
   const auto object = As<simdjson::dom::object>("an object");
   simdjson::dom::element found;
   if (object && object->at_key(key).get(found) == simdjson::SUCCESS && !found.is_null()) {
@@ -60,8 +96,7 @@ std::vector<Json> Json::Items() const {
   if (const auto array = As<simdjson::dom::array>("an array")) {
     items.reserve(array->size());
     for (const simdjson::dom::element item : *array) {
-      items.push_back(
-          Json(*state_, std::bit_cast<Element>(item), fmt::format("{}[{}]", place_, items.size())));
+      items.push_back(Json(*state_, std::bit_cast<Element>(item), state_->Add({place_, items.size()})));
     }
   }
   return items;
@@ -111,7 +146,7 @@ void Json::ReadNumbers(std::span<float> out) const {
 
 Error Json::Reject(std::string_view problem) const {
   if (!state_->error)
-    state_->error = Malformed(fmt::format("{} {}", place_.empty() ? "the file" : place_, problem));
+    state_->error = Malformed(fmt::format("{} {}", place_ == 0 ? "the file" : Place(), problem));
   return *state_->error;
 }
 
@@ -132,7 +167,7 @@ Result<Json> JsonDocument::Parse(std::string_view text) {
     return Malformed(
         fmt::format("the glTF's JSON is cut short or not valid ({})", simdjson::error_message(code)));
   }
-  return Json(*state_, std::bit_cast<Json::Element>(root), {});
+  return Json(*state_, std::bit_cast<Json::Element>(root), 0);
 }
 
 }  // namespace galley::mesh::gltf

@@ -22,11 +22,14 @@ Error Malformed(std::string message);
 
 struct JsonState;
 
+enum class JsonType : std::uint8_t { kAbsent, kFlag, kNumber, kText, kArray, kObject };
+
 /// A value that may be absent. It and its text last as long as its document.
 class Json {
  public:
   explicit operator bool() const { return element_.has_value(); }
-  const std::string& Place() const { return place_; }
+  JsonType Type() const;
+  std::string Place() const;
 
   Json operator[](std::string_view key) const;
   Json Required(std::string_view key) const;
@@ -61,8 +64,8 @@ class Json {
   /// The bytes of a simdjson element. That header is slow to compile, so only json.cpp includes it.
   using Element = std::array<std::uintptr_t, 2>;
 
-  Json(JsonState& state, std::optional<Element> element, std::string place)
-      : state_(&state), element_(element), place_(std::move(place)) {}
+  Json(JsonState& state, std::optional<Element> element, std::size_t place)
+      : state_(&state), element_(element), place_(place) {}
 
   template <typename T>
   std::optional<T> As(std::string_view type_name) const;
@@ -70,7 +73,7 @@ class Json {
 
   JsonState* state_;
   std::optional<Element> element_;
-  std::string place_;
+  std::size_t place_;  ///< Its last step, in the document's list of them.
 };
 
 class JsonDocument {

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "base/try.h"
+#include "kinds/mesh/gltf/material_extensions.h"
 #include "kinds/mesh/gltf/samplers.h"
 #include "kinds/mesh/gltf/uri.h"
 
@@ -56,25 +57,52 @@ class MaterialReader {
     GALLEY_TRY(Bind(json["normalTexture"], texture_role::kNormal, material));
     GALLEY_TRY(Bind(json["occlusionTexture"], texture_role::kOcclusion, material));
     GALLEY_TRY(Bind(json["emissiveTexture"], texture_role::kEmissive, material));
+    const Json specular_glossiness = json["extensions"]["KHR_materials_pbrSpecularGlossiness"];
+    if (specular_glossiness && !pbr) GALLEY_TRY(Approximate(specular_glossiness, material));
+    GALLEY_TRY(KeepExtensions(json["extensions"], material));
     GALLEY_TRY(json.Check());
     return material;
   }
 
  private:
-  Status Bind(const Json& info, const char* role, SourceMaterial& material) {
+  /// Without this, an engine that knows only metallic-roughness would draw white metal.
+  Status Approximate(const Json& specular_glossiness, SourceMaterial& material) {
+    MaterialFactors& factors = material.canonical.factors;
+    factors.base_color = specular_glossiness["diffuseFactor"].Numbers(factors.base_color);
+    factors.metallic = 0;
+    factors.roughness = 1 - specular_glossiness["glossinessFactor"].Number(1);
+    return Bind(specular_glossiness["diffuseTexture"], texture_role::kBaseColor, material);
+  }
+
+  Status KeepExtensions(const Json& extensions, SourceMaterial& material) {
+    ExtensionMembers members = FlattenExtensions(extensions);
+    if (members.some_left_out) {
+      model_.Warn(
+          extensions.Place() + " has too many members, or too long a name for one, and some are left out",
+          "export the model without the extension that holds them");
+    }
+    material.canonical.parameters = std::move(members.parameters);
+    for (const auto& [role, info] : members.textures) GALLEY_TRY(Bind(info, role, material));
+    return {};
+  }
+
+  Status Bind(const Json& info, std::string role, SourceMaterial& material) {
     if (!info) return {};
     const std::optional<std::size_t> index = info["index"].IndexInto("textures", textures_.size());
     if (!index) return info["index"].Reject("is missing");
     const Json& texture = textures_[*index];
-    const std::optional<std::size_t> source = texture["source"].IndexInto("images", images_.size());
+    // An image beside a WebP is a fallback, which may be smaller or absent.
+    const Json webp = texture["extensions"]["EXT_texture_webp"]["source"];
+    const std::optional<std::size_t> source =
+        (webp ? webp : texture["source"]).IndexInto("images", images_.size());
     if (!source) {
-      model_.Warn(texture.Place() + " has no PNG or JPEG image, and is left out",
-                  "export the model with PNG or JPEG textures");
+      model_.Warn(texture.Place() + " has no PNG, JPEG or WebP image, and is left out",
+                  "export the model with PNG, JPEG or WebP textures");
       return {};
     }
     const Json transform = info["extensions"]["KHR_texture_transform"];
     TextureBinding binding{
-        .role = role,
+        .role = std::move(role),
         .uv_set = UvSet(transform["texCoord"] ? transform["texCoord"] : info["texCoord"]),
         .transform = {transform["offset"].Numbers<2>({0, 0}), transform["scale"].Numbers<2>({1, 1}),
                       transform["rotation"].Number(0)}};

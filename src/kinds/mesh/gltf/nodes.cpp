@@ -45,7 +45,7 @@ Error CycleError(const std::vector<Node>& nodes, const std::vector<std::size_t>&
 
 Result<std::vector<Node>> ReadNodes(const Json& root) {
   std::vector<Node> nodes;
-  for (Json& json : root["nodes"].Items()) nodes.push_back({std::move(json)});
+  for (const Json& json : root["nodes"].Items()) nodes.push_back({json});
   for (std::size_t i = 0; i < nodes.size(); ++i) {
     for (const Json& item : nodes[i].json["children"].Items()) {
       const std::optional<std::size_t> child = item.IndexInto("nodes", nodes.size());
@@ -75,6 +75,15 @@ Result<std::vector<std::size_t>> SceneNodes(const Json& root, const std::vector<
   }
   GALLEY_TRY(root.Check());
   return DepthFirst(nodes, roots);
+}
+
+std::vector<std::size_t> WithAncestors(const std::vector<Node>& nodes, std::vector<bool> wanted) {
+  std::vector<std::size_t> order = DepthFirst(nodes, Roots(nodes));
+  for (std::size_t i = order.size(); i-- > 0;) {
+    if (const auto parent = nodes[order[i]].parent; parent && wanted[order[i]]) wanted[*parent] = true;
+  }
+  std::erase_if(order, [&](std::size_t index) { return !wanted[index]; });
+  return order;
 }
 
 }  // namespace galley::mesh::gltf

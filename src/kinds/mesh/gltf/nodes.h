@@ -21,4 +21,7 @@ Result<std::vector<Node>> ReadNodes(const Json& root);
 /// The nodes of the default scene, else of the first, else all. Depth first, so parents come before children.
 Result<std::vector<std::size_t>> SceneNodes(const Json& root, const std::vector<Node>& nodes);
 
+/// The nodes that are `wanted`, and their ancestors, likewise in order.
+std::vector<std::size_t> WithAncestors(const std::vector<Node>& nodes, std::vector<bool> wanted);
+
 }  // namespace galley::mesh::gltf

@@ -11,27 +11,6 @@
 namespace galley::mesh {
 namespace {
 
-TextureRequest RequestFor(const TextureBinding& binding, const CanonicalMaterial& material) {
-  TextureRequest request{.usage = TextureUsage::kData};
-  request.wraps =
-      binding.sampler.wrap_u == TextureWrap::kRepeat || binding.sampler.wrap_v == TextureWrap::kRepeat;
-  if (binding.role == texture_role::kNormal) {
-    request.usage = TextureUsage::kNormal;
-  } else if (binding.role == texture_role::kEmissive) {
-    request.usage = TextureUsage::kColor;
-    request.ignores_alpha = true;
-  } else if (binding.role == texture_role::kBaseColor) {
-    request.usage = TextureUsage::kColor;
-    request.ignores_alpha = material.alpha_mode == AlphaMode::kOpaque;
-    // The cutoff applies to the texel times the factor, and the texture knows only the texel.
-    const float cutoff = material.factors.alpha_cutoff;
-    const float alpha = material.factors.base_color[3];
-    if (material.alpha_mode == AlphaMode::kMask && cutoff > 0 && cutoff <= alpha)
-      request.alpha_cutoff = cutoff / alpha;
-  }
-  return request;
-}
-
 /// The final name of each embedded image that is in use, by its index.
 std::map<std::size_t, std::string> NameImages(std::span<const SourceMaterial> materials,
                                               std::span<const std::string> material_names,

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "galley/bytes.h"
+#include "kinds/mesh/gltf/json.h"
+
+namespace galley::mesh::gltf {
+
+inline constexpr std::string_view kExtMeshopt = "EXT_meshopt_compression";
+inline constexpr std::string_view kKhrMeshopt = "KHR_meshopt_compression";
+
+/// Decodes a buffer view, given its extension object. `ErrorCode::kUnsupported` means data that may be sound,
+/// in a form that only the KHR extension has.
+Result<Bytes> DecodeMeshopt(const Json& packing, ByteSpan packed);
+
+}  // namespace galley::mesh::gltf
