@@ -2,10 +2,12 @@
 
 #include "base/try.h"
 #include "galley/builtin_kinds.h"
+#include "kinds/animation/module.h"
 #include "kinds/atlas/module.h"
 #include "kinds/environment/module.h"
 #include "kinds/material/module.h"
 #include "kinds/mesh/module.h"
+#include "kinds/skeleton/module.h"
 #include "kinds/texture/module.h"
 
 namespace galley {
@@ -16,6 +18,8 @@ std::vector<KindModule> MakeBuiltinModules() {
   modules.push_back(MakeEnvironmentModule());
   modules.push_back(MakeAtlasModule());
   modules.push_back(MakeMaterialModule());
+  modules.push_back(MakeSkeletonModule());
+  modules.push_back(MakeAnimationModule());
   modules.push_back(MakeMeshModule());
   return modules;
 }

@@ -1,1 +1,0 @@
-#include "kinds/animation/canonical.h"

@@ -1,1 +1,0 @@
-#include "kinds/skeleton/canonical.h"

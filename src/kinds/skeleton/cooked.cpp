@@ -1,0 +1,75 @@
+#include "kinds/skeleton/cooked.h"
+
+#include "base/try.h"
+#include "formats/skeleton_layout.h"
+#include "galley/skeleton_view.h"
+#include "geometry/engine_space.h"
+
+namespace galley {
+
+JointTransform WithAxes(const JointTransform& local, const Affine& axes) {
+  const auto squared = [](Vector v) { return Vector{v.x * v.x, v.y * v.y, v.z * v.z}; };
+  const Affine swaps{squared(axes.x), squared(axes.y), squared(axes.z)};
+  return {Narrow(axes.Direction(Widen(local.translation))),
+          Narrow(axes.Direction(Widen(local.rotation)) * (axes.Mirrors() ? -1 : 1), local.rotation[3]),
+          Narrow(swaps.Direction(Widen(local.scale)))};
+}
+
+Affine FromSpace(const Space& space) {
+  return ToSpace(space).Inverse().value_or(Affine());
+}
+
+Status CheckSkeleton(const CanonicalSkeleton& skeleton) {
+  if (skeleton.joints.size() > kMaxJoints || skeleton.weights.size() > kMaxJoints) {
+    return Unsupported("the model has more than " + std::to_string(kMaxJoints) + " joints or morph targets",
+                       "export it as several models");
+  }
+  for (std::size_t i = 0; i < skeleton.joints.size(); ++i) {
+    if (const auto parent = skeleton.joints[i].parent; parent && *parent >= i)
+      return Invalid("the joint \"" + skeleton.joints[i].name + "\" does not come after its parent");
+  }
+  return {};
+}
+
+Result<Bytes> CookSkeleton(const CanonicalSkeleton& skeleton, const Space& space) {
+  GALLEY_TRY(CheckSkeleton(skeleton));
+  skeleton_layout::Header header{.joint_count = static_cast<std::uint32_t>(skeleton.joints.size()),
+                                 .weight_count = static_cast<std::uint32_t>(skeleton.weights.size()),
+                                 .space = space};
+  std::string names;
+  const auto add_name = [&](const std::string& name) {
+    const std::uint64_t at =
+        skeleton_layout::WeightOffset(header.joint_count, header.weight_count) + names.size();
+    names += name;
+    return skeleton_layout::Name{static_cast<std::uint32_t>(at), static_cast<std::uint32_t>(name.size())};
+  };
+  const Affine axes = ToSpace(space);
+  ByteWriter writer;
+  writer.Write(header);
+  for (const CanonicalJoint& joint : skeleton.joints) {
+    writer.Write(skeleton_layout::Joint{
+        add_name(joint.name), joint.parent.value_or(skeleton_layout::kNoParent), WithAxes(joint.rest, axes)});
+  }
+  for (const CanonicalWeight& weight : skeleton.weights)
+    writer.Write(skeleton_layout::Weight{add_name(weight.name), weight.rest});
+  writer.Append(AsBytes(names));
+  header.file_size = static_cast<std::uint32_t>(writer.Size());
+  writer.Overwrite(0, header);
+  GALLEY_TRY(SkeletonView::Open(writer.View()));
+  return writer.Take();
+}
+
+Result<CanonicalSkeleton> DecodeSkeleton(ByteSpan cooked) {
+  GALLEY_ASSIGN(const SkeletonView view, SkeletonView::Open(cooked));
+  const Affine axes = FromSpace(view.GetSpace());
+  CanonicalSkeleton skeleton;
+  for (std::uint32_t i = 0; i < view.JointCount(); ++i) {
+    const SkeletonJoint joint = view.Joint(i);
+    skeleton.joints.push_back({std::string(joint.name), joint.parent, WithAxes(joint.rest, axes)});
+  }
+  for (std::uint32_t i = 0; i < view.WeightCount(); ++i)
+    skeleton.weights.push_back({std::string(view.Weight(i).name), view.Weight(i).rest});
+  return skeleton;
+}
+
+}  // namespace galley

@@ -1,0 +1,98 @@
+#include "kinds/skeleton/module.h"
+
+#include <charconv>
+#include <nlohmann/json.hpp>
+
+#include "base/text.h"
+#include "base/try.h"
+#include "galley/skeleton_view.h"
+#include "geometry/engine_space.h"
+#include "kinds/skeleton/cooked.h"
+#include "kinds/skeleton/json_values.h"
+
+namespace galley {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+class SkeletonCooker final : public Cooker {
+ public:
+  StepInfo Info() const override {
+    return {.name = std::string(kSkeletonKind), .version = 1, .settings = SpaceSettingSpecs()};
+  }
+
+  Result<Bytes> Cook(CookContext& context) const override {
+    const auto skeleton = Unpack<CanonicalSkeleton>(context.Product());
+    if (!skeleton) return Invalid("the imported skeleton is damaged", "delete .galley and cook again");
+    GALLEY_ASSIGN(const Space space, ChosenSpace(context.GetSettings()));
+    return CookSkeleton(*skeleton, space);
+  }
+};
+
+class SkeletonExporter final : public Exporter {
+ public:
+  Result<Json> Describe(const CookedAsset& asset) const override {
+    GALLEY_ASSIGN(const SkeletonView skeleton, SkeletonView::Open(asset.bytes));
+    Json json = {
+        {"space", DescribeAxes(skeleton.GetSpace())}, {"joints", Json::array()}, {"weights", Json::array()}};
+    for (std::uint32_t i = 0; i < skeleton.JointCount(); ++i)
+      json["joints"].push_back(ValidUtf8(skeleton.Joint(i).name));
+    for (std::uint32_t i = 0; i < skeleton.WeightCount(); ++i)
+      json["weights"].push_back(ValidUtf8(skeleton.Weight(i).name));
+    return json;
+  }
+
+  Result<Bytes> Export(const CookedAsset& asset, const ExportOptions& options) const override {
+    if (options.extension != "json")
+      return Unsupported("a skeleton cannot be exported as ." + options.extension,
+                         "use .json, or export its mesh as .glb");
+    GALLEY_ASSIGN(const SkeletonView skeleton, SkeletonView::Open(asset.bytes));
+    GALLEY_ASSIGN(Json json, Describe(asset));
+    for (std::uint32_t i = 0; i < skeleton.JointCount(); ++i) {
+      const SkeletonJoint joint = skeleton.Joint(i);
+      json["joints"][i] = {{"name", ValidUtf8(joint.name)},
+                           {"parent", joint.parent ? Json(*joint.parent) : Json()},
+                           {"translation", AsPrinted(joint.rest.translation)},
+                           {"rotation", AsPrinted(joint.rest.rotation)},
+                           {"scale", AsPrinted(joint.rest.scale)}};
+    }
+    for (std::uint32_t i = 0; i < skeleton.WeightCount(); ++i) {
+      const SkeletonWeight weight = skeleton.Weight(i);
+      json["weights"][i] = {{"name", ValidUtf8(weight.name)}, {"rest", AsPrinted(weight.rest)}};
+    }
+    return AsJsonFile(json);
+  }
+};
+
+}  // namespace
+
+double AsPrinted(float value) {
+  std::array<char, 32> text{};
+  const char* end = std::to_chars(text.data(), text.data() + text.size(), value).ptr;
+  double widened = 0;
+  std::from_chars(text.data(), end, widened);
+  return widened;
+}
+
+std::vector<double> AsPrinted(std::span<const float> values) {
+  std::vector<double> printed;
+  for (const float value : values) printed.push_back(AsPrinted(value));
+  return printed;
+}
+
+Json DescribeAxes(const Space& space) {
+  return {{"up", NameOf(space.up)},
+          {"forward", NameOf(space.forward)},
+          {"handedness", space.handedness == Handedness::kRight ? "right" : "left"}};
+}
+
+Bytes AsJsonFile(const Json& json) {
+  const std::string text = json.dump(2) + '\n';
+  return {text.begin(), text.end()};
+}
+
+KindModule MakeSkeletonModule() {
+  return {.cooker = std::make_unique<SkeletonCooker>(), .exporter = std::make_unique<SkeletonExporter>()};
+}
+
+}  // namespace galley
