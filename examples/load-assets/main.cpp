@@ -48,14 +48,15 @@ Status ShowCrate(std::string_view game_data) {
   if (!mesh) return mesh.GetError();
 
   // A game would decode straight into a mapped GPU buffer.
-  std::vector<std::uint32_t> indices(mesh->IndexCount());
-  if (Status decoded = mesh->DecodeIndices(indices); !decoded) return decoded;
+  const galley::MeshLod lod = mesh->Lod(0);
+  std::vector<std::uint32_t> indices(lod.IndexCount());
+  if (Status decoded = lod.DecodeIndices(indices); !decoded) return decoded;
 
-  std::cout << asset->Name() << ": " << indices.size() / 3 << " triangles, " << mesh->VertexCount()
+  std::cout << asset->Name() << ": " << indices.size() / 3 << " triangles, " << lod.VertexCount()
             << " vertices, parts:";
   for (std::uint32_t part = 0; part < mesh->PartCount(); ++part) std::cout << ' ' << mesh->Part(part).name;
   std::cout << '\n';
-  for (std::uint32_t slot = 0; slot < asset->DependencyCount(); ++slot) {
+  for (std::uint32_t slot = 0; slot < mesh->SlotCount(); ++slot) {
     if (Status shown = ShowMaterial(*asset, slot); !shown) return shown;
   }
   return {};

@@ -1,5 +1,9 @@
-// The cooked mesh: a header, then tables, names and meshoptimizer-coded buffers that it finds by offset.
-// A later version adds a table by growing the header, and leaves these records as they are.
+// The cooked mesh. Little-endian, with everything aligned to 4.
+//
+//   Header, and the tables and names that it points to
+//   a block for each level of detail, coarsest first, with the tables and buffers that its Lod points to
+//
+// Buffers are in meshoptimizer's codecs: version 0 for vertices and morph deltas, and version 1 for indices.
 #pragma once
 
 #include <array>
@@ -12,13 +16,14 @@
 namespace galley::mesh_layout {
 
 inline constexpr FormatTag kTag = {{'G', 'M', 'S', 'H'}, 1};
-inline constexpr std::uint32_t kNoParent = 0xffffffff;
+inline constexpr std::uint32_t kNone = 0xffffffff;
 inline constexpr std::uint32_t kMaxStride = 256;
+inline constexpr std::uint32_t kMaxMeshletVertices = 255;
 
 /// Leaves out index 65535, which restarts a strip in some graphics APIs whether or not one asks.
 inline constexpr std::uint32_t kMaxShortIndexVertices = 65535;
 
-/// `count` records at `offset` from the start of the file.
+/// `count` records at `offset` from the start of the file, or for those of a Lod, of its block.
 template <Plain Record>
 struct Table {
   std::uint32_t offset = 0;
@@ -40,9 +45,25 @@ struct Stream {
   Blob coded;
 };
 
+struct Lod {
+  Blob block;
+  float error = 0;
+  std::uint32_t vertex_count = 0;
+  std::uint32_t index_count = 0;
+  std::uint32_t meshlet_vertex_count = 0;
+  std::uint32_t delta_count = 0;
+  Table<Stream> streams;
+  Table<MeshRange> ranges;
+  Table<Meshlet> meshlets;
+  Table<MorphRun> morph_runs;
+  Blob coded_indices;
+  Blob coded_deltas;
+};
+
 struct Part {
   Blob name;
-  std::uint32_t parent = kNoParent;
+  std::uint32_t parent = kNone;
+  std::uint32_t joint = kNone;
   std::array<float, 3> pivot{};
   std::array<float, 9> axes{};
   Bounds bounds;
@@ -53,45 +74,42 @@ struct Slot {
   Bounds bounds;
 };
 
+struct MorphTarget {
+  Blob name;
+  std::uint32_t part = 0;
+  float weight = 0;
+};
+
 struct Header {
   FormatTag tag = kTag;
   std::uint32_t file_size = 0;
-  std::uint32_t vertex_count = 0;
-  std::uint32_t index_count = 0;
+  Space space;
   Bounds bounds;
+  std::uint32_t skeleton_slot = kNone;
   Table<VertexAttribute> attributes;
-  Table<Stream> streams;
-  Table<MeshLod> lods;
-  Table<MeshRange> ranges;
+  Table<std::uint32_t> strides;
+  Table<Lod> lods;  ///< Finest first.
   Table<Part> parts;
   Table<Slot> slots;
-  Blob coded_indices;
+  Table<JointBinding> bindings;
+  Table<MorphTarget> morph_targets;
 };
 
-static_assert(sizeof(Header) == 100 && sizeof(VertexAttribute) == 36 && sizeof(Stream) == 12);
-static_assert(sizeof(MeshLod) == 20 && sizeof(MeshRange) == 16 && sizeof(Part) == 84 && sizeof(Slot) == 32);
+static_assert(sizeof(Header) == 100 && sizeof(VertexAttribute) == 40 && sizeof(Lod) == 76 &&
+              sizeof(Part) == 88);
+static_assert(sizeof(MeshRange) == 24 && sizeof(Meshlet) == 48 && sizeof(MorphDelta) == 40 &&
+              sizeof(JointBinding) == 52);
 
 /// The bytes that one value takes, or zero for a format that does not exist.
 constexpr std::uint32_t SizeOf(VertexFormat format) {
-  switch (format) {
-    case VertexFormat::kUint16x2:
-    case VertexFormat::kUnorm8x4:
-    case VertexFormat::kSnorm8x4:
-      return 4;
-    case VertexFormat::kFloat32x2:
-    case VertexFormat::kUint16x4:
-    case VertexFormat::kUnorm16x4:
-    case VertexFormat::kSnorm16x4:
-      return 8;
-    case VertexFormat::kFloat32x3:
-      return 12;
-    case VertexFormat::kFloat32x4:
-      return 16;
-  }
-  return 0;
+  constexpr std::array<std::uint32_t, 15> kSizes = {8, 12, 16, 4, 8, 4, 4, 8, 4, 4, 8, 4, 4, 8, 4};
+  return static_cast<std::size_t>(format) < kSizes.size() ? kSizes[static_cast<std::size_t>(format)] : 0;
 }
 
-/// Checks the header and every table against the file and each other.
-Status Check(ByteSpan file);
+/// Checks the header and every table that is there. Returns the finest level that is.
+Result<std::uint32_t> Check(const SlicedBytes& file);
+
+/// Of a file that has passed Check: a slice for each level.
+std::vector<SliceInfo> Slices(ByteSpan file);
 
 }  // namespace galley::mesh_layout

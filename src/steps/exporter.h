@@ -12,9 +12,27 @@
 
 namespace galley {
 
+struct LibraryAsset {
+  std::string name;
+  Bytes bytes;
+  std::vector<AssetId> slots;
+};
+
+/// The rest of a cook, for an export that takes in other assets.
+class AssetLibrary {
+ public:
+  virtual ~AssetLibrary() = default;
+
+  virtual Result<LibraryAsset> Read(AssetId id) const = 0;
+
+  /// The assets of `kind` that refer to `id`, in order of name.
+  virtual std::vector<AssetId> UsersOf(AssetId id, std::string_view kind) const = 0;
+};
+
 struct CookedAsset {
   ByteSpan bytes;
   std::span<const AssetId> slots;  ///< What each reference slot resolves to.
+  const AssetLibrary* others = nullptr;
 };
 
 struct ExportOptions {

@@ -9,18 +9,42 @@
 namespace galley::cli {
 namespace {
 
+class CatalogLibrary final : public AssetLibrary {
+ public:
+  explicit CatalogLibrary(const Catalog& catalog) : catalog_(catalog) {}
+
+  Result<LibraryAsset> Read(AssetId id) const override {
+    GALLEY_ASSIGN(const ManifestAsset asset, catalog_.FindAsset(id.ToString()));
+    Result<Bytes> bytes = catalog_.ReadCooked(asset);
+    if (!bytes) return Within(std::string(asset.name), bytes.GetError());
+    return LibraryAsset{
+        std::string(asset.name), *std::move(bytes), {asset.dependencies.begin(), asset.dependencies.end()}};
+  }
+
+  std::vector<AssetId> UsersOf(AssetId id, std::string_view kind) const override {
+    std::vector<AssetId> users;
+    for (const ManifestAsset& asset : catalog_.Assets()) {
+      if (asset.kind == kind && std::ranges::count(asset.dependencies, id) > 0) users.push_back(asset.id);
+    }
+    return users;
+  }
+
+ private:
+  const Catalog& catalog_;
+};
+
 class Export final : public Command {
  public:
   CommandSpec Spec() override {
-    return {"export",
-            "Decode an asset's cooked bytes to an ordinary file",
-            {{"ASSET", "An id, a name, or a source's path", &asset_, Argument::Need::kRequired},
-             {"-o,--output",
-              "A .png, .exr, .dds or .ktx2 for a texture; .glb for a mesh; .json for a material or atlas",
-              &output_, Argument::Need::kRequired},
-             {"--mip", "Which mip level. Default: 0, the largest", &mip_},
-             {"--lod", "Which level of detail. Default: 0, the finest", &lod_},
-             platform_.Spec()}};
+    return {
+        "export",
+        "Decode an asset's cooked bytes to an ordinary file",
+        {{"ASSET", "An id, a name, or a source's path", &asset_, Argument::Need::kRequired},
+         {"-o,--output", "A .png, .exr, .dds or .ktx2 for a texture; .glb for a mesh; .json for other kinds",
+          &output_, Argument::Need::kRequired},
+         {"--mip", "Which mip level. Default: 0, the largest", &mip_},
+         {"--lod", "Which level of detail. Default: 0, the finest", &lod_},
+         platform_.Spec()}};
   }
 
   Result<ExitCode> Run(const CommonOptions& common) override {
@@ -31,8 +55,9 @@ class Export final : public Command {
     if (!exporter) return Unsupported(fmt::format("galley cannot export a {}", asset->kind));
     const Result<Bytes> cooked = catalog.ReadCooked(*asset);
     if (!cooked) return Fail(common, asset->name, cooked.GetError());
+    const CatalogLibrary library(catalog);
     const Result<Bytes> file =
-        exporter->Export({*cooked, asset->dependencies}, {ExtensionOf(output_), mip_, lod_});
+        exporter->Export({*cooked, asset->dependencies, &library}, {ExtensionOf(output_), mip_, lod_});
     if (!file) return Within(std::string(asset->name), file.GetError());
     GALLEY_TRY(WriteOutput(DiskPath(output_), *file, catalog.GetProject().root / asset->source));
 

@@ -25,11 +25,38 @@ std::size_t GlbWriter::AddIndices(std::span<const std::uint32_t> indices) {
       fmt::format(R"("componentType":{},"count":{},"type":"SCALAR")", gltf::kUnsignedInt, indices.size()));
 }
 
-std::size_t GlbWriter::Add(ByteSpan data, std::uint32_t target, const std::string& accessor_members) {
-  views_.push_back(fmt::format(R"({{"buffer":0,"byteOffset":{},"byteLength":{},"target":{}}})",
-                               binary_.Size(), data.size(), target));
-  accessors_.push_back(fmt::format(R"({{"bufferView":{},{}}})", accessors_.size(), accessor_members));
+std::size_t GlbWriter::AddJoints(std::span<const std::uint16_t> joints) {
+  return Add(
+      BytesOf(joints), gltf::kArrayBuffer,
+      fmt::format(R"("componentType":{},"count":{},"type":"VEC4")", gltf::kUnsignedShort, joints.size() / 4));
+}
+
+std::size_t GlbWriter::AddNumbers(std::span<const float> numbers, std::size_t components) {
+  const std::string type = components == 1    ? "SCALAR"
+                           : components == 16 ? "MAT4"
+                                              : fmt::format("VEC{}", components);
+  return Add(BytesOf(numbers), std::nullopt,
+             fmt::format(R"("componentType":{},"count":{},"type":"{}")", gltf::kFloat,
+                         numbers.size() / components, type));
+}
+
+std::size_t GlbWriter::AddTimes(std::span<const float> times) {
+  return Add(BytesOf(times), std::nullopt,
+             fmt::format(R"("componentType":{},"count":{},"type":"SCALAR","min":[{:.17g}],"max":[{:.17g}])",
+                         gltf::kFloat, times.size(), times.front(), times.back()));
+}
+
+std::size_t GlbWriter::AddView(ByteSpan data, std::optional<std::uint32_t> target) {
+  views_.push_back(fmt::format(R"({{"buffer":0,"byteOffset":{},"byteLength":{}{}}})", binary_.Size(),
+                               data.size(), target ? fmt::format(R"(,"target":{})", *target) : ""));
   binary_.Append(data);
+  binary_.AlignTo(4);
+  return views_.size() - 1;
+}
+
+std::size_t GlbWriter::Add(ByteSpan data, std::optional<std::uint32_t> target,
+                           const std::string& accessor_members) {
+  accessors_.push_back(fmt::format(R"({{"bufferView":{},{}}})", AddView(data, target), accessor_members));
   return accessors_.size() - 1;
 }
 

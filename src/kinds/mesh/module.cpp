@@ -2,7 +2,7 @@
 
 #include "kinds/mesh/assimp_step.h"
 #include "kinds/mesh/cook/cooker.h"
-#include "kinds/mesh/exporter.h"
+#include "kinds/mesh/export/exporter.h"
 #include "kinds/mesh/gltf/importer.h"
 
 namespace galley {

@@ -16,22 +16,6 @@
 namespace galley {
 namespace {
 
-Result<Bytes> WritePng(const Image& image) {
-  png_image png{};
-  png.version = PNG_IMAGE_VERSION;
-  png.width = image.Size().width;
-  png.height = image.Size().height;
-  png.format = PNG_FORMAT_RGBA;
-  png.flags = PNG_IMAGE_FLAG_FAST;
-  png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(png);
-  Bytes file(size);
-  if (png_image_write_to_memory(&png, file.data(), &size, 0, image.Pixels().data(), 0, nullptr) == 0) {
-    return Error{ErrorCode::kSystem, fmt::format("the PNG could not be written: {}", png.message)};
-  }
-  file.resize(size);
-  return file;
-}
-
 Bytes WriteKtx2(const TextureView& texture, std::uint32_t first_mip, ByteSpan whole) {
   const TextureMip top = texture.Mip(first_mip);
   Ktx2File file = MakeKtx2({texture.Format(), texture.IsSrgb(), top.width, top.height,
@@ -92,6 +76,22 @@ Result<Image> DecodeMip(const TextureView& texture, std::uint32_t mip, bool is_n
     for (Pixel& pixel : image.Pixels()) pixel |= ChannelOf(pixel, 0) * MakePixel(0, 1, 1, 0);
   }
   return image;
+}
+
+Result<Bytes> WritePng(const Image& image) {
+  png_image png{};
+  png.version = PNG_IMAGE_VERSION;
+  png.width = image.Size().width;
+  png.height = image.Size().height;
+  png.format = PNG_FORMAT_RGBA;
+  png.flags = PNG_IMAGE_FLAG_FAST;
+  png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(png);
+  Bytes file(size);
+  if (png_image_write_to_memory(&png, file.data(), &size, 0, image.Pixels().data(), 0, nullptr) == 0) {
+    return Error{ErrorCode::kSystem, fmt::format("the PNG could not be written: {}", png.message)};
+  }
+  file.resize(size);
+  return file;
 }
 
 Result<Bytes> MakeThumbnail(ByteSpan ktx2) {

@@ -18,6 +18,7 @@ Result<Image> DecodeMip(const TextureView& texture, std::uint32_t mip, bool is_n
 /// A PNG at most 128 pixels a side.
 Result<Bytes> MakeThumbnail(ByteSpan ktx2);
 
+Result<Bytes> WritePng(const Image& image);
 Result<Bytes> WriteDds(const TextureView& texture, std::uint32_t first_mip);
 Bytes WriteExr(const HalfImage& image);
 

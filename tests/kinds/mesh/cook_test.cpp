@@ -32,13 +32,13 @@ TEST(MeshCook, WeldsEqualCornersAndKeepsHardEdges) {
   GltfBuilder gltf;
   gltf.Node(gltf.UnitCube());
   const CookedMesh cooked(Ok(ImportGltf(gltf.Glb())));
-  EXPECT_EQ(cooked.View().VertexCount(), 24);
-  EXPECT_EQ(cooked.View().IndexSize(), 2);
+  EXPECT_EQ(cooked.View().Lod(0).VertexCount(), 24);
+  EXPECT_EQ(cooked.View().Lod(0).IndexSize(), 2);
 }
 
 TEST(MeshCook, SplitsVerticesAtAMirroredSeam) {
   const CookedMesh cooked(Butterfly());
-  EXPECT_EQ(cooked.View().VertexCount(), 6);
+  EXPECT_EQ(cooked.View().Lod(0).VertexCount(), 6);
   EXPECT_EQ(std::ranges::count(cooked.Corners(VertexSemantic::kTangent), Float4{1, 0, 0, 1}), 3);
   EXPECT_EQ(std::ranges::count(cooked.Corners(VertexSemantic::kTangent), Float4{-1, 0, 0, -1}), 3);
 }
@@ -88,7 +88,7 @@ TEST(MeshCook, SettingsChooseFormats) {
   Settings settings;
   settings.Set("position_error", 0.0);
   settings.Set("normal_error", 0.01);
-  settings.Set("tangents", false);
+  settings.Set("vertex_layout", "position normal");
   const CookedMesh cooked(Triangles({0, 0, 0, 1.2345F, 0, 0, 0, 1, 0}), settings);
   EXPECT_EQ(Highest(cooked, VertexSemantic::kPosition), 1.2345F);
   EXPECT_EQ(cooked.Format(VertexSemantic::kNormal), VertexFormat::kSnorm16x4);
@@ -111,9 +111,9 @@ TEST(MeshCook, WidensIndicesPast65535Vertices) {
     positions.insert(positions.end(), {0, 0, z, 1, 0, z, 0, 1, z});
   }
   const CookedMesh cooked(Triangles(positions));
-  EXPECT_EQ(cooked.View().IndexSize(), 4);
-  std::vector<std::uint16_t> narrow(cooked.View().IndexCount());
-  EXPECT_FALSE(cooked.View().DecodeIndices(narrow));
+  EXPECT_EQ(cooked.View().Lod(0).IndexSize(), 4);
+  std::vector<std::uint16_t> narrow(cooked.View().Lod(0).IndexCount());
+  EXPECT_FALSE(cooked.View().Lod(0).DecodeIndices(narrow));
   EXPECT_EQ(cooked.VectorArea().z, 21846 / 2);
 }
 

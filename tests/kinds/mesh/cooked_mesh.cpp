@@ -40,11 +40,12 @@ Result<Imported> ImportGltf(Bytes source, Files files) {
   return ImportWith(*MakeMeshModule().importers.front(), "glb", std::move(source), std::move(files));
 }
 
-CookedMesh::CookedMesh(const Imported& model, Settings settings) {
+CookedMesh::CookedMesh(const Imported& model, Settings settings, std::string_view name) {
   FakeCookContext context;
-  context.product = model.Get("mesh").product;
+  context.product = model.Get("mesh", name).product;
   context.settings = std::move(settings);
   bytes = Ok(MakeMeshModule().cooker->Cook(context));
+  warnings = context.warnings;
 }
 
 VertexFormat CookedMesh::Format(VertexSemantic semantic) const {
@@ -53,15 +54,16 @@ VertexFormat CookedMesh::Format(VertexSemantic semantic) const {
   return attribute->format;
 }
 
-std::vector<Float4> CookedMesh::Corners(VertexSemantic semantic) const {
+std::vector<Float4> CookedMesh::Corners(VertexSemantic semantic, std::uint32_t level) const {
   const MeshView view = View();
+  const MeshLod lod = view.Lod(level);
   const auto attribute = view.FindAttribute(semantic);
   if (!attribute) throw std::runtime_error("the mesh lacks the attribute");
   const std::size_t stride = view.Stride(attribute->stream);
-  Bytes vertices(view.VertexCount() * stride);
-  Ok(view.DecodeVertices(attribute->stream, vertices));
-  std::vector<std::uint32_t> indices(view.IndexCount());
-  Ok(view.DecodeIndices(indices));
+  Bytes vertices(lod.VertexCount() * stride);
+  Ok(lod.DecodeVertices(attribute->stream, vertices));
+  std::vector<std::uint32_t> indices(lod.IndexCount());
+  Ok(lod.DecodeIndices(indices));
   std::vector<Float4> corners;
   corners.reserve(indices.size());
   for (const std::uint32_t index : indices)

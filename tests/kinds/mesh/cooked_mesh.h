@@ -27,13 +27,13 @@ Result<Imported> ImportWith(const Importer& importer, std::string extension, Byt
 Result<Imported> ImportGltf(Bytes source, Files files = {});
 
 struct CookedMesh {
-  explicit CookedMesh(const Imported& model, Settings settings = {});
+  explicit CookedMesh(const Imported& model, Settings settings = {}, std::string_view name = {});
 
   MeshView View() const { return Ok(MeshView::Open(bytes)); }
   VertexFormat Format(VertexSemantic semantic) const;
 
   /// An attribute's value at each corner of each triangle.
-  std::vector<Float4> Corners(VertexSemantic semantic) const;
+  std::vector<Float4> Corners(VertexSemantic semantic, std::uint32_t level = 0) const;
 
   /// Positive when the faces of a closed shape point outward.
   double SignedVolume() const;
@@ -42,6 +42,7 @@ struct CookedMesh {
   Vector VectorArea() const;
 
   Bytes bytes;
+  std::vector<std::string> warnings;
 };
 
 }  // namespace galley::test

@@ -1,132 +1,84 @@
 #include "kinds/mesh/cook/encode.h"
 
-#include <meshoptimizer.h>
-
 #include <limits>
-#include <mutex>
 
 #include "base/try.h"
-#include "formats/mesh_layout.h"
+#include "kinds/mesh/cook/encode_level.h"
+#include "kinds/mesh/cook/extent.h"
 
 namespace galley::mesh {
 namespace {
 
-/// All surfaces in one vertex buffer and one index buffer.
-struct Joined {
-  ByteWriter vertices;
-  std::vector<std::uint32_t> indices;
-  std::vector<MeshRange> ranges;
-};
-
-Joined Join(std::span<const PackedSurface> surfaces, std::size_t stride) {
-  Joined joined;
-  for (const PackedSurface& surface : surfaces) {
-    std::vector<MeshRange>& ranges = joined.ranges;
-    if (ranges.empty() || ranges.back().part != surface.part ||
-        ranges.back().material_slot != surface.material_slot) {
-      ranges.push_back(
-          {surface.part, surface.material_slot, static_cast<std::uint32_t>(joined.indices.size())});
-    }
-    ranges.back().index_count += static_cast<std::uint32_t>(surface.indices.size());
-    const auto base = static_cast<std::uint32_t>(joined.vertices.Size() / stride);
-    for (const std::uint32_t index : surface.indices) joined.indices.push_back(base + index);
-    joined.vertices.Append(surface.vertices);
-  }
-  return joined;
-}
-
-/// The library's defaults change between releases, and it keeps them in globals.
-void PinCodecVersions() {
-  static std::once_flag once;
-  std::call_once(once, [] {
-    meshopt_encodeVertexVersion(0);
-    meshopt_encodeIndexVersion(1);
-  });
-}
-
-Bytes CodeVertices(ByteSpan vertices, std::size_t stride) {
-  const std::size_t count = vertices.size() / stride;
-  Bytes coded(meshopt_encodeVertexBufferBound(count, stride));
-  coded.resize(meshopt_encodeVertexBuffer(coded.data(), coded.size(), vertices.data(), count, stride));
-  return coded;
-}
-
-Bytes CodeIndices(std::span<const std::uint32_t> indices, std::size_t vertex_count) {
-  Bytes coded(meshopt_encodeIndexBufferBound(indices.size(), vertex_count));
-  coded.resize(meshopt_encodeIndexBuffer(coded.data(), coded.size(), indices.data(), indices.size()));
-  return coded;
-}
-
-template <typename Record>
-mesh_layout::Table<Record> Append(ByteWriter& file, const std::vector<Record>& records) {
-  file.AlignTo(alignof(Record));
-  const auto offset = static_cast<std::uint32_t>(file.Size());
-  file.Append(BytesOf(records));
-  return {offset, static_cast<std::uint32_t>(records.size())};
-}
-
 mesh_layout::Blob AppendName(ByteWriter& file, const std::string& name) {
-  return Append(file, Bytes(name.begin(), name.end()));
+  return AppendTable(file, Bytes(name.begin(), name.end()));
 }
 
 Bounds BoundsOf(const Extent<3>& extent, Float3 when_empty = {}) {
   return extent.IsEmpty() ? Bounds{when_empty, when_empty} : Bounds{extent.min, extent.max};
 }
 
-mesh_layout::Table<mesh_layout::Part> AppendParts(ByteWriter& file, std::span<const Part> parts,
-                                                  std::span<const PackedSurface> surfaces) {
-  std::vector<Extent<3>> extents(parts.size());
-  for (const PackedSurface& surface : surfaces) extents[surface.part].Include(surface.extent);
-  std::vector<mesh_layout::Part> records;
-  for (const Part& part : parts) {
-    records.push_back({AppendName(file, part.name), part.parent.value_or(mesh_layout::kNoParent), part.pivot,
-                       part.axes, BoundsOf(extents[records.size()], part.pivot)});
+void AppendPartsAndSlots(const CanonicalMesh& mesh, const Level& full, const VertexLayout& layout,
+                         mesh_layout::Header& header, ByteWriter& file) {
+  Extent<3> whole;
+  std::vector<Extent<3>> of_part(mesh.parts.size());
+  std::vector<Extent<3>> of_slot(mesh.material_slots.size());
+  for (std::size_t i = 0; i < mesh.surfaces.size(); ++i) {
+    Extent<3> extent;
+    for (const Float3& position : PositionsOf(full.surfaces[i], layout)) extent.Include(position);
+    for (Extent<3>* each :
+         {&whole, &of_part[mesh.surfaces[i].part], &of_slot[mesh.surfaces[i].material_slot]})
+      each->Include(extent);
   }
-  return Append(file, records);
+  header.bounds = BoundsOf(whole);
+
+  std::vector<mesh_layout::Part> parts;
+  for (const Part& part : mesh.parts) {
+    parts.push_back({AppendName(file, part.name), part.parent.value_or(mesh_layout::kNone),
+                     part.joint.value_or(mesh_layout::kNone), part.pivot, part.axes,
+                     BoundsOf(of_part[parts.size()], part.pivot)});
+  }
+  header.parts = AppendTable(file, parts);
+  std::vector<mesh_layout::Slot> slots;
+  for (const std::string& name : mesh.material_slots)
+    slots.push_back({AppendName(file, name), BoundsOf(of_slot[slots.size()])});
+  header.slots = AppendTable(file, slots);
 }
 
-mesh_layout::Table<mesh_layout::Slot> AppendSlots(ByteWriter& file, std::span<const std::string> names,
-                                                  std::span<const PackedSurface> surfaces) {
-  std::vector<Extent<3>> extents(names.size());
-  for (const PackedSurface& surface : surfaces) extents[surface.material_slot].Include(surface.extent);
-  std::vector<mesh_layout::Slot> records;
-  for (const std::string& name : names)
-    records.push_back({AppendName(file, name), BoundsOf(extents[records.size()])});
-  return Append(file, records);
+void AppendRig(const CanonicalMesh& mesh, mesh_layout::Header& header, ByteWriter& file) {
+  if (mesh.has_skeleton) header.skeleton_slot = static_cast<std::uint32_t>(mesh.material_slots.size());
+  header.bindings = AppendTable(file, mesh.bindings);
+  std::vector<mesh_layout::MorphTarget> targets;
+  for (const MorphTarget& target : mesh.morph_targets)
+    targets.push_back({AppendName(file, target.name), target.part, target.weight});
+  header.morph_targets = AppendTable(file, targets);
 }
 
 }  // namespace
 
-Result<Bytes> Encode(std::span<const PackedSurface> surfaces, const VertexLayout& layout,
-                     std::span<const Part> parts, std::span<const std::string> material_slots) {
-  PinCodecVersions();
-  const Joined joined = Join(surfaces, layout.stride);
-  Extent<3> extent;
-  for (const PackedSurface& surface : surfaces) extent.Include(surface.extent);
-  std::vector<VertexAttribute> attributes;
-  for (const LaidOutAttribute& attribute : layout.attributes) attributes.push_back(attribute.stored);
-
-  mesh_layout::Header header{
-      .vertex_count = static_cast<std::uint32_t>(joined.vertices.Size() / layout.stride),
-      .index_count = static_cast<std::uint32_t>(joined.indices.size()),
-      .bounds = BoundsOf(extent)};
+Result<Bytes> Encode(const CanonicalMesh& mesh, std::span<const Level> levels, const VertexLayout& layout,
+                     const Space& space) {
+  mesh_layout::Header header{.space = space};
   ByteWriter file;
   file.Write(header);
-  header.attributes = Append(file, attributes);
-  header.ranges = Append(file, joined.ranges);
-  header.lods =
-      Append<MeshLod>(file, {{0, header.ranges.count, header.index_count / 3, header.vertex_count}});
-  header.parts = AppendParts(file, parts, surfaces);
-  header.slots = AppendSlots(file, material_slots, surfaces);
-  header.coded_indices = Append(file, CodeIndices(joined.indices, header.vertex_count));
-  const mesh_layout::Blob coded_vertices = Append(file, CodeVertices(joined.vertices.View(), layout.stride));
-  header.streams = Append<mesh_layout::Stream>(file, {{layout.stride, coded_vertices}});
-  if (file.Size() > std::numeric_limits<std::uint32_t>::max()) {
-    return Unsupported("the cooked mesh would be larger than 4 GB", "export it as several models");
+  std::vector<VertexAttribute> attributes;
+  for (const LaidOutAttribute& attribute : layout.attributes) attributes.push_back(attribute.stored);
+  header.attributes = AppendTable(file, attributes);
+  header.strides = AppendTable(file, layout.strides);
+  header.lods = AppendTable(file, std::vector<mesh_layout::Lod>(levels.size()));
+  AppendPartsAndSlots(mesh, levels.front(), layout, header, file);
+  AppendRig(mesh, header, file);
+
+  for (std::size_t i = levels.size(); i-- > 0;) {
+    ByteWriter block;
+    mesh_layout::Lod lod = EncodeLevel(mesh, levels[i], layout, block);
+    lod.block = AppendTable(file, block.Take());
+    file.Overwrite(header.lods.offset + i * sizeof(lod), lod);
   }
+  if (file.Size() > std::numeric_limits<std::uint32_t>::max())
+    return Unsupported("the cooked mesh would be larger than 4 GB", "export it as several models");
   header.file_size = static_cast<std::uint32_t>(file.Size());
   file.Overwrite(0, header);
-  GALLEY_TRY(mesh_layout::Check(file.View()));
+  GALLEY_TRY(MeshView::Open(file.View()));
   return file.Take();
 }
 

@@ -1,15 +1,12 @@
+// Writes the bytes of a cooked mesh.
 #pragma once
 
-#include <span>
-#include <string>
-
-#include "galley/result.h"
 #include "kinds/mesh/cook/packed_surface.h"
 
 namespace galley::mesh {
 
-/// Writes the file of formats/mesh_layout.h. Surfaces must be in order of material slot, then part.
-Result<Bytes> Encode(std::span<const PackedSurface> surfaces, const VertexLayout& layout,
-                     std::span<const Part> parts, std::span<const std::string> material_slots);
+/// `levels` start with the finest. Of its surfaces, `mesh` need only give the parts, slots and morphs.
+Result<Bytes> Encode(const CanonicalMesh& mesh, std::span<const Level> levels, const VertexLayout& layout,
+                     const Space& space);
 
 }  // namespace galley::mesh

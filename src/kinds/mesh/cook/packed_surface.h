@@ -5,26 +5,36 @@
 #include <vector>
 
 #include "kinds/mesh/canonical.h"
-#include "kinds/mesh/cook/extent.h"
 #include "kinds/mesh/cook/vertex_layout.h"
 
 namespace galley::mesh {
 
 struct PackedSurface {
-  std::uint32_t part = 0;
-  std::uint32_t material_slot = 0;
   std::vector<std::uint32_t> indices;
-  Bytes vertices;
-  Extent<3> extent;  ///< Of the positions as they decode.
+  Bytes vertices;                 ///< Whole, and all in use.
+  std::vector<Meshlet> meshlets;  ///< With no first vertex yet, and a first index within the surface.
 };
 
-/// Where the layout has an attribute that the surface lacks, UVs are zero and colours white.
-PackedSurface Quantize(const Surface& surface, const VertexLayout& layout);
+/// One level of detail: a PackedSurface for each of the mesh's surfaces.
+struct Level {
+  std::vector<PackedSurface> surfaces;
+  float error = 0;
+};
 
 /// Merges vertices whose bytes are equal. After quantising, that includes those that differed only by noise.
-void WeldVertices(PackedSurface& surface, std::size_t stride);
+void WeldVertices(PackedSurface& surface, const VertexLayout& layout);
 
-/// Orders triangles for the vertex cache, then vertices by first use.
-void OrderForGpu(PackedSurface& surface, std::size_t stride);
+void OrderForVertexCache(PackedSurface& surface, const VertexLayout& layout);
+
+/// Those of `vertices` that `indices` use, in order of first use.
+PackedSurface KeepUsed(std::vector<std::uint32_t> indices, ByteSpan vertices, const VertexLayout& layout);
+
+/// As they decode.
+std::vector<Float3> PositionsOf(const PackedSurface& surface, const VertexLayout& layout);
+Float4 ReadAttribute(const PackedSurface& surface, const VertexLayout& layout,
+                     const LaidOutAttribute& attribute, std::size_t vertex);
+
+/// Where a vertex's deltas are in its surface's morphs.
+std::uint32_t MorphRowOf(const PackedSurface& surface, const VertexLayout& layout, std::size_t vertex);
 
 }  // namespace galley::mesh

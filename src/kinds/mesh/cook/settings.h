@@ -2,34 +2,39 @@
 
 #include <vector>
 
+#include "galley/result.h"
 #include "galley/settings.h"
+#include "galley/space.h"
+#include "kinds/mesh/cook/layout_text.h"
 
 namespace galley::mesh {
+
+struct LodSettings {
+  std::size_t most_levels = 8;  ///< With the full mesh.
+  double ratio = 0.5;           ///< Of each level's triangles to the last one's.
+  double most_error = 0.1;      ///< As a share of the mesh's longest side.
+  bool locks_borders = false;
+};
+
+struct MeshletSettings {
+  std::size_t vertices = 64;
+  std::size_t triangles = 124;
+};
 
 /// Each error is the most that quantising may move a value. Zero keeps floats as they are.
 struct MeshSettings {
   double position_error = 0.0001;  ///< In metres, along each axis.
   double uv_error = 1.0 / 32768;   ///< An eighth of a texel at 4096.
   double normal_error = 0.5;       ///< In degrees, for tangents too.
-  bool tangents = true;
+  std::vector<WantedAttribute> attributes;
+  Space space;
+  LodSettings lods;
+  std::optional<MeshletSettings> meshlets;
 
-  static std::vector<SettingSpec> Specs() {
-    return {{.name = "position_error", .type = SettingType::kNumber, .min = 0, .max = 1},
-            {.name = "uv_error", .type = SettingType::kNumber, .min = 0, .max = 1},
-            {.name = "normal_error", .type = SettingType::kNumber, .min = 0, .max = 90},
-            {.name = "tangents", .type = SettingType::kBool}};
-  }
+  static std::vector<SettingSpec> Specs();
+  static Result<MeshSettings> From(const Settings& chosen);
 
-  static MeshSettings From(const Settings& chosen) {
-    const auto number = [&](std::string_view name, double fallback) {
-      if (const auto whole = chosen.Get<std::int64_t>(name)) return static_cast<double>(*whole);
-      return chosen.Get<double>(name).value_or(fallback);
-    };
-    const MeshSettings defaults;
-    return {number("position_error", defaults.position_error), number("uv_error", defaults.uv_error),
-            number("normal_error", defaults.normal_error),
-            chosen.Get<bool>("tangents").value_or(defaults.tangents)};
-  }
+  const WantedAttribute* Find(VertexSemantic semantic) const;
 };
 
 }  // namespace galley::mesh

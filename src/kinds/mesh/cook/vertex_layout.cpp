@@ -1,7 +1,10 @@
 #include "kinds/mesh/cook/vertex_layout.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
+#include "base/try.h"
 #include "formats/mesh_layout.h"
 #include "kinds/mesh/cook/extent.h"
 
@@ -24,83 +27,170 @@ Grid ChooseGrid(double span, double error, double fewest_steps) {
   return {step >= kFinestStep ? step : 0};
 }
 
-template <std::size_t Size>
-LaidOutAttribute OnGrid(VertexSemantic semantic, const Extent<Size>& extent, double error,
-                        double fewest_steps) {
-  double span = 0;
-  for (std::size_t i = 0; i < Size; ++i) span = std::max(span, double{extent.max[i]} - extent.min[i]);
-  const Grid grid = ChooseGrid(span, error, fewest_steps);
+LaidOutAttribute Unscaled(VertexSemantic semantic, NumberFormat format, std::size_t components) {
+  using enum VertexFormat;
+  // In the order of NumberFormat. Every attribute takes a multiple of four bytes.
+  constexpr std::array kPairs = {kFloat32x2, kFloat16x2, kUint8x4,   kUint16x2, kUnorm8x4, kUnorm16x2,
+                                 kSnorm8x4,  kSnorm10x3, kSnorm16x2, kSnorm8x4, kSnorm16x2};
+  constexpr std::array kFours = {kFloat32x4, kFloat16x4, kUint8x4,   kUint16x4, kUnorm8x4, kUnorm16x4,
+                                 kSnorm8x4,  kSnorm10x3, kSnorm16x4, kSnorm8x4, kSnorm16x4};
+  const bool is_folded = format >= NumberFormat::kOct8;
+  const bool is_pair = components == 2 || (is_folded && components == 3);
+  const VertexFormat stored = components == 3 && format == NumberFormat::kFloat32
+                                  ? kFloat32x3
+                                  : (is_pair ? kPairs : kFours)[static_cast<std::size_t>(format)];
+  return {{semantic, stored, is_folded ? VertexEncoding::kOctahedral : VertexEncoding::kPlain}};
+}
 
-  VertexAttribute integers{semantic, Size == 2 ? VertexFormat::kUint16x2 : VertexFormat::kUint16x4};
+template <std::size_t Size>
+bool FitsSixteenBits(const Extent<Size>& extent, Grid grid) {
   for (std::size_t i = 0; i < Size; ++i) {
     const double low = grid.Snap(extent.min[i]);
     const double high = grid.Snap(extent.max[i]);
     if (grid.step == 0 || high - low > 65535 * grid.step ||
-        std::max(-low, high) > kMostExactSteps * grid.step) {
-      return {{semantic, Size == 2 ? VertexFormat::kFloat32x2 : VertexFormat::kFloat32x3}, grid};
-    }
-    integers.scale[i] = static_cast<float>(grid.step);
-    integers.bias[i] = static_cast<float>(low);
+        std::max(-low, high) > kMostExactSteps * grid.step)
+      return false;
   }
-  return {integers, grid};
+  return true;
 }
 
-LaidOutAttribute Direction(VertexSemantic semantic, double error, VertexFormat floats) {
-  if (error >= kSnorm8Error) return {{semantic, VertexFormat::kSnorm8x4}};
-  return {{semantic, error >= kSnorm16Error ? VertexFormat::kSnorm16x4 : floats}};
+template <std::size_t Size>
+Result<LaidOutAttribute> OnGrid(const WantedAttribute& wanted, const Extent<Size>& extent, double error,
+                                double fewest_steps, JobContext& context) {
+  constexpr double kLargestHalf = 65504;
+  double span = 0;
+  double reach = 0;
+  for (std::size_t i = 0; i < Size; ++i) {
+    span = std::max(span, double{extent.max[i]} - extent.min[i]);
+    reach = std::max({reach, -double{extent.min[i]}, double{extent.max[i]}});
+  }
+  Grid grid = ChooseGrid(span, error, fewest_steps);
+  const NumberFormat format =
+      wanted.format.value_or(FitsSixteenBits(extent, grid) ? NumberFormat::kUint16 : NumberFormat::kFloat32);
+  LaidOutAttribute attribute = Unscaled(wanted.semantic, format, Size);
+  if (format == NumberFormat::kFloat32) return LaidOutAttribute{attribute.stored, grid};
+
+  const std::string name(NameOf(wanted.semantic));
+  const std::string help = fmt::format("give {} another format in vertex_layout, or raise {}_error", name,
+                                       Size == 2 ? "uv" : "position");
+  if (reach > (format == NumberFormat::kFloat16 ? kLargestHalf : 1e30))
+    return Invalid(fmt::format("{} reaches {:g}, which its format cannot hold", name, reach), help);
+  if (format == NumberFormat::kFloat16) return attribute;
+  while (!FitsSixteenBits(extent, grid)) grid.step = std::max(2 * grid.step, kFinestStep);
+  if (grid.step / 2 > error)
+    context.Warn(fmt::format("in 16 bits, {} is off by up to {:.2g}, and the error allowed is {:.2g}", name,
+                             grid.step / 2, error),
+                 help);
+  for (std::size_t i = 0; i < Size; ++i) {
+    attribute.stored.scale[i] =
+        static_cast<float>(grid.step * (format == NumberFormat::kUnorm16 ? 65535 : 1));
+    attribute.stored.bias[i] = grid.Snap(extent.min[i]);
+  }
+  return LaidOutAttribute{attribute.stored, grid};
+}
+
+NumberFormat DirectionFormat(double error) {
+  return error >= kSnorm8Error    ? NumberFormat::kSnorm8
+         : error >= kSnorm16Error ? NumberFormat::kSnorm16
+                                  : NumberFormat::kFloat32;
 }
 
 /// Colours are linear, where 8 bits band in the dark, so they get 8 only if the source has no more.
-VertexFormat ColorFormat(const CanonicalMesh& mesh) {
-  VertexFormat format = VertexFormat::kUnorm8x4;
+NumberFormat ColorFormat(const CanonicalMesh& mesh) {
+  NumberFormat format = NumberFormat::kUnorm8;
   for (const Surface& surface : mesh.surfaces) {
     for (const Float4& color : surface.colors) {
       for (const double channel : color) {
-        if (channel < 0 || channel > 1) return VertexFormat::kFloat32x4;
+        if (channel < 0 || channel > 1) return NumberFormat::kFloat32;
         if (std::abs(channel * 255 - std::floor(channel * 255 + 0.5)) > 1.0 / 512)
-          format = VertexFormat::kUnorm16x4;
+          format = NumberFormat::kUnorm16;
       }
     }
   }
   return format;
 }
 
-LaidOutAttribute Uvs(const CanonicalMesh& mesh, std::size_t set, double error) {
+Extent<3> PositionExtent(const CanonicalMesh& mesh) {
+  Extent<3> extent;
+  for (const Surface& surface : mesh.surfaces) {
+    for (const Float3& position : surface.positions) extent.Include(position);
+  }
+  return extent;
+}
+
+Extent<2> UvExtent(const CanonicalMesh& mesh, std::size_t set) {
   Extent<2> extent;
   for (const Surface& surface : mesh.surfaces) {
     if (surface.uvs[set].empty()) extent.Include(Float2{});
     for (const Float2& uv : surface.uvs[set]) extent.Include(uv);
   }
-  return OnGrid(set == 0 ? VertexSemantic::kUv0 : VertexSemantic::kUv1, extent, error, kFewestUvSteps);
+  return extent;
+}
+
+Result<LaidOutAttribute> LayOut(const WantedAttribute& wanted, const CanonicalMesh& mesh,
+                                const MeshSettings& settings, JobContext& context) {
+  using enum VertexSemantic;
+  const VertexSemantic semantic = wanted.semantic;
+  if (semantic == kPosition)
+    return OnGrid(wanted, PositionExtent(mesh), settings.position_error, kFewestPositionSteps, context);
+  if (semantic == kUv0 || semantic == kUv1)
+    return OnGrid(wanted, UvExtent(mesh, semantic == kUv0 ? 0 : 1), settings.uv_error, kFewestUvSteps,
+                  context);
+  if (semantic == kNormal || semantic == kTangent)
+    return Unscaled(semantic, wanted.format.value_or(DirectionFormat(settings.normal_error)),
+                    semantic == kNormal ? 3 : 4);
+  if (semantic == kColor) return Unscaled(semantic, wanted.format.value_or(ColorFormat(mesh)), 4);
+  if (semantic == kWeights || semantic == kWeights1)
+    return Unscaled(semantic, wanted.format.value_or(NumberFormat::kUnorm16), 4);
+  const bool fits_a_byte = mesh.bindings.size() <= 256;
+  if (wanted.format == NumberFormat::kUint8 && !fits_a_byte)
+    return Invalid(fmt::format("the mesh uses {} joints, and uint8 holds 256", mesh.bindings.size()),
+                   "make them uint16 in vertex_layout, or export the model as several");
+  return Unscaled(semantic,
+                  wanted.format.value_or(fits_a_byte ? NumberFormat::kUint8 : NumberFormat::kUint16), 4);
 }
 
 }  // namespace
 
-VertexLayout ChooseLayout(const CanonicalMesh& mesh, const MeshSettings& settings) {
-  Extent<3> extent;
-  bool has_uv0 = false;
-  bool has_uv1 = false;
-  bool has_colors = false;
-  for (const Surface& surface : mesh.surfaces) {
-    for (const Float3& position : surface.positions) extent.Include(position);
-    has_uv0 = has_uv0 || !surface.uvs[0].empty();
-    has_uv1 = has_uv1 || !surface.uvs[1].empty();
-    has_colors = has_colors || !surface.colors.empty();
-  }
+const LaidOutAttribute* VertexLayout::Find(VertexSemantic semantic) const {
+  const auto found =
+      std::ranges::find(attributes, semantic, [](const auto& each) { return each.stored.semantic; });
+  return found == attributes.end() ? nullptr : &*found;
+}
 
+bool HasAttribute(const CanonicalMesh& mesh, VertexSemantic semantic) {
+  return std::ranges::any_of(mesh.surfaces, [&](const Surface& surface) {
+    using enum VertexSemantic;
+    if (semantic == kJoints1 || semantic == kWeights1)
+      return std::ranges::any_of(surface.weights,
+                                 [](const VertexWeights& weights) { return weights[4] > 0; });
+    // In the order of VertexSemantic.
+    const std::array counts = {surface.positions.size(), surface.normals.size(), surface.tangents.size(),
+                               surface.uvs[0].size(),    surface.uvs[1].size(),  surface.colors.size(),
+                               surface.joints.size(),    surface.weights.size()};
+    return counts[static_cast<std::size_t>(semantic)] > 0;
+  });
+}
+
+Result<VertexLayout> ChooseLayout(const CanonicalMesh& mesh, const MeshSettings& settings,
+                                  JobContext& context) {
+  constexpr double kRadiansPerDegree = 0.0174;
   VertexLayout layout;
-  const auto add = [&](LaidOutAttribute attribute) {
-    attribute.stored.offset = static_cast<std::uint8_t>(layout.stride);
-    layout.stride += mesh_layout::SizeOf(attribute.stored.format);
+  std::optional<std::uint16_t> last_stream;
+  for (const WantedAttribute& wanted : settings.attributes) {
+    GALLEY_ASSIGN(LaidOutAttribute attribute, LayOut(wanted, mesh, settings, context));
+    if (std::exchange(last_stream, wanted.stream) != wanted.stream) layout.strides.push_back(0);
+    attribute.stored.stream = static_cast<std::uint16_t>(layout.strides.size() - 1);
+    attribute.stored.offset = static_cast<std::uint16_t>(layout.strides.back());
+    attribute.place = layout.whole_size;
+    layout.strides.back() += mesh_layout::SizeOf(attribute.stored.format);
+    layout.whole_size += mesh_layout::SizeOf(attribute.stored.format);
     layout.attributes.push_back(attribute);
-  };
-  add(OnGrid(VertexSemantic::kPosition, extent, settings.position_error, kFewestPositionSteps));
-  add(Direction(VertexSemantic::kNormal, settings.normal_error, VertexFormat::kFloat32x3));
-  if (settings.tangents)
-    add(Direction(VertexSemantic::kTangent, settings.normal_error, VertexFormat::kFloat32x4));
-  if (has_uv0 || has_uv1) add(Uvs(mesh, 0, settings.uv_error));
-  if (has_uv1) add(Uvs(mesh, 1, settings.uv_error));
-  if (has_colors) add({{VertexSemantic::kColor, ColorFormat(mesh)}});
+  }
+  if (mesh.morph_targets.empty()) return layout;
+  layout.morph_row_place = std::exchange(layout.whole_size, layout.whole_size + 4);
+  layout.morph_positions = layout.Find(VertexSemantic::kPosition)->grid;
+  layout.morph_directions = ChooseGrid(0, settings.normal_error * kRadiansPerDegree / 4, 0);
   return layout;
 }
 

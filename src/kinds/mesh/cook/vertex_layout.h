@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "galley/job.h"
 #include "galley/mesh_view.h"
 #include "kinds/mesh/canonical.h"
 #include "kinds/mesh/cook/settings.h"
@@ -26,14 +27,27 @@ struct Grid {
 struct LaidOutAttribute {
   VertexAttribute stored;
   Grid grid;
+  std::uint32_t place = 0;  ///< Within a whole vertex.
 };
 
-/// One interleaved stream. Positions come first.
+/// While it is cooked, a vertex is whole: its part of each stream in turn, and then any morph row.
 struct VertexLayout {
   std::vector<LaidOutAttribute> attributes;
-  std::uint32_t stride = 0;
+  std::vector<std::uint32_t> strides;
+  std::optional<std::uint32_t> morph_row_place;
+  std::uint32_t whole_size = 0;
+  Grid morph_positions;
+  Grid morph_directions;
+
+  const LaidOutAttribute* Find(VertexSemantic semantic) const;
 };
 
-VertexLayout ChooseLayout(const CanonicalMesh& mesh, const MeshSettings& settings);
+/// Whether any surface has values for it.
+bool HasAttribute(const CanonicalMesh& mesh, VertexSemantic semantic);
+
+/// Of the attributes that are wanted, which have no optional one left among them. Warns where a chosen format
+/// cannot keep within the error.
+Result<VertexLayout> ChooseLayout(const CanonicalMesh& mesh, const MeshSettings& settings,
+                                  JobContext& context);
 
 }  // namespace galley::mesh

@@ -75,6 +75,10 @@ Error BrokenPosition() {
 
 std::vector<std::uint32_t> KeepUsedVertices(std::vector<std::uint32_t>& indices) {
   DropCollapsedTriangles(indices);
+  return RenumberVertices(indices);
+}
+
+std::vector<std::uint32_t> RenumberVertices(std::vector<std::uint32_t>& indices) {
   if (indices.empty()) return {};
   const auto [lowest, highest] = std::ranges::minmax(indices);
   const std::size_t span = std::size_t{highest} - lowest + 1;
@@ -96,6 +100,21 @@ Status BakeTransform(Surface& surface, const Affine& transform) {
         Narrow(Normalized(transform.Direction(Widen(tangent))), (tangent[3] < 0) != mirrors ? -1.0F : 1.0F);
   if (mirrors) FlipTriangles(surface.indices);
   return {};
+}
+
+void SwapAxes(Surface& surface, const Affine& transform) {
+  const auto swap = [&](std::vector<Float3>& vectors) {
+    for (Float3& vector : vectors) vector = Narrow(transform.Direction(Widen(vector)));
+  };
+  swap(surface.positions);
+  swap(surface.normals);
+  for (MorphDeltas& morph : surface.morphs) {
+    for (auto* deltas : {&morph.positions, &morph.normals, &morph.tangents}) swap(*deltas);
+  }
+  const bool mirrors = transform.Mirrors();
+  for (Float4& tangent : surface.tangents)
+    tangent = Narrow(transform.Direction(Widen(tangent)), mirrors ? -tangent[3] : tangent[3]);
+  if (mirrors) FlipTriangles(surface.indices);
 }
 
 void FlipTriangles(std::span<std::uint32_t> indices) {

@@ -15,9 +15,15 @@ namespace galley::mesh {
 /// one, in rising order. Time and memory follow the number of indices, however large they are.
 std::vector<std::uint32_t> KeepUsedVertices(std::vector<std::uint32_t>& indices);
 
+/// The same, but it drops nothing.
+std::vector<std::uint32_t> RenumberVertices(std::vector<std::uint32_t>& indices);
+
 /// Moves a surface into the model's space, keeping its faces outward under a mirror. Fails if a position is
 /// not finite.
 Status BakeTransform(Surface& surface, const Affine& transform);
+
+/// The same for a transform that only swaps and negates axes, which is exact.
+void SwapAxes(Surface& surface, const Affine& transform);
 
 void FlipTriangles(std::span<std::uint32_t> indices);
 

@@ -1,4 +1,4 @@
-#include "kinds/mesh/exporter.h"
+#include "kinds/mesh/export/exporter.h"
 
 #include <fmt/core.h>
 
@@ -7,7 +7,9 @@
 #include "base/text.h"
 #include "base/try.h"
 #include "galley/mesh_view.h"
-#include "kinds/mesh/glb_export.h"
+#include "geometry/engine_space.h"
+#include "kinds/mesh/cook/layout_text.h"
+#include "kinds/mesh/export/glb_export.h"
 
 namespace galley::mesh {
 namespace {
@@ -25,9 +27,11 @@ Json DescribeLods(const MeshView& mesh) {
   Json lods = Json::array();
   for (std::uint32_t i = 0; i < mesh.LodCount(); ++i) {
     Json& json = lods.emplace_back();
-    json["triangles"] = mesh.Lod(i).triangles;
-    json["vertices"] = mesh.Lod(i).vertices;
-    json["error"] = mesh.Lod(i).error;
+    json["triangles"] = mesh.Lod(i).IndexCount() / 3;
+    json["vertices"] = mesh.Lod(i).VertexCount();
+    json["error"] = mesh.Lod(i).GetError();
+    json["meshlets"] = mesh.Lod(i).MeshletCount();
+    json["index_size"] = mesh.Lod(i).IndexSize();
   }
   return lods;
 }
@@ -35,8 +39,8 @@ Json DescribeLods(const MeshView& mesh) {
 Json DescribeParts(const MeshView& mesh) {
   std::vector<std::uint32_t> triangles(mesh.PartCount());
   const MeshLod full = mesh.Lod(0);
-  for (std::uint32_t i = 0; i < full.range_count; ++i) {
-    const MeshRange range = mesh.Range(full.first_range + i);
+  for (std::uint32_t i = 0; i < full.RangeCount(); ++i) {
+    const MeshRange range = full.Range(i);
     triangles[range.part] += range.index_count / 3;
   }
   Json parts = Json::array();
@@ -47,6 +51,7 @@ Json DescribeParts(const MeshView& mesh) {
     json["parent"] = part.parent ? Json(ValidUtf8(mesh.Part(*part.parent).name)) : Json();
     json["triangles"] = triangles[i];
     json["pivot"] = part.pivot;
+    json["joint"] = part.joint ? Json(*part.joint) : Json();
     json["bounds"] = DescribeBounds(part.bounds);
   }
   return parts;
@@ -63,6 +68,35 @@ Json DescribeSlots(const MeshView& mesh, std::span<const AssetId> materials) {
   return slots;
 }
 
+Json DescribeAttributes(const MeshView& mesh) {
+  // In the order of VertexFormat.
+  constexpr std::array kFormats = {"float32x2", "float32x3", "float32x4", "float16x2", "float16x4",
+                                   "uint8x4",   "uint16x2",  "uint16x4",  "unorm8x4",  "unorm16x2",
+                                   "unorm16x4", "snorm8x4",  "snorm16x2", "snorm16x4", "snorm10x3"};
+  Json attributes = Json::array();
+  for (int i = 0; i <= static_cast<int>(VertexSemantic::kWeights1); ++i) {
+    const std::optional<VertexAttribute> attribute = mesh.FindAttribute(static_cast<VertexSemantic>(i));
+    if (!attribute) continue;
+    Json& json = attributes.emplace_back();
+    json["name"] = NameOf(attribute->semantic);
+    json["format"] = kFormats[static_cast<std::size_t>(attribute->format)];
+    json["octahedral"] = attribute->encoding == VertexEncoding::kOctahedral;
+    json["stream"] = attribute->stream;
+    json["offset"] = attribute->offset;
+    json["stride"] = mesh.Stride(attribute->stream);
+  }
+  return attributes;
+}
+
+Json DescribeSpace(const Space& space) {
+  Json json;
+  json["up"] = NameOf(space.up);
+  json["forward"] = NameOf(space.forward);
+  json["handedness"] = space.handedness == Handedness::kRight ? "right" : "left";
+  json["winding"] = space.winding == Winding::kClockwise ? "cw" : "ccw";
+  return json;
+}
+
 class MeshExporter final : public Exporter {
  public:
   Result<Json> Describe(const CookedAsset& asset) const override {
@@ -72,7 +106,15 @@ class MeshExporter final : public Exporter {
     json["lods"] = DescribeLods(mesh);
     json["parts"] = DescribeParts(mesh);
     json["material_slots"] = DescribeSlots(mesh, asset.slots);
-    json["meshlets"] = 0;  // This version of the format has no meshlet table.
+    json["meshlets"] = mesh.Lod(0).MeshletCount();
+    json["attributes"] = DescribeAttributes(mesh);
+    json["space"] = DescribeSpace(mesh.GetSpace());
+    const std::uint32_t skeleton = mesh.SkeletonSlot().value_or(UINT32_MAX);
+    json["skeleton"] = skeleton < asset.slots.size() ? Json(asset.slots[skeleton].ToString()) : Json();
+    json["bindings"] = mesh.BindingCount();
+    json["morph_targets"] = Json::array();
+    for (std::uint32_t i = 0; i < mesh.MorphTargetCount(); ++i)
+      json["morph_targets"].push_back(ValidUtf8(mesh.MorphTarget(i).name));
     return json;
   }
 
@@ -84,7 +126,7 @@ class MeshExporter final : public Exporter {
       return Invalid(fmt::format("the mesh has no level of detail {}", options.lod),
                      fmt::format("its last level is {}", mesh.LodCount() - 1));
     }
-    return ExportGlb(mesh, mesh.Lod(options.lod));
+    return ExportGlb(asset, mesh, options.lod);
   }
 };
 
