@@ -93,7 +93,8 @@ class AssetHandle {
   /// From the manifest, so it is known before the asset is. Nothing beyond the coarsest level.
   std::optional<SliceInfo> Detail(DetailLevel level) const;
 
-  /// Each also gives a skipped asset another try.
+  /// Each also gives a skipped asset another try. A level above zero makes a handle from Load a streaming
+  /// one.
   void SetPriority(StreamPriority priority) const;
   void SetFinest(DetailLevel finest) const;
 

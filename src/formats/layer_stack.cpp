@@ -44,6 +44,26 @@ void CheckParts(std::vector<Layer>& paks, std::vector<Error>& errors) {
   }
 }
 
+/// The order in which as many patches as can be follow from `build`. A rollback comes back to an earlier
+/// build, so this is Hierholzer's walk through a graph whose edges they are.
+std::vector<Layer> TakeChain(std::vector<Layer>& patches, const Hash& build) {
+  std::vector<Layer> path;
+  std::vector<Layer> chain;
+  while (true) {
+    const Hash at = path.empty() ? build : path.back().pak->Identity().build;
+    const auto next = std::ranges::find_if(patches, [&](const Layer& layer) { return IsPatchOf(layer, at); });
+    if (next != patches.end()) {
+      path.push_back(std::move(*next));
+      patches.erase(next);
+    } else if (!path.empty()) {
+      chain.insert(chain.begin(), std::move(path.back()));
+      path.pop_back();
+    } else {
+      return chain;
+    }
+  }
+}
+
 }  // namespace
 
 std::string PakFileName(std::string_view group, std::uint32_t part) {
@@ -87,19 +107,30 @@ std::vector<Error> LayerStack::AddFolder(std::vector<Result<Layer>> paks) {
   for (Result<Layer>& pak : paks) pak ? waiting.push_back(*std::move(pak)) : errors.push_back(pak.GetError());
   std::ranges::stable_sort(waiting, {}, [](const Layer& layer) {
     const PakIdentity& identity = layer.pak->Identity();
-    // A patch that changes nothing must come before the one that moves on from its build.
-    return std::tuple(identity.IsPatch(), identity.base != identity.build, identity.Group() != kMainGroup,
-                      identity.Group(), identity.part);
+    return std::tuple(identity.IsPatch(), identity.Group() != kMainGroup, identity.Group(), identity.part);
   });
   CheckParts(waiting, errors);
 
+  // A game mounts its folder again when a patch has been added to it.
+  std::erase_if(waiting, [&](const Layer& layer) {
+    return std::ranges::any_of(layers_, [&](const Layer& each) {
+      return each.pak && each.path == layer.path && each.pak->Identity().build == layer.pak->Identity().build;
+    });
+  });
+
+  const auto add = [&](Layer layer) {
+    if (const Status added = AddFile(std::move(layer)); !added) errors.push_back(added.GetError());
+  };
   while (!waiting.empty()) {
-    auto next = std::ranges::find_if(waiting, [&](const Layer& layer) {
+    const auto next = std::ranges::find_if(waiting, [&](const Layer& layer) {
       return !layer.pak->Identity().IsPatch() || IsCurrent(layer.pak->Identity().base);
     });
-    if (next == waiting.end()) next = waiting.begin();
-    if (const Status added = AddFile(std::move(*next)); !added) errors.push_back(added.GetError());
-    waiting.erase(next);
+    if (next == waiting.end() || !next->pak->Identity().IsPatch()) {
+      add(std::move(waiting.front()));
+      waiting.erase(waiting.begin());
+      continue;
+    }
+    for (Layer& patch : TakeChain(waiting, Hash(next->pak->Identity().base))) add(std::move(patch));
   }
   return errors;
 }

@@ -139,7 +139,8 @@ void AssetHandle::SetPriority(StreamPriority priority) const {
 
 void AssetHandle::SetFinest(DetailLevel finest) const {
   Tell(core_, weak_, [&](Engine& engine, Ticket& ticket) {
-    engine.requests.SetDemand(ticket, {ticket.demand.priority, finest.index, ticket.demand.is_required});
+    engine.requests.SetDemand(ticket, {ticket.demand.priority, finest.index, ticket.demand.is_required,
+                                       ticket.demand.is_whole && finest.index == 0});
   });
 }
 
@@ -165,7 +166,7 @@ Result<AssetHandle> LeaseOwner::Lease(const AssetKey& key, const StreamOptions& 
 void LeaseOwner::Release(const AssetKey& key) {
   if (!core_) return;
   core_->WithOwner(weak_, false, [&](Engine& engine, const Owner& owner) {
-    if (Ticket* ticket = engine.requests.FindLease(owner, key)) engine.requests.End(*ticket);
+    if (Ticket* ticket = engine.requests.FindLeaseToEnd(owner, key)) engine.requests.End(*ticket);
     return true;
   });
 }

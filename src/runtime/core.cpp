@@ -81,16 +81,18 @@ bool Core::Pump(Lock& lock, Turn turn, Clock::time_point deadline) {
   const auto share = [&](int eighths) { return now + (deadline - now) * eighths / 8; };
 
   graph.AdoptLayers();
+  graph.RetryOneReload();
   streamer.Exchange(patience);
   bool worked = Repeat(share(2), [&] { return streamer.ReceiveOne(); });
   if (IsGameThread())
     worked |= streamer.Upload(lock, is_update ? engine_->options.frame_bytes : kNoLimit, share(3));
   worked |= Repeat(share(4), [&] {
-    return graph.CommitOne() || (is_update && graph.SwapOne()) || graph.SettleOne() || graph.LinkOne();
+    return graph.CommitOne() || (is_update ? graph.SwapOne() : IsGameThread() && graph.SwapOneAwaited()) ||
+           graph.SettleOne() || graph.LinkOne();
   });
   worked |= Repeat(share(5), [&] { return graph.SettleOne() || graph.RefreshOne(); });
-  worked |= Repeat(share(7), [&] { return streamer.AdmitOne(turn); });
-  streamer.EndAdmitting();
+  Repeat(share(7), [&] { return streamer.AdmitOne(turn); });
+  worked |= streamer.EndAdmitting();
   worked |= Repeat(deadline, [&] {
     return graph.SettleOne() || engine_->memory.RipenOne() ||
            (IsGameThread() && streamer.DestroyOneUpload(lock)) ||
@@ -137,9 +139,11 @@ void Core::Update() {
 std::optional<Status> Core::Outcome(Ticket& ticket) {
   Graph& graph = engine_->graph;
   const Slot& slot = *ticket.slot;
-  const Slot* lacking = slot.live == nullptr     ? &slot
-                        : ticket.demand.is_whole ? graph.FindIncomplete(*ticket.slot)
-                                                 : nullptr;
+  const Slot* lacking =
+      slot.live == nullptr ? &slot
+      : ticket.demand.is_whole
+          ? graph.FindIncomplete(*ticket.slot, IsGameThread() ? Reloads::kAwaited : Reloads::kIgnored)
+          : nullptr;
   if (lacking == nullptr) return Status();
   if (!lacking->fault) return std::nullopt;
   const Error error = Explain(*lacking, graph.Mounted());

@@ -9,6 +9,8 @@
 
 namespace galley::runtime {
 
+enum class Reloads : std::uint8_t { kIgnored, kAwaited };
+
 class Graph {
  public:
   Graph(const RuntimeOptions& options, Memory& memory, const Library& library);
@@ -31,6 +33,8 @@ class Graph {
   }
   void Release(Slot& slot);
   void RetryIfSkipped(Slot& slot);
+  /// Looks at one of the reloads that found no room, and begins it again if there is some now.
+  void RetryOneReload();
   void WaiveGrace(Slot& slot);
 
   /// Takes up the latest mounts and manifests. Assets are compared with them bit by bit.
@@ -44,6 +48,7 @@ class Graph {
   bool CompareOne();
   bool CommitOne() { return Commit(complete_.PopFront()); }
   bool SwapOne() { return Commit(swaps_.PopFront()); }
+  bool SwapOneAwaited();  ///< Only one that a Load is waiting for.
   bool CollectOne(Clock::time_point released_before);
 
   /// Until it is, an asset that seems unwanted may not be.
@@ -65,8 +70,8 @@ class Graph {
   /// Puts it in its pool's queues, or takes it out, as its state requires.
   void Requeue(Slot& slot);
 
-  /// Of a live asset: one in its closure that lacks detail, or null.
-  Slot* FindIncomplete(Slot& slot);
+  /// Of a live asset: one in its closure that lacks detail, or has a reload to await; or null.
+  Slot* FindIncomplete(Slot& slot, Reloads reloads);
 
   void Notify(Slot& slot, AssetEvent event);
   void Notify(Ticket& ticket, AssetEvent event);
@@ -82,7 +87,8 @@ class Graph {
   void NoteIfComplete(Slot& slot);
   bool Commit(Slot* slot);
   void TellUsers(Slot& slot);
-  Slot* FindIncompleteFrom(Slot& slot);
+  Slot* FindIncompleteFrom(Slot& slot, Reloads reloads);
+  void Retry(Slot& slot);
   IdleList& IdleListOf(const Slot& slot) { return slot.has_no_grace ? expired_ : slot.pool->idle; }
 
   Memory& memory_;
@@ -101,6 +107,7 @@ class Graph {
   List<Slot, &Slot::in_linking> linking_;
   List<Slot, &Slot::in_complete> complete_;  ///< First versions that can go live.
   List<Slot, &Slot::in_complete> swaps_;     ///< Reloads that can.
+  List<Slot, &Slot::in_cramped> cramped_;    ///< Reloads that found no room.
   IdleList expired_;
   List<Ticket, &Ticket::in_callbacks> callbacks_;
   std::uint64_t visit_ = 0;

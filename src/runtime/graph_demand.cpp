@@ -37,8 +37,7 @@ Slot* Graph::Find(AssetId id) const {
 
 Slot* Graph::Obtain(const ListedAsset& listed) {
   if (Slot* known = Find(listed.asset.id)) {
-    Compare(*known);
-    RetryIfSkipped(*known);
+    known->fault ? Retry(*known) : Compare(*known);
     return known;
   }
   Slot* slot = slots_.Add();
@@ -63,6 +62,22 @@ void Graph::RetryIfSkipped(Slot& slot) {
   Touch(slot);
 }
 
+void Graph::Retry(Slot& slot) {
+  slot.fault = {};
+  slot.checked_epoch = epoch_ - 1;
+  Compare(slot);
+  Touch(slot);
+}
+
+void Graph::RetryOneReload() {
+  Slot* slot = cramped_.PopFront();
+  if (slot == nullptr || slot->fault.cause != Fault::Cause::kNoRoomToReload) return;
+  const std::optional<ListedAsset> listed = layers_->Find(slot->id);
+  if (!listed) return;
+  const ByteSize least = slot->demand.is_whole ? listed->asset.size : listed->asset.SizeOfFirst(1);
+  slot->pool->usage.used + least <= slot->pool->usage.budget ? Retry(*slot) : cramped_.PushBack(*slot);
+}
+
 void Graph::WaiveGrace(Slot& slot) {
   const bool is_idle = slot.in_idle.is_linked;
   IdleListOf(slot).Remove(slot);
@@ -76,6 +91,8 @@ bool Graph::Settle(Slot* touched) {
   unsettled_.Remove(slot);
   outdated_.Remove(slot);
   const Demand before = std::exchange(slot.demand, DemandOn(slot));
+  // What was too big to load whole may well stream.
+  if (slot.fault.cause == Fault::Cause::kTooBig && before.is_whole && !slot.demand.is_whole) slot.fault = {};
   for (const Version* version : {slot.live, slot.next}) {
     if (version == nullptr || slot.demand == before) continue;
     for (const Edge& edge : version->edges) Touch(*edge.target, slot.demand);
@@ -185,6 +202,7 @@ void Graph::Remove(Slot& slot) {
   unsettled_.Remove(slot);
   outdated_.Remove(slot);
   linking_.Remove(slot);
+  cramped_.Remove(slot);
   IdleListOf(slot).Remove(slot);
   by_id_.Remove(HashOf(slot.id), slot);
   slots_.Remove(slot);

@@ -46,6 +46,7 @@ void Graph::Drop(Version*& version) {
 void Graph::Fail(Slot& slot, const Fault& fault) {
   slot.fault = fault;
   Drop(slot.next);
+  if (fault.cause == Fault::Cause::kNoRoomToReload) cramped_.PushBack(slot);
   const bool is_skipped = fault.cause == Fault::Cause::kSkipped;
   Notify(slot, slot.live != nullptr ? AssetEvent::kUpdateFailed
                : is_skipped         ? AssetEvent::kSkipped
@@ -91,6 +92,15 @@ bool Graph::Commit(Slot* slot) {
   return true;
 }
 
+bool Graph::SwapOneAwaited() {
+  for (Slot& slot : swaps_) {
+    if (!slot.demand.is_whole || slot.demand.priority != Demand::kUrgent) continue;
+    swaps_.Remove(slot);
+    return Commit(&slot);
+  }
+  return false;
+}
+
 void Graph::TellUsers(Slot& slot) {
   for (const Edge& edge : slot.users) {
     Slot& user = *edge.user->slot;
@@ -134,17 +144,18 @@ void Graph::Compare(Slot& slot) {
   Requeue(slot);
 }
 
-Slot* Graph::FindIncomplete(Slot& slot) {
+Slot* Graph::FindIncomplete(Slot& slot, Reloads reloads) {
   ++visit_;
-  return FindIncompleteFrom(slot);
+  return FindIncompleteFrom(slot, reloads);
 }
 
-Slot* Graph::FindIncompleteFrom(Slot& slot) {
+Slot* Graph::FindIncompleteFrom(Slot& slot, Reloads reloads) {
   if (std::exchange(slot.visit, visit_) == visit_) return nullptr;
+  if (reloads == Reloads::kAwaited && slot.next != nullptr) return &slot;
   const bool is_shedding = slot.step != nullptr && slot.step->version == slot.live;
   if (slot.live->data.count < slot.live->listing.asset.SliceCount() || is_shedding) return &slot;
   for (const Edge& edge : slot.live->edges) {
-    if (Slot* incomplete = FindIncompleteFrom(*edge.target)) return incomplete;
+    if (Slot* incomplete = FindIncompleteFrom(*edge.target, reloads)) return incomplete;
   }
   return nullptr;
 }

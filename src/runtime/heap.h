@@ -33,6 +33,14 @@ class Heap {
   /// Null if it is empty.
   const Entry* Top() const { return count_ > 0 ? &entries_[0] : nullptr; }
 
+  /// Calls `visit` with entries, none before one that outranks it on its branch, and goes below only those
+  /// for which it returns true.
+  void Walk(const auto& visit, std::uint32_t place = 0) const {
+    if (place >= count_ || !visit(entries_[place])) return;
+    Walk(visit, 2 * place + 1);
+    Walk(visit, 2 * place + 2);
+  }
+
   void Put(T& member, Rank rank) {
     Sift(member.*kPlace == kNotInHeap ? count_++ : member.*kPlace, {rank, &member});
   }

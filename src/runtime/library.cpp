@@ -17,12 +17,13 @@ Result<MountedManifest> OpenLooseManifest(const DiskPath& folder) {
   return OpenManifestWith([&](std::string_view name) { return MapFile(folder / name); });
 }
 
-std::array<FileInfo, 2> StampsOf(const DiskPath& folder) {
+/// The folder's own changes when a cooked file is put back.
+std::array<FileInfo, 3> StampsOf(const DiskPath& folder) {
   const auto stamp = [&](std::string_view name) {
     const Result<FileInfo> info = StatFile(folder / name);
     return info ? *info : FileInfo{};
   };
-  return {stamp(kManifestFile), stamp(kOverlayFile)};
+  return {stamp(kManifestFile), stamp(kOverlayFile), stamp(".")};
 }
 
 Status MountPaks(const DiskPath& folder, LayerStack& stack) {

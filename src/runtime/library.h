@@ -35,7 +35,7 @@ class Library {
   bool Adopt(Layers& layers) const;
 
  private:
-  using Stamps = std::array<FileInfo, 2>;
+  using Stamps = std::array<FileInfo, 3>;
 
   Status MountLoose(const DiskPath& folder, LayerStack& stack);
   void Publish(LayerStack stack);

@@ -47,7 +47,8 @@ void ReadBatch::Read() {
       layer = found->layer;
       planned = PlanPacked(claim, *found);
     } else {
-      planned = NotFound("no mounted pak has its bytes", "mount every pak of the build, or copy them again");
+      planned = NotFound("its pak's index is damaged, or the pak that has its bytes is not mounted",
+                         "`galley verify` on the paks says which");
     }
     if (!planned) Abandon(step, layer, planned.GetError());
   }

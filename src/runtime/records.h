@@ -121,6 +121,7 @@ struct Slot {
   Link<Slot> in_outdated;
   Link<Slot> in_linking;
   Link<Slot> in_complete;
+  Link<Slot> in_cramped;
   Link<Slot> in_idle;
   Slot* next_by_id = nullptr;
 

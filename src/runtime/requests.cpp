@@ -60,6 +60,15 @@ Ticket* Requests::FindLease(const Owner& owner, const AssetKey& key) const {
                       [&](const Ticket& ticket) { return ticket.owner == &owner && ticket.slot->id == id; });
 }
 
+Ticket* Requests::FindLeaseToEnd(const Owner& owner, const AssetKey& key) const {
+  if (key.is_id || Look(key)) return FindLease(owner, key);
+  for (Ticket& ticket : owner.leases) {
+    const Version* version = ticket.slot->Newest();
+    if (version != nullptr && AssetName::Of(version->listing.asset.name) == key.name) return &ticket;
+  }
+  return nullptr;
+}
+
 Result<Ticket*> Requests::Lease(Owner& owner, const AssetKey& key, const Demand& demand) {
   graph_.AdoptLayers();
   Ticket* ticket = FindLease(owner, key);

@@ -23,6 +23,9 @@ class Requests {
   Result<Ticket*> Lease(Owner& owner, const AssetKey& key, const Demand& demand);
   Ticket* FindLease(const Owner& owner, const AssetKey& key) const;
 
+  /// Also by a name that has since left the manifest.
+  Ticket* FindLeaseToEnd(const Owner& owner, const AssetKey& key) const;
+
   /// It hears at once of a state that the asset is already in.
   void SetCallback(Ticket& ticket, AssetCallback callback);
   void SetDemand(Ticket& ticket, const Demand& demand);

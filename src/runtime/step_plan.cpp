@@ -6,6 +6,10 @@ namespace {
 /// The slices that fit this come in one read.
 constexpr ByteSize kFirstRead = {std::uint64_t{32} * 1024};
 
+/// Detail is taken from one asset for another only for this much gain, so that the two do not trade it for
+/// ever.
+constexpr float kLeastGain = 2;
+
 /// All but the `missing` finest, and at least one.
 std::uint32_t SlicesWithout(const ManifestAsset& asset, std::uint32_t missing) {
   return asset.SliceCount() - std::min(missing, asset.SliceCount() - 1);
@@ -42,6 +46,7 @@ std::optional<StepPlan> PlanStep(const Slot& slot) {
   if (version != slot.live || has == wanted) return std::nullopt;
   if (has > wanted) return plan(StepKind::kShed, wanted, 0);
   if (demand.is_whole) return plan(first_kind, wanted, demand.priority);
+  if (asset.SizeOfFirst(has + 1) > slot.pool->SoftLimit()) return std::nullopt;
   return plan(StepKind::kDetail, has + 1, ValueOfSlice(slot, has));
 }
 
@@ -54,6 +59,28 @@ std::optional<Rank> RankAsVictim(const Slot& slot) {
     return Rank{static_cast<int>(Sacrifice::kDetail), -ValueOfSlice(slot, has - 1), slot.arrival};
   if (!demand.is_required) return Rank{static_cast<int>(Sacrifice::kAsset), -demand.priority, slot.arrival};
   return std::nullopt;
+}
+
+bool GivesWay(const Rank& victim, std::optional<float> worth) {
+  return !worth ||
+         (victim.tier == static_cast<int>(Sacrifice::kDetail) && -victim.value < *worth / kLeastGain);
+}
+
+bool CanFree(const Pool& pool, ByteSize size, std::optional<float> worth) {
+  int visits_left = 256;
+  ByteSize found;
+  pool.victims.Walk([&](const auto& victim) {
+    if (found >= size || visits_left == 0 || !GivesWay(victim.rank, worth)) return false;
+    --visits_left;
+    const Slot& slot = *victim.member;
+    std::uint32_t kept = slot.live->data.count;
+    while (kept > 1 && (!worth || ValueOfSlice(slot, kept - 1) < *worth / kLeastGain)) --kept;
+    if (!worth && !slot.demand.is_required) kept = 0;
+    const ManifestAsset& asset = slot.live->listing.asset;
+    found += {asset.SizeOfFirst(slot.live->data.count).bytes - asset.SizeOfFirst(kept).bytes};
+    return true;
+  });
+  return found >= size || visits_left == 0;
 }
 
 }  // namespace galley::runtime

@@ -35,4 +35,12 @@ enum class Sacrifice : std::uint8_t { kAsset, kDetail };
 /// Its value is the negative of what would be lost. Nothing if it has nothing to give.
 std::optional<Rank> RankAsVictim(const Slot& slot);
 
+/// Whether a victim would give way. With a `worth`, a priority for each byte, no whole asset does, and no
+/// detail that is worth nearly as much.
+bool GivesWay(const Rank& victim, std::optional<float> worth);
+
+/// Whether those that give way have `size` between them. It stops counting at some hundreds, and then says
+/// yes.
+bool CanFree(const Pool& pool, ByteSize size, std::optional<float> worth);
+
 }  // namespace galley::runtime

@@ -7,10 +7,6 @@ namespace {
 constexpr std::size_t kMostSteps = 1024;
 constexpr std::uint64_t kFramesOfReadsInFlight = 2;
 
-/// Detail is taken from one asset for another only for this much gain, so that the two do not trade it for
-/// ever.
-constexpr float kLeastGain = 2;
-
 }  // namespace
 
 Streamer::Streamer(const RuntimeOptions& options, Graph& graph, Memory& memory, Loader& loader)
@@ -50,7 +46,10 @@ bool Streamer::AdmitOne(Turn turn) {
   if (steps_.Spare() == 0 || memory_.SpareBlocks() <= kMaxSlices) return false;
   std::deque<Pool>& pools = memory_.Pools();
   for (std::size_t tried = 0; tried < pools.size(); ++tried) {
-    if (Admit(pools[next_pool_++ % pools.size()], turn)) return true;
+    if (Admit(pools[next_pool_++ % pools.size()], turn)) {
+      ++pieces_admitted_;
+      return true;
+    }
   }
   return false;
 }
@@ -71,7 +70,9 @@ bool Streamer::Admit(Pool& pool, Turn turn) {
       return false;
     const Space room = MakeRoom(pool, plan, turn);
     if (room == Space::kComing) return turn == Turn::kUpdate && SetAside(slot, plan.NewBytes());
-    if (room == Space::kNone) return pool.promised.bytes == 0 && GiveUp(slot, plan);
+    if (room == Space::kNone)
+      return (pool.promised.bytes == 0 && GiveUp(slot, plan)) ||
+             (turn == Turn::kUpdate && SetAside(slot, {}));
     if (room != Space::kEnough) return room == Space::kMadeSome;
     if (turn == Turn::kUpdate) begun_ += plan.NewBytes();
   }
@@ -90,9 +91,11 @@ Streamer::Space Streamer::MakeRoom(Pool& pool, const StepPlan& plan, Turn turn) 
 
   float worth = plan.rank.value;
   if (plan.kind == StepKind::kOptional) worth /= static_cast<float>(plan.NewBytes().bytes);
-  if (FreeSome(pool, is_required ? std::nullopt : std::optional(worth), turn)) return Space::kMadeSome;
-  const bool has_hope = pool.steps > 0 || (turn == Turn::kWait && pool.victims.Top() != nullptr);
-  return has_hope ? Space::kUndecided : Space::kNone;
+  const std::optional<float> limit_of_worth = is_required ? std::nullopt : std::optional(worth);
+  const bool can_free = CanFree(pool, {(pool.Staying() + needed).bytes - limit.bytes}, limit_of_worth);
+  if ((can_free || !pool.idle.IsEmpty()) && FreeSome(pool, limit_of_worth, turn)) return Space::kMadeSome;
+  // An asset cannot give way during a step of its own.
+  return can_free || (pool.steps > 0 && plan.kind != StepKind::kDetail) ? Space::kUndecided : Space::kNone;
 }
 
 bool Streamer::FreeSome(Pool& pool, std::optional<float> worth, Turn turn) {
@@ -104,7 +107,7 @@ bool Streamer::FreeSome(Pool& pool, std::optional<float> worth, Turn turn) {
   const auto* victim = pool.victims.Top();
   if (victim == nullptr || turn == Turn::kWait) return false;
   const bool is_detail = victim->rank.tier == static_cast<int>(Sacrifice::kDetail);
-  if (worth && !(is_detail && -victim->rank.value < *worth / kLeastGain)) return false;
+  if (!GivesWay(victim->rank, worth)) return false;
   Version* live = victim->member->live;
   is_detail ? Start({StepKind::kShed, live, live->data.count - 1}) : graph_.Evict(*victim->member);
   return true;
@@ -118,11 +121,13 @@ bool Streamer::SetAside(Slot& slot, ByteSize size) {
   return true;
 }
 
-void Streamer::EndAdmitting() {
+bool Streamer::EndAdmitting() {
+  const bool did_more = std::exchange(pieces_admitted_, 0) > set_aside_count_;
   for (Slot* slot : std::span(set_aside_).first(std::exchange(set_aside_count_, 0))) {
     slot->pool->promised = {};
     graph_.Requeue(*slot);
   }
+  return did_more;
 }
 
 bool Streamer::GiveUp(Slot& slot, StepPlan plan) {
@@ -244,8 +249,10 @@ bool Streamer::CanUpdateHelp() const {
   return memory_.IsWaitingForFrames() || graph_.HasSwaps() ||
          std::ranges::any_of(memory_.Pools(), [](const Pool& pool) {
            const auto* first = pool.waiting.Top();
-           return first != nullptr && first->rank.tier != static_cast<int>(StepKind::kDetail) &&
-                  pool.victims.Top() != nullptr;
+           if (first == nullptr || first->rank.tier == static_cast<int>(StepKind::kDetail)) return false;
+           const ByteSize wanted = pool.Staying() + PlanStep(*first->member).value().NewBytes();
+           return pool.victims.Top() != nullptr &&
+                  CanFree(pool, {wanted.bytes - std::min(wanted, pool.usage.budget).bytes}, std::nullopt);
          });
 }
 

@@ -26,8 +26,9 @@ class Streamer {
   bool ReceiveOne();
   bool AdmitOne(Turn turn);
 
-  /// After the last AdmitOne, before the lock is let go.
-  void EndAdmitting();
+  /// After the last AdmitOne, before the lock is let go. False if all that they did was to find who must
+  /// wait.
+  bool EndAdmitting();
 
   /// Only on the game's thread. They let go of `lock` around each call of the uploader.
   bool Upload(Lock& lock, ByteSize budget, Clock::time_point deadline);
@@ -49,8 +50,6 @@ class Streamer {
 
   bool Admit(Pool& pool, Turn turn);
   Space MakeRoom(Pool& pool, const StepPlan& plan, Turn turn);
-  /// With a `worth`, a priority for each byte, it takes no detail that is worth nearly as much, and no whole
-  /// asset.
   bool FreeSome(Pool& pool, std::optional<float> worth, Turn turn);
   bool SetAside(Slot& slot, ByteSize size);
   bool GiveUp(Slot& slot, StepPlan plan);
@@ -67,10 +66,11 @@ class Streamer {
   Mail incoming_;
   StepList uploading_;
 
-  /// Freed memory takes some frames to come. Those who wait for it step aside, so that room is made for the
-  /// next in line meanwhile.
+  /// Freed memory takes some frames to come. Those who wait for it step aside for the next in line, as do
+  /// those for whom no room can be made.
   std::array<Slot*, 64> set_aside_{};
   std::size_t set_aside_count_ = 0;
+  std::size_t pieces_admitted_ = 0;
 
   std::size_t with_workers_ = 0;
   std::size_t next_pool_ = 0;

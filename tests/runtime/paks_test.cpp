@@ -170,6 +170,26 @@ TEST_F(Paks, APatchAppliesOnlyToItsBaseAndStaysAboveItsGroups) {
   EXPECT_THAT(ErrorOf(assets.Mount(game.PathOf("patch.pak"))).message, HasSubstr("the patch is for build"));
 }
 
+TEST_F(Paks, PatchesThatRollBackApplyInOrderAndAFolderCanBeMountedAgain) {
+  game.assets["a"].seed = 2;
+  game.Pack("b");
+  game.assets["a"].seed = 1;
+  game.Pack("a");
+  game.Pack("installed");
+  game.assets["a"].seed = 3;
+  game.Pack("c");
+  game.Patch("a", "b", "installed/9.pak");
+  game.Patch("b", "a", "installed/10.pak");
+  AssetManager running;
+  Ok(running.Mount(game.PathOf("installed")));
+  game.Patch("a", "c", "installed/11.pak");
+  AssetManager fresh;
+  for (AssetManager* assets : {&running, &fresh}) {
+    Ok(assets->Mount(game.PathOf("installed")));
+    ExpectEveryAssetIn(*assets);
+  }
+}
+
 TEST_F(Paks, ANewerVersionIsNamed) {
   const std::string file = game.Pack("paks") + "/main.pak";
   Bytes bytes = ReadBytes(file);

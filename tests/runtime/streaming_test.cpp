@@ -1,5 +1,6 @@
 // Detail, priorities and budgets.
 #include <deque>
+#include <thread>
 
 #include "runtime/toy_game.h"
 
@@ -37,6 +38,78 @@ TEST_F(Streaming, DetailArrivesCoarseFirstAndFollowsWhatIsAskedFor) {
   UpdateUntilIdle(assets);
   EXPECT_EQ(assets.Stats().memory.bytes, 4096);
   EXPECT_EQ(Joined(Ok(assets.Load(AID("a")))), game.BytesOf("a"));
+}
+
+TEST_F(Streaming, DetailThatCannotFitNeitherHoldsUpOthersNorTakesTheirs) {
+  game.assets["wall"] = {{400'000}};
+  for (const std::size_t top_mip : {900'000, 2'000'000}) {
+    game.assets["hero"] = {{4096, top_mip}};
+    AssetManager assets(WithRoomFor(1'200'000));
+    Ok(assets.Mount(game.Cook()));
+    const AssetHandle wall = Ok(assets.Load(AID("wall")));
+    const AssetHandle a = Ok(assets.RequestStream(AID("a")));
+    UpdateUntilIdle(assets);
+    const AssetHandle hero = Ok(assets.RequestStream(AID("hero"), {{1e6}}));
+    const AssetHandle b = Ok(assets.RequestStream(AID("b")));
+    UpdateUntilIdle(assets);
+    EXPECT_EQ(std::tuple(SlicesOf(hero), SlicesOf(a), SlicesOf(b)), std::tuple(1, 4, 4)) << top_mip;
+  }
+}
+
+TEST_F(Streaming, WhatIsTooBigToLoadWholeStillStreams) {
+  AssetManager assets(WithRoomFor(100'000));
+  Ok(assets.Mount(game.Cook()));
+  const AssetHandle a = Ok(assets.RequestStream(AID("a"), {.finest = {3}}));
+  UpdateUntilIdle(assets);
+  EXPECT_FALSE(assets.Load(AID("a")));
+  a.SetFinest({2});
+  UpdateUntilIdle(assets);
+  EXPECT_EQ(SlicesOf(a), 2);
+
+  EXPECT_FALSE(assets.Load(AID("b")));
+  Ok(assets.Wait(Ok(assets.RequestStream(AID("b")))));
+}
+
+TEST_F(Streaming, ALoadAfterAPatchGivesTheNewVersionAndACrampedReloadIsTriedAgain) {
+  game.Pack("old");
+  game.assets["a"].seed = 7;
+  game.Pack("new");
+  game.Patch("old", "new", "patch.pak");
+  {
+    AssetManager assets;
+    Ok(assets.Mount(game.PathOf("old")));
+    const AssetHandle coarse = Ok(assets.RequestStream(AID("a"), {.finest = {2}}));
+    UpdateUntilIdle(assets);
+    Ok(assets.Mount(game.PathOf("patch.pak")));
+    EXPECT_EQ(Joined(Ok(assets.Load(AID("a")))), game.BytesOf("a"));
+  }
+  AssetManager assets({.budget = {800'000}});
+  Ok(assets.Mount(game.PathOf("old")));
+  const AssetHandle a = Ok(assets.Load(AID("a")));
+  const AssetHandle b = Ok(assets.Load(AID("b")));
+  Ok(assets.Mount(game.PathOf("patch.pak")));
+  UpdateUntil(assets, [&] { return a.GetError().has_value(); });
+  assets.Unload(b);
+  UpdateUntil(assets, [&] { return Joined(a) == game.BytesOf("a"); });
+}
+
+TEST_F(Streaming, AFileThatIsPutBackIsLoadedAndALeaseOutlivesItsName) {
+  AssetManager assets({.reload_interval = std::chrono::milliseconds(1)});
+  Ok(assets.Mount(game.Cook()));
+  const std::string file = game.PathOf("loose/" + Hash::Of(game.BytesOf("a")).ToString());
+  std::filesystem::rename(file, game.PathOf("aside"));
+  LeaseOwner owner = Ok(assets.MakeOwner("a level"));
+  const AssetHandle a = Ok(owner.Lease(AID("a")));
+  EXPECT_FALSE(assets.Wait(a));
+  std::this_thread::sleep_for(std::chrono::milliseconds(30));  // So that the folder's time moves.
+  std::filesystem::rename(game.PathOf("aside"), file);
+  UpdateUntil(assets, [&] { return SlicesOf(a) == 4; });
+
+  game.assets.erase("a");
+  game.Cook();
+  UpdateUntil(assets, [&] { return !assets.RequestStream(AID("a")); });
+  owner.Release(AID("a"));
+  EXPECT_EQ(assets.LeakReport(), "");
 }
 
 TEST_F(Streaming, RoomIsMadeForManyAssetsAtOnce) {

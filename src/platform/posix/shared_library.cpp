@@ -44,13 +44,31 @@ bool HasAllSegments(ByteSpan file) {
   return true;
 }
 
+/// GCC marks the statics of inline functions and templates as one to a process, so new code would get the old
+/// code's.
+void MakeUniqueSymbolsWeak(Bytes& file) {
+  const auto header = LoadAt<ElfW(Ehdr)>(file, 0);
+  if (!InBounds(header.e_shoff, header.e_shnum * sizeof(ElfW(Shdr)), file.size())) return;
+  for (std::size_t i = 0; i < header.e_shnum; ++i) {
+    const auto section = LoadAt<ElfW(Shdr)>(file, header.e_shoff + i * sizeof(ElfW(Shdr)));
+    if (section.sh_type != SHT_DYNSYM || !InBounds(section.sh_offset, section.sh_size, file.size())) continue;
+    for (std::size_t symbol = 0; symbol < section.sh_size / sizeof(ElfW(Sym)); ++symbol) {
+      std::uint8_t& info =
+          file[section.sh_offset + symbol * sizeof(ElfW(Sym)) + offsetof(ElfW(Sym), st_info)];
+      if (ELF64_ST_BIND(info) == STB_GNU_UNIQUE)
+        info = static_cast<std::uint8_t>(ELF64_ST_INFO(STB_WEAK, ELF64_ST_TYPE(info)));
+    }
+  }
+}
+
 }  // namespace
 
 Result<std::unique_ptr<SharedLibrary>> SharedLibrary::OpenCopy(const DiskPath& path) {
   static std::atomic<std::uint64_t> counter = 0;
-  GALLEY_ASSIGN(const FileContent file, ReadFile(path));
+  GALLEY_ASSIGN(FileContent file, ReadFile(path));
   if (!HasAllSegments(file.bytes))
     return Invalid(path.Text() + " is cut short, or is no shared library", "build it again");
+  MakeUniqueSymbolsWeak(file.bytes);
   const DiskPath copy = path.Parent() / (std::string(kTemporaryPrefix) + std::to_string(getpid()) + '-' +
                                          std::to_string(counter++) + '-' + std::string(path.Name()));
   GALLEY_TRY(WriteFile(copy, file.bytes, WriteMode::kDirect));

@@ -61,7 +61,7 @@ TEST(GltfImport, NodesBecomePartsWithPivotsAndBounds) {
   EXPECT_EQ(view.Part(2).pivot, (Float3{2, 0, 5}));
   EXPECT_EQ(view.GetBounds().max, (Float3{3, 2, 1}));
   ASSERT_EQ(view.RangeCount(), 2);
-  EXPECT_THAT(view.Range(1), testing::FieldsAre(1, 0, 36, 36));
+  EXPECT_THAT(view.Lod(0).Range(1), testing::FieldsAre(1, 0, 36, 36, 1, 1));
 }
 
 TEST(GltfImport, CooksOnlyTheDefaultScene) {
@@ -69,7 +69,7 @@ TEST(GltfImport, CooksOnlyTheDefaultScene) {
   gltf.Node(gltf.UnitCube());
   gltf.Node(gltf.Triangle());
   gltf.top_level = R"("scene":1,"scenes":[{"nodes":[0]},{"nodes":[1]}],)";
-  EXPECT_EQ(Cook(gltf).View().Lod(0).triangles, 1);
+  EXPECT_EQ(Cook(gltf).View().Lod(0).IndexCount(), 3);
 }
 
 TEST(GltfImport, StripsAndFansKeepTheirWinding) {

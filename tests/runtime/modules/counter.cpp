@@ -1,5 +1,6 @@
 // A gameplay module whose state is one number. The host counts the modules that are running.
 #include <cstring>
+#include <utility>
 
 #include "galley/module_reloader.h"
 
@@ -27,6 +28,11 @@ void Stop(void* host) {
 
 extern "C" const galley::GameModule galley_module = {.start = Start, .save = Save, .stop = Stop};
 
+inline int& Step() {
+  static int step = GALLEY_STEP;
+  return step;
+}
+
 extern "C" int Count() {
-  return total += GALLEY_STEP;
+  return total += std::exchange(Step(), GALLEY_STEP);
 }
