@@ -6,11 +6,12 @@ from pathlib import Path
 
 import encoders
 import game
+import meshes
 import runtime
 import scale
 import textures
 
-BENCHMARKS = {module.__name__: module for module in (game, scale, encoders, textures, runtime)}
+BENCHMARKS = {module.__name__: module for module in (game, scale, encoders, textures, meshes, runtime)}
 
 
 def main(names):
