@@ -8,15 +8,8 @@ import subprocess
 import numpy as np
 from measure import CORPUS, GALLEY, ROOT, measure, median, show, writable_copy
 
-# What `gltfpack -cc` does: one level, no meshlets, tangents only from the source, 12-bit UVs, 8-bit directions and
-# weights. Its 14-bit positions are a share of each model's size, so each gets a rule.
-SAME_WORK = """
-[settings]
-lods = 1
-meshlets = false
-uv_error = 0.000123
-vertex_layout = "position normal?:oct8 tangent?:oct8 uv0? uv1? color?:unorm8 joints? weights?:unorm8"
-"""
+# What `gltfpack -cc` does: one level, no meshlets, 12-bit UVs, 8-bit directions and weights.
+SAME_WORK = "[settings]\nlods = 1\nmeshlets = false\nuv_error = 0.000123\n"
 
 
 def read_gltf(path):
@@ -34,14 +27,6 @@ def write_glb(path, document, binary_chunk):
                      + text + binary_chunk)
 
 
-def without_textures(node):
-    if isinstance(node, dict):
-        return {key: without_textures(value) for key, value in node.items()
-                if not key.endswith("Texture") and key not in ("images", "textures", "samplers") or key == "samplers"
-                and "channels" in node}
-    return [without_textures(item) for item in node] if isinstance(node, list) else node
-
-
 def galley_json(project, *arguments):
     return json.loads(subprocess.run([GALLEY, "-C", project, *arguments, "--json"], capture_output=True, check=True).stdout)
 
@@ -52,24 +37,33 @@ def cold_cook(project):
     return measure(GALLEY, "cook", project, "-j1")
 
 
+def same_work_rule(project, model):
+    """gltfpack gives positions 14 bits of a model's size, and keeps UVs and tangents only for maps that use them."""
+    name = str(model.relative_to(project))
+    bounds = galley_json(project, "info", name)["bounds"]
+    side = max(high - low for low, high in zip(bounds["min"], bounds["max"]))
+    materials = json.dumps(read_gltf(model)[0].get("materials"))
+    layout = ["position normal?:oct8", "tangent?:oct8" * ('ormalTexture"' in materials), "uv0?" * ('Texture"' in materials),
+              "uv1?" * ('"texCoord": 1' in materials), "color?:unorm8 joints? weights?:unorm8"]
+    return (f"[[rules]]\nmatch = {json.dumps('/' + name)}\nposition_error = {min(side / 2**15, 1)}\n"
+            f"vertex_layout = '{' '.join(layout)}'\n")
+
+
 def make_project(game, project):
-    """Only the glTF files, with their textures taken out. Returns them."""
+    """Only the glTF files, with every image made a file that is not there. Returns them."""
     writable_copy(game, project)
     models = sorted(path for path in project.rglob("*") if path.suffix.lower() in (".gltf", ".glb"))
     for path in [path for path in project.rglob("*") if path.is_file()]:
         if path in models:
             document, binary_chunk = read_gltf(path)
-            document = without_textures(document)
+            for index, image in enumerate(document.get("images", [])):
+                image.clear()
+                image["uri"] = f"{index}.png"
             write_glb(path, document, binary_chunk) if binary_chunk else path.write_text(json.dumps(document))
         elif path.suffix.lower() != ".bin":
             path.unlink()
     cold_cook(project)
-    rules = ""
-    for path in models:
-        bounds = galley_json(project, "info", str(path.relative_to(project)))["bounds"]
-        side = max(high - low for low, high in zip(bounds["min"], bounds["max"]))
-        rules += f"[[rules]]\nmatch = {json.dumps('/' + str(path.relative_to(project)))}\nposition_error = {min(side / 2**15, 1)}\n"
-    (project / "galley.toml").write_text(SAME_WORK + rules)
+    (project / "galley.toml").write_text(SAME_WORK + "".join(same_work_rule(project, model) for model in models))
     return models
 
 
@@ -83,9 +77,9 @@ def float_key_bytes(path):
 def against_gltfpack(scratch):
     project = scratch / "game"
     models = make_project(CORPUS / "game" if (CORPUS / "game").is_dir() else ROOT / "examples" / "sample-game", project)
-    # With no textures to use them, gltfpack would drop UVs and tangents unless told to keep them.
+    
     script = scratch / "pack.sh"
-    script.write_text('n=0; for model; do n=$((n + 1)); gltfpack -cc -kv -i "$model" -o packed/$n.glb || exit; done')
+    script.write_text('n=0; for model; do n=$((n + 1)); gltfpack -cc -i "$model" -o packed/$n.glb || exit; done')
     if not (has_peer := shutil.which("gltfpack")):
         show("gltfpack", "is not installed")
     (scratch / "packed").mkdir()

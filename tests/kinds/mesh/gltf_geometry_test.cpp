@@ -60,7 +60,7 @@ TEST(GltfImport, NodesBecomePartsWithPivotsAndBounds) {
   EXPECT_EQ(view.Part(1).bounds.min, (Float3{1, 1, 0}));
   EXPECT_EQ(view.Part(2).pivot, (Float3{2, 0, 5}));
   EXPECT_EQ(view.GetBounds().max, (Float3{3, 2, 1}));
-  ASSERT_EQ(view.RangeCount(), 2);
+  ASSERT_EQ(view.Lod(0).RangeCount(), 2);
   EXPECT_THAT(view.Lod(0).Range(1), testing::FieldsAre(1, 0, 36, 36, 1, 1));
 }
 
