@@ -18,16 +18,25 @@ namespace galley {
 enum class PathSearch : std::uint8_t {
   kRelative,  ///< From the source's folder.
   kNearby,  ///< As relative, then by bare name near the source: for formats that store an artist's own paths.
+  kFromRoot,  ///< From the project's folder.
 };
 
 /// One asset's use of another. Its place in `ImportedAsset::references` is its slot, which is how cooked
 /// bytes name it. The manifest maps slots to ids.
 struct Reference {
   Kind kind;         ///< What the target must be.
-  std::string path;  ///< The target's source, as written in this one. Empty for this source.
+  std::string path;  ///< The target's source, as written in this one. Empty for this source, or with an id.
   std::string name;  ///< The target's name within its source. Empty for the main asset.
   PathSearch search = PathSearch::kRelative;
   Settings request;  ///< Goes to the target's `Cooker::Plan`. The pipeline does not look inside.
+  AssetId id;        ///< Unless nil, the target, wherever it is: a source's main asset or any sub-asset.
+
+  /// Reads what a person writes: `asset:<id>`, or a path, which starts at the project's folder if it starts
+  /// with
+  /// `/` and may end in `#<kind>/<name>`.
+  static Result<Reference> Parse(const Kind& kind, std::string_view text);
+
+  bool NamesOwnSource() const { return path.empty() && id.IsNil(); }
 
   friend bool operator==(const Reference&, const Reference&) = default;
 };

@@ -43,6 +43,7 @@ struct SettingSpec {
   std::vector<std::string> choices;  ///< For text. Empty allows any.
   double min = std::numeric_limits<double>::lowest();
   double max = std::numeric_limits<double>::max();
+  bool is_table = false;  ///< It takes any number of keys, each of which the step gets as "<name>.<key>".
 };
 
 }  // namespace galley

@@ -13,6 +13,7 @@
 #include "pipeline/config/step_table.h"
 #include "pipeline/files/file_table.h"
 #include "pipeline/graph/dependency_graph.h"
+#include "pipeline/graph/sub_asset_index.h"
 #include "pipeline/publish/cooked_files.h"
 #include "pipeline/publish/manifest_file.h"
 #include "pipeline/registry/registry.h"
@@ -68,6 +69,7 @@ struct Project : ProjectSetup {
   std::shared_ptr<const ProjectConfig> config;
   Registry registry;
   DependencyGraph graph;
+  SubAssetIndex sub_assets;
   std::map<VirtualPath, VirtualPath> id_rivals;  ///< For a source whose sidecar has the same id as another's.
   std::set<VirtualPath>
       stray_followers;  ///< Every source with `follows_stray_sidecar`, and some that had it.

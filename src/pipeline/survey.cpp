@@ -61,7 +61,7 @@ void NoteFormerPaths(Project& project, const VirtualPath& path) {
 }
 
 /// The sources that the changes may have reached.
-std::vector<VirtualPath> Reached(const Project& project, const std::vector<FileChange>& files,
+std::vector<VirtualPath> Reached(Project& project, const std::vector<FileChange>& files,
                                  const IdentityChanges& identity) {
   std::vector<VirtualPath> reached;
   std::unordered_set<Topic> topics;
@@ -73,6 +73,7 @@ std::vector<VirtualPath> Reached(const Project& project, const std::vector<FileC
   for (const VirtualPath& path : identity.affected) {
     reached.push_back(path);
     topics.insert({ReferenceTopic(path.Text()), NameTopic(path.Text())});
+    if (const SourceEntry* entry = project.registry.FindSource(path)) topics.insert(IdTopic(entry->id));
   }
   for (const std::string& name : identity.names)
     topics.insert({NameTopic(name), InputTopic(name), ReferenceTopic(name)});

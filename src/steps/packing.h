@@ -29,7 +29,7 @@ void Fields(auto& visit, Is<Diagnostic> auto& diagnostic) {
 }
 
 void Fields(auto& visit, Is<Reference> auto& reference) {
-  visit(reference.kind, reference.path, reference.name, reference.search, reference.request);
+  visit(reference.kind, reference.path, reference.name, reference.search, reference.request, reference.id);
 }
 
 void Fields(auto& visit, Is<ImportedAsset> auto& asset) {

@@ -13,7 +13,7 @@
 namespace galley {
 
 /// Raise it with any change to the messages.
-inline constexpr std::uint32_t kWorkerProtocol = 1;
+inline constexpr std::uint32_t kWorkerProtocol = 2;
 
 struct WorkerJob {
   std::uint32_t protocol = kWorkerProtocol;

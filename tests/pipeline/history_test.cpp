@@ -6,6 +6,7 @@
 #include <set>
 #include <sstream>
 
+#include "pipeline/registry/naming.h"
 #include "pipeline/toy_project.h"
 
 namespace galley::test {
@@ -86,6 +87,14 @@ class Meddler {
 
   std::string AnyPath(Family family) { return PathOf(family, Pick(4)); }
 
+  /// Of a paint, or of a shade within a toy. It may be nobody's, for now or for good.
+  AssetId AnyPaintId() {
+    const auto family = static_cast<Family>(Pick(3));
+    const AssetId source = DeriveSourceId({}, VirtualPath::Trusted(AnyPath(family)), 0);
+    return family == Family::kPaint ? source
+                                    : DeriveSubAssetId(source, Kind("paint"), "s" + std::to_string(Pick(2)));
+  }
+
   static Names AllPaths() {
     Names paths;
     for (unsigned i = 0; i < 16; ++i) paths.push_back(PathOf(static_cast<Family>(i / 4), i % 4));
@@ -100,8 +109,9 @@ class Meddler {
     if (family == Family::kCar && Pick(2) == 0) text += "use ../" + AnyPath(Family::kWheel) + '\n';
     if (Pick(2) == 0) text += "read ../" + AnyPath(Family::kText) + '\n';
     if (Pick(2) == 0) text += "part p" + Digit() + '\n';
-    for (unsigned left = Pick(3); left > 0; --left) {
-      text += "paint ../" + AnyPath(Family::kPaint);
+    if (Pick(3) > 0) text += "shade s" + std::to_string(Pick(2)) + '\n';
+    for (unsigned left = Pick(4); left > 0; --left) {
+      text += Pick(2) == 0 ? "paint ../" + AnyPath(Family::kPaint) : "paint asset:" + AnyPaintId().ToString();
       text += " t" + Digit() + '\n';
     }
     return text;

@@ -42,9 +42,12 @@ class ToyImporter final : public Importer {
       GALLEY_ASSIGN(const ByteSpan bytes, context.Read(first, PathSearch::kRelative));
       main.product.insert(main.product.end(), bytes.begin(), bytes.end());
     } else if (verb == "use") {
-      main.references.push_back({Kind("toy"), first});
+      GALLEY_ASSIGN(main.references.emplace_back(), Reference::Parse(Kind("toy"), first));
     } else if (verb == "paint") {
-      main.references.push_back({.kind = Kind("paint"), .path = first, .request = {{{"tint", second}}}});
+      GALLEY_ASSIGN(main.references.emplace_back(), Reference::Parse(Kind("paint"), first));
+      main.references.back().request.Set("tint", second);
+    } else if (verb == "shade") {
+      context.Add({.kind = Kind("paint"), .name = first, .product = ToBytes(first)});
     } else if (verb == "part") {
       context.Add({.kind = Kind("toy"), .name = first, .product = ToBytes(first)});
       main.references.push_back({.kind = Kind("toy"), .name = first});

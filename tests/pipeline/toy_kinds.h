@@ -3,7 +3,8 @@
 //
 //   read PATH           takes that file's text as data
 //   use PATH            refers to a toy
-//   paint PATH TINT     refers to a paint, and requests a tint
+//   paint PATH TINT     refers to a paint, and requests a tint. Either PATH may be asset:ID
+//   shade NAME          adds a paint as a sub-asset
 //   part NAME           adds a sub-asset
 //   fail, fail to cook  do so
 //   hold                the cook waits while the gate is shut

@@ -6,6 +6,7 @@
 #include "formats/material_layout.h"
 #include "kinds/material/canonical.h"
 #include "kinds/material/exporter.h"
+#include "kinds/material/importer.h"
 
 namespace galley {
 namespace {
@@ -67,7 +68,9 @@ class MaterialCooker final : public Cooker {
 }  // namespace
 
 KindModule MakeMaterialModule() {
-  return {.cooker = std::make_unique<MaterialCooker>(), .exporter = MakeMaterialExporter()};
+  KindModule steps{.cooker = std::make_unique<MaterialCooker>(), .exporter = MakeMaterialExporter()};
+  steps.importers.push_back(MakeMaterialImporter());
+  return steps;
 }
 
 }  // namespace galley

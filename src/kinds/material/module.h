@@ -4,7 +4,7 @@
 
 namespace galley {
 
-/// It has no importer: materials arrive as sub-assets of models.
+/// Materials come from `.material` files, and as sub-assets of models.
 KindModule MakeMaterialModule();
 
 }  // namespace galley

@@ -44,15 +44,33 @@ Result<SettingValue> Accept(const SettingSpec& spec, const SettingValue& value) 
   return Invalid(spec.name + " must be true or false, without quotes");
 }
 
+bool Covers(const SettingSpec& spec, std::string_view name) {
+  return spec.is_table ? name.starts_with(spec.name + '.') : name == spec.name;
+}
+
+Error UnknownTable(std::string_view table, std::span<const SettingSpec> specs) {
+  std::vector<std::string> names = {"desktop", "mobile"};
+  for (const SettingSpec& spec : specs) {
+    if (spec.is_table && std::ranges::count(names, spec.name) == 0) names.push_back(spec.name);
+  }
+  return Invalid(fmt::format(R"("{}" is not a platform or a table of settings; did you mean "{}"?)", table,
+                             Nearest(table, names)),
+                 fmt::format("the tables are {}", fmt::join(names, ", ")));
+}
+
 Status CheckEntry(const SettingEntry& entry, std::span<const SettingSpec> specs) {
   std::optional<Error> refusal;
   for (const SettingSpec& spec : specs) {
-    if (spec.name != entry.name) continue;
+    if (spec.is_table && spec.name == entry.name)
+      refusal = Invalid(fmt::format("{0} must be a table, as in [settings.{0}]", spec.name));
+    if (!Covers(spec, entry.name)) continue;
     const Result<SettingValue> accepted = Accept(spec, entry.value);
     if (accepted) return {};
     if (!refusal) refusal = accepted.GetError();
   }
   if (refusal) return *refusal;
+  if (const std::size_t dot = entry.name.find('.'); dot != std::string::npos)
+    return UnknownTable(entry.name.substr(0, dot), specs);
   std::vector<std::string> names;
   for (const SettingSpec& spec : specs) names.push_back(spec.name);
   if (names.empty())
@@ -116,10 +134,12 @@ Status StepTable::Check(std::span<const SettingEntry> entries) const {
 Settings SettingsForStep(const Settings& settings, const StepInfo& step) {
   Settings selected;
   for (const SettingSpec& spec : step.settings) {
-    const auto found = settings.values.find(spec.name);
-    if (found == settings.values.end()) continue;
-    if (Result<SettingValue> accepted = Accept(spec, found->second))
-      selected.Set(spec.name, *std::move(accepted));
+    for (auto each = settings.values.lower_bound(spec.name);
+         each != settings.values.end() && each->first.starts_with(spec.name); ++each) {
+      if (!Covers(spec, each->first)) continue;
+      if (Result<SettingValue> accepted = Accept(spec, each->second))
+        selected.Set(each->first, *std::move(accepted));
+    }
   }
   return selected;
 }

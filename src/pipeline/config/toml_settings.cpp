@@ -13,11 +13,20 @@ Result<SettingValue> ValueOf(std::string_view name, const toml::node& node) {
   if (const auto* integer = node.as_integer()) return SettingValue(integer->get());
   if (const auto* number = node.as_floating_point()) return SettingValue(number->get());
   if (const auto* text = node.as_string()) return SettingValue(text->get());
-  if (node.is_table()) {
-    return ErrorAt(node, fmt::format("\"{}\" is not a platform", name),
-                   R"(the platforms are "desktop" and "mobile")");
-  }
   return ErrorAt(node, fmt::format("{} must be a string, a number, true or false", name));
+}
+
+/// Each key within a table is a setting of its own, as "table.key".
+Status AppendSetting(std::string name, const toml::node& node, std::optional<Platform> platform,
+                     std::vector<SettingEntry>& entries) {
+  if (const toml::table* table = node.as_table()) {
+    for (const auto& [key, inner] : *table)
+      GALLEY_TRY(AppendSetting(fmt::format("{}.{}", name, key.str()), inner, platform, entries));
+    return {};
+  }
+  GALLEY_ASSIGN(SettingValue value, ValueOf(name, node));
+  entries.push_back({std::move(name), std::move(value), platform, node.source().begin.line});
+  return {};
 }
 
 Status AppendSettings(const toml::table& table, std::string_view except, std::optional<Platform> platform,
@@ -28,8 +37,7 @@ Status AppendSettings(const toml::table& table, std::string_view except, std::op
       GALLEY_TRY(AppendSettings(*node.as_table(), {}, ParsePlatform(key.str()), entries));
       continue;
     }
-    GALLEY_ASSIGN(SettingValue value, ValueOf(key.str(), node));
-    entries.push_back({std::string(key.str()), std::move(value), platform, node.source().begin.line});
+    GALLEY_TRY(AppendSetting(std::string(key.str()), node, platform, entries));
   }
   return {};
 }

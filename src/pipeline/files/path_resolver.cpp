@@ -85,14 +85,14 @@ Result<ResolvedPath> ResolveFrom(const FileTable& files, const VirtualPath& fold
 
 Result<ResolvedPath> ResolvePath(const FileTable& files, const VirtualPath& source, std::string_view written,
                                  PathSearch search) {
-  Result<ResolvedPath> as_it_is = ResolveFrom(files, source.Parent(), written, search, {});
+  Result<ResolvedPath> as_it_is = ResolveFrom(files, StartOfSearch(source, search), written, search, {});
   if (as_it_is || files.former_paths.IsEmpty()) return as_it_is;
 
   const auto former = files.former_paths.Named(FoldedName(Composed(written)));
   std::vector<VirtualPath> places = files.former_paths.Of(source);
   places.insert(places.begin(), source);
   for (const VirtualPath& place : places) {
-    Result<ResolvedPath> found = ResolveFrom(files, place.Parent(), written, search, former);
+    Result<ResolvedPath> found = ResolveFrom(files, StartOfSearch(place, search), written, search, former);
     if (!found) continue;
     if (!files.Facts(found->path).exists && former.contains(found->path))
       found->path = former.at(found->path);

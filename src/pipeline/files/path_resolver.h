@@ -16,6 +16,10 @@ struct ResolvedPath {
   std::optional<Diagnostic> warning;
 };
 
+inline VirtualPath StartOfSearch(const VirtualPath& source, PathSearch search) {
+  return search == PathSearch::kFromRoot ? VirtualPath() : source.Parent();
+}
+
 /// Errors have `ErrorCode::kNotFound`. No message holds the source's own path, so each may be cached.
 Result<ResolvedPath> ResolvePath(const FileTable& files, const VirtualPath& source, std::string_view written,
                                  PathSearch search);

@@ -32,7 +32,7 @@ std::optional<std::string> ChainBackTo(const Node& start, const auto& targets_of
 
 }  // namespace
 
-std::optional<std::string> FindCycle(const Project& project, const VirtualPath& source,
+std::optional<std::string> FindCycle(Project& project, const VirtualPath& source,
                                      const ImportLookup& lookup) {
   if (!project.graph.HasFollowers(ReferenceTopic(source.Text()))) return std::nullopt;
 
@@ -43,6 +43,14 @@ std::optional<std::string> FindCycle(const Project& project, const VirtualPath& 
   const auto targets_of = [&](const Node& node) {
     std::vector<Node> targets;
     for (const Reference& reference : draft_of(node).references) {
+      if (!reference.id.IsNil()) {
+        const SourceEntry* owner = project.sub_assets.FindOwner(project.registry, reference.id);
+        const ImportResult* import = owner != nullptr ? lookup(*owner->path) : nullptr;
+        if (import == nullptr) continue;
+        const std::size_t index = FindDraft(*import, owner->id, owner->Choices(), reference.id);
+        if (index < import->assets.size()) targets.emplace_back(*owner->path, index);
+        continue;
+      }
       const Result<ResolvedPath> path =
           reference.path.empty() ? ResolvedPath{node.first}
                                  : ResolvePath(project.files, node.first, reference.path, reference.search);
@@ -60,7 +68,7 @@ std::optional<std::string> FindCycle(const Project& project, const VirtualPath& 
   for (Node start(source, 0); start.second < lookup(source)->assets.size(); ++start.second) {
     const std::vector<Reference>& references = draft_of(start).references;
     if (std::all_of(references.begin(), references.end(),
-                    [](const Reference& each) { return each.path.empty(); }))
+                    [](const Reference& each) { return each.NamesOwnSource(); }))
       continue;
     if (auto chain = ChainBackTo(start, targets_of, name_of)) return chain;
   }
@@ -72,7 +80,7 @@ std::optional<std::string> FindInnerCycle(const ImportResult& import) {
   for (std::size_t i = 0; i < targets.size(); ++i) {
     for (const Reference& reference : import.assets[i].references) {
       const std::size_t target =
-          reference.path.empty() ? FindDraft(import, reference.kind, reference.name) : targets.size();
+          reference.NamesOwnSource() ? FindDraft(import, reference.kind, reference.name) : targets.size();
       if (target < targets.size()) targets[i].push_back(target);
     }
   }

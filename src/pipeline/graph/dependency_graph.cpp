@@ -29,6 +29,10 @@ Topic NameTopic(std::string_view name) {
   return TopicOf('n', name);
 }
 
+Topic IdTopic(AssetId id) {
+  return TopicOf('d', AsText(id.bytes));
+}
+
 std::vector<VirtualPath> DependencyGraph::SetEdges(const VirtualPath& source, Edges edges) {
   if (edges.topics.empty() && !edges_.contains(source)) return {};
   const auto node = edges_.try_emplace(source).first;

@@ -29,15 +29,19 @@ inline constexpr Topic kListingTopic{};
 /// Some source takes up this name or gives it up.
 Topic NameTopic(std::string_view name);
 
+/// This id comes to be some asset's, or stops being so.
+Topic IdTopic(AssetId id);
+
 /// What one source asks of an asset in another.
 struct Request {
   Kind kind;
   std::string name;
   Settings settings;
+  AssetId id;  ///< Unless nil, it stands for the name.
 };
 
 void Fields(auto& visit, Is<Request> auto& request) {
-  visit(request.kind, request.name, request.settings);
+  visit(request.kind, request.name, request.settings, request.id);
 }
 
 struct Edges {

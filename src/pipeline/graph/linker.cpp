@@ -64,7 +64,29 @@ class Linker {
     return builtin;
   }
 
+  Result<AssetId> FindTargetById(const Reference& reference) {
+    const std::string written = "asset:" + reference.id.ToString();
+    const Error unknown = NotFound(written + " is not in the project",
+                                   "restore its file and sidecar, or take another id from `galley list`");
+    SourceEntry* owner = project_.sub_assets.FindOwner(project_.registry, reference.id);
+    if (owner == nullptr) return unknown;
+    const std::string quoted = '"' + owner->path->Text() + '"';
+    const std::vector<AssetRecord>& assets = RecordOf(*owner).live.assets;
+    if (assets.empty()) {
+      return NotFound(fmt::format("{} is in {}, which has never cooked", written, quoted),
+                      "mend that file; its own error says how");
+    }
+    const auto asset = std::ranges::find(assets, reference.id, &AssetRecord::id);
+    if (asset == assets.end()) return unknown;
+    if (asset->kind != reference.kind)
+      return NotFound(fmt::format("{}, in {}, is a {} instead", written, quoted, asset->kind.Name()));
+    if (!asset->variant.empty()) return asset->id;
+    return FindReferenced(assets, {.kind = asset->kind, .name = asset->origin, .request = reference.request})
+        ->id;
+  }
+
   Result<AssetId> FindTarget(const Reference& reference) {
+    if (!reference.id.IsNil()) return FindTargetById(reference);
     if (reference.path.empty()) return NotFound('"' + reference.name + "\" is missing from this file");
     GALLEY_ASSIGN(const ResolvedPath resolved,
                   ResolvePath(project_.files, *entry_.path, reference.path, reference.search));
@@ -134,10 +156,32 @@ class Linker {
   SourceLinks links_;
 };
 
+/// The source that a reference to an id leads to. Adds the topics that tell when that may have changed.
+std::optional<VirtualPath> FollowId(Project& project, AssetId id, std::vector<Topic>& topics) {
+  topics.push_back(IdTopic(id));
+  // A source that goes away and comes back is announced by its own id.
+  topics.push_back(IdTopic(project.sub_assets.SourceOf(project.registry, id)));
+  const SourceEntry* owner = project.sub_assets.FindOwner(project.registry, id);
+  if (owner == nullptr) return std::nullopt;
+  topics.push_back(ReferenceTopic(owner->path->Text()));
+  return *owner->path;
+}
+
+std::optional<VirtualPath> FollowPath(const FileTable& files, const VirtualPath& source,
+                                      const Reference& reference, std::vector<Topic>& topics) {
+  topics.push_back(ReferenceTopic(reference.path));
+  if (reference.path.empty()) return std::nullopt;
+  Result<ResolvedPath> target = ResolvePath(files, source, reference.path, reference.search);
+  if (!target) return std::nullopt;
+  if (!files.former_paths.IsEmpty()) topics.push_back(ReferenceTopic(target->path.Text()));
+  return std::move(target->path);
+}
+
 }  // namespace
 
 bool IsWithinSource(const ImportResult& import, const Reference& reference) {
-  return reference.path.empty() && FindDraft(import, reference.kind, reference.name) < import.assets.size();
+  return reference.NamesOwnSource() &&
+         FindDraft(import, reference.kind, reference.name) < import.assets.size();
 }
 
 bool SourceLinks::HasError() const {
@@ -163,7 +207,7 @@ void ApplyLinks(const SourceLinks& links, const ImportResult& import, std::vecto
   }
 }
 
-Edges EdgesOf(const Project& project, const SourceEntry& entry, const SourceRecord& record) {
+Edges EdgesOf(Project& project, const SourceEntry& entry, const SourceRecord& record) {
   Edges edges;
   const SidecarChoices choices = entry.Choices();
   if (!choices.name.empty()) edges.topics.push_back(NameTopic(choices.name));
@@ -179,20 +223,27 @@ Edges EdgesOf(const Project& project, const SourceEntry& entry, const SourceReco
   for (const AssetDraft& draft : record.import.assets) {
     for (const Reference& reference : draft.references) {
       if (IsWithinSource(record.import, reference)) continue;
-      edges.topics.push_back(ReferenceTopic(reference.path));
-      if (reference.path.empty()) continue;
-      const Result<ResolvedPath> target =
-          ResolvePath(project.files, *entry.path, reference.path, reference.search);
+      const std::optional<VirtualPath> target =
+          reference.id.IsNil() ? FollowPath(project.files, *entry.path, reference, edges.topics)
+                               : FollowId(project, reference.id, edges.topics);
       if (!target) continue;
-      if (any_moved) edges.topics.push_back(ReferenceTopic(target->path.Text()));
-      edges.targets.push_back(target->path);
+      edges.targets.push_back(*target);
       if (!reference.request.values.empty())
-        edges.requests.emplace_back(target->path, Request{reference.kind, reference.name, reference.request});
+        edges.requests.emplace_back(*target,
+                                    Request{reference.kind, reference.name, reference.request, reference.id});
     }
   }
   std::sort(edges.targets.begin(), edges.targets.end());
   edges.targets.erase(std::unique(edges.targets.begin(), edges.targets.end()), edges.targets.end());
   return edges;
+}
+
+bool RefersToUnknownId(Project& project, const ImportResult& import) {
+  return std::ranges::any_of(import.assets, [&](const AssetDraft& draft) {
+    return std::ranges::any_of(draft.references, [&](const Reference& reference) {
+      return !reference.id.IsNil() && project.sub_assets.FindOwner(project.registry, reference.id) == nullptr;
+    });
+  });
 }
 
 std::vector<VirtualPath> FilesNamedBy(const FileTable& files, const VirtualPath& source,
@@ -203,7 +254,7 @@ std::vector<VirtualPath> FilesNamedBy(const FileTable& files, const VirtualPath&
       return named.push_back(found->path);
     const std::string bare_name = written.substr(written.find_last_of("/\\") + 1);
     for (const std::string& relative : {written, search == PathSearch::kNearby ? bare_name : written}) {
-      const std::optional<VirtualPath> path = source.Parent().Resolve(relative);
+      const std::optional<VirtualPath> path = StartOfSearch(source, search).Resolve(relative);
       if (path && !source.IsWithin(*path)) named.push_back(*path);
     }
   };

@@ -38,7 +38,10 @@ SourceLinks LinkSource(Project& project, const SourceEntry& entry, const SourceR
 void ApplyLinks(const SourceLinks& links, const ImportResult& import, std::vector<AssetRecord>& assets);
 
 /// The edges that a record implies, as files stand now.
-Edges EdgesOf(const Project& project, const SourceEntry& entry, const SourceRecord& record);
+Edges EdgesOf(Project& project, const SourceEntry& entry, const SourceRecord& record);
+
+/// Whether the import refers to an id that no source is yet known to have.
+bool RefersToUnknownId(Project& project, const ImportResult& import);
 
 /// The files that a record reads or refers to. For one that the table lacks: where it is most likely to be.
 /// Needs no lock.

@@ -19,23 +19,20 @@ RequestsByAsset GatherRequests(const Project& project, const SourcePlanInput& so
   const auto add = [&](const Kind& kind, const std::string& name, const Settings& request) {
     if (!request.values.empty()) requests[{kind, name}].emplace(AsText(Pack(request)), request);
   };
-  for (const Request& request : project.graph.RequestsOn(source.path))
-    add(request.kind, request.name, request.settings);
+  for (const Request& request : project.graph.RequestsOn(source.path)) {
+    if (request.id.IsNil()) {
+      add(request.kind, request.name, request.settings);
+    } else if (const std::size_t index = FindDraft(source.import, source.id, source.choices, request.id);
+               index < source.import.assets.size()) {
+      add(request.kind, source.import.assets[index].name, request.settings);
+    }
+  }
   for (const AssetDraft& draft : source.import.assets) {
     for (const Reference& reference : draft.references) {
-      if (reference.path.empty()) add(reference.kind, reference.name, reference.request);
+      if (reference.NamesOwnSource()) add(reference.kind, reference.name, reference.request);
     }
   }
   return requests;
-}
-
-AssetId IdOf(const SourcePlanInput& source, const AssetDraft& draft, std::string_view variant) {
-  std::string_view origin = draft.name;
-  for (const SidecarChoices::Rename& rename : source.choices.renames) {
-    if (!draft.name.empty() && rename.now == draft.kind.Name() + '/' + draft.name) origin = rename.was;
-  }
-  const std::string name = SubName(origin, variant);
-  return name.empty() ? source.id : DeriveSubAssetId(source.id, draft.kind, name);
 }
 
 Status PlanDraft(const Project& project, const SourcePlanInput& source, const AssetDraft& draft,
@@ -58,7 +55,7 @@ Status PlanDraft(const Project& project, const SourcePlanInput& source, const As
     const Hash key = HashOfPacked(kRecordVersion, std::string_view("cook"), cooker->identity, plan.settings,
                                   project.platform, draft.product);
     AssetRecord& asset =
-        assets.emplace_back(AssetRecord{.id = IdOf(source, draft, plan.variant),
+        assets.emplace_back(AssetRecord{.id = IdOfDraft(source.id, source.choices, draft, plan.variant),
                                         .kind = draft.kind,
                                         .origin = draft.name,
                                         .variant = std::move(plan.variant),
@@ -118,6 +115,13 @@ const AssetRecord* FindReferenced(const std::vector<AssetRecord>& assets, const 
 std::size_t FindDraft(const ImportResult& import, const Kind& kind, std::string_view name) {
   const auto found = std::find_if(import.assets.begin(), import.assets.end(), [&](const AssetDraft& draft) {
     return draft.name == name && draft.kind == kind;
+  });
+  return static_cast<std::size_t>(found - import.assets.begin());
+}
+
+std::size_t FindDraft(const ImportResult& import, AssetId source, const SidecarChoices& choices, AssetId id) {
+  const auto found = std::find_if(import.assets.begin(), import.assets.end(), [&](const AssetDraft& draft) {
+    return IdOfDraft(source, choices, draft) == id;
   });
   return static_cast<std::size_t>(found - import.assets.begin());
 }

@@ -25,4 +25,7 @@ const AssetRecord* FindReferenced(const std::vector<AssetRecord>& assets, const 
 /// The index of the draft with that kind and name, or the number of drafts.
 std::size_t FindDraft(const ImportResult& import, const Kind& kind, std::string_view name);
 
+/// Likewise the draft that gets `id`, in the source that has the id `source`.
+std::size_t FindDraft(const ImportResult& import, AssetId source, const SidecarChoices& choices, AssetId id);
+
 }  // namespace galley

@@ -22,6 +22,16 @@ AssetId DeriveSubAssetId(AssetId source, const Kind& kind, std::string_view name
   return Derive(source, ('#' + kind.Name() + '/').append(name));
 }
 
+AssetId IdOfDraft(AssetId source, const SidecarChoices& choices, const AssetDraft& draft,
+                  std::string_view variant) {
+  std::string_view origin = draft.name;
+  for (const SidecarChoices::Rename& rename : choices.renames) {
+    if (!draft.name.empty() && rename.now == draft.kind.Name() + '/' + draft.name) origin = rename.was;
+  }
+  const std::string name = SubName(origin, variant);
+  return name.empty() ? source : DeriveSubAssetId(source, draft.kind, name);
+}
+
 std::string SubName(std::string_view origin, std::string_view variant) {
   return std::string(origin).append(origin.empty() || variant.empty() ? "" : "@").append(variant);
 }

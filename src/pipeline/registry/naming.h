@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "pipeline/config/sidecar.h"
 #include "pipeline/registry/records.h"
 #include "vfs/virtual_path.h"
 
@@ -12,6 +13,10 @@ namespace galley {
 /// `attempt` counts from zero, and steps past ids that are taken.
 AssetId DeriveSourceId(AssetId id_namespace, const VirtualPath& path, std::uint32_t attempt);
 AssetId DeriveSubAssetId(AssetId source, const Kind& kind, std::string_view name);
+
+/// The id of a draft's own asset, or of a variant of it, after any rename that the sidecar records.
+AssetId IdOfDraft(AssetId source, const SidecarChoices& choices, const AssetDraft& draft,
+                  std::string_view variant = {});
 
 /// An asset's name within its source. Empty for the main asset.
 std::string SubName(std::string_view origin, std::string_view variant);

@@ -13,7 +13,7 @@
 namespace galley {
 
 /// Part of every job key, and the registry's schema version.
-inline constexpr std::uint32_t kRecordVersion = 3;
+inline constexpr std::uint32_t kRecordVersion = 4;
 
 /// A file that an import asked for, whether or not it was there.
 struct RecordedRead {

@@ -80,6 +80,7 @@ class Scheduler {
   AttemptPtr BeginAttempt(Work& work, SourceEntry& entry);
   void TakeImport(Work& work, ImportJobOutput output, Lock& lock);
   void UpdateEdges(const Work& work, const SourceEntry& entry);
+  void AnnounceSubAssets(const SourceEntry& entry, const SourceRecord& record, const Demand& demand);
   void Plan(Work& work, Lock& lock);
   void StartCook(Work& work, std::size_t asset, ByteSize memory);
   void Cook(const std::shared_ptr<SharedCook>& cook);

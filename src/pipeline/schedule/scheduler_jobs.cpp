@@ -101,13 +101,18 @@ void Scheduler::TakeImport(Work& work, ImportJobOutput output, Lock& lock) {
   } else {
     attempt.Fail(output.result.GetError());
   }
-  UpdateEdges(work, *project_.registry.FindSource(work.path));
+  const SourceEntry& entry = *project_.registry.FindSource(work.path);
+  AnnounceSubAssets(entry, attempt.record, DemandOf(work));
+  if (attempt.abandoned) return;
+  UpdateEdges(work, entry);
   if (attempt.errors.empty()) PullInTargets(work);
   ExpectRequests(work, false);
   if (!attempt.errors.empty()) return Verify(work, lock);
 
   const Registered<Cooker>* cooker = project_.steps.CookerFor(attempt.record.import.assets.front().kind);
-  if (cooker != nullptr && cooker->info.uses_requests && !RequestsAreIn(work.priority))
+  // The imports that make requests are also those that bring most sub-assets to light.
+  if (!RequestsAreIn(work.priority) && ((cooker != nullptr && cooker->info.uses_requests) ||
+                                        RefersToUnknownId(project_, attempt.record.import)))
     return AwaitRequests(work);
   Plan(work, lock);
 }
@@ -120,6 +125,16 @@ void Scheduler::UpdateEdges(const Work& work, const SourceEntry& entry) {
   std::vector<VirtualPath> stale = Recheck(project_, asked);
   std::erase(stale, work.path);
   Schedule(stale, DemandOf(work));
+}
+
+void Scheduler::AnnounceSubAssets(const SourceEntry& entry, const SourceRecord& record,
+                                  const Demand& demand) {
+  std::vector<VirtualPath> followers;
+  for (const AssetId id : project_.sub_assets.Update(entry, record)) {
+    const std::vector<VirtualPath> more = project_.graph.Followers(IdTopic(id));
+    followers.insert(followers.end(), more.begin(), more.end());
+  }
+  if (!followers.empty()) Schedule(Recheck(project_, followers), demand);
 }
 
 void Scheduler::Plan(Work& work, Lock& lock) {

@@ -203,6 +203,7 @@ void Scheduler::Settle(Work& work) {
   outbox_.items.push_back({std::move(conclusion.event), std::move(work.audience)});
   if (work.priority == Priority::kImmediate) outbox_.Hurry();
   Retire(work);
+  AnnounceSubAssets(entry, conclusion.record, demand);
 
   std::vector<VirtualPath> followers;
   for (const Topic topic : conclusion.changed_topics) {

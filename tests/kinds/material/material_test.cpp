@@ -12,12 +12,14 @@ using testing::HasSubstr;
 
 Bytes CookLeaf() {
   FakeCookContext context;
-  context.product = Pack(
-      CanonicalMaterial{.factors = {.roughness = 0.8F},
-                        .alpha_mode = AlphaMode::kMask,
-                        .double_sided = true,
-                        .textures = {{.role = "base_color"},
-                                     {"normal", 1, {.scale = {2, 3}}, {.wrap_v = TextureWrap::kMirror}}}});
+  context.product =
+      Pack(CanonicalMaterial{.factors = {.roughness = 0.8F},
+                             .alpha_mode = AlphaMode::kMask,
+                             .double_sided = true,
+                             .textures = {{.role = "base_color"},
+                                          {"normal", 1, {.scale = {2, 3}}, {.wrap_v = TextureWrap::kMirror}}},
+                             .parameters = {{"wind", ParameterType::kNumbers, {0.5F, 2}},
+                                            {"shader", ParameterType::kText, {}, "foliage"}}});
   return Ok(MakeMaterialModule().cooker->Cook(context));
 }
 
@@ -33,6 +35,11 @@ TEST(MaterialCook, TheViewGivesBackWhatWasImported) {
   EXPECT_EQ(normal.uv_set, 1);
   EXPECT_EQ(normal.transform.scale[1], 3);
   EXPECT_EQ(normal.sampler.wrap_v, TextureWrap::kMirror);
+  EXPECT_EQ(view.Parameter(0).text, "foliage");
+  const MaterialParameter wind = view.FindParameter("wind").value_or(MaterialParameter{});
+  EXPECT_EQ(wind.count, 2);
+  EXPECT_THAT(wind.numbers, testing::ElementsAre(0.5, 2, 0, 0));
+  EXPECT_FALSE(view.FindParameter("rain"));
 }
 
 // When this changes, raise the cooker's version.

@@ -1,15 +1,19 @@
 #include "kinds/mesh/import/source_materials.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
 
+#include "base/text.h"
+#include "base/try.h"
 #include "kinds/mesh/import/unique_names.h"
 #include "kinds/texture/canonical.h"
 
 namespace galley::mesh {
 namespace {
+
+constexpr std::string_view kMaterialsSetting = "materials";
 
 /// The final name of each embedded image that is in use, by its index.
 std::map<std::size_t, std::string> NameImages(std::span<const SourceMaterial> materials,
@@ -45,10 +49,30 @@ void AddImage(ImportContext& context, const std::string& name, ByteSpan file) {
                "save the image as PNG or JPEG, then export the model again");
 }
 
+/// The materials that settings put in place of the model's own, by the names of their slots.
+Result<std::map<std::string, Reference>> ChosenMaterials(ImportContext& context,
+                                                         std::span<const std::string> slots) {
+  const std::string prefix = std::string(kMaterialsSetting) + '.';
+  std::map<std::string, Reference> chosen;
+  for (const auto& [key, value] : context.GetSettings().values) {
+    const auto* text = std::get_if<std::string>(&value);
+    if (!key.starts_with(prefix) || text == nullptr) continue;
+    const std::string slot = key.substr(prefix.size());
+    Result<Reference> reference = Reference::Parse(Kind(kMaterialKind), *text);
+    if (!reference) return Within("the setting " + key, reference.GetError());
+    chosen[slot] = *std::move(reference);
+    if (std::ranges::count(slots, slot) > 0) continue;
+    context.Warn(fmt::format(R"(the setting {} matches no material slot: the slots are "{}")", key,
+                             fmt::join(slots, R"(", ")")),
+                 fmt::format(R"(change it to "{}", or remove it)", Nearest(slot, slots)));
+  }
+  return chosen;
+}
+
 }  // namespace
 
 std::vector<SettingSpec> MaterialSettingSpecs() {
-  return {};
+  return {{.name = std::string(kMaterialsSetting), .is_table = true}};
 }
 
 Result<std::vector<MaterialUse>> AddMaterials(ImportContext& context,
@@ -62,8 +86,13 @@ Result<std::vector<MaterialUse>> AddMaterials(ImportContext& context,
   for (const auto& [index, name] : image_names)
     AddImage(context, name, images[index].embedded.value_or(ByteSpan{}));
 
+  GALLEY_ASSIGN(const auto chosen, ChosenMaterials(context, names));
   std::vector<MaterialUse> uses;
   for (std::size_t i = 0; i < materials.size(); ++i) {
+    if (const auto replacement = chosen.find(names[i]); replacement != chosen.end()) {
+      uses.push_back({names[i], replacement->second});
+      continue;
+    }
     const SourceMaterial& material = materials[i];
     ImportedAsset asset{.kind = Kind(kMaterialKind), .name = names[i], .product = Pack(material.canonical)};
     for (std::size_t slot = 0; slot < material.images.size(); ++slot) {

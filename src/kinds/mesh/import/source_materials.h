@@ -33,7 +33,8 @@ struct MaterialUse {
 
 std::vector<SettingSpec> MaterialSettingSpecs();
 
-/// Adds every material, and each embedded image that one of them uses. Returns a use for each material.
+/// Adds every material that no setting replaces, and each embedded image that any of them uses, since a
+/// replacement may refer to it. Returns a use for each material.
 Result<std::vector<MaterialUse>> AddMaterials(ImportContext& context,
                                               std::span<const SourceMaterial> materials,
                                               std::span<const SourceImage> images);

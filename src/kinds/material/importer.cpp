@@ -1,0 +1,226 @@
+#include "kinds/material/importer.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "base/text.h"
+#include "base/try.h"
+#include "kinds/material/canonical.h"
+#include "kinds/material/spellings.h"
+#include "kinds/texture/canonical.h"
+#include "steps/toml_file.h"
+
+namespace galley {
+namespace {
+
+constexpr std::int64_t kMaterialFileVersion = 1;
+constexpr std::array kUsages = {"color", "normal", "data"};  // In the order of TextureUsage.
+
+struct NumberRange {
+  double min = std::numeric_limits<float>::lowest();
+  double max = std::numeric_limits<float>::max();
+};
+constexpr NumberRange kUnitRange{0, 1};
+
+/// One number, or an array of them.
+Result<std::vector<float>> NumbersIn(const toml::node& node, std::string_view key, NumberRange range = {}) {
+  std::vector<const toml::node*> items = {&node};
+  if (const toml::array* array = node.as_array()) {
+    items.clear();
+    for (const toml::node& item : *array) items.push_back(&item);
+  }
+  std::vector<float> numbers;
+  for (const toml::node* item : items) {
+    const std::optional<double> number = item->value<double>();
+    if (!number) return ErrorAt(*item, fmt::format("{} takes numbers, without quotes", key));
+    if (!(*number >= range.min && *number <= range.max)) {
+      return ErrorAt(*item, fmt::format("{} cannot be {}", key, *number),
+                     fmt::format("it goes from {:g} to {:g}", range.min, range.max));
+    }
+    numbers.push_back(static_cast<float>(*number) + 0.0F);
+  }
+  return numbers;
+}
+
+// Each of these leaves `out` as it is when `table` has no `key`.
+
+/// The last `optional` numbers may be left out.
+Status ReadNumbers(const toml::table& table, std::string_view key, std::span<float> out,
+                   NumberRange range = {}, std::size_t optional = 0) {
+  const toml::node* node = table.get(key);
+  if (node == nullptr) return {};
+  GALLEY_ASSIGN(const std::vector<float> numbers, NumbersIn(*node, key, range));
+  if (numbers.size() > out.size() || numbers.size() + optional < out.size()) {
+    return ErrorAt(*node, out.size() == 1
+                              ? fmt::format("{} must be one number", key)
+                              : fmt::format("{} must be {} numbers in brackets", key, out.size()));
+  }
+  std::ranges::copy(numbers, out.begin());
+  return {};
+}
+
+Status ReadFlag(const toml::table& table, std::string_view key, bool& out) {
+  const toml::node* node = table.get(key);
+  if (node == nullptr) return {};
+  if (!node->is_boolean())
+    return ErrorAt(*node, fmt::format("{} must be true or false, without quotes", key));
+  out = node->as_boolean()->get();
+  return {};
+}
+
+template <typename Enum>
+Status ReadChoice(const toml::table& table, std::string_view key, std::span<const char* const> spellings,
+                  Enum& out) {
+  GALLEY_ASSIGN(const std::optional<std::string> text, TextAt(table, key));
+  if (!text) return {};
+  const std::vector<std::string> choices(spellings.begin(), spellings.end());
+  const auto found = std::ranges::find(choices, *text);
+  if (found == choices.end()) {
+    return ErrorAt(
+        *table.get(key),
+        fmt::format(R"({} cannot be "{}"; did you mean "{}"?)", key, *text, Nearest(*text, choices)),
+        fmt::format(R"(it takes "{}")", fmt::join(choices, R"(", ")")));
+  }
+  out = static_cast<Enum>(found - choices.begin());
+  return {};
+}
+
+/// A factor multiplies its texture, so one that has a texture starts at 1, and one that has none at what is
+/// plainest.
+Status ReadFactors(const toml::table& root, const toml::table& textures, MaterialFactors& factors) {
+  if (!textures.contains(texture_role::kMetallicRoughness) && !textures.contains(texture_role::kMetallic))
+    factors.metallic = 0;
+  if (textures.contains(texture_role::kEmissive)) factors.emissive = {1, 1, 1};
+  GALLEY_TRY(ReadNumbers(root, "base_color", factors.base_color, kUnitRange, 1));
+  GALLEY_TRY(ReadNumbers(root, "emissive", factors.emissive, {.min = 0}));
+  GALLEY_TRY(ReadNumbers(root, "metallic", {&factors.metallic, 1}, kUnitRange));
+  GALLEY_TRY(ReadNumbers(root, "roughness", {&factors.roughness, 1}, kUnitRange));
+  GALLEY_TRY(ReadNumbers(root, "normal_scale", {&factors.normal_scale, 1}));
+  GALLEY_TRY(ReadNumbers(root, "occlusion_strength", {&factors.occlusion_strength, 1}, kUnitRange));
+  return ReadNumbers(root, "alpha_cutoff", {&factors.alpha_cutoff, 1}, kUnitRange);
+}
+
+Status ReadSampling(const toml::table& table, TextureBinding& binding) {
+  GALLEY_TRY(CheckKeys(table, {"source", "usage", "uv_set", "offset", "scale", "rotation", "wrap", "wrap_u",
+                               "wrap_v", "mag_filter", "min_filter", "mip_filter"}));
+  if (const toml::node* set = table.get("uv_set")) {
+    const std::int64_t number = set->value_exact<std::int64_t>().value_or(-1);
+    if (number != 0 && number != 1) return ErrorAt(*set, "uv_set must be 0 or 1");
+    binding.uv_set = static_cast<std::uint8_t>(number);
+  }
+  GALLEY_TRY(ReadNumbers(table, "offset", binding.transform.offset));
+  GALLEY_TRY(ReadNumbers(table, "scale", binding.transform.scale));
+  GALLEY_TRY(ReadNumbers(table, "rotation", {&binding.transform.rotation, 1}));
+  TextureSampler& sampler = binding.sampler;
+  GALLEY_TRY(ReadChoice(table, "wrap", kWraps, sampler.wrap_u));
+  sampler.wrap_v = sampler.wrap_u;
+  GALLEY_TRY(ReadChoice(table, "wrap_u", kWraps, sampler.wrap_u));
+  GALLEY_TRY(ReadChoice(table, "wrap_v", kWraps, sampler.wrap_v));
+  GALLEY_TRY(ReadChoice(table, "mag_filter", std::span(kFilters).first(2), sampler.mag_filter));
+  GALLEY_TRY(ReadChoice(table, "min_filter", std::span(kFilters).first(2), sampler.min_filter));
+  return ReadChoice(table, "mip_filter", kFilters, sampler.mip_filter);
+}
+
+/// A role of the file's own must say its usage, which also tells it from a misspelling.
+Status CheckRole(std::string_view role, const toml::node& node, const toml::table& options) {
+  namespace roles = texture_role;
+  const std::vector<std::string> known = {roles::kBaseColor, roles::kMetallicRoughness, roles::kNormal,
+                                          roles::kOcclusion, roles::kEmissive,          roles::kMetallic,
+                                          roles::kRoughness, roles::kOpacity,           roles::kHeight};
+  if (options.contains("usage") || std::ranges::count(known, role) > 0) return {};
+  return ErrorAt(
+      node, fmt::format(R"(unknown texture role "{}"; did you mean "{}"?)", role, Nearest(role, known)),
+      fmt::format(R"(a role of your own needs a usage, as in {} = {{ source = "a.png", usage = "data" }})",
+                  role));
+}
+
+/// Adds the binding to `material`, and returns the reference for its slot.
+Result<Reference> ReadTexture(const toml::table& textures, std::string_view role,
+                              CanonicalMaterial& material) {
+  const toml::node& node = *textures.get(role);
+  const toml::table no_options;
+  const toml::table& options = node.is_table() ? *node.as_table() : no_options;
+  TextureBinding binding{.role = std::string(role)};
+  GALLEY_TRY(ReadSampling(options, binding));
+  GALLEY_TRY(CheckRole(role, node, options));
+  GALLEY_ASSIGN(const auto source, node.is_table() ? TextAt(options, "source") : TextAt(textures, role));
+  if (!source)
+    return ErrorAt(node, fmt::format("the texture {} has no source", role),
+                   R"(add source = "path/to/image.png")");
+
+  Result<Reference> reference = Reference::Parse(Kind(kTextureKind), *source);
+  if (!reference) {
+    return ErrorAt(node.is_table() ? *options.get("source") : node, reference.GetError().message,
+                   reference.GetError().help);
+  }
+  TextureRequest request = RequestFor(binding, material);
+  GALLEY_TRY(ReadChoice(options, "usage", kUsages, request.usage));
+  reference->request = ToSettings(request);
+  material.textures.push_back(std::move(binding));
+  return reference;
+}
+
+/// Each key within a table is a parameter of its own, as "table.key".
+Status ReadParameters(const toml::table& table, const std::string& prefix,
+                      std::vector<CanonicalParameter>& out) {
+  for (const auto& [key, node] : table) {
+    const std::string name = prefix + std::string(key.str());
+    if (const toml::table* inner = node.as_table()) {
+      GALLEY_TRY(ReadParameters(*inner, name + '.', out));
+    } else if (std::ranges::count(out, name, &CanonicalParameter::name) > 0) {
+      return ErrorAt(node, fmt::format("the parameter {} is given twice", name));
+    } else if (const auto* flag = node.as_boolean()) {
+      out.push_back({name, ParameterType::kFlag, {flag->get() ? 1.0F : 0.0F}});
+    } else if (const auto* text = node.as_string()) {
+      out.push_back({name, ParameterType::kText, {}, text->get()});
+    } else {
+      GALLEY_ASSIGN(std::vector<float> numbers, NumbersIn(node, name));
+      if (numbers.size() > kMostParameterNumbers)
+        return ErrorAt(node, fmt::format("{} has more than {} numbers", name, kMostParameterNumbers),
+                       "split it in two");
+      out.push_back({name, ParameterType::kNumbers, std::move(numbers)});
+    }
+  }
+  return {};
+}
+
+class MaterialImporter final : public Importer {
+ public:
+  StepInfo Info() const override { return {.name = "material_file", .version = 1, .uses_requests = true}; }
+  bool CanImport(std::string_view extension) const override { return extension == "material"; }
+
+  Status Import(ImportContext& context) const override {
+    GALLEY_ASSIGN(const toml::table root, ParseToml(AsText(context.Source()), kMaterialFileVersion));
+    GALLEY_TRY(CheckKeys(root, {"version", "base_color", "emissive", "metallic", "roughness", "normal_scale",
+                                "occlusion_strength", "alpha_mode", "alpha_cutoff", "double_sided", "unlit",
+                                "textures", "parameters"}));
+    GALLEY_ASSIGN(const toml::table* textures, TableAt(root, "textures"));
+    GALLEY_ASSIGN(const toml::table* parameters, TableAt(root, "parameters"));
+    CanonicalMaterial material;
+    GALLEY_TRY(ReadFactors(root, *textures, material.factors));
+    GALLEY_TRY(ReadChoice(root, "alpha_mode", kAlphaModes, material.alpha_mode));
+    GALLEY_TRY(ReadFlag(root, "double_sided", material.double_sided));
+    GALLEY_TRY(ReadFlag(root, "unlit", material.unlit));
+    GALLEY_TRY(ReadParameters(*parameters, "", material.parameters));
+
+    std::vector<Reference> references;
+    for (const auto& [role, node] : *textures) {
+      GALLEY_ASSIGN(Reference reference, ReadTexture(*textures, role.str(), material));
+      references.push_back(std::move(reference));
+    }
+    context.Add(
+        {.kind = Kind(kMaterialKind), .product = Pack(material), .references = std::move(references)});
+    return {};
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Importer> MakeMaterialImporter() {
+  return std::make_unique<MaterialImporter>();
+}
+
+}  // namespace galley
