@@ -26,7 +26,7 @@ function(galley_test name)
   gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES LABELS ${label})
 endfunction()
 
-foreach(folder base platform vfs formats runtime codecs kinds/texture kinds/material kinds/mesh kinds/builtin pipeline
-    worker/assimp worker/draco acceptance)
+foreach(folder base platform vfs formats runtime codecs kinds/texture kinds/material kinds/mesh kinds/animation
+    kinds/builtin pipeline worker/assimp worker/draco acceptance)
   add_subdirectory(${folder})
 endforeach()

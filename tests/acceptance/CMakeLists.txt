@@ -12,6 +12,7 @@ function(galley_acceptance name label)
     SKIP_REGULAR_EXPRESSION "Ran 0 tests")
 endfunction()
 
+galley_acceptance(clips acceptance)
 galley_acceptance(cook acceptance)
 galley_acceptance(materials acceptance)
 galley_acceptance(paks acceptance)

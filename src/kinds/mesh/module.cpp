@@ -4,6 +4,7 @@
 #include "kinds/mesh/cook/cooker.h"
 #include "kinds/mesh/export/exporter.h"
 #include "kinds/mesh/gltf/importer.h"
+#include "kinds/mesh/import/shared_skeleton.h"
 
 namespace galley {
 
@@ -11,6 +12,7 @@ KindModule MakeMeshModule() {
   KindModule steps{.cooker = mesh::MakeCooker(), .exporter = mesh::MakeExporter()};
   steps.importers.push_back(mesh::gltf::MakeImporter());
   steps.importers.push_back(mesh::MakeAssimpProxy());
+  steps.importers = mesh::WithSharedSkeletons(std::move(steps.importers));
   return steps;
 }
 

@@ -60,10 +60,12 @@ class RecordingImportContext final : public BasicJobContext<ImportContext> {
                            std::move(asset.references)});
   }
 
-  Status ImportInWorker(std::string_view importer) override {
+  Status ImportInWorker(std::string_view importer) override { return ImportInWorkerFor(importer, *this); }
+
+  Status ImportInWorkerFor(std::string_view importer, ImportContext& inner) override {
     const bool stands_for_it = importer == job_.importer.info.name;
     return Services().workers.Import(importer, stands_for_it ? job_.importer.info.version : 0, job_.limits,
-                                     *this);
+                                     inner);
   }
 
   /// Sorted, so that the key does not depend on the order of asking.

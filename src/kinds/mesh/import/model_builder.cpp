@@ -70,7 +70,6 @@ std::vector<SettingSpec> ModelSettingSpecs() {
                                     {.name = "source_up", .choices = {"+x", "-x", "+y", "-y", "+z", "-z"}},
                                     {.name = "split", .type = SettingType::kBool}};
   std::ranges::move(MaterialSettingSpecs(), std::back_inserter(specs));
-  std::ranges::move(RigSettingSpecs(), std::back_inserter(specs));
   return specs;
 }
 

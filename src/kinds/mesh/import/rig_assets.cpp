@@ -2,10 +2,6 @@
 
 namespace galley::mesh {
 
-std::vector<SettingSpec> RigSettingSpecs() {
-  return {};
-}
-
 Result<Reference> AddRig(ImportContext& context, Rig rig, RigUse use) {
   const bool is_main = use == RigUse::kAlone && rig.clips.empty();
   const Reference skeleton{.kind = Kind(kSkeletonKind), .name = is_main ? "" : "skeleton"};

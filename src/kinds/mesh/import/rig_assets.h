@@ -11,8 +11,6 @@ enum class RigUse : std::uint8_t {
   kAlone,  ///< The file has no triangles, so its main asset is its first clip, or else its skeleton.
 };
 
-std::vector<SettingSpec> RigSettingSpecs();
-
 /// Returns the reference by which the model's meshes name the skeleton.
 Result<Reference> AddRig(ImportContext& context, Rig rig, RigUse use);
 
