@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -69,6 +70,11 @@ class ImportContext : public JobContext {
     return Error{ErrorCode::kUnsupported, "this importer cannot list files here"};
   }
 
+  /// The path of an empty folder, which is removed when the import ends, however it ends. Only in a worker.
+  virtual Result<std::string> ScratchFolder() {
+    return Error{ErrorCode::kUnsupported, "this importer cannot have a folder here"};
+  }
+
   /// Adds an asset to the result. Every source has exactly one main asset.
   virtual void Add(ImportedAsset asset) = 0;
 
@@ -81,6 +87,19 @@ class ImportContext : public JobContext {
   }
 };
 
+/// An installed program that an importer runs. Its version joins the key of each import, and without it they fail.
+struct Tool {
+  std::string name;      ///< As its answer to `--version` starts.
+  std::string program;   ///< Looked for on PATH.
+  std::string variable;  ///< An environment variable that names it instead.
+};
+
+/// What artists export a working file as. It is skipped, with a note, while one of the same name is beside it.
+struct Exports {
+  std::vector<std::string> extensions;
+  std::string setting;  ///< If true, the working file is cooked all the same.
+};
+
 /// Stateless: one object serves every thread.
 class Importer {
  public:
@@ -90,6 +109,9 @@ class Importer {
 
   /// `extension` is in lower case, without the dot. The first registered importer that accepts it wins.
   virtual bool CanImport(std::string_view extension) const = 0;
+
+  virtual std::optional<Tool> GetTool() const { return std::nullopt; }
+  virtual std::optional<Exports> GetExports() const { return std::nullopt; }
 
   virtual Status Import(ImportContext& context) const = 0;
 };

@@ -181,6 +181,9 @@ Result<SourceEntry*> Intake::FindSource(std::string_view text) {
   if (!path) return Invalid("is outside the project", "give a path relative to the project's folder");
   if (SourceEntry* entry = project_.registry.FindSource(*path)) return entry;
   GALLEY_TRY(CheckCanBeSource(project_.steps, *project_.config, *path));
+  if (const auto working = project_.working_files.find(*path); working != project_.working_files.end()) {
+    if (const std::optional<Diagnostic>& note = working->second) return NotFound(note->message, note->help);
+  }
   return NotFound("is not a file of the project");
 }
 

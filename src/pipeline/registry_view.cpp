@@ -54,6 +54,9 @@ std::vector<Diagnostic> RegistryView::Diagnostics() const {
     for (Diagnostic& diagnostic : project_.registry.GetRecord(entry).diagnostics)
       all.push_back(std::move(diagnostic));
   });
+  for (const auto& [path, note] : project_.working_files) {
+    if (note) all.push_back(*note);
+  }
   std::stable_sort(all.begin(), all.end(),
                    [](const Diagnostic& a, const Diagnostic& b) { return a.path < b.path; });
   return all;

@@ -38,7 +38,7 @@ struct ProcessEnd {
   std::string description;  ///< Such as "exit code 3" or "Segmentation fault".
 };
 
-/// Killed when the object goes.
+/// Killed when the object goes, with any process that it started.
 class ChildProcess {
  public:
   virtual ~ChildProcess() = default;

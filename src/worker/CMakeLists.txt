@@ -1,5 +1,6 @@
 add_subdirectory(assimp)
+add_subdirectory(blender)
 add_subdirectory(draco)
 add_subdirectory(exr)
 add_subdirectory(host)
-galley_program(galley-worker main.cpp galley_worker_host galley_worker_assimp galley_worker_draco galley_worker_exr)
+galley_program(galley-worker main.cpp galley_worker_host galley_worker_assimp galley_worker_blender galley_worker_draco galley_worker_exr)

@@ -6,7 +6,7 @@ namespace galley::mesh {
 namespace {
 
 constexpr const char* kName = "assimp";
-constexpr std::uint32_t kVersion = 1;
+constexpr std::uint32_t kVersion = 2;
 
 class AssimpProxy final : public Importer {
  public:
@@ -26,7 +26,8 @@ StepInfo AssimpStepInfo() {
 }
 
 bool AssimpReads(std::string_view extension) {
-  return extension == "fbx" || extension == "obj";
+  return extension == "fbx" || extension == "obj" || extension == "dae" || extension == "ply" ||
+         extension == "stl";
 }
 
 std::unique_ptr<Importer> MakeAssimpProxy() {

@@ -1,5 +1,5 @@
-// FBX and OBJ are parsed by Assimp in galley-worker. The importer in this process only hands them over, and
-// shares its identity with the real one so that job keys follow that.
+// FBX, OBJ, Collada, PLY and STL are parsed by Assimp in galley-worker. The importer in this process only
+// hands them over, and shares its identity with the real one so that job keys follow that.
 #pragma once
 
 #include <memory>

@@ -2,6 +2,7 @@
 
 #include "pipeline/graph/linker.h"
 #include "pipeline/jobs/reads.h"
+#include "pipeline/jobs/tools.h"
 
 namespace galley {
 namespace {
@@ -33,10 +34,12 @@ Basis StepsBasis(const Project& project) {
 Hash RecipeDigest(const Project& project, const SourceEntry& entry) {
   const ProjectConfig& config = *project.config;
   const auto rival = project.id_rivals.find(*entry.path);
-  return HashOfPacked(
+  const Hash digest = HashOfPacked(
       entry.path->Text(), entry.id, entry.choices, config.SettingsFor(*entry.path, project.platform),
       project.quality, config.worker_limits.time, config.worker_limits.memory,
       rival == project.id_rivals.end() ? std::string_view() : std::string_view(rival->second.Text()));
+  const std::optional<Tool> tool = entry.importer != nullptr ? entry.importer->step->GetTool() : std::nullopt;
+  return tool ? HashOfPacked(digest, ToolStamp(*tool)) : digest;
 }
 
 Basis InputsBasis(const Hash& recipe, const Hash& content) {
@@ -52,7 +55,9 @@ std::optional<std::string> WhyStale(Project& project, SourceEntry& entry) {
     const SourceRecord record = project.registry.GetRecord(entry);
     if (record.content != *content) return "the source has changed";
     if (record.path != entry.path->Text()) return "it has moved";
-    return entry.inputs == Basis::kNone ? "its last cook is incomplete" : "a setting has changed";
+    if (entry.inputs == Basis::kNone) return "its last cook is incomplete";
+    const std::optional<Tool> tool = entry.importer->step->GetTool();
+    return tool ? "a setting has changed, or " + tool->name + " has" : "a setting has changed";
   }
   if (!StepsAreCurrent(project, entry)) return "an importer or cooker has changed";
   if (!entry.failed && entry.claimed != entry.id) return "its sidecar lacks its id";

@@ -9,6 +9,7 @@
 #include "pipeline/jobs/import_cache.h"
 #include "pipeline/jobs/job_context.h"
 #include "pipeline/jobs/reads.h"
+#include "pipeline/jobs/tools.h"
 #include "pipeline/registry/naming.h"
 
 namespace galley {
@@ -151,6 +152,14 @@ bool TryToReuse(const JobServices& services, const ImportJob& job, ImportJobOutp
 ImportJobOutput RunImportJob(const JobServices& services, const ImportJob& job) {
   ImportJobOutput output{.content = services.files.Facts(job.source).content,
                          .recipe = RecipeOf(job.importer.info, job.settings, {})};
+  if (const std::optional<Tool> tool = job.importer.step->GetTool()) {
+    const Result<std::string> version = ToolVersion(*tool);
+    if (!version) {
+      output.result = version.GetError();
+      return output;
+    }
+    output.recipe.libraries += ", " + *version;
+  }
   if (!output.content.IsZero() && TryToReuse(services, job, output)) return output;
 
   Result<HashedBytes> file = Guarded([&] { return services.files.Read(job.source); });

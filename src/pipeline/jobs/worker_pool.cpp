@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/try.h"
+#include "platform/scratch_folder.h"
 #include "platform/system.h"
 #include "steps/worker_protocol.h"
 
@@ -30,11 +31,19 @@ Error ExplainEnd(ChildProcess& process, bool had_started) {
                  "the file may be damaged: export it again, or in another format");
 }
 
-void Serve(WorkerCall& call, Channel& channel, ImportContext& context) {
+using ScratchFolders = std::vector<std::unique_ptr<ScratchFolder>>;
+
+void Serve(WorkerCall& call, Channel& channel, ImportContext& context, ScratchFolders& folders) {
   switch (call.type) {
     case WorkerCall::Type::kRead: {
       const Result<ByteSpan> bytes = context.Read(call.text, call.search);
       channel.Send(Pack(bytes ? WorkerRead{*bytes} : WorkerRead{{}, bytes.GetError()}));
+      return;
+    }
+    case WorkerCall::Type::kScratch: {
+      auto folder = ScratchFolder::Make();
+      channel.Send(Pack(folder ? WorkerRead{AsBytes((*folder)->Path().Text())} : WorkerRead{{}, folder.GetError()}));
+      if (folder) folders.push_back(*std::move(folder));
       return;
     }
     case WorkerCall::Type::kAdd:
@@ -54,7 +63,7 @@ void Serve(WorkerCall& call, Channel& channel, ImportContext& context) {
 }
 
 /// Serves the worker's calls until its import ends. Only time spent waiting for it counts against its limit.
-Status Converse(ChildProcess& process, const WorkerLimits& limits, ImportContext& context, ThreadPool& pool) {
+Status Converse(ChildProcess& process, const WorkerLimits& limits, ImportContext& context, ThreadPool& pool, ScratchFolders& folders) {
   Channel& channel = process.GetChannel();
   Clock::duration waited{};
   bool started = false;
@@ -78,7 +87,7 @@ Status Converse(ChildProcess& process, const WorkerLimits& limits, ImportContext
                    std::string(kInstallHelp)};
     started = true;
     if (call->type == WorkerCall::Type::kFinished) return call->error ? Status(*call->error) : Status();
-    Serve(*call, channel, context);
+    Serve(*call, channel, context, folders);
   }
   return Cancelled();
 }
@@ -87,6 +96,8 @@ Status Converse(ChildProcess& process, const WorkerLimits& limits, ImportContext
 
 Status WorkerPool::Import(std::string_view importer, std::uint32_t version, const WorkerLimits& limits,
                           ImportContext& context) {
+  // These go only once a worker that failed has been killed.
+  ScratchFolders folders;
   GALLEY_ASSIGN(Worker worker, Acquire(limits.memory));
   // If this fails the worker has gone, and the next receive says how.
   worker.process->GetChannel().Send(Pack(WorkerJob{.importer = std::string(importer),
@@ -95,7 +106,7 @@ Status WorkerPool::Import(std::string_view importer, std::uint32_t version, cons
                                                    .extension = std::string(context.Extension()),
                                                    .source = context.Source()}));
   // After any failure the worker is let go: a parser that has choked may have left it in any state.
-  GALLEY_TRY(Converse(*worker.process, limits, context, pool_));
+  GALLEY_TRY(Converse(*worker.process, limits, context, pool_, folders));
   const std::lock_guard lock(mutex_);
   idle_.push_back(std::move(worker));
   return {};

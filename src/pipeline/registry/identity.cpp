@@ -4,6 +4,7 @@
 #include <set>
 
 #include "pipeline/registry/naming.h"
+#include "pipeline/registry/working_files.h"
 
 namespace galley {
 namespace {
@@ -41,17 +42,19 @@ class Identifier {
   void Observe(const VirtualPath& path, const FileFacts& facts) {
     const bool wanted = facts.exists && !project_.config->Ignores(path);
     const Registered<Importer>* importer = wanted ? project_.steps.ImporterFor(path.Extension()) : nullptr;
-    SourceEntry* entry = importer != nullptr || facts.sidecar != Stamp::kNone ? &registry_.FindOrAdd(path)
-                                                                              : registry_.Find(path);
-    if (entry == nullptr) return;
-    if (importer == nullptr && (entry->importer != nullptr || !entry->id.IsNil())) Release(*entry);
-    entry->importer = importer;
-    entry->observed = true;
-    if (entry->follows_stray_sidecar) project_.stray_followers.insert(path);
-    if (facts.sidecar != entry->sidecar_stamp) reads_.push_back({entry});
+    if (std::optional<Exports> exports = importer != nullptr ? importer->step->GetExports() : std::nullopt) {
+      // Its neighbours cannot be looked up while the file table is being visited.
+      undecided_.push_back({path, facts, importer, *std::move(exports)});
+      if (SourceEntry* entry = registry_.Find(path)) entry->observed = true;
+      return;
+    }
+    project_.working_files.erase(path);
+    Enter(path, facts, importer);
   }
 
   IdentityChanges Finish(ThreadPool& pool) {
+    for (const auto& [path, facts, importer, exports] : undecided_)
+      Enter(path, facts, GivesWayToExport(project_, path, exports) ? nullptr : importer);
     pool.ParallelFor((reads_.size() + kSidecarsInChunk - 1) / kSidecarsInChunk, [&](std::size_t chunk) {
       for (std::size_t i = chunk * kSidecarsInChunk;
            i < std::min(reads_.size(), (chunk + 1) * kSidecarsInChunk); ++i)
@@ -78,6 +81,24 @@ class Identifier {
     SourceRecord record;
     bool failed = false;
   };
+
+  struct Undecided {
+    VirtualPath path;
+    FileFacts facts;
+    const Registered<Importer>* importer = nullptr;
+    Exports exports;
+  };
+
+  void Enter(const VirtualPath& path, const FileFacts& facts, const Registered<Importer>* importer) {
+    SourceEntry* entry = importer != nullptr || facts.sidecar != Stamp::kNone ? &registry_.FindOrAdd(path)
+                                                                              : registry_.Find(path);
+    if (entry == nullptr) return;
+    if (importer == nullptr && (entry->importer != nullptr || !entry->id.IsNil())) Release(*entry);
+    entry->importer = importer;
+    entry->observed = true;
+    if (entry->follows_stray_sidecar) project_.stray_followers.insert(path);
+    if (facts.sidecar != entry->sidecar_stamp) reads_.push_back({entry});
+  }
 
   void TakeIn(SidecarRead& read) {
     SourceEntry& entry = *read.entry;
@@ -262,6 +283,7 @@ class Identifier {
 
   Project& project_;
   Registry& registry_;
+  std::vector<Undecided> undecided_;
   std::vector<SidecarRead> reads_;
   std::map<AssetId, Loose> loose_;
   IdentityChanges changes_;
@@ -270,6 +292,7 @@ class Identifier {
 }  // namespace
 
 IdentityChanges Identify(Project& project, std::vector<VirtualPath> paths, ThreadPool& pool) {
+  AddWorkingFiles(project, paths);
   std::sort(paths.begin(), paths.end());
   paths.erase(std::unique(paths.begin(), paths.end()), paths.end());
   Identifier identifier(project);
@@ -279,6 +302,7 @@ IdentityChanges Identify(Project& project, std::vector<VirtualPath> paths, Threa
 
 IdentityChanges IdentifyAll(Project& project, ThreadPool& pool) {
   Identifier identifier(project);
+  project.working_files.clear();
   project.registry.ForEach([](SourceEntry& entry) { entry.observed = false; });
   project.files.ForEach(
       [&](const VirtualPath& path, const FileFacts& facts) { identifier.Observe(path, facts); });

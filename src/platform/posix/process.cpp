@@ -16,6 +16,7 @@
 
 #include "base/byte_io.h"
 #include "platform/posix/descriptor.h"
+#include "platform/posix/process_end.h"
 
 namespace galley {
 namespace {
@@ -85,18 +86,13 @@ class PosixChild final : public ChildProcess {
   Channel& GetChannel() override { return channel_; }
 
   ProcessEnd WaitForEnd() override {
-    const int status = KillAndReap();
-    if (!WIFSIGNALED(status))
-      return {ProcessEnd::Cause::kExited, "exit code " + std::to_string(WEXITSTATUS(status))};
-    const int signal = WTERMSIG(status);
-    const bool outside = signal == SIGKILL || signal == SIGTERM || signal == SIGINT || signal == SIGHUP;
-    return {outside ? ProcessEnd::Cause::kKilled : ProcessEnd::Cause::kCrashed, strsignal(signal)};
+    return posix::ToProcessEnd(KillAndReap());
   }
 
  private:
-  // A process that is already on its way out keeps the status that it had.
+  // A process that is already on its way out keeps the status that it had. Its group has whatever it started.
   int KillAndReap() {
-    kill(pid_, SIGKILL);
+    kill(-pid_, SIGKILL);
     int status = 0;
     while (waitpid(pid_, &status, 0) < 0 && errno == EINTR) {
     }
@@ -109,6 +105,14 @@ class PosixChild final : public ChildProcess {
 };
 
 }  // namespace
+
+ProcessEnd posix::ToProcessEnd(int status) {
+    if (!WIFSIGNALED(status))
+      return {ProcessEnd::Cause::kExited, "exit code " + std::to_string(WEXITSTATUS(status))};
+    const int signal = WTERMSIG(status);
+    const bool outside = signal == SIGKILL || signal == SIGTERM || signal == SIGINT || signal == SIGHUP;
+    return {outside ? ProcessEnd::Cause::kKilled : ProcessEnd::Cause::kCrashed, strsignal(signal)};
+}
 
 Result<std::unique_ptr<ChildProcess>> ChildProcess::Start(const DiskPath& program,
                                                           const std::vector<std::string>& arguments) {

@@ -1,3 +1,5 @@
 find_package(assimp REQUIRED)
 
-galley_layer(worker/assimp USES geometry kinds/animation kinds/material kinds/mesh kinds/skeleton LIBRARIES assimp::assimp fmt::fmt)
+galley_layer(worker/assimp
+  USES geometry kinds/animation kinds/material kinds/mesh kinds/skeleton
+  LIBRARIES assimp::assimp fmt::fmt PkgConfig::deflate)

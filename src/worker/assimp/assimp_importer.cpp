@@ -13,38 +13,87 @@
 #include "base/try.h"
 #include "kinds/mesh/assimp_step.h"
 #include "worker/assimp/context_files.h"
-#include "worker/assimp/fbx_header.h"
+#include "worker/assimp/fbx/scene.h"
+#include "worker/assimp/ply_and_stl.h"
 #include "worker/assimp/scene.h"
+#include "worker/assimp/surfaces.h"
 
 namespace galley {
 namespace {
 
-Error Unreadable(assimp::Format format, std::string_view cause) {
-  return Invalid(fmt::format("the {} file is damaged or cut short ({})",
-                             format == assimp::Format::kFbx ? "FBX" : "OBJ", ValidUtf8(cause)),
-                 "export the model again");
+using assimp::Format;
+
+Format FormatOf(std::string_view extension) {
+  if (extension == "fbx") return Format::kFbx;
+  if (extension == "dae") return Format::kCollada;
+  if (extension == "ply") return Format::kPly;
+  return extension == "stl" ? Format::kStl : Format::kObj;
 }
 
-Status CheckObjIsText(std::string_view text) {
-  if (LooksLikeUtf16(text)) return Invalid("the file is UTF-16 text", "save it as UTF-8");
-  if (text.find('\0') == std::string_view::npos) return {};
+Error Unreadable(const ImportContext& context, std::string_view cause) {
+  constexpr std::array kNames = {"FBX", "OBJ", "Collada", "PLY", "STL"};
+  return Invalid(
+      fmt::format("the {} file is damaged or cut short ({})",
+                  kNames[static_cast<std::size_t>(FormatOf(context.Extension()))], ValidUtf8(cause)),
+      "export the model again");
+}
+
+Result<std::string> PlainSource(std::string_view file, Format format) {
+  if (format == Format::kPly) return assimp::PlainPly(file);
+  if (format == Format::kStl) return assimp::PlainStl(file);
+  if (LooksLikeUtf16(file)) return Invalid("the file is UTF-16 text", "save it as UTF-8");
+  if (format == Format::kCollada) return std::string(WithoutBom(file));
+  if (file.find('\0') == std::string_view::npos) return assimp::PlainObj(file);
   return Invalid("this is not a Wavefront OBJ file: it is not text",
                  "export the model again or, if a compiler made the file, have galley.toml ignore it");
 }
 
-Status ImportWithAssimp(ImportContext& context, assimp::Format format) {
-  assimp::ContextFiles files(context, format);
-  Assimp::Importer reader;
+/// The scene, in triangles, lasts as long as `reader`.
+Result<const aiScene*> Parse(ImportContext& context, assimp::ContextFiles& files, Assimp::Importer& reader) {
   reader.SetIOHandler(files.MakeIoSystem().release());
   reader.SetPropertyBool(AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, false);
-  reader.SetPropertyBool(AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, true);
+  reader.SetPropertyBool(AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, false);
+  reader.SetPropertyBool(AI_CONFIG_IMPORT_FBX_READ_ALL_MATERIALS, true);
+  reader.SetPropertyBool(AI_CONFIG_IMPORT_REMOVE_EMPTY_BONES, false);
   reader.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
-  const aiScene* scene = reader.ReadFile(files.SourceName(), aiProcess_Triangulate);
+  const aiScene* scene = reader.ReadFile(files.SourceName(), 0);
   GALLEY_TRY(files.Check());
-  if (scene == nullptr || scene->mRootNode == nullptr) return Unreadable(format, reader.GetErrorString());
+  if (scene == nullptr || scene->mRootNode == nullptr) return Unreadable(context, reader.GetErrorString());
+  GALLEY_TRY(assimp::CheckIndices(*scene));
+  const std::span meshes(scene->mMeshes, scene->mNumMeshes);
+  if (std::ranges::none_of(meshes, &aiMesh::HasFaces)) return scene;
+  scene = reader.ApplyPostProcessing(aiProcess_Triangulate);
+  if (scene == nullptr) return Unreadable(context, reader.GetErrorString());
+  return scene;
+}
 
+Status ImportFbx(ImportContext& context) {
+  GALLEY_ASSIGN(const fbx::Record root, fbx::ParseRecords(context.Source()));
+  const fbx::Document document(root);
+  GALLEY_ASSIGN(const std::vector<fbx::Node> nodes, fbx::ReadNodes(document));
+
+  const std::string_view file = AsText(context.Source());
+  const std::string text = file.starts_with("Kaydara") ? "" : assimp::PlainLines(file);
+  assimp::ContextFiles files(context, text.empty() ? file : text);
+  Assimp::Importer reader;
+  GALLEY_ASSIGN(const aiScene* scene, Parse(context, files, reader));
   mesh::ModelBuilder model(context);
-  GALLEY_TRY(assimp::ReadScene(*scene, format, files.GetMtlMaterials(), model));
+  GALLEY_TRY(fbx::ReadScene(document, nodes, *scene, model));
+  return model.Finish();
+}
+
+Status ImportOtherFormat(ImportContext& context, Format format) {
+  GALLEY_ASSIGN(const std::string source, PlainSource(AsText(context.Source()), format));
+  assimp::TextFacts facts;
+  if (format == Format::kCollada) {
+    GALLEY_ASSIGN(facts.collada, assimp::ScanCollada(source));
+  }
+  assimp::ContextFiles files(context, source);
+  Assimp::Importer reader;
+  GALLEY_ASSIGN(const aiScene* scene, Parse(context, files, reader));
+  facts.mtl = files.GetMtlMaterials();
+  mesh::ModelBuilder model(context);
+  GALLEY_TRY(assimp::ReadScene(*scene, format, facts, model));
   return model.Finish();
 }
 
@@ -54,15 +103,13 @@ class AssimpImporter final : public Importer {
   bool CanImport(std::string_view extension) const override { return mesh::AssimpReads(extension); }
 
   Status Import(ImportContext& context) const override {
-    const assimp::Format format = context.Extension() == "fbx" ? assimp::Format::kFbx : assimp::Format::kObj;
-    GALLEY_TRY(format == assimp::Format::kFbx ? assimp::CheckFbxHeader(context.Source())
-                                              : CheckObjIsText(AsText(context.Source())));
+    const Format format = FormatOf(context.Extension());
     try {
-      return ImportWithAssimp(context, format);
+      return format == Format::kFbx ? ImportFbx(context) : ImportOtherFormat(context, format);
     } catch (const std::bad_alloc&) {
       return Error{ErrorCode::kSystem, "there is not enough memory to read the model"};
     } catch (const std::exception& exception) {
-      return Unreadable(format, exception.what());
+      return Unreadable(context, exception.what());
     }
   }
 };

@@ -37,18 +37,9 @@ std::unique_ptr<Assimp::IOSystem> ContextFiles::MakeIoSystem() {
 }
 
 ByteSpan ContextFiles::Read(const std::string& name) {
-  const bool is_source = name == SourceName();
-  const ByteSpan source = context_.Source();
-  if (is_source && format_ == Format::kFbx && AsText(source).starts_with("Kaydara")) return source;
+  if (name == SourceName()) return AsBytes(source_);
   const auto [text, is_new] = texts_.try_emplace(name);
-  if (is_new && !is_source) {
-    text->second = PlainMtl(AsText(ReadReferenced(name)), mtl_materials_);
-  } else if (is_new) {
-    Result<std::string> plain =
-        format_ == Format::kObj ? PlainObj(AsText(source)) : PlainLines(AsText(source));
-    if (!plain) failure_ = plain.GetError();
-    if (plain) text->second = *std::move(plain);
-  }
+  if (is_new) text->second = PlainMtl(AsText(ReadReferenced(name)), mtl_materials_);
   return AsBytes(text->second);
 }
 

@@ -8,14 +8,14 @@
 #include <string>
 
 #include "galley/importer.h"
-#include "worker/assimp/format.h"
 #include "worker/assimp/obj_text.h"
 
 namespace galley::assimp {
 
 class ContextFiles {
  public:
-  ContextFiles(ImportContext& context, Format format) : context_(context), format_(format) {}
+  /// `source` is what Assimp gets for the source, and must outlive this object.
+  ContextFiles(ImportContext& context, std::string_view source) : context_(context), source_(source) {}
 
   /// What Assimp is told that the source is called. The real name must not shape the result.
   std::string SourceName() const;
@@ -28,14 +28,14 @@ class ContextFiles {
 
   const MtlMaterials& GetMtlMaterials() const { return mtl_materials_; }
 
-  /// Fails if the source is malformed, or a read failed for any reason but a missing file.
+  /// Fails if a read failed for any reason but a missing file.
   Status Check() const { return failure_; }
 
  private:
   ByteSpan ReadReferenced(const std::string& path);
 
   ImportContext& context_;
-  Format format_;
+  std::string_view source_;
   std::map<std::string, std::string> texts_;
   MtlMaterials mtl_materials_;
   Status failure_;

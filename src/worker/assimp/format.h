@@ -4,6 +4,6 @@
 
 namespace galley::assimp {
 
-enum class Format : std::uint8_t { kFbx, kObj };
+enum class Format : std::uint8_t { kFbx, kObj, kCollada, kPly, kStl };
 
 }  // namespace galley::assimp

@@ -55,7 +55,7 @@ float Roughness(const aiMaterial& material, Format format) {
     given = Scalar(material, "$raw.3dsMax|main|roughness", 0, 0);
   if (given && (*given > 0 || format == Format::kFbx)) return *given;
   const float shininess = std::max(Scalar(material, AI_MATKEY_SHININESS).value_or(0), 0.0F);
-  return 1 - std::sqrt(shininess / (format == Format::kFbx ? 100.0F : 1000.0F));
+  return 1 - std::sqrt(shininess / (format == Format::kObj ? 1000.0F : 100.0F));
 }
 
 MaterialFactors ReadFactors(const aiMaterial& material, Format format) {
@@ -150,10 +150,15 @@ std::size_t Materials::Get(unsigned index) {
 
 mesh::SourceMaterial Materials::Read(const aiMaterial& source) {
   const std::string name = source.GetName().C_Str();
-  if (name == AI_DEFAULT_MATERIAL_NAME && PathOf(source, aiTextureType_DIFFUSE).empty())
+  const bool is_made_up =
+      name == AI_DEFAULT_MATERIAL_NAME || format_ == Format::kPly || format_ == Format::kStl;
+  if (is_made_up && PathOf(source, aiTextureType_DIFFUSE).empty())
     return {"default", {.factors = {.metallic = 0}}};
 
   mesh::SourceMaterial material{name, {.factors = ReadFactors(source, format_)}};
+  int two_sided = 0;
+  if (format_ == Format::kCollada) source.Get(AI_MATKEY_TWOSIDED, two_sided);
+  material.canonical.double_sided = two_sided != 0;
   if (const auto known = mtl_.find(name); known != mtl_.end()) {
     float& roughness = material.canonical.factors.roughness;
     roughness = std::clamp(known->second.roughness.value_or(roughness), 0.0F, 1.0F);

@@ -1,125 +1,146 @@
 #include "worker/assimp/scene.h"
 
-#include <algorithm>
 #include <set>
 
 #include "base/text.h"
 #include "base/try.h"
-
-#include "worker/assimp/fbx_space.h"
+#include "worker/assimp/clips.h"
 #include "worker/assimp/materials.h"
 #include "worker/assimp/surfaces.h"
 
 namespace galley::assimp {
 namespace {
 
-// Assimp spells an FBX transform out as a chain of nodes, named "<node>_$AssimpFbx$_<link>", above the real
-// one. The pivot is where the chain stands when the first of these links comes.
-constexpr std::string_view kLinkMark = "_$AssimpFbx$_";
-constexpr std::array<std::string_view, 6> kLinksPastThePivot = {
-    "RotationPivotInverse", "ScalingOffset",     "ScalingPivot",
-    "GeometricTranslation", "GeometricRotation", "GeometricScaling"};
-
-struct Visit {
-  const aiNode* node = nullptr;
-  Affine links;  ///< The chain so far.
-  std::optional<mesh::NodeIndex> parent;
-  std::optional<Vector> pivot;
-};
-
-Affine ToAffine(const aiMatrix4x4& m) {
+Affine AffineOf(const aiMatrix4x4& m) {
   return {{m.a1, m.b1, m.c1}, {m.a2, m.b2, m.c2}, {m.a3, m.b3, m.c3}, {m.a4, m.b4, m.c4}};
-}
-
-std::set<std::string_view> NamesOfBonesCamerasAndLights(const aiScene& scene) {
-  std::set<std::string_view> names;
-  for (const aiMesh* source : std::span(scene.mMeshes, scene.mNumMeshes)) {
-    for (const aiBone* bone : std::span(source->mBones, source->mNumBones)) names.insert(bone->mName.C_Str());
-  }
-  for (const aiCamera* camera : std::span(scene.mCameras, scene.mNumCameras))
-    names.insert(camera->mName.C_Str());
-  for (const aiLight* light : std::span(scene.mLights, scene.mNumLights)) names.insert(light->mName.C_Str());
-  return names;
 }
 
 class SceneReader {
  public:
-  SceneReader(const aiScene& scene, Format format, const MtlMaterials& mtl, mesh::ModelBuilder& model)
+  SceneReader(const aiScene& scene, Format format, const TextFacts& facts, mesh::ModelBuilder& model)
       : scene_(scene),
+        format_(format),
+        collada_(facts.collada),
         model_(model),
-        materials_(scene, format, mtl, model),
-        not_parts_(NamesOfBonesCamerasAndLights(scene)) {}
+        materials_(scene, format, facts.mtl, model) {}
 
-  Status Read(const Affine& to_canonical) {
-    std::vector<Visit> stack = {{scene_.mRootNode}};
-    model_.SetSpace(to_canonical);
+  Status Read() {
+    AddNodes();
+    for (const Added& added : added_) {
+      if (const Status read = AddMeshes(added); !read) return Within(added.place, read.GetError());
+    }
+    return ReadClips(scene_, targets_, collada_.has_clips ? Timelines::kSeparate : Timelines::kShared,
+                     model_);
+  }
+
+ private:
+  struct Added {
+    const aiNode* node = nullptr;
+    mesh::NodeIndex index{};
+    std::string place;
+  };
+
+  /// Assimp knows a Collada node by its id, and makes up a name for what has none.
+  std::string NameOf(std::string_view id) const {
+    if (const auto named = collada_.names.find(id); named != collada_.names.end()) return named->second;
+    return id.starts_with("$ColladaAutoName$") || id.starts_with("<STL_") || id.starts_with("$source")
+               ? ""
+               : std::string(id);
+  }
+
+  void AddNodes() {
+    std::set<std::string_view> helpers;
+    for (const aiCamera* camera : std::span(scene_.mCameras, scene_.mNumCameras))
+      helpers.insert(camera->mName.C_Str());
+    for (const aiLight* light : std::span(scene_.mLights, scene_.mNumLights))
+      helpers.insert(light->mName.C_Str());
+    const std::set<std::string_view> animated = AnimatedNodes(scene_);
+
+    std::vector<std::pair<const aiNode*, std::optional<mesh::NodeIndex>>> stack = {
+        {scene_.mRootNode, std::nullopt}};
     while (!stack.empty()) {
-      const Visit visit = stack.back();
+      auto [node, parent] = stack.back();
       stack.pop_back();
-      Result<Visit> for_children = Enter(visit);
-      if (!for_children)
-        return Within('"' + ValidUtf8(visit.node->mName.C_Str()) + '"', for_children.GetError());
-      for (unsigned i = visit.node->mNumChildren; i-- > 0;) {
-        for_children->node = visit.node->mChildren[i];
-        stack.push_back(*for_children);
+      // The root is Assimp's own, and its transform is the file's unit and up axis.
+      const bool is_root = node == scene_.mRootNode;
+      if (!is_root || node->mNumMeshes > 0) {
+        const std::string_view id = node->mName.C_Str();
+        const Affine local = is_root ? Affine() : AffineOf(node->mTransformation);
+        mesh::SourceNode source{.name = NameOf(id), .parent = parent, .local = local};
+        if (animated.contains(id) && FitsFloat(local)) source.local = Decompose(local);
+        if (helpers.contains(id)) source.role = mesh::NodeRole::kOther;
+        if (collada_.joints.contains(id)) source.role = mesh::NodeRole::kJoint;
+        source.place = source.name.empty() ? "the mesh" : '"' + ValidUtf8(source.name) + '"';
+        parent = model_.AddNode(source);
+        added_.push_back({node, *parent, source.place});
+        targets_[id].nodes.push_back(*parent);
       }
+      for (unsigned i = node->mNumChildren; i-- > 0;) stack.emplace_back(node->mChildren[i], parent);
+    }
+  }
+
+  Status AddMeshes(const Added& added) {
+    for (const unsigned index : std::span(added.node->mMeshes, added.node->mNumMeshes)) {
+      if (index >= scene_.mNumMeshes) return Invalid("its mesh is missing", "export the model again");
+      const aiMesh& source = *scene_.mMeshes[index];
+      JointsByName joints;
+      const std::optional<mesh::SkinIndex> skin = AddSkin(source, joints);
+      GALLEY_ASSIGN(mesh::SourceSurface surface,
+                    ReadSurface(source, joints, AddMorphTargets(source, added), model_));
+      if (surface.surface.indices.empty()) continue;
+      // An STL's normals are those of its faces at best, and zero or stale as often.
+      if (format_ == Format::kStl) surface.surface.normals.clear();
+      surface.node = added.index;
+      surface.material = materials_.Get(source.mMaterialIndex);
+      surface.skin = skin;
+      surface.place = added.place;
+      GALLEY_TRY(model_.AddSurface(std::move(surface)));
     }
     return {};
   }
 
- private:
-  /// Returns what the node's children inherit.
-  Result<Visit> Enter(const Visit& visit) {
-    const aiNode& node = *visit.node;
-    // The root is Assimp's own. Newer versions put the file's axes in it, and those are already applied.
-    const bool is_root = &node == scene_.mRootNode;
-    const std::string_view name = is_root ? "" : node.mName.C_Str();
-    const Affine local = is_root ? Affine() : visit.links * ToAffine(node.mTransformation);
-    if (node.mNumMeshes == 0) {
-      if (const std::size_t mark = name.find(kLinkMark); mark != std::string_view::npos) {
-        const bool is_past = std::ranges::count(kLinksPastThePivot, name.substr(mark + kLinkMark.size())) > 0;
-        return Visit{nullptr, local, visit.parent,
-                     !visit.pivot && is_past ? visit.links.origin : visit.pivot};
-      }
-      if (is_root) return Visit{};
+  std::optional<mesh::SkinIndex> AddSkin(const aiMesh& source, JointsByName& joints) {
+    mesh::SourceSkin skin;
+    for (const aiBone* bone : std::span(source.mBones, source.mNumBones)) {
+      const auto found = targets_.find(bone->mName.C_Str());
+      if (found == targets_.end()) continue;
+      joints.emplace(found->first, static_cast<std::uint32_t>(skin.joints.size()));
+      skin.joints.push_back(found->second.nodes.front());
+      skin.inverse_binds.push_back(AffineOf(bone->mOffsetMatrix));
     }
-    const mesh::NodeIndex added =
-        model_.AddNode({std::string(name), visit.parent, local,
-                        not_parts_.contains(name) ? mesh::NodeRole::kOther : mesh::NodeRole::kObject,
-                        visit.pivot ? local.Inverse().value_or(Affine()).Point(*visit.pivot) : Vector(),
-                        '"' + ValidUtf8(name) + '"'});
-    for (const unsigned index : std::span(node.mMeshes, node.mNumMeshes))
-      GALLEY_TRY(AddMesh(index, added, name));
-    return Visit{.parent = added};
+    return skin.joints.empty() ? std::nullopt : std::optional(model_.AddSkin(std::move(skin)));
   }
 
-  Status AddMesh(unsigned index, mesh::NodeIndex node, std::string_view name) {
-    if (index >= scene_.mNumMeshes || scene_.mMeshes[index]->mMaterialIndex >= scene_.mNumMaterials) {
-      return Invalid("its mesh or material is missing", "export the model again");
+  MorphTargets AddMorphTargets(const aiMesh& source, const Added& added) {
+    MorphTargets targets;
+    for (const aiAnimMesh* shape : std::span(source.mAnimMeshes, source.mNumAnimMeshes)) {
+      // Assimp reports a weight of 0 as 1, and a shape at rest is nearly always off.
+      const std::uint32_t target = model_.AddMorphTarget(
+          {NameOf(shape->mName.C_Str()), added.index, shape->mWeight == 1 ? 0 : shape->mWeight});
+      targets.emplace_back(target);
+      targets_[added.node->mName.C_Str()].morph_targets.push_back(target);
     }
-    const aiMesh& source = *scene_.mMeshes[index];
-    GALLEY_ASSIGN(mesh::Surface surface, ReadSurface(source, model_));
-    if (surface.indices.empty()) return {};
-    return model_.AddSurface({.surface = std::move(surface),
-                              .node = node,
-                              .material = materials_.Get(source.mMaterialIndex),
-                              .place = '"' + ValidUtf8(name) + '"'});
+    return targets;
   }
 
   const aiScene& scene_;
+  Format format_;
+  const ColladaFacts& collada_;
   mesh::ModelBuilder& model_;
   Materials materials_;
-  std::set<std::string_view> not_parts_;
+  std::vector<Added> added_;
+  ClipTargets targets_;
 };
 
 }  // namespace
 
-Status ReadScene(const aiScene& scene, Format format, const MtlMaterials& mtl, mesh::ModelBuilder& model) {
-  Affine to_canonical;
-  if (format == Format::kFbx) {
-    GALLEY_ASSIGN(to_canonical, FbxToCanonical(scene));
-  }
-  return SceneReader(scene, format, mtl, model).Read(to_canonical);
+Status ReadScene(const aiScene& scene, Format format, const TextFacts& facts, mesh::ModelBuilder& model) {
+  const Affine space = AffineOf(scene.mRootNode->mTransformation);
+  if (!FitsFloat(space) || !space.Inverse() || space.Mirrors())
+    return Invalid("the file's unit of length is not a positive number",
+                   "set the scene's unit, then export again");
+  model.SetSpace(space);
+  return SceneReader(scene, format, facts, model).Read();
 }
 
 }  // namespace galley::assimp

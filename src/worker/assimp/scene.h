@@ -3,12 +3,19 @@
 #include <assimp/scene.h>
 
 #include "kinds/mesh/import/model_builder.h"
+#include "worker/assimp/collada_text.h"
 #include "worker/assimp/format.h"
 #include "worker/assimp/obj_text.h"
 
 namespace galley::assimp {
 
-/// Adds the scene's nodes as parts, with their meshes baked and the materials that those use.
-Status ReadScene(const aiScene& scene, Format format, const MtlMaterials& mtl, mesh::ModelBuilder& model);
+/// What a file's text says that Assimp does not pass on.
+struct TextFacts {
+  MtlMaterials mtl;
+  ColladaFacts collada;
+};
+
+/// Adds the nodes, meshes, skins and clips of any format but FBX, and the materials that those use.
+Status ReadScene(const aiScene& scene, Format format, const TextFacts& facts, mesh::ModelBuilder& model);
 
 }  // namespace galley::assimp

@@ -40,12 +40,12 @@ class RemoteContext final : public ImportContext {
   }
 
   Result<ByteSpan> Read(std::string_view path, PathSearch search) override {
-    Send({.type = Type::kRead, .text = std::string(path), .search = search});
-    const std::optional<WorkerRead> read =
-        Unpack<WorkerRead>(replies_.emplace_back(channel_.Receive().value_or(Bytes())));
-    if (!read) return Cancelled();
-    if (read->error) return *read->error;
-    return read->bytes;
+    return Ask({.type = Type::kRead, .text = std::string(path), .search = search});
+  }
+
+  Result<std::string> ScratchFolder() override {
+    GALLEY_ASSIGN(const ByteSpan path, Ask({Type::kScratch}));
+    return std::string(AsText(path));
   }
 
   Status ImportInWorker(std::string_view /*importer*/) override {
@@ -55,6 +55,15 @@ class RemoteContext final : public ImportContext {
   void Send(const WorkerCall& call) { channel_.Send(Pack(call)); }
 
  private:
+  Result<ByteSpan> Ask(const WorkerCall& call) {
+    Send(call);
+    const std::optional<WorkerRead> read =
+        Unpack<WorkerRead>(replies_.emplace_back(channel_.Receive().value_or(Bytes())));
+    if (!read) return Cancelled();
+    if (read->error) return *read->error;
+    return read->bytes;
+  }
+
   Channel& channel_;
   const WorkerJob& job_;
   std::deque<Bytes> replies_;

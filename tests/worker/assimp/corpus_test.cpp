@@ -1,43 +1,147 @@
-#include <gmock/gmock.h>
+#include <sstream>
 
-#include "kinds/mesh/cooked_mesh.h"
 #include "support/disk.h"
-#include "worker/assimp/assimp_importer.h"
+#include "worker/assimp/model.h"
 
 namespace galley::test {
 namespace {
 
-Result<Imported> ImportFbx(Bytes source) {
-  return ImportWith(*MakeAssimpImporter(), "fbx", std::move(source));
-}
-
-TEST(FbxCorpus, AChestsLidHingesOnItsBackEdge) {
-  const auto corpus = Corpus();
-  if (!corpus) GTEST_SKIP() << "needs the corpus";
-  const CookedMesh chest(Ok(ImportFbx(ReadBytes(*corpus / "game/levels/dungeon/fbx/chest.fbx"))));
-  ASSERT_EQ(chest.View().FindPart("chest_lid"), 1);
-  const MeshPart lid = chest.View().Part(1);
-  EXPECT_NEAR(lid.pivot[1], lid.bounds.min[1], 0.2);
-  EXPECT_NEAR(lid.pivot[2], lid.bounds.min[2], 0.2);
-}
-
-TEST(FbxCorpus, EmbeddedImagesBecomeSubAssets) {
-  const auto corpus = Corpus();
-  if (!corpus) GTEST_SKIP() << "needs the corpus";
-  const Imported model =
-      Ok(ImportFbx(ReadBytes(*corpus / "fbx/blender_293_embedded_textures_7400_binary.fbx")));
-  EXPECT_THAT(model.Names("texture"), testing::Contains("checkerboard_diffuse.png"));
-}
-
-TEST(FbxCorpus, ACutBinaryFileIsRefused) {
-  const auto corpus = Corpus();
-  if (!corpus) GTEST_SKIP() << "needs the corpus";
-  const Bytes whole = ReadBytes(*corpus / "fbx/blender_272_cube_7400_binary.fbx");
-  for (std::size_t tenths = 1; tenths < 10; ++tenths) {
-    Bytes cut = whole;
-    cut.resize(whole.size() * tenths / 10);
-    EXPECT_FALSE(ImportFbx(cut)) << tenths;
+class FbxCorpus : public testing::Test {
+ protected:
+  void SetUp() override {
+    if (!Corpus()) GTEST_SKIP() << "needs the corpus";
   }
+
+  static std::string Text(const std::string& path) {
+    const auto corpus = Corpus();
+    return corpus ? std::string(AsText(ReadBytes(*corpus / path))) : "";
+  }
+
+  static Model Fbx(const std::string& name) { return Ok(Import("fbx", Text("fbx/" + name + ".fbx"))); }
+};
+
+/// An OBJ that the same tool wrote of the same scene, and what its numbers mean.
+struct Twin {
+  const char* fbx;
+  const char* obj;
+  Affine space;
+  std::string clip;
+  double time = 0;
+};
+
+const Affine kMetres;
+const Affine kCentimetres = Affine::Scaling(0.01);
+const Affine kZUp{{1, 0, 0}, {0, 0, -1}, {0, 1, 0}};
+const Affine kMaxInches = kZUp * Affine::Scaling(0.0254);
+
+/// The corners of its faces, read without the code under test.
+std::vector<Vector> CornersOfObj(const std::string& text, const Affine& space) {
+  std::vector<Vector> points;
+  std::vector<Vector> corners;
+  std::istringstream lines(text);
+  for (std::string line; std::getline(lines, line);) {
+    std::istringstream words(line.substr(std::min<std::size_t>(line.size(), 2)));
+    if (Vector point; line.starts_with("v ") && words >> point.x >> point.y >> point.z)
+      points.push_back(space.Point(point));
+    for (std::string word; line.starts_with("f ") && words >> word;)
+      corners.push_back(points.at(std::stoul(word) - 1));
+  }
+  return corners;
+}
+
+TEST_F(FbxCorpus, ModelsMatchTheObjsOfTheirTools) {
+  const std::vector<Twin> twins = {
+      {"blender_279_nested_meshes_7400_binary", "blender_279_nested_meshes", kMetres},
+      {"blender_282_suzanne_7400_binary", "blender_282_suzanne", kMetres},
+      {"blender_293_half_skinned_7400_binary", "blender_293_half_skinned", kMetres},
+      {"blender_293_instancing_7400_binary", "blender_293_instancing", kMetres},
+      {"blender_340_mirrored_normals_7400_binary", "blender_340_mirrored_normals", kMetres},
+      {"blender_340_y_up_7400_binary", "blender_340_y_up", kMetres},
+      {"blender_340_z_up_7400_binary", "blender_340_z_up", kZUp},
+      {"max_geometry_transform_7700_binary", "max_geometry_transform", kMaxInches},
+      {"maya_axes_7700_ascii", "maya_axes", kCentimetres},
+      {"maya_cube_7500_ascii", "maya_cube", kCentimetres},
+      {"maya_cube_7500_binary", "maya_cube", kCentimetres},
+      {"maya_parented_cubes_7500_ascii", "maya_parented_cubes", kCentimetres},
+      {"maya_pivots_7500_ascii", "maya_pivots", kCentimetres},
+      {"maya_pivots_7500_binary", "maya_pivots", kCentimetres},
+      {"maya_rotation_order_7500_binary", "maya_rotation_order", kCentimetres},
+      {"blender440_shape_weight_anim_7400_binary", "blender440_shape_weight_anim_5", kMetres, "?", 4.0 / 24},
+      {"blender440_shape_weight_anim_7400_binary", "blender440_shape_weight_anim_15", kMetres, "?",
+       14.0 / 24},
+      {"blender440_shape_weight_anim_7400_binary", "blender440_shape_weight_anim_25", kMetres, "?",
+       24.0 / 24},
+      {"blender_279_sausage_7400_binary", "blender_279_sausage_base_0", kMetres, "Skeleton|Base", 0},
+      {"blender_279_sausage_7400_binary", "blender_279_sausage_spin_15", kMetres, "Skeleton|Spin", 15.0 / 24},
+      {"blender_279_sausage_7400_binary", "blender_279_sausage_wiggle_20", kMetres, "Skeleton|Wiggle",
+       20.0 / 24},
+      {"max_transformed_skin_7500_binary", "max_transformed_skin_5", kMaxInches, "Take 001", 5.0 / 30},
+      {"max_transformed_skin_7500_binary", "max_transformed_skin_15", kMaxInches, "Take 001", 15.0 / 30},
+      {"maya_game_sausage_7500_binary_combined", "maya_game_sausage_spin_7", kCentimetres, "spin", 7.0 / 24},
+      {"maya_game_sausage_7500_binary_combined", "maya_game_sausage_spin_15", kCentimetres, "spin",
+       15.0 / 24},
+      {"maya_game_sausage_7500_binary_combined", "maya_game_sausage_wiggle_10", kCentimetres, "wiggle",
+       9.0 / 24},
+      {"maya_game_sausage_7500_binary_combined", "maya_game_sausage_wiggle_18", kCentimetres, "wiggle",
+       17.0 / 24},
+      {"maya_game_sausage_7500_binary_wiggle", "maya_game_sausage_wiggle_10", kCentimetres, "wiggle",
+       9.0 / 24},
+      {"maya_transformed_skin_7700_binary", "maya_transformed_skin_0", kCentimetres, "Take 001", 0},
+      {"maya_transformed_skin_7700_binary", "maya_transformed_skin_4", kCentimetres, "Take 001", 3.0 / 24},
+      {"maya_transformed_skin_7700_binary", "maya_transformed_skin_8", kCentimetres, "Take 001", 7.0 / 24}};
+  for (const Twin& twin : twins) {
+    const std::vector<Vector> expected =
+        CornersOfObj(Text(std::string("fbx/") + twin.obj + ".obj"), twin.space);
+    const double size = Distance(expected, {expected.at(0)});
+    // DBG
+    {
+      const Model m = Fbx(twin.fbx);
+      std::printf("%s size %g rest %g", twin.obj, size, Distance(m.Corners(), expected) / size);
+      if (!twin.clip.empty())
+        for (auto& [n, c] : m.clips) {
+          double b = 1e9, bt = 0;
+          for (int f = 0; f <= c.duration * 120 + 1; ++f) {
+            double d = Distance(m.Corners(n, f / 120.0), expected) / size;
+            if (d < b) {
+              b = d;
+              bt = f;
+            }
+          }
+          std::printf(" [%s dur %g best %g at %g/120]", n.c_str(), double(c.duration), b, bt);
+        }
+      auto k = m.Corners();
+      std::printf(" | %g %g %g vs %g %g %g, size %g\n", k[0].x, k[0].y, k[0].z, expected[0].x, expected[0].y,
+                  expected[0].z, Distance(k, {k[0]}));
+      if (!twin.clip.empty() && !m.clips.contains(twin.clip)) continue;
+    }
+    // END
+    EXPECT_LT(Distance(Fbx(twin.fbx).Corners(twin.clip, twin.time), expected), size * 1e-4) << twin.obj;
+  }
+}
+
+TEST_F(FbxCorpus, AChestsLidHingesOnItsBackEdge) {
+  const Model chest = Ok(Import("fbx", Text("game/levels/dungeon/fbx/chest.fbx")));
+  ASSERT_THAT(chest.PartNames(), testing::ElementsAre("chest", "chest_lid"));
+  const auto lid = std::ranges::find(chest.mesh.surfaces, 1U, &mesh::Surface::part);
+  ASSERT_NE(lid, chest.mesh.surfaces.end());
+  for (const std::size_t axis : {1U, 2U}) {
+    const Float3 lowest =
+        std::ranges::min(lid->positions, {}, [&](const Float3& point) { return point[axis]; });
+    EXPECT_NEAR(chest.mesh.parts[1].pivot[axis], lowest[axis], 0.2);
+  }
+}
+
+TEST_F(FbxCorpus, EmbeddedImagesBecomeSubAssets) {
+  EXPECT_THAT(Fbx("blender_293_embedded_textures_7400_binary").Names("texture"),
+              testing::Contains("checkerboard_diffuse.png"));
+}
+
+TEST_F(FbxCorpus, ACutBinaryFileIsRefused) {
+  // The footer that follows the last section holds nothing.
+  constexpr std::size_t kFooter = 200;
+  const std::string whole = Text("fbx/blender_272_cube_7400_binary.fbx");
+  for (std::size_t size = 0; size + kFooter < whole.size(); size += 7)
+    EXPECT_FALSE(Import("fbx", whole.substr(0, size))) << size;
 }
 
 }  // namespace

@@ -1,13 +1,12 @@
 #pragma once
 
-#include <assimp/scene.h>
-
 #include "galley/result.h"
 #include "geometry/affine.h"
+#include "worker/assimp/fbx/document.h"
 
-namespace galley::assimp {
+namespace galley::fbx {
 
 /// From the axes and unit that an FBX file declares to metres, Y up and Z front.
-Result<Affine> FbxToCanonical(const aiScene& scene);
+Result<Affine> ToCanonicalSpace(const Properties& settings);
 
-}  // namespace galley::assimp
+}  // namespace galley::fbx

@@ -1,4 +1,4 @@
-#include "worker/assimp/fbx_header.h"
+#include "worker/assimp/fbx/header.h"
 
 #include <fmt/core.h>
 
@@ -8,7 +8,7 @@
 #include "base/byte_io.h"
 #include "base/try.h"
 
-namespace galley::assimp {
+namespace galley::fbx {
 namespace {
 
 constexpr std::uint32_t kOldestVersion = 7100;
@@ -30,13 +30,13 @@ std::optional<std::uint32_t> VersionOf(ByteSpan file) {
 
 }  // namespace
 
-Status CheckFbxHeader(ByteSpan file) {
+Result<std::uint32_t> CheckHeader(ByteSpan file) {
   const std::optional<std::uint32_t> version = VersionOf(file);
   if (!version) return Invalid("this is not an FBX file, or it is cut short", "export the model again");
-  if (*version >= kOldestVersion) return {};
+  if (*version >= kOldestVersion) return *version;
   return Unsupported(
       fmt::format("the file is FBX {}, and only {} and later can be read", *version, kOldestVersion),
       "export it again as FBX 2011 or later, or as glTF");
 }
 
-}  // namespace galley::assimp
+}  // namespace galley::fbx

@@ -1,0 +1,63 @@
+#include "worker/assimp/collada_text.h"
+
+#include <array>
+
+#include "base/try.h"
+
+namespace galley::assimp {
+namespace {
+
+constexpr std::string_view kXmlBlanks = " \t\r\n";
+
+std::string Unescaped(std::string_view text) {
+  constexpr std::array<std::pair<std::string_view, char>, 5> kEntities = {
+      {{"&amp;", '&'}, {"&lt;", '<'}, {"&gt;", '>'}, {"&quot;", '"'}, {"&apos;", '\''}}};
+  std::string plain;
+  while (!text.empty()) {
+    std::pair<std::string_view, char> next(text.substr(0, 1), text.front());
+    for (const auto& entity : kEntities) next = text.starts_with(entity.first) ? entity : next;
+    plain += next.second;
+    text.remove_prefix(next.first.size());
+  }
+  return plain;
+}
+
+/// `text` starts after a tag's name.
+std::map<std::string_view, std::string> AttributesOf(std::string_view text) {
+  std::map<std::string_view, std::string> attributes;
+  while (true) {
+    const std::size_t open = text.find_first_of("\"'<>");
+    if (open == std::string_view::npos || text[open] == '<' || text[open] == '>') return attributes;
+    const std::size_t close = text.find(text[open], open + 1);
+    if (close == std::string_view::npos) return attributes;
+    const std::string_view name = text.substr(text.find_first_not_of(kXmlBlanks));
+    attributes[name.substr(0, name.find_first_of(" \t\r\n="))] =
+        Unescaped(text.substr(open + 1, close - open - 1));
+    text.remove_prefix(close + 1);
+  }
+}
+
+}  // namespace
+
+Result<ColladaFacts> ScanCollada(std::string_view text) {
+  if (text.find("<COLLADA") == std::string_view::npos)
+    return Invalid("this is not a Collada file", "export the model again");
+  if (text.rfind("</COLLADA") == std::string_view::npos)
+    return Invalid("the Collada file is cut short", "export the model again");
+  ColladaFacts facts;
+  for (std::size_t at = text.find('<'); at != std::string_view::npos; at = text.find('<')) {
+    text.remove_prefix(at + 1);
+    const std::string_view tag = text.substr(0, text.find_first_of(" \t\r\n/<>"));
+    if (tag.starts_with("!--")) text.remove_prefix(std::min(text.find("-->"), text.size()));
+    facts.has_clips = facts.has_clips || tag == "animation_clip";
+    if (tag != "node" && tag != "geometry") continue;
+    std::map<std::string_view, std::string> attributes = AttributesOf(text.substr(tag.size()));
+    const std::string id = attributes["id"].empty() ? attributes["sid"] : attributes["id"];
+    if (id.empty()) continue;
+    if (!attributes["name"].empty()) facts.names.emplace(id, attributes["name"]);
+    if (attributes["type"] == "JOINT") facts.joints.insert(id);
+  }
+  return facts;
+}
+
+}  // namespace galley::assimp

@@ -1,0 +1,23 @@
+// What a Collada file says that Assimp does not pass on. Assimp links skins and clips to nodes rightly only
+// by their ids, and then forgets the names that the artist gave them.
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+#include <string_view>
+
+#include "galley/result.h"
+
+namespace galley::assimp {
+
+struct ColladaFacts {
+  std::map<std::string, std::string, std::less<>> names;  ///< Of nodes and meshes, by id.
+  std::set<std::string, std::less<>> joints;              ///< Their ids.
+  bool has_clips = false;                                 ///< It divides its animations into clips.
+};
+
+/// Fails if the text is not a whole Collada document.
+Result<ColladaFacts> ScanCollada(std::string_view text);
+
+}  // namespace galley::assimp

@@ -1,0 +1,38 @@
+#include "worker/assimp/fbx/euler.h"
+
+#include <numbers>
+#include <string_view>
+
+namespace galley::fbx {
+namespace {
+
+Quaternion TurnAbout(Vector axis, double degrees) {
+  if (degrees == 0) return {};
+  // The remainder is exact, and leaves a half angle of at most pi / 2, where twelve terms reach full
+  // precision.
+  const double half = std::remainder(degrees, 360.0) * (std::numbers::pi / 360);
+  double sine = 1;
+  double cosine = 1;
+  for (int n = 24; n > 0; n -= 2) {
+    sine = 1 - sine * half * half / (n * (n + 1));
+    cosine = 1 - cosine * half * half / (n * (n - 1));
+  }
+  return {axis * (sine * half), cosine};
+}
+
+}  // namespace
+
+Quaternion FromEuler(Vector degrees, std::int64_t order) {
+  constexpr std::array<std::string_view, 6> kOrders = {"xyz", "xzy", "yzx", "yxz", "zxy", "zyx"};
+  Quaternion rotation;
+  for (const char axis :
+       kOrders[order > 0 && order < std::ssize(kOrders) ? static_cast<std::size_t>(order) : 0]) {
+    rotation = (axis == 'x'   ? TurnAbout({1, 0, 0}, degrees.x)
+                : axis == 'y' ? TurnAbout({0, 1, 0}, degrees.y)
+                              : TurnAbout({0, 0, 1}, degrees.z)) *
+               rotation;
+  }
+  return rotation;
+}
+
+}  // namespace galley::fbx

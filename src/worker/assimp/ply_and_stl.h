@@ -1,0 +1,16 @@
+// Assimp reads a PLY or STL file that is cut short as a smaller model, or
+// never ends. Each function checks that a file is whole, and returns it in the form that Assimp reads
+// rightly.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "galley/result.h"
+
+namespace galley::assimp {
+
+Result<std::string> PlainPly(std::string_view file);
+Result<std::string> PlainStl(std::string_view file);
+
+}  // namespace galley::assimp

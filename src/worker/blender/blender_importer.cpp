@@ -1,0 +1,94 @@
+#include "worker/blender/blender_importer.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/try.h"
+#include "kinds/mesh/blender_step.h"
+#include "kinds/mesh/gltf/importer.h"
+#include "worker/blender/run_blender.h"
+
+namespace galley {
+namespace {
+
+/// The source's context, but with the exported GLB for its source, and holding back the assets.
+class ExportContext final : public ImportContext {
+ public:
+  ExportContext(ImportContext& outer, ByteSpan glb, std::vector<ImportedAsset>& assets) : outer_(outer), glb_(glb), assets_(assets) {}
+
+  ByteSpan Source() const override { return glb_; }
+  std::string_view Extension() const override { return "glb"; }
+  void Add(ImportedAsset asset) override { assets_.push_back(std::move(asset)); }
+
+  const Settings& GetSettings() const override { return outer_.GetSettings(); }
+  void Warn(std::string message, std::string help) override { outer_.Warn(std::move(message), std::move(help)); }
+  void Note(std::string message, std::string help) override { outer_.Note(std::move(message), std::move(help)); }
+  void SetProgress(float fraction) override { outer_.SetProgress(fraction); }
+  void Log(std::string_view line) override { outer_.Log(line); }
+  bool IsCancelled() const override { return outer_.IsCancelled(); }
+  void ParallelFor(std::size_t count, const std::function<void(std::size_t)>& chunk) override { outer_.ParallelFor(count, chunk); }
+  Result<ByteSpan> Read(std::string_view path, PathSearch search) override { return outer_.Read(path, search); }
+  Status ImportInWorker(std::string_view importer) override { return outer_.ImportInWorker(importer); }
+
+ private:
+  ImportContext& outer_;
+  ByteSpan glb_;
+  std::vector<ImportedAsset>& assets_;
+};
+
+/// An image that Blender embedded just as its file has it becomes a reference to that file, and leaves `images`.
+void ReferToImageFiles(std::vector<ImportedAsset>& assets, std::map<Hash, blender::StagedImage>& images) {
+  std::map<std::pair<Kind, std::string>, Hash> files;
+  std::erase_if(assets, [&](const ImportedAsset& asset) {
+    const Hash content = Hash::Of(asset.product);
+    if (images.contains(content)) files[{asset.kind, asset.name}] = content;
+    return images.contains(content);
+  });
+  for (ImportedAsset& asset : assets) {
+    for (Reference& reference : asset.references) {
+      const auto file = files.find({reference.kind, reference.name});
+      if (file == files.end() || !reference.path.empty()) continue;
+      reference.path = images.at(file->second).path;
+      reference.name.clear();
+      reference.search = PathSearch::kNearby;
+    }
+  }
+  for (const auto& [asset, content] : files) images.erase(content);
+}
+
+class BlenderImporter final : public Importer {
+ public:
+  StepInfo Info() const override { return mesh::BlenderStepInfo(); }
+  bool CanImport(std::string_view extension) const override { return extension == "blend"; }
+
+  Status Import(ImportContext& context) const override {
+    GALLEY_ASSIGN(const std::string scratch, context.ScratchFolder());
+    const DiskPath folder(scratch);
+    GALLEY_ASSIGN(blender::Stage stage, blender::StageBlend(context, folder));
+    GALLEY_ASSIGN(const blender::Export exported, blender::RunBlender(stage, folder, context.GetSettings()));
+    std::vector<ImportedAsset> assets;
+    ExportContext as_gltf(context, exported.glb, assets);
+    GALLEY_TRY(mesh::gltf::MakeImporter()->Import(as_gltf));
+
+    ReferToImageFiles(assets, stage.images);
+    for (ImportedAsset& asset : assets) context.Add(std::move(asset));
+    for (const auto& [content, image] : stage.images) {
+      if (image.error && std::ranges::count(exported.images, image.staged) > 0)
+        context.Warn("an image is taken as white, because it cannot be read: " + image.error->message, image.error->help);
+    }
+    for (const std::string& object : exported.lost_shape_keys) {
+      context.Warn(fmt::format("\"{}\" loses its shape keys, because its modifiers are applied", object),
+                   "apply or remove the modifiers in Blender, or set apply_modifiers = false");
+    }
+    return {};
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Importer> MakeBlenderImporter() {
+  return std::make_unique<BlenderImporter>();
+}
+
+}  // namespace galley
