@@ -1,10 +1,12 @@
 #!/usr/bin/env bash
-# Installs what packages.txt lists and this machine lacks. Without apt, says what is missing.
+# Installs what packages.txt lists and this machine lacks; with --full, its last section too. Without apt, says what
+# is missing.
 set -euo pipefail
 
 wanted=()
 while read -r package command; do
-  [[ -z $package || $package == \#* ]] && continue
+  [[ $package == --full && ${1:-} != --full ]] && break
+  [[ -z $package || $package == \#* || $package == --full ]] && continue
   [[ -n $command ]] && command -v "$command" >/dev/null && continue
   wanted+=("$package")
 done <"$(dirname "$0")/packages.txt"

@@ -32,9 +32,8 @@ struct Reference {
   Settings request;  ///< Goes to the target's `Cooker::Plan`. The pipeline does not look inside.
   AssetId id;        ///< Unless nil, the target, wherever it is: a source's main asset or any sub-asset.
 
-  /// Reads what a person writes: `asset:<id>`, or a path, which starts at the project's folder if it starts
-  /// with
-  /// `/` and may end in `#<kind>/<name>`.
+  /// Reads what a person writes: `asset:<id>`, or a path that may end in `#<kind>/<name>`. A path with a
+  /// leading slash starts at the project's folder.
   static Result<Reference> Parse(const Kind& kind, std::string_view text);
 
   bool NamesOwnSource() const { return path.empty() && id.IsNil(); }

@@ -9,7 +9,7 @@
 
 namespace galley::material_layout {
 
-inline constexpr FormatTag kTag = {{'G', 'M', 'A', 'T'}, 2};
+inline constexpr FormatTag kTag = {{'G', 'M', 'A', 'T'}, 1};
 
 struct Header {
   FormatTag tag = kTag;

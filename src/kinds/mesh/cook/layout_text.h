@@ -1,6 +1,5 @@
 // The setting `vertex_layout`: attributes in order, each as `name`, `name?`, `name:format` or `name?:format`,
-// with
-// `|` between streams.
+// with a bar between streams.
 #pragma once
 
 #include <optional>

@@ -88,11 +88,14 @@ class OtherFileImport final : public HeldImport {
   Settings settings_;
 };
 
-Result<ImportedAsset> ImportSkeleton(OtherFileImport& context, const ModelImporters& importers) {
+Result<ImportedAsset> ImportSkeleton(OtherFileImport& context, const ModelImporters& importers, std::string_view own_extension) {
   const auto importer = std::ranges::find_if(
       importers, [&](const ModelImporter& each) { return each.step->CanImport(context.Extension()); });
   if (importer == importers.end())
     return Invalid("that is not a model", "name the file that has the character");
+  // A tool's version is only in the keys of its own importer.
+  if (const auto tool = importer->step->GetTool(); tool && !importer->step->CanImport(own_extension))
+    return Unsupported("that file needs " + tool->name + ", and this one does not", "export the character as glTF or FBX, and name that");
   GALLEY_TRY(importer->step->Import(context));
   std::vector<ImportedAsset> skeletons = context.TakeAssets();
   if (skeletons.empty()) return Invalid("that model has no skeleton", "name the file that has the character");
@@ -149,13 +152,14 @@ Status UseSkeletonOf(const std::string& path, ImportContext& context, const Mode
   };
   const auto own_asset = std::ranges::find_if(assets, is_a(kSkeletonKind));
   if (own_asset == assets.end() || std::ranges::none_of(assets, is_a(kAnimationKind))) return {};
-  Reference reference{.kind = Kind(kSkeletonKind), .path = path};
+  GALLEY_ASSIGN(Reference reference, Reference::Parse(Kind(kSkeletonKind), path));
+  if (reference.path.empty()) return Invalid("that is not a path", "give the path of the file that has the character");
   GALLEY_ASSIGN(const ByteSpan source, context.Read(reference.path, reference.search));
   // A glob that covers a character's clips often covers the character too.
   if (std::ranges::equal(source, context.Source())) return {};
 
   OtherFileImport other_file(context, reference, source);
-  GALLEY_ASSIGN(const ImportedAsset other_asset, ImportSkeleton(other_file, importers));
+  GALLEY_ASSIGN(const ImportedAsset other_asset, ImportSkeleton(other_file, importers, context.Extension()));
   reference.name = other_asset.name;
   const auto own = Unpack<CanonicalSkeleton>(own_asset->product);
   const auto other = Unpack<CanonicalSkeleton>(other_asset.product);
@@ -175,12 +179,15 @@ class SkeletonSharer final : public Importer {
     info.settings.push_back({.name = kSkeletonSetting});
     // Any of them may shape this one's clips.
     for (const ModelImporter& other : *all_) {
-      if (&other != &own_) info.libraries += fmt::format("; {} {}", other.info.name, other.info.version);
+      if (&other == &own_) continue;
+      info.libraries += fmt::format("; {} {} {}", other.info.name, other.info.version, other.info.libraries);
     }
     return info;
   }
 
   bool CanImport(std::string_view extension) const override { return own_.step->CanImport(extension); }
+  std::optional<Tool> GetTool() const override { return own_.step->GetTool(); }
+  std::optional<Exports> GetExports() const override { return own_.step->GetExports(); }
 
   Status Import(ImportContext& context) const override {
     const std::string path = context.GetSettings().Get<std::string>(kSkeletonSetting).value_or("");
