@@ -86,14 +86,16 @@ class ImportContext : public JobContext {
   }
 };
 
-/// An installed program that an importer runs. Its version joins the key of each import, and without it they fail.
+/// An installed program that an importer runs. Its version joins the key of each import, and without it they
+/// fail.
 struct Tool {
   std::string name;      ///< As its answer to `--version` starts.
   std::string program;   ///< Looked for on PATH.
   std::string variable;  ///< An environment variable that names it instead.
 };
 
-/// What artists export a working file as. It is skipped, with a note, while one of the same name is beside it.
+/// What artists export a working file as. It is skipped, with a note, while one of the same name is beside
+/// it.
 struct Exports {
   std::vector<std::string> extensions;
   std::string setting;  ///< If true, the working file is cooked all the same.

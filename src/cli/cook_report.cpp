@@ -27,6 +27,11 @@ std::size_t Total(const std::map<std::string, std::size_t>& counts) {
   return total;
 }
 
+std::vector<Diagnostic> OnlyNotes(std::vector<Diagnostic> diagnostics) {
+  std::erase_if(diagnostics, [](const Diagnostic& each) { return each.severity != Severity::kNote; });
+  return diagnostics;
+}
+
 }  // namespace
 
 struct CookReport::Totals {
@@ -145,7 +150,8 @@ ExitCode CookReport::Finish(Summary summary, const Status& closed) {
                {"bytes_out", bytes_out_.bytes},
                {"seconds", std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count()},
                {"simd", ActiveSimdName()},
-               {"diagnostics", ToJson(WithoutNotes(diagnostics))}});
+               {"diagnostics", ToJson(WithoutNotes(diagnostics))},
+               {"notes", ToJson(OnlyNotes(diagnostics))}});
   }
   return has_error ? ExitCode::kFailed : ExitCode::kDone;
 }
@@ -174,15 +180,17 @@ void CookReport::PrintSummary(const Totals& totals, const std::vector<Diagnostic
     PrintLine(fmt::format("  skipped: {} with no importer ({})", Counted(skipped, "file"),
                           CountList(totals.project.skipped, ".")));
   }
-  std::map<std::pair<std::string, std::string>, std::size_t> notes;
+  std::map<std::pair<std::string, std::string>, std::vector<std::string_view>> notes;
   std::size_t warnings = 0;
   for (const Diagnostic& diagnostic : diagnostics) {
-    if (diagnostic.severity == Severity::kNote) ++notes[{diagnostic.message, diagnostic.help}];
+    if (diagnostic.severity == Severity::kNote)
+      notes[{diagnostic.message, diagnostic.help}].push_back(diagnostic.path);
     if (diagnostic.severity == Severity::kWarning) ++warnings;
   }
   if (warnings > 0) PrintLine(fmt::format("  warnings: {} (`galley status` lists them)", warnings));
-  for (const auto& [note, count] : notes) {
-    PrintLine(fmt::format("  note, for {}: {}", Counted(count, "asset"), note.first));
+  for (const auto& [note, paths] : notes) {
+    PrintLine(fmt::format("  note, for {}{}: {}", paths.front(),
+                          paths.size() > 1 ? fmt::format(" and {} more", paths.size() - 1) : "", note.first));
     if (!note.second.empty()) PrintLine("    help: " + note.second);
   }
 }

@@ -1,8 +1,8 @@
 // What the pipeline and galley-worker say to each other.
 //
 // The pipeline sends a WorkerJob. The worker then sends a WorkerCall as it starts, for each use of the job's
-// context, and when the import ends. Only a read or a request for a scratch folder is answered, with a WorkerRead.
-// So a worker opens no file of the project itself.
+// context, and when the import ends. Only a read or a request for a scratch folder is answered, with a
+// WorkerRead. So a worker opens no file of the project itself.
 #pragma once
 
 #include <optional>
@@ -25,7 +25,17 @@ struct WorkerJob {
 };
 
 struct WorkerCall {
-  enum class Type : std::uint8_t { kStarted, kRead, kScratch, kAdd, kWarn, kNote, kLog, kProgress, kFinished };
+  enum class Type : std::uint8_t {
+    kStarted,
+    kRead,
+    kScratch,
+    kAdd,
+    kWarn,
+    kNote,
+    kLog,
+    kProgress,
+    kFinished
+  };
 
   Type type = Type::kFinished;
   std::string text;  ///< The path, message or log line.

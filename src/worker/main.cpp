@@ -7,7 +7,7 @@
 #include "worker/host/serve.h"
 
 int main(int argc, char** argv) {
-  const std::array importers = {galley::MakeAssimpImporter(), galley::MakeBlenderImporter(), galley::MakeDracoImporter(),
-                                galley::MakeExrImporter()};
+  const std::array importers = {galley::MakeAssimpImporter(), galley::MakeBlenderImporter(),
+                                galley::MakeDracoImporter(), galley::MakeExrImporter()};
   return galley::ServeImports(argc, argv, importers);
 }

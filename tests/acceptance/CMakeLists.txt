@@ -9,7 +9,7 @@ function(galley_acceptance name label)
   set(environment GALLEY=$<TARGET_FILE:galley> GALLEY_CORPUS=${GALLEY_CORPUS}
     NODE_PATH=${PROJECT_SOURCE_DIR}/build/node/node_modules)
   set_tests_properties(acceptance.${name} PROPERTIES LABELS ${label} ENVIRONMENT "${environment}"
-    SKIP_REGULAR_EXPRESSION "Ran 0 tests")
+    SKIP_REGULAR_EXPRESSION "Ran 0 tests[^\n]*\n+OK")
 endfunction()
 
 galley_acceptance(clips acceptance)

@@ -57,7 +57,6 @@ class BlendFiles(ProjectTest):
     def test_a_linked_library_is_an_input(self):
         library = self.project / "kit/lib.blend"
         library.parent.mkdir()
-        (self.project / "galley.toml").write_text('ignore = ["kit/"]\n')
         self.save("kit/lib.blend", "cube('post', size=2)")
         self.save("a.blend", f"with bpy.data.libraries.load({str(library)!r}, link=True) as (_, to): to.objects = ['post']\n"
                              "bpy.context.scene.collection.objects.link(to.objects[0])")

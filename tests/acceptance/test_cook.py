@@ -10,8 +10,8 @@ from project import GALLEY, SAMPLE_GAME, Project, ProjectTest
 
 # A change here changes users' cooked bytes, and so needs a new version of the step that made it.
 PINNED = {
-    "crate": "ae8d11809a0c1f185048a8cfbe5830d7",
-    "crate#material/Wood": "fbaa51ac9cc74a927ba5d6fde107081c",
+    "crate": "5eda4200c494b870b7661866df818df3",
+    "crate#material/Wood": "0cfdc26703199588ae9255a8ba75523c",
     "foliage/grass.png": "f226b9a09d0af77d60d4f2f38a1711f2",
     "props/wood_normal.png": "a30bac1549fc93f0884af21aa570362e",
     "ui/heart.png": "2baa785b1ac3f87a125a842e40ea68aa",

@@ -13,7 +13,7 @@ class WithoutBlender(ProjectTest):
 
     def said(self, code):
         report = self.project.cook(code=code, env={"GALLEY_BLENDER": str(self.blender)})
-        return [(each["severity"], each["message"] + each.get("help", "")) for each in report["diagnostics"]]
+        return [(each["severity"], each["message"] + each.get("help", "")) for each in report["diagnostics"] + report["notes"]]
 
     def assert_says(self, severity, text):
         (said,) = self.said(int(severity == "error"))

@@ -1,5 +1,5 @@
-// A .blend is exported by Blender, which galley-worker runs. The importer in this process only hands it over, and
-// shares its identity with the real one so that job keys follow that.
+// A .blend is exported by Blender, which galley-worker runs. The importer in this process only hands it over,
+// and shares its identity with the real one so that job keys follow that.
 #pragma once
 
 #include <memory>

@@ -14,14 +14,20 @@ namespace galley {
 namespace {
 
 Result<std::string> AskVersion(const Tool& tool) {
-  const std::string help = fmt::format("install {} and put it on PATH, or set {} to its program; or export the file in another format",
-                                       tool.name, tool.variable);
+  const std::string help = fmt::format(
+      "install {} and put it on PATH, or set {} to its program; or export the file in another format",
+      tool.name, tool.variable);
   const std::optional<DiskPath> program = FindProgram(tool.program, tool.variable);
-  if (!program) return Error{ErrorCode::kSystem, fmt::format("needs {}, which was not found", tool.name), help};
+  if (!program)
+    return Error{ErrorCode::kSystem, fmt::format("needs {}, which was not found", tool.name), help};
   GALLEY_ASSIGN(const ProgramResult ran, RunProgram({*program, {"--version"}, {}, std::chrono::minutes(1)}));
   const std::size_t line = ('\n' + ran.output).find('\n' + tool.name + ' ');
-  if (ran.succeeded && line != std::string::npos) return ValidUtf8(ran.output.substr(line, ran.output.find_first_of("\r\n", line) - line));
-  return Error{ErrorCode::kSystem, fmt::format("needs {}, and {} does not run as that ({})", tool.name, program->Text(), ran.end.description), help};
+  if (ran.succeeded && line != std::string::npos)
+    return ValidUtf8(ran.output.substr(line, ran.output.find_first_of("\r\n", line) - line));
+  return Error{ErrorCode::kSystem,
+               fmt::format("needs {}, and {} does not run as that ({})", tool.name, program->Text(),
+                           ran.end.description),
+               help};
 }
 
 }  // namespace
@@ -30,7 +36,8 @@ Hash ToolStamp(const Tool& tool) {
   const std::optional<DiskPath> program = FindProgram(tool.program, tool.variable);
   if (!program) return {};
   const Result<FileInfo> info = StatFile(*program);
-  return info ? HashOfPacked(program->Text(), info->size, info->changed.time_since_epoch(), info->inode) : Hash{};
+  return info ? HashOfPacked(program->Text(), info->size, info->changed.time_since_epoch(), info->inode)
+              : Hash{};
 }
 
 Result<std::string> ToolVersion(const Tool& tool) {

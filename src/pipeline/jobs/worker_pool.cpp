@@ -42,7 +42,8 @@ void Serve(WorkerCall& call, Channel& channel, ImportContext& context, ScratchFo
     }
     case WorkerCall::Type::kScratch: {
       auto folder = ScratchFolder::Make();
-      channel.Send(Pack(folder ? WorkerRead{AsBytes((*folder)->Path().Text())} : WorkerRead{{}, folder.GetError()}));
+      channel.Send(
+          Pack(folder ? WorkerRead{AsBytes((*folder)->Path().Text())} : WorkerRead{{}, folder.GetError()}));
       if (folder) folders.push_back(*std::move(folder));
       return;
     }
@@ -63,7 +64,8 @@ void Serve(WorkerCall& call, Channel& channel, ImportContext& context, ScratchFo
 }
 
 /// Serves the worker's calls until its import ends. Only time spent waiting for it counts against its limit.
-Status Converse(ChildProcess& process, const WorkerLimits& limits, ImportContext& context, ThreadPool& pool, ScratchFolders& folders) {
+Status Converse(ChildProcess& process, const WorkerLimits& limits, ImportContext& context, ThreadPool& pool,
+                ScratchFolders& folders) {
   Channel& channel = process.GetChannel();
   Clock::duration waited{};
   bool started = false;

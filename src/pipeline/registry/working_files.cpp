@@ -18,7 +18,8 @@ bool HasExport(const Project& project, const VirtualPath& path, std::string exte
     return project.files.Facts(beside).exists && !project.config->Ignores(beside);
   };
   if (is_there()) return true;
-  for (char& letter : extension) letter = letter >= 'a' && letter <= 'z' ? static_cast<char>(letter - 'a' + 'A') : letter;
+  for (char& letter : extension)
+    letter = letter >= 'a' && letter <= 'z' ? static_cast<char>(letter - 'a' + 'A') : letter;
   return is_there();
 }
 
@@ -36,13 +37,17 @@ bool IsAskedFor(const Project& project, const VirtualPath& path, const std::stri
 }  // namespace
 
 bool GivesWayToExport(Project& project, const VirtualPath& path, const Exports& exports) {
-  const bool is_skipped =
-      std::ranges::any_of(exports.extensions, [&](const std::string& extension) { return HasExport(project, path, extension); }) &&
-      !IsAskedFor(project, path, exports.setting);
+  const bool is_skipped = std::ranges::any_of(exports.extensions,
+                                              [&](const std::string& extension) {
+                                                return HasExport(project, path, extension);
+                                              }) &&
+                          !IsAskedFor(project, path, exports.setting);
   std::optional<Diagnostic>& note = project.working_files[path];
   note.reset();
   if (is_skipped) {
-    note = {Severity::kNote, path.Text(), 0, fmt::format("a .{} file is skipped, because an export of the same name is beside it", path.Extension()),
+    note = {Severity::kNote, path.Text(), 0,
+            fmt::format("a .{} file is skipped, because an export of the same name is beside it",
+                        path.Extension()),
             fmt::format("to cook it too, set {} = true in its sidecar or in galley.toml", exports.setting)};
   }
   return is_skipped;
@@ -52,7 +57,8 @@ void AddWorkingFiles(const Project& project, std::vector<VirtualPath>& paths) {
   const auto& known = project.working_files;
   for (std::size_t i = 0, count = known.empty() ? 0 : paths.size(); i < count; ++i) {
     const std::string stem = StemOf(paths[i]);
-    for (auto next = known.lower_bound(VirtualPath::Trusted(stem)); next != known.end() && next->first.Text().starts_with(stem); ++next)
+    for (auto next = known.lower_bound(VirtualPath::Trusted(stem));
+         next != known.end() && next->first.Text().starts_with(stem); ++next)
       paths.push_back(next->first);
   }
 }

@@ -85,9 +85,7 @@ class PosixChild final : public ChildProcess {
 
   Channel& GetChannel() override { return channel_; }
 
-  ProcessEnd WaitForEnd() override {
-    return posix::ToProcessEnd(KillAndReap());
-  }
+  ProcessEnd WaitForEnd() override { return posix::ToProcessEnd(KillAndReap()); }
 
  private:
   // A process that is already on its way out keeps the status that it had. Its group has whatever it started.
@@ -107,11 +105,11 @@ class PosixChild final : public ChildProcess {
 }  // namespace
 
 ProcessEnd posix::ToProcessEnd(int status) {
-    if (!WIFSIGNALED(status))
-      return {ProcessEnd::Cause::kExited, "exit code " + std::to_string(WEXITSTATUS(status))};
-    const int signal = WTERMSIG(status);
-    const bool outside = signal == SIGKILL || signal == SIGTERM || signal == SIGINT || signal == SIGHUP;
-    return {outside ? ProcessEnd::Cause::kKilled : ProcessEnd::Cause::kCrashed, strsignal(signal)};
+  if (!WIFSIGNALED(status))
+    return {ProcessEnd::Cause::kExited, "exit code " + std::to_string(WEXITSTATUS(status))};
+  const int signal = WTERMSIG(status);
+  const bool outside = signal == SIGKILL || signal == SIGTERM || signal == SIGINT || signal == SIGHUP;
+  return {outside ? ProcessEnd::Cause::kKilled : ProcessEnd::Cause::kCrashed, strsignal(signal)};
 }
 
 Result<std::unique_ptr<ChildProcess>> ChildProcess::Start(const DiskPath& program,

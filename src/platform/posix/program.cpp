@@ -64,7 +64,8 @@ bool ReadOutput(int pipe, std::optional<std::chrono::seconds> limit, std::string
 
 std::optional<DiskPath> FindProgram(const std::string& name, const std::string& variable) {
   const std::string wanted = EnvironmentVariable(variable.c_str()).value_or(name);
-  if (wanted.find('/') != std::string::npos) return CanRun(DiskPath(wanted)) ? std::optional(DiskPath(wanted)) : std::nullopt;
+  if (wanted.find('/') != std::string::npos)
+    return CanRun(DiskPath(wanted)) ? std::optional(DiskPath(wanted)) : std::nullopt;
   const std::string folders = EnvironmentVariable("PATH").value_or("") + ':';
   for (std::size_t at = 0, end = 0; (end = folders.find(':', at)) != std::string::npos; at = end + 1) {
     // A relative folder would let a project supply the program.

@@ -12,6 +12,7 @@
 #include "base/text.h"
 #include "base/try.h"
 #include "kinds/mesh/assimp_step.h"
+#include "worker/assimp/collada_morphs.h"
 #include "worker/assimp/context_files.h"
 #include "worker/assimp/fbx/scene.h"
 #include "worker/assimp/ply_and_stl.h"
@@ -53,15 +54,21 @@ Result<const aiScene*> Parse(ImportContext& context, assimp::ContextFiles& files
   reader.SetIOHandler(files.MakeIoSystem().release());
   reader.SetPropertyBool(AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, false);
   reader.SetPropertyBool(AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, false);
-  reader.SetPropertyBool(AI_CONFIG_IMPORT_FBX_READ_ALL_MATERIALS, true);
   reader.SetPropertyBool(AI_CONFIG_IMPORT_REMOVE_EMPTY_BONES, false);
   reader.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
   const aiScene* scene = reader.ReadFile(files.SourceName(), 0);
   GALLEY_TRY(files.Check());
   if (scene == nullptr || scene->mRootNode == nullptr) return Unreadable(context, reader.GetErrorString());
   GALLEY_TRY(assimp::CheckIndices(*scene));
-  const std::span meshes(scene->mMeshes, scene->mNumMeshes);
-  if (std::ranges::none_of(meshes, &aiMesh::HasFaces)) return scene;
+  // Triangulation aborts on a mesh that claims to have polygons and has none.
+  bool has_polygons = false;
+  for (aiMesh* mesh : std::span(scene->mMeshes, scene->mNumMeshes)) {
+    const bool has_some = std::ranges::any_of(std::span(mesh->mFaces, mesh->mNumFaces),
+                                              [](const aiFace& face) { return face.mNumIndices > 3; });
+    if (!has_some) mesh->mPrimitiveTypes &= ~unsigned{aiPrimitiveType_POLYGON};
+    has_polygons = has_polygons || has_some;
+  }
+  if (!has_polygons) return scene;
   scene = reader.ApplyPostProcessing(aiProcess_Triangulate);
   if (scene == nullptr) return Unreadable(context, reader.GetErrorString());
   return scene;
@@ -83,14 +90,17 @@ Status ImportFbx(ImportContext& context) {
 }
 
 Status ImportOtherFormat(ImportContext& context, Format format) {
-  GALLEY_ASSIGN(const std::string source, PlainSource(AsText(context.Source()), format));
+  GALLEY_ASSIGN(std::string source, PlainSource(AsText(context.Source()), format));
   assimp::TextFacts facts;
+  std::vector<assimp::ColladaMorph> morphs;
   if (format == Format::kCollada) {
     GALLEY_ASSIGN(facts.collada, assimp::ScanCollada(source));
+    morphs = assimp::TakeMorphs(source);
   }
   assimp::ContextFiles files(context, source);
   Assimp::Importer reader;
   GALLEY_ASSIGN(const aiScene* scene, Parse(context, files, reader));
+  assimp::AttachMorphs(morphs, *scene);
   facts.mtl = files.GetMtlMaterials();
   mesh::ModelBuilder model(context);
   GALLEY_TRY(assimp::ReadScene(*scene, format, facts, model));

@@ -7,8 +7,6 @@
 namespace galley::assimp {
 namespace {
 
-constexpr std::string_view kXmlBlanks = " \t\r\n";
-
 std::string Unescaped(std::string_view text) {
   constexpr std::array<std::pair<std::string_view, char>, 5> kEntities = {
       {{"&amp;", '&'}, {"&lt;", '<'}, {"&gt;", '>'}, {"&quot;", '"'}, {"&apos;", '\''}}};
@@ -22,7 +20,8 @@ std::string Unescaped(std::string_view text) {
   return plain;
 }
 
-/// `text` starts after a tag's name.
+}  // namespace
+
 std::map<std::string_view, std::string> AttributesOf(std::string_view text) {
   std::map<std::string_view, std::string> attributes;
   while (true) {
@@ -36,8 +35,6 @@ std::map<std::string_view, std::string> AttributesOf(std::string_view text) {
     text.remove_prefix(close + 1);
   }
 }
-
-}  // namespace
 
 Result<ColladaFacts> ScanCollada(std::string_view text) {
   if (text.find("<COLLADA") == std::string_view::npos)

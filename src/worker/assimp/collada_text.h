@@ -17,6 +17,11 @@ struct ColladaFacts {
   bool has_clips = false;                                 ///< It divides its animations into clips.
 };
 
+inline constexpr std::string_view kXmlBlanks = " \t\r\n";
+
+/// `text` starts after a tag's name.
+std::map<std::string_view, std::string> AttributesOf(std::string_view text);
+
 /// Fails if the text is not a whole Collada document.
 Result<ColladaFacts> ScanCollada(std::string_view text);
 

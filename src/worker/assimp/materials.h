@@ -23,6 +23,9 @@ class Materials {
   /// From an index into the scene's materials, which must be in range, to one into the model's.
   std::size_t Get(unsigned index);
 
+  /// One that is not the scene's, though its images may be.
+  std::size_t Add(const aiMaterial& source) { return model_.AddMaterial(Read(source)); }
+
  private:
   mesh::SourceMaterial Read(const aiMaterial& source);
   void Bind(const aiMaterial& source, aiTextureType type, const char* role, mesh::SourceMaterial& material);

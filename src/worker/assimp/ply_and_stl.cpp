@@ -118,12 +118,15 @@ Result<std::string> PlainPly(std::string_view file) {
     const bool declares = words[0] == "element" || words[0] == "property";
     if (declares && !Declare(words, elements)) return Damaged("PLY", '"' + line + "\" cannot be read");
     if (words[0] == "format" && words.size() > 1) encoding = words[1];
+    // Assimp takes binary data that starts like a line's end for part of the header, so a letter goes first.
+    if (words[0] == "element" && elements.size() == 1 && encoding != "ascii")
+      plain += "element edge 1\nproperty uchar letter\n";
     if (declares || words[0] == "format" || words[0] == "end_header" ||
         line.starts_with("comment TextureFile "))
       plain += line + '\n';
   }
   const bool is_text = encoding == "ascii";
-  if (!is_text) plain += body;
+  if (!is_text) plain.append("x").append(body);
   for (const PlyElement& element : elements) {
     for (std::uint64_t i = 0; i < element.count; ++i) {
       if (element.properties.empty() ||

@@ -1,5 +1,5 @@
-// Assimp reads a PLY or STL file that is cut short as a smaller model, or never ends. Each function checks that
-// a file is whole, and returns it in the form that Assimp reads rightly.
+// Assimp reads a PLY or STL file that is cut short as a smaller model, or never ends. Each function checks
+// that a file is whole, and returns it in the form that Assimp reads rightly.
 #pragma once
 
 #include <string>

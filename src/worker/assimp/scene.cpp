@@ -114,9 +114,8 @@ class SceneReader {
   MorphTargets AddMorphTargets(const aiMesh& source, const Added& added) {
     MorphTargets targets;
     for (const aiAnimMesh* shape : std::span(source.mAnimMeshes, source.mNumAnimMeshes)) {
-      // Assimp reports a weight of 0 as 1, and a shape at rest is nearly always off.
-      const std::uint32_t target = model_.AddMorphTarget(
-          {NameOf(shape->mName.C_Str()), added.index, shape->mWeight == 1 ? 0 : shape->mWeight});
+      const std::uint32_t target =
+          model_.AddMorphTarget({NameOf(shape->mName.C_Str()), added.index, shape->mWeight});
       targets.emplace_back(target);
       targets_[added.node->mName.C_Str()].morph_targets.push_back(target);
     }

@@ -75,7 +75,8 @@ struct Cursor {
   std::size_t Number(std::size_t size) {
     const std::string_view bytes = Take(size);
     std::size_t number = 0;
-    for (std::size_t i = 0; i < bytes.size(); ++i) number = number << 8U | static_cast<std::uint8_t>(bytes[is_big_endian ? i : bytes.size() - 1 - i]);
+    for (std::size_t i = 0; i < bytes.size(); ++i)
+      number = number << 8U | static_cast<std::uint8_t>(bytes[is_big_endian ? i : bytes.size() - 1 - i]);
     return number;
   }
 
@@ -107,7 +108,8 @@ struct Layout {
 };
 
 std::optional<BlendPath::Use> UseOf(std::string_view type) {
-  constexpr std::array<std::string_view, 4> kOthers = {"VFont", "CacheFile", "Volume", "MeshCacheModifierData"};
+  constexpr std::array<std::string_view, 4> kOthers = {"VFont", "CacheFile", "Volume",
+                                                       "MeshCacheModifierData"};
   if (type == "Library") return BlendPath::Use::kLibrary;
   if (type == "Image") return BlendPath::Use::kImage;
   return std::ranges::count(kOthers, type) > 0 ? std::optional(BlendPath::Use::kOther) : std::nullopt;
@@ -144,7 +146,8 @@ std::optional<std::map<std::size_t, Layout>> ReadLayouts(Cursor dna, std::size_t
       Layout& layout = layouts[index];
       layout.use = *use;
       if (name == "*packedfile" || name == "packedfiles") layout.packed.push_back(field);
-      if ((name.starts_with("name[") || name.starts_with("filepath[") || name.starts_with("filename[")) && field.size >= kShortestPathField)
+      if ((name.starts_with("name[") || name.starts_with("filepath[") || name.starts_with("filename[")) &&
+          field.size >= kShortestPathField)
         layout.paths.insert(name.starts_with("name[") ? layout.paths.begin() : layout.paths.end(), field);
     }
   }
@@ -152,8 +155,12 @@ std::optional<std::map<std::size_t, Layout>> ReadLayouts(Cursor dna, std::size_t
 }
 
 std::optional<BlendPath> PathIn(const Block& block, const Layout& layout, std::string_view file) {
-  const auto text = [&](BlendPath::Field field) { return block.data.substr(std::min(field.offset, block.data.size()), field.size); };
-  const auto is_set = [&](BlendPath::Field field) { return text(field).find_first_not_of('\0') != std::string_view::npos; };
+  const auto text = [&](BlendPath::Field field) {
+    return block.data.substr(std::min(field.offset, block.data.size()), field.size);
+  };
+  const auto is_set = [&](BlendPath::Field field) {
+    return text(field).find_first_not_of('\0') != std::string_view::npos;
+  };
   if (std::ranges::any_of(layout.packed, is_set)) return std::nullopt;
   BlendPath path{layout.use};
   for (const BlendPath::Field field : layout.paths) {
@@ -191,7 +198,8 @@ bool FindPaths(BlendFile& blend) {
   for (const Block& block : blocks) {
     const auto layout = layouts->find(block.layout);
     if (layout == layouts->end()) continue;
-    if (std::optional<BlendPath> path = PathIn(block, layout->second, file)) blend.paths.push_back(*std::move(path));
+    if (std::optional<BlendPath> path = PathIn(block, layout->second, file))
+      blend.paths.push_back(*std::move(path));
   }
   return true;
 }
@@ -211,9 +219,12 @@ Result<BlendFile> ReadBlendFile(ByteSpan file) {
   std::optional<Bytes> bytes = start.starts_with("\x28\xb5\x2f\xfd") ? FromZstd(file)
                                : start.starts_with("\x1f\x8b")       ? FromGzip(file)
                                                                      : Bytes(file.begin(), file.end());
-  if (bytes && !AsText(*bytes).starts_with("BLENDER")) return Invalid("this is not a Blender file", "save it again");
+  if (bytes && !AsText(*bytes).starts_with("BLENDER"))
+    return Invalid("this is not a Blender file", "save it again");
   BlendFile blend{std::move(bytes).value_or(Bytes())};
-  if (!FindPaths(blend)) return Invalid("the Blender file is damaged or cut short", "save it again, or recover its .blend1 backup");
+  if (!FindPaths(blend))
+    return Invalid("the Blender file is damaged or cut short",
+                   "save it again, or recover its .blend1 backup");
   return blend;
 }
 

@@ -15,20 +15,29 @@ namespace {
 /// The source's context, but with the exported GLB for its source, and holding back the assets.
 class ExportContext final : public ImportContext {
  public:
-  ExportContext(ImportContext& outer, ByteSpan glb, std::vector<ImportedAsset>& assets) : outer_(outer), glb_(glb), assets_(assets) {}
+  ExportContext(ImportContext& outer, ByteSpan glb, std::vector<ImportedAsset>& assets)
+      : outer_(outer), glb_(glb), assets_(assets) {}
 
   ByteSpan Source() const override { return glb_; }
   std::string_view Extension() const override { return "glb"; }
   void Add(ImportedAsset asset) override { assets_.push_back(std::move(asset)); }
 
   const Settings& GetSettings() const override { return outer_.GetSettings(); }
-  void Warn(std::string message, std::string help) override { outer_.Warn(std::move(message), std::move(help)); }
-  void Note(std::string message, std::string help) override { outer_.Note(std::move(message), std::move(help)); }
+  void Warn(std::string message, std::string help) override {
+    outer_.Warn(std::move(message), std::move(help));
+  }
+  void Note(std::string message, std::string help) override {
+    outer_.Note(std::move(message), std::move(help));
+  }
   void SetProgress(float fraction) override { outer_.SetProgress(fraction); }
   void Log(std::string_view line) override { outer_.Log(line); }
   bool IsCancelled() const override { return outer_.IsCancelled(); }
-  void ParallelFor(std::size_t count, const std::function<void(std::size_t)>& chunk) override { outer_.ParallelFor(count, chunk); }
-  Result<ByteSpan> Read(std::string_view path, PathSearch search) override { return outer_.Read(path, search); }
+  void ParallelFor(std::size_t count, const std::function<void(std::size_t)>& chunk) override {
+    outer_.ParallelFor(count, chunk);
+  }
+  Result<ByteSpan> Read(std::string_view path, PathSearch search) override {
+    return outer_.Read(path, search);
+  }
   Status ImportInWorker(std::string_view importer) override { return outer_.ImportInWorker(importer); }
 
  private:
@@ -37,7 +46,8 @@ class ExportContext final : public ImportContext {
   std::vector<ImportedAsset>& assets_;
 };
 
-/// An image that Blender embedded just as its file has it becomes a reference to that file, and leaves `images`.
+/// An image that Blender embedded just as its file has it becomes a reference to that file, and leaves
+/// `images`.
 void ReferToImageFiles(std::vector<ImportedAsset>& assets, std::map<Hash, blender::StagedImage>& images) {
   std::map<std::pair<Kind, std::string>, Hash> files;
   std::erase_if(assets, [&](const ImportedAsset& asset) {
@@ -75,7 +85,8 @@ class BlenderImporter final : public Importer {
     for (ImportedAsset& asset : assets) context.Add(std::move(asset));
     for (const auto& [content, image] : stage.images) {
       if (image.error && std::ranges::count(exported.images, image.staged) > 0)
-        context.Warn("an image is taken as white, because it cannot be read: " + image.error->message, image.error->help);
+        context.Warn("an image is taken as white, because it cannot be read: " + image.error->message,
+                     image.error->help);
     }
     for (const std::string& object : exported.lost_shape_keys) {
       context.Warn(fmt::format("\"{}\" loses its shape keys, because its modifiers are applied", object),

@@ -22,9 +22,11 @@ Result<int> VersionOf(const DiskPath& program) {
   const char* end = ran.output.data() + ran.output.size();
   int major = 0;
   int minor = 0;
-  const char* dot = line == std::string::npos ? end : std::from_chars(ran.output.data() + line + 8, end, major).ptr;
+  const char* dot =
+      line == std::string::npos ? end : std::from_chars(ran.output.data() + line + 8, end, major).ptr;
   if (dot == end || std::from_chars(dot + 1, end, minor).ec != std::errc() || major > 999 || minor > 999)
-    return Error{ErrorCode::kSystem, fmt::format("Blender does not say its version ({})", ran.end.description),
+    return Error{ErrorCode::kSystem,
+                 fmt::format("Blender does not say its version ({})", ran.end.description),
                  "check that it starts, or raise worker_memory_mib under [limits] in galley.toml"};
   return major * 100 + minor;
 }
@@ -33,21 +35,29 @@ Result<int> VersionOf(const DiskPath& program) {
 Status CheckIsNewEnough(int version, const Stage& stage) {
   if (stage.newest_version <= version) return {};
   const auto text = [](int number) { return fmt::format("{}.{}", number / 100, number % 100); };
-  const std::string file = stage.newest_library.empty() ? "the file" : "the linked library \"" + stage.newest_library + '"';
-  return Unsupported(fmt::format("{} was saved by Blender {}, and the installed {} is too old for it", file, text(stage.newest_version), text(version)),
-                     "install a newer Blender, or set GALLEY_BLENDER to one; or put a .glb of the same name beside the file");
+  const std::string file =
+      stage.newest_library.empty() ? "the file" : "the linked library \"" + stage.newest_library + '"';
+  return Unsupported(fmt::format("{} was saved by Blender {}, and the installed {} is too old for it", file,
+                                 text(stage.newest_version), text(version)),
+                     "install a newer Blender, or set GALLEY_BLENDER to one; or put a .glb of the same name "
+                     "beside the file");
 }
 
-ProgramCall ExportCall(const DiskPath& program, const Stage& stage, const DiskPath& folder, const Settings& settings) {
-  ProgramCall call{program, {"-b", "--factory-startup", "-noaudio", "-Y", stage.source.Text(), "--python-exit-code", "1", "-P",
-                             (folder / "export.py").Text(), "--", folder.Text()}};
-  if (settings.Get<bool>(mesh::kApplyModifiers).value_or(true)) call.arguments.emplace_back(mesh::kApplyModifiers);
-  if (settings.Get<bool>(mesh::kIncludeHidden).value_or(false)) call.arguments.emplace_back(mesh::kIncludeHidden);
+ProgramCall ExportCall(const DiskPath& program, const Stage& stage, const DiskPath& folder,
+                       const Settings& settings) {
+  ProgramCall call{program,
+                   {"-b", "--factory-startup", "-noaudio", "-Y", stage.source.Text(), "--python-exit-code",
+                    "1", "-P", (folder / "export.py").Text(), "--", folder.Text()}};
+  if (settings.Get<bool>(mesh::kApplyModifiers).value_or(true))
+    call.arguments.emplace_back(mesh::kApplyModifiers);
+  if (settings.Get<bool>(mesh::kIncludeHidden).value_or(false))
+    call.arguments.emplace_back(mesh::kIncludeHidden);
   // A distribution's Blender takes the first Python on PATH for its own.
-  call.environment = {{"PATH", program.Parent().Text() + ":/usr/bin:" + EnvironmentVariable("PATH").value_or("/bin")},
-                      {"PYTHONHOME", ""},
-                      {"PYTHONPATH", ""},
-                      {"TMPDIR", folder.Text()}};
+  call.environment = {
+      {"PATH", program.Parent().Text() + ":/usr/bin:" + EnvironmentVariable("PATH").value_or("/bin")},
+      {"PYTHONHOME", ""},
+      {"PYTHONPATH", ""},
+      {"TMPDIR", folder.Text()}};
   return call;
 }
 
@@ -56,7 +66,8 @@ std::vector<std::string> Reported(std::string_view report, std::string_view word
   std::vector<std::string> texts;
   while (!report.empty()) {
     const std::string_view line = report.substr(0, report.find('\n'));
-    if (line.starts_with(word) && line.size() > word.size()) texts.push_back(ValidUtf8(line.substr(word.size() + 1)));
+    if (line.starts_with(word) && line.size() > word.size())
+      texts.push_back(ValidUtf8(line.substr(word.size() + 1)));
     report.remove_prefix(std::min(line.size() + 1, report.size()));
   }
   return texts;
@@ -67,11 +78,14 @@ Status CheckRun(const ProgramResult& ran, std::string_view report) {
     return Error{ErrorCode::kSystem, "the installed Blender cannot export glTF: " + lacks.front(),
                  "it needs NumPy and its glTF add-on; on Debian and Ubuntu, install python3-numpy"};
   if (ran.end.cause == ProcessEnd::Cause::kKilled)
-    return Error{ErrorCode::kSystem, "Blender was killed (" + ran.end.description + ")", "check that the machine has free memory, then cook again"};
+    return Error{ErrorCode::kSystem, "Blender was killed (" + ran.end.description + ")",
+                 "check that the machine has free memory, then cook again"};
   const std::vector<std::string> errors = Reported(report, "error");
   if (ran.succeeded && errors.empty()) return {};
-  return Invalid(fmt::format("Blender cannot export the file ({})", errors.empty() ? ran.end.description : errors.front()),
-                 "try exporting it as glTF in Blender; if it is large, raise worker_memory_mib under [limits] in galley.toml");
+  return Invalid(fmt::format("Blender cannot export the file ({})",
+                             errors.empty() ? ran.end.description : errors.front()),
+                 "try exporting it as glTF in Blender; if it is large, raise worker_memory_mib under "
+                 "[limits] in galley.toml");
 }
 
 }  // namespace

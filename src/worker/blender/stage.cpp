@@ -15,9 +15,10 @@ namespace {
 using namespace std::string_view_literals;
 
 // A PNG of one pixel. A path after its end makes each stand-in a file of its own.
-constexpr std::string_view kStandIn = "\x89\x50\x4e\x47\x0d\x0a\x1a\x0a\x00\x00\x00\x0d\x49\x48\x44\x52\x00\x00\x00\x01\x00\x00\x00"
-"\x01\x08\x02\x00\x00\x00\x90\x77\x53\xde\x00\x00\x00\x0c\x49\x44\x41\x54\x78\x9c\x63\xf8\xff"
-"\xff\x3f\x00\x05\xfe\x02\xfe\x0d\xef\x46\xb8\x00\x00\x00\x00\x49\x45\x4e\x44\xae\x42\x60\x82"sv;
+constexpr std::string_view kStandIn =
+    "\x89\x50\x4e\x47\x0d\x0a\x1a\x0a\x00\x00\x00\x0d\x49\x48\x44\x52\x00\x00\x00\x01\x00\x00\x00"
+    "\x01\x08\x02\x00\x00\x00\x90\x77\x53\xde\x00\x00\x00\x0c\x49\x44\x41\x54\x78\x9c\x63\xf8\xff"
+    "\xff\x3f\x00\x05\xfe\x02\xfe\x0d\xef\x46\xb8\x00\x00\x00\x00\x49\x45\x4e\x44\xae\x42\x60\x82"sv;
 
 std::string_view FolderOf(std::string_view path) {
   return path.substr(0, path.find_last_of("/\\") + 1);
@@ -32,7 +33,8 @@ class Stager {
     for (; !waiting_.empty(); waiting_.pop_front()) {
       const Waiting& next = waiting_.front();
       if (const Status staged = AddBlend(next); !staged)
-        return next.path.empty() ? staged.GetError() : Within("the linked library \"" + next.path + '"', staged.GetError());
+        return next.path.empty() ? staged.GetError()
+                                 : Within("the linked library \"" + next.path + '"', staged.GetError());
     }
     return std::move(stage_);
   }
@@ -59,7 +61,10 @@ class Stager {
     }
     for (const BlendPath& path : blend.paths) {
       const std::string written = ValidUtf8(path.written);
-      GALLEY_ASSIGN(const std::string staged, Add(path.use, written.starts_with("//") ? std::string(FolderOf(file.path)) + written.substr(2) : written));
+      GALLEY_ASSIGN(
+          const std::string staged,
+          Add(path.use,
+              written.starts_with("//") ? std::string(FolderOf(file.path)) + written.substr(2) : written));
       blend.Redirect(path, "//" + staged);
     }
     GALLEY_TRY(WriteFile(folder_ / file.staged, blend.bytes, WriteMode::kDirect));
@@ -72,11 +77,14 @@ class Stager {
     const std::optional<Error> error = read ? std::nullopt : std::optional(read.GetError());
     if (error && (error->code == ErrorCode::kSystem || error->code == ErrorCode::kCancelled)) return *error;
     if (use == BlendPath::Use::kLibrary) {
-      if (error) return Invalid("a linked library cannot be read: " + error->message, "copy it into the project, or make the linked data local");
+      if (error)
+        return Invalid("a linked library cannot be read: " + error->message,
+                       "copy it into the project, or make the linked data local");
       return Enqueue(path, *read);
     }
     if (error && use == BlendPath::Use::kOther) {
-      context_.Warn("a font or cache cannot be read: " + error->message, "copy it into the project, or pack it into the .blend");
+      context_.Warn("a font or cache cannot be read: " + error->message,
+                    "copy it into the project, or pack it into the .blend");
       return std::string("missing");
     }
 
@@ -84,10 +92,13 @@ class Stager {
     const ByteSpan bytes = read ? *read : AsBytes(stand_in);
     // The exporter names an image for its file, and chooses its format by the extension.
     const std::string_view name = std::string_view(path).substr(FolderOf(path).size());
-    const std::string staged = fmt::format("{}/{}{}", ++files_, ValidUtf8(name.substr(name.size() - std::min<std::size_t>(name.size(), 100))), read ? "" : ".png");
+    const std::string staged = fmt::format(
+        "{}/{}{}", ++files_, ValidUtf8(name.substr(name.size() - std::min<std::size_t>(name.size(), 100))),
+        read ? "" : ".png");
     GALLEY_TRY(CreateFolders((folder_ / staged).Parent()));
     GALLEY_TRY(WriteFile(folder_ / staged, bytes, WriteMode::kDirect));
-    if (use == BlendPath::Use::kImage) stage_.images.emplace(Hash::Of(bytes), StagedImage{path, "//" + staged, error});
+    if (use == BlendPath::Use::kImage)
+      stage_.images.emplace(Hash::Of(bytes), StagedImage{path, "//" + staged, error});
     return staged;
   }
 

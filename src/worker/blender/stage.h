@@ -1,5 +1,6 @@
-// Blender never sees the project. It opens copies in a folder of its own, in which every path is rewritten to name
-// another copy. Each is read through the import's context, so it is a recorded input and lies within the project.
+// Blender never sees the project. It opens copies in a folder of its own, in which every path is rewritten to
+// name another copy. Each is read through the import's context, so it is a recorded input and lies within the
+// project.
 #pragma once
 
 #include <map>
@@ -11,8 +12,8 @@
 namespace galley::blender {
 
 struct StagedImage {
-  std::string path;    ///< From the source's folder.
-  std::string staged;  ///< What the copies call it.
+  std::string path;            ///< From the source's folder.
+  std::string staged;          ///< What the copies call it.
   std::optional<Error> error;  ///< Why a stand-in takes its place.
 };
 

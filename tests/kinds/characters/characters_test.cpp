@@ -22,7 +22,8 @@ class Characters : public testing::Test {
   Handle<MeshView> CookAndLoad(const std::filesystem::path& source) {
     const std::string name = source.filename().string();
     WriteBytes(folder / name, ReadBytes(Corpus().value_or("") / source));
-    const auto pipeline = Ok(ImportCoordinator::Open({.project = folder.Path().string(), .quality = Quality::kFast}));
+    const auto pipeline =
+        Ok(ImportCoordinator::Open({.project = folder.Path().string(), .quality = Quality::kFast}));
     Ok(RegisterBuiltinKinds(*pipeline));
     const AssetId id = Ok(pipeline->Enqueue(name, Priority::kNormal));
     while (!pipeline->GetProgress().IsIdle()) {
@@ -37,7 +38,8 @@ class Characters : public testing::Test {
   AssetManager game;
 };
 
-std::set<std::string_view> PartsDrawn(const MeshView& mesh, std::uint32_t level, const std::set<std::uint32_t>& hidden) {
+std::set<std::string_view> PartsDrawn(const MeshView& mesh, std::uint32_t level,
+                                      const std::set<std::uint32_t>& hidden) {
   std::set<std::string_view> drawn;
   const MeshLod lod = mesh.Lod(level);
   for (std::uint32_t i = 0; i < lod.RangeCount(); ++i) {
@@ -51,11 +53,14 @@ TEST_F(Characters, TheKnightShowsWithOneSwordWhichHisHandSwings) {
   using testing::HasSubstr;
   const Handle<MeshView> handle = CookAndLoad("game/characters/knight/Knight.glb");
   const MeshView knight = Ok(handle.Get());
-  const std::set<std::uint32_t> hidden = {knight.FindPart("2H_Sword").value(), knight.FindPart("1H_Sword_Offhand").value()};
+  const std::set<std::uint32_t> hidden = {knight.FindPart("2H_Sword").value(),
+                                          knight.FindPart("1H_Sword_Offhand").value()};
   ASSERT_GT(knight.LodCount(), 1U);
   for (std::uint32_t level = 0; level < knight.LodCount(); ++level) {
     EXPECT_THAT(PartsDrawn(knight, level, {}), testing::Contains(HasSubstr("Sword")).Times(3));
-    EXPECT_THAT(PartsDrawn(knight, level, hidden), testing::AllOf(testing::Contains(HasSubstr("Sword")).Times(1), testing::Contains("Knight_Body")));
+    EXPECT_THAT(
+        PartsDrawn(knight, level, hidden),
+        testing::AllOf(testing::Contains(HasSubstr("Sword")).Times(1), testing::Contains("Knight_Body")));
   }
 
   const auto skeleton_handle = Ok(handle.Dependency<SkeletonView>(knight.SkeletonSlot().value()));

@@ -44,7 +44,7 @@ TEST(MaterialCook, TheViewGivesBackWhatWasImported) {
 
 // When this changes, raise the cooker's version.
 TEST(MaterialCook, BytesArePinned) {
-  EXPECT_EQ(Hash::Of(CookLeaf()).ToString(), "80ead572dc605827043bc67ceb8ea7a5");
+  EXPECT_EQ(Hash::Of(CookLeaf()).ToString(), "1232dd7512615f727298296b153819ff");
 }
 
 TEST(MaterialExport, JsonNamesTexturesById) {

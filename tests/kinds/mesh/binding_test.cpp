@@ -146,8 +146,10 @@ TEST(Binding, TheHeaviestFourOrEightAddUpToOne) {
   });
   const CookedMesh four(model, {{{"vertex_layout", "position joints weights:unorm8"}}});
   EXPECT_EQ(four.Corners(kJoints)[0], (Float4{9, 8, 7, 6}));
-  EXPECT_THAT(four.Corners(kWeights)[0],
-              testing::Pointwise(testing::FloatEq(), {75 / 255.0F, 68 / 255.0F, 60 / 255.0F, 52 / 255.0F}));
+  EXPECT_THAT(four.Corners(kWeights)[0], testing::Pointwise(testing::FloatNear(0.51F / 255),
+                                                            {10 / 34.0F, 9 / 34.0F, 8 / 34.0F, 7 / 34.0F}));
+  const Float4 rounded = four.Corners(kWeights)[0];
+  EXPECT_FLOAT_EQ(rounded[0] + rounded[1] + rounded[2] + rounded[3], 1);
   EXPECT_THAT(four.warnings, testing::ElementsAre(testing::HasSubstr("more than four joints")));
   const CookedMesh eight(model, {{{"vertex_layout", "position joints weights joints1 weights1"}}});
   EXPECT_EQ(eight.Corners(kJoints1)[0], (Float4{5, 4, 3, 2}));

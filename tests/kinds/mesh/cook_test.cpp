@@ -119,7 +119,7 @@ TEST(MeshCook, WidensIndicesPast65535Vertices) {
 
 // When this changes, raise the cooker's version.
 TEST(MeshCook, BytesArePinned) {
-  EXPECT_EQ(Hash::Of(CookedMesh(Butterfly()).bytes).ToString(), "dbed9715d3112be4942275ad2594de61");
+  EXPECT_EQ(Hash::Of(CookedMesh(Butterfly()).bytes).ToString(), "ae5defb585364275d3c63870fa2f237a");
 }
 
 TEST(MeshExport, GlbImportsAsTheSameMesh) {

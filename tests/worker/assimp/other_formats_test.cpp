@@ -71,9 +71,9 @@ TEST(ColladaImport, ASkinFollowsItsAnimatedBoneUnderTheArtistsNames) {
   const Model model = Ok(Import("dae", Collada(0.01, 'Y', libraries, R"(
 <node id="rig_arm" sid="arm" name="Arm" type="JOINT"><translate sid="place">100 0 0</translate><node id="rig_tip" name="Tip" type="JOINT"/></node>
 <node id="body" name="Body"><instance_controller url="#c"/></node>)")));
-  EXPECT_THAT(model.JointNames(), ElementsAre("Arm", "Tip"));
+  EXPECT_THAT(model.JointNames(), ElementsAre("Arm", "Tip", "Body"));
   EXPECT_THAT(model.PartNames(), ElementsAre("Body"));
-  EXPECT_THAT(model.Corners("clip", 1).at(1), IsAt(1, 0, 2));
+  EXPECT_THAT(model.Corners("clip", 1), ElementsAre(IsAt(0, 0, 0), IsAt(1, 0, 2), IsAt(0, 1, 0)));
 }
 
 TEST(ColladaImport, AMorphTargetIsOffAtRest) {

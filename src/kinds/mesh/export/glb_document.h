@@ -10,7 +10,8 @@
 namespace galley::mesh {
 
 struct GlbDocument {
-  using Json = nlohmann::ordered_json;
+  /// Not the ordered kind, whose members move when one is added.
+  using Json = nlohmann::json;
 
   /// Appends to a top-level array, and returns the item's index.
   std::size_t Add(const char* list, Json item) {

@@ -89,7 +89,8 @@ Result<std::uint16_t> Binder::RigidBinding(const SourceSurface& source, const Af
     if (rig_.joint_of_node[IndexOf(*node)]) return BindingOf(*node, to_joint);
     to_joint = LocalTransformOf(model_.nodes[IndexOf(*node)]) * to_joint;
   }
-  // The unweighted vertices of a skin whose own node is outside the skeleton follow the first root.
+  // Vertices whose weights are all broken, in a skin whose own node is outside the skeleton, follow the first
+  // root.
   const auto root = std::ranges::find(rig_.joint_of_node, 0U) - rig_.joint_of_node.begin();
   return BindingOf(
       static_cast<NodeIndex>(root),

@@ -43,6 +43,14 @@ void MarkAncestors(const std::vector<SourceNode>& nodes, std::vector<bool>& mark
   }
 }
 
+bool HasUnweightedVertex(const SourceSurface& source) {
+  std::vector<bool> is_weighted(source.surface.positions.size());
+  for (const Influence& influence : source.influences) {
+    if (influence.weight > 0) is_weighted[influence.vertex] = true;
+  }
+  return std::ranges::count(is_weighted, false) > 0;
+}
+
 std::vector<bool> ChooseJoints(const SourceModel& model) {
   const std::vector<SourceNode>& nodes = model.nodes;
   std::vector<bool> has_surfaces(nodes.size());
@@ -73,7 +81,7 @@ std::vector<bool> ChooseJoints(const SourceModel& model) {
   MarkAncestors(nodes, is_joint);
   std::vector<bool> is_rigid(nodes.size());
   for (const SourceSurface& surface : model.surfaces) {
-    if (!surface.skin) is_rigid[IndexOf(surface.node)] = true;
+    if (!surface.skin || HasUnweightedVertex(surface)) is_rigid[IndexOf(surface.node)] = true;
   }
   MarkAncestors(nodes, is_rigid);
   for (std::size_t i = 0; i < nodes.size(); ++i)

@@ -88,14 +88,16 @@ class OtherFileImport final : public HeldImport {
   Settings settings_;
 };
 
-Result<ImportedAsset> ImportSkeleton(OtherFileImport& context, const ModelImporters& importers, std::string_view own_extension) {
+Result<ImportedAsset> ImportSkeleton(OtherFileImport& context, const ModelImporters& importers,
+                                     std::string_view own_extension) {
   const auto importer = std::ranges::find_if(
       importers, [&](const ModelImporter& each) { return each.step->CanImport(context.Extension()); });
   if (importer == importers.end())
     return Invalid("that is not a model", "name the file that has the character");
   // A tool's version is only in the keys of its own importer.
   if (const auto tool = importer->step->GetTool(); tool && !importer->step->CanImport(own_extension))
-    return Unsupported("that file needs " + tool->name + ", and this one does not", "export the character as glTF or FBX, and name that");
+    return Unsupported("that file needs " + tool->name + ", and this one does not",
+                       "export the character as glTF or FBX, and name that");
   GALLEY_TRY(importer->step->Import(context));
   std::vector<ImportedAsset> skeletons = context.TakeAssets();
   if (skeletons.empty()) return Invalid("that model has no skeleton", "name the file that has the character");
@@ -153,7 +155,8 @@ Status UseSkeletonOf(const std::string& path, ImportContext& context, const Mode
   const auto own_asset = std::ranges::find_if(assets, is_a(kSkeletonKind));
   if (own_asset == assets.end() || std::ranges::none_of(assets, is_a(kAnimationKind))) return {};
   GALLEY_ASSIGN(Reference reference, Reference::Parse(Kind(kSkeletonKind), path));
-  if (reference.path.empty()) return Invalid("that is not a path", "give the path of the file that has the character");
+  if (reference.path.empty())
+    return Invalid("that is not a path", "give the path of the file that has the character");
   GALLEY_ASSIGN(const ByteSpan source, context.Read(reference.path, reference.search));
   // A glob that covers a character's clips often covers the character too.
   if (std::ranges::equal(source, context.Source())) return {};

@@ -1,7 +1,10 @@
 #include "worker/assimp/fbx/scene.h"
 
+#include <assimp/Importer.hpp>
+
 #include "base/text.h"
 #include "base/try.h"
+#include "worker/assimp/fbx/lone_material.h"
 #include "worker/assimp/fbx/space.h"
 #include "worker/assimp/fbx/takes.h"
 #include "worker/assimp/materials.h"
@@ -51,23 +54,45 @@ bool IsCalled(const Shape& shape, std::string_view name) {
          name.ends_with("::") || name.ends_with(shape.geometry->name);
 }
 
+void WeighShapes(const Object& model, std::span<const Shape> shapes, mesh::Surface& surface) {
+  for (mesh::MorphDeltas& morph : surface.morphs) {
+    const Shape& shape = *std::ranges::find(shapes, morph.target, &Shape::target);
+    const std::map<Float3, float> weights = shape.PointWeights(*model.Sources("Geometry", "Mesh").front());
+    for (std::size_t vertex = 0; !weights.empty() && vertex < surface.positions.size(); ++vertex) {
+      if (const auto weight = weights.find(surface.positions[vertex]); weight != weights.end())
+        morph.positions[vertex] = Narrow(Widen(morph.positions[vertex]) * weight->second);
+    }
+  }
+}
+
+bool Varies(const Track& track) {
+  const std::size_t size = ComponentsOf(track.channel);
+  for (std::size_t i = size; i < track.values.size(); ++i) {
+    if (std::abs(track.values[i] - track.values[i % size]) > 1e-4F * (1 + std::abs(track.values[i])))
+      return true;
+  }
+  return false;
+}
+
 class FbxSceneReader {
  public:
-  FbxSceneReader(std::span<const Node> nodes, const aiScene& scene, mesh::ModelBuilder& model)
-      : nodes_(nodes),
+  FbxSceneReader(const Document& document, std::span<const Node> nodes, const aiScene& scene,
+                 mesh::ModelBuilder& model)
+      : document_(document),
+        nodes_(nodes),
         scene_(scene),
         model_(model),
         materials_(scene, assimp::Format::kFbx, no_mtl_, model) {}
 
-  Status Read(const Document& document) {
-    GALLEY_ASSIGN(const std::vector<const aiNode*> paired, PairNodes(document, nodes_, scene_));
+  Status Read() {
+    GALLEY_ASSIGN(const std::vector<const aiNode*> paired, PairNodes(document_, nodes_, scene_));
     for (std::size_t i = 0; i < nodes_.size(); ++i) {
       index_of_[nodes_[i].object] = i;
       first_shapes_.push_back(shapes_.size());
       std::ranges::move(ReadShapes(*nodes_[i].object), std::back_inserter(shapes_));
     }
     first_shapes_.push_back(shapes_.size());
-    GALLEY_ASSIGN(Takes takes, ReadTakes(document, nodes_, shapes_, model_));
+    GALLEY_ASSIGN(Takes takes, ReadTakes(document_, nodes_, shapes_, model_));
 
     std::vector<bool> is_dropped;
     for (std::size_t i = 0; i < nodes_.size(); ++i) {
@@ -116,8 +141,9 @@ class FbxSceneReader {
       GALLEY_ASSIGN(mesh::SourceSurface surface,
                     assimp::ReadSurface(source, joints, MorphTargets(index, source, shapes), model_));
       if (surface.surface.indices.empty()) continue;
+      WeighShapes(*node.object, shapes, surface.surface);
       surface.node = static_cast<mesh::NodeIndex>(index);
-      surface.material = materials_.Get(MaterialOf(mesh_index, *node.object));
+      surface.material = MaterialOf(mesh_index, *node.object);
       surface.offset = node.ToFrame() * node.Geometric();
       surface.skin = skin;
       surface.place = node.object->Place();
@@ -187,7 +213,7 @@ class FbxSceneReader {
   }
 
   /// Materials belong to nodes, but Assimp gives every instance of a mesh those of the first.
-  unsigned MaterialOf(unsigned mesh_index, const Object& object) {
+  std::size_t MaterialOf(unsigned mesh_index, const Object& object) {
     const unsigned given = scene_.mMeshes[mesh_index]->mMaterialIndex;
     const std::vector<const Object*> firsts =
         first_users_.emplace(mesh_index, &object).first->second->Sources("Material");
@@ -196,11 +222,21 @@ class FbxSceneReader {
     const auto slot =
         static_cast<std::size_t>(std::ranges::find(firsts, name.C_Str(), &Object::name) - firsts.begin());
     if (slot >= own.size() || (slot < firsts.size() && own[slot] == firsts[slot]) || own == firsts)
-      return given;
+      return materials_.Get(given);
     for (unsigned i = 0; i < scene_.mNumMaterials; ++i) {
-      if (own[slot]->name == scene_.mMaterials[i]->GetName().C_Str()) return i;
+      if (own[slot]->name == scene_.mMaterials[i]->GetName().C_Str()) return materials_.Get(i);
     }
-    return given;
+    if (const auto known = lone_materials_.find(own[slot]); known != lone_materials_.end())
+      return known->second;
+    const std::string text = FileWithOnly(document_, *own[slot]);
+    Assimp::Importer reader;
+    const aiScene* lone = reader.ReadFileFromMemory(text.data(), text.size(), 0, "fbx");
+    if (lone != nullptr && lone->mNumMaterials == 1)
+      return lone_materials_[own[slot]] = materials_.Add(*lone->mMaterials[0]);
+    model_.Warn(
+        "the material " + own[slot]->Place() + " cannot be read, and that of the first instance is used",
+        "make the instance a mesh of its own");
+    return materials_.Get(given);
   }
 
   Status AddClip(mesh::SourceClip clip) {
@@ -208,11 +244,18 @@ class FbxSceneReader {
       return track.channel == TrackChannel::kWeight && !shapes_[track.target].target;
     });
     for (Track& track : clip.tracks) {
-      if (track.channel == TrackChannel::kWeight) track.target = shapes_[track.target].target.value_or(0);
+      if (track.channel == TrackChannel::kWeight) {
+        track.target = shapes_[track.target].target.value_or(0);
+      } else if (const Object& object = *nodes_[track.target].object;
+                 Varies(track) && ChildrenOf(object).empty() && !ClustersOf(object).empty()) {
+        model_.Warn(object.Place() + " is skinned, so it follows its bones and not its own keys",
+                    "put those keys on the root bone instead");
+      }
     }
     return model_.AddClip(std::move(clip));
   }
 
+  const Document& document_;
   std::span<const Node> nodes_;
   const aiScene& scene_;
   mesh::ModelBuilder& model_;
@@ -220,6 +263,7 @@ class FbxSceneReader {
   assimp::Materials materials_;
   std::map<const Object*, std::size_t> index_of_;
   std::map<unsigned, const Object*> first_users_;
+  std::map<const Object*, std::size_t> lone_materials_;
   std::vector<Shape> shapes_;
   std::vector<std::size_t> first_shapes_;  ///< For each node, and one more.
 };
@@ -230,7 +274,7 @@ Status ReadScene(const Document& document, std::span<const Node> nodes, const ai
                  mesh::ModelBuilder& model) {
   GALLEY_ASSIGN(const Affine space, ToCanonicalSpace(document.Settings()));
   model.SetSpace(space);
-  return FbxSceneReader(nodes, scene, model).Read(document);
+  return FbxSceneReader(document, nodes, scene, model).Read();
 }
 
 }  // namespace galley::fbx

@@ -10,7 +10,7 @@
 
 namespace galley::fbx {
 
-/// `scene` is Assimp's reading of the same file, without pivot nodes and with every material.
+/// `scene` is Assimp's reading of the same file, without pivot nodes.
 Status ReadScene(const Document& document, std::span<const Node> nodes, const aiScene& scene,
                  mesh::ModelBuilder& model);
 

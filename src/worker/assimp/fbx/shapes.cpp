@@ -45,6 +45,23 @@ float Shape::WeightAt(double percent) const {
   return FitsFloat(weight) ? static_cast<float>(weight) : 0;
 }
 
+std::map<Float3, float> Shape::PointWeights(const Object& mesh) const {
+  const std::vector<double> percents = channel->record->Child("FullWeights").Reals();
+  if (stops.size() != 2 || percents.size() < 2 || std::ranges::count(percents, 100) == std::ssize(percents))
+    return {};
+  const std::vector<std::int64_t> points = geometry->record->Child("Indexes").Integers();
+  const std::vector<double> places = mesh.record->Child("Vertices").Reals();
+  std::map<Float3, float> weights;
+  for (std::size_t i = 0; i < points.size() && points.size() == percents.size(); ++i) {
+    const auto point = static_cast<std::size_t>(points[i]);
+    if (point >= places.size() / 3) continue;
+    const Vector place{places[3 * point], places[3 * point + 1], places[3 * point + 2]};
+    if (FitsFloat(place) && FitsFloat(percents[i]))
+      weights[Narrow(place)] = static_cast<float>(percents[i] / 100);
+  }
+  return weights;
+}
+
 std::vector<Shape> ReadShapes(const Object& model) {
   std::vector<Shape> shapes;
   for (const Object* geometry : model.Sources("Geometry", "Mesh")) {

@@ -18,6 +18,9 @@ struct Shape {
 
   double RestPercent() const;
   float WeightAt(double percent) const;
+
+  /// Blender limits a shape to a vertex group by a weight for each point. By the point's place in `mesh`.
+  std::map<Float3, float> PointWeights(const Object& mesh) const;
 };
 
 std::vector<Shape> ReadShapes(const Object& model);
