@@ -1,25 +1,30 @@
 #!/usr/bin/env python3
 """Runs clang-format and clang-tidy on all C++ code, or on the files and folders given.
 
-clang-tidy skips a file that passed before with the same text, headers, flags and configuration.
+clang-tidy skips a file that passed before with the same text, headers, flags and configuration. Most of its
+time goes to the standard headers, so it is given several files of one target as one.
 """
 
 import argparse
+import bisect
 import concurrent.futures
 import functools
 import hashlib
 import json
 import os
 import re
+import shlex
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-BUILD = ROOT / "build" / "release"
+BUILD = ROOT / "build" / "files"
 CODE_FOLDERS = ["include", "src", "tests", "bench", "examples"]
 INCLUDE_ROOTS = [ROOT / "include", ROOT / "src", ROOT / "tests"]
 PASSED = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "galley" / "lint"
+BATCH_SIZE = 16
 INCLUDE = re.compile(rb'^#include ["<]([^">]+)[">]', re.MULTILINE)
 
 
@@ -45,20 +50,55 @@ def with_includes(file):
     return sorted(seen)
 
 
-def tidy(file, command, configuration):
-    """Returns what clang-tidy finds wrong with `file`."""
-    digest = hashlib.sha256(configuration + command.replace(str(ROOT), "").encode())
+def marker_of(file, flags, configuration):
+    digest = hashlib.sha256(configuration + " ".join(flags).replace(str(ROOT), "").encode())
     for part in with_includes(file):
         digest.update(hashlib.sha256(part.read_bytes()).digest())
-    marker = PASSED / digest.hexdigest()
-    if marker.exists():
-        return ""
-    run = subprocess.run(["clang-tidy", "--quiet", "-p", BUILD, "--extra-arg=-w", file],
-                         capture_output=True, text=True, check=False)
-    if run.returncode != 0:
-        return run.stdout or run.stderr or f"{file}: clang-tidy ended with {run.returncode}\n"
-    marker.touch()
-    return ""
+    return PASSED / digest.hexdigest()
+
+
+def flags_of(entry):
+    words = shlex.split(entry["command"])
+    return tuple(words[1 : words.index("-o")])
+
+
+def tidy(files, flags):
+    """Returns what clang-tidy finds wrong, and the files that passed."""
+    with tempfile.NamedTemporaryFile("w", suffix=".cpp", dir=BUILD) as batch:
+        # Joined as text, since some checks look only at the main file.
+        starts, line = [], 1
+        for file in files:
+            starts.append(line)
+            batch.write(file.read_text())
+            line += file.read_text().count("\n")
+        batch.flush()
+        folders = [f"-iquote{folder}" for folder in dict.fromkeys(file.parent for file in files)]
+        run = subprocess.run(["clang-tidy", "--quiet", batch.name if len(files) > 1 else files[0], "--", *flags, *folders, "-w"],
+                             capture_output=True, text=True, check=False)
+    if run.returncode == 0:
+        return "", files
+    if len(files) == 1:
+        return run.stdout or run.stderr or f"{files[0]}: clang-tidy ended with {run.returncode}\n", []
+    if "clang-diagnostic-error" in run.stdout or not run.stdout:
+        # Their private names may clash.
+        halves = [tidy(half, flags) for half in (files[: len(files) // 2], files[len(files) // 2 :])]
+        return halves[0][0] + halves[1][0], halves[0][1] + halves[1][1]
+
+    def place(match):
+        index = bisect.bisect(starts, int(match[1])) - 1
+        return f"{files[index]}:{int(match[1]) - starts[index] + 1}"
+
+    findings = re.sub(re.escape(batch.name) + r":(\d+)", place, run.stdout)
+    blamed = {Path(name).resolve() for name in re.findall(r"^(/[^:]+):\d+", findings, re.MULTILINE)}
+    return findings, [file for file in files if blamed and blamed.isdisjoint(with_includes(file))]
+
+
+def batches_of(files, flags):
+    groups = {}
+    for file in files:
+        # Highway includes such a file again, by its name, for each instruction set.
+        groups.setdefault((flags[file], b"foreach_target.h" in file.read_bytes() and file), []).append(file)
+    return [group[at : at + BATCH_SIZE] for group in groups.values() for at in range(0, len(group), BATCH_SIZE)]
 
 
 def main():
@@ -71,20 +111,24 @@ def main():
     mode = ["-i"] if arguments.fix else ["--dry-run", "--Werror"]
     failed = subprocess.run(["clang-format", *mode, *files], check=False).returncode != 0
 
-    commands = {Path(e["file"]): e["command"] for e in json.loads((BUILD / "compile_commands.json").read_text())}
+    flags = {Path(e["file"]): flags_of(e) for e in json.loads((BUILD / "compile_commands.json").read_text())}
     version = subprocess.run(["clang-tidy", "--version"], capture_output=True, check=True).stdout
     configuration = version + (ROOT / ".clang-tidy").read_bytes()
     PASSED.mkdir(parents=True, exist_ok=True)
 
-    def check(file):
-        if file not in commands:
-            return f"{file}: no CMake target builds this file\n"
-        return tidy(file, commands[file], configuration)
-
+    sources = [f for f in files if f.suffix == ".cpp"]
+    for file in sources:
+        if file not in flags:
+            print(f"{file}: no CMake target builds this file")
+            failed = True
+    markers = {f: marker_of(f, flags[f], configuration) for f in sources if f in flags}
+    batches = batches_of([f for f, marker in markers.items() if not marker.exists()], flags)
     with concurrent.futures.ThreadPoolExecutor(os.cpu_count()) as pool:
-        for findings in pool.map(check, [f for f in files if f.suffix == ".cpp"]):
+        for findings, passed in pool.map(lambda batch: tidy(batch, flags[batch[0]]), batches):
             print(findings, end="", flush=True)
             failed |= bool(findings)
+            for file in passed:
+                markers[file].touch()
     print(f"lint: {len(files)} files, {'with findings' if failed else 'clean'}")
     return int(failed)
 

@@ -24,11 +24,14 @@ Affine ToAffine(const JointTransform& transform) {
   const Vector axis = Widen(transform.rotation);
   const double w = transform.rotation[3];
   const double length_squared = Dot(axis, axis) + w * w;
-  const auto turn = [&](Vector v) {
-    return length_squared > 0 ? v + Cross(axis, Cross(axis, v) + v * w) * (2 / length_squared) : v;
-  };
-  return {turn({1, 0, 0}) * transform.scale[0], turn({0, 1, 0}) * transform.scale[1],
-          turn({0, 0, 1}) * transform.scale[2], Widen(transform.translation)};
+  const Vector twice = axis * (length_squared > 0 ? 2 / length_squared : 0);
+  const Vector square{axis.x * twice.x, axis.y * twice.y, axis.z * twice.z};
+  const Vector mixed{axis.y * twice.z, axis.z * twice.x, axis.x * twice.y};
+  const Vector turn = twice * w;
+  return {Vector{1 - (square.y + square.z), mixed.z + turn.z, mixed.y - turn.y} * transform.scale[0],
+          Vector{mixed.z - turn.z, 1 - (square.z + square.x), mixed.x + turn.x} * transform.scale[1],
+          Vector{mixed.y + turn.y, mixed.x - turn.x, 1 - (square.x + square.y)} * transform.scale[2],
+          Widen(transform.translation)};
 }
 
 JointTransform Decompose(const Affine& transform) {

@@ -109,7 +109,7 @@ TEST(GltfMeshopt, FiltersAgreeWithTheLibrarys) {
   std::vector<float> rotations;
   for (std::size_t i = 0; i < kCount; ++i) {
     const auto step = static_cast<double>(i);
-    const Vector axis = Normalized({std::sin(step), std::cos(step * 1.7), std::sin(step * 0.3 + 1)});
+    const Vector axis = Normalized(Vector{std::sin(step), std::cos(step * 1.7), std::sin(step * 0.3 + 1)});
     std::ranges::copy(Narrow(axis, i % 2 == 0 ? 1 : -1), std::back_inserter(directions));
     std::ranges::copy(Narrow(axis * std::sin(step * 0.1), static_cast<float>(std::cos(step * 0.1))),
                       std::back_inserter(rotations));

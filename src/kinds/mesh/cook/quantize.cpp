@@ -70,20 +70,29 @@ class AttributeWriter {
       case VertexFormat::kSnorm16x4:
         return Each(size, [](float value) { return ToNormalized<std::int16_t>(value); });
       case VertexFormat::kSnorm10x3:
-        for (std::size_t vertex = 0; vertex < values_.size(); ++vertex)
-          Put(vertex, 0, ToTenBits(values_[vertex]));
+        for (std::size_t vertex = 0; vertex < values_.size(); ++vertex) {
+          const std::uint32_t packed = ToTenBits(values_[vertex]);
+          std::memcpy(first_ + vertex * stride_, &packed, sizeof(packed));
+        }
     }
   }
 
  private:
-  void Put(std::size_t vertex, std::size_t index, auto component) const {
-    std::memcpy(first_ + vertex * stride_ + index * sizeof(component), &component, sizeof(component));
-  }
-
   void Each(std::size_t size, const auto& convert) const {
     const std::size_t components = size / sizeof(convert(0));
-    for (std::size_t vertex = 0; vertex < values_.size(); ++vertex) {
-      for (std::size_t i = 0; i < components; ++i) Put(vertex, i, convert(values_[vertex][i]));
+    components == 4 ? EachOf<4>(convert) : components == 3 ? EachOf<3>(convert) : EachOf<2>(convert);
+  }
+
+  /// With every size known, the compiler converts a vertex's components at once.
+  template <std::size_t Components>
+  void EachOf(const auto& convert) const {
+    std::uint8_t* out = first_;
+    const std::size_t stride = stride_;
+    for (const Float4& value : values_) {
+      const std::array converted = {convert(value[0]), convert(value[1]), convert(value[2]),
+                                    convert(value[3])};
+      std::memcpy(out, converted.data(), Components * sizeof(converted[0]));
+      out += stride;
     }
   }
 
@@ -97,10 +106,14 @@ class AttributeWriter {
 void Gather(const Surface& surface, VertexSemantic semantic, std::size_t first, std::span<Float4> out) {
   const auto copy = [&]<typename Value>(const std::vector<Value>& values, Float4 absent = {},
                                         std::size_t skip = 0) {
-    std::ranges::fill(out, values.empty() ? absent : Float4{});
-    for (std::size_t vertex = 0; vertex < out.size() && !values.empty(); ++vertex)
-      std::copy_n(&values[first + vertex][skip], std::min<std::size_t>(std::tuple_size_v<Value>, 4),
-                  out[vertex].begin());
+    if (values.empty()) return std::fill(out.begin(), out.end(), absent);
+    for (std::size_t vertex = 0; vertex < out.size(); ++vertex) {
+      const Value& value = values[first + vertex];
+      const auto at = [&](std::size_t i) {
+        return i < value.size() ? static_cast<float>(value[skip + i]) : 0;
+      };
+      out[vertex] = {at(0), at(1), at(2), at(3)};
+    }
   };
   switch (semantic) {
     case VertexSemantic::kPosition:
@@ -131,9 +144,13 @@ void ToStored(const LaidOutAttribute& attribute, std::span<Float4> values) {
   if (attribute.stored.encoding == VertexEncoding::kOctahedral)
     std::ranges::transform(values, values.begin(), Folded);
   if (attribute.grid.step == 0) return;
+  const Grid grid = attribute.grid;
+  const Float4 bias = attribute.stored.bias;
+  const Float4 scale = attribute.stored.scale;
   for (Float4& value : values) {
-    for (std::size_t i = 0; i < 3; ++i)
-      value[i] = (attribute.grid.Snap(value[i]) - attribute.stored.bias[i]) / attribute.stored.scale[i];
+    const Float4 snapped = {grid.Snap(value[0]), grid.Snap(value[1]), grid.Snap(value[2]), value[3]};
+    value = {(snapped[0] - bias[0]) / scale[0], (snapped[1] - bias[1]) / scale[1],
+             (snapped[2] - bias[2]) / scale[2], (snapped[3] - bias[3]) / scale[3]};
   }
 }
 

@@ -20,7 +20,12 @@ struct Grid {
 
   /// Halves round up on both sides of zero, so moving a piece by whole steps does not change its shape.
   float Snap(float value) const {
-    return step == 0 ? value : static_cast<float>(std::floor(value / step + 0.5) * step);
+    // Adding this leaves no bits for a fraction. It is quicker than std::floor where that is no instruction.
+    constexpr double kWhole = 0x1.8p52;
+    const double steps = value * (1 / step);
+    if (!(std::abs(steps) < 0x1p50)) return value;
+    const double nearest = steps + kWhole - kWhole;
+    return static_cast<float>((steps - nearest == 0.5 ? nearest + 1 : nearest) * step);
   }
 };
 

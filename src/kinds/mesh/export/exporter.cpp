@@ -14,19 +14,19 @@
 namespace galley::mesh {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using Keys = nlohmann::ordered_json;
 
-Json DescribeBounds(const Bounds& bounds) {
-  Json json;
+Keys DescribeBounds(const Bounds& bounds) {
+  Keys json;
   json["min"] = bounds.min;
   json["max"] = bounds.max;
   return json;
 }
 
-Json DescribeLods(const MeshView& mesh) {
-  Json lods = Json::array();
+Keys DescribeLods(const MeshView& mesh) {
+  Keys lods = Keys::array();
   for (std::uint32_t i = 0; i < mesh.LodCount(); ++i) {
-    Json& json = lods.emplace_back();
+    Keys& json = lods.emplace_back();
     json["triangles"] = mesh.Lod(i).IndexCount() / 3;
     json["vertices"] = mesh.Lod(i).VertexCount();
     json["error"] = mesh.Lod(i).GetError();
@@ -36,48 +36,48 @@ Json DescribeLods(const MeshView& mesh) {
   return lods;
 }
 
-Json DescribeParts(const MeshView& mesh) {
+Keys DescribeParts(const MeshView& mesh) {
   std::vector<std::uint32_t> triangles(mesh.PartCount());
   const MeshLod full = mesh.Lod(0);
   for (std::uint32_t i = 0; i < full.RangeCount(); ++i) {
     const MeshRange range = full.Range(i);
     triangles[range.part] += range.index_count / 3;
   }
-  Json parts = Json::array();
+  Keys parts = Keys::array();
   for (std::uint32_t i = 0; i < mesh.PartCount(); ++i) {
     const MeshPart part = mesh.Part(i);
-    Json& json = parts.emplace_back();
+    Keys& json = parts.emplace_back();
     json["name"] = ValidUtf8(part.name);
-    json["parent"] = part.parent ? Json(ValidUtf8(mesh.Part(*part.parent).name)) : Json();
+    json["parent"] = part.parent ? Keys(ValidUtf8(mesh.Part(*part.parent).name)) : Keys();
     json["triangles"] = triangles[i];
     json["pivot"] = part.pivot;
-    json["joint"] = part.joint ? Json(*part.joint) : Json();
+    json["joint"] = part.joint ? Keys(*part.joint) : Keys();
     json["bounds"] = DescribeBounds(part.bounds);
   }
   return parts;
 }
 
-Json DescribeSlots(const MeshView& mesh, std::span<const AssetId> materials) {
-  Json slots = Json::array();
+Keys DescribeSlots(const MeshView& mesh, std::span<const AssetId> materials) {
+  Keys slots = Keys::array();
   for (std::uint32_t i = 0; i < mesh.SlotCount(); ++i) {
-    Json& json = slots.emplace_back();
+    Keys& json = slots.emplace_back();
     json["name"] = ValidUtf8(mesh.Slot(i).name);
-    json["material"] = i < materials.size() ? Json(materials[i].ToString()) : Json();
+    json["material"] = i < materials.size() ? Keys(materials[i].ToString()) : Keys();
     json["bounds"] = DescribeBounds(mesh.Slot(i).bounds);
   }
   return slots;
 }
 
-Json DescribeAttributes(const MeshView& mesh) {
+Keys DescribeAttributes(const MeshView& mesh) {
   // In the order of VertexFormat.
   constexpr std::array kFormats = {"float32x2", "float32x3", "float32x4", "float16x2", "float16x4",
                                    "uint8x4",   "uint16x2",  "uint16x4",  "unorm8x4",  "unorm16x2",
                                    "unorm16x4", "snorm8x4",  "snorm16x2", "snorm16x4", "snorm10x3"};
-  Json attributes = Json::array();
+  Keys attributes = Keys::array();
   for (int i = 0; i <= static_cast<int>(VertexSemantic::kWeights1); ++i) {
     const std::optional<VertexAttribute> attribute = mesh.FindAttribute(static_cast<VertexSemantic>(i));
     if (!attribute) continue;
-    Json& json = attributes.emplace_back();
+    Keys& json = attributes.emplace_back();
     json["name"] = NameOf(attribute->semantic);
     json["format"] = kFormats[static_cast<std::size_t>(attribute->format)];
     json["octahedral"] = attribute->encoding == VertexEncoding::kOctahedral;
@@ -88,8 +88,8 @@ Json DescribeAttributes(const MeshView& mesh) {
   return attributes;
 }
 
-Json DescribeSpace(const Space& space) {
-  Json json;
+Keys DescribeSpace(const Space& space) {
+  Keys json;
   json["up"] = NameOf(space.up);
   json["forward"] = NameOf(space.forward);
   json["handedness"] = space.handedness == Handedness::kRight ? "right" : "left";
@@ -99,9 +99,9 @@ Json DescribeSpace(const Space& space) {
 
 class MeshExporter final : public Exporter {
  public:
-  Result<Json> Describe(const CookedAsset& asset) const override {
+  Result<Keys> Describe(const CookedAsset& asset) const override {
     GALLEY_ASSIGN(const MeshView mesh, MeshView::Open(asset.bytes));
-    Json json;
+    Keys json;
     json["bounds"] = DescribeBounds(mesh.GetBounds());
     json["lods"] = DescribeLods(mesh);
     json["parts"] = DescribeParts(mesh);
@@ -110,9 +110,9 @@ class MeshExporter final : public Exporter {
     json["attributes"] = DescribeAttributes(mesh);
     json["space"] = DescribeSpace(mesh.GetSpace());
     const std::uint32_t skeleton = mesh.SkeletonSlot().value_or(UINT32_MAX);
-    json["skeleton"] = skeleton < asset.slots.size() ? Json(asset.slots[skeleton].ToString()) : Json();
+    json["skeleton"] = skeleton < asset.slots.size() ? Keys(asset.slots[skeleton].ToString()) : Keys();
     json["bindings"] = mesh.BindingCount();
-    json["morph_targets"] = Json::array();
+    json["morph_targets"] = Keys::array();
     for (std::uint32_t i = 0; i < mesh.MorphTargetCount(); ++i)
       json["morph_targets"].push_back(ValidUtf8(mesh.MorphTarget(i).name));
     return json;
