@@ -50,7 +50,7 @@ struct MorphRun {
 /// Lasts as long as the mesh's bytes. Each buffer that is passed in must be exactly as long as stated.
 class MeshLod {
  public:
-  /// An estimate of how far it strays from level 0, in metres.
+  /// How far it strays from level 0, in metres.
   float GetError() const;
 
   /// `out` holds `VertexCount() * Stride(stream)` bytes, and becomes a GPU vertex buffer.

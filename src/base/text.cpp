@@ -93,7 +93,9 @@ std::string Nearest(std::string_view word, std::span<const std::string> candidat
   std::string nearest;
   std::size_t fewest = SIZE_MAX;
   for (const std::string& candidate : candidates) {
-    const std::size_t edits = EditDistance(lower, AsciiLower(candidate));
+    const bool is_abbreviated = lower.size() >= 3 && AsciiLower(candidate).starts_with(lower);
+    const std::size_t edits =
+        std::min(EditDistance(lower, AsciiLower(candidate)), is_abbreviated ? 2 : SIZE_MAX);
     if (edits < fewest) {
       fewest = edits;
       nearest = candidate;

@@ -21,7 +21,8 @@ bool LooksLikeUtf16(std::string_view text);
 /// `text` as valid UTF-8, with U+FFFD for each byte that is not part of a character.
 std::string ValidUtf8(std::string_view text);
 
-/// The candidate that the fewest edits turn `word` into, the first on a tie. Empty if there are none.
+/// The candidate that the fewest edits turn `word` into, the first on a tie, where finishing it counts as
+/// two. Empty if there are none.
 std::string Nearest(std::string_view word, std::span<const std::string> candidates);
 
 /// The words of a file's name, split at anything but a letter and at changes of case. What looks like part of

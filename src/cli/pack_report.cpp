@@ -28,6 +28,7 @@ std::vector<SizeRow> SizesBy(const PackReport& report, std::string_view Manifest
     row = {asset.*key, row.assets + 1, row.cooked + asset.size, row.stored + stored};
   }
   std::vector<SizeRow> rows;
+  rows.reserve(sums.size());
   for (const auto& [name, row] : sums) rows.push_back(row);
   std::ranges::stable_sort(rows, std::greater(), &SizeRow::stored);
   return rows;

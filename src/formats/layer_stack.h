@@ -21,7 +21,9 @@ struct Layer {
 Result<Layer> PakLayer(std::string path, auto mapping) {
   const Result<PakView> pak = PakView::Open(mapping->View());
   if (!pak) return Within(path, pak.GetError());
-  return Layer{std::move(path), {{pak->Manifest()}, std::move(mapping)}, *pak};
+  Layer layer{.path = std::move(path), .pak = *pak};
+  layer.manifest = {{pak->Manifest()}, std::move(mapping)};
+  return layer;
 }
 
 struct ListedAsset {

@@ -54,6 +54,29 @@ class BlendFiles(ProjectTest):
         (self.project / "galley.toml").write_text("[settings]\napply_modifiers = false\ninclude_hidden = true\n")
         self.assertEqual(triangles(self.cooked("a.blend")), {"row": 12, "guide": 12})
 
+    def test_the_scenes_unit_applies(self):
+        self.save("a.blend", "bpy.context.scene.unit_settings.scale_length = 0.01\ncube('box', size=100)")
+        self.assertEqual(self.cooked("a.blend")["bounds"]["max"], [0.5, 0.5, 0.5])
+
+    def test_an_excluded_kit_shows_only_where_it_is_instanced(self):
+        self.save("a.blend", """
+kit = bpy.data.collections.new('kit')
+bpy.context.scene.collection.children.link(kit)
+kit.objects.link(cube('post'))
+bpy.context.scene.collection.objects.unlink(kit.objects[0])
+bpy.ops.object.collection_instance_add(collection='kit', location=(10, 0, 0))
+bpy.context.view_layer.layer_collection.children[0].exclude = True""")
+        self.assertEqual(self.cooked("a.blend")["bounds"], {"min": [9, -1, -1], "max": [11, 1, 1]})
+
+    def test_what_particles_instance_becomes_real(self):
+        self.save("a.blend", """
+stone = cube('stone')
+stone.hide_render = True
+bpy.ops.mesh.primitive_plane_add()
+hair = bpy.context.object.modifiers.new('m', 'PARTICLE_SYSTEM').particle_system.settings
+hair.type, hair.count, hair.render_type, hair.instance_object = 'HAIR', 10, 'OBJECT', stone""")
+        self.assertEqual(self.cooked("a.blend")["lods"][0]["triangles"], 2 + 10 * 12)
+
     def test_a_linked_library_is_an_input(self):
         library = self.project / "kit/lib.blend"
         library.parent.mkdir()

@@ -182,6 +182,7 @@ TEST_F(Runtime, AFullTableIsAnErrorAndWhatIsUnheldMakesWay) {
   for (int i = 0; i < 100; ++i) Ok(assets.Load(IdOf(std::to_string(i))));
   assets.CollectAll();
   std::vector<AssetHandle> held;
+  held.reserve(16);
   for (int i = 0; i < 16; ++i) held.push_back(Ok(assets.Load(IdOf(std::to_string(i)))));
   EXPECT_THAT(ErrorOf(assets.Load(AID("wood"))).help, HasSubstr("max_assets"));
 }

@@ -109,6 +109,7 @@ TEST_F(Reload, StartsCoarseWhenTwoVersionsDoNotFit) {
 /// Each round's assets refer to others at random, and only ever to later ones in that round's order.
 void Shuffle(ToyGame& game, std::mt19937& random, int count) {
   std::vector<std::string> names;
+  names.reserve(count);
   for (int i = 0; i < count; ++i) names.push_back(std::to_string(i));
   std::ranges::shuffle(names, random);
   for (std::size_t i = 0; i < names.size(); ++i) {
@@ -196,6 +197,7 @@ TEST_P(Stress, ManyThreadsRequestReadAndReleaseThroughReloadsAndAllEndsUpCurrent
     }
   }));
   std::vector<AssetHandle> watched;
+  watched.reserve(5);
   for (int i = 0; i < 5; ++i)
     watched.push_back(Ok(assets.RequestStream(IdOf(std::to_string(i)), {.finest = {2}})));
   for (const auto deadline = std::chrono::steady_clock::now() + 100s; players > 0;

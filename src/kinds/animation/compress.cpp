@@ -84,11 +84,14 @@ class Compressor {
     cubics = HeaviestChains(skeleton_, std::move(cubics));
     const double for_cubics = budget_ * kCubicShare;
     if (std::ranges::any_of(tracks, IsCubicOnJoint)) budget_ -= for_cubics;
+    // Every target may move the same vertex.
+    double morph_reach = 0;
+    for (const Track& track : tracks)
+      morph_reach += track.channel == TrackChannel::kWeight ? skeleton_.weights[track.target].reach : 0;
     std::size_t keys = 0;
     for (const Track& track : tracks) {
       if (track.channel == TrackChannel::kWeight) {
-        // As if the target moved a vertex as far as the bound's distance.
-        const double tolerance = kSafeShare * bound_.error / bound_.distance;
+        const double tolerance = kSafeShare * bound_.error / std::max(bound_.distance, morph_reach);
         const double for_lines = track.interpolation == Interpolation::kCubic ? tolerance * kCubicShare : 0;
         Add(ToCurve(track, for_lines), tolerance - for_lines);
       } else {

@@ -132,7 +132,9 @@ Status CheckRole(std::string_view role, const toml::node& node, const toml::tabl
                                           roles::kRoughness, roles::kOpacity,           roles::kHeight};
   if (options.contains("usage") || std::ranges::count(known, role) > 0) return {};
   return ErrorAt(
-      node, fmt::format(R"(unknown texture role "{}"; did you mean "{}"?)", role, Nearest(role, known)),
+      node,
+      fmt::format(R"(unknown texture role "{}"; did you mean "{}"?)", role,
+                  role == "albedo" || role == "diffuse" ? roles::kBaseColor : Nearest(role, known)),
       fmt::format(R"(a role of your own needs a usage, as in {} = {{ source = "a.png", usage = "data" }})",
                   role));
 }

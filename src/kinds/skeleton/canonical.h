@@ -25,6 +25,7 @@ struct CanonicalJoint {
 struct CanonicalWeight {
   std::string name;
   float rest = 0;
+  float reach = 0;  ///< The furthest that it moves a vertex, in metres, where the file has the mesh.
 };
 
 struct CanonicalSkeleton {
@@ -37,7 +38,7 @@ void Fields(auto& visit, Is<CanonicalJoint> auto& joint) {
 }
 
 void Fields(auto& visit, Is<CanonicalWeight> auto& weight) {
-  visit(weight.name, weight.rest);
+  visit(weight.name, weight.rest, weight.reach);
 }
 
 void Fields(auto& visit, Is<CanonicalSkeleton> auto& skeleton) {

@@ -71,7 +71,7 @@ Result<ResolvedPath> ResolveFrom(const FileTable& files, const VirtualPath& fold
   }
   if (fits.empty()) {
     return NotFound(fmt::format("\"{}\" is not in the project", written),
-                    "put the file there, or export again with the right path");
+                    "put the file there, or correct the path; for a model, export it again");
   }
   if (by_name && composed.ends_with(fits[0].Name())) return ResolvedPath{fits[0]};
   return ResolvedPath{fits[0],

@@ -79,7 +79,8 @@ class Linker {
     const auto asset = std::ranges::find(assets, reference.id, &AssetRecord::id);
     if (asset == assets.end()) return unknown;
     if (asset->kind != reference.kind)
-      return NotFound(fmt::format("{}, in {}, is a {} instead", written, quoted, asset->kind.Name()));
+      return NotFound(fmt::format("{}, in {}, is a {} instead", written, quoted, asset->kind.Name()),
+                      "refer to a " + reference.kind.Name());
     if (!asset->variant.empty()) return asset->id;
     return FindReferenced(assets, {.kind = asset->kind, .name = asset->origin, .request = reference.request})
         ->id;
@@ -104,7 +105,8 @@ class Linker {
       return NotFound(quoted + " has never cooked", "mend that file; its own error says how");
     if (const AssetRecord* asset = FindReferenced(assets, reference)) return asset->id;
     if (reference.name.empty())
-      return NotFound(fmt::format("{} is a {} instead", quoted, assets.front().kind.Name()));
+      return NotFound(fmt::format("{} is a {} instead", quoted, assets.front().kind.Name()),
+                      "refer to a " + reference.kind.Name());
     return NotFound(fmt::format("\"{}\" is not in {}", reference.name, quoted),
                     "`galley list` shows what that file holds");
   }

@@ -43,7 +43,7 @@ Result<std::string> PlainSource(std::string_view file, Format format) {
   if (format == Format::kPly) return assimp::PlainPly(file);
   if (format == Format::kStl) return assimp::PlainStl(file);
   if (LooksLikeUtf16(file)) return Invalid("the file is UTF-16 text", "save it as UTF-8");
-  if (format == Format::kCollada) return std::string(WithoutBom(file));
+  if (format == Format::kCollada) return assimp::WithoutBlanksAroundText(WithoutBom(file));
   if (file.find('\0') == std::string_view::npos) return assimp::PlainObj(file);
   return Invalid("this is not a Wavefront OBJ file: it is not text",
                  "export the model again or, if a compiler made the file, have galley.toml ignore it");

@@ -36,6 +36,20 @@ std::map<std::string_view, std::string> AttributesOf(std::string_view text) {
   }
 }
 
+std::string WithoutBlanksAroundText(std::string_view text) {
+  std::string plain;
+  while (!text.empty()) {
+    const std::size_t mark = text.find_first_of("<>");
+    std::string_view piece = text.substr(0, mark);
+    piece.remove_prefix(std::min(piece.find_first_not_of(kXmlBlanks), piece.size()));
+    plain += piece.substr(0, piece.find_last_not_of(kXmlBlanks) + 1);
+    if (mark == std::string_view::npos) break;
+    plain += text[mark];
+    text.remove_prefix(mark + 1);
+  }
+  return plain;
+}
+
 Result<ColladaFacts> ScanCollada(std::string_view text) {
   if (text.find("<COLLADA") == std::string_view::npos)
     return Invalid("this is not a Collada file", "export the model again");

@@ -22,6 +22,9 @@ inline constexpr std::string_view kXmlBlanks = " \t\r\n";
 /// `text` starts after a tag's name.
 std::map<std::string_view, std::string> AttributesOf(std::string_view text);
 
+/// Assimp cannot read numbers that follow a blank.
+std::string WithoutBlanksAroundText(std::string_view text);
+
 /// Fails if the text is not a whole Collada document.
 Result<ColladaFacts> ScanCollada(std::string_view text);
 

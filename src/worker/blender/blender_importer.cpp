@@ -15,14 +15,16 @@ namespace {
 /// The source's context, but with the exported GLB for its source, and holding back the assets.
 class ExportContext final : public ImportContext {
  public:
-  ExportContext(ImportContext& outer, ByteSpan glb, std::vector<ImportedAsset>& assets)
-      : outer_(outer), glb_(glb), assets_(assets) {}
+  ExportContext(ImportContext& outer, const blender::Export& exported, std::vector<ImportedAsset>& assets)
+      : outer_(outer), glb_(exported.glb), assets_(assets), settings_(outer.GetSettings()) {
+    settings_.Set("scale", settings_.Get<double>("scale").value_or(1) * exported.unit);
+  }
 
   ByteSpan Source() const override { return glb_; }
   std::string_view Extension() const override { return "glb"; }
   void Add(ImportedAsset asset) override { assets_.push_back(std::move(asset)); }
 
-  const Settings& GetSettings() const override { return outer_.GetSettings(); }
+  const Settings& GetSettings() const override { return settings_; }
   void Warn(std::string message, std::string help) override {
     outer_.Warn(std::move(message), std::move(help));
   }
@@ -44,6 +46,7 @@ class ExportContext final : public ImportContext {
   ImportContext& outer_;
   ByteSpan glb_;
   std::vector<ImportedAsset>& assets_;
+  Settings settings_;
 };
 
 /// An image that Blender embedded just as its file has it becomes a reference to that file, and leaves
@@ -78,7 +81,7 @@ class BlenderImporter final : public Importer {
     GALLEY_ASSIGN(blender::Stage stage, blender::StageBlend(context, folder));
     GALLEY_ASSIGN(const blender::Export exported, blender::RunBlender(stage, folder, context.GetSettings()));
     std::vector<ImportedAsset> assets;
-    ExportContext as_gltf(context, exported.glb, assets);
+    ExportContext as_gltf(context, exported, assets);
     GALLEY_TRY(mesh::gltf::MakeImporter()->Import(as_gltf));
 
     ReferToImageFiles(assets, stage.images);

@@ -3,6 +3,7 @@
 It writes FOLDER/model.glb, and FOLDER/report.txt with a word and a text on each line:
   image    the file of an image that an exported material has
   shapes   an object that lost its shape keys
+  unit     the scene's, in metres
   machine  what this installation of Blender lacks
   error    why the export failed
 """
@@ -24,16 +25,18 @@ def is_hidden(item, instanced):
     return item.hide_viewport or item.hide_render or not (instanced or item.visible_get())
 
 
-def gather(collection, instanced, hidden, found):
-    """Notes each object under `collection`, and whether any use of it shows."""
+def gather(collection, instanced, hidden, found, placed):
+    """Notes each object under `collection`, and whether any use of it shows. `placed` gets those that show in place."""
     hidden = hidden or collection.hide_render or collection.hide_viewport
     for item in collection.objects:
         shows = "include_hidden" in OPTIONS or not (hidden or is_hidden(item, instanced))
         found[item] = found.get(item, False) or shows
+        if shows and not instanced:
+            placed.append(item)
         if shows and item.instance_type == "COLLECTION" and item.instance_collection:
-            gather(item.instance_collection, True, False, found)
+            gather(item.instance_collection, True, False, found, placed)
     for child in collection.children:
-        gather(child, instanced, hidden, found)
+        gather(child, instanced, hidden, found, placed)
     return found
 
 
@@ -42,6 +45,62 @@ def reveal(layer):
     layer.exclude = layer.hide_viewport = layer.collection.hide_viewport = False
     for child in layer.children:
         reveal(child)
+
+
+def unlink_unused(layer, needed):
+    """A hidden collection may hold what is instanced elsewhere, and must not show in its own place too."""
+    for child in list(layer.children):
+        if needed.isdisjoint(child.collection.all_objects) and not layer.collection.library:
+            layer.collection.children.unlink(child.collection)
+        else:
+            unlink_unused(child, needed)
+
+
+def realise(items):
+    """Makes objects of what only modifiers, particles and curves give, which the exporter would pass over."""
+    def makes_instances(item):
+        return item.instance_type in ("VERTS", "FACES") or any(
+            each.type in ("NODES", "PARTICLE_SYSTEM") and each.show_viewport for each in item.modifiers)
+
+    graph = bpy.context.evaluated_depsgraph_get()
+    parents = set(filter(makes_instances, items))
+    meshes, made = {}, []
+    for each in graph.object_instances:
+        if each.is_instance and each.parent.original in parents and each.object.type == "MESH":
+            key = each.object.data.as_pointer()
+            if key not in meshes:
+                meshes[key] = bpy.data.meshes.new_from_object(each.object)
+            made.append((each.parent.original, meshes[key], each.matrix_world.copy()))
+    curves = [item for item in items if item.type in ("CURVE", "FONT", "SURFACE") and item.modifiers]
+    made += [(item, bpy.data.meshes.new_from_object(item.evaluated_get(graph)), item.matrix_world.copy()) for item in curves]
+    for parent, mesh, place in made:
+        child = bpy.data.objects.new(parent.name, mesh)
+        child.parent = parent
+        child.matrix_parent_inverse = parent.matrix_world.inverted_safe() @ place
+        parent.users_collection[0].objects.link(child)
+    for item in curves:
+        make_blank(item)
+
+
+def make_blank(item):
+    if item.type == "MESH":
+        item.data = bpy.data.meshes.new(item.name)
+    elif item.type in ("CURVE", "FONT", "SURFACE"):
+        item.data = bpy.data.curves.new(item.name, item.type)
+        if item.type == "FONT":
+            item.data.body = ""
+    elif item.type == "EMPTY":
+        item.instance_type = "NONE"
+
+
+def with_what_they_hang_from(items):
+    needed = set()
+    for item in items:
+        for link in [item, *(each.object for each in item.modifiers if each.type == "ARMATURE")]:
+            while link and link not in needed:
+                needed.add(link)
+                link = link.parent
+    return needed
 
 
 def apply_modifiers(items):
@@ -68,23 +127,11 @@ def apply_modifiers(items):
 
 def leave_out(found):
     """A hidden object stays, with no geometry, where something that shows hangs from it or is skinned to it."""
-    needed = set()
-    for item in [item for item, shows in found.items() if shows]:
-        for link in [item, *(each.object for each in item.modifiers if each.type == "ARMATURE")]:
-            while link and link not in needed:
-                needed.add(link)
-                link = link.parent
+    needed = with_what_they_hang_from(item for item, shows in found.items() if shows)
     for item, shows in found.items():
-        if item not in needed:
-            item.hide_render = True
-        elif not shows:
-            item.hide_render = False
-            if item.type == "MESH":
-                item.data = bpy.data.meshes.new(item.name)
-            elif item.type == "EMPTY":
-                item.instance_type = "NONE"
-        else:
-            item.hide_render = False
+        item.hide_render = item not in needed
+        if item in needed and not shows:
+            make_blank(item)
     for collection in bpy.data.collections:
         collection.hide_render = False
 
@@ -102,13 +149,20 @@ def report_images(tree, seen):
 def export():
     if bpy.context.mode != "OBJECT" and bpy.ops.object.mode_set.poll():
         bpy.ops.object.mode_set(mode="OBJECT")
-    found = gather(bpy.context.scene.collection, False, False, {})
+    units = bpy.context.scene.unit_settings
+    report("unit", 1 if units.system == "NONE" else f"{units.scale_length:.7g}")
+    for armature in bpy.data.armatures:
+        armature.pose_position = "POSE"
+    placed = []
+    found = gather(bpy.context.scene.collection, False, False, {}, placed)
     shown = [item for item, shows in found.items() if shows]
+    unlink_unused(bpy.context.view_layer.layer_collection, with_what_they_hang_from(placed))
     for layer in bpy.context.view_layer.layer_collection.children:
         reveal(layer)
     for item in found:
         item.hide_viewport = False
     if "apply_modifiers" in OPTIONS:
+        realise(placed)
         apply_modifiers(shown)
     leave_out(found)
     seen = set()

@@ -104,7 +104,10 @@ Result<Export> RunBlender(const Stage& stage, const DiskPath& folder, const Sett
   GALLEY_TRY(CheckRun(ran, report));
   Result<FileContent> glb = ReadFile(folder / "model.glb");
   if (!glb) return Invalid("Blender exported nothing from the file", "try exporting it as glTF in Blender");
-  return Export{std::move(glb->bytes), Reported(report, "image"), Reported(report, "shapes")};
+  Export exported{std::move(glb->bytes), Reported(report, "image"), Reported(report, "shapes")};
+  for (const std::string& unit : Reported(report, "unit"))
+    std::from_chars(unit.data(), unit.data() + unit.size(), exported.unit);
+  return exported;
 }
 
 }  // namespace galley::blender

@@ -156,6 +156,18 @@ TEST(Binding, TheHeaviestFourOrEightAddUpToOne) {
   EXPECT_NEAR(eight.Corners(kWeights1)[0][3], 3.0 / 52, 1e-4);
 }
 
+TEST(VertexColors, BecomeLinearWhenSaidToBeSrgb) {
+  mesh::Surface painted = Square();
+  painted.colors.assign(painted.positions.size(), {0.5F, 0.02F, 1, 0.5F});
+  const Imported model = BuildModel(
+      [&](mesh::ModelBuilder& builder) {
+        Ok(builder.AddSurface({painted, builder.AddNode({})}));
+      },
+      {{{"srgb_vertex_colors", true}}});
+  EXPECT_THAT(CookedMesh(model).Corners(kColor)[0],
+              testing::Pointwise(testing::FloatNear(2e-5F), {0.21404F, 0.00155F, 1.0F, 0.5F}));
+}
+
 TEST(MorphTargets, MoveOnlyTheirOwnVerticesEvenWhereThoseWouldWeld) {
   const CookedMesh cooked(BuildModel([](mesh::ModelBuilder& builder) {
     const NodeIndex node = builder.AddNode({.local = JointTransform{.scale = {1, 1, 3}}});

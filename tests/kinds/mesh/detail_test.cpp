@@ -68,6 +68,25 @@ TEST(MeshLods, MaterialsStillMeetAndATinyPartSurvives) {
   }
 }
 
+TEST(MeshLods, ALimbThatShrinksCountsInFull) {
+  mesh::Surface figure = Ball(24);
+  const mesh::Surface leg = Ball(16);
+  for (const std::uint32_t index : leg.indices)
+    figure.indices.push_back(index + static_cast<std::uint32_t>(figure.positions.size()));
+  for (const Float3& point : leg.positions)
+    figure.positions.push_back({point[0] * 0.02F, point[1] - 2, point[2] * 0.02F});
+  figure.normals.resize(figure.positions.size(), {1, 0, 0});
+  figure.uvs[0].clear();
+  const CookedMesh cooked(ModelOf(figure));
+  ASSERT_GE(cooked.View().LodCount(), 3);
+  for (std::uint32_t level = 1; level < cooked.View().LodCount(); ++level) {
+    const float lowest = std::ranges::min(cooked.Corners(kPosition, level), {},
+                                          [](const Float4& point) { return point[1]; })[1];
+    EXPECT_LE(lowest + 3, cooked.View().Lod(level).GetError() + 1e-3) << level;
+    EXPECT_LE(cooked.View().Lod(level).GetError(), 0.4);
+  }
+}
+
 TEST(MeshLods, AFacetedMeshIsSimplifiedToo) {
   mesh::Surface ball = Ball(32);
   ball.normals.clear();

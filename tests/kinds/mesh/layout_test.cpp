@@ -37,7 +37,8 @@ TEST(VertexLayout, EveryFormatKeepsWithinItsPrecision) {
                                                                    {"snorm8", 7e-3},
                                                                    {"oct16", 2e-4},
                                                                    {"oct8", 2e-2}}) {
-    const CookedMesh cooked = WithLayout(ball, "position normal:" + format + " tangent:" + format);
+    const CookedMesh cooked =
+        WithLayout(ball, ("position normal:" + format).append(" tangent:").append(format));
     const auto points = cooked.Corners(kPosition);
     const auto normals = cooked.Corners(kNormal);
     const auto tangents = cooked.Corners(kTangent);

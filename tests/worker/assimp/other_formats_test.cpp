@@ -76,6 +76,12 @@ TEST(ColladaImport, ASkinFollowsItsAnimatedBoneUnderTheArtistsNames) {
   EXPECT_THAT(model.Corners("clip", 1), ElementsAre(IsAt(0, 0, 0), IsAt(1, 0, 2), IsAt(0, 1, 0)));
 }
 
+TEST(ColladaImport, NumbersMayHaveBlanksAroundThem) {
+  std::string file = ColladaProp(1, 'Y', "\n 0 0 0 1 0 0 0 1 0 ");
+  file.insert(file.find("</node>"), "<translate>\n  0 0 5\n</translate>");
+  EXPECT_THAT(Ok(Import("dae", file)).Corners().at(1), IsAt(1, 0, 5));
+}
+
 TEST(ColladaImport, AMorphTargetIsOffAtRest) {
   const std::string libraries =
       "<library_geometries>" + ColladaTriangle("g", "0 0 0 1 0 0 0 1 0") +

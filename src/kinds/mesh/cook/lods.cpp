@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "formats/mesh_layout.h"
+#include "geometry/triangles.h"
 
 namespace galley::mesh {
 namespace {
@@ -14,6 +15,11 @@ constexpr std::size_t kFewestTriangles = 32;
 
 /// How far each joint is pushed, as a share of the mesh's size.
 constexpr double kJointPush = 0.02;
+
+constexpr std::size_t kMostLandmarks = 50'000;
+
+/// A level that strays by less than this share of the mesh's size is taken without trying another way.
+constexpr double kGoodError = 0.02;
 
 struct WholeMesh {
   std::vector<Float3> positions;
@@ -159,26 +165,24 @@ Simplified CollapseFacets(const WholeMesh& whole, const Level& level, const Vert
   return result;
 }
 
-}  // namespace
+/// The simplifier's own estimate is an average, and misses a limb that shrinks to nothing.
+double FurthestFrom(const WholeMesh& whole, std::span<const Float3> landmarks, double at_least) {
+  const BoxTree tree = TreeOfTriangles(whole.positions, whole.indices);
+  double furthest = at_least * at_least;
+  for (const Float3& landmark : landmarks) {
+    const Vector point = Widen(landmark);
+    furthest = std::max(furthest, tree.Nearest(point, furthest, [&](std::uint32_t index) {
+      const Triangle triangle = TriangleAt(whole.positions, whole.indices, index);
+      const Vector gap = PointOn(triangle, NearestShares(triangle, point)) - point;
+      return Dot(gap, gap);
+    }));
+  }
+  return std::sqrt(furthest);
+}
 
-std::optional<Level> Simplify(const Level& finer, const CanonicalMesh& mesh, const VertexLayout& layout,
-                              const LodSettings& settings) {
-  WholeMesh whole = JoinSurfaces(finer, layout);
-  const auto count = static_cast<double>(whole.indices.size());
-  if (count * settings.ratio < 3 * kFewestTriangles) return std::nullopt;
-  Deform(whole, finer, mesh, layout);
-  const double size = whole.Size();
-  const double most_error = settings.most_error * size - finer.error;
-  if (!(most_error >= 0 && size > 0 && size < 1e18)) return std::nullopt;
-
-  // A level is worth its memory if it gets at least half way to its target.
-  const auto is_worthwhile = [&](std::size_t indices) {
-    return static_cast<double>(indices) <= count * (1 + settings.ratio) / 2;
-  };
-  Simplified simplified = Collapse(whole.indices, whole.positions, size, most_error, settings);
-  if (!is_worthwhile(simplified.indices.size()))
-    simplified = CollapseFacets(whole, finer, layout, size, most_error, settings);
-
+/// Nothing if a triangle joins two surfaces.
+std::optional<Level> ToLevel(const Simplified& simplified, const WholeMesh& whole, const Level& finer,
+                             const VertexLayout& layout) {
   std::vector<std::vector<std::uint32_t>> indices(finer.surfaces.size());
   for (std::size_t i = 0; i < simplified.indices.size(); i += 3) {
     const std::span corners(&simplified.indices[i], 3);
@@ -187,14 +191,58 @@ std::optional<Level> Simplify(const Level& finer, const CanonicalMesh& mesh, con
     for (const std::uint32_t corner : corners) indices[surface].push_back(corner - whole.starts[surface]);
   }
   Level level{.error = static_cast<float>(finer.error + simplified.error)};
-  std::size_t total = 0;
   for (std::size_t i = 0; i < indices.size(); ++i) {
     const PackedSurface& before = finer.surfaces[i];
     level.surfaces.push_back(
-        KeepUsed(indices[i].empty() ? before.indices : std::move(indices[i]), before.vertices, layout));
-    total += level.surfaces.back().indices.size();
+        KeepUsed(indices[i].empty() ? before.indices : indices[i], before.vertices, layout));
   }
-  return is_worthwhile(total) ? std::optional(std::move(level)) : std::nullopt;
+  return level;
+}
+
+}  // namespace
+
+std::vector<Float3> Landmarks(const Level& full, const VertexLayout& layout) {
+  const std::vector<Float3> positions = JoinSurfaces(full, layout).positions;
+  std::vector<Float3> landmarks;
+  for (std::size_t i = 0; i < positions.size(); i += 1 + positions.size() / kMostLandmarks)
+    landmarks.push_back(positions[i]);
+  return landmarks;
+}
+
+std::optional<Level> Simplify(const Level& finer, std::span<const Float3> landmarks,
+                              const CanonicalMesh& mesh, const VertexLayout& layout,
+                              const LodSettings& settings) {
+  WholeMesh whole = JoinSurfaces(finer, layout);
+  const auto count = static_cast<double>(whole.indices.size());
+  if (count * settings.ratio < 3 * kFewestTriangles) return std::nullopt;
+  Deform(whole, finer, mesh, layout);
+  const double size = whole.Size();
+  const double most_error = settings.most_error * size;
+  if (!(most_error >= finer.error && size > 0 && size < 1e18)) return std::nullopt;
+
+  std::optional<Level> best;
+  // False if the level does not get half way to its target, and so is not worth its memory.
+  const auto consider = [&](const Simplified& simplified) {
+    const auto is_worthwhile = [&](std::size_t indices) {
+      return static_cast<double>(indices) <= count * (1 + settings.ratio) / 2;
+    };
+    std::optional<Level> level =
+        is_worthwhile(simplified.indices.size()) ? ToLevel(simplified, whole, finer, layout) : std::nullopt;
+    const WholeMesh joined = level ? JoinSurfaces(*level, layout) : WholeMesh();
+    if (!level || !is_worthwhile(joined.indices.size())) return false;
+    level->error = static_cast<float>(FurthestFrom(joined, landmarks, level->error));
+    if (level->error <= most_error && (!best || level->error < best->error / 2)) best = std::move(level);
+    return true;
+  };
+  // A level that strays too far may not, if the simplifier is allowed less.
+  for (const double share : {1.0, 0.3, 0.1}) {
+    const double allowed = (most_error - finer.error) * share;
+    bool gains = consider(Collapse(whole.indices, whole.positions, size, allowed, settings));
+    if (!best || best->error > kGoodError * size)
+      gains = consider(CollapseFacets(whole, finer, layout, size, allowed, settings)) || gains;
+    if (best || !gains) break;
+  }
+  return best;
 }
 
 }  // namespace galley::mesh

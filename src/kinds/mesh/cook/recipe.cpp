@@ -58,8 +58,10 @@ Result<std::vector<Level>> BuildLevels(CanonicalMesh& mesh, const VertexLayout& 
   levels[0].surfaces.resize(mesh.surfaces.size());
   context.ParallelFor(mesh.surfaces.size(),
                       [&](std::size_t i) { levels[0].surfaces[i] = PackSurface(mesh.surfaces[i], layout); });
+  const std::vector<Float3> landmarks =
+      settings.most_levels > 1 ? Landmarks(levels[0], layout) : std::vector<Float3>();
   while (levels.size() < settings.most_levels && !context.IsCancelled()) {
-    std::optional<Level> next = Simplify(levels.back(), mesh, layout, settings);
+    std::optional<Level> next = Simplify(levels.back(), landmarks, mesh, layout, settings);
     if (!next) break;
     context.ParallelFor(mesh.surfaces.size(),
                         [&](std::size_t i) { OrderForVertexCache(next->surfaces[i], layout); });

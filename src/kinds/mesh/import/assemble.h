@@ -6,7 +6,7 @@
 namespace galley::mesh {
 
 /// A rigid surface is baked where its node rests. A skinned one keeps its bind pose, since only that deforms
-/// as the source does, and is put where its first joint rests.
+/// as the source does, and is put as near as can be to where its joints rest.
 Result<CanonicalMesh> AssembleMesh(SourceModel model, const Rig& rig,
                                    std::span<const std::string> material_names);
 

@@ -14,6 +14,26 @@ bool IsSameBinding(const Matrix3x4& a, const Matrix3x4& b) {
   return std::ranges::equal(a, b, [&](float x, float y) { return std::abs(x - y) <= size * 2e-6F; });
 }
 
+/// The one that, when the skin is placed by it, leaves the others nearest to where they rest. A root may have
+/// been turned since the skin was bound.
+std::size_t MostTypicalJoint(const SourceSkin& skin, std::span<const Affine> worlds) {
+  const std::size_t step = 1 + skin.joints.size() / 64;
+  std::size_t best = 0;
+  double least = std::numeric_limits<double>::infinity();
+  for (std::size_t i = 0; i < skin.joints.size(); i += step) {
+    const Affine bake = worlds[IndexOf(skin.joints[i])] * skin.inverse_binds[i];
+    double sum = 0;
+    for (std::size_t other = 0; other < skin.joints.size(); other += step)
+      sum += Length(bake.Point(skin.inverse_binds[other].Inverse().value_or(Affine()).origin) -
+                    worlds[IndexOf(skin.joints[other])].origin);
+    // Rounding does not decide it.
+    if (!(sum + 1e-4 < least * 0.99)) continue;
+    least = sum;
+    best = i;
+  }
+  return best;
+}
+
 /// Keeps the heaviest, first.
 void AddInfluence(VertexJoints& joints, VertexWeights& weights, std::uint16_t joint, float weight) {
   std::size_t at = 0;
@@ -69,9 +89,11 @@ Result<Affine> Binder::Bind(SourceSurface& source) {
 
 /// Skins that share a joint are placed by it, so that the pieces of a posed character still fit together.
 Affine Binder::PlaceSkin(const SourceSkin& skin) {
-  const auto rank = [&](NodeIndex joint) { return std::pair(!bind_pose_.contains(joint), joint); };
-  const auto first =
-      static_cast<std::size_t>(std::ranges::min_element(skin.joints, {}, rank) - skin.joints.begin());
+  const auto shared =
+      std::ranges::find_if(skin.joints, [&](NodeIndex joint) { return bind_pose_.contains(joint); });
+  const std::size_t first = shared != skin.joints.end()
+                                ? static_cast<std::size_t>(shared - skin.joints.begin())
+                                : MostTypicalJoint(skin, worlds_);
   const auto placed = bind_pose_.find(skin.joints[first]);
   Affine bake = (placed != bind_pose_.end() ? placed->second : worlds_[IndexOf(skin.joints[first])]) *
                 skin.inverse_binds[first];

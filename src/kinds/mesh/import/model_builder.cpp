@@ -52,6 +52,26 @@ Affine ChosenTurnAndScale(const Settings& settings) {
   return turn * Affine::Scaling(settings.Get<double>("scale").value_or(1));
 }
 
+void MeasureMorphs(const CanonicalMesh& mesh, std::span<CanonicalWeight> weights) {
+  for (const Surface& surface : mesh.surfaces) {
+    for (const MorphDeltas& morph : surface.morphs) {
+      if (morph.target >= weights.size()) continue;
+      float& reach = weights[morph.target].reach;
+      for (const Float3& delta : morph.positions)
+        reach = std::max(reach, static_cast<float>(std::min(Length(Widen(delta)), 1e30)));
+    }
+  }
+}
+
+/// The fifth root is by Newton's method, since std::pow differs between machines.
+float SrgbToLinear(float encoded) {
+  if (encoded <= 0.04045F || encoded >= 1) return encoded >= 1 ? encoded : encoded / 12.92F;
+  const double base = (encoded + 0.055) / 1.055;
+  double root = 1;
+  for (int step = 0; step < 12; ++step) root = (4 * root + base * base / (root * root * root * root)) / 5;
+  return static_cast<float>(base * base * root);
+}
+
 void AddMesh(ImportContext& context, std::string name, const CanonicalMesh& mesh,
              const std::map<std::string, Reference>& materials, const std::optional<Reference>& skeleton) {
   ImportedAsset asset{.kind = Kind(kMeshKind), .name = std::move(name), .product = Pack(mesh)};
@@ -68,6 +88,7 @@ void AddMesh(ImportContext& context, std::string name, const CanonicalMesh& mesh
 std::vector<SettingSpec> ModelSettingSpecs() {
   std::vector<SettingSpec> specs = {{.name = "scale", .type = SettingType::kNumber, .min = 1e-9, .max = 1e9},
                                     {.name = "source_up", .choices = {"+x", "-x", "+y", "-y", "+z", "-z"}},
+                                    {.name = "srgb_vertex_colors", .type = SettingType::kBool},
                                     {.name = "split", .type = SettingType::kBool}};
   std::ranges::move(MaterialSettingSpecs(), std::back_inserter(specs));
   return specs;
@@ -109,6 +130,10 @@ Status ModelBuilder::AddSurface(SourceSurface surface) {
         "export it as several models");
   }
   ZeroBrokenNumbers(surface.surface);
+  if (context_.GetSettings().Get<bool>("srgb_vertex_colors").value_or(false)) {
+    for (Float4& color : surface.surface.colors)
+      color = {SrgbToLinear(color[0]), SrgbToLinear(color[1]), SrgbToLinear(color[2]), color[3]};
+  }
   for (const TextureBinding& binding : materials_[surface.material].canonical.textures) {
     if (binding.role == texture_role::kNormal) surface.surface.tangent_uv_set = binding.uv_set;
   }
@@ -184,6 +209,7 @@ Status ModelBuilder::Finish() {
     materials[use.slot_name] = use.reference;
   }
   GALLEY_ASSIGN(const CanonicalMesh mesh, AssembleMesh(std::move(model_), rig, material_names));
+  MeasureMorphs(mesh, rig.skeleton.weights);
   std::optional<Reference> skeleton;
   if (!rig.IsEmpty()) {
     GALLEY_ASSIGN(skeleton, AddRig(context_, std::move(rig), RigUse::kWithMesh));

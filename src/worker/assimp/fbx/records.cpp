@@ -208,14 +208,14 @@ Error CutShort(const std::string& place) {
 }  // namespace
 
 const Record& Record::Child(std::string_view child) const {
-  static const Record kNone;
+  static const Record none;
   const auto found = std::ranges::find(children, child, &Record::name);
-  return found != children.end() ? *found : kNone;
+  return found != children.end() ? *found : none;
 }
 
 const Value& Record::At(std::size_t index) const {
-  static const Value kNone;
-  return index < values.size() ? values[index] : kNone;
+  static const Value none;
+  return index < values.size() ? values[index] : none;
 }
 
 std::vector<double> Record::Reals() const {

@@ -231,9 +231,10 @@ class Sampler {
         times.push_back(time);
     }
     std::ranges::sort(times);
-    const auto repeats =
-        std::ranges::unique(times, {}, [&](double time) { return static_cast<float>(time - start); });
-    times.erase(repeats.begin(), repeats.end());
+    const auto is_same = [&](double a, double b) {
+      return static_cast<float>(a - start) == static_cast<float>(b - start);
+    };
+    times.erase(std::unique(times.begin(), times.end(), is_same), times.end());
     return times;
   }
 
