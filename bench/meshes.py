@@ -77,14 +77,14 @@ def float_key_bytes(path):
 def against_gltfpack(scratch):
     project = scratch / "game"
     models = make_project(CORPUS / "game" if (CORPUS / "game").is_dir() else ROOT / "examples" / "sample-game", project)
-    
+
     script = scratch / "pack.sh"
     script.write_text('n=0; for model; do n=$((n + 1)); gltfpack -cc -i "$model" -o packed/$n.glb || exit; done')
     if not (has_peer := shutil.which("gltfpack")):
         show("gltfpack", "is not installed")
     (scratch / "packed").mkdir()
     ours, theirs = [], []
-    for _ in range(7):
+    for _ in range(15):
         ours.append(cold_cook(project))
         theirs += [measure("sh", script, *models, cwd=scratch)] if has_peer else []
     assets = galley_json(project, "list")

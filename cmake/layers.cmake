@@ -1,9 +1,10 @@
-# galley_layer(<folder> [USES <folder>...] [LIBRARIES <target>...] [NO_EXCEPTIONS])
+# galley_layer(<folder> [USES <folder>...] [LIBRARIES <target>...] [NO_EXCEPTIONS] [HOT])
 #
 # Makes the static library galley_<folder> from all code in the current folder but main.cpp, "kinds/mesh"
 # giving galley_kinds_mesh. The build fails if the layer includes a header of any layer but base and those in USES.
+# HOT is for loops that must be unrolled and inlined for their values to stay in registers.
 function(galley_layer folder)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "NO_EXCEPTIONS" "" "USES;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "NO_EXCEPTIONS;HOT" "" "USES;LIBRARIES")
   string(REPLACE "/" "_" target galley_${folder})
   if(NOT folder STREQUAL "base")
     list(APPEND arg_USES base)
@@ -27,6 +28,9 @@ function(galley_layer folder)
   list(TRANSFORM arg_USES PREPEND galley_)
   target_link_libraries(${target} PRIVATE ${arg_USES} ${arg_LIBRARIES})
   galley_strict_warnings(${target})
+  if(arg_HOT AND NOT MSVC)
+    target_compile_options(${target} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O3>)
+  endif()
   if(arg_NO_EXCEPTIONS)
     target_compile_options(${target} PRIVATE ${GALLEY_NO_EXCEPTIONS})
   endif()

@@ -1,6 +1,6 @@
 find_package(hwy REQUIRED)
 
-galley_layer(codecs NO_EXCEPTIONS LIBRARIES hwy::hwy)
+galley_layer(codecs NO_EXCEPTIONS HOT LIBRARIES hwy::hwy)
 
 # Highway includes each source again for each target, by its name.
 set_target_properties(galley_codecs PROPERTIES UNITY_BUILD OFF)
@@ -8,8 +8,3 @@ set_target_properties(galley_codecs PROPERTIES UNITY_BUILD OFF)
 # Each target compiles every kernel once more. The kernels keep vectors in arrays, which SVE and RVV forbid.
 target_compile_definitions(galley_codecs PRIVATE
   "HWY_DISABLED_TARGETS=(~(HWY_SCALAR|HWY_EMU128|HWY_SSE4|HWY_AVX2|HWY_AVX3|HWY_NEON))")
-
-# Loops over channels and subsets must unroll for their vectors to stay in registers.
-if(NOT MSVC)
-  target_compile_options(galley_codecs PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O3>)
-endif()

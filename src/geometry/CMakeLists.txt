@@ -1,1 +1,1 @@
-galley_layer(geometry)
+galley_layer(geometry HOT)

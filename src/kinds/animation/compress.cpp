@@ -21,6 +21,9 @@ constexpr double kStillShare = 0.03;
 /// Leaves room for what an error in a rotation swells by between keys.
 constexpr double kSafeShare = 0.9;
 
+/// Any higher saves a few bytes in a hundred, and most clips then have to be played several times.
+constexpr double kBoldShare = 0.62;
+
 constexpr int kBoldRounds = 6;
 constexpr std::size_t kMaxKeys = std::size_t{1} << 25U;
 
@@ -156,7 +159,7 @@ class Compressor {
       const double chain = std::max(chains[curve.target], 1.0);
       const double safe = kSafeShare * (is_still ? kStillShare : 1) / chain;
       // Errors that are unrelated add up as the root of their number.
-      const double bold = is_still ? kStillShare : kSafeShare / std::sqrt(chain);
+      const double bold = is_still ? kStillShare : std::max(safe, kBoldShare / std::sqrt(chain));
       allowances_[i] = {Whole(curve) * safe, Whole(curve) * (is_bold ? bold : safe)};
     }
   }

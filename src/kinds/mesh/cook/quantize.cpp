@@ -10,7 +10,7 @@
 namespace galley::mesh {
 namespace {
 
-int RoundNormalized(float value, float lowest, int steps) {
+inline int RoundNormalized(float value, float lowest, int steps) {
   const float scaled = std::clamp(value, lowest, 1.0F) * static_cast<float>(steps);
   return static_cast<int>(scaled + std::copysign(0.5F, scaled));
 }
