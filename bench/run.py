@@ -6,12 +6,13 @@ from pathlib import Path
 
 import encoders
 import game
+import levels
 import meshes
 import runtime
 import scale
 import textures
 
-BENCHMARKS = {module.__name__: module for module in (game, scale, encoders, textures, meshes, runtime)}
+BENCHMARKS = {module.__name__: module for module in (game, scale, encoders, textures, meshes, levels, runtime)}
 
 
 def main(names):

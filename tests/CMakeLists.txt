@@ -27,6 +27,6 @@ function(galley_test name)
 endfunction()
 
 foreach(folder base platform vfs formats runtime codecs kinds/texture kinds/material kinds/mesh kinds/animation
-    kinds/builtin kinds/characters pipeline worker/assimp worker/draco acceptance)
+    kinds/builtin kinds/game pipeline worker/assimp worker/draco acceptance)
   add_subdirectory(${folder})
 endforeach()

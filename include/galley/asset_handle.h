@@ -80,8 +80,10 @@ class AssetHandle {
   }
 
   /// Of a ready asset: what each reference slot in its bytes resolves to. A mesh's materials; a material's
-  /// textures.
+  /// textures. All are ready but those on demand, such as a level's tiles, which `Dependency` starts to
+  /// stream.
   std::uint32_t DependencyCount() const;
+  AssetId DependencyId(std::uint32_t slot) const;  ///< Nil if there is none.
   Result<AssetHandle> Dependency(std::uint32_t slot, CallSite site = CallSite::Here()) const {
     return DependencyOfKind(slot, {}, site);
   }

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "galley/asset_handle.h"
+#include "galley/asset_stream.h"
 
 namespace galley {
 
@@ -106,6 +107,9 @@ class AssetManager {
 
   /// Ends the request for every copy of the handle. What nothing else holds goes with no grace period.
   void Unload(const AssetHandle& handle);
+
+  /// For what is too long to load, such as music. It is in no pool, and stays the version that it was.
+  Result<std::unique_ptr<AssetStream>> OpenStream(const AssetKey& key);
 
   /// A stale handle if the request has ended.
   AssetHandle Resolve(WeakHandle weak);

@@ -39,10 +39,35 @@ struct Placeholder {
   Bytes cooked;
 };
 
+struct CookInput {
+  Kind kind;
+  ByteSpan product;
+
+  /// For each of its reference slots, the index of that input. Nothing for a target that is of another kind,
+  /// is on demand, or is a placeholder.
+  std::vector<std::optional<std::size_t>> slots;
+};
+
 class CookContext : public JobContext {
  public:
   virtual ByteSpan Product() const = 0;
   virtual Platform GetPlatform() const = 0;
+
+  /// The asset itself, then each that `StepInfo::input_kinds` reaches, once. Empty if it has no references.
+  virtual std::span<const CookInput> Inputs() const { return {}; }
+
+  /// A piece of the job that the store keeps by itself, and that counts as a job called `name`. `make` runs
+  /// unless this cooker has made that piece before, so `key` must hold all that it depends on. Its warnings
+  /// are not kept.
+  virtual Result<Bytes> RunPart(std::string_view /*name*/, ByteSpan /*key*/,
+                                const std::function<Result<Bytes>()>& make) {
+    return make();
+  }
+
+  /// Has `galley-worker` do this cooker's task on `input`, with the job's settings and under its limits.
+  virtual Result<Bytes> RunInWorker(ByteSpan /*input*/) {
+    return Error{ErrorCode::kUnsupported, "there is no worker here"};
+  }
 };
 
 /// Defines one kind of asset. Stateless: one object serves every thread.

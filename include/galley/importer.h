@@ -22,15 +22,25 @@ enum class PathSearch : std::uint8_t {
   kFromRoot,  ///< From the project's folder.
 };
 
+/// An asset's references come in this order.
+enum class ReferenceUse : std::uint8_t {
+  kLoaded,    ///< It is loaded with the asset.
+  kOnDemand,  ///< It ships with the asset, and the game loads it when it likes.
+  kCookOnly,  ///< Only the asset's cook reads it, and the manifest has no slot for it.
+};
+
 /// One asset's use of another. Its place in `ImportedAsset::references` is its slot, which is how cooked
 /// bytes name it. The manifest maps slots to ids.
 struct Reference {
-  Kind kind;         ///< What the target must be.
+  Kind kind;  ///< What the target must be. With no name, any kind of main asset, or whatever has the id.
   std::string path;  ///< The target's source, as written in this one. Empty for this source, or with an id.
   std::string name;  ///< The target's name within its source. Empty for the main asset.
   PathSearch search = PathSearch::kRelative;
   Settings request;  ///< Goes to the target's `Cooker::Plan`. The pipeline does not look inside.
   AssetId id;        ///< Unless nil, the target, wherever it is: a source's main asset or any sub-asset.
+  ReferenceUse use = ReferenceUse::kLoaded;
+  bool passes_requests = false;  ///< What is requested of this source is also requested of the target.
+  std::uint32_t line = 0;        ///< In the source, for errors.
 
   /// Reads what a person writes: `asset:<id>`, or a path that may end in `#<kind>/<name>`. A path with a
   /// leading slash starts at the project's folder.

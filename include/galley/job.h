@@ -12,6 +12,7 @@
 #include <string_view>
 #include <vector>
 
+#include "galley/asset_id.h"
 #include "galley/settings.h"
 
 namespace galley {
@@ -26,6 +27,10 @@ struct StepInfo {
   /// Set by an importer whose references to other sources carry requests, and by a cooker that plans by them.
   /// Such a cook waits for such imports, which saves doing it twice. The result is the same either way.
   bool uses_requests = false;
+
+  /// Set by a cooker that reads the products of what its asset refers to, and of what those refer to, as far
+  /// as they are of these kinds. It cooks again when any of them changes. See `CookContext::Inputs`.
+  std::vector<Kind> input_kinds;
 };
 
 /// A running job's link to the pipeline. Valid until the step returns, and safe on any thread.

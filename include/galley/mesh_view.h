@@ -15,11 +15,6 @@
 
 namespace galley {
 
-struct Bounds {
-  std::array<float, 3> min{};
-  std::array<float, 3> max{};
-};
-
 /// A node of the source. Its transform is already in the vertices.
 struct MeshPart {
   std::string_view name;                ///< Unique within the mesh.

@@ -28,6 +28,11 @@ struct Space {
   friend bool operator==(const Space&, const Space&) = default;
 };
 
+struct Bounds {
+  std::array<float, 3> min{};
+  std::array<float, 3> max{};
+};
+
 /// Scale, then rotation, then translation.
 struct JointTransform {
   std::array<float, 3> translation{};

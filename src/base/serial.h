@@ -30,8 +30,11 @@ concept HasFields = requires(Packer& packer, const T& value) {
   Fields(packer, value);
 };
 
+/// An optional has padding.
 template <typename T>
-concept PackedAsBytes = Plain<T> && !HasFields<T>;
+concept PackedAsBytes = Plain<T> && !HasFields<T> && !requires(const T& value) {
+  value.has_value();
+};
 
 class Packer {
  public:

@@ -51,10 +51,10 @@ Error UsageError(const CLI::App& app, const CLI::ParseError& error, const std::v
 }
 
 Result<ExitCode> ParseAndRun(int argc, const char* const* argv, CommonOptions& common) {
-  const std::array commands = {MakeInit(),     MakeCook(),  MakeWatch(),  MakeImport(),
-                               MakeReimport(), MakeMove(),  MakeStatus(), MakeWhy(),
-                               MakeList(),     MakeInfo(),  MakeExport(), MakeTexture(),
-                               MakePack(),     MakePatch(), MakeVerify(), MakeGc()};
+  const std::array commands = {MakeInit(),   MakeCook(),    MakeWatch(), MakeImport(), MakeReimport(),
+                               MakeMove(),   MakeStatus(),  MakeWhy(),   MakeList(),   MakeInfo(),
+                               MakeExport(), MakeTexture(), MakePlace(), MakePack(),   MakePatch(),
+                               MakeVerify(), MakeGc()};
 
   CLI::App app("Cooks a folder of artists' files into GPU-ready assets.", "galley");
   app.set_version_flag("--version", "galley " GALLEY_VERSION);

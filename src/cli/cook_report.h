@@ -35,6 +35,7 @@ class CookReport : public ImportObserver {
 
   void OnFinished(const ImportEvent& event) override;
   void OnProblem(const Diagnostic& problem) override;
+  void OnProgress(std::string_view path, float fraction) override { progress_.SetJob(path, fraction); }
 
   void ClearProgress() { progress_.Clear(); }
 

@@ -31,15 +31,21 @@ void ProgressLine::Update(const ImportProgress& progress) {
   if (done > 0)
     text += fmt::format(", about {} left", TimeText((now - start_) * (static_cast<double>(total - done) /
                                                                       static_cast<double>(done))));
+  if (now - job_time_ < 3s) text += job_;
   if (!width_) return PrintErrorLine("cooking: " + text);
 
-  constexpr std::size_t kTextRoom = 48;
+  constexpr std::size_t kTextRoom = 64;
   const std::size_t cells = std::min<std::size_t>(std::max<std::size_t>(*width_, kTextRoom) - kTextRoom, 40);
   const std::size_t filled = cells * done / total;
   const std::string line =
       fmt::format("[{}{}] {}", std::string(filled, '#'), std::string(cells - filled, '.'), text);
   std::fputs(("\r" + line.substr(0, *width_ - 1) + "\x1b[K").c_str(), stderr);
   on_screen_ = true;
+}
+
+void ProgressLine::SetJob(std::string_view path, float fraction) {
+  job_ = fraction < 1 ? fmt::format("; {} {:.0f}%", path.substr(path.rfind('/') + 1), fraction * 100) : "";
+  job_time_ = Clock::now();
 }
 
 void ProgressLine::Clear() {

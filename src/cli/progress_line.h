@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <optional>
+#include <string>
 
 #include "galley/import_coordinator.h"
 
@@ -15,6 +16,9 @@ class ProgressLine {
 
   void Update(const ImportProgress& progress);
 
+  /// Shown for as long as its news keeps coming.
+  void SetJob(std::string_view path, float fraction);
+
   /// Call before printing anything else.
   void Clear();
 
@@ -25,6 +29,8 @@ class ProgressLine {
   Clock::time_point start_ = Clock::now();
   Clock::time_point last_drawn_ = start_;
   std::size_t done_before_ = 0;  ///< When the pipeline was last idle.
+  std::string job_;
+  Clock::time_point job_time_;
   bool on_screen_ = false;
 };
 

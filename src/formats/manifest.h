@@ -28,6 +28,10 @@ struct ManifestAsset {
   std::span<const AssetId> dependencies;  ///< By slot.
   std::span<const ManifestSlice> slices;
   InputsDigest inputs{};
+  std::uint32_t on_demand_count = 0;
+
+  /// How many of the first dependencies are loaded with it.
+  std::size_t LoadedCount() const { return dependencies.size() - on_demand_count; }
 
   std::uint32_t SliceCount() const { return slices.empty() ? 1 : static_cast<std::uint32_t>(slices.size()); }
 

@@ -78,8 +78,10 @@ struct ManifestRow {
   InputsDigest inputs{};
   std::uint32_t importer_version = 0;
   Standing standing = Standing::kCurrent;
+  std::uint32_t on_demand_count = 0;  ///< How many of the last dependencies are not loaded with it.
+  std::uint32_t unused = 0;
 };
-static_assert(sizeof(ManifestRow) == 120);
+static_assert(sizeof(ManifestRow) == 128);
 
 struct ManifestName {
   AssetName name;

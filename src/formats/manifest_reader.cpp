@@ -50,7 +50,7 @@ Result<ManifestView> ManifestView::Open(ByteSpan bytes) {
     return Fits(row.name, view.text_.size()) && Fits(row.kind, view.text_.size()) &&
            Fits(row.source, view.text_.size()) && Fits(row.aliases, view.aliases_.size()) &&
            Fits(row.dependencies, view.dependencies_.size()) && row.standing <= Standing::kRetained &&
-           Fits(row.slices, view.slices_.size()) &&
+           row.on_demand_count <= row.dependencies.count && Fits(row.slices, view.slices_.size()) &&
            AreSoundSlices(view.slices_.subspan(row.slices.first, row.slices.count), {row.size});
   });
   const bool names_fit = std::all_of(view.names_.begin(), view.names_.end(),
@@ -74,7 +74,8 @@ ManifestAsset ManifestView::At(std::size_t row) const {
           .aliases = aliases_.subspan(found.aliases.first, found.aliases.count),
           .dependencies = dependencies_.subspan(found.dependencies.first, found.dependencies.count),
           .slices = slices_.subspan(found.slices.first, found.slices.count),
-          .inputs = found.inputs};
+          .inputs = found.inputs,
+          .on_demand_count = found.on_demand_count};
 }
 
 std::optional<ManifestAsset> ManifestView::Find(AssetId id) const {

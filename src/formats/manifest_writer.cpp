@@ -51,7 +51,8 @@ struct Tables {
                     .slices = AppendRun(slices, asset.slices),
                     .inputs = asset.inputs,
                     .importer_version = asset.importer_version,
-                    .standing = asset.standing});
+                    .standing = asset.standing,
+                    .on_demand_count = asset.on_demand_count});
   }
 
   // A last good version can share its name with a current asset. The current one comes first, and is found.

@@ -9,8 +9,7 @@
 #include <array>
 #include <cstdint>
 
-#include "base/byte_io.h"
-#include "formats/format_tag.h"
+#include "formats/record_table.h"
 #include "galley/mesh_view.h"
 
 namespace galley::mesh_layout {
@@ -23,20 +22,9 @@ inline constexpr std::uint32_t kMaxMeshletVertices = 255;
 /// Leaves out index 65535, which restarts a strip in some graphics APIs whether or not one asks.
 inline constexpr std::uint32_t kMaxShortIndexVertices = 65535;
 
-/// `count` records at `offset` from the start of the file, or for those of a Lod, of its block.
+/// The offsets in a Lod count from its block.
 template <Plain Record>
-struct Table {
-  std::uint32_t offset = 0;
-  std::uint32_t count = 0;
-
-  bool FitsIn(ByteSpan file) const {
-    return InBounds(offset, std::uint64_t{count} * sizeof(Record), file.size());
-  }
-  Record At(ByteSpan file, std::uint32_t index) const {
-    return LoadAt<Record>(file, offset + std::size_t{index} * sizeof(Record));
-  }
-  ByteSpan In(ByteSpan file) const { return file.subspan(offset, std::size_t{count} * sizeof(Record)); }
-};
+using Table = RecordTable<Record>;
 
 using Blob = Table<std::uint8_t>;
 

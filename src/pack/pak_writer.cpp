@@ -90,7 +90,7 @@ Result<ByteSize> WritePak(const PakRecipe& recipe, FileWriter& file) {
 
 Hash VisibleHash(const ManifestAsset& asset) {
   return HashOfPacked(asset.id, asset.name, asset.kind, asset.output, asset.standing, BytesOf(asset.aliases),
-                      BytesOf(asset.dependencies), BytesOf(asset.slices));
+                      BytesOf(asset.dependencies), asset.on_demand_count, BytesOf(asset.slices));
 }
 
 Hash BuildHash(std::span<const ManifestAsset> assets) {

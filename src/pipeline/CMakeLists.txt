@@ -1,5 +1,4 @@
 find_package(SQLite3 REQUIRED)
-find_package(tomlplusplus REQUIRED)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET GLOBAL libutf8proc)
 
 galley_layer(pipeline USES steps platform vfs formats

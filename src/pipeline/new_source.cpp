@@ -13,7 +13,7 @@ Status CheckCanBeSource(const StepTable& steps, const ProjectConfig& config, con
     return Invalid("has a name that is not valid UTF-8", "rename it");
   if (IsClutter(path) || config.Ignores(path))
     return NotFound("is ignored", "rename it, or change the ignore list in galley.toml");
-  if (steps.ImporterFor(path.Extension()) != nullptr) return {};
+  if (steps.ImporterFor(path, config) != nullptr) return {};
   return Unsupported(path.Extension().empty() ? "has no extension, so no importer takes it"
                                               : "no importer takes ." + path.Extension() + " files");
 }

@@ -70,7 +70,7 @@ ProjectCounts RegistryView::Counts() const {
     counts.failed += entry.importer != nullptr && entry.failed ? 1 : 0;
   });
   project_.files.ForEach([&](const VirtualPath& path, const FileFacts& facts) {
-    if (!facts.exists || project_.steps.ImporterFor(path.Extension()) != nullptr) return;
+    if (!facts.exists || project_.steps.ImporterFor(path, *project_.config) != nullptr) return;
     if (!project_.config->Ignores(path) && !project_.graph.HasFollowers(InputTopic(path.Text())))
       ++counts.skipped[path.Extension()];
   });

@@ -89,6 +89,9 @@ Result<std::shared_ptr<const ProjectConfig>> LoadConfig(const Project& project) 
     if (const Status checked = project.steps.Check(rule.settings); !checked)
       return InConfigFile(checked.GetError());
   }
+  for (const ProjectConfig::ImporterChoice& choice : config.importers) {
+    if (const Status checked = project.steps.Check(choice); !checked) return InConfigFile(checked.GetError());
+  }
   return std::make_shared<const ProjectConfig>(std::move(config));
 }
 

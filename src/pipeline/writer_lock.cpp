@@ -1,5 +1,7 @@
 #include "pipeline/writer_lock.h"
 
+#include <thread>
+
 #include "base/try.h"
 #include "pipeline/files/scanner.h"
 #include "platform/system.h"
@@ -27,6 +29,16 @@ Result<std::unique_ptr<FileLock>> LockProject(const DiskPath& root) {
   if (lock && !StatFile(state / ".gitignore"))
     (void)WriteFile(state / ".gitignore", AsBytes("*\n"), WriteMode::kCreate);
   return lock;
+}
+
+Result<std::unique_ptr<FileLock>> TakeTurnToEdit(const DiskPath& root) {
+  constexpr int kTries = 3000;
+  GALLEY_TRY(CreateFolders(root / kStateFolder));
+  for (int tried = 1;; ++tried, std::this_thread::sleep_for(std::chrono::milliseconds(10))) {
+    auto lock = FileLock::Take(root / kStateFolder / "edit-lock",
+                               "a source is being edited by " + DescribeThisProcess());
+    if (lock || lock.GetError().code != ErrorCode::kBusy || tried == kTries) return lock;
+  }
 }
 
 DiskPath LockPath(const DiskPath& root) {

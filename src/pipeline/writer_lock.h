@@ -13,6 +13,9 @@ Result<DiskPath> FindProjectFolder(const DiskPath& given);
 /// Makes this process the project's one writer, or fails with `ErrorCode::kBusy` and says who is.
 Result<std::unique_ptr<FileLock>> LockProject(const DiskPath& root);
 
+/// Waits until no other command is editing a source. The writer may be at work meanwhile.
+Result<std::unique_ptr<FileLock>> TakeTurnToEdit(const DiskPath& root);
+
 DiskPath LockPath(const DiskPath& root);
 
 }  // namespace galley

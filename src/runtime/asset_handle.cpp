@@ -95,7 +95,17 @@ UploadId AssetHandle::Upload() const {
 
 std::uint32_t AssetHandle::DependencyCount() const {
   return Ask(core_, weak_, std::uint32_t{0}, [](Engine& /*engine*/, const Ticket& ticket) {
-    return ticket.slot->live != nullptr ? ticket.slot->live->linked : 0;
+    const runtime::Version* live = ticket.slot->live;
+    return live != nullptr ? static_cast<std::uint32_t>(live->listing.asset.dependencies.size()) : 0;
+  });
+}
+
+AssetId AssetHandle::DependencyId(std::uint32_t slot) const {
+  return Ask(core_, weak_, AssetId{}, [&](Engine& /*engine*/, const Ticket& ticket) {
+    const runtime::Version* live = ticket.slot->live;
+    return live != nullptr && slot < live->listing.asset.dependencies.size()
+               ? live->listing.asset.dependencies[slot]
+               : AssetId{};
   });
 }
 
@@ -108,9 +118,11 @@ Result<AssetHandle> AssetHandle::DependencyOfKind(std::uint32_t slot, std::strin
                const ManifestAsset& asset = live->listing.asset;
                if (slot >= asset.dependencies.size())
                  return NotFound(std::string(asset.name) + " has no reference slot " + std::to_string(slot));
-               GALLEY_ASSIGN(
-                   Ticket * opened,
-                   engine.requests.Open(*engine.graph.Find(asset.dependencies[slot]), kind, ticket.demand));
+               const AssetId id = asset.dependencies[slot];
+               GALLEY_ASSIGN(Ticket * opened,
+                             slot < asset.LoadedCount()
+                                 ? engine.requests.Open(*engine.graph.Find(id), kind, ticket.demand)
+                                 : engine.requests.Open(id, kind, runtime::DemandOf({})));
                opened->site = site;
                return core_->HandleOf(opened);
              });

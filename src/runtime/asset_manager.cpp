@@ -1,6 +1,7 @@
 #include "galley/asset_manager.h"
 
 #include "runtime/core.h"
+#include "runtime/piece_stream.h"
 #include "runtime/reports.h"
 
 namespace galley {
@@ -63,6 +64,15 @@ void AssetManager::Unload(const AssetHandle& handle) {
     engine.requests.End(ticket);
     return true;
   });
+}
+
+Result<std::unique_ptr<AssetStream>> AssetManager::OpenStream(const AssetKey& key) {
+  core_->Refresh();
+  runtime::Layers layers;
+  core_->With([&](Engine& engine) { return engine.library.Adopt(layers); });
+  const std::optional<ListedAsset> listed = key.is_id ? layers->Find(key.id) : layers->Find(key.name);
+  if (!listed) return runtime::UnknownAsset(key, *layers);
+  return runtime::OpenPieces(layers, *listed);
 }
 
 AssetHandle AssetManager::Resolve(WeakHandle weak) {

@@ -113,7 +113,7 @@ bool Graph::Settle(Slot* touched) {
       const std::optional<ListedAsset> listed = layers_->Find(slot.id);
       listed ? Begin(slot, *listed) : Fail(slot, {Fault::Cause::kUnlisted, slot.id});
     }
-    if (slot.next != nullptr && slot.next->linked < slot.next->listing.asset.dependencies.size())
+    if (slot.next != nullptr && slot.next->linked < slot.next->listing.asset.LoadedCount())
       linking_.PushBack(slot);
   }
   Requeue(slot);
@@ -126,7 +126,7 @@ bool Graph::LinkOne() {
   Compare(slot);
   Version* version = slot.next;
   if (version == nullptr || !slot.demand.IsWanted() ||
-      version->linked == version->listing.asset.dependencies.size()) {
+      version->linked == version->listing.asset.LoadedCount()) {
     linking_.Remove(slot);
     NoteIfComplete(slot);
     return true;

@@ -7,7 +7,7 @@ namespace {
 
 bool IsSameToAGame(const ManifestAsset& a, const ManifestAsset& b) {
   return a.output == b.output && a.kind == b.kind && std::ranges::equal(a.dependencies, b.dependencies) &&
-         std::ranges::equal(BytesOf(a.slices), BytesOf(b.slices));
+         a.on_demand_count == b.on_demand_count && std::ranges::equal(BytesOf(a.slices), BytesOf(b.slices));
 }
 
 }  // namespace
@@ -68,7 +68,7 @@ void Graph::TakeData(Version& version) {
 void Graph::NoteIfComplete(Slot& slot) {
   const Version* next = slot.next;
   if (next != nullptr && next->data.count > 0 && next->awaited == 0 &&
-      next->linked == next->listing.asset.dependencies.size())
+      next->linked == next->listing.asset.LoadedCount())
     (slot.live != nullptr ? swaps_ : complete_).PushBack(slot);
 }
 

@@ -1,3 +1,1 @@
-find_package(tomlplusplus REQUIRED)
-
-galley_layer(steps LIBRARIES fmt::fmt tomlplusplus::tomlplusplus)
+galley_layer(steps LIBRARIES fmt::fmt nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)

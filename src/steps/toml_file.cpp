@@ -23,20 +23,23 @@ std::uint32_t ConflictLine(std::string_view text) {
 
 }  // namespace
 
-Result<toml::table> ParseToml(std::string_view text, std::int64_t newest_version) {
+Result<toml::table> ParseAnyToml(std::string_view text) {
   if (LooksLikeUtf16(text)) return Invalid("is saved as UTF-16", "save it as UTF-8");
   text = WithoutBom(text);
   if (const std::uint32_t line = ConflictLine(text)) {
     return Error{ErrorCode::kInvalid, "has merge-conflict markers",
                  "finish the merge: keep one side and delete the markers", line};
   }
-  toml::table table;
   try {
-    table = toml::parse(text);
+    return toml::parse(text);
   } catch (const toml::parse_error& error) {
     return Error{ErrorCode::kInvalid, fmt::format("is not valid TOML: {}", error.description()), "",
                  error.source().begin.line};
   }
+}
+
+Result<toml::table> ParseToml(std::string_view text, std::int64_t newest_version) {
+  GALLEY_ASSIGN(toml::table table, ParseAnyToml(text));
   GALLEY_ASSIGN(const auto version, CountAt(table, "version"));
   if (version > static_cast<std::uint64_t>(newest_version)) {
     return ErrorAt(

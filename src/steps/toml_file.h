@@ -12,7 +12,10 @@
 
 namespace galley {
 
-/// Also refuses merge-conflict markers, UTF-16, and a `version` key newer than `newest_version`.
+/// Also refuses merge-conflict markers and UTF-16.
+Result<toml::table> ParseAnyToml(std::string_view text);
+
+/// For a format of galley's own: also refuses a `version` key newer than `newest_version`.
 Result<toml::table> ParseToml(std::string_view text, std::int64_t newest_version);
 
 Error ErrorAt(const toml::node& node, std::string message, std::string help = {});

@@ -13,7 +13,7 @@
 namespace galley {
 
 /// Raise it with any change to the messages.
-inline constexpr std::uint32_t kWorkerProtocol = 2;
+inline constexpr std::uint32_t kWorkerProtocol = 3;
 
 struct WorkerJob {
   std::uint32_t protocol = kWorkerProtocol;
@@ -22,6 +22,7 @@ struct WorkerJob {
   Settings settings;
   std::string extension;
   ByteSpan source;
+  unsigned threads = 1;
 };
 
 struct WorkerCall {
@@ -52,7 +53,7 @@ struct WorkerRead {
 };
 
 void Fields(auto& visit, Is<WorkerJob> auto& job) {
-  visit(job.protocol, job.importer, job.version, job.settings, job.extension, job.source);
+  visit(job.protocol, job.importer, job.version, job.settings, job.extension, job.source, job.threads);
 }
 
 void Fields(auto& visit, Is<WorkerCall> auto& call) {

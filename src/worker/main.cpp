@@ -1,13 +1,23 @@
 #include <array>
 
+#include "kinds/audio/settings.h"
+#include "kinds/bake/lightmap/trace_job.h"
 #include "worker/assimp/assimp_importer.h"
+#include "worker/audio/cook_sound.h"
 #include "worker/blender/blender_importer.h"
 #include "worker/draco/draco_importer.h"
 #include "worker/exr/exr_importer.h"
 #include "worker/host/serve.h"
+#include "worker/host/task.h"
+#include "worker/lightmap/trace.h"
 
 int main(int argc, char** argv) {
-  const std::array importers = {galley::MakeAssimpImporter(), galley::MakeBlenderImporter(),
-                                galley::MakeDracoImporter(), galley::MakeExrImporter()};
+  const std::array importers = {
+      galley::MakeAssimpImporter(),
+      galley::MakeBlenderImporter(),
+      galley::MakeDracoImporter(),
+      galley::MakeExrImporter(),
+      galley::MakeWorkerTask(galley::audio::AudioStepInfo(), galley::audio::CookSound),
+      galley::MakeWorkerTask(galley::bake::LightmapStepInfo(), galley::bake::TraceLightmap)};
   return galley::ServeImports(argc, argv, importers);
 }

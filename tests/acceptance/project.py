@@ -67,6 +67,13 @@ class ProjectTest(unittest.TestCase):
             path.chmod(path.stat().st_mode | stat.S_IWUSR)
         return Project(root)
 
+    def sample_art(self):
+        """The sample game's models and textures, with nothing that depends on them."""
+        project = self.copy_of(SAMPLE_GAME)
+        for folder in ("configs", "levels", "sounds"):
+            shutil.rmtree(project / folder)
+        return project
+
     def assert_equals_clean_cook(self, project):
         clean = self.copy_of(project.root)
         clean.cook()

@@ -10,9 +10,13 @@ from project import GALLEY, SAMPLE_GAME, Project, ProjectTest
 
 # A change here changes users' cooked bytes, and so needs a new version of the step that made it.
 PINNED = {
-    "crate": "5eda4200c494b870b7661866df818df3",
+    "configs/heart.asset": "d7a285d31fe0d4cecaf908dfecf52971",
+    "crate": "48e0dd02823449129ee346329c46319b",
     "crate#material/Wood": "0cfdc26703199588ae9255a8ba75523c",
     "foliage/grass.png": "f226b9a09d0af77d60d4f2f38a1711f2",
+    "levels/yard.level": "0586b3a5f7da491798f74af9473e8e08",
+    "levels/yard.level#bvh/baked": "d15b1b53970471804c91fb4029abf798",
+    "levels/yard.level#navmesh/baked": "1b7791e282462b2529e6ba195502fc39",
     "props/wood_normal.png": "a30bac1549fc93f0884af21aa570362e",
     "ui/heart.png": "2baa785b1ac3f87a125a842e40ea68aa",
 }
@@ -20,9 +24,10 @@ PINNED = {
 
 class Cook(ProjectTest):
     def setUp(self):
-        self.project = self.copy_of(SAMPLE_GAME)
+        self.project = self.sample_art()
 
     def test_outputs_are_pinned_at_any_job_count_and_instruction_set(self):
+        self.project = self.copy_of(SAMPLE_GAME)
         self.project.cook("--frozen", "-j", "1")
         assets = self.project.assets()
         self.assertEqual({name: assets[name]["hash"] for name in PINNED}, PINNED)

@@ -6,7 +6,8 @@ import unittest
 from project import CORPUS, ProjectTest
 
 GAME = CORPUS / "game"
-COOKED = {".png", ".jpg", ".jpeg", ".tga", ".bmp", ".webp", ".psd", ".hdr", ".exr", ".gltf", ".glb", ".fbx", ".obj"}
+COOKED = {".png", ".jpg", ".jpeg", ".tga", ".bmp", ".webp", ".psd", ".hdr", ".exr", ".gltf", ".glb", ".fbx", ".obj",
+          ".wav", ".flac", ".ogg"}
 
 
 @unittest.skipUnless(GAME.is_dir(), "needs the corpus")

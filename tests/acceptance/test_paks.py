@@ -5,12 +5,12 @@ import shutil
 
 from game import hashes_of, load_all
 from PIL import Image
-from project import SAMPLE_GAME, Project, ProjectTest
+from project import Project, ProjectTest
 
 
 class Paks(ProjectTest):
     def setUp(self):
-        self.project = self.copy_of(SAMPLE_GAME)
+        self.project = self.sample_art()
         self.out = self.folder()
 
     def noise(self, path, seed, side=256):

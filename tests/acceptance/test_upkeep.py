@@ -9,7 +9,7 @@ from project import GALLEY, SAMPLE_GAME, Project, ProjectTest
 
 class Cooked(ProjectTest):
     def setUp(self):
-        self.project = self.copy_of(SAMPLE_GAME)
+        self.project = self.sample_art()
         self.project.cook()
 
     def append(self, path, text):

@@ -12,7 +12,7 @@ from project import GALLEY, SAMPLE_GAME, ProjectTest
 
 class Watch(ProjectTest):
     def setUp(self):
-        self.project = self.copy_of(SAMPLE_GAME)
+        self.project = self.sample_art()
 
     def start(self, *flags):
         self.watch = self.enterContext(subprocess.Popen([GALLEY, "watch", self.project.root, "--json", *flags],

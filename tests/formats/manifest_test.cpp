@@ -52,7 +52,7 @@ TEST(Manifest, GivesBackEveryField) {
 
 TEST(Manifest, HasPinnedBytesInAnyOrder) {
   EXPECT_EQ(WriteManifest({Wood(), Crate()}), WriteManifest({Crate(), Wood()}));
-  EXPECT_EQ(Hash::Of(WriteManifest({Wood(), Crate()})).ToString(), "478f60f203f8161a90124bdbc71a080b");
+  EXPECT_EQ(Hash::Of(WriteManifest({Wood(), Crate()})).ToString(), "2308ae52d9b8fe07fe373618d9be735d");
 }
 
 TEST(Manifest, RefusesEveryTruncationAndEveryChangedByte) {

@@ -68,7 +68,7 @@ class Meddler {
     for (const std::string& path : AllPaths()) {
       std::istringstream lines(Text(path));
       for (std::string verb, target; lines >> verb >> target; lines.ignore(100, '\n')) {
-        if ((verb == "use" || verb == "read") && !project_.Has(target.substr(3)))
+        if ((verb == "use" || verb == "cast" || verb == "read") && !project_.Has(target.substr(3)))
           project_.Write(target.substr(3), "new");
       }
     }
@@ -107,6 +107,8 @@ class Meddler {
     std::string text = "data " + Digit() + '\n';
     if (family > Family::kWheel) return text;
     if (family == Family::kCar && Pick(2) == 0) text += "use ../" + AnyPath(Family::kWheel) + '\n';
+    if (family == Family::kCar && Pick(2) == 0) text += "cast ../" + AnyPath(Family::kWheel) + '\n';
+    if (Pick(3) == 0) text += "coat ../" + AnyPath(Family::kPaint) + '\n';
     if (Pick(2) == 0) text += "read ../" + AnyPath(Family::kText) + '\n';
     if (Pick(2) == 0) text += "part p" + Digit() + '\n';
     if (Pick(3) > 0) text += "shade s" + std::to_string(Pick(2)) + '\n';

@@ -46,6 +46,15 @@ class ToyImporter final : public Importer {
     } else if (verb == "paint") {
       GALLEY_ASSIGN(main.references.emplace_back(), Reference::Parse(Kind("paint"), first));
       main.references.back().request.Set("tint", second);
+    } else if (verb == "coat") {
+      main.references.push_back({.kind = Kind("paint"), .path = first, .passes_requests = true});
+    } else if (verb == "cast") {
+      const Reference mould{.kind = Kind("toy"),
+                            .path = first,
+                            .request = {{{"tint", "cast"}}},
+                            .use = ReferenceUse::kCookOnly};
+      context.Add({.kind = Kind("cast"), .name = "cast", .references = {mould}});
+      main.references.push_back({.kind = Kind("cast"), .name = "cast"});
     } else if (verb == "shade") {
       context.Add({.kind = Kind("paint"), .name = first, .product = ToBytes(first)});
     } else if (verb == "part") {
@@ -84,6 +93,22 @@ class ToyCooker : public Cooker {
 
  protected:
   ToyBench& bench;
+};
+
+class CastCooker final : public ToyCooker {
+ public:
+  using ToyCooker::ToyCooker;
+
+  StepInfo Info() const override { return {.name = "cast", .input_kinds = {Kind("toy")}}; }
+
+  Result<Bytes> Cook(CookContext& context) const override {
+    std::string text;
+    for (const CookInput& input : context.Inputs().subspan(1))
+      text.append("<").append(AsText(input.product)).append(">");
+    bench.NoteCook(text);
+    if (text.find("stall") != std::string::npos) bench.PassGate(context);
+    return ToBytes(text);
+  }
 };
 
 class PaintCooker final : public ToyCooker {
@@ -156,6 +181,7 @@ void RegisterToys(ImportCoordinator& coordinator, ToyBench& bench) {
   Ok(coordinator.RegisterImporter(std::make_unique<ToyImporter>("toy", bench)));
   Ok(coordinator.RegisterImporter(std::make_unique<ToyImporter>("paint", bench)));
   Ok(coordinator.RegisterCooker(std::make_unique<ToyCooker>(bench)));
+  Ok(coordinator.RegisterCooker(std::make_unique<CastCooker>(bench)));
   Ok(coordinator.RegisterCooker(std::make_unique<PaintCooker>(bench)));
 }
 

@@ -45,6 +45,26 @@ TEST_F(Paks, EveryCodecAndWayOfReadingGivesTheCookedBytes) {
   }
 }
 
+TEST_F(Paks, AStreamReadsAnyPieceAndOutlastsItsManager) {
+  game.assets = {{"music", {{1'000'001}}}};
+  const Bytes whole = game.BytesOf("music");
+  for (const std::string& folder :
+       {game.Cook(), game.Pack("zstd"), game.Pack("raw", {{{"main", {}, {PakCodec::kRaw}}}})}) {
+    auto assets = std::make_unique<AssetManager>();
+    Ok(assets->Mount(folder));
+    const auto stream = Ok(assets->OpenStream(AID("music")));
+    EXPECT_FALSE(assets->OpenStream(AID("silence")));
+    assets.reset();
+    Bytes piece(300'000);
+    for (const std::size_t offset : {700'001U, 0U, 262'143U}) {
+      Ok(stream->Read(offset, piece));
+      EXPECT_TRUE(std::ranges::equal(piece, ByteSpan(whole).subspan(offset, piece.size())))
+          << folder << offset;
+    }
+    EXPECT_FALSE(stream->Read(700'002, piece));
+  }
+}
+
 TEST_F(Paks, ARingReadsAsPlainReadsDo) {
   const auto reader = BatchReader::Make(ReadMethod::kAllAtOnce);
   if (reader->Method() != ReadMethod::kAllAtOnce) GTEST_SKIP() << "io_uring does not work here";

@@ -36,15 +36,16 @@ class CatalogLibrary final : public AssetLibrary {
 class Export final : public Command {
  public:
   CommandSpec Spec() override {
-    return {
-        "export",
-        "Decode an asset's cooked bytes to an ordinary file",
-        {{"ASSET", "An id, a name, or a source's path", &asset_, Argument::Need::kRequired},
-         {"-o,--output", "A .png, .exr, .dds or .ktx2 for a texture; .glb for a mesh; .json for other kinds",
-          &output_, Argument::Need::kRequired},
-         {"--mip", "Which mip level. Default: 0, the largest", &mip_},
-         {"--lod", "Which level of detail. Default: 0, the finest", &lod_},
-         platform_.Spec()}};
+    return {"export",
+            "Decode an asset's cooked bytes to an ordinary file",
+            {{"ASSET", "An id, a name, or a source's path", &asset_, Argument::Need::kRequired},
+             {"-o,--output",
+              "A .png, .exr, .dds or .ktx2 for a texture; .glb for a mesh; .wav for a sound; .obj for a "
+              "navmesh or BVH; .json for other kinds",
+              &output_, Argument::Need::kRequired},
+             {"--mip", "Which mip level. Default: 0, the largest", &mip_},
+             {"--lod", "Which level of detail. Default: 0, the finest", &lod_},
+             platform_.Spec()}};
   }
 
   Result<ExitCode> Run(const CommonOptions& common) override {

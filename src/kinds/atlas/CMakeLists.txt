@@ -1,4 +1,2 @@
-find_package(tomlplusplus REQUIRED)
-
 galley_layer(kinds/atlas USES steps codecs formats kinds/texture
   LIBRARIES fmt::fmt nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)

@@ -5,17 +5,11 @@
 #include "base/try.h"
 #include "galley/atlas_view.h"
 #include "kinds/atlas/importer.h"
+#include "steps/json_file.h"
+#include "steps/product_cooker.h"
 
 namespace galley {
 namespace {
-
-class AtlasCooker final : public Cooker {
- public:
-  StepInfo Info() const override { return {.name = std::string(AtlasView::kKind), .version = 1}; }
-  Result<Bytes> Cook(CookContext& context) const override {
-    return Bytes(context.Product().begin(), context.Product().end());
-  }
-};
 
 class AtlasExporter final : public Exporter {
  public:
@@ -47,15 +41,14 @@ class AtlasExporter final : public Exporter {
       return Unsupported("an atlas cannot be exported as ." + options.extension,
                          "use .json, or export a page: <name>#texture/page0");
     GALLEY_ASSIGN(const nlohmann::ordered_json keys, Describe(asset));
-    const std::string text = keys.dump(2) + '\n';
-    return Bytes(text.begin(), text.end());
+    return AsJsonFile(keys);
   }
 };
 
 }  // namespace
 
 KindModule MakeAtlasModule() {
-  KindModule module = {.cooker = std::make_unique<AtlasCooker>(),
+  KindModule module = {.cooker = std::make_unique<ProductCooker>(AtlasView::kKind),
                        .exporter = std::make_unique<AtlasExporter>()};
   module.importers.push_back(atlas::MakeImporter());
   return module;

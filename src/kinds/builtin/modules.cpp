@@ -4,9 +4,14 @@
 #include "galley/builtin_kinds.h"
 #include "kinds/animation/module.h"
 #include "kinds/atlas/module.h"
+#include "kinds/audio/module.h"
+#include "kinds/bake/module.h"
+#include "kinds/config/module.h"
 #include "kinds/environment/module.h"
+#include "kinds/level/module.h"
 #include "kinds/material/module.h"
 #include "kinds/mesh/module.h"
+#include "kinds/raw/module.h"
 #include "kinds/skeleton/module.h"
 #include "kinds/texture/module.h"
 
@@ -14,13 +19,11 @@ namespace galley {
 
 std::vector<KindModule> MakeBuiltinModules() {
   std::vector<KindModule> modules;
-  modules.push_back(MakeTextureModule());
-  modules.push_back(MakeEnvironmentModule());
-  modules.push_back(MakeAtlasModule());
-  modules.push_back(MakeMaterialModule());
-  modules.push_back(MakeSkeletonModule());
-  modules.push_back(MakeAnimationModule());
-  modules.push_back(MakeMeshModule());
+  for (const auto make :
+       {MakeTextureModule, MakeEnvironmentModule, MakeAtlasModule, MakeMaterialModule, MakeSkeletonModule,
+        MakeAnimationModule, MakeMeshModule, MakeAudioModule, MakeConfigModule, MakeRawModule,
+        MakeLevelModule, MakeNavMeshModule, MakeBvhModule, MakeLightmapModule, MakeTileGridModule})
+    modules.push_back(make());
   return modules;
 }
 

@@ -1,4 +1,2 @@
-find_package(tomlplusplus REQUIRED)
-
 galley_layer(kinds/material USES steps formats kinds/texture
   LIBRARIES fmt::fmt tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json)

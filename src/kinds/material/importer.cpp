@@ -4,14 +4,13 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
 #include "base/text.h"
 #include "base/try.h"
 #include "kinds/material/canonical.h"
 #include "kinds/material/spellings.h"
 #include "kinds/texture/canonical.h"
-#include "steps/toml_file.h"
+#include "steps/toml_values.h"
 
 namespace galley {
 namespace {
@@ -19,74 +18,7 @@ namespace {
 constexpr std::int64_t kMaterialFileVersion = 1;
 constexpr std::array kUsages = {"color", "normal", "data"};  // In the order of TextureUsage.
 
-struct NumberRange {
-  double min = std::numeric_limits<float>::lowest();
-  double max = std::numeric_limits<float>::max();
-};
 constexpr NumberRange kUnitRange{0, 1};
-
-/// One number, or an array of them.
-Result<std::vector<float>> NumbersIn(const toml::node& node, std::string_view key, NumberRange range = {}) {
-  std::vector<const toml::node*> items = {&node};
-  if (const toml::array* array = node.as_array()) {
-    items.clear();
-    for (const toml::node& item : *array) items.push_back(&item);
-  }
-  std::vector<float> numbers;
-  for (const toml::node* item : items) {
-    const std::optional<double> number = item->value<double>();
-    if (!number) return ErrorAt(*item, fmt::format("{} takes numbers, without quotes", key));
-    if (!(*number >= range.min && *number <= range.max)) {
-      return ErrorAt(*item, fmt::format("{} cannot be {}", key, *number),
-                     fmt::format("it goes from {:g} to {:g}", range.min, range.max));
-    }
-    numbers.push_back(static_cast<float>(*number) + 0.0F);
-  }
-  return numbers;
-}
-
-// Each of these leaves `out` as it is when `table` has no `key`.
-
-/// The last `optional` numbers may be left out.
-Status ReadNumbers(const toml::table& table, std::string_view key, std::span<float> out,
-                   NumberRange range = {}, std::size_t optional = 0) {
-  const toml::node* node = table.get(key);
-  if (node == nullptr) return {};
-  GALLEY_ASSIGN(const std::vector<float> numbers, NumbersIn(*node, key, range));
-  if (numbers.size() > out.size() || numbers.size() + optional < out.size()) {
-    return ErrorAt(*node, out.size() == 1
-                              ? fmt::format("{} must be one number", key)
-                              : fmt::format("{} must be {} numbers in brackets", key, out.size()));
-  }
-  std::ranges::copy(numbers, out.begin());
-  return {};
-}
-
-Status ReadFlag(const toml::table& table, std::string_view key, bool& out) {
-  const toml::node* node = table.get(key);
-  if (node == nullptr) return {};
-  if (!node->is_boolean())
-    return ErrorAt(*node, fmt::format("{} must be true or false, without quotes", key));
-  out = node->as_boolean()->get();
-  return {};
-}
-
-template <typename Enum>
-Status ReadChoice(const toml::table& table, std::string_view key, std::span<const char* const> spellings,
-                  Enum& out) {
-  GALLEY_ASSIGN(const std::optional<std::string> text, TextAt(table, key));
-  if (!text) return {};
-  const std::vector<std::string> choices(spellings.begin(), spellings.end());
-  const auto found = std::ranges::find(choices, *text);
-  if (found == choices.end()) {
-    return ErrorAt(
-        *table.get(key),
-        fmt::format(R"({} cannot be "{}"; did you mean "{}"?)", key, *text, Nearest(*text, choices)),
-        fmt::format(R"(it takes "{}")", fmt::join(choices, R"(", ")")));
-  }
-  out = static_cast<Enum>(found - choices.begin());
-  return {};
-}
 
 /// A factor multiplies its texture, so one that has a texture starts at 1, and one that has none at what is
 /// plainest.

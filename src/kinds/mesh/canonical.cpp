@@ -52,12 +52,7 @@ void Part::SetFrame(const Affine& frame) {
 }
 
 void GatherVertices(Surface& surface, const std::vector<std::uint32_t>& sources) {
-  ForEachAttribute(surface, [&](auto& values) {
-    if (values.empty()) return;
-    std::remove_reference_t<decltype(values)> gathered(sources.size());
-    for (std::size_t i = 0; i < sources.size(); ++i) gathered[i] = values[sources[i]];
-    values = std::move(gathered);
-  });
+  ForEachAttribute(surface, [&](auto& values) { GatherValues(values, sources); });
 }
 
 }  // namespace galley::mesh

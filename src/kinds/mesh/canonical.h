@@ -116,6 +116,15 @@ void Fields(auto& visit, Is<CanonicalMesh> auto& mesh) {
 /// Unpacks a product and checks every count and index in it.
 Result<CanonicalMesh> ReadCanonicalMesh(ByteSpan product);
 
+/// Makes value `i` a copy of the present value `sources[i]`, unless there are none.
+template <typename Value>
+void GatherValues(std::vector<Value>& values, const std::vector<std::uint32_t>& sources) {
+  if (values.empty()) return;
+  std::vector<Value> gathered(sources.size());
+  for (std::size_t i = 0; i < sources.size(); ++i) gathered[i] = values[sources[i]];
+  values = std::move(gathered);
+}
+
 /// Makes vertex `i` a copy of the present vertex `sources[i]`. The indices are the caller's to change.
 void GatherVertices(Surface& surface, const std::vector<std::uint32_t>& sources);
 

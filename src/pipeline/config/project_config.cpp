@@ -114,11 +114,17 @@ Status ReadPack(const toml::table& root, PackConfig& pack) {
 
 Result<ProjectConfig> ProjectConfig::Parse(std::string_view text) {
   GALLEY_ASSIGN(const toml::table root, ParseToml(text, kConfigVersion));
-  GALLEY_TRY(CheckKeys(root, {"version", "namespace", "ignore", "settings", "rules", "limits", "pack"}));
+  GALLEY_TRY(CheckKeys(
+      root, {"version", "namespace", "ignore", "importers", "settings", "rules", "limits", "pack"}));
   ProjectConfig config;
   GALLEY_ASSIGN(const auto id_namespace, IdAt(root, "namespace"));
   config.id_namespace = id_namespace.value_or(AssetId{});
   GALLEY_ASSIGN(config.ignore, GlobsAt(root, "ignore"));
+  GALLEY_ASSIGN(const toml::table* importers, TableAt(root, "importers"));
+  for (const auto& [name, node] : *importers) {
+    GALLEY_ASSIGN(std::vector<Glob> globs, GlobsAt(*importers, name.str()));
+    config.importers.push_back({std::string(name.str()), std::move(globs), node.source().begin.line});
+  }
   GALLEY_TRY(ReadRules(root, config));
   GALLEY_TRY(ReadLimits(root, config));
   GALLEY_TRY(ReadPack(root, config.pack));

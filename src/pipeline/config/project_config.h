@@ -24,7 +24,14 @@ struct ProjectConfig {
     std::vector<SettingEntry> settings;
   };
 
+  struct ImporterChoice {
+    std::string importer;
+    std::vector<Glob> globs;
+    std::uint32_t line = 0;
+  };
+
   AssetId id_namespace;
+  std::vector<ImporterChoice> importers;  ///< For files whatever their extension.
   std::vector<Glob> ignore;
   std::vector<Rule> rules;  ///< Later ones win.
   WorkerLimits worker_limits;

@@ -113,6 +113,29 @@ const Registered<Importer>* StepTable::ImporterFor(std::string_view extension) c
   return nullptr;
 }
 
+const Registered<Importer>* StepTable::ImporterFor(const VirtualPath& path,
+                                                   const ProjectConfig& config) const {
+  for (const ProjectConfig::ImporterChoice& choice : config.importers) {
+    if (path.Text() == kConfigFile ||
+        std::ranges::none_of(choice.globs, [&](const Glob& glob) { return glob.Matches(path); }))
+      continue;
+    for (const auto& importer : importers_) {
+      if (importer.info.name == choice.importer) return &importer;
+    }
+  }
+  return ImporterFor(path.Extension());
+}
+
+Status StepTable::Check(const ProjectConfig::ImporterChoice& choice) const {
+  std::vector<std::string> names;
+  for (const auto& importer : importers_) names.push_back(importer.info.name);
+  if (std::ranges::count(names, choice.importer) > 0) return {};
+  return Error{ErrorCode::kInvalid,
+               fmt::format(R"(there is no importer "{}"; did you mean "{}"?)", choice.importer,
+                           Nearest(choice.importer, names)),
+               fmt::format("the importers are {}", fmt::join(names, ", ")), choice.line};
+}
+
 const Registered<Cooker>* StepTable::CookerFor(const Kind& kind) const {
   for (const auto& cooker : cookers_) {
     if (cooker.info.name == kind.Name()) return &cooker;

@@ -7,7 +7,7 @@
 
 #include "galley/cooker.h"
 #include "galley/importer.h"
-#include "pipeline/config/setting_entry.h"
+#include "pipeline/config/project_config.h"
 
 namespace galley {
 
@@ -26,10 +26,13 @@ class StepTable {
 
   /// Null if there is none.
   const Registered<Importer>* ImporterFor(std::string_view extension) const;
+  const Registered<Importer>* ImporterFor(const VirtualPath& path, const ProjectConfig& config) const;
   const Registered<Cooker>* CookerFor(const Kind& kind) const;
 
   /// Fails on the first entry that no step accepts, with its line and what would do.
   Status Check(std::span<const SettingEntry> entries) const;
+
+  Status Check(const ProjectConfig::ImporterChoice& choice) const;
 
   /// Changes when any step's identity does.
   const Hash& Identity() const { return identity_; }

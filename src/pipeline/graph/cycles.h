@@ -8,12 +8,17 @@
 
 namespace galley {
 
+struct Cycle {
+  std::string chain;
+  std::uint32_t line = 0;  ///< Of the source's own reference in it.
+};
+
 /// Null for a file that is no source.
 using ImportLookup = std::function<const ImportResult*(const VirtualPath&)>;
 
 /// The shortest chain of references by which an asset of `source` comes back to itself through any other
 /// source, as "a -> b -> a". Two sources may refer to each other, as long as no asset does.
-std::optional<std::string> FindCycle(Project& project, const VirtualPath& source, const ImportLookup& lookup);
+std::optional<Cycle> FindCycle(Project& project, const VirtualPath& source, const ImportLookup& lookup);
 
 /// A chain that stays within one import result.
 std::optional<std::string> FindInnerCycle(const ImportResult& import);

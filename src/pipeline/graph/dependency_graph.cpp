@@ -59,8 +59,61 @@ std::vector<VirtualPath> DependencyGraph::SetEdges(const VirtualPath& source, Ed
     if (counts.empty()) requests_.erase(target);
     changed.push_back(target);
   }
+  for (const auto& [target, request] : old.passes) {
+    const auto found = passers_.find(target);
+    if (found != passers_.end() && found->second.erase(&node->first) > 0 && found->second.empty())
+      passers_.erase(found);
+  }
+  for (const auto& [target, request] : now.passes) passers_[target].insert(&node->first);
+  if (old.passes != now.passes) {
+    for (const Edges* version : {&old, &now}) {
+      for (const auto& [target, request] : version->passes) changed.push_back(target);
+    }
+  }
+  if (!passers_.empty()) AddThosePassedTo(changed);
   if (now.topics.empty()) edges_.erase(node);
   return changed;
+}
+
+void DependencyGraph::AddThosePassedTo(std::vector<VirtualPath>& sources) const {
+  std::unordered_set<VirtualPath> seen(sources.begin(), sources.end());
+  for (std::size_t next = 0; next < sources.size(); ++next) {
+    const auto found = edges_.find(sources[next]);
+    if (found == edges_.end()) continue;
+    for (const auto& [target, request] : found->second.passes) {
+      if (seen.insert(target).second) sources.push_back(target);
+    }
+  }
+}
+
+std::set<std::string> DependencyGraph::PackedRequestsOn(const VirtualPath& target) const {
+  const auto for_each_own = [&](const VirtualPath& path, const auto& visit) {
+    const auto found = requests_.find(path);
+    if (found == requests_.end()) return;
+    for (const auto& [packed, count] : found->second) visit(packed);
+  };
+  std::set<std::string> all;
+  for_each_own(target, [&](const std::string& packed) { all.insert(packed); });
+  const auto passers = passers_.find(target);
+  if (passers == passers_.end()) return all;
+  for (const VirtualPath* passer : passers->second) {
+    std::vector<const VirtualPath*> above = {passer};
+    std::vector<Settings> asked;
+    for (std::size_t next = 0; next < above.size(); ++next) {
+      for_each_own(*above[next], [&](const std::string& packed) {
+        asked.push_back(Unpack<Request>(AsBytes(packed)).value().settings);
+      });
+      if (const auto more = passers_.find(*above[next]); more != passers_.end())
+        std::ranges::copy_if(more->second, std::back_inserter(above),
+                             [&](const VirtualPath* each) { return std::ranges::count(above, each) == 0; });
+    }
+    for (const auto& [passed_to, request] : edges_.at(*passer).passes) {
+      if (passed_to != target) continue;
+      for (const Settings& settings : asked)
+        all.insert(Packed({request.kind, request.name, settings, request.id}));
+    }
+  }
+  return all;
 }
 
 std::vector<VirtualPath> DependencyGraph::Followers(Topic topic) const {
@@ -79,18 +132,14 @@ std::vector<VirtualPath> DependencyGraph::Targets(const VirtualPath& source) con
 
 std::vector<Request> DependencyGraph::RequestsOn(const VirtualPath& target) const {
   std::vector<Request> requests;
-  if (const auto found = requests_.find(target); found != requests_.end()) {
-    for (const auto& [packed, count] : found->second)
-      requests.push_back(Unpack<Request>(AsBytes(packed)).value());
-  }
+  for (const std::string& packed : PackedRequestsOn(target))
+    requests.push_back(Unpack<Request>(AsBytes(packed)).value());
   return requests;
 }
 
 Basis DependencyGraph::RequestsBasis(const VirtualPath& target) const {
   std::string all;
-  if (const auto found = requests_.find(target); found != requests_.end()) {
-    for (const auto& [packed, count] : found->second) all += packed;
-  }
+  for (const std::string& packed : PackedRequestsOn(target)) all += packed;
   return Basis{Hash::Of(all).Short() | 1U};
 }
 

@@ -6,6 +6,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <unordered_map>
 #include <unordered_set>
 #include <vector>
@@ -32,12 +33,19 @@ Topic NameTopic(std::string_view name);
 /// This id comes to be some asset's, or stops being so.
 Topic IdTopic(AssetId id);
 
+/// The source of this asset settles, so its product may have changed.
+inline Topic ProductTopic(AssetId id) {
+  return Topic{std::hash<AssetId>()(id)};
+}
+
 /// What one source asks of an asset in another.
 struct Request {
   Kind kind;
   std::string name;
   Settings settings;
   AssetId id;  ///< Unless nil, it stands for the name.
+
+  friend bool operator==(const Request&, const Request&) = default;
 };
 
 void Fields(auto& visit, Is<Request> auto& request) {
@@ -47,6 +55,8 @@ void Fields(auto& visit, Is<Request> auto& request) {
 struct Edges {
   std::vector<Topic> topics;
   std::vector<std::pair<VirtualPath, Request>> requests;
+  std::vector<std::pair<VirtualPath, Request>>
+      passes;                        ///< Each also gets the settings that this source is asked for.
   std::vector<VirtualPath> targets;  ///< The files that its references resolve to, each once.
 };
 
@@ -66,10 +76,15 @@ class DependencyGraph {
   Basis RequestsBasis(const VirtualPath& target) const;
 
  private:
+  /// Packed, with those that are passed on to it.
+  std::set<std::string> PackedRequestsOn(const VirtualPath& target) const;
+  void AddThosePassedTo(std::vector<VirtualPath>& sources) const;
+
   std::unordered_map<VirtualPath, Edges> edges_;
   std::unordered_map<Topic, std::unordered_set<const VirtualPath*>> followers_;
   std::unordered_map<VirtualPath, std::map<std::string, std::size_t>>
       requests_;  ///< Packed, with how many make each.
+  std::unordered_map<VirtualPath, std::unordered_set<const VirtualPath*>> passers_;
 };
 
 }  // namespace galley

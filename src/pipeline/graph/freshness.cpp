@@ -1,6 +1,6 @@
 #include "pipeline/graph/freshness.h"
 
-#include "pipeline/graph/linker.h"
+#include "pipeline/graph/product_reads.h"
 #include "pipeline/jobs/reads.h"
 #include "pipeline/jobs/tools.h"
 
@@ -36,7 +36,9 @@ Hash RecipeDigest(const Project& project, const SourceEntry& entry) {
   const auto rival = project.id_rivals.find(*entry.path);
   const Hash digest = HashOfPacked(
       entry.path->Text(), entry.id, entry.choices, config.SettingsFor(*entry.path, project.platform),
-      project.quality, config.worker_limits.time, config.worker_limits.memory,
+      project.quality,
+      entry.importer != nullptr ? std::string_view(entry.importer->info.name) : std::string_view(),
+      config.worker_limits.time, config.worker_limits.memory,
       rival == project.id_rivals.end() ? std::string_view() : std::string_view(rival->second.Text()));
   const std::optional<Tool> tool = entry.importer != nullptr ? entry.importer->step->GetTool() : std::nullopt;
   return tool ? HashOfPacked(digest, ToolStamp(*tool)) : digest;
@@ -70,6 +72,8 @@ std::optional<std::string> WhyStale(Project& project, SourceEntry& entry) {
   if (const RecordedRead* read = FindChangedRead(project.files, *entry.path, record.reads, AsOf::kLastScan)) {
     return '"' + read->path + "\" has changed";
   }
+  if (const auto changed = FindChangedProduct(project, record.product_reads))
+    return *changed + " has changed";
   const RecordLookup stored = [&](SourceEntry& other) { return project.registry.GetRecord(other); };
   if (record.links && LinkSource(project, entry, record, stored).Digest() != *record.links)
     return "something that it refers to has changed";

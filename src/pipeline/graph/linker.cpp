@@ -25,8 +25,9 @@ class Linker {
       SourceEntry* other = project_.registry.FindSource(path);
       return other == nullptr ? nullptr : other == &entry_ ? &record_.import : &RecordOf(*other).import;
     };
-    if (const std::optional<std::string> chain = FindCycle(project_, *entry_.path, import_of)) {
-      Report(Severity::kError, "is part of a cycle of references: " + *chain,
+    if (const std::optional<Cycle> cycle = FindCycle(project_, *entry_.path, import_of)) {
+      line_ = cycle->line;
+      Report(Severity::kError, "is part of a cycle of references: " + cycle->chain,
              "remove one of these references");
       return std::move(links_);
     }
@@ -47,9 +48,12 @@ class Linker {
   }
 
   AssetId Resolve(const Reference& reference) {
+    line_ = reference.line;
     const Result<AssetId> id = FindTarget(reference);
     if (id) return *id;
-    const std::string problem = fmt::format("the {} {}", reference.kind.Name(), id.GetError().message);
+    const std::string problem = reference.kind == Kind()
+                                    ? id.GetError().message
+                                    : fmt::format("the {} {}", reference.kind.Name(), id.GetError().message);
     const Registered<Cooker>* cooker = project_.steps.CookerFor(reference.kind);
     auto made = Guarded([&]() -> Result<std::optional<Placeholder>> {
       return cooker != nullptr ? cooker->step->MakePlaceholder(reference.request) : std::nullopt;
@@ -64,6 +68,18 @@ class Linker {
     return builtin;
   }
 
+  /// Where that is for a broken reference of its own, the message follows the chain to its end.
+  Error NeverCooked(const std::string& subject, SourceEntry& other) {
+    Error error = NotFound(subject + " has never cooked", "mend that file; its own error says how");
+    const SourceRecord& record = RecordOf(other);
+    const auto cause = std::ranges::find(record.diagnostics, Severity::kError, &Diagnostic::severity);
+    if (!record.links || cause == record.diagnostics.end() || cause->line == 0 ||
+        cause->message.find('"' + entry_.path->Text() + '"') != std::string::npos)
+      return error;
+    return NotFound(fmt::format("{}: {}:{}: {}", error.message, cause->path, cause->line, cause->message),
+                    cause->help);
+  }
+
   Result<AssetId> FindTargetById(const Reference& reference) {
     const std::string written = "asset:" + reference.id.ToString();
     const Error unknown = NotFound(written + " is not in the project",
@@ -73,12 +89,11 @@ class Linker {
     const std::string quoted = '"' + owner->path->Text() + '"';
     const std::vector<AssetRecord>& assets = RecordOf(*owner).live.assets;
     if (assets.empty()) {
-      return NotFound(fmt::format("{} is in {}, which has never cooked", written, quoted),
-                      "mend that file; its own error says how");
+      return NeverCooked(fmt::format("{} is in {}, which", written, quoted), *owner);
     }
     const auto asset = std::ranges::find(assets, reference.id, &AssetRecord::id);
     if (asset == assets.end()) return unknown;
-    if (asset->kind != reference.kind)
+    if (asset->kind != reference.kind && reference.kind != Kind())
       return NotFound(fmt::format("{}, in {}, is a {} instead", written, quoted, asset->kind.Name()),
                       "refer to a " + reference.kind.Name());
     if (!asset->variant.empty()) return asset->id;
@@ -101,8 +116,7 @@ class Linker {
     if (target == nullptr)
       return NotFound(quoted + " is in a format that no importer takes", "save it in another format");
     const std::vector<AssetRecord>& assets = RecordOf(*target).live.assets;
-    if (assets.empty())
-      return NotFound(quoted + " has never cooked", "mend that file; its own error says how");
+    if (assets.empty()) return NeverCooked(quoted, *target);
     if (const AssetRecord* asset = FindReferenced(assets, reference)) return asset->id;
     if (reference.name.empty())
       return NotFound(fmt::format("{} is a {} instead", quoted, assets.front().kind.Name()),
@@ -145,7 +159,7 @@ class Linker {
   }
 
   void Report(Severity severity, std::string message, std::string help) {
-    Diagnostic diagnostic{severity, "", 0, std::move(message), std::move(help)};
+    Diagnostic diagnostic{severity, "", line_, std::move(message), std::move(help)};
     auto& all = links_.diagnostics;
     if (std::find(all.begin(), all.end(), diagnostic) == all.end()) all.push_back(std::move(diagnostic));
   }
@@ -156,6 +170,7 @@ class Linker {
   const RecordLookup& lookup_;
   std::unordered_map<const SourceEntry*, SourceRecord> records_;
   SourceLinks links_;
+  std::uint32_t line_ = 0;  ///< Of the reference at hand.
 };
 
 /// The source that a reference to an id leads to. Adds the topics that tell when that may have changed.
@@ -201,9 +216,14 @@ void ApplyLinks(const SourceLinks& links, const ImportResult& import, std::vecto
   std::size_t draft = 0;
   for (AssetRecord& asset : assets) {
     if (asset.variant.empty() && &asset != &assets.front()) ++draft;
+    const std::vector<Reference>& references = import.assets[draft].references;
     asset.dependencies = links.slots[draft];
+    asset.dependencies.resize(references.size() - static_cast<std::size_t>(std::ranges::count(
+                                                      references, ReferenceUse::kCookOnly, &Reference::use)));
+    asset.on_demand_count =
+        static_cast<std::uint32_t>(std::ranges::count(references, ReferenceUse::kOnDemand, &Reference::use));
     for (std::size_t slot = 0; slot < asset.dependencies.size(); ++slot) {
-      const Reference& reference = import.assets[draft].references[slot];
+      const Reference& reference = references[slot];
       if (asset.dependencies[slot].IsNil()) asset.dependencies[slot] = FindReferenced(assets, reference)->id;
     }
   }
@@ -230,11 +250,14 @@ Edges EdgesOf(Project& project, const SourceEntry& entry, const SourceRecord& re
                                : FollowId(project, reference.id, edges.topics);
       if (!target) continue;
       edges.targets.push_back(*target);
+      if (reference.passes_requests)
+        edges.passes.emplace_back(*target, Request{reference.kind, reference.name, {}, reference.id});
       if (!reference.request.values.empty())
         edges.requests.emplace_back(*target,
                                     Request{reference.kind, reference.name, reference.request, reference.id});
     }
   }
+  for (const ProductRead& read : record.product_reads) edges.topics.push_back(ProductTopic(read.id));
   std::sort(edges.targets.begin(), edges.targets.end());
   edges.targets.erase(std::unique(edges.targets.begin(), edges.targets.end()), edges.targets.end());
   return edges;

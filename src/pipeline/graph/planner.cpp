@@ -104,7 +104,8 @@ Result<std::vector<AssetRecord>> PlanAssets(const Project& project, const Source
 const AssetRecord* FindReferenced(const std::vector<AssetRecord>& assets, const Reference& reference) {
   const AssetRecord* found = nullptr;
   for (const AssetRecord& asset : assets) {
-    if (asset.origin != reference.name || asset.kind != reference.kind) continue;
+    if (asset.origin != reference.name || (asset.kind != reference.kind && reference.kind != Kind()))
+      continue;
     if (std::find(asset.serves.begin(), asset.serves.end(), reference.request) != asset.serves.end())
       return &asset;
     if (asset.variant.empty()) found = &asset;
@@ -114,7 +115,7 @@ const AssetRecord* FindReferenced(const std::vector<AssetRecord>& assets, const 
 
 std::size_t FindDraft(const ImportResult& import, const Kind& kind, std::string_view name) {
   const auto found = std::find_if(import.assets.begin(), import.assets.end(), [&](const AssetDraft& draft) {
-    return draft.name == name && draft.kind == kind;
+    return draft.name == name && (draft.kind == kind || kind == Kind());
   });
   return static_cast<std::size_t>(found - import.assets.begin());
 }

@@ -58,6 +58,11 @@ std::vector<std::string> ExplainCook(const SourceRecord& before, const SourceRec
     if (std::any_of(before.reads.begin(), before.reads.end(), changed))
       reasons.push_back(fmt::format("its input \"{}\" changed", read.path));
   }
+  for (const ProductRead& read : now.product_reads) {
+    const auto old = std::ranges::lower_bound(before.product_reads, read.id, {}, &ProductRead::id);
+    if (old != before.product_reads.end() && old->id == read.id && old->answer != read.answer)
+      reasons.push_back("it is made from asset:" + read.id.ToString() + ", which changed");
+  }
   const bool same_files = reasons.empty();
   ExplainJob(before.import_job, now.import_job, "importer", "", reasons);
 

@@ -2,6 +2,7 @@
 
 #include "base/try.h"
 #include "pipeline/jobs/job_context.h"
+#include "pipeline/jobs/worker_task.h"
 
 namespace galley {
 namespace {
@@ -11,17 +12,49 @@ constexpr ByteSize kWorthTwoThreads = Mebibytes(8);
 class ProductCookContext final : public BasicJobContext<CookContext> {
  public:
   ProductCookContext(const JobServices& services, const CookJob& job, ByteSpan product,
-                     const std::atomic<bool>& cancelled)
+                     std::span<const CookInput> inputs, const std::atomic<bool>& cancelled)
       : BasicJobContext(services, job.source, job.settings, cancelled),
+        job_(job),
         product_(product),
-        platform_(job.platform) {}
+        inputs_(inputs) {}
 
   ByteSpan Product() const override { return product_; }
-  Platform GetPlatform() const override { return platform_; }
+  Platform GetPlatform() const override { return job_.platform; }
+  std::span<const CookInput> Inputs() const override { return inputs_; }
+
+  Result<Bytes> RunInWorker(ByteSpan input) override {
+    return RunWorkerTask(Services().workers, job_.limits, job_.cooker->info.name, job_.cooker->info.version,
+                         input, *this);
+  }
+
+  Result<Bytes> RunPart(std::string_view name, ByteSpan key,
+                        const std::function<Result<Bytes>()>& make) override {
+    Store& store = Services().store;
+    const Hash record =
+        HashOfPacked(kRecordVersion, std::string_view("part"), job_.cooker->identity, name, Hash::Of(key));
+    const std::optional<Bytes> known = job_.reuse == Reuse::kAllowed ? store.GetRecord(record) : std::nullopt;
+    if (const std::optional<Hash> blob = known ? Unpack<Hash>(*known) : std::nullopt) {
+      if (std::optional<Bytes> bytes = store.GetBlob(*blob)) return *std::move(bytes);
+    }
+    GALLEY_ASSIGN(Bytes made, make());
+    // Chunks may have been skipped.
+    if (IsCancelled()) return Cancelled();
+    const Hash blob = Hash::Of(made);
+    GALLEY_TRY(store.PutBlob(blob, made));
+    GALLEY_TRY(store.PutRecord(record, Pack(blob)));
+    const std::lock_guard lock(parts_mutex_);
+    parts_.emplace_back(name);
+    return made;
+  }
+
+  std::vector<Kind> TakeParts() { return std::move(parts_); }
 
  private:
+  const CookJob& job_;
   ByteSpan product_;
-  Platform platform_;
+  std::span<const CookInput> inputs_;
+  std::mutex parts_mutex_;
+  std::vector<Kind> parts_;
 };
 
 std::optional<Result<CookResult>> FindCook(const JobServices& services, const Hash& key) {
@@ -35,12 +68,29 @@ std::optional<Result<CookResult>> FindCook(const JobServices& services, const Ha
   return *result;
 }
 
-std::optional<Bytes> LoadProduct(const JobServices& services, CookJob& job) {
-  if (!job.product_is_source) return services.store.GetBlob(job.product);
-  if (!job.source_bytes.empty()) return std::move(job.source_bytes);
-  Result<HashedBytes> file = services.files.Read(job.source);
-  if (!file || file->hash != job.product) return std::nullopt;
+std::optional<Bytes> LoadProduct(const JobServices& services, const Hash& product, const VirtualPath& source,
+                                 bool is_source) {
+  if (!is_source) return services.store.GetBlob(product);
+  Result<HashedBytes> file = services.files.Read(source);
+  if (!file || file->hash != product) return std::nullopt;
   return std::move(file->bytes);
+}
+
+/// `products` gets the bytes of all but the first, which is the job's own.
+std::vector<CookInput> LoadInputs(const JobServices& services, const CookJob& job, ByteSpan own,
+                                  std::vector<Bytes>& products, CookJobOutput& output) {
+  std::vector<CookInput> inputs;
+  products.resize(job.inputs.size());
+  for (const PlannedInput& planned : job.inputs) {
+    Bytes& product = products[inputs.size()];
+    std::optional<Bytes> loaded =
+        inputs.empty() ? Bytes()
+                       : LoadProduct(services, planned.product, planned.source, planned.product_is_source);
+    if (!loaded) output.lost_inputs.push_back(planned.source);
+    product = std::move(loaded).value_or(Bytes());
+    inputs.push_back({planned.kind, inputs.empty() ? own : product, planned.slots});
+  }
+  return inputs;
 }
 
 Result<std::vector<ManifestSlice>> SlicesOf(const Registered<Cooker>& cooker, ByteSpan cooked) {
@@ -59,14 +109,20 @@ Result<std::vector<ManifestSlice>> SlicesOf(const Registered<Cooker>& cooker, By
 Result<CookResult> RunCooker(const JobServices& services, CookJob& job, const std::atomic<bool>& cancelled,
                              CookJobOutput& output) {
   const JobTimer timer;
-  const std::optional<Bytes> product = LoadProduct(services, job);
-  output.product_lost = !product;
-  if (!product)
+  const std::optional<Bytes> product =
+      job.source_bytes.empty() ? LoadProduct(services, job.product, job.source, job.product_is_source)
+                               : std::move(job.source_bytes);
+  std::vector<Bytes> products;
+  const std::vector<CookInput> inputs =
+      LoadInputs(services, job, product ? *product : ByteSpan(), products, output);
+  output.product_lost = !product || !output.lost_inputs.empty();
+  if (!product || output.product_lost)
     return Error{ErrorCode::kSystem, "its imported data keeps going missing from the store",
                  "check that the disk has room"};
-  ProductCookContext context(services, job, *product, cancelled);
+  ProductCookContext context(services, job, *product, inputs, cancelled);
   const Result<Bytes> cooked = context.Run([&] { return job.cooker->step->Cook(context); });
   output.time = timer.Elapsed();
+  output.parts = context.TakeParts();
   GALLEY_TRY(cooked);
 
   CookResult result{Hash::Of(*cooked), {cooked->size()}, context.TakeDiagnostics()};

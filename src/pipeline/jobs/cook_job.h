@@ -1,5 +1,6 @@
 #pragma once
 
+#include "pipeline/graph/product_reads.h"
 #include "pipeline/jobs/job_services.h"
 
 namespace galley {
@@ -14,6 +15,8 @@ struct CookJob {
   bool product_is_source = false;
   Bytes source_bytes;  ///< Saves reading a small source again. May be empty.
   Reuse reuse = Reuse::kAllowed;
+  WorkerLimits limits;
+  std::vector<PlannedInput> inputs;
 };
 
 struct CookJobOutput {
@@ -22,6 +25,8 @@ struct CookJobOutput {
   std::chrono::microseconds time{};
   bool product_lost =
       false;  ///< The store no longer has it, or the source has changed. Importing again mends it.
+  std::vector<VirtualPath> lost_inputs;  ///< The sources of those for which the same holds.
+  std::vector<Kind> parts;               ///< Those that were made.
 };
 
 /// Takes the result from the store or runs the cooker. Either way the cooked file is then in GameData.

@@ -101,6 +101,8 @@ Status CheckResult(const ImportResult& result) {
   if (drafts.size() == 1 && drafts[0].references.empty()) return {};
   std::set<std::pair<Kind, std::string_view>> names;
   for (const AssetDraft& draft : drafts) {
+    if (!std::ranges::is_sorted(draft.references, {}, &Reference::use))
+      return Invalid("its importer gave references out of the order of their uses");
     if (!names.emplace(draft.kind, draft.name).second)
       return Invalid("its importer gave " + Describe(draft.kind, draft.name) + " twice");
   }

@@ -63,12 +63,14 @@ void Serve(WorkerCall& call, Channel& channel, ImportContext& context, ScratchFo
   }
 }
 
-/// Serves the worker's calls until its import ends. Only time spent waiting for it counts against its limit.
+/// Serves the worker's calls until its import ends. Only time spent waiting for it, since it last made
+/// progress, counts against its limit.
 Status Converse(ChildProcess& process, const WorkerLimits& limits, ImportContext& context, ThreadPool& pool,
                 ScratchFolders& folders) {
   Channel& channel = process.GetChannel();
   Clock::duration waited{};
   bool started = false;
+  float progress = 0;
   while (!context.IsCancelled()) {
     if (waited > limits.time) {
       return Invalid(fmt::format("took more than {} s to import", limits.time.count()),
@@ -88,6 +90,10 @@ Status Converse(ChildProcess& process, const WorkerLimits& limits, ImportContext
       return Error{ErrorCode::kSystem, "the worker process sent a message that cannot be read",
                    std::string(kInstallHelp)};
     started = true;
+    if (call->progress > progress && call->progress <= 1) {
+      progress = call->progress;
+      waited = {};
+    }
     if (call->type == WorkerCall::Type::kFinished) return call->error ? Status(*call->error) : Status();
     Serve(*call, channel, context, folders);
   }
@@ -106,7 +112,8 @@ Status WorkerPool::Import(std::string_view importer, std::uint32_t version, cons
                                                    .version = version,
                                                    .settings = context.GetSettings(),
                                                    .extension = std::string(context.Extension()),
-                                                   .source = context.Source()}));
+                                                   .source = context.Source(),
+                                                   .threads = std::max(pool_.ThreadCount(), 1U)}));
   // After any failure the worker is let go: a parser that has choked may have left it in any state.
   GALLEY_TRY(Converse(*worker.process, limits, context, pool_, folders));
   const std::lock_guard lock(mutex_);

@@ -24,7 +24,8 @@ void PutLive(ManifestChanges& changes, const VirtualPath& source, const LiveVers
                                      .aliases = aliases,
                                      .dependencies = asset.dependencies,
                                      .slices = asset.cooked.slices,
-                                     .inputs = asset.inputs}));
+                                     .inputs = asset.inputs,
+                                     .on_demand_count = asset.on_demand_count}));
   }
 }
 

@@ -15,7 +15,7 @@ VirtualPath PathOf(std::string_view file) {
 bool SameAsset(const ManifestAsset& a, const ManifestAsset& b) {
   const auto plain = [](const ManifestAsset& x) {
     return std::tie(x.name, x.kind, x.source, x.source_fingerprint, x.importer_version, x.output, x.size,
-                    x.standing, x.inputs);
+                    x.standing, x.inputs, x.on_demand_count);
   };
   const auto same = [](auto x, auto y) { return std::equal(x.begin(), x.end(), y.begin(), y.end()); };
   return plain(a) == plain(b) && same(a.aliases, b.aliases) && same(a.dependencies, b.dependencies) &&

@@ -26,6 +26,7 @@ SourceRecord RecordFrom(std::vector<ManifestAsset> assets) {
     adopted.origin = asset.name.substr(prefix);
     adopted.cooked = {asset.output, asset.size, {}, {asset.slices.begin(), asset.slices.end()}};
     adopted.inputs = asset.inputs;
+    adopted.on_demand_count = asset.on_demand_count;
     adopted.dependencies.assign(asset.dependencies.begin(), asset.dependencies.end());
   }
   return record;

@@ -41,7 +41,8 @@ class Identifier {
   /// Call once for each path, then Finish.
   void Observe(const VirtualPath& path, const FileFacts& facts) {
     const bool wanted = facts.exists && !project_.config->Ignores(path);
-    const Registered<Importer>* importer = wanted ? project_.steps.ImporterFor(path.Extension()) : nullptr;
+    const Registered<Importer>* importer =
+        wanted ? project_.steps.ImporterFor(path, *project_.config) : nullptr;
     if (std::optional<Exports> exports = importer != nullptr ? importer->step->GetExports() : std::nullopt) {
       // Its neighbours cannot be looked up while the file table is being visited.
       undecided_.push_back({path, facts, importer, *std::move(exports)});

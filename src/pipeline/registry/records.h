@@ -13,7 +13,7 @@
 namespace galley {
 
 /// Part of every job key, and the registry's schema version.
-inline constexpr std::uint32_t kRecordVersion = 4;
+inline constexpr std::uint32_t kRecordVersion = 5;
 
 /// A file that an import asked for, whether or not it was there.
 struct RecordedRead {
@@ -21,6 +21,12 @@ struct RecordedRead {
   PathSearch search = PathSearch::kRelative;
   bool is_glob = false;
   Hash answer;  ///< Of all that the importer learned by asking.
+};
+
+/// Another source's asset whose product a cook read.
+struct ProductRead {
+  AssetId id;
+  Hash answer;
 };
 
 /// An ImportedAsset whose product is in the store, or is the source itself.
@@ -69,6 +75,7 @@ struct AssetRecord {
   JobRecipe job;
   CookResult cooked;
   std::vector<AssetId> dependencies;
+  std::uint32_t on_demand_count = 0;  ///< Of the last dependencies.
   InputsDigest inputs{};
 };
 
@@ -95,6 +102,7 @@ struct SourceRecord {
   Hash content;
   JobRecipe import_job;  ///< Its key is zero if the import failed.
   std::vector<RecordedRead> reads;
+  std::vector<ProductRead> product_reads;
   std::optional<Hash> links;  ///< What its references and names came to, if it got that far.
   std::vector<Diagnostic> diagnostics;
   CookHistory history;
@@ -125,7 +133,7 @@ void Fields(auto& visit, Is<JobRecipe> auto& job) {
 
 void Fields(auto& visit, Is<AssetRecord> auto& asset) {
   visit(asset.id, asset.kind, asset.origin, asset.variant, asset.serves, asset.reason, asset.product,
-        asset.job, asset.cooked, asset.dependencies, asset.inputs);
+        asset.job, asset.cooked, asset.dependencies, asset.on_demand_count, asset.inputs);
 }
 
 void Fields(auto& visit, Is<LiveVersion> auto& live) {
@@ -137,8 +145,8 @@ void Fields(auto& visit, Is<CookHistory> auto& history) {
 }
 
 void Fields(auto& visit, Is<SourceRecord> auto& record) {
-  visit(record.path, record.content, record.import_job, record.reads, record.links, record.diagnostics,
-        record.history, record.import, record.live);
+  visit(record.path, record.content, record.import_job, record.reads, record.product_reads, record.links,
+        record.diagnostics, record.history, record.import, record.live);
 }
 
 }  // namespace galley

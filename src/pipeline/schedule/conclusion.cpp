@@ -44,7 +44,8 @@ LiveVersion LiveVersionOf(const Attempt& attempt, const SourceLinks& links) {
   for (const std::string& alias : attempt.choices.aliases) live.aliases.push_back(AssetName::Of(alias));
   ApplyLinks(links, attempt.record.import, live.assets);
   const Hash sources =
-      HashOfPacked(attempt.record.content, attempt.record.reads, attempt.record.import_job.settings);
+      HashOfPacked(attempt.record.content, attempt.record.reads, attempt.record.import_job.settings,
+                   BytesOf(attempt.record.product_reads));
   for (AssetRecord& asset : live.assets)
     asset.inputs = InputsDigest{HashOfPacked(sources, asset.job.settings).Short()};
   return live;
@@ -135,7 +136,7 @@ Bytes Shown(const LiveVersion& live) {
   packer(live.name, live.aliases, live.content, live.importer_version);
   for (const AssetRecord& asset : live.assets)
     packer(asset.id, asset.origin, asset.cooked.output, asset.cooked.slices, asset.dependencies,
-           asset.inputs);
+           asset.on_demand_count, asset.inputs);
   return packer.Writer().Take();
 }
 
@@ -147,10 +148,15 @@ Conclusion Conclude(const ConclusionServices& services, SourceEntry& entry, cons
   Conclusion conclusion{attempt.record, !attempt.errors.empty(), attempt.machine_failed};
   std::vector<Diagnostic> late;
   if (!conclusion.failed) {
-    const SourceLinks links = LinkSource(services.project, entry, attempt.record, lookup);
+    // A source with no assets could not link before its cooks, so it must not seem to now.
+    const RecordLookup stored = [&](SourceEntry& other) {
+      return services.project.registry.GetRecord(other);
+    };
+    const SourceLinks links =
+        LinkSource(services.project, entry, attempt.record, attempt.assets.empty() ? stored : lookup);
     conclusion.record.links = links.Digest();
     late = links.diagnostics;
-    WarnOfUnusedSettings(services.project, entry, attempt, late);
+    if (!attempt.assets.empty()) WarnOfUnusedSettings(services.project, entry, attempt, late);
     Status written =
         links.HasError() ? Status() : WriteBuiltins(services, links.builtins, conclusion.builtins);
     if (!links.HasError() && written) written = KeepId(services, entry);
@@ -197,6 +203,12 @@ void Commit(Project& project, SourceEntry& entry, const Work& work, Conclusion& 
   PutLive(project.manifest_changes, work.path, record.live,
           conclusion.failed ? Standing::kLastGood : Standing::kCurrent);
 
+  for (const LiveVersion* version : {&before.live, &record.live}) {
+    for (const AssetRecord& asset : version->assets) {
+      if (project.graph.HasFollowers(ProductTopic(asset.id)))
+        conclusion.changed_topics.push_back(ProductTopic(asset.id));
+    }
+  }
   const Topic referrers = ReferenceTopic(work.path.Text());
   if (project.graph.HasFollowers(referrers) &&
       (before.path != record.path || Interface(before) != Interface(record)))

@@ -3,6 +3,7 @@
 //
 //   scheduler_queue.cpp   who is worked on, and how urgently
 //   scheduler_jobs.cpp    import, plan and cook
+//   scheduler_products.cpp  what cooks read of other sources
 //   scheduler_settle.cpp  verify, wait for references, and hand over for publishing
 //
 // Unless it says otherwise, a method needs the project's mutex held.
@@ -82,8 +83,16 @@ class Scheduler {
   void UpdateEdges(const Work& work, const SourceEntry& entry);
   void AnnounceSubAssets(const SourceEntry& entry, const SourceRecord& record, const Demand& demand);
   void Plan(Work& work, Lock& lock);
-  void StartCook(Work& work, std::size_t asset, ByteSize memory);
+  void StartCook(Work& work, std::size_t asset, ByteSize memory, std::span<const PlannedInput> inputs);
   void Cook(const std::shared_ptr<SharedCook>& cook);
+
+  // scheduler_products.cpp
+  bool AwaitProducts(Work& work);  ///< False if there is nothing to wait for.
+  void PlanOnceProductsAreIn(Work& work);
+  bool GatherInputs(Work& work,
+                    std::vector<std::vector<PlannedInput>>& inputs);  ///< False if it cannot link.
+  bool InputsHaveChanged(const Work& work);
+  void ImportAgain(std::span<const VirtualPath> sources, const Work& needer);
 
   // scheduler_settle.cpp
   void Verify(Work& work, Lock& lock);

@@ -139,6 +139,8 @@ void Scheduler::AnnounceSubAssets(const SourceEntry& entry, const SourceRecord& 
 
 void Scheduler::Plan(Work& work, Lock& lock) {
   Attempt& attempt = *work.attempt;
+  const bool reads_products = ReadsProducts(project_, attempt.record.import);
+  if (reads_products && AwaitProducts(work)) return;
   work.phase = Phase::kCooking;
   attempt.errors.clear();
   attempt.machine_failed = false;
@@ -147,7 +149,9 @@ void Scheduler::Plan(Work& work, Lock& lock) {
   auto planned =
       PlanAssets(project_, {work.path, attempt.id, attempt.record.import, attempt.chosen, attempt.choices});
   if (!planned) attempt.Fail(planned.GetError());
-  attempt.assets = planned ? *std::move(planned) : std::vector<AssetRecord>();
+  std::vector<std::vector<PlannedInput>> inputs;
+  const bool can_cook = planned && (!reads_products || GatherInputs(work, inputs));
+  attempt.assets = can_cook ? *std::move(planned) : std::vector<AssetRecord>();
 
   std::unordered_map<Hash, const CookResult*> live;
   for (const AssetRecord& asset : attempt.before.live.assets) live[asset.job.key] = &asset.cooked;
@@ -155,17 +159,21 @@ void Scheduler::Plan(Work& work, Lock& lock) {
   for (std::size_t index = 0; index < attempt.assets.size(); ++index) {
     AssetRecord& asset = attempt.assets[index];
     if (index > 0 && asset.variant.empty()) ++draft;
+    const std::span<const PlannedInput> reads =
+        reads_products ? inputs[draft] : std::span<const PlannedInput>();
+    if (!reads.empty()) asset.job.key = HashOfPacked(asset.job.key, DigestOf(reads));
     const auto same = live.find(asset.job.key);
     if (!work.forced && same != live.end() && project_.cooked_files.Has(same->second->output)) {
       asset.cooked = *same->second;
     } else {
-      StartCook(work, index, attempt.record.import.assets[draft].cook_memory);
+      StartCook(work, index, attempt.record.import.assets[draft].cook_memory, reads);
     }
   }
   if (attempt.cooks_left == 0) Verify(work, lock);
 }
 
-void Scheduler::StartCook(Work& work, std::size_t asset, ByteSize memory) {
+void Scheduler::StartCook(Work& work, std::size_t asset, ByteSize memory,
+                          std::span<const PlannedInput> inputs) {
   Attempt& attempt = *work.attempt;
   const AssetRecord& planned = attempt.assets[asset];
   std::shared_ptr<SharedCook>& cook = cooks_[planned.job.key];
@@ -182,7 +190,9 @@ void Scheduler::StartCook(Work& work, std::size_t asset, ByteSize memory) {
                  work.path,
                  is_source,
                  is_source ? std::exchange(attempt.source_bytes, {}) : Bytes(),
-                 work.forced ? Reuse::kForbidden : Reuse::kAllowed};
+                 work.forced ? Reuse::kForbidden : Reuse::kAllowed,
+                 project_.config->worker_limits,
+                 {inputs.begin(), inputs.end()}};
     cook->task = Submit(
         work.priority, [this, cook] { Cook(cook); }, memory);
   }
@@ -205,8 +215,10 @@ void Scheduler::Cook(const std::shared_ptr<SharedCook>& cook) {
     work->effort = std::max(work->effort, credited ? ResultOrigin::kStore : ResultOrigin::kJob);
     if (!std::exchange(credited, true)) {
       work->cook_jobs.emplace_back(cook->job.cooker->info.name);
+      work->cook_jobs.insert(work->cook_jobs.end(), output.parts.begin(), output.parts.end());
       work->job_time += output.time;
     }
+    ImportAgain(output.lost_inputs, *work);
     if (subscriber.plan_number != attempt->plan_number) continue;
     TakeCook(*attempt, subscriber.asset, output);
     if (--attempt->cooks_left == 0) Verify(*work, lock);

@@ -126,6 +126,7 @@ Work* Scheduler::PullIn(SourceEntry& target, const Work& needer) {
 void Scheduler::SettleWaiting(std::vector<VirtualPath> sources) {
   for (std::size_t next = 0; next < sources.size(); ++next) {
     Work* work = Find(sources[next]);
+    if (work != nullptr && work->phase == Phase::kAwaitingProducts) PlanOnceProductsAreIn(*work);
     if (work == nullptr || work->phase != Phase::kLinking) continue;
     for (const VirtualPath& path : ReadyGroup(*work)) {
       // Settling one can start another over. The rest then look again.
@@ -168,6 +169,8 @@ std::vector<VirtualPath> Scheduler::ReadyGroup(Work& work) {
     if (target == nullptr || target->phase == Phase::kQueued) target = PullIn(*entry, work);
     if (target == nullptr || !seen.insert(target).second) continue;
     if (target->phase != Phase::kLinking) {
+      // It may be waiting for this one, not knowing that the two form a cycle.
+      if (target->phase == Phase::kAwaitingProducts) PlanOnceProductsAreIn(*target);
       Raise(*target, work.priority);
       target->waiters.push_back(work.path);
       return {};
@@ -178,6 +181,10 @@ std::vector<VirtualPath> Scheduler::ReadyGroup(Work& work) {
 }
 
 void Scheduler::Settle(Work& work) {
+  if (InputsHaveChanged(work)) {
+    ++work.attempt->plan_number;
+    return PlanOnceProductsAreIn(work);
+  }
   SourceEntry& entry = *project_.registry.FindSource(work.path);
   const RecordLookup lookup = [&](SourceEntry& other) {
     const Work* unsettled = Find(*other.path);
@@ -196,6 +203,7 @@ void Scheduler::Settle(Work& work) {
     return;
   }
   Commit(project_, entry, work, conclusion);
+  if (!conclusion.record.product_reads.empty()) UpdateEdges(work, entry);
 
   const Demand demand = DemandOf(work);
   ++entry.unpublished;

@@ -15,6 +15,7 @@ enum class Phase : std::uint8_t {
   kQueued,
   kImporting,
   kAwaitingRequests,  ///< Imports that may ask something of it are still to come.
+  kAwaitingProducts,  ///< Sources whose products its cooks read have yet to settle.
   kCooking,
   kVerifying,  ///< Its inputs are being compared with what its jobs read.
   kLinking,    ///< Waiting for the sources that it refers to.

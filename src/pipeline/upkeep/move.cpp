@@ -31,6 +31,26 @@ Status CheckNoReaderIsLeftBehind(Project& project, const VirtualPath& from) {
   return outcome;
 }
 
+/// An alias only finds what is not found without it. `from` is all that moves.
+Status CheckPathsKeepTheirMeaning(Project& project, const MovedSource& move, const VirtualPath& from) {
+  const auto check = [&](const std::string& written, PathSearch search) -> Status {
+    const Result<ResolvedPath> before = ResolvePath(project.files, move.from, written, search);
+    const Result<ResolvedPath> after = ResolvePath(project.files, move.to, written, search);
+    if (!before || !after || before->path == after->path || before->path.IsWithin(from)) return {};
+    return Invalid(move.from.Text() + " uses " + before->path.Text() + ", and would use " +
+                       after->path.Text() + " instead",
+                   "rename the second of those first, or refer to the first by id");
+  };
+  const SourceRecord record = project.registry.GetRecord(*project.registry.FindSource(move.from));
+  for (const RecordedRead& read : record.reads) GALLEY_TRY(check(read.path, read.search));
+  for (const AssetDraft& draft : record.import.assets) {
+    for (const Reference& reference : draft.references) {
+      if (!reference.path.empty()) GALLEY_TRY(check(reference.path, reference.search));
+    }
+  }
+  return {};
+}
+
 Result<std::vector<MovedSource>> SourcesToMove(Project& project, const VirtualPath& from,
                                                const VirtualPath& to) {
   std::vector<MovedSource> moves;
@@ -45,8 +65,10 @@ Result<std::vector<MovedSource>> SourcesToMove(Project& project, const VirtualPa
   for (const MovedSource& move : moves) {
     if (const Status usable = CheckCanBeSource(project.steps, *project.config, move.to); !usable)
       return Within(move.to.Text(), usable.GetError());
-    if (project.steps.ImporterFor(move.to.Extension()) != project.steps.ImporterFor(move.from.Extension()))
+    if (project.steps.ImporterFor(move.to, *project.config) !=
+        project.steps.ImporterFor(move.from, *project.config))
       return Invalid("moving does not convert a file", "keep the extension ." + move.from.Extension());
+    GALLEY_TRY(CheckPathsKeepTheirMeaning(project, move, from));
     const SourceEntry& source = *project.registry.FindSource(move.from);
     if (copied.contains(source.claimed) && source.claimed == source.id)
       return Invalid(move.from.Text() + " has been copied with its sidecar",

@@ -1,6 +1,6 @@
 find_package(ZLIB REQUIRED)
 
-galley_layer(worker/blender USES platform kinds/mesh LIBRARIES fmt::fmt PkgConfig::zstd ZLIB::ZLIB)
+galley_layer(worker/blender USES platform steps kinds/mesh LIBRARIES fmt::fmt PkgConfig::zstd ZLIB::ZLIB)
 
 # The script is built into the worker.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS export.py)

@@ -7,16 +7,21 @@
 #include "base/try.h"
 #include "kinds/mesh/blender_step.h"
 #include "kinds/mesh/gltf/importer.h"
+#include "steps/forwarding_import.h"
 #include "worker/blender/run_blender.h"
 
 namespace galley {
 namespace {
 
 /// The source's context, but with the exported GLB for its source, and holding back the assets.
-class ExportContext final : public ImportContext {
+class ExportContext final : public ForwardingImport {
  public:
   ExportContext(ImportContext& outer, const blender::Export& exported, std::vector<ImportedAsset>& assets)
-      : outer_(outer), glb_(exported.glb), assets_(assets), settings_(outer.GetSettings()) {
+      : ForwardingImport(outer),
+        outer_(outer),
+        glb_(exported.glb),
+        assets_(assets),
+        settings_(outer.GetSettings()) {
     settings_.Set("scale", settings_.Get<double>("scale").value_or(1) * exported.unit);
   }
 
@@ -25,18 +30,6 @@ class ExportContext final : public ImportContext {
   void Add(ImportedAsset asset) override { assets_.push_back(std::move(asset)); }
 
   const Settings& GetSettings() const override { return settings_; }
-  void Warn(std::string message, std::string help) override {
-    outer_.Warn(std::move(message), std::move(help));
-  }
-  void Note(std::string message, std::string help) override {
-    outer_.Note(std::move(message), std::move(help));
-  }
-  void SetProgress(float fraction) override { outer_.SetProgress(fraction); }
-  void Log(std::string_view line) override { outer_.Log(line); }
-  bool IsCancelled() const override { return outer_.IsCancelled(); }
-  void ParallelFor(std::size_t count, const std::function<void(std::size_t)>& chunk) override {
-    outer_.ParallelFor(count, chunk);
-  }
   Result<ByteSpan> Read(std::string_view path, PathSearch search) override {
     return outer_.Read(path, search);
   }

@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <deque>
 
+#include "base/thread_pool.h"
 #include "base/try.h"
 #include "platform/process.h"
 #include "steps/guarded.h"
@@ -14,8 +15,7 @@ namespace {
 
 using Type = WorkerCall::Type;
 
-/// Forwards each call to the context in the parent. A worker has one thread, and is cancelled by being
-/// killed.
+/// Forwards each call to the context in the parent. A worker is cancelled by being killed.
 class RemoteContext final : public ImportContext {
  public:
   RemoteContext(Channel& channel, const WorkerJob& job) : channel_(channel), job_(job) {}
@@ -36,7 +36,9 @@ class RemoteContext final : public ImportContext {
   void Add(ImportedAsset asset) override { Send({.type = Type::kAdd, .asset = std::move(asset)}); }
 
   void ParallelFor(std::size_t count, const std::function<void(std::size_t)>& chunk) override {
-    for (std::size_t index = 0; index < count; ++index) chunk(index);
+    // Most jobs never need threads.
+    std::call_once(pool_made_, [&] { pool_ = std::make_unique<ThreadPool>(job_.threads - 1); });
+    pool_->ParallelFor(count, chunk);
   }
 
   Result<ByteSpan> Read(std::string_view path, PathSearch search) override {
@@ -52,7 +54,10 @@ class RemoteContext final : public ImportContext {
     return Invalid("its importer asked for a worker from within one");
   }
 
-  void Send(const WorkerCall& call) { channel_.Send(Pack(call)); }
+  void Send(const WorkerCall& call) {
+    const std::lock_guard lock(send_mutex_);
+    channel_.Send(Pack(call));
+  }
 
  private:
   Result<ByteSpan> Ask(const WorkerCall& call) {
@@ -67,6 +72,9 @@ class RemoteContext final : public ImportContext {
   Channel& channel_;
   const WorkerJob& job_;
   std::deque<Bytes> replies_;
+  std::mutex send_mutex_;
+  std::once_flag pool_made_;
+  std::unique_ptr<ThreadPool> pool_;
 };
 
 Status RunJob(const WorkerJob& job, RemoteContext& context,

@@ -6,6 +6,7 @@
 #include "formats/mesh_layout.h"
 #include "kinds/mesh/cook/recipe.h"
 #include "kinds/mesh/export/preview.h"
+#include "kinds/mesh/unwrap/lightmap_uvs.h"
 
 namespace galley::mesh {
 namespace {
@@ -16,7 +17,20 @@ class MeshCooker final : public Cooker {
     return {.name = std::string(kMeshKind),
             .version = 2,
             .libraries = "meshoptimizer " + std::to_string(MESHOPTIMIZER_VERSION),
-            .settings = MeshSettings::Specs()};
+            .settings = MeshSettings::Specs(),
+            .uses_requests = true};
+  }
+
+  Result<std::vector<CookPlan>> Plan(const PlanInput& input) const override {
+    CookPlan plan{.settings = input.chosen};
+    if (!input.chosen.Get<bool>(kLightmapUvs) &&
+        std::ranges::any_of(input.requests, [](const Settings& request) {
+          return request.Get<bool>(kLightmapUvs).value_or(false);
+        })) {
+      plan.settings.Set(kLightmapUvs, true);
+      plan.reason = "a level gives it a lightmap";
+    }
+    return std::vector{std::move(plan)};
   }
 
   Result<Bytes> Cook(CookContext& context) const override {

@@ -11,6 +11,7 @@
 #include "kinds/mesh/cook/quantize.h"
 #include "kinds/mesh/cook/tangents.h"
 #include "kinds/mesh/import/bake.h"
+#include "kinds/mesh/unwrap/lightmap_uvs.h"
 
 namespace galley::mesh {
 namespace {
@@ -19,6 +20,14 @@ namespace {
 void SortByMaterial(std::vector<Surface>& surfaces) {
   std::ranges::stable_sort(
       surfaces, {}, [](const Surface& surface) { return std::pair(surface.material_slot, surface.part); });
+}
+
+void AddLightmapUvs(CanonicalMesh& mesh, const MeshSettings& settings, JobContext& context) {
+  if (settings.Find(VertexSemantic::kUv1) == nullptr)
+    return context.Warn("it is lightmapped, and vertex_layout has no uv1", "add uv1? to vertex_layout");
+  if (EnsureLightmapUvs(mesh) == LightmapUvSource::kReplaced)
+    context.Warn("its second UV set overlaps or leaves the unit square, so it is replaced for lightmaps",
+                 "unwrap that set again, or remove it");
 }
 
 void CompleteSurface(Surface& surface, const MeshSettings& settings) {
@@ -84,6 +93,7 @@ void FinishSurface(PackedSurface& surface, const VertexLayout& layout, const Mes
 }  // namespace
 
 Result<Bytes> CookMesh(CanonicalMesh mesh, MeshSettings settings, JobContext& context) {
+  if (settings.has_lightmap_uvs) AddLightmapUvs(mesh, settings, context);
   std::erase_if(settings.attributes, [&](const WantedAttribute& wanted) {
     return wanted.is_optional && !HasAttribute(mesh, wanted.semantic);
   });

@@ -3,6 +3,7 @@
 #include "base/try.h"
 #include "formats/mesh_layout.h"
 #include "geometry/engine_space.h"
+#include "kinds/mesh/unwrap/lightmap_uvs.h"
 
 namespace galley::mesh {
 
@@ -17,6 +18,7 @@ std::vector<SettingSpec> MeshSettings::Specs() {
       {.name = "lod_ratio", .type = kNumber, .min = 0.05, .max = 0.9},
       {.name = "lod_error", .type = kNumber, .min = 0, .max = 1},
       {.name = "lock_borders", .type = kBool},
+      {.name = std::string(kLightmapUvs), .type = kBool},
       {.name = "meshlets", .type = kBool},
       {.name = "meshlet_vertices", .type = kInteger, .min = 3, .max = mesh_layout::kMaxMeshletVertices},
       {.name = "meshlet_triangles", .type = kInteger, .min = 4, .max = 512}};
@@ -39,6 +41,7 @@ Result<MeshSettings> MeshSettings::From(const Settings& chosen) {
   read_number("lod_ratio", settings.lods.ratio);
   read_number("lod_error", settings.lods.most_error);
   settings.lods.locks_borders = chosen.Get<bool>("lock_borders").value_or(false);
+  settings.has_lightmap_uvs = chosen.Get<bool>(kLightmapUvs).value_or(false);
   MeshletSettings meshlets;
   read_count("meshlet_vertices", meshlets.vertices);
   read_count("meshlet_triangles", meshlets.triangles);

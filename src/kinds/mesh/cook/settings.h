@@ -30,6 +30,7 @@ struct MeshSettings {
   Space space;
   LodSettings lods;
   std::optional<MeshletSettings> meshlets;
+  bool has_lightmap_uvs = false;
 
   static std::vector<SettingSpec> Specs();
   static Result<MeshSettings> From(const Settings& chosen);

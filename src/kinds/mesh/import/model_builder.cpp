@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "base/try.h"
+#include "codecs/srgb.h"
 #include "kinds/mesh/import/assemble.h"
 #include "kinds/mesh/import/rig_assets.h"
 #include "kinds/mesh/import/split.h"
@@ -61,15 +62,6 @@ void MeasureMorphs(const CanonicalMesh& mesh, std::span<CanonicalWeight> weights
         reach = std::max(reach, static_cast<float>(std::min(Length(Widen(delta)), 1e30)));
     }
   }
-}
-
-/// The fifth root is by Newton's method, since std::pow differs between machines.
-float SrgbToLinear(float encoded) {
-  if (encoded <= 0.04045F || encoded >= 1) return encoded >= 1 ? encoded : encoded / 12.92F;
-  const double base = (encoded + 0.055) / 1.055;
-  double root = 1;
-  for (int step = 0; step < 12; ++step) root = (4 * root + base * base / (root * root * root * root)) / 5;
-  return static_cast<float>(base * base * root);
 }
 
 void AddMesh(ImportContext& context, std::string name, const CanonicalMesh& mesh,

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "base/try.h"
 #include "kinds/mesh/import/rebind.h"
+#include "steps/forwarding_import.h"
 
 namespace galley::mesh {
 namespace {
@@ -21,23 +22,9 @@ struct ModelImporter {
 using ModelImporters = std::vector<ModelImporter>;
 
 /// The job as an importer sees it, keeping the assets back.
-class HeldImport : public ImportContext {
+class HeldImport : public ForwardingImport {
  public:
-  explicit HeldImport(ImportContext& job) : job_(job) {}
-
-  const Settings& GetSettings() const override { return job_.GetSettings(); }
-  void Warn(std::string message, std::string help) override {
-    job_.Warn(std::move(message), std::move(help));
-  }
-  void Note(std::string message, std::string help) override {
-    job_.Note(std::move(message), std::move(help));
-  }
-  void SetProgress(float fraction) override { job_.SetProgress(fraction); }
-  void Log(std::string_view line) override { job_.Log(line); }
-  bool IsCancelled() const override { return job_.IsCancelled(); }
-  void ParallelFor(std::size_t count, const std::function<void(std::size_t)>& chunk) override {
-    job_.ParallelFor(count, chunk);
-  }
+  explicit HeldImport(ImportContext& job) : ForwardingImport(job), job_(job) {}
 
   ByteSpan Source() const override { return job_.Source(); }
   std::string_view Extension() const override { return job_.Extension(); }

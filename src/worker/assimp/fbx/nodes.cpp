@@ -3,10 +3,15 @@
 #include <set>
 
 #include "base/try.h"
-#include "worker/assimp/fbx/euler.h"
+#include "geometry/euler.h"
 
 namespace galley::fbx {
 namespace {
+
+std::string_view AxesInOrder(std::int64_t order) {
+  constexpr std::array<std::string_view, 6> kOrders = {"xyz", "xzy", "yzx", "yxz", "zxy", "zyx"};
+  return kOrders[order > 0 && order < std::ssize(kOrders) ? static_cast<std::size_t>(order) : 0];
+}
 
 Vector Times(Vector a, Vector b) {
   return {a.x * b.x, a.y * b.y, a.z * b.z};
@@ -127,7 +132,7 @@ LocalTransform Evaluate(std::span<const Node> nodes, std::size_t index,
   const Node& node = nodes[index];
   const Pose pose = pose_of(index);
   const Quaternion rotation =
-      node.pre_rotation * FromEuler(pose.degrees, node.rotation_order) * node.post_rotation;
+      node.pre_rotation * FromEuler(pose.degrees, AxesInOrder(node.rotation_order)) * node.post_rotation;
   const Vector slide = node.scaling_pivot - node.rotation_pivot;
   const Vector origin = pose.translation + node.rotation_offset + node.rotation_pivot +
                         Turn(rotation).Direction(node.scaling_offset + slide - Times(pose.scale, slide)) -

@@ -3,39 +3,24 @@
 
 #include <set>
 
-#include "galley/asset_manager.h"
-#include "galley/builtin_kinds.h"
 #include "galley/clip_view.h"
 #include "galley/mesh_view.h"
-#include "support/disk.h"
-#include "support/results.h"
+#include "kinds/game/game_project.h"
 
 namespace galley::test {
 namespace {
 
-class Characters : public testing::Test {
+class Characters : public GameProject {
  protected:
   void SetUp() override {
     if (!Corpus()) GTEST_SKIP() << "needs the corpus";
   }
 
   Handle<MeshView> CookAndLoad(const std::filesystem::path& source) {
-    const std::string name = source.filename().string();
-    WriteBytes(folder / name, ReadBytes(Corpus().value_or("") / source));
-    const auto pipeline =
-        Ok(ImportCoordinator::Open({.project = folder.Path().string(), .quality = Quality::kFast}));
-    Ok(RegisterBuiltinKinds(*pipeline));
-    const AssetId id = Ok(pipeline->Enqueue(name, Priority::kNormal));
-    while (!pipeline->GetProgress().IsIdle()) {
-      pipeline->WaitForTick(std::chrono::milliseconds(10));
-      pipeline->Tick();
-    }
-    Ok(game.Mount((folder / "GameData/desktop").string()));
-    return Ok(game.Load<MeshView>(id));
+    CopyFromCorpus(source);
+    Cook();
+    return Load<MeshView>(source.filename().string());
   }
-
-  TempFolder folder;
-  AssetManager game;
 };
 
 std::set<std::string_view> PartsDrawn(const MeshView& mesh, std::uint32_t level,
@@ -67,7 +52,7 @@ TEST_F(Characters, TheKnightShowsWithOneSwordWhichHisHandSwings) {
   const SkeletonView skeleton = Ok(skeleton_handle.Get());
   const std::uint32_t hand = knight.Part(knight.FindPart("1H_Sword").value()).joint.value();
   EXPECT_EQ(skeleton.Joint(hand).name, "handslot.r");
-  const auto chop = Ok(game.Load<ClipView>(AID("Knight.glb#animation/1H_Melee_Attack_Chop")));
+  const auto chop = Ok(game->Load<ClipView>(AID("Knight.glb#animation/1H_Melee_Attack_Chop")));
   const auto height_at = [&](float time) {
     std::vector<JointTransform> pose(skeleton.JointCount());
     std::vector<Matrix3x4> model(pose.size());

@@ -1,9 +1,8 @@
-#include "worker/assimp/fbx/euler.h"
+#include "geometry/euler.h"
 
 #include <numbers>
-#include <string_view>
 
-namespace galley::fbx {
+namespace galley {
 namespace {
 
 Quaternion TurnAbout(Vector axis, double degrees) {
@@ -22,11 +21,9 @@ Quaternion TurnAbout(Vector axis, double degrees) {
 
 }  // namespace
 
-Quaternion FromEuler(Vector degrees, std::int64_t order) {
-  constexpr std::array<std::string_view, 6> kOrders = {"xyz", "xzy", "yzx", "yxz", "zxy", "zyx"};
+Quaternion FromEuler(Vector degrees, std::string_view order) {
   Quaternion rotation;
-  for (const char axis :
-       kOrders[order > 0 && order < std::ssize(kOrders) ? static_cast<std::size_t>(order) : 0]) {
+  for (const char axis : order) {
     rotation = (axis == 'x'   ? TurnAbout({1, 0, 0}, degrees.x)
                 : axis == 'y' ? TurnAbout({0, 1, 0}, degrees.y)
                               : TurnAbout({0, 0, 1}, degrees.z)) *
@@ -35,4 +32,4 @@ Quaternion FromEuler(Vector degrees, std::int64_t order) {
   return rotation;
 }
 
-}  // namespace galley::fbx
+}  // namespace galley

@@ -1,0 +1,152 @@
+#include "kinds/level/place.h"
+
+#include <charconv>
+#include <nlohmann/json.hpp>
+#include <random>
+
+#include "base/try.h"
+#include "cli/catalog.h"
+#include "kinds/level/builtin_meshes.h"
+#include "pipeline/files/spelling.h"
+#include "pipeline/new_source.h"
+#include "pipeline/writer_lock.h"
+
+namespace galley::cli {
+namespace {
+
+Result<std::array<double, 3>> ParsePosition(std::string_view text) {
+  std::array<double, 3> position{};
+  const char* at = text.data();
+  const char* end = at + text.size();
+  for (std::size_t i = 0; i < position.size(); ++i) {
+    while (at != end && (*at == ' ' || *at == '+')) ++at;
+    const auto [rest, error] = std::from_chars(at, end, position[i]);
+    const bool is_last = i + 1 == position.size();
+    if (error != std::errc() || !(std::abs(position[i]) <= 1e6) ||
+        (is_last ? rest != end : rest == end || *rest != ','))
+      return Invalid("--at takes three numbers of metres, up to a million, as in --at 1.5,0,-2");
+    at = is_last ? rest : rest + 1;
+  }
+  return position;
+}
+
+/// A version 4 UUID.
+ActorId NewActorId() {
+  std::random_device source;
+  ActorId id;
+  for (std::uint8_t& byte : id.bytes) byte = static_cast<std::uint8_t>(source());
+  id.bytes[6] = (id.bytes[6] & 0x0fU) | 0x40U;
+  id.bytes[8] = (id.bytes[8] & 0x3fU) | 0x80U;
+  return id;
+}
+
+bool IsLevelFile(const VirtualPath& path) {
+  return path.Extension() == "level" || path.Extension() == "prefab";
+}
+
+/// By name, or by a path at which there may be no file yet.
+Result<VirtualPath> FindLevel(const Catalog& catalog, const std::string& text) {
+  const Result<SourceEntry*> source = catalog.FindSource(text);
+  const std::optional<VirtualPath> path = source ? *(*source)->path : VirtualPath::Parse(Composed(text));
+  if (!path || !IsLevelFile(*path))
+    return Invalid(text + " is not a .level or .prefab of the project",
+                   "give its path from the project's folder");
+  const Project& project = catalog.GetProject();
+  GALLEY_TRY(CheckCanBeSource(project.steps, *project.config, *path));
+  GALLEY_TRY(CheckNoLinkAbove(*project.sources, *path));
+  if (const auto file = project.sources->Stat(project.files.OnDisk(*path), Links::kDoNotFollow);
+      file && file->type != FileType::kFile)
+    return Invalid(path->Text() + " is a link or a folder", "give the path of the level's own file");
+  return *path;
+}
+
+bool LeadsTo(const Project& project, const VirtualPath& from, const VirtualPath& to) {
+  std::vector<VirtualPath> reached = {from};
+  for (std::size_t next = 0; next < reached.size(); ++next) {
+    for (VirtualPath& target : project.graph.Targets(reached[next])) {
+      if (IsLevelFile(target) && std::ranges::count(reached, target) == 0)
+        reached.push_back(std::move(target));
+    }
+  }
+  return std::ranges::count(reached, to) > 0;
+}
+
+Status ChooseBody(const Catalog& catalog, const std::string& text, const VirtualPath& level,
+                  level::NewActor& actor) {
+  if (text.starts_with("builtin:")) {
+    actor.body = text;
+    actor.name = text.substr(text.find(':') + 1);
+    return level::IsBuiltinMesh(actor.name)
+               ? Status()
+               : NotFound("there is no mesh " + text, "the built-in ones are cube, sphere and plane");
+  }
+  GALLEY_ASSIGN(const ManifestAsset asset,
+                catalog.FindAsset(text.starts_with("asset:") ? text.substr(text.find(':') + 1) : text));
+  actor.is_prefab = asset.kind == LevelView::kKind;
+  if (!actor.is_prefab && asset.kind != mesh::kMeshKind)
+    return Invalid(std::string(asset.name).append(" is of the kind ").append(asset.kind),
+                   "place a mesh or a prefab");
+  if (actor.is_prefab &&
+      LeadsTo(catalog.GetProject(), VirtualPath::Trusted(std::string(asset.source)), level))
+    return Invalid(level.Text() + " would then contain itself", "place another prefab");
+  actor.body = "asset:" + asset.id.ToString();
+  const std::string_view name = asset.name.substr(asset.name.rfind('/') + 1);
+  actor.name = name.substr(0, name.rfind('.'));
+  return {};
+}
+
+class Place final : public Command {
+ public:
+  CommandSpec Spec() override {
+    return {
+        "place",
+        "Add one actor to a level, keeping the rest of the file as it is",
+        {{"LEVEL", "A .level or .prefab. It is made if it is not there", &level_, Argument::Need::kRequired},
+         {"ASSET", "A cooked mesh or prefab, or builtin:cube, builtin:sphere or builtin:plane", &asset_,
+          Argument::Need::kRequired},
+         {"--at", "X,Y,Z in metres, with Y up. Default: 0,0,0", &at_},
+         platform_.Spec()}};
+  }
+
+  Result<ExitCode> Run(const CommonOptions& common) override {
+    level::NewActor actor{NewActorId()};
+    GALLEY_ASSIGN(actor.position, ParsePosition(at_));
+    GALLEY_ASSIGN(const Catalog catalog, Catalog::Open(common, platform_));
+    GALLEY_ASSIGN(const VirtualPath path, FindLevel(catalog, level_));
+    if (const Status chosen = ChooseBody(catalog, asset_, path, actor); !chosen)
+      return Fail(common, "", chosen.GetError());
+
+    Project& project = catalog.GetProject();
+    GALLEY_ASSIGN(const auto turn, TakeTurnToEdit(project.root));
+    const VirtualPath on_disk = project.files.OnDisk(path);
+    const Result<FileContent> old = project.sources->Read(on_disk);
+    if (!old && old.GetError().code != ErrorCode::kNotFound) return old.GetError();
+    const Result<std::string> text = level::WithActor(old ? AsText(old->bytes) : "version = 1\n", actor);
+    if (!text) return Fail(common, path.Text(), text.GetError());
+    GALLEY_TRY(
+        project.sources->Write(on_disk, AsBytes(*text), old ? WriteMode::kReplace : WriteMode::kCreate));
+
+    if (common.json) {
+      PrintJson({{"level", path.Text()},
+                 {"actor", actor.id.ToString()},
+                 {actor.is_prefab ? "prefab" : "mesh", actor.body}});
+    } else {
+      PrintLine("placed " + actor.name + " in " + path.Text() + " as " + actor.id.ToString());
+    }
+    return ExitCode::kDone;
+  }
+
+ private:
+  std::string level_;
+  std::string asset_;
+  std::string at_ = "0,0,0";
+  PlatformOption platform_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> MakePlace() {
+  return std::make_unique<Place>();
+}
+
+}  // namespace galley::cli

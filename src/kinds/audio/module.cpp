@@ -1,0 +1,79 @@
+#include "kinds/audio/module.h"
+
+#include <nlohmann/json.hpp>
+
+#include "base/try.h"
+#include "kinds/audio/settings.h"
+#include "kinds/audio/wav_writer.h"
+#include "kinds/audio/waveform.h"
+
+namespace galley {
+namespace {
+
+/// A sound's canonical data is its file, undecoded.
+class AudioImporter final : public Importer {
+ public:
+  StepInfo Info() const override { return {.name = "sound"}; }
+
+  bool CanImport(std::string_view extension) const override {
+    constexpr std::array<std::string_view, 9> kExtensions = {"wav", "flac", "ogg",  "oga", "opus",
+                                                             "aif", "aiff", "aifc", "mp3"};
+    return std::ranges::count(kExtensions, extension) > 0;
+  }
+
+  Status Import(ImportContext& context) const override {
+    const std::string_view extension = context.Extension();
+    const std::uint64_t growth = extension == "wav" || extension.starts_with("aif") ? 8
+                                 : extension == "flac"                              ? 16
+                                                                                    : 64;
+    context.Add({.kind = Kind(kAudioKind),
+                 .product_is_source = true,
+                 .cook_memory = {context.Source().size() * growth}});
+    return {};
+  }
+};
+
+class AudioCooker final : public Cooker {
+ public:
+  StepInfo Info() const override { return audio::AudioStepInfo(); }
+  Result<Bytes> Cook(CookContext& context) const override { return context.RunInWorker(context.Product()); }
+  bool HasPreviews() const override { return true; }
+  Result<Bytes> MakePreview(ByteSpan cooked) const override { return audio::DrawWaveform(cooked); }
+};
+
+class AudioExporter final : public Exporter {
+ public:
+  Result<nlohmann::ordered_json> Describe(const CookedAsset& asset) const override {
+    using sound_layout::Count;
+    GALLEY_ASSIGN(const AudioDecoder decoder, AudioDecoder::Open(asset.bytes));
+    const AudioInfo& info = decoder.Info();
+    nlohmann::ordered_json keys = {{"codec", audio::NameOf(info.codec)},
+                                   {"sample_rate", info.sample_rate},
+                                   {"channels", info.channels},
+                                   {"frames", Count(info.end)},
+                                   {"loop", nullptr}};
+    if (info.loop) keys["loop"] = {{"start", Count(info.loop->start)}, {"end", Count(info.loop->end)}};
+    return keys;
+  }
+
+  Result<Bytes> Export(const CookedAsset& asset, const ExportOptions& options) const override {
+    if (options.extension == "png") return audio::DrawWaveform(asset.bytes);
+    if (options.extension != "wav")
+      return Unsupported("a sound cannot be exported as ." + options.extension,
+                         "use .wav, or .png for its waveform");
+    GALLEY_ASSIGN(AudioDecoder decoder, AudioDecoder::Open(asset.bytes));
+    if (decoder.Info().codec == AudioCodec::kPcm) return Bytes(asset.bytes.begin(), asset.bytes.end());
+    GALLEY_ASSIGN(const audio::Sound sound, audio::DecodeAll(decoder));
+    return audio::WritePcmWav(sound, 16);
+  }
+};
+
+}  // namespace
+
+KindModule MakeAudioModule() {
+  KindModule module{.cooker = std::make_unique<AudioCooker>(), .exporter = std::make_unique<AudioExporter>()};
+  module.importers.push_back(std::make_unique<AudioImporter>());
+  return module;
+}
+
+}  // namespace galley

@@ -1,0 +1,35 @@
+#include "kinds/audio/sound.h"
+
+#include <cmath>
+
+#include "base/try.h"
+
+namespace galley::audio {
+
+bool Sound::FitsSixteenBits() const {
+  return std::ranges::all_of(samples,
+                             [](float sample) { return sample * 32768 == std::floor(sample * 32768); });
+}
+
+Error TooLong() {
+  return Unsupported("the sound has more than " + std::to_string(kMostSamples) + " samples",
+                     "cut it into several");
+}
+
+Result<Sound> DecodeAll(AudioDecoder& decoder) {
+  constexpr std::size_t kFramesAtOnce = 16384;
+  const AudioInfo& info = decoder.Info();
+  if (sound_layout::Count(info.end) > kMostSamples / info.channels) return TooLong();
+  Sound sound{info.sample_rate, info.channels, {}, info.loop};
+  decoder.SetLooping(false);
+  // It grows as it is read, since a damaged file may claim any length.
+  while (decoder.Position() < info.end) {
+    const std::size_t before = sound.samples.size();
+    sound.samples.resize(before + kFramesAtOnce * info.channels);
+    GALLEY_ASSIGN(const std::size_t frames, decoder.Read(std::span(sound.samples).subspan(before)));
+    sound.samples.resize(before + frames * info.channels);
+  }
+  return sound;
+}
+
+}  // namespace galley::audio

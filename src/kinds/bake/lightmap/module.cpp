@@ -1,0 +1,137 @@
+#include "kinds/bake/module.h"
+
+#include <nlohmann/json.hpp>
+
+#include "formats/bake_layouts.h"
+#include "kinds/bake/lightmap/layout.h"
+#include "kinds/material/canonical.h"
+#include "kinds/texture/encode.h"
+#include "kinds/texture/export.h"
+#include "kinds/texture/image_file.h"
+#include "steps/json_file.h"
+#include "steps/setting_text.h"
+
+namespace galley {
+namespace {
+
+/// In the order of Quality.
+constexpr std::array<std::uint32_t, 3> kSamples = {32, 128, 512};
+
+Result<Bytes> TraceAndEncode(const bake::TraceJob& job, ByteSpan packed, TextureFormat format,
+                             Quality quality, CookContext& context) {
+  GALLEY_ASSIGN(const Bytes texels, context.RunInWorker(packed));
+  const Extent size{job.page_side, job.page_side};
+  const std::size_t page_bytes = size.Area() * sizeof(HalfPixel);
+  if (texels.size() != page_bytes * job.page_count)
+    return Error{ErrorCode::kSystem, "galley-worker gave a lightmap of another size",
+                 "install both from the same build"};
+  std::vector<HalfImage> pages;
+  pages.reserve(job.page_count);
+  for (std::size_t page = 0; page < job.page_count; ++page)
+    pages.push_back(HalfImage::CopyOf(ByteSpan(texels).subspan(page * page_bytes), size));
+  GALLEY_ASSIGN(CookedTexture cooked, EncodeTexture({.format = format,
+                                                     .width = size.width,
+                                                     .height = size.height,
+                                                     .usage = "hdr",
+                                                     .layers = job.page_count},
+                                                    pages, quality, context));
+  return std::move(cooked.ktx2);
+}
+
+std::vector<LightmapRegion> RegionsOf(const bake::Scene& scene, const bake::TraceJob& job) {
+  const auto share = [&](std::uint32_t texels) {
+    return static_cast<float>(texels) / static_cast<float>(job.page_side);
+  };
+  std::vector<LightmapRegion> regions;
+  for (std::size_t i = 0; const bake::TracedInstance& each : job.instances) {
+    const ActorId id = scene.instances[i++].id;
+    if (each.side > 0) regions.push_back({id, each.page, share(each.side), {share(each.x), share(each.y)}});
+  }
+  std::ranges::sort(regions, {}, &LightmapRegion::instance);
+  return regions;
+}
+
+class LightmapCooker final : public Cooker {
+ public:
+  StepInfo Info() const override { return bake::LightmapStepInfo(); }
+
+  Result<std::vector<CookPlan>> Plan(const PlanInput& input) const override {
+    Settings settings = input.chosen;
+    settings.values.emplace("quality", std::string(ToString(input.quality)));
+    return std::vector<CookPlan>{{.settings = std::move(settings)}};
+  }
+
+  Result<Bytes> Cook(CookContext& context) const override {
+    GALLEY_ASSIGN(bake::Scene scene, bake::Scene::Of(context));
+    GALLEY_ASSIGN(bake::TraceJob job, bake::LayOutLightmap(scene, context));
+    const Quality quality = ParseQuality(context.GetSettings().Get<std::string>("quality").value_or(""))
+                                .value_or(Quality::kNormal);
+    const auto samples = static_cast<std::uint32_t>(scene.recipe.Number("samples"));
+    job.samples = samples > 0 ? samples : kSamples[static_cast<std::size_t>(quality)];
+    job.bounces = static_cast<std::uint32_t>(scene.recipe.Number("bounces"));
+    if (job.lights.empty())
+      context.Warn("there is no baked light, so it is black", R"(add [[lights]] with type = "sky")");
+
+    // An edit to a prefab or a texture often leaves all of this as it was.
+    const TextureFormat format =
+        context.GetPlatform() == Platform::kDesktop ? TextureFormat::kBc6h : TextureFormat::kRgba16f;
+    const Bytes packed = Pack(job);
+    GALLEY_ASSIGN(const Bytes ktx2,
+                  context.RunPart("lightmap_trace", Pack(Hash::Of(packed), format, quality),
+                                  [&] { return TraceAndEncode(job, packed, format, quality, context); }));
+    ByteWriter file;
+    lightmap_layout::Header header;
+    file.Write(header);
+    header.regions = AppendTable(file, RegionsOf(scene, job));
+    file.AlignTo(16);
+    header.ktx2 = AppendTable(file, ktx2);
+    return FinishFile(file, header);
+  }
+};
+
+class LightmapExporter final : public Exporter {
+ public:
+  Result<nlohmann::ordered_json> Describe(const CookedAsset& asset) const override {
+    GALLEY_ASSIGN(const LightmapView lightmap, LightmapView::Open(asset.bytes));
+    const TextureView& texture = lightmap.Texture();
+    return nlohmann::ordered_json{{"format", InfoOf(texture.Format()).name},
+                                  {"width", texture.Width()},
+                                  {"height", texture.Height()},
+                                  {"layers", texture.LayerCount()},
+                                  {"regions", lightmap.RegionCount()}};
+  }
+
+  Result<Bytes> Export(const CookedAsset& asset, const ExportOptions& options) const override {
+    GALLEY_ASSIGN(const LightmapView lightmap, LightmapView::Open(asset.bytes));
+    if (options.extension != "json")
+      return ExportTexture(LoadAt<lightmap_layout::Header>(asset.bytes, 0).ktx2.In(asset.bytes),
+                           options.extension, options.mip);
+    GALLEY_ASSIGN(nlohmann::ordered_json json, Describe(asset));
+    json["regions"] = nlohmann::ordered_json::array();
+    for (std::uint32_t i = 0; i < lightmap.RegionCount(); ++i) {
+      const LightmapRegion region = lightmap.Region(i);
+      json["regions"].push_back({{"instance", region.instance.ToString()},
+                                 {"layer", region.layer},
+                                 {"scale", AsPrinted(region.scale)},
+                                 {"offset", AsPrinted(region.offset)}});
+    }
+    return AsJsonFile(json);
+  }
+};
+
+}  // namespace
+
+StepInfo bake::LightmapStepInfo() {
+  // Texels are the same in any space.
+  StepInfo info = BakeStepInfo(LightmapView::kKind);
+  info.libraries = "embree " GALLEY_EMBREE_VERSION ", " + ImageLibraryVersions();
+  info.settings = {{.name = "quality", .choices = {"fast", "normal", "best"}}};
+  info.input_kinds.insert(info.input_kinds.end(), {Kind(kMaterialKind), Kind(TextureView::kKind)});
+  return info;
+}
+
+KindModule MakeLightmapModule() {
+  return {.cooker = std::make_unique<LightmapCooker>(), .exporter = std::make_unique<LightmapExporter>()};
+}
+
+}  // namespace galley

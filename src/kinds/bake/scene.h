@@ -1,0 +1,50 @@
+// A level with its prefabs opened out, in canonical space.
+#pragma once
+
+#include <map>
+
+#include "galley/cooker.h"
+#include "geometry/box_tree.h"
+#include "kinds/level/canonical.h"
+#include "kinds/mesh/canonical.h"
+
+namespace galley::bake {
+
+struct Instance {
+  std::uint32_t actor = 0;  ///< Of the recipe's.
+  ActorId id;
+  Affine to_level;
+  std::size_t mesh = 0;
+  double lightmap_scale = 1;
+};
+
+struct SceneMesh {
+  mesh::CanonicalMesh canonical;
+  const CookInput* input = nullptr;
+};
+
+enum class Moving : std::uint8_t { kLeftOut, kKept };
+
+struct Scene {
+  level::BakeRecipe recipe;
+  std::vector<SceneMesh> meshes;
+  std::vector<Instance> instances;  ///< Depth first, in order of id. None is flat or of no size.
+  std::vector<LevelLight> lights;   ///< Those that are baked.
+
+  static Result<Scene> Of(const CookContext& context, Moving moving = Moving::kLeftOut);
+};
+
+/// A mesh's surfaces as one.
+struct Soup {
+  std::vector<Float3> positions;
+  std::vector<std::uint32_t> indices;
+  std::vector<std::uint32_t> surfaces;  ///< For each triangle.
+
+  /// With one vertex at each position.
+  static Soup Of(const mesh::CanonicalMesh& mesh);
+};
+
+/// What every bake's cooker has in common.
+StepInfo BakeStepInfo(std::string_view kind);
+
+}  // namespace galley::bake

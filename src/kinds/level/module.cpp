@@ -1,0 +1,108 @@
+#include "kinds/level/module.h"
+
+#include <nlohmann/json.hpp>
+
+#include "base/text.h"
+#include "geometry/engine_space.h"
+#include "kinds/config/to_json.h"
+#include "kinds/level/canonical.h"
+#include "kinds/level/importer.h"
+#include "kinds/skeleton/cooked.h"
+#include "steps/json_file.h"
+
+namespace galley {
+namespace {
+
+class LevelCooker final : public Cooker {
+ public:
+  StepInfo Info() const override {
+    return {.name = std::string(LevelView::kKind), .version = 1, .settings = SpaceSettingSpecs()};
+  }
+
+  Result<Bytes> Cook(CookContext& context) const override {
+    std::optional<level::CanonicalLevel> level = Unpack<level::CanonicalLevel>(context.Product());
+    if (!level) return Invalid("the imported level is damaged", "delete .galley and cook again");
+    level_layout::Header header{.bakes = level->bakes};
+    GALLEY_ASSIGN(header.space, ChosenSpace(context.GetSettings()));
+    const Affine axes = ToSpace(header.space);
+    ByteWriter file;
+    file.Write(header);
+    std::vector<level_layout::Actor> actors;
+    actors.reserve(level->actors.size());
+    for (const level::CanonicalActor& actor : level->actors)
+      actors.push_back({actor.id, AppendTable(file, Bytes(actor.name.begin(), actor.name.end())),
+                        WithAxes(actor.transform, axes), actor.mesh, actor.prefab,
+                        actor.is_static ? 1U : 0U});
+    for (LevelLight& light : level->lights) {
+      light.position = Narrow(axes.Point(Widen(light.position)));
+      light.direction = Narrow(axes.Direction(Widen(light.direction)));
+    }
+    header.actors = AppendTable(file, actors);
+    header.lights = AppendTable(file, level->lights);
+    header.properties = AppendTable(file, level->properties);
+    return FinishFile(file, header);
+  }
+};
+
+class LevelExporter final : public Exporter {
+ public:
+  using Json = nlohmann::ordered_json;
+
+  Result<Json> Describe(const CookedAsset& asset) const override {
+    constexpr std::array kBakes = {"navmesh", "bvh", "lightmap", "tiles"};
+    GALLEY_ASSIGN(const LevelView level, LevelView::Open(asset.bytes));
+    Json json = {{"actors", level.ActorCount()}, {"lights", level.LightCount()}};
+    for (std::size_t i = 0; i < kBakes.size(); ++i)
+      json[kBakes[i]] = IdIn(asset, level.BakeSlot(static_cast<LevelBake>(i)));
+    return json;
+  }
+
+  Result<Bytes> Export(const CookedAsset& asset, const ExportOptions& options) const override {
+    constexpr std::array kTypes = {"sun", "point", "sky"};
+    if (options.extension != "json")
+      return Unsupported("a level cannot be exported as ." + options.extension, "use .json");
+    GALLEY_ASSIGN(const LevelView level, LevelView::Open(asset.bytes));
+    GALLEY_ASSIGN(Json json, Describe(asset));
+    json["properties"] = ConfigToJson(level.Properties(), asset.slots);
+    json["actors"] = json["lights"] = Json::array();
+    for (std::uint32_t i = 0; i < level.ActorCount(); ++i) {
+      const Actor actor = level.ActorAt(i);
+      json["actors"].push_back({{"id", actor.id.ToString()},
+                                {"name", ValidUtf8(actor.name)},
+                                {"mesh", IdIn(asset, actor.mesh)},
+                                {"prefab", IdIn(asset, actor.prefab)},
+                                {"position", AsPrinted(actor.transform.translation)},
+                                {"rotation", AsPrinted(actor.transform.rotation)},
+                                {"scale", AsPrinted(actor.transform.scale)},
+                                {"static", actor.is_static},
+                                {"properties", ConfigToJson(actor.properties, asset.slots)}});
+    }
+    for (std::uint32_t i = 0; i < level.LightCount(); ++i) {
+      const LevelLight light = level.LightAt(i);
+      json["lights"].push_back({{"type", kTypes[static_cast<std::size_t>(light.type)]},
+                                {"color", AsPrinted(light.color)},
+                                {"intensity", AsPrinted(light.intensity)},
+                                {"position", AsPrinted(light.position)},
+                                {"direction", AsPrinted(light.direction)},
+                                {"radius", AsPrinted(light.radius)},
+                                {"range", AsPrinted(light.range)},
+                                {"baked", light.is_baked != 0}});
+    }
+    return AsJsonFile(json);
+  }
+
+ private:
+  static Json IdIn(const CookedAsset& asset, std::optional<std::uint32_t> slot) {
+    return slot && *slot < asset.slots.size() ? Json(asset.slots[*slot].ToString()) : Json();
+  }
+};
+
+}  // namespace
+
+KindModule MakeLevelModule() {
+  KindModule module{.cooker = std::make_unique<LevelCooker>(), .exporter = std::make_unique<LevelExporter>()};
+  module.importers.push_back(level::MakeImporter());
+  return module;
+}
+
+}  // namespace galley

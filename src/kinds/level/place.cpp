@@ -1,0 +1,67 @@
+#include "kinds/level/place.h"
+
+#include <fmt/format.h>
+
+#include <sstream>
+
+#include "base/text.h"
+#include "kinds/level/level_file.h"
+
+namespace galley::level {
+namespace {
+
+std::string AsTomlString(const std::string& text) {
+  std::ostringstream out;
+  out << toml::toml_formatter(toml::value<std::string>(text), toml::format_flags::allow_unicode_strings);
+  return out.str();
+}
+
+std::string LinesOf(const NewActor& actor, std::string_view end) {
+  std::string lines = fmt::format("[[actors]]{0}id = \"{1}\"{0}", end, actor.id.ToString());
+  if (!actor.name.empty()) lines += fmt::format("name = {}{}", AsTomlString(actor.name), end);
+  return lines + fmt::format("{1} = {2}{0}position = [{3}]{0}", end, actor.is_prefab ? "prefab" : "mesh",
+                             AsTomlString(actor.body), fmt::join(actor.position, ", "));
+}
+
+/// Where that line starts, or the comments that stand right above it.
+std::size_t StartOfEntry(std::string_view text, std::uint32_t line) {
+  std::size_t at = text.size() - WithoutBom(text).size();
+  std::size_t start = at;
+  for (std::uint32_t passed = 1; passed < line; ++passed) {
+    const bool is_comment =
+        text.substr(std::min(text.find_first_not_of(" \t", at), text.size())).starts_with('#');
+    at = text.find('\n', at) + 1;
+    if (!is_comment) start = at;
+  }
+  return start;
+}
+
+Result<std::size_t> CountActors(std::string_view text) {
+  GALLEY_ASSIGN(const toml::table root, ParseToml(text, kLevelFileVersion));
+  GALLEY_ASSIGN(const LevelFile file, ReadLevelFile(root));
+  return file.actors.size();
+}
+
+}  // namespace
+
+Result<std::string> WithActor(std::string_view text, const NewActor& actor) {
+  GALLEY_ASSIGN(const toml::table root, ParseToml(text, kLevelFileVersion));
+  GALLEY_ASSIGN(const LevelFile file, ReadLevelFile(root));
+  const std::string end = text.find("\r\n") != std::string_view::npos ? "\r\n" : "\n";
+  std::optional<std::uint32_t> next_line;
+  for (const FileActor& other : file.actors) {
+    if (other.canonical.id > actor.id) next_line = std::min(next_line.value_or(other.line), other.line);
+  }
+  std::string changed(text);
+  if (next_line) {
+    changed.insert(StartOfEntry(text, *next_line), LinesOf(actor, end) + end);
+  } else {
+    changed += (text.empty() ? "" : text.ends_with('\n') ? end : end + end) + LinesOf(actor, end);
+  }
+  const Result<std::size_t> count = CountActors(changed);
+  if (count && *count == file.actors.size() + 1) return changed;
+  return Invalid("an actor cannot be added to it as it is written",
+                 "start each actor with a line that says [[actors]]");
+}
+
+}  // namespace galley::level

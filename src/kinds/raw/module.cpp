@@ -1,0 +1,48 @@
+#include "kinds/raw/module.h"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "steps/product_cooker.h"
+
+namespace galley {
+namespace {
+
+constexpr std::string_view kRawKind = "raw";
+
+class RawImporter final : public Importer {
+ public:
+  StepInfo Info() const override { return {.name = std::string(kRawKind)}; }
+
+  bool CanImport(std::string_view extension) const override {
+    constexpr std::array<std::string_view, 6> kFonts = {"ttf", "otf", "ttc", "otc", "woff", "woff2"};
+    return std::ranges::count(kFonts, extension) > 0;
+  }
+
+  Status Import(ImportContext& context) const override {
+    context.Add(
+        {.kind = Kind(kRawKind), .product_is_source = true, .cook_memory = {2 * context.Source().size()}});
+    return {};
+  }
+};
+
+class RawExporter final : public Exporter {
+ public:
+  Result<nlohmann::ordered_json> Describe(const CookedAsset& /*asset*/) const override {
+    return nlohmann::ordered_json::object();
+  }
+  Result<Bytes> Export(const CookedAsset& asset, const ExportOptions& /*options*/) const override {
+    return Bytes(asset.bytes.begin(), asset.bytes.end());
+  }
+};
+
+}  // namespace
+
+KindModule MakeRawModule() {
+  KindModule module{.cooker = std::make_unique<ProductCooker>(kRawKind),
+                    .exporter = std::make_unique<RawExporter>()};
+  module.importers.push_back(std::make_unique<RawImporter>());
+  return module;
+}
+
+}  // namespace galley

@@ -1,0 +1,31 @@
+// Product edges: a cook that reads the canonical data of what its asset refers to. See
+// `StepInfo::input_kinds`. The caller holds the project's mutex.
+#pragma once
+
+#include "pipeline/graph/linker.h"
+
+namespace galley {
+
+/// A CookInput that has not been loaded.
+struct PlannedInput {
+  Kind kind;
+  Hash product;
+  std::vector<std::optional<std::size_t>> slots;
+  VirtualPath source;
+  bool product_is_source = false;
+};
+
+bool ReadsProducts(const Project& project, const ImportResult& import);
+
+/// For each of the record's drafts: itself and then what its cook reads, or nothing if that reads no other.
+/// Sets `record.product_reads`. `links` must have no error.
+std::vector<std::vector<PlannedInput>> PlanInputs(Project& project, const SourceEntry& entry,
+                                                  SourceRecord& record, const SourceLinks& links);
+
+/// Of all that a cook can learn from them.
+Hash DigestOf(std::span<const PlannedInput> inputs);
+
+/// What to call the first asset that is no longer as it was read. Nothing if all are.
+std::optional<std::string> FindChangedProduct(Project& project, std::span<const ProductRead> reads);
+
+}  // namespace galley

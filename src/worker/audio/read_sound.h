@@ -1,0 +1,18 @@
+#pragma once
+
+#include "kinds/audio/sound.h"
+
+namespace galley::audio {
+
+struct SourceSound {
+  Sound sound;                          ///< With at least one frame. Its loop is as the file has it.
+  std::optional<AudioCodec> ogg_codec;  ///< If the file could be played as it is.
+  bool is_lossy = false;
+};
+
+/// The format is told from the content. A file that is cut short is an error.
+Result<SourceSound> ReadSound(ByteSpan file);
+
+Result<Sound> ReadFlac(ByteSpan file);
+
+}  // namespace galley::audio
