@@ -1,13 +1,13 @@
 #include "kinds/material/exporter.h"
 
 #include <array>
-#include <charconv>
 #include <nlohmann/json.hpp>
 
 #include "base/text.h"
 #include "base/try.h"
 #include "galley/material_view.h"
 #include "kinds/material/spellings.h"
+#include "steps/json_file.h"
 
 namespace galley {
 namespace {
@@ -19,29 +19,14 @@ const char* Spelling(const std::array<const char*, 3>& spellings, Enum value) {
   return spellings.at(static_cast<std::size_t>(value));
 }
 
-/// Prints 0.8 where a plain widening would print 0.800000011920929.
-Json Number(float value) {
-  std::array<char, 32> text{};
-  const char* end = std::to_chars(text.data(), text.data() + text.size(), value).ptr;
-  double widened = 0;
-  std::from_chars(text.data(), end, widened);
-  return widened;
-}
-
-Json Numbers(std::span<const float> values) {
-  Json list = Json::array();
-  for (const float value : values) list.push_back(Number(value));
-  return list;
-}
-
 Json DescribeTexture(const MaterialTexture& texture, std::span<const AssetId> slots) {
   Json json;
   json["id"] =
       texture.reference_slot < slots.size() ? Json(slots[texture.reference_slot].ToString()) : Json();
   json["uv_set"] = texture.uv_set;
-  json["offset"] = Numbers(texture.transform.offset);
-  json["scale"] = Numbers(texture.transform.scale);
-  json["rotation"] = Number(texture.transform.rotation);
+  json["offset"] = AsPrinted(texture.transform.offset);
+  json["scale"] = AsPrinted(texture.transform.scale);
+  json["rotation"] = AsPrinted(texture.transform.rotation);
   json["wrap_u"] = Spelling(kWraps, texture.sampler.wrap_u);
   json["wrap_v"] = Spelling(kWraps, texture.sampler.wrap_v);
   json["mag_filter"] = Spelling(kFilters, texture.sampler.mag_filter);
@@ -53,8 +38,8 @@ Json DescribeTexture(const MaterialTexture& texture, std::span<const AssetId> sl
 Json DescribeParameter(const MaterialParameter& parameter) {
   if (parameter.type == ParameterType::kText) return ValidUtf8(parameter.text);
   if (parameter.type == ParameterType::kFlag) return parameter.numbers[0] != 0;
-  return parameter.count == 1 ? Number(parameter.numbers[0])
-                              : Numbers(std::span(parameter.numbers).first(parameter.count));
+  return parameter.count == 1 ? Json(AsPrinted(parameter.numbers[0]))
+                              : Json(AsPrinted(std::span(parameter.numbers).first(parameter.count)));
 }
 
 class MaterialExporter final : public Exporter {
@@ -63,14 +48,14 @@ class MaterialExporter final : public Exporter {
     GALLEY_ASSIGN(const MaterialView material, MaterialView::Open(asset.bytes));
     const MaterialFactors factors = material.Factors();
     Json json;
-    json["base_color"] = Numbers(factors.base_color);
-    json["metallic"] = Number(factors.metallic);
-    json["roughness"] = Number(factors.roughness);
-    json["emissive"] = Numbers(factors.emissive);
-    json["normal_scale"] = Number(factors.normal_scale);
-    json["occlusion_strength"] = Number(factors.occlusion_strength);
+    json["base_color"] = AsPrinted(factors.base_color);
+    json["metallic"] = AsPrinted(factors.metallic);
+    json["roughness"] = AsPrinted(factors.roughness);
+    json["emissive"] = AsPrinted(factors.emissive);
+    json["normal_scale"] = AsPrinted(factors.normal_scale);
+    json["occlusion_strength"] = AsPrinted(factors.occlusion_strength);
     json["alpha_mode"] = Spelling(kAlphaModes, material.GetAlphaMode());
-    json["alpha_cutoff"] = Number(factors.alpha_cutoff);
+    json["alpha_cutoff"] = AsPrinted(factors.alpha_cutoff);
     json["double_sided"] = material.IsDoubleSided();
     json["unlit"] = material.IsUnlit();
     json["textures"] = Json::object();
