@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(galley VERSION 0.1.0 DESCRIPTION "An asset pipeline for custom game engines" LANGUAGES C CXX)
 
 option(GALLEY_BUILD_TESTS "Build the tests, benchmarks and examples" ${PROJECT_IS_TOP_LEVEL})
+option(GALLEY_VULKAN "Build galley::vulkan and galley-view" ${PROJECT_IS_TOP_LEVEL})
 option(GALLEY_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 set(GALLEY_SANITIZERS "" CACHE STRING "Sanitizers to build with, as for -fsanitize=")
 

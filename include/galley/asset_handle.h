@@ -1,4 +1,5 @@
-// What a game holds an asset by. Every method is safe on any thread, and allocates only to return text.
+// What a game holds an asset by. Every method is safe on any thread, and allocates only to return text or
+// bytes.
 #pragma once
 
 #include <memory>
@@ -58,6 +59,10 @@ class AssetHandle {
   /// Why it is stale, failed or skipped, or why its last update failed. The message names the asset.
   std::optional<Error> GetError() const;
 
+  /// While its source fails to cook, and this is the last good version: the error, as `galley watch` prints
+  /// it.
+  std::optional<std::string> CookError() const;
+
   AssetId Id() const;
   std::string Name() const;
   WeakHandle Weak() const { return weak_; }
@@ -94,6 +99,9 @@ class AssetHandle {
 
   /// From the manifest, so it is known before the asset is. Nothing beyond the coarsest level.
   std::optional<SliceInfo> Detail(DetailLevel level) const;
+
+  /// What else the manifest says of it. For a shader, a VariantList.
+  Bytes Summary() const;
 
   /// Each also gives a skipped asset another try. A level above zero makes a handle from Load a streaming
   /// one.

@@ -53,7 +53,8 @@ class CookContext : public JobContext {
   virtual ByteSpan Product() const = 0;
   virtual Platform GetPlatform() const = 0;
 
-  /// The asset itself, then each that `StepInfo::input_kinds` reaches, once. Empty if it has no references.
+  /// The asset itself, then each that `StepInfo::input_kinds` reaches, once. Empty if it refers to none of
+  /// those kinds.
   virtual std::span<const CookInput> Inputs() const { return {}; }
 
   /// A piece of the job that the store keeps by itself, and that counts as a job called `name`. `make` runs
@@ -87,6 +88,9 @@ class Cooker {
   /// For a kind that streams: where its levels of detail end in the cooked bytes, coarsest first. At most
   /// kMaxSlices, and the last ends with the bytes. Its view then opens on SlicedBytes.
   virtual std::vector<SliceInfo> Slices(ByteSpan /*cooked*/) const { return {}; }
+
+  /// A few bytes that the manifest carries, so that a game has them before the asset: `AssetHandle::Summary`.
+  virtual Bytes Summarize(ByteSpan /*cooked*/) const { return {}; }
 
   /// What a reference gets when its target is missing. With none, the asset that makes the reference fails.
   virtual std::optional<Placeholder> MakePlaceholder(const Settings& /*request*/) const {

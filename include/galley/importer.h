@@ -84,6 +84,9 @@ class ImportContext : public JobContext {
     return Error{ErrorCode::kUnsupported, "this importer cannot have a folder here"};
   }
 
+  /// Of the importer's Tool, if it has one.
+  virtual std::string_view ToolVersion() const { return {}; }
+
   /// Adds an asset to the result. Every source has exactly one main asset.
   virtual void Add(ImportedAsset asset) = 0;
 
@@ -99,9 +102,11 @@ class ImportContext : public JobContext {
 /// An installed program that an importer runs. Its version joins the key of each import, and without it they
 /// fail.
 struct Tool {
-  std::string name;      ///< As its answer to `--version` starts.
-  std::string program;   ///< Looked for on PATH.
-  std::string variable;  ///< An environment variable that names it instead.
+  std::string name;
+  std::string program;       ///< Looked for on PATH.
+  std::string variable;      ///< An environment variable that names it instead.
+  std::string version_mark;  ///< Its version is the first line of `--version` that has this.
+  std::string alternative;   ///< What someone who cannot install it may do instead.
 };
 
 /// What artists export a working file as. It is skipped, with a note, while one of the same name is beside
@@ -110,6 +115,16 @@ struct Exports {
   std::vector<std::string> extensions;
   std::string setting;  ///< If true, the working file is cooked all the same.
 };
+
+/// A file that sources read, and that is none itself.
+struct Include {
+  std::string note;  ///< Unless empty, it might have been meant as a source, and people are told this.
+  std::string help;
+};
+
+/// Asked of a file with no sidecar, when an importer's sources share extensions with what they include.
+using IncludeTest = std::optional<Include> (*)(std::string_view file_name, ByteSpan content,
+                                               const Settings& settings);
 
 /// Stateless: one object serves every thread.
 class Importer {
@@ -121,8 +136,9 @@ class Importer {
   /// `extension` is in lower case, without the dot. The first registered importer that accepts it wins.
   virtual bool CanImport(std::string_view extension) const = 0;
 
-  virtual std::optional<Tool> GetTool() const { return std::nullopt; }
+  virtual std::optional<Tool> GetTool(const Settings& /*settings*/) const { return std::nullopt; }
   virtual std::optional<Exports> GetExports() const { return std::nullopt; }
+  virtual IncludeTest GetIncludeTest() const { return nullptr; }
 
   virtual Status Import(ImportContext& context) const = 0;
 };

@@ -83,6 +83,11 @@ class MaterialView {
   MaterialTexture Texture(std::uint32_t index) const;
   std::optional<MaterialTexture> FindTexture(std::string_view role) const;
 
+  /// The shaders that a `.material` names, and keywords for their `ShaderView::Find`.
+  std::uint32_t ShaderCount() const;
+  std::uint32_t ShaderSlot(std::uint32_t index) const { return TextureCount() + index; }
+  std::string_view Keywords() const;
+
   std::uint32_t ParameterCount() const;
 
   /// `index` must be below `ParameterCount()`. They are in order of name.

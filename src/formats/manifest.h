@@ -29,6 +29,8 @@ struct ManifestAsset {
   std::span<const ManifestSlice> slices;
   InputsDigest inputs{};
   std::uint32_t on_demand_count = 0;
+  ByteSpan summary;
+  std::string_view failure;
 
   /// How many of the first dependencies are loaded with it.
   std::size_t LoadedCount() const { return dependencies.size() - on_demand_count; }
@@ -68,6 +70,7 @@ class ManifestView {
   std::span<const AssetName> aliases_;
   std::span<const AssetId> dependencies_;
   std::span<const AssetId> removals_;
+  std::span<const ManifestNote> notes_;
   std::string_view text_;
 };
 

@@ -7,7 +7,8 @@
 //   AssetName[alias_count]        the runs that rows point to
 //   AssetId[dependency_count]     the runs that rows point to, each in slot order
 //   AssetId[removal_count]        sorted; only in an overlay
-//   char[text_size]               UTF-8, with no terminators
+//   ManifestNote[note_count]      what few rows have
+//   char[text_size]               UTF-8 with no terminators, and summaries
 //
 // It holds no time or counter, so equal projects give equal bytes.
 #pragma once
@@ -34,7 +35,7 @@ struct ManifestHeader {
   std::uint32_t removal_count = 0;
   std::uint32_t text_size = 0;
   std::uint32_t slice_count = 0;
-  std::uint32_t unused = 0;
+  std::uint32_t note_count = 0;
 };
 static_assert(sizeof(ManifestHeader) == 72);
 
@@ -79,9 +80,15 @@ struct ManifestRow {
   std::uint32_t importer_version = 0;
   Standing standing = Standing::kCurrent;
   std::uint32_t on_demand_count = 0;  ///< How many of the last dependencies are not loaded with it.
-  std::uint32_t unused = 0;
+  std::uint32_t note = 0;             ///< Counted from 1. Zero for none.
 };
 static_assert(sizeof(ManifestRow) == 128);
+
+struct ManifestNote {
+  ManifestRun summary;  ///< In a format of the asset's kind.
+  ManifestRun failure;  ///< Of a last good version: why its source no longer cooks.
+};
+static_assert(sizeof(ManifestNote) == 16);
 
 struct ManifestName {
   AssetName name;

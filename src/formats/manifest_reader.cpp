@@ -41,6 +41,7 @@ Result<ManifestView> ManifestView::Open(ByteSpan bytes) {
   view.aliases_ = reader.TakeTable<AssetName>(view.header_.alias_count);
   view.dependencies_ = reader.TakeTable<AssetId>(view.header_.dependency_count);
   view.removals_ = reader.TakeTable<AssetId>(view.header_.removal_count);
+  view.notes_ = reader.TakeTable<ManifestNote>(view.header_.note_count);
   view.text_ = AsText(reader.Take(view.header_.text_size));
   if (reader.Failed()) return Damaged("cut short");
   if (Hash::Of(bytes.subspan(kManifestChecksumEnd)) != view.header_.checksum)
@@ -50,18 +51,23 @@ Result<ManifestView> ManifestView::Open(ByteSpan bytes) {
     return Fits(row.name, view.text_.size()) && Fits(row.kind, view.text_.size()) &&
            Fits(row.source, view.text_.size()) && Fits(row.aliases, view.aliases_.size()) &&
            Fits(row.dependencies, view.dependencies_.size()) && row.standing <= Standing::kRetained &&
-           row.on_demand_count <= row.dependencies.count && Fits(row.slices, view.slices_.size()) &&
+           row.note <= view.notes_.size() && row.on_demand_count <= row.dependencies.count &&
+           Fits(row.slices, view.slices_.size()) &&
            AreSoundSlices(view.slices_.subspan(row.slices.first, row.slices.count), {row.size});
   });
   const bool names_fit = std::all_of(view.names_.begin(), view.names_.end(),
                                      [&](const ManifestName& name) { return name.row < view.rows_.size(); });
-  if (!rows_fit || !names_fit) return Damaged("damaged: an entry points outside it");
+  const bool notes_fit = std::ranges::all_of(view.notes_, [&](const ManifestNote& note) {
+    return Fits(note.summary, view.text_.size()) && Fits(note.failure, view.text_.size());
+  });
+  if (!rows_fit || !names_fit || !notes_fit) return Damaged("damaged: an entry points outside it");
   return view;
 }
 
 ManifestAsset ManifestView::At(std::size_t row) const {
   const ManifestRow& found = rows_[row];
   const auto text = [&](ManifestRun run) { return text_.substr(run.first, run.count); };
+  const ManifestNote note = found.note > 0 ? notes_[found.note - 1] : ManifestNote();
   return {.id = found.id,
           .name = text(found.name),
           .kind = text(found.kind),
@@ -75,7 +81,9 @@ ManifestAsset ManifestView::At(std::size_t row) const {
           .dependencies = dependencies_.subspan(found.dependencies.first, found.dependencies.count),
           .slices = slices_.subspan(found.slices.first, found.slices.count),
           .inputs = found.inputs,
-          .on_demand_count = found.on_demand_count};
+          .on_demand_count = found.on_demand_count,
+          .summary = AsBytes(text(note.summary)),
+          .failure = text(note.failure)};
 }
 
 std::optional<ManifestAsset> ManifestView::Find(AssetId id) const {

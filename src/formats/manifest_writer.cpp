@@ -25,6 +25,7 @@ struct Tables {
   std::vector<ManifestSlice> slices;
   std::vector<AssetName> aliases;
   std::vector<AssetId> dependencies;
+  std::vector<ManifestNote> notes;
   std::string text;
   std::map<std::string_view, ManifestRun> kinds;
 
@@ -53,6 +54,9 @@ struct Tables {
                     .importer_version = asset.importer_version,
                     .standing = asset.standing,
                     .on_demand_count = asset.on_demand_count});
+    if (asset.summary.empty() && asset.failure.empty()) return;
+    notes.push_back({AppendRun(text, AsText(asset.summary)), AppendRun(text, asset.failure)});
+    rows.back().note = CountOf(notes);
   }
 
   // A last good version can share its name with a current asset. The current one comes first, and is found.
@@ -82,10 +86,11 @@ Bytes WriteManifest(std::vector<ManifestAsset> assets, std::vector<AssetId> remo
                         .dependency_count = CountOf(tables.dependencies),
                         .removal_count = CountOf(removals),
                         .text_size = CountOf(tables.text),
-                        .slice_count = CountOf(tables.slices)};
+                        .slice_count = CountOf(tables.slices),
+                        .note_count = CountOf(tables.notes)};
   const std::array parts = {BytesOf(tables.rows),    BytesOf(tables.names),        BytesOf(tables.slices),
                             BytesOf(tables.aliases), BytesOf(tables.dependencies), BytesOf(removals),
-                            AsBytes(tables.text)};
+                            BytesOf(tables.notes),   AsBytes(tables.text)};
   std::size_t size = sizeof(header);
   for (const ByteSpan part : parts) size += part.size();
   ByteWriter writer;

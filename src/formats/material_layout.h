@@ -18,11 +18,13 @@ struct Header {
   AlphaMode alpha_mode = AlphaMode::kOpaque;
   std::uint8_t double_sided = 0;
   std::uint8_t unlit = 0;
-  std::uint8_t reserved = 0;
+  std::uint8_t shader_count = 0;  ///< Their reference slots follow the textures'.
   std::uint32_t textures_offset = 0;
   std::uint32_t texture_count = 0;
   std::uint32_t parameters_offset = 0;
   std::uint32_t parameter_count = 0;
+  std::uint32_t keywords_offset = 0;
+  std::uint32_t keywords_size = 0;
 };
 
 struct Texture {
@@ -47,6 +49,6 @@ struct Parameter {
 };
 
 static_assert(sizeof(MaterialFactors) == 48 && sizeof(UvTransform) == 20 && sizeof(TextureSampler) == 5);
-static_assert(sizeof(Header) == 80 && sizeof(Texture) == 40 && sizeof(Parameter) == 36);
+static_assert(sizeof(Header) == 88 && sizeof(Texture) == 40 && sizeof(Parameter) == 36);
 
 }  // namespace galley::material_layout

@@ -51,7 +51,7 @@ bool IsSound(ByteSpan file) {
     if (texture.reference_slot >= header.texture_count || texture.uv_set > 1) return false;
     if (!IsSound(texture.sampler)) return false;
   }
-  return ParametersAreSound(file);
+  return InBounds(header.keywords_offset, header.keywords_size, file.size()) && ParametersAreSound(file);
 }
 
 }  // namespace
@@ -95,6 +95,14 @@ std::optional<MaterialTexture> MaterialView::FindTexture(std::string_view role) 
     if (texture.role == role) return texture;
   }
   return std::nullopt;
+}
+
+std::uint32_t MaterialView::ShaderCount() const {
+  return HeaderOf(bytes_).shader_count;
+}
+
+std::string_view MaterialView::Keywords() const {
+  return AsText(bytes_.subspan(HeaderOf(bytes_).keywords_offset, HeaderOf(bytes_).keywords_size));
 }
 
 std::uint32_t MaterialView::ParameterCount() const {

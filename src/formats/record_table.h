@@ -23,6 +23,15 @@ struct RecordTable {
   }
   ByteSpan In(ByteSpan file) const { return file.subspan(offset, std::size_t{count} * sizeof(Record)); }
 
+  /// Whether it fits in `file`, and `test` is true of each record.
+  bool AllAre(ByteSpan file, const auto& test) const {
+    if (!FitsIn(file)) return false;
+    for (std::uint32_t index = 0; index < count; ++index) {
+      if (!test(At(file, index))) return false;
+    }
+    return true;
+  }
+
   /// The index of the first for which `is_before` is false. Those for which it is true come first.
   std::uint32_t LowerBound(ByteSpan file, const auto& is_before) const {
     std::uint32_t low = 0;
@@ -43,6 +52,10 @@ RecordTable<Record> AppendTable(ByteWriter& file, const std::vector<Record>& rec
   file.Append(BytesOf(records));
   file.AlignTo(4);
   return {offset, static_cast<std::uint32_t>(records.size())};
+}
+
+inline ByteTable AppendText(ByteWriter& file, std::string_view text) {
+  return AppendTable(file, Bytes(text.begin(), text.end()));
 }
 
 inline Error DamagedFile(std::string_view what) {

@@ -58,9 +58,10 @@ ByteSize RoomForHeaders() {
 }
 
 ByteSize RoomFor(const ManifestAsset& asset) {
-  return {sizeof(ManifestRow) + (1 + asset.aliases.size()) * sizeof(ManifestName) +
-          asset.aliases.size_bytes() + asset.dependencies.size_bytes() + asset.slices.size_bytes() +
-          asset.name.size() + asset.kind.size() + asset.source.size()};
+  return {sizeof(ManifestRow) + sizeof(ManifestNote) + asset.summary.size() +
+          (1 + asset.aliases.size()) * sizeof(ManifestName) + asset.aliases.size_bytes() +
+          asset.dependencies.size_bytes() + asset.slices.size_bytes() + asset.name.size() +
+          asset.kind.size() + asset.source.size()};
 }
 
 ByteSize RoomFor(const StoredContent& content) {

@@ -183,6 +183,7 @@ Result<SourceEntry*> Intake::FindSource(std::string_view text) {
   GALLEY_TRY(CheckCanBeSource(project_.steps, *project_.config, *path));
   if (const auto working = project_.working_files.find(*path); working != project_.working_files.end()) {
     if (const std::optional<Diagnostic>& note = working->second) return NotFound(note->message, note->help);
+    return NotFound("is an include, and no asset itself", "name a source that includes it");
   }
   return NotFound("is not a file of the project");
 }

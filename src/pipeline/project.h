@@ -73,7 +73,7 @@ struct Project : ProjectSetup {
   std::map<VirtualPath, VirtualPath> id_rivals;  ///< For a source whose sidecar has the same id as another's.
   std::set<VirtualPath>
       stray_followers;  ///< Every source with `follows_stray_sidecar`, and some that had it.
-  /// Each file whose importer has `Exports`, with a note while it is skipped.
+  /// Each file that its importer may skip, with any note on why it does.
   std::map<VirtualPath, std::optional<Diagnostic>> working_files;
   ManifestChanges manifest_changes;
   bool manifest_needs_sync = false;  ///< It does not show what the registry says was published.

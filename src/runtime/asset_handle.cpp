@@ -56,6 +56,21 @@ std::optional<Error> AssetHandle::GetError() const {
   });
 }
 
+std::optional<std::string> AssetHandle::CookError() const {
+  return Ask(core_, weak_, std::optional<std::string>(), [](Engine& engine, const Ticket& ticket) {
+    const std::optional<ListedAsset> listed = engine.graph.Mounted().Find(ticket.slot->id);
+    const bool has_failed = listed && listed->asset.standing == Standing::kLastGood;
+    return has_failed ? std::optional(std::string(listed->asset.failure)) : std::nullopt;
+  });
+}
+
+Bytes AssetHandle::Summary() const {
+  return Ask(core_, weak_, Bytes(), [](Engine& engine, const Ticket& ticket) {
+    const std::optional<ListedAsset> listed = engine.graph.Mounted().Find(ticket.slot->id);
+    return listed ? Bytes(listed->asset.summary.begin(), listed->asset.summary.end()) : Bytes();
+  });
+}
+
 AssetId AssetHandle::Id() const {
   return Ask(core_, weak_, AssetId{},
              [](Engine& /*engine*/, const Ticket& ticket) { return ticket.slot->id; });

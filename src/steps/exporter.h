@@ -39,6 +39,7 @@ struct ExportOptions {
   std::string extension;  ///< In lower case, without the dot.
   std::uint32_t mip = 0;
   std::uint32_t lod = 0;
+  std::string variant;  ///< As "K=V,K=V".
 };
 
 class Exporter {

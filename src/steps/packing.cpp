@@ -17,6 +17,8 @@ void VisitValue(Unpacker& unpacker, SettingValue& value) {
       return unpacker(value.emplace<2>());
     case 3:
       return unpacker(value.emplace<3>());
+    case 4:
+      return unpacker(value.emplace<4>());
     default:
       return unpacker.Reader().Fail();
   }

@@ -39,7 +39,14 @@ std::optional<Quality> ParseQuality(std::string_view text) {
 
 std::string ToString(const SettingValue& value) {
   if (const auto* text = std::get_if<std::string>(&value)) return Quoted(*text);
-  return std::visit([](const auto& plain) { return fmt::format("{}", plain); }, value);
+  if (const auto* list = std::get_if<TextList>(&value)) {
+    std::string items;
+    for (const std::string& item : *list) items += (items.empty() ? "" : ", ") + Quoted(item);
+    return '[' + items + ']';
+  }
+  if (const auto* flag = std::get_if<bool>(&value)) return fmt::format("{}", *flag);
+  const auto* integer = std::get_if<std::int64_t>(&value);
+  return integer != nullptr ? fmt::format("{}", *integer) : fmt::format("{}", std::get<double>(value));
 }
 
 std::string Quoted(std::string_view text) {

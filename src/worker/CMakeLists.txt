@@ -1,5 +1,5 @@
 set(layers "")
-foreach(folder assimp audio blender draco exr host lightmap)
+foreach(folder assimp audio blender draco exr host lightmap shader)
   add_subdirectory(${folder})
   list(APPEND layers galley_worker_${folder})
 endforeach()

@@ -2,6 +2,7 @@
 
 #include "kinds/audio/settings.h"
 #include "kinds/bake/lightmap/trace_job.h"
+#include "kinds/shader/settings.h"
 #include "worker/assimp/assimp_importer.h"
 #include "worker/audio/cook_sound.h"
 #include "worker/blender/blender_importer.h"
@@ -10,6 +11,7 @@
 #include "worker/host/serve.h"
 #include "worker/host/task.h"
 #include "worker/lightmap/trace.h"
+#include "worker/shader/task.h"
 
 int main(int argc, char** argv) {
   const std::array importers = {
@@ -18,6 +20,7 @@ int main(int argc, char** argv) {
       galley::MakeDracoImporter(),
       galley::MakeExrImporter(),
       galley::MakeWorkerTask(galley::audio::AudioStepInfo(), galley::audio::CookSound),
-      galley::MakeWorkerTask(galley::bake::LightmapStepInfo(), galley::bake::TraceLightmap)};
+      galley::MakeWorkerTask(galley::bake::LightmapStepInfo(), galley::bake::TraceLightmap),
+      galley::MakeWorkerTask(galley::shader::CookerInfo(), galley::shader::RunShaderTask)};
   return galley::ServeImports(argc, argv, importers);
 }

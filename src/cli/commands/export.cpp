@@ -41,10 +41,12 @@ class Export final : public Command {
             {{"ASSET", "An id, a name, or a source's path", &asset_, Argument::Need::kRequired},
              {"-o,--output",
               "A .png, .exr, .dds or .ktx2 for a texture; .glb for a mesh; .wav for a sound; .obj for a "
-              "navmesh or BVH; .json for other kinds",
+              "navmesh or BVH; .spv, .metal or .dxil for a shader; .json for other kinds",
               &output_, Argument::Need::kRequired},
              {"--mip", "Which mip level. Default: 0, the largest", &mip_},
              {"--lod", "Which level of detail. Default: 0, the finest", &lod_},
+             {"--variant", "Which variant of a shader, as K=V,K=V. Default: the first value of each keyword",
+              &variant_},
              platform_.Spec()}};
   }
 
@@ -57,8 +59,8 @@ class Export final : public Command {
     const Result<Bytes> cooked = catalog.ReadCooked(*asset);
     if (!cooked) return Fail(common, asset->name, cooked.GetError());
     const CatalogLibrary library(catalog);
-    const Result<Bytes> file =
-        exporter->Export({*cooked, asset->dependencies, &library}, {ExtensionOf(output_), mip_, lod_});
+    const Result<Bytes> file = exporter->Export({*cooked, asset->dependencies, &library},
+                                                {ExtensionOf(output_), mip_, lod_, variant_});
     if (!file) return Within(std::string(asset->name), file.GetError());
     GALLEY_TRY(WriteOutput(DiskPath(output_), *file, catalog.GetProject().root / asset->source));
 
@@ -75,6 +77,7 @@ class Export final : public Command {
   std::string output_;
   unsigned mip_ = 0;
   unsigned lod_ = 0;
+  std::string variant_;
   PlatformOption platform_;
 };
 

@@ -11,7 +11,9 @@
 #include "kinds/level/module.h"
 #include "kinds/material/module.h"
 #include "kinds/mesh/module.h"
+#include "kinds/pipeline/module.h"
 #include "kinds/raw/module.h"
+#include "kinds/shader/module.h"
 #include "kinds/skeleton/module.h"
 #include "kinds/texture/module.h"
 
@@ -19,10 +21,10 @@ namespace galley {
 
 std::vector<KindModule> MakeBuiltinModules() {
   std::vector<KindModule> modules;
-  for (const auto make :
-       {MakeTextureModule, MakeEnvironmentModule, MakeAtlasModule, MakeMaterialModule, MakeSkeletonModule,
-        MakeAnimationModule, MakeMeshModule, MakeAudioModule, MakeConfigModule, MakeRawModule,
-        MakeLevelModule, MakeNavMeshModule, MakeBvhModule, MakeLightmapModule, MakeTileGridModule})
+  for (const auto make : {MakeTextureModule, MakeEnvironmentModule, MakeAtlasModule, MakeMaterialModule,
+                          MakeSkeletonModule, MakeAnimationModule, MakeMeshModule, MakeAudioModule,
+                          MakeConfigModule, MakeRawModule, MakeLevelModule, MakeNavMeshModule, MakeBvhModule,
+                          MakeLightmapModule, MakeTileGridModule, MakeShaderModule, MakePipelineModule})
     modules.push_back(make());
   return modules;
 }

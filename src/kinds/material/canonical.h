@@ -51,6 +51,9 @@ struct CanonicalMaterial {
   bool unlit = false;
   std::vector<TextureBinding> textures;  ///< Each samples the reference in the slot of the same index.
   std::vector<CanonicalParameter> parameters;
+  std::uint8_t shader_count = 0;  ///< Their reference slots follow the textures'.
+  std::string keywords;           ///< As "FOG=1,LIGHTS=4".
+  std::uint32_t keywords_line = 0;
 };
 
 /// How the texture must be cooked for `binding`, going by its role and the material's alpha mode.
@@ -66,7 +69,7 @@ void Fields(auto& visit, Is<TextureBinding> auto& binding) {
 
 void Fields(auto& visit, Is<CanonicalMaterial> auto& material) {
   visit(material.factors, material.alpha_mode, material.double_sided, material.unlit, material.textures,
-        material.parameters);
+        material.parameters, material.shader_count, material.keywords, material.keywords_line);
 }
 
 }  // namespace galley

@@ -68,6 +68,10 @@ class MaterialExporter final : public Exporter {
       const MaterialParameter parameter = material.Parameter(i);
       json["parameters"][ValidUtf8(parameter.name)] = DescribeParameter(parameter);
     }
+    if (material.ShaderCount() == 0) return json;
+    for (std::uint32_t i = 0; i < material.ShaderCount() && material.ShaderSlot(i) < asset.slots.size(); ++i)
+      json["shaders"].push_back(asset.slots[material.ShaderSlot(i)].ToString());
+    json["keywords"] = ValidUtf8(material.Keywords());
     return json;
   }
 

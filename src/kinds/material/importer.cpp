@@ -9,6 +9,8 @@
 #include "base/try.h"
 #include "kinds/material/canonical.h"
 #include "kinds/material/spellings.h"
+#include "kinds/shader/stage.h"
+#include "kinds/shader/users.h"
 #include "kinds/texture/canonical.h"
 #include "steps/toml_values.h"
 
@@ -121,16 +123,39 @@ Status ReadParameters(const toml::table& table, const std::string& prefix,
   return {};
 }
 
+/// One shader, or one for each of several stages.
+Status ReadShaders(const toml::table& root, CanonicalMaterial& material, std::vector<Reference>& references) {
+  GALLEY_ASSIGN(const toml::table* keywords, TableAt(root, "keywords"));
+  GALLEY_ASSIGN(material.keywords, shader::ReadSelector(*keywords, shader::Values::kOne));
+  if (!keywords->empty()) material.keywords_line = keywords->source().begin.line;
+  std::vector<const toml::node*> nodes;
+  if (const toml::array* several = root["shader"].as_array()) {
+    for (const toml::node& node : *several) nodes.push_back(&node);
+  } else if (root.contains("shader")) {
+    nodes.push_back(root.get("shader"));
+  }
+  if (nodes.empty() && !keywords->empty())
+    return ErrorAt(*keywords, "there are keywords, and no shader",
+                   R"(above every table, add shader = "path/to/a.frag")");
+  if (nodes.size() > shader::kStageNames.size())
+    return ErrorAt(*nodes.back(), "there are more shaders than stages");
+  for (const toml::node* node : nodes) {
+    GALLEY_ASSIGN(references.emplace_back(), shader::ReadShaderReference(*node, {material.keywords}));
+  }
+  material.shader_count = static_cast<std::uint8_t>(nodes.size());
+  return {};
+}
+
 class MaterialImporter final : public Importer {
  public:
-  StepInfo Info() const override { return {.name = "material_file", .version = 1, .uses_requests = true}; }
+  StepInfo Info() const override { return {.name = "material_file", .version = 2, .uses_requests = true}; }
   bool CanImport(std::string_view extension) const override { return extension == "material"; }
 
   Status Import(ImportContext& context) const override {
     GALLEY_ASSIGN(const toml::table root, ParseToml(AsText(context.Source()), kMaterialFileVersion));
     GALLEY_TRY(CheckKeys(root, {"version", "base_color", "emissive", "metallic", "roughness", "normal_scale",
                                 "occlusion_strength", "alpha_mode", "alpha_cutoff", "double_sided", "unlit",
-                                "textures", "parameters"}));
+                                "textures", "parameters", "shader", "keywords"}));
     GALLEY_ASSIGN(const toml::table* textures, TableAt(root, "textures"));
     GALLEY_ASSIGN(const toml::table* parameters, TableAt(root, "parameters"));
     CanonicalMaterial material;
@@ -145,6 +170,7 @@ class MaterialImporter final : public Importer {
       GALLEY_ASSIGN(Reference reference, ReadTexture(*textures, role.str(), material));
       references.push_back(std::move(reference));
     }
+    GALLEY_TRY(ReadShaders(root, material, references));
     context.Add(
         {.kind = Kind(kMaterialKind), .product = Pack(material), .references = std::move(references)});
     return {};

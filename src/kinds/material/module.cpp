@@ -7,6 +7,8 @@
 #include "kinds/material/canonical.h"
 #include "kinds/material/exporter.h"
 #include "kinds/material/importer.h"
+#include "kinds/shader/selection.h"
+#include "kinds/shader/users.h"
 
 namespace galley {
 namespace {
@@ -39,26 +41,44 @@ Bytes WriteMaterial(CanonicalMaterial material) {
     std::copy_n(parameter.numbers.begin(), record.count, record.numbers.begin());
     writer.Write(record);
   }
+  const std::uint32_t keywords_offset = add_text(material.keywords);
   writer.Append(AsBytes(text));
   writer.Overwrite(0, layout::Header{.file_size = narrow(writer.Size()),
                                      .factors = material.factors,
                                      .alpha_mode = material.alpha_mode,
                                      .double_sided = material.double_sided,
                                      .unlit = material.unlit,
+                                     .shader_count = material.shader_count,
                                      .textures_offset = sizeof(layout::Header),
                                      .texture_count = narrow(material.textures.size()),
                                      .parameters_offset = narrow(parameters_offset),
-                                     .parameter_count = narrow(material.parameters.size())});
+                                     .parameter_count = narrow(material.parameters.size()),
+                                     .keywords_offset = keywords_offset,
+                                     .keywords_size = narrow(material.keywords.size())});
   return writer.Take();
+}
+
+Status CheckKeywords(const CanonicalMaterial& material, const CookContext& context) {
+  GALLEY_ASSIGN(const auto shaders,
+                shader::ReadShaderInputs(context, material.textures.size(), material.shader_count));
+  std::vector<VariantTable> tables;
+  for (const shader::CanonicalShader& each : shaders) tables.emplace_back(each.variants);
+  const auto variants = shader::ExpandSelector(material.keywords, tables);
+  if (variants) return {};
+  return Error{ErrorCode::kInvalid, variants.GetError().message, variants.GetError().help,
+               material.keywords_line};
 }
 
 class MaterialCooker final : public Cooker {
  public:
-  StepInfo Info() const override { return {.name = std::string(kMaterialKind), .version = 2}; }
+  StepInfo Info() const override {
+    return {.name = std::string(kMaterialKind), .version = 3, .input_kinds = {Kind(ShaderView::kKind)}};
+  }
 
   Result<Bytes> Cook(CookContext& context) const override {
     const auto material = Unpack<CanonicalMaterial>(context.Product());
     if (!material) return Invalid("the imported material is damaged", "delete .galley and cook again");
+    if (!material->keywords.empty()) GALLEY_TRY(CheckKeywords(*material, context));
     Bytes cooked = WriteMaterial(*material);
     GALLEY_TRY(MaterialView::Open(cooked));
     return cooked;

@@ -12,7 +12,7 @@ class BlenderProxy final : public Importer {
  public:
   StepInfo Info() const override { return BlenderStepInfo(); }
   bool CanImport(std::string_view extension) const override { return extension == "blend"; }
-  std::optional<Tool> GetTool() const override { return BlenderTool(); }
+  std::optional<Tool> GetTool(const Settings& /*settings*/) const override { return BlenderTool(); }
   std::optional<Exports> GetExports() const override {
     return Exports{{"glb", "gltf", "fbx", "obj", "dae", "ply", "stl"}, std::string(kCookBesideExport)};
   }
@@ -33,7 +33,7 @@ StepInfo BlenderStepInfo() {
 }
 
 Tool BlenderTool() {
-  return {"Blender", "blender", "GALLEY_BLENDER"};
+  return {"Blender", "blender", "GALLEY_BLENDER", "Blender ", "export the file in another format"};
 }
 
 std::unique_ptr<Importer> MakeBlenderProxy() {

@@ -16,7 +16,8 @@ class RawImporter final : public Importer {
 
   bool CanImport(std::string_view extension) const override {
     constexpr std::array<std::string_view, 6> kFonts = {"ttf", "otf", "ttc", "otc", "woff", "woff2"};
-    return std::ranges::count(kFonts, extension) > 0;
+    // The other is a Vulkan pipeline cache that the game has saved.
+    return std::ranges::count(kFonts, extension) > 0 || extension == "vkcache";
   }
 
   Status Import(ImportContext& context) const override {

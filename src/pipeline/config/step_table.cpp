@@ -23,6 +23,16 @@ Result<SettingValue> AcceptText(const SettingSpec& spec, const SettingValue& val
                  fmt::format("it takes \"{}\"", fmt::join(spec.choices, "\", \"")));
 }
 
+/// One string is a list of one.
+Result<SettingValue> AcceptList(const SettingSpec& spec, const SettingValue& value) {
+  const auto* text = std::get_if<std::string>(&value);
+  const auto* list = std::get_if<TextList>(&value);
+  if (text == nullptr && list == nullptr) return Invalid(spec.name + " must be a list of strings in quotes");
+  TextList items = list != nullptr ? *list : TextList{*text};
+  for (const std::string& item : items) GALLEY_TRY(AcceptText(spec, item));
+  return SettingValue(std::move(items));
+}
+
 Result<SettingValue> AcceptNumber(const SettingSpec& spec, const SettingValue& value) {
   const auto* integer = std::get_if<std::int64_t>(&value);
   const auto* real = std::get_if<double>(&value);
@@ -39,6 +49,7 @@ Result<SettingValue> AcceptNumber(const SettingSpec& spec, const SettingValue& v
 /// The value as the step gets it: a whole number becomes a real one where that is the setting's type.
 Result<SettingValue> Accept(const SettingSpec& spec, const SettingValue& value) {
   if (spec.type == SettingType::kText) return AcceptText(spec, value);
+  if (spec.type == SettingType::kTextList) return AcceptList(spec, value);
   if (spec.type != SettingType::kBool) return AcceptNumber(spec, value);
   if (std::holds_alternative<bool>(value)) return value;
   return Invalid(spec.name + " must be true or false, without quotes");

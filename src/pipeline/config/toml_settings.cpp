@@ -13,7 +13,13 @@ Result<SettingValue> ValueOf(std::string_view name, const toml::node& node) {
   if (const auto* integer = node.as_integer()) return SettingValue(integer->get());
   if (const auto* number = node.as_floating_point()) return SettingValue(number->get());
   if (const auto* text = node.as_string()) return SettingValue(text->get());
-  return ErrorAt(node, fmt::format("{} must be a string, a number, true or false", name));
+  if (const auto* array = node.as_array();
+      array && (array->empty() || array->is_homogeneous<std::string>())) {
+    TextList list;
+    for (const toml::node& item : *array) list.push_back(item.as_string()->get());
+    return SettingValue(std::move(list));
+  }
+  return ErrorAt(node, fmt::format("{} must be a string, a number, true, false, or a list of strings", name));
 }
 
 /// Each key within a table is a setting of its own, as "table.key".

@@ -25,6 +25,14 @@ bool StepsAreCurrent(Project& project, SourceEntry& entry) {
   return true;
 }
 
+/// `settings` are those of galley.toml.
+std::optional<Tool> ToolOf(const Project& project, const SourceEntry& entry, Settings settings) {
+  if (entry.importer == nullptr) return std::nullopt;
+  if (!entry.choices.empty()) ApplyEntries(entry.Choices().settings, project.platform, settings);
+  return entry.importer->step->GetTool(
+      settings.values.empty() ? settings : SettingsForStep(settings, entry.importer->info));
+}
+
 }  // namespace
 
 Basis StepsBasis(const Project& project) {
@@ -34,13 +42,13 @@ Basis StepsBasis(const Project& project) {
 Hash RecipeDigest(const Project& project, const SourceEntry& entry) {
   const ProjectConfig& config = *project.config;
   const auto rival = project.id_rivals.find(*entry.path);
+  Settings settings = config.SettingsFor(*entry.path, project.platform);
   const Hash digest = HashOfPacked(
-      entry.path->Text(), entry.id, entry.choices, config.SettingsFor(*entry.path, project.platform),
-      project.quality,
+      entry.path->Text(), entry.id, entry.choices, settings, project.quality,
       entry.importer != nullptr ? std::string_view(entry.importer->info.name) : std::string_view(),
       config.worker_limits.time, config.worker_limits.memory,
       rival == project.id_rivals.end() ? std::string_view() : std::string_view(rival->second.Text()));
-  const std::optional<Tool> tool = entry.importer != nullptr ? entry.importer->step->GetTool() : std::nullopt;
+  const std::optional<Tool> tool = ToolOf(project, entry, std::move(settings));
   return tool ? HashOfPacked(digest, ToolStamp(*tool)) : digest;
 }
 
@@ -58,7 +66,8 @@ std::optional<std::string> WhyStale(Project& project, SourceEntry& entry) {
     if (record.content != *content) return "the source has changed";
     if (record.path != entry.path->Text()) return "it has moved";
     if (entry.inputs == Basis::kNone) return "its last cook is incomplete";
-    const std::optional<Tool> tool = entry.importer->step->GetTool();
+    const std::optional<Tool> tool =
+        ToolOf(project, entry, project.config->SettingsFor(*entry.path, project.platform));
     return tool ? "a setting has changed, or " + tool->name + " has" : "a setting has changed";
   }
   if (!StepsAreCurrent(project, entry)) return "an importer or cooker has changed";

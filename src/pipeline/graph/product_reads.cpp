@@ -51,6 +51,15 @@ const std::vector<Kind>& InputKindsOf(const Project& project, const Kind& kind) 
   return cooker != nullptr ? cooker->info.input_kinds : none;
 }
 
+/// Most materials name no shader, and so wait for nothing.
+bool HasInputs(const Project& project, const AssetDraft& draft) {
+  if (draft.references.empty()) return false;
+  const std::vector<Kind>& kinds = InputKindsOf(project, draft.kind);
+  return !kinds.empty() && std::ranges::any_of(draft.references, [&](const Reference& reference) {
+    return reference.kind == Kind() || std::ranges::count(kinds, reference.kind) > 0;
+  });
+}
+
 /// Breadth first and by slot, so that no id or path shapes the order.
 class InputWalk {
  public:
@@ -142,9 +151,8 @@ class InputWalk {
 }  // namespace
 
 bool ReadsProducts(const Project& project, const ImportResult& import) {
-  return std::ranges::any_of(import.assets, [&](const AssetDraft& draft) {
-    return !draft.references.empty() && !InputKindsOf(project, draft.kind).empty();
-  });
+  return std::ranges::any_of(import.assets,
+                             [&](const AssetDraft& draft) { return HasInputs(project, draft); });
 }
 
 std::vector<std::vector<PlannedInput>> PlanInputs(Project& project, const SourceEntry& entry,
@@ -154,7 +162,7 @@ std::vector<std::vector<PlannedInput>> PlanInputs(Project& project, const Source
   std::vector<std::vector<PlannedInput>> inputs(record.import.assets.size());
   for (std::size_t draft = 0; draft < inputs.size(); ++draft) {
     const std::vector<Kind>& kinds = InputKindsOf(project, record.import.assets[draft].kind);
-    if (!kinds.empty() && !record.import.assets[draft].references.empty())
+    if (HasInputs(project, record.import.assets[draft]))
       inputs[draft] = InputWalk(live, entry, record, links, kinds, answers).From(draft);
   }
   record.product_reads.clear();

@@ -127,6 +127,7 @@ Result<CookResult> RunCooker(const JobServices& services, CookJob& job, const st
 
   CookResult result{Hash::Of(*cooked), {cooked->size()}, context.TakeDiagnostics()};
   GALLEY_ASSIGN(result.slices, SlicesOf(*job.cooker, *cooked));
+  result.summary = job.cooker->step->Summarize(*cooked);
   // The two copies of a large result are written at once.
   std::array<Status, 2> written;
   const auto write = [&](std::size_t copy) {

@@ -18,15 +18,17 @@ namespace {
 class RecordingImportContext final : public BasicJobContext<ImportContext> {
  public:
   RecordingImportContext(const JobServices& services, const ImportJob& job, ByteSpan source,
-                         const Hash& content)
+                         const Hash& content, std::string_view tool_version)
       : BasicJobContext(services, job.source, job.settings, job.cancelled),
         job_(job),
         source_(source),
         content_(content),
-        extension_(job.source.Extension()) {}
+        extension_(job.source.Extension()),
+        tool_version_(tool_version) {}
 
   ByteSpan Source() const override { return source_; }
   std::string_view Extension() const override { return extension_; }
+  std::string_view ToolVersion() const override { return tool_version_; }
 
   Result<ByteSpan> Read(std::string_view path, PathSearch search) override {
     const std::lock_guard lock(mutex_);
@@ -86,6 +88,7 @@ class RecordingImportContext final : public BasicJobContext<ImportContext> {
   ByteSpan source_;
   Hash content_;
   std::string extension_;
+  std::string_view tool_version_;
   std::mutex mutex_;
   std::map<std::pair<std::string, PathSearch>, AnsweredRead> reads_;
   std::map<std::string, Hash> globs_;
@@ -111,11 +114,12 @@ Status CheckResult(const ImportResult& result) {
   return {};
 }
 
-Result<ImportResult> RunImporter(const JobServices& services, const ImportJob& job, ImportJobOutput& output) {
+Result<ImportResult> RunImporter(const JobServices& services, const ImportJob& job,
+                                 std::string_view tool_version, ImportJobOutput& output) {
   if (output.source_bytes.empty()) return Invalid("is an empty file", "save or export it again");
   GALLEY_TRY(CheckNotLfsPointer(output.source_bytes));
   const JobTimer timer;
-  RecordingImportContext context(services, job, output.source_bytes, output.content);
+  RecordingImportContext context(services, job, output.source_bytes, output.content, tool_version);
   const Status imported = context.Run([&] { return job.importer.step->Import(context); });
   output.reads = context.Reads();
   output.time = timer.Elapsed();
@@ -154,13 +158,15 @@ bool TryToReuse(const JobServices& services, const ImportJob& job, ImportJobOutp
 ImportJobOutput RunImportJob(const JobServices& services, const ImportJob& job) {
   ImportJobOutput output{.content = services.files.Facts(job.source).content,
                          .recipe = RecipeOf(job.importer.info, job.settings, {})};
-  if (const std::optional<Tool> tool = job.importer.step->GetTool()) {
+  std::string tool_version;
+  if (const std::optional<Tool> tool = job.importer.step->GetTool(job.settings)) {
     const Result<std::string> version = ToolVersion(*tool);
     if (!version) {
       output.result = version.GetError();
       return output;
     }
-    output.recipe.libraries += ", " + *version;
+    tool_version = *version;
+    output.recipe.libraries += ", " + tool_version;
   }
   if (!output.content.IsZero() && TryToReuse(services, job, output)) return output;
 
@@ -172,7 +178,7 @@ ImportJobOutput RunImportJob(const JobServices& services, const ImportJob& job) 
   }
   output.source_bytes = std::move(file->bytes);
   if (output.content == tried || !TryToReuse(services, job, output))
-    output.result = RunImporter(services, job, output);
+    output.result = RunImporter(services, job, tool_version, output);
   return output;
 }
 

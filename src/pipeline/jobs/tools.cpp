@@ -14,16 +14,17 @@ namespace galley {
 namespace {
 
 Result<std::string> AskVersion(const Tool& tool) {
-  const std::string help = fmt::format(
-      "install {} and put it on PATH, or set {} to its program; or export the file in another format",
-      tool.name, tool.variable);
+  const std::string help = fmt::format("install {} and put it on PATH, or set {} to its program; or {}",
+                                       tool.name, tool.variable, tool.alternative);
   const std::optional<DiskPath> program = FindProgram(tool.program, tool.variable);
   if (!program)
     return Error{ErrorCode::kSystem, fmt::format("needs {}, which was not found", tool.name), help};
   GALLEY_ASSIGN(const ProgramResult ran, RunProgram({*program, {"--version"}, {}, std::chrono::minutes(1)}));
-  const std::size_t line = ('\n' + ran.output).find('\n' + tool.name + ' ');
-  if (ran.succeeded && line != std::string::npos)
+  const std::size_t mark = ran.output.find(tool.version_mark);
+  if (ran.succeeded && mark != std::string::npos) {
+    const std::size_t line = ran.output.rfind('\n', mark) + 1;
     return ValidUtf8(ran.output.substr(line, ran.output.find_first_of("\r\n", line) - line));
+  }
   return Error{ErrorCode::kSystem,
                fmt::format("needs {}, and {} does not run as that ({})", tool.name, program->Text(),
                            ran.end.description),

@@ -10,7 +10,7 @@ namespace galley {
 /// nothing to do.
 Hash ToolStamp(const Tool& tool);
 
-/// The line of `--version` that starts with the program's name. Asked once for each stamp. Any thread.
+/// Its line of `--version`. Asked once for each stamp. Any thread.
 /// An error is the machine's.
 Result<std::string> ToolVersion(const Tool& tool);
 

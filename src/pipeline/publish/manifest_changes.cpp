@@ -1,11 +1,22 @@
 #include "pipeline/publish/manifest_changes.h"
 
+#include <algorithm>
+
 #include "pipeline/registry/naming.h"
 
 namespace galley {
 
-void PutLive(ManifestChanges& changes, const VirtualPath& source, const LiveVersion& live,
+std::string FailureOf(const SourceRecord& record) {
+  const auto error = std::ranges::find(record.diagnostics, Severity::kError, &Diagnostic::severity);
+  if (error == record.diagnostics.end()) return {};
+  return error->path + (error->line > 0 ? ':' + std::to_string(error->line) : "") +
+         ": error: " + error->message + (error->help.empty() ? "" : "\n  help: " + error->help);
+}
+
+void PutLive(ManifestChanges& changes, const VirtualPath& source, const SourceRecord& record,
              Standing standing) {
+  const LiveVersion& live = record.live;
+  const std::string failure = standing == Standing::kLastGood ? FailureOf(record) : "";
   for (const AssetRecord& asset : live.assets) {
     const std::string name = FullName(live.name.empty() ? source.Text() : live.name, asset);
     // An alias stands for the source's name, so it carries over to each sub-asset.
@@ -25,7 +36,9 @@ void PutLive(ManifestChanges& changes, const VirtualPath& source, const LiveVers
                                      .dependencies = asset.dependencies,
                                      .slices = asset.cooked.slices,
                                      .inputs = asset.inputs,
-                                     .on_demand_count = asset.on_demand_count}));
+                                     .on_demand_count = asset.on_demand_count,
+                                     .summary = asset.cooked.summary,
+                                     .failure = failure}));
   }
 }
 

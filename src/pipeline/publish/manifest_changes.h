@@ -21,7 +21,9 @@ class OwnedAsset {
         source_(asset.source),
         aliases_(asset.aliases.begin(), asset.aliases.end()),
         dependencies_(asset.dependencies.begin(), asset.dependencies.end()),
-        slices_(asset.slices.begin(), asset.slices.end()) {}
+        slices_(asset.slices.begin(), asset.slices.end()),
+        summary_(asset.summary.begin(), asset.summary.end()),
+        failure_(asset.failure) {}
 
   ManifestAsset View() const {
     ManifestAsset view = plain_;
@@ -31,6 +33,8 @@ class OwnedAsset {
     view.aliases = aliases_;
     view.dependencies = dependencies_;
     view.slices = slices_;
+    view.summary = summary_;
+    view.failure = failure_;
     return view;
   }
 
@@ -42,13 +46,19 @@ class OwnedAsset {
   std::vector<AssetName> aliases_;
   std::vector<AssetId> dependencies_;
   std::vector<ManifestSlice> slices_;
+  Bytes summary_;
+  std::string failure_;
 };
 
 /// An asset to put, or an id to remove.
 using ManifestChange = std::variant<OwnedAsset, AssetId>;
 using ManifestChanges = std::vector<ManifestChange>;
 
-void PutLive(ManifestChanges& changes, const VirtualPath& source, const LiveVersion& live, Standing standing);
+/// The first error of a record, as a person reads it. Empty if it has none.
+std::string FailureOf(const SourceRecord& record);
+
+void PutLive(ManifestChanges& changes, const VirtualPath& source, const SourceRecord& record,
+             Standing standing);
 void RemoveLive(ManifestChanges& changes, const LiveVersion& live);
 
 }  // namespace galley

@@ -15,11 +15,11 @@ VirtualPath PathOf(std::string_view file) {
 bool SameAsset(const ManifestAsset& a, const ManifestAsset& b) {
   const auto plain = [](const ManifestAsset& x) {
     return std::tie(x.name, x.kind, x.source, x.source_fingerprint, x.importer_version, x.output, x.size,
-                    x.standing, x.inputs, x.on_demand_count);
+                    x.standing, x.inputs, x.on_demand_count, x.failure);
   };
   const auto same = [](auto x, auto y) { return std::equal(x.begin(), x.end(), y.begin(), y.end()); };
   return plain(a) == plain(b) && same(a.aliases, b.aliases) && same(a.dependencies, b.dependencies) &&
-         same(BytesOf(a.slices), BytesOf(b.slices));
+         same(BytesOf(a.slices), BytesOf(b.slices)) && same(a.summary, b.summary);
 }
 
 }  // namespace
@@ -54,6 +54,7 @@ void ManifestFile::Apply(ManifestChanges changes) {
       Put(std::move(*asset));
     } else if (std::optional<ManifestAsset> removed = Find(std::get<AssetId>(change))) {
       removed->standing = Standing::kRetained;
+      removed->failure = {};
       Put(OwnedAsset(*removed));
     }
   }

@@ -24,7 +24,11 @@ SourceRecord RecordFrom(std::vector<ManifestAsset> assets) {
     adopted.id = asset.id;
     adopted.kind = Kind(asset.kind);
     adopted.origin = asset.name.substr(prefix);
-    adopted.cooked = {asset.output, asset.size, {}, {asset.slices.begin(), asset.slices.end()}};
+    adopted.cooked = {asset.output,
+                      asset.size,
+                      {},
+                      {asset.slices.begin(), asset.slices.end()},
+                      {asset.summary.begin(), asset.summary.end()}};
     adopted.inputs = asset.inputs;
     adopted.on_demand_count = asset.on_demand_count;
     adopted.dependencies.assign(asset.dependencies.begin(), asset.dependencies.end());
@@ -102,7 +106,7 @@ std::vector<VirtualPath> SyncManifest(Project& project) {
     if (entry.importer == nullptr || !entry.has_record) return;
     const SourceRecord record = project.registry.GetRecord(entry);
     if (!entry.has_record) stale.push_back(*entry.path);
-    PutLive(changes, *entry.path, record.live, entry.failed ? Standing::kLastGood : Standing::kCurrent);
+    PutLive(changes, *entry.path, record, entry.failed ? Standing::kLastGood : Standing::kCurrent);
     for (const AssetRecord& asset : record.live.assets) live.insert(asset.id);
     if (entry.has_edges) entries.push_back(&entry);
   });

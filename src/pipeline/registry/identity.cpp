@@ -43,9 +43,9 @@ class Identifier {
     const bool wanted = facts.exists && !project_.config->Ignores(path);
     const Registered<Importer>* importer =
         wanted ? project_.steps.ImporterFor(path, *project_.config) : nullptr;
-    if (std::optional<Exports> exports = importer != nullptr ? importer->step->GetExports() : std::nullopt) {
+    if (importer != nullptr && MayBeSkipped(*importer->step)) {
       // Its neighbours cannot be looked up while the file table is being visited.
-      undecided_.push_back({path, facts, importer, *std::move(exports)});
+      undecided_.push_back({path, facts, importer});
       if (SourceEntry* entry = registry_.Find(path)) entry->observed = true;
       return;
     }
@@ -54,8 +54,8 @@ class Identifier {
   }
 
   IdentityChanges Finish(ThreadPool& pool) {
-    for (const auto& [path, facts, importer, exports] : undecided_)
-      Enter(path, facts, GivesWayToExport(project_, path, exports) ? nullptr : importer);
+    for (const auto& [path, facts, importer] : undecided_)
+      Enter(path, facts, IsSkipped(project_, path, *importer->step) ? nullptr : importer);
     pool.ParallelFor((reads_.size() + kSidecarsInChunk - 1) / kSidecarsInChunk, [&](std::size_t chunk) {
       for (std::size_t i = chunk * kSidecarsInChunk;
            i < std::min(reads_.size(), (chunk + 1) * kSidecarsInChunk); ++i)
@@ -87,7 +87,6 @@ class Identifier {
     VirtualPath path;
     FileFacts facts;
     const Registered<Importer>* importer = nullptr;
-    Exports exports;
   };
 
   void Enter(const VirtualPath& path, const FileFacts& facts, const Registered<Importer>* importer) {

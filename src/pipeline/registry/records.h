@@ -13,7 +13,7 @@
 namespace galley {
 
 /// Part of every job key, and the registry's schema version.
-inline constexpr std::uint32_t kRecordVersion = 5;
+inline constexpr std::uint32_t kRecordVersion = 6;
 
 /// A file that an import asked for, whether or not it was there.
 struct RecordedRead {
@@ -49,6 +49,7 @@ struct CookResult {
   ByteSize size;
   std::vector<Diagnostic> diagnostics;
   std::vector<ManifestSlice> slices;
+  Bytes summary;
 };
 
 /// What went into a job besides files. Kept so that a later run can say what changed.
@@ -124,7 +125,7 @@ void Fields(auto& visit, Is<ImportResult> auto& result) {
 }
 
 void Fields(auto& visit, Is<CookResult> auto& result) {
-  visit(result.output, result.size, result.diagnostics, result.slices);
+  visit(result.output, result.size, result.diagnostics, result.slices, result.summary);
 }
 
 void Fields(auto& visit, Is<JobRecipe> auto& job) {

@@ -34,8 +34,6 @@ bool IsAskedFor(const Project& project, const VirtualPath& path, const std::stri
   return settings.Get<bool>(setting).value_or(false);
 }
 
-}  // namespace
-
 bool GivesWayToExport(Project& project, const VirtualPath& path, const Exports& exports) {
   const bool is_skipped = std::ranges::any_of(exports.extensions,
                                               [&](const std::string& extension) {
@@ -51,6 +49,31 @@ bool GivesWayToExport(Project& project, const VirtualPath& path, const Exports& 
             fmt::format("to cook it too, set {} = true in its sidecar or in galley.toml", exports.setting)};
   }
   return is_skipped;
+}
+
+/// What has a sidecar has been a source, and stays one however it is broken.
+bool IsInclude(Project& project, const VirtualPath& path, IncludeTest test) {
+  std::optional<Diagnostic>& note = project.working_files[path];
+  note.reset();
+  if (project.sources->Stat(project.files.SidecarOnDisk(path), Links::kFollow)) return false;
+  const Result<HashedBytes> file = project.files.Read(path);
+  if (!file) return false;
+  const std::optional<Include> include =
+      test(path.Name(), file->bytes, project.config->SettingsFor(path, project.platform));
+  if (include && !include->note.empty())
+    note = {Severity::kNote, path.Text(), 0, include->note, include->help};
+  return include.has_value();
+}
+
+}  // namespace
+
+bool MayBeSkipped(const Importer& importer) {
+  return importer.GetIncludeTest() != nullptr || importer.GetExports();
+}
+
+bool IsSkipped(Project& project, const VirtualPath& path, const Importer& importer) {
+  if (const IncludeTest test = importer.GetIncludeTest()) return IsInclude(project, path, test);
+  return GivesWayToExport(project, path, importer.GetExports().value());
 }
 
 void AddWorkingFiles(const Project& project, std::vector<VirtualPath>& paths) {

@@ -1,4 +1,5 @@
-// A working file, such as a .blend, is no source while an export of it lies beside it. See `Exports`.
+// Files that an importer takes, and that may yet be no sources: a working file, such as a .blend, while an
+// export of it lies beside it, and an include. See `Exports` and `IncludeTest`.
 // The caller holds the project's mutex.
 #pragma once
 
@@ -6,8 +7,10 @@
 
 namespace galley {
 
+bool MayBeSkipped(const Importer& importer);
+
 /// Whether `path` is skipped now. Keeps `project.working_files` up to date with that.
-bool GivesWayToExport(Project& project, const VirtualPath& path, const Exports& exports);
+bool IsSkipped(Project& project, const VirtualPath& path, const Importer& importer);
 
 /// Adds the known working files that any of `paths` could be an export of.
 void AddWorkingFiles(const Project& project, std::vector<VirtualPath>& paths);

@@ -179,9 +179,10 @@ void Commit(Project& project, SourceEntry& entry, const Work& work, Conclusion& 
   const Attempt& attempt = *work.attempt;
   const SourceRecord& before = attempt.before;
   const SourceRecord& record = conclusion.record;
-  conclusion.event.manifest_changed = !conclusion.event.moved_from.empty() ||
-                                      (entry.failed != conclusion.failed && !record.live.assets.empty()) ||
-                                      Shown(before.live) != Shown(record.live);
+  conclusion.event.manifest_changed =
+      !conclusion.event.moved_from.empty() ||
+      (FailureOf(before) != FailureOf(record) && !record.live.assets.empty()) ||
+      Shown(before.live) != Shown(record.live);
 
   const Edges edges = EdgesOf(project, entry, record);
   entry.inputs = conclusion.machine_failed ? Basis::kNone : InputsBasis(attempt.recipe, record.content);
@@ -200,7 +201,7 @@ void Commit(Project& project, SourceEntry& entry, const Work& work, Conclusion& 
     if (!kept.contains(asset.id)) project.manifest_changes.emplace_back(asset.id);
   }
   for (ManifestChange& builtin : conclusion.builtins) project.manifest_changes.push_back(std::move(builtin));
-  PutLive(project.manifest_changes, work.path, record.live,
+  PutLive(project.manifest_changes, work.path, record,
           conclusion.failed ? Standing::kLastGood : Standing::kCurrent);
 
   for (const LiveVersion* version : {&before.live, &record.live}) {

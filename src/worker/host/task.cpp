@@ -7,7 +7,7 @@ namespace {
 
 class WorkerTask final : public Importer {
  public:
-  WorkerTask(StepInfo info, TaskFunction function) : info_(std::move(info)), function_(function) {}
+  WorkerTask(StepInfo info, TaskFunction function) : info_(std::move(info)), function_(std::move(function)) {}
 
   StepInfo Info() const override { return info_; }
   bool CanImport(std::string_view /*extension*/) const override { return false; }
@@ -26,7 +26,7 @@ class WorkerTask final : public Importer {
 }  // namespace
 
 std::unique_ptr<Importer> MakeWorkerTask(StepInfo info, TaskFunction function) {
-  return std::make_unique<WorkerTask>(std::move(info), function);
+  return std::make_unique<WorkerTask>(std::move(info), std::move(function));
 }
 
 }  // namespace galley

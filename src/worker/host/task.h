@@ -6,7 +6,8 @@
 
 namespace galley {
 
-using TaskFunction = Result<Bytes> (*)(ByteSpan input, JobContext& context);
+/// The context reads no files.
+using TaskFunction = std::function<Result<Bytes>(ByteSpan input, ImportContext& context)>;
 
 /// What answers `CookContext::RunInWorker` for the cooker with the same name and version as `info`.
 std::unique_ptr<Importer> MakeWorkerTask(StepInfo info, TaskFunction function);

@@ -82,7 +82,7 @@ Result<ImportedAsset> ImportSkeleton(OtherFileImport& context, const ModelImport
   if (importer == importers.end())
     return Invalid("that is not a model", "name the file that has the character");
   // A tool's version is only in the keys of its own importer.
-  if (const auto tool = importer->step->GetTool(); tool && !importer->step->CanImport(own_extension))
+  if (const auto tool = importer->step->GetTool({}); tool && !importer->step->CanImport(own_extension))
     return Unsupported("that file needs " + tool->name + ", and this one does not",
                        "export the character as glTF or FBX, and name that");
   GALLEY_TRY(importer->step->Import(context));
@@ -176,7 +176,9 @@ class SkeletonSharer final : public Importer {
   }
 
   bool CanImport(std::string_view extension) const override { return own_.step->CanImport(extension); }
-  std::optional<Tool> GetTool() const override { return own_.step->GetTool(); }
+  std::optional<Tool> GetTool(const Settings& settings) const override {
+    return own_.step->GetTool(settings);
+  }
   std::optional<Exports> GetExports() const override { return own_.step->GetExports(); }
 
   Status Import(ImportContext& context) const override {

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <memory>
+
+#include "steps/exporter.h"
+
+namespace galley::shader {
+
+std::unique_ptr<Exporter> MakeShaderExporter();
+
+}  // namespace galley::shader

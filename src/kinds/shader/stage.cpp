@@ -1,0 +1,95 @@
+#include "kinds/shader/stage.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "kinds/shader/settings.h"
+#include "kinds/shader/source_text.h"
+
+namespace galley::shader {
+namespace {
+
+using Spellings = std::array<std::string_view, kStageNames.size()>;
+
+constexpr Spellings kExtensions = {"vert", "tesc", "tese",  "geom",  "frag",  "comp", "task",
+                                   "mesh", "rgen", "rahit", "rchit", "rmiss", "rint", "rcall"};
+constexpr Spellings kDirect3dNames = {"vs", "hs", "ds", "gs", "ps", "cs"};
+constexpr Spellings kOtherNames = {"", "tesscontrol", "tesseval", "", "fs"};
+
+std::optional<ShaderStage> FindStage(const auto& spellings, std::string_view word) {
+  for (std::size_t stage = 0; stage < spellings.size(); ++stage) {
+    if (!word.empty() && word == spellings[stage]) return static_cast<ShaderStage>(stage);
+  }
+  return std::nullopt;
+}
+
+/// Takes the last part off `name`.
+std::string TakeExtension(std::string_view& name) {
+  const std::size_t dot = name.find_last_of("./");
+  if (dot == std::string_view::npos || name[dot] == '/') return {};
+  return AsciiLower(std::exchange(name, name.substr(0, dot)).substr(dot + 1));
+}
+
+}  // namespace
+
+std::optional<ShaderStage> StageOfExtension(std::string_view extension) {
+  return FindStage(kExtensions, extension);
+}
+
+std::optional<ShaderStage> ParseStage(std::string_view word) {
+  for (const Spellings* spellings : {&kExtensions, &kDirect3dNames, &kOtherNames}) {
+    if (const std::optional<ShaderStage> stage = FindStage(*spellings, word)) return stage;
+  }
+  return FindStage(kStageNames, word);
+}
+
+std::optional<ShaderStage> StageOfFileName(std::string_view path) {
+  const std::optional<ShaderStage> stage = StageOfExtension(TakeExtension(path));
+  return stage ? stage : ParseStage(TakeExtension(path));
+}
+
+std::optional<ShaderStage> GuessHlslStage(std::string_view text) {
+  // Each but the last may be found beside those after it.
+  constexpr std::array<std::pair<std::string_view, ShaderStage>, 7> kSigns = {
+      {{"numthreads", ShaderStage::kCompute},
+       {"maxvertexcount", ShaderStage::kGeometry},
+       {"patchconstantfunc", ShaderStage::kTessControl},
+       {"sv_domainlocation", ShaderStage::kTessEvaluation},
+       {"sv_target", ShaderStage::kFragment},
+       {"sv_depth", ShaderStage::kFragment},
+       {"sv_position", ShaderStage::kVertex}}};
+  const std::string lower = AsciiLower(text);
+  for (const auto& [sign, stage] : kSigns) {
+    if (lower.find(sign) != std::string::npos) return stage;
+  }
+  return std::nullopt;
+}
+
+std::optional<Include> TestForInclude(std::string_view file_name, ByteSpan content,
+                                      const Settings& settings) {
+  std::string_view stem = file_name;
+  const std::string extension = TakeExtension(stem);
+  const bool has_stage_name = StageOfFileName(file_name).has_value();
+  // Their imports say what is wrong with these.
+  const std::string_view raw = AsText(content);
+  if (extension == "spv" ||
+      (has_stage_name && (raw.empty() || LooksLikeUtf16(raw) || raw.starts_with("version https://"))))
+    return std::nullopt;
+
+  const std::string text = CleanText(raw);
+  for (const Directive& directive : DirectivesIn(text)) {
+    if (directive.name == "version" ||
+        (directive.name == "pragma" && directive.rest.starts_with("shader_stage")))
+      return std::nullopt;
+  }
+  const bool has_entry = HasFunction(text, settings.Get<std::string>(kEntryPoint).value_or("main"));
+  if (extension != "hlsl") return has_entry && has_stage_name ? std::nullopt : std::optional(Include());
+  if (has_entry || has_stage_name) return std::nullopt;
+  const std::optional<ShaderStage> guess = GuessHlslStage(text);
+  if (!guess || guess == ShaderStage::kVertex) return Include();
+  return Include{
+      "a .hlsl file with no function main is taken for an include",
+      R"(to cook it, set entry_point in its sidecar; for each of several stages, add a file such as x.ps.hlsl that includes it)"};
+}
+
+}  // namespace galley::shader

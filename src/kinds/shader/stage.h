@@ -1,0 +1,33 @@
+// Which stage a file is for, and whether it is a shader at all.
+#pragma once
+
+#include <array>
+
+#include "galley/importer.h"
+#include "galley/shader_view.h"
+
+namespace galley::shader {
+
+/// In the order of ShaderStage.
+inline constexpr std::array kStageNames = {
+    "vertex", "tess_control",   "tess_evaluation", "geometry",    "fragment", "compute",      "task",
+    "mesh",   "ray_generation", "any_hit",         "closest_hit", "miss",     "intersection", "callable"};
+
+inline const char* NameOf(ShaderStage stage) {
+  return kStageNames.at(static_cast<std::size_t>(stage));
+}
+
+std::optional<ShaderStage> StageOfExtension(std::string_view extension);
+
+/// A stage's name, its extension, or what glslc or Direct3D call it.
+std::optional<ShaderStage> ParseStage(std::string_view word);
+
+/// Of "a.frag", "a.frag.glsl" or "a.ps.hlsl".
+std::optional<ShaderStage> StageOfFileName(std::string_view path);
+
+/// Going by the attributes and semantics in clean text.
+std::optional<ShaderStage> GuessHlslStage(std::string_view text);
+
+std::optional<Include> TestForInclude(std::string_view file_name, ByteSpan content, const Settings& settings);
+
+}  // namespace galley::shader

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "view/app/holdings.h"
+#include "view/app/snapshot.h"
+
+namespace galley::view {
+
+/// Of as much as is ready. Starts to stream the rest.
+Snapshot TakeSnapshot(const Options& options, Holdings& holdings);
+
+}  // namespace galley::view

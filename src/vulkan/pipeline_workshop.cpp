@@ -1,0 +1,98 @@
+#include "vulkan/pipeline_workshop.h"
+
+#include <algorithm>
+
+namespace galley::vulkan {
+
+Generation::Choice Generation::Choose(std::string_view more) const {
+  Choice choice{};
+  for (std::size_t stage = 0; stage < sources.shaders.size(); ++stage) {
+    const VariantList& variants = sources.shaders[stage]->view->Variants();
+    std::optional<VariantKey> key = variants.KeyOf(keywords);
+    if (key) key = variants.KeyOf(more, *key);
+    if (key) choice[stage] = variants.Find(*key).value_or(0);
+  }
+  return choice;
+}
+
+std::optional<Status> Generation::Outcome() const {
+  if (unvisited > 0) return std::nullopt;
+  for (const Entry& entry : entries) {
+    if (entry.built && !(*entry.built)->IsDone()) return std::nullopt;
+    const Status outcome = entry.built ? (*entry.built)->Outcome() : entry.built.GetError();
+    if (!outcome)
+      return entry.keywords.empty() ? outcome : Within("with " + entry.keywords, outcome.GetError());
+  }
+  return Status();
+}
+
+struct PipelineWorkshop::Job {
+  PipelineWorkshop& workshop;
+  std::shared_ptr<Generation> generation;
+  Generation::Entry& entry;
+};
+
+PipelineWorkshop::PipelineWorkshop(const Device& device, VkPipelineCache cache,
+                                   const PipelineLibraryOptions& options)
+    : device_(device),
+      cache_(cache),
+      job_system_(options.job_system),
+      pool_(job_system_ != nullptr ? 0 : std::max(options.threads, 1U)) {}
+
+PipelineWorkshop::~PipelineWorkshop() {
+  std::unique_lock lock(mutex_);
+  job_ended_.wait(lock, [&] { return jobs_ == 0; });
+}
+
+void PipelineWorkshop::Begin(const std::shared_ptr<Generation>& generation,
+                             std::span<const std::string_view> variants) {
+  std::vector<Generation::Entry>& entries = generation->entries;
+  for (const std::string_view keywords : variants)
+    entries.push_back({std::string(keywords), generation->Choose(keywords)});
+  std::ranges::stable_sort(entries, {}, &Generation::Entry::choice);
+  generation->unvisited = entries.size();
+  {
+    const std::lock_guard lock(mutex_);
+    jobs_ += entries.size();
+  }
+  for (Generation::Entry& entry : entries) {
+    Job* job = new Job{*this, generation, entry};
+    job_system_ != nullptr ? job_system_->Submit(RunJob, job)
+                           : (void)pool_.Submit(Priority::kNormal, [job] { RunJob(job); });
+  }
+}
+
+void PipelineWorkshop::RunJob(void* job) {
+  std::unique_ptr<Job> own(static_cast<Job*>(job));
+  PipelineWorkshop& workshop = own->workshop;
+  if (!own->generation->is_abandoned) {
+    own->entry.built = workshop.Obtain(own->generation->sources, own->entry.keywords);
+    --own->generation->unvisited;
+  }
+  // It may be the last to hold pipelines, which must go before the workshop's owner does.
+  own.reset();
+  const std::lock_guard lock(workshop.mutex_);
+  --workshop.jobs_;
+  workshop.job_ended_.notify_all();
+}
+
+Result<std::shared_ptr<const BuiltPipeline>> PipelineWorkshop::Obtain(const PipelineSources& sources,
+                                                                      std::string_view keywords) {
+  GALLEY_ASSIGN(PipelineRecipe recipe, MakeRecipe(sources, keywords));
+  const Hash key = recipe.Key();
+  std::unique_lock lock(mutex_);
+  if (known_.size() >= next_sweep_) {
+    std::erase_if(known_, [](const auto& entry) { return entry.second.expired(); });
+    next_sweep_ = 2 * known_.size() + 1;
+  }
+  // Another job may still be building it. This one does not wait for that.
+  std::shared_ptr<BuiltPipeline> pipeline = known_[key].lock();
+  if (pipeline && (!pipeline->IsDone() || pipeline->Outcome())) return pipeline;
+  known_[key] = pipeline = std::make_shared<BuiltPipeline>(device_, std::move(recipe));
+  lock.unlock();
+  ++built_count_;
+  pipeline->Build(cache_);
+  return pipeline;
+}
+
+}  // namespace galley::vulkan
