@@ -10,9 +10,12 @@ import levels
 import meshes
 import runtime
 import scale
+import shaders
 import textures
+import uploads
 
-BENCHMARKS = {module.__name__: module for module in (game, scale, encoders, textures, meshes, levels, runtime)}
+BENCHMARKS = {module.__name__: module
+              for module in (game, scale, encoders, textures, meshes, levels, shaders, runtime, uploads)}
 
 
 def main(names):

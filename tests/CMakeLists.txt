@@ -30,3 +30,6 @@ foreach(folder base platform vfs formats runtime codecs kinds/texture kinds/mate
     kinds/builtin kinds/game pipeline worker/assimp worker/draco acceptance)
   add_subdirectory(${folder})
 endforeach()
+if(GALLEY_VULKAN)
+  add_subdirectory(vulkan)
+endif()

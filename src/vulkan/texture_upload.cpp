@@ -22,6 +22,7 @@ constexpr ImageUse kCopied = {VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, VK_PIPELINE_
 constexpr ImageUse kSampled = {VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
                                VK_ACCESS_SHADER_READ_BIT};
 
+constexpr std::size_t kPiecesInCommand = 32;
 constexpr VkImageSubresourceRange kWholeImage = {VK_IMAGE_ASPECT_COLOR_BIT, 0, VK_REMAINING_MIP_LEVELS, 0,
                                                  VK_REMAINING_ARRAY_LAYERS};
 constexpr VkImageUsageFlags kImageUsage =
@@ -91,11 +92,21 @@ class TextureUpload final : public PendingUpload {
       ChangeUse(commands, image_.Get(), kNew, kWritten);
       if (previous_ != nullptr) CopySharedMips(queue, commands);
     }
-    while (mip_ < first_copied_) {
-      const ByteSize sent = SendPiece(queue, commands, std::min(budget, queue.Room()));
-      if (sent.bytes == 0) return false;
-      budget -= sent;
+    for (bool has_room = true; has_room && mip_ < first_copied_;) {
+      std::array<VkBufferImageCopy, kPiecesInCommand> pieces{};
+      std::uint32_t count = 0;
+      // The validation layers take two commands on one mip for a hazard, so a command ends between slices.
+      while (has_room && mip_ < first_copied_ && count < pieces.size() &&
+             (block_ > 0 || count < pieces.size() / 2)) {
+        const ByteSize sent = StagePiece(queue, std::min(budget, queue.Room()), pieces[count]);
+        budget -= sent;
+        has_room = sent.bytes > 0;
+        count += has_room ? 1 : 0;
+      }
+      if (count > 0)
+        vkCmdCopyBufferToImage(commands, queue.Ring(), image_.Get(), kWritten.layout, count, pieces.data());
     }
+    if (mip_ < first_copied_) return false;
     ChangeUse(commands, image_.Get(), kWritten, kSampled);
     return true;
   }
@@ -126,7 +137,7 @@ class TextureUpload final : public PendingUpload {
   }
 
   /// Whole rows of blocks if `most` holds one, and otherwise part of a row.
-  ByteSize SendPiece(TransferQueue& queue, VkCommandBuffer commands, ByteSize most) {
+  ByteSize StagePiece(TransferQueue& queue, ByteSize most, VkBufferImageCopy& copy) {
     const TextureFormatInfo& info = InfoOf(texture_.Format());
     const TextureMip mip = texture_.Mip(mip_, slice_);
     const std::uint32_t across = (mip.width + info.block_side - 1) / info.block_side;
@@ -141,13 +152,11 @@ class TextureUpload final : public PendingUpload {
                                              std::size_t{columns} * rows * info.block_size);
     const std::uint32_t x = block_ % across * info.block_side;
     const std::uint32_t y = block_ / across * info.block_side;
-    const VkBufferImageCopy copy{
-        .bufferOffset = queue.Stage(piece),
-        .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, mip_ - texture_.FirstMip(), slice_, 1},
-        .imageOffset = {static_cast<std::int32_t>(x), static_cast<std::int32_t>(y), 0},
-        .imageExtent = {std::min(columns * info.block_side, mip.width - x),
-                        std::min(rows * info.block_side, mip.height - y), 1}};
-    vkCmdCopyBufferToImage(commands, queue.Ring(), image_.Get(), kWritten.layout, 1, &copy);
+    copy = {.bufferOffset = queue.Stage(piece),
+            .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, mip_ - texture_.FirstMip(), slice_, 1},
+            .imageOffset = {static_cast<std::int32_t>(x), static_cast<std::int32_t>(y), 0},
+            .imageExtent = {std::min(columns * info.block_side, mip.width - x),
+                            std::min(rows * info.block_side, mip.height - y), 1}};
     block_ = (block_ + columns * rows) % total;
     if (block_ == 0) slice_ = (slice_ + 1) % texture_.SliceCount();
     if (block_ == 0 && slice_ == 0) ++mip_;

@@ -42,6 +42,10 @@ class Project:
     def assets(self):
         return {asset["name"]: asset for asset in self.json("list")}
 
+    def write(self, path, text):
+        (self / path).parent.mkdir(parents=True, exist_ok=True)
+        (self / path).write_bytes(text.encode())
+
     def paint(self, path, colour, size=8):
         (self / path).parent.mkdir(parents=True, exist_ok=True)
         Image.new("RGB", (size, size), colour).save(self / path)
@@ -70,7 +74,7 @@ class ProjectTest(unittest.TestCase):
     def sample_art(self):
         """The sample game's models and textures, with nothing that depends on them."""
         project = self.copy_of(SAMPLE_GAME)
-        for folder in ("configs", "levels", "sounds"):
+        for folder in ("configs", "levels", "scenery", "sounds"):
             shutil.rmtree(project / folder)
         return project
 

@@ -12,11 +12,11 @@ from project import GALLEY, SAMPLE_GAME, Project, ProjectTest
 PINNED = {
     "configs/heart.asset": "d7a285d31fe0d4cecaf908dfecf52971",
     "crate": "48e0dd02823449129ee346329c46319b",
-    "crate#material/Wood": "0cfdc26703199588ae9255a8ba75523c",
+    "crate#material/Wood": "5dcabf6180da527f61817e95c58d1985",
     "foliage/grass.png": "f226b9a09d0af77d60d4f2f38a1711f2",
-    "levels/yard.level": "0586b3a5f7da491798f74af9473e8e08",
-    "levels/yard.level#bvh/baked": "d15b1b53970471804c91fb4029abf798",
-    "levels/yard.level#navmesh/baked": "1b7791e282462b2529e6ba195502fc39",
+    "levels/yard.level": "7c56d5acde4e82ac2de3cbad7517f96c",
+    "levels/yard.level#bvh/baked": "22bae2b9ac2e0b6e3ec9e24c4216a236",
+    "levels/yard.level#navmesh/baked": "cd6e7f77f82392d4779142cc06f8cfbb",
     "props/wood_normal.png": "a30bac1549fc93f0884af21aa570362e",
     "ui/heart.png": "2baa785b1ac3f87a125a842e40ea68aa",
 }

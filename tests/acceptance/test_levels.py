@@ -19,10 +19,8 @@ def actor(number, lines):
 class Levels(ProjectTest):
     def setUp(self):
         self.project = Project(self.folder())
+        self.write = self.project.write
         self.write("floor.obj", SQUARE.format(4))
-
-    def write(self, path, text):
-        (self.project / path).write_bytes(text.encode())
 
     def errors(self):
         return {each["path"]: (each.get("line"), each["message"]) for each in self.project.cook(code=1)["diagnostics"]}

@@ -63,7 +63,7 @@ std::optional<std::string> WhyStale(Project& project, SourceEntry& entry) {
   if (!content) return "it cannot be read";
   if (entry.inputs != InputsBasis(RecipeDigest(project, entry), *content)) {
     const SourceRecord record = project.registry.GetRecord(entry);
-    if (record.content != *content) return "the source has changed";
+    if (record.content != *content && !record.content.IsZero()) return "the source has changed";
     if (record.path != entry.path->Text()) return "it has moved";
     if (entry.inputs == Basis::kNone) return "its last cook is incomplete";
     const std::optional<Tool> tool =

@@ -28,6 +28,9 @@ Status WriteSidecar(Project& project, SourceEntry& entry) {
       return Error{ErrorCode::kExists, path.Text() + " has changed"};
     GALLEY_ASSIGN(const std::string text, WithId(AsText(old.bytes), entry.id));
     GALLEY_TRY(project.sidecar_files->Write(path, AsBytes(text), WriteMode::kReplace));
+    // Its settings now stand on other lines.
+    if (Pack(ParseSidecar(AsText(old.bytes)).choices) == entry.choices)
+      entry.choices = Pack(ParseSidecar(text).choices);
   } else if (const SourceEntry* stray = project.registry.FindStraySidecar(entry)) {
     GALLEY_TRY(project.sidecar_files->Rename(project.files.SidecarOnDisk(*stray->path), path));
   } else {

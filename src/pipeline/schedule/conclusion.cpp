@@ -146,6 +146,7 @@ Conclusion Conclude(const ConclusionServices& services, SourceEntry& entry, cons
                     const RecordLookup& lookup) {
   const Attempt& attempt = *work.attempt;
   Conclusion conclusion{attempt.record, !attempt.errors.empty(), attempt.machine_failed};
+  conclusion.recipe = attempt.recipe;
   std::vector<Diagnostic> late;
   if (!conclusion.failed) {
     // A source with no assets could not link before its cooks, so it must not seem to now.
@@ -159,7 +160,11 @@ Conclusion Conclude(const ConclusionServices& services, SourceEntry& entry, cons
     if (!attempt.assets.empty()) WarnOfUnusedSettings(services.project, entry, attempt, late);
     Status written =
         links.HasError() ? Status() : WriteBuiltins(services, links.builtins, conclusion.builtins);
+    // Writing the id moves the sidecar's lines. That leaves nothing stale, unless a warning names one.
+    const bool follows_lines = entry.claimed != entry.id && !entry.choices.empty() && late.empty() &&
+                               RecipeDigest(services.project, entry) == attempt.recipe;
     if (!links.HasError() && written) written = KeepId(services, entry);
+    if (follows_lines) conclusion.recipe = RecipeDigest(services.project, entry);
     if (!written) {
       late.insert(late.begin(),
                   {Severity::kError, "", 0, written.GetError().message, written.GetError().help});
@@ -185,7 +190,7 @@ void Commit(Project& project, SourceEntry& entry, const Work& work, Conclusion& 
       Shown(before.live) != Shown(record.live);
 
   const Edges edges = EdgesOf(project, entry, record);
-  entry.inputs = conclusion.machine_failed ? Basis::kNone : InputsBasis(attempt.recipe, record.content);
+  entry.inputs = conclusion.machine_failed ? Basis::kNone : InputsBasis(conclusion.recipe, record.content);
   entry.steps = StepsBasis(project);
   entry.requests = attempt.requests;
   entry.has_edges = !edges.topics.empty();

@@ -13,6 +13,7 @@ struct Conclusion {
   bool sidecar_changed = false;  ///< Someone wrote it meanwhile, so the attempt is out of date.
   ManifestChanges builtins;
   ImportEvent event;
+  Hash recipe;  ///< What the registry will count it as made from.
 
   std::vector<Topic> changed_topics;  ///< Set by Commit.
 };

@@ -37,6 +37,11 @@ void Describe(CLI::App& app, Options& options, std::vector<std::uint32_t>& size)
       ->check(CLI::Range(-360.0F, 360.0F));
   app.add_option("--pitch", switches.pitch_degrees, "Degrees above it. Default: 20")
       ->check(CLI::Range(-90.0F, 90.0F));
+  app.add_option("--at", options.target, "The point X,Y,Z that the camera orbits. Default: the middle")
+      ->delimiter(',')
+      ->expected(3)
+      ->allow_extra_args(false)
+      ->check(CLI::Range(-1e9F, 1e9F));
   app.add_option("--zoom", switches.zoom, "1 fits it all in")->check(CLI::Range(0.01F, 1000.0F));
   app.add_option("--exposure", switches.exposure, "Multiplies all light")->check(CLI::Range(0.0F, 1e6F));
   app.add_option("--pipeline-cache", options.pipeline_cache,

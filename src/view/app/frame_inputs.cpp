@@ -28,7 +28,8 @@ void AddCamera(const Snapshot& snapshot, const Switches& switches, float aspect,
   const float tangent = std::tan(kFieldOfView / 2);
   const float distance = snapshot.framing.distance / switches.zoom;
   const glm::mat4 turn = TurnOf(switches);
-  inputs.camera = snapshot.framing.middle + glm::vec3(turn[2]) * distance;
+  inputs.camera = snapshot.framing.middle + glm::make_vec3(switches.pan.data()) * snapshot.framing.distance +
+                  glm::vec3(turn[2]) * distance;
 
   // Vulkan's Y points down. Depth runs from 1 at the near plane to 0 at infinity.
   glm::mat4 projection(0);
@@ -100,7 +101,14 @@ Framing FrameAll(std::span<const glm::vec3> points, const Options& options) {
     framing.distance =
         std::max(framing.distance, seen.z + std::max(std::abs(seen.x) / aspect, std::abs(seen.y)) / tangent);
   }
+  if (!options.target.empty()) framing.middle = glm::make_vec3(options.target.data());
   return framing;
+}
+
+void Pan(Switches& switches, glm::vec2 drag) {
+  const glm::vec3 step = glm::mat3(TurnOf(switches)) * glm::vec3(-drag.x, drag.y, 0) *
+                         (2 * std::tan(kFieldOfView / 2) / switches.zoom);
+  switches.pan = {switches.pan[0] + step.x, switches.pan[1] + step.y, switches.pan[2] + step.z};
 }
 
 FrameInputs InputsOf(const Snapshot& snapshot, const Switches& switches, VkExtent2D size) {

@@ -17,6 +17,9 @@ struct FrameInputs {
 /// Fits them all on the screen, as it is at the start.
 Framing FrameAll(std::span<const glm::vec3> points, const Options& options);
 
+/// Drags the scene right and down, by heights of the screen.
+void Pan(Switches& switches, glm::vec2 drag);
+
 FrameInputs InputsOf(const Snapshot& snapshot, const Switches& switches, VkExtent2D size);
 
 bool HasDirectLights(const Snapshot& snapshot);

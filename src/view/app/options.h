@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -16,7 +17,8 @@ struct Switches {
   float yaw_degrees = 30;  ///< From the model's front, towards its left.
   float pitch_degrees = 20;
   float zoom = 1;
-  float seconds = 0;  ///< Into the clip.
+  std::array<float, 3> pan{};  ///< Moves what the camera orbits, in lengths of its distance with no zoom.
+  float seconds = 0;           ///< Into the clip.
   float exposure = 1;
 };
 
@@ -27,6 +29,7 @@ struct Options {
   std::string environment;
   std::string output;  ///< Empty for a window.
   std::string pipeline_cache;
+  std::vector<float> target;  ///< What the camera orbits. Empty for the middle of it all.
   std::uint32_t width = 1280;
   std::uint32_t height = 720;
   Switches switches;

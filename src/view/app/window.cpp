@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "galley/sliced_bytes.h"
+#include "view/app/frame_inputs.h"
 
 namespace galley::view {
 namespace {
@@ -107,6 +108,10 @@ void Window::OnKey(int key, bool is_shifted) {
 void Window::OnMove(double x, double y) {
   const auto across = static_cast<float>(x - std::exchange(x_, x));
   const auto down = static_cast<float>(y - std::exchange(y_, y));
+  if (glfwGetMouseButton(window_, GLFW_MOUSE_BUTTON_RIGHT) == GLFW_PRESS) {
+    Pan(switches_, glm::vec2(across, down) / static_cast<float>(std::max(Size().height, 1U)));
+    is_dirty_ = true;
+  }
   if (glfwGetMouseButton(window_, GLFW_MOUSE_BUTTON_LEFT) != GLFW_PRESS) return;
   switches_.yaw_degrees -= across * kDegreesForPixel;
   switches_.pitch_degrees = std::clamp(switches_.pitch_degrees + down * kDegreesForPixel, -90.0F, 90.0F);

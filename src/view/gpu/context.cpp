@@ -119,7 +119,7 @@ void Context::MakeDevice(const ContextOptions& options) {
   vkGetPhysicalDeviceFeatures2(device_.physical, &features);
   VkPhysicalDeviceProperties properties{};
   vkGetPhysicalDeviceProperties(device_.physical, &properties);
-  // lavapipe's anisotropic filter blurs a magnified texture, and ignores the range of mips.
+  // It multiplies the texels that are read, which a CPU cannot spare.
   if (features.features.samplerAnisotropy == VK_TRUE && properties.deviceType != VK_PHYSICAL_DEVICE_TYPE_CPU)
     most_anisotropy_ = properties.limits.maxSamplerAnisotropy;
 

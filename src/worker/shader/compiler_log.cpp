@@ -48,7 +48,8 @@ bool SaysNothing(std::string_view text) {
 }
 
 std::string HelpFor(std::string_view text) {
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 6> kHelp = {{
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 7> kHelp = {{
+      {"includes itself", "add #pragma once to it"},
       {"for header name", "put the file there, correct the path, or add its folder to include_paths"},
       {"#version", "start the file with #version 450"},
       {"non-opaque uniforms outside a block",
@@ -73,6 +74,8 @@ void ReadLog(std::string_view log, const CanonicalShader& shader, Compiled& comp
       return;
     CompilerMessage message = MessageOf(line, shader);
     message.help = HelpFor(message.text);
+    if (const std::size_t tail = message.text.find(" for header name: "); tail != std::string::npos)
+      message.text.erase(tail);
     // To glslang, HLSL with no entry point is only a warning.
     const bool is_error = !is_warning || message.text.find("Entry point not found") != std::string::npos;
     if (!is_error) return compiled.warnings.push_back(std::move(message));

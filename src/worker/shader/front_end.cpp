@@ -15,6 +15,7 @@ namespace {
 
 constexpr int kDefaultVersion = 110;
 constexpr std::size_t kDeepestInclude = 64;
+constexpr std::string_view kAllowIncludes = "#extension GL_GOOGLE_include_directive : enable\n";
 
 /// Serves the files that the import gathered.
 class BundleIncluder final : public glslang::TShader::Includer {
@@ -42,8 +43,7 @@ class BundleIncluder final : public glslang::TShader::Includer {
     const auto include = std::ranges::find(includes, written, &IncludeLine::written);
     if (include == includes.end()) return Answer({}, "the file's name must stand alone on its line");
     if (!include->file) return Answer({}, include->why_not);
-    if (depth > kDeepestInclude)
-      return Answer({}, "the file includes itself without end, and needs #pragma once");
+    if (depth > kDeepestInclude) return Answer({}, "the file includes itself without end");
     const ShaderFile& file = shader_.At(*include->file);
     const bool is_repeat = file.is_once && !seen_.insert(*include->file).second;
     return Answer(std::to_string(static_cast<std::uint32_t>(*include->file)),
@@ -79,7 +79,7 @@ class Unit {
     [[maybe_unused]] static const bool is_ready = glslang::InitializeProcess();
     const CompileOptions& options = source.options;
     const bool is_hlsl = options.language == Language::kHlsl;
-    preamble_ = (is_hlsl ? "" : "#extension GL_GOOGLE_include_directive : enable\n") + source.preamble;
+    preamble_ = std::string(is_hlsl ? "" : kAllowIncludes) + source.preamble;
     shader.setStringsWithLengthsAndNames(&text_, nullptr, &name_, 1);
     shader.setPreamble(preamble_.c_str());
     shader.setEntryPoint(options.entry_point.empty() ? "main" : options.entry_point.c_str());
@@ -97,7 +97,7 @@ class Unit {
 
   BundleIncluder includer;
   glslang::TShader shader;
-  EShMessages messages = static_cast<EShMessages>(EShMsgSpvRules | EShMsgVulkanRules);
+  EShMessages messages = static_cast<EShMessages>(EShMsgSpvRules | EShMsgVulkanRules | EShMsgCascadingErrors);
 
  private:
   void SetUpHlsl(const CompileOptions& options) {
@@ -133,6 +133,7 @@ Preprocessed Preprocess(const VariantSource& source, std::string& text) {
     EnsureAnError(failure);
     return {.errors = std::move(failure.errors)};
   }
+  if (text.starts_with(kAllowIncludes)) text.erase(0, kAllowIncludes.size());
   std::vector<SourcePlace> lines = CompactLines(text, source.shader);
   return {.text = Hash::Of(text), .lines = std::move(lines)};
 }
@@ -147,6 +148,8 @@ Spirv Translate(const VariantSource& source, Compiled& compiled) {
   ReadLog(unit.shader.getInfoLog(), source.shader, compiled);
   ReadLog(program.getInfoLog(), source.shader, compiled);
   if (!is_sound) EnsureAnError(compiled);
+  // After its first error, the HLSL parser only says what it was in the middle of.
+  if (!is_sound && source.options.language == Language::kHlsl) compiled.errors.resize(1);
   if (!compiled.errors.empty()) return {};
 
   Spirv spirv;

@@ -1,5 +1,6 @@
 #include "worker/shader/optimizer.h"
 
+#include <algorithm>
 #include <spirv-tools/libspirv.hpp>
 #include <spirv-tools/optimizer.hpp>
 
@@ -18,8 +19,10 @@ spv_target_env EnvironmentOf(const Spirv& spirv) {
 spvtools::MessageConsumer KeepFirstError(std::string& error) {
   return [&error](spv_message_level_t level, const char* /*source*/, const spv_position_t& /*position*/,
                   const char* message) {
-    if (level <= SPV_MSG_ERROR && error.empty())
-      error = std::string_view(message).substr(0, std::string_view(message).find('\n'));
+    if (level <= SPV_MSG_ERROR && error.empty()) error = message;
+    // Later lines quote the instruction.
+    error.erase(std::min(error.size(), error.find('\n', error.find(":\n") + 2)));
+    std::replace(error.begin(), error.end(), '\n', ' ');
   };
 }
 

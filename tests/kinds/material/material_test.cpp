@@ -44,7 +44,7 @@ TEST(MaterialCook, TheViewGivesBackWhatWasImported) {
 
 // When this changes, raise the cooker's version.
 TEST(MaterialCook, BytesArePinned) {
-  EXPECT_EQ(Hash::Of(CookLeaf()).ToString(), "1232dd7512615f727298296b153819ff");
+  EXPECT_EQ(Hash::Of(CookLeaf()).ToString(), "e8c6a760a6f5747cab36ac75c8e2f5f8");
 }
 
 TEST(MaterialExport, JsonNamesTexturesById) {
