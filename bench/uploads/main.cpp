@@ -18,7 +18,9 @@ int main(int argc, char** argv) {
   const galley::ByteSize budget{std::stoull(argv[2]) << 10U};
   const galley::view::Context gpu({});
   const auto uploader = Must(galley::vulkan::Uploader::Create(gpu.Lent()));
-  galley::AssetManager assets({.frame_bytes = budget, .uploader = uploader.get()});
+  // With time to spare, so that it is the bytes that bound a frame.
+  galley::AssetManager assets(
+      {.frame_bytes = budget, .frame_time = std::chrono::milliseconds(4), .uploader = uploader.get()});
   Must(assets.Mount(argv[1]));
   std::vector<galley::AssetHandle> handles;
   for (std::string name; std::getline(std::cin, name);)

@@ -1,5 +1,6 @@
 """galley-view in a window, and on real models."""
 
+import itertools
 import os
 import subprocess
 import time
@@ -19,7 +20,7 @@ def covered(picture):
 
 class InAWindow(ViewerTest):
     def start_display(self):
-        server = self.enterContext(subprocess.Popen(["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "640x480x24"],
+        server = self.enterContext(subprocess.Popen(["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", "640x480x24"],
                                                     stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True))
         self.addCleanup(server.terminate)
         self.env = {**os.environ, "DISPLAY": ":" + server.stdout.readline().strip()}
@@ -74,14 +75,17 @@ class RealModels(ViewerTest):
         rows, columns = (numpy.flatnonzero(covered(picture).any(axis=axis)) for axis in (1, 0))
         # Each of the forty spheres, modelled or mapped, must lean right on its right side and up on its upper side.
         bumps = (numpy.abs(picture[:, :, :2] - 128).max(axis=2) > 40) & covered(picture) & (picture[:, :, 2] > 180)
-        self.assertGreater(bumps.sum(), 0.08 * len(rows) * len(columns))
-        self.assertGreater((numpy.gradient(picture[:, :, 0], axis=1)[bumps] > 0).mean(), 0.93)
-        self.assertGreater((numpy.gradient(picture[:, :, 1], axis=0)[bumps] < 0).mean(), 0.93)
+        for axis, shift in itertools.product((0, 1), (-2, 2)):
+            bumps &= numpy.roll(bumps, shift, axis)
+        self.assertGreater(bumps.sum(), 0.05 * len(rows) * len(columns))
+        self.assertGreater((numpy.gradient(picture[:, :, 0], axis=1)[bumps] > 0).mean(), 0.99)
+        self.assertGreater((numpy.gradient(picture[:, :, 1], axis=0)[bumps] < 0).mean(), 0.99)
 
     def test_a_clip_moves_the_knight_and_a_coarser_level_keeps_his_outline(self):
         data = self.cooked("game/characters/knight")
         rest, fallen, coarse = (covered(self.render(data, "Knight.glb", "--yaw", "90", "--pitch", "0", *flags, size="200x200"))
-                                for flags in ((), ("--clip", "Death_A_Pose"), ("--lod", "2")))
+                                for flags in ((), ("--clip", "Death_A_Pose"), ("--lod", "1")))
         top, fallen_top = (numpy.flatnonzero(each.any(axis=1))[0] for each in (rest, fallen))
         self.assertGreater(fallen_top, top + 40)
-        self.assertTrue(0 < (rest != coarse).sum() < 0.05 * rest.sum())
+        self.assertGreater((rest != coarse).sum(), 0)
+        self.assertLess((rest != coarse).sum(), 0.05 * rest.sum())

@@ -86,18 +86,26 @@ class Reflector {
  private:
   spvc_type Type(spvc_type_id id) const { return spvc_compiler_get_type_handle(compiler_, id); }
 
-  shader_layout::Variable VariableOf(const char* name, spvc_type_id type_id, std::uint32_t place) {
-    const spvc_type type = Type(type_id);
-    const auto narrow = [](unsigned number) { return static_cast<std::uint8_t>(number); };
-    return {AppendText(blob_, name),
-            {ScalarOf(spvc_type_get_basetype(type)), narrow(spvc_type_get_bit_width(type)),
-             narrow(spvc_type_get_vector_size(type)), narrow(spvc_type_get_columns(type)),
-             LengthOf(compiler_, type)},
-            place};
-  }
+  struct Found {
+    const char* name;
+    spvc_type_id type;
+    std::uint32_t place;
+  };
 
-  RecordTable<shader_layout::Variable> Sorted(std::vector<shader_layout::Variable> variables) {
-    std::ranges::stable_sort(variables, {}, &shader_layout::Variable::place);
+  /// A module lists things in order of first use. They are sorted before any text is written, so that
+  /// variants which declare the same have the same blob.
+  RecordTable<shader_layout::Variable> Sorted(std::vector<Found> all) {
+    std::ranges::stable_sort(all, {}, &Found::place);
+    const auto narrow = [](unsigned number) { return static_cast<std::uint8_t>(number); };
+    std::vector<shader_layout::Variable> variables;
+    for (const Found& found : all) {
+      const spvc_type type = Type(found.type);
+      variables.push_back({AppendText(blob_, found.name),
+                           {ScalarOf(spvc_type_get_basetype(type)), narrow(spvc_type_get_bit_width(type)),
+                            narrow(spvc_type_get_vector_size(type)), narrow(spvc_type_get_columns(type)),
+                            LengthOf(compiler_, type)},
+                           found.place});
+    }
     return AppendTable(blob_, variables);
   }
 
@@ -108,12 +116,12 @@ class Reflector {
 
   shader_layout::Block BlockOf(const spvc_reflected_resource& resource) {
     const spvc_type type = Type(resource.base_type_id);
-    std::vector<shader_layout::Variable> members;
+    std::vector<Found> members;
     for (unsigned i = 0; i < spvc_type_get_num_member_types(type); ++i) {
-      members.push_back(VariableOf(
-          spvc_compiler_get_member_name(compiler_, resource.base_type_id, i),
-          spvc_type_get_member_type(type, i),
-          spvc_compiler_get_member_decoration(compiler_, resource.base_type_id, i, SpvDecorationOffset)));
+      members.push_back(
+          {spvc_compiler_get_member_name(compiler_, resource.base_type_id, i),
+           spvc_type_get_member_type(type, i),
+           spvc_compiler_get_member_decoration(compiler_, resource.base_type_id, i, SpvDecorationOffset)});
     }
     std::size_t size = 0;
     if (!members.empty()) spvc_compiler_get_declared_struct_size(compiler_, type, &size);
@@ -141,26 +149,30 @@ class Reflector {
   }
 
   std::vector<shader_layout::Binding> Bindings() {
-    std::vector<shader_layout::Binding> bindings;
+    std::vector<std::tuple<BindingSlot, BindingType, const spvc_reflected_resource*>> all;
     for (const auto& [resource_type, type] : kBindingTypes) {
       for (const spvc_reflected_resource& resource : module_.Resources(resource_type))
-        bindings.push_back(BindingOf(resource, module_.SlotOf(resource_type, resource), type));
+        all.emplace_back(module_.SlotOf(resource_type, resource), type, &resource);
     }
-    std::ranges::stable_sort(
-        bindings, {}, [](const shader_layout::Binding& each) { return std::pair(each.set, each.binding); });
+    std::ranges::stable_sort(all, {}, [](const auto& each) {
+      return std::pair(std::get<0>(each).set, std::get<0>(each).binding);
+    });
+    std::vector<shader_layout::Binding> bindings;
+    bindings.reserve(all.size());
+    for (const auto& [slot, type, resource] : all) bindings.push_back(BindingOf(*resource, slot, type));
     return bindings;
   }
 
   RecordTable<shader_layout::Variable> Interface(spvc_resource_type type) {
-    std::vector<shader_layout::Variable> variables;
+    std::vector<Found> variables;
     for (const spvc_reflected_resource& resource : module_.Resources(type)) {
       // A block may have a location on each member instead.
       const bool has_own = spvc_compiler_has_decoration(compiler_, resource.id, SpvDecorationLocation) != 0;
-      variables.push_back(
-          VariableOf(resource.name, resource.type_id,
-                     has_own ? spvc_compiler_get_decoration(compiler_, resource.id, SpvDecorationLocation)
-                             : spvc_compiler_get_member_decoration(compiler_, resource.base_type_id, 0,
-                                                                   SpvDecorationLocation)));
+      variables.push_back({resource.name, resource.type_id,
+                           has_own
+                               ? spvc_compiler_get_decoration(compiler_, resource.id, SpvDecorationLocation)
+                               : spvc_compiler_get_member_decoration(compiler_, resource.base_type_id, 0,
+                                                                     SpvDecorationLocation)});
     }
     return Sorted(std::move(variables));
   }
@@ -169,12 +181,11 @@ class Reflector {
     const spvc_specialization_constant* first = nullptr;
     std::size_t count = 0;
     spvc_compiler_get_specialization_constants(compiler_, &first, &count);
-    std::vector<shader_layout::Variable> variables;
+    std::vector<Found> variables;
     for (const spvc_specialization_constant& constant : std::span(first, count)) {
-      variables.push_back(
-          VariableOf(spvc_compiler_get_name(compiler_, constant.id),
-                     spvc_constant_get_type(spvc_compiler_get_constant_handle(compiler_, constant.id)),
-                     constant.constant_id));
+      variables.push_back({spvc_compiler_get_name(compiler_, constant.id),
+                           spvc_constant_get_type(spvc_compiler_get_constant_handle(compiler_, constant.id)),
+                           constant.constant_id});
     }
     return Sorted(std::move(variables));
   }
