@@ -2,7 +2,7 @@
 foreach(folder base platform vfs formats runtime audio codecs geometry steps kinds/texture kinds/shader
     kinds/pipeline kinds/material kinds/skeleton
     kinds/animation kinds/mesh kinds/environment kinds/atlas kinds/audio kinds/config kinds/raw kinds/level kinds/bake
-    kinds/builtin pipeline pack worker cli)
+    kinds/builtin pipeline remote pack worker cli)
   add_subdirectory(${folder})
 endforeach()
 if(GALLEY_VULKAN)

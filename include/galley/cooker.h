@@ -85,6 +85,12 @@ class Cooker {
 
   virtual Result<Bytes> Cook(CookContext& context) const = 0;
 
+  /// As `Importer::IsQuick`, going by `ImportedAsset::cook_memory`.
+  virtual bool IsQuick(ByteSize /*cook_memory*/) const { return false; }
+
+  /// Such a job is never sent to a farm, whose machines may lack the program.
+  virtual bool RunsOutsideProgram(const Settings& /*settings*/) const { return false; }
+
   /// For a kind that streams: where its levels of detail end in the cooked bytes, coarsest first. At most
   /// kMaxSlices, and the last ends with the bytes. Its view then opens on SlicedBytes.
   virtual std::vector<SliceInfo> Slices(ByteSpan /*cooked*/) const { return {}; }

@@ -140,6 +140,9 @@ class Importer {
   virtual std::optional<Exports> GetExports() const { return std::nullopt; }
   virtual IncludeTest GetIncludeTest() const { return nullptr; }
 
+  /// Whether such a source takes under a millisecond, and so is not worth asking a shared cache for.
+  virtual bool IsQuick(std::string_view /*extension*/, ByteSize /*size*/) const { return false; }
+
   virtual Status Import(ImportContext& context) const = 0;
 };
 

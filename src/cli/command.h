@@ -65,6 +65,7 @@ std::unique_ptr<Command> MakePack();
 std::unique_ptr<Command> MakePatch();
 std::unique_ptr<Command> MakeVerify();
 std::unique_ptr<Command> MakeGc();
+std::unique_ptr<Command> MakeWork();
 
 ExitCode RunCommandLine(int argc, const char* const* argv);
 

@@ -54,7 +54,7 @@ Result<ExitCode> ParseAndRun(int argc, const char* const* argv, CommonOptions& c
   const std::array commands = {MakeInit(),   MakeCook(),    MakeWatch(), MakeImport(), MakeReimport(),
                                MakeMove(),   MakeStatus(),  MakeWhy(),   MakeList(),   MakeInfo(),
                                MakeExport(), MakeTexture(), MakePlace(), MakePack(),   MakePatch(),
-                               MakeVerify(), MakeGc()};
+                               MakeVerify(), MakeGc(),      MakeWork()};
 
   CLI::App app("Cooks a folder of artists' files into GPU-ready assets.", "galley");
   app.set_version_flag("--version", "galley " GALLEY_VERSION);

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/output.h"
+#include "cli/team_report.h"
 #include "codecs/simd.h"
 #include "platform/system.h"
 
@@ -42,8 +43,8 @@ struct CookReport::Totals {
   std::size_t removed = 0;
 };
 
-CookReport::CookReport(ImportCoordinator& coordinator, Warnings warnings)
-    : coordinator_(coordinator), warnings_(warnings) {
+CookReport::CookReport(ImportCoordinator& coordinator, Warnings warnings, const remote::Team* team)
+    : coordinator_(coordinator), warnings_(warnings), team_(team) {
   coordinator_.SetObserver(this);
 }
 
@@ -81,6 +82,15 @@ void CookReport::OnFinished(const ImportEvent& event) {
 
 void CookReport::OnProblem(const Diagnostic& problem) {
   Print(Judged(problem));
+  if (team_ != nullptr && problem.path.empty() && problem.severity == Severity::kWarning)
+    team_problems_.push_back(problem);
+}
+
+void CookReport::OnLog(std::string_view path, std::string_view line) {
+  // A job's own lines are for an editor.
+  if (!path.empty()) return;
+  progress_.Clear();
+  PrintErrorLine(line);
 }
 
 bool CookReport::HasFailed(const ImportEvent& event) const {
@@ -89,7 +99,9 @@ bool CookReport::HasFailed(const ImportEvent& event) const {
 }
 
 Diagnostic CookReport::Judged(Diagnostic diagnostic) const {
-  if (warnings_ == Warnings::kAreErrors && diagnostic.severity == Severity::kWarning)
+  // A warning that names no file is of a cache or the like, and says nothing of the output.
+  if (warnings_ == Warnings::kAreErrors && diagnostic.severity == Severity::kWarning &&
+      !diagnostic.path.empty())
     diagnostic.severity = Severity::kError;
   return diagnostic;
 }
@@ -138,20 +150,24 @@ ExitCode CookReport::Finish(Summary summary, const Status& closed) {
   const Totals totals = Sum(diagnostics);
   if (summary == Summary::kText) PrintSummary(totals, diagnostics);
   if (summary == Summary::kJson) {
-    PrintJson({{"sources", totals.project.sources},
-               {"cooked", totals.cooked},
-               {"from_cache", totals.from_cache},
-               {"unchanged", totals.unchanged},
-               {"failed", totals.project.failed},
-               {"removed", totals.removed},
-               {"skipped", Total(totals.project.skipped)},
-               {"jobs", jobs_},
-               {"bytes_in", bytes_in_.bytes},
-               {"bytes_out", bytes_out_.bytes},
-               {"seconds", std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count()},
-               {"simd", ActiveSimdName()},
-               {"diagnostics", ToJson(WithoutNotes(diagnostics))},
-               {"notes", ToJson(OnlyNotes(diagnostics))}});
+    diagnostics.insert(diagnostics.end(), team_problems_.begin(), team_problems_.end());
+    Json json = {
+        {"sources", totals.project.sources},
+        {"cooked", totals.cooked},
+        {"from_cache", totals.from_cache},
+        {"unchanged", totals.unchanged},
+        {"failed", totals.project.failed},
+        {"removed", totals.removed},
+        {"skipped", Total(totals.project.skipped)},
+        {"jobs", jobs_},
+        {"bytes_in", bytes_in_.bytes},
+        {"bytes_out", bytes_out_.bytes},
+        {"seconds", std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count()},
+        {"simd", ActiveSimdName()},
+        {"diagnostics", ToJson(WithoutNotes(diagnostics))},
+        {"notes", ToJson(OnlyNotes(diagnostics))}};
+    if (team_ != nullptr) AddTeamKeys(team_->Counts(), json);
+    PrintJson(json);
   }
   return has_error ? ExitCode::kFailed : ExitCode::kDone;
 }
@@ -176,6 +192,7 @@ void CookReport::PrintSummary(const Totals& totals, const std::vector<Diagnostic
   if (!jobs_.empty()) PrintLine(fmt::format("  jobs: {} (SIMD: {})", CountList(jobs_, ""), ActiveSimdName()));
   if (totals.cooked + totals.from_cache > 0)
     PrintLine(fmt::format("  size: {} in, {} out", SizeText(bytes_in_), SizeText(bytes_out_)));
+  if (team_ != nullptr) PrintTeamSummary(team_->Counts());
   if (const std::size_t skipped = Total(totals.project.skipped)) {
     PrintLine(fmt::format("  skipped: {} with no importer ({})", Counted(skipped, "file"),
                           CountList(totals.project.skipped, ".")));

@@ -16,7 +16,7 @@ enum class Summary : std::uint8_t { kNone, kText, kJson };
 
 class CookReport : public ImportObserver {
  public:
-  CookReport(ImportCoordinator& coordinator, Warnings warnings);
+  CookReport(ImportCoordinator& coordinator, Warnings warnings, const remote::Team* team = nullptr);
   CookReport(const CookReport&) = delete;
   CookReport& operator=(const CookReport&) = delete;
   ~CookReport() override;
@@ -35,6 +35,7 @@ class CookReport : public ImportObserver {
 
   void OnFinished(const ImportEvent& event) override;
   void OnProblem(const Diagnostic& problem) override;
+  void OnLog(std::string_view path, std::string_view line) override;
   void OnProgress(std::string_view path, float fraction) override { progress_.SetJob(path, fraction); }
 
   void ClearProgress() { progress_.Clear(); }
@@ -52,6 +53,8 @@ class CookReport : public ImportObserver {
 
   ImportCoordinator& coordinator_;
   Warnings warnings_;
+  const remote::Team* team_;
+  std::vector<Diagnostic> team_problems_;
   ProgressLine progress_;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   std::unordered_map<std::string, ImportOutcome> outcomes_;

@@ -3,6 +3,7 @@
 #include "base/try.h"
 #include "galley/builtin_kinds.h"
 #include "pipeline/config/project_config.h"
+#include "pipeline/coordinator.h"
 #include "pipeline/writer_lock.h"
 #include "platform/files.h"
 #include "steps/setting_text.h"
@@ -32,7 +33,16 @@ std::vector<Argument> CookOptions::Spec() {
           platform.Spec(),
           QualityArgument(quality, "How hard encoders try. Default: normal"),
           {"--frozen", "Fail rather than write a sidecar, for CI", &frozen},
-          {"--strict", "Treat warnings as errors", &strict}};
+          {"--strict", "Treat warnings as errors", &strict},
+          {"--cache",
+           "The shared cache: a folder, or a file://, http://, https:// or s3:// URL; or off. Default: "
+           "GALLEY_CACHE, else galley.toml's",
+           &cache.url},
+          {"--cache-mode",
+           "Default: read-write",
+           &cache.mode,
+           Argument::Need::kOptional,
+           {"read-write", "read-only"}}};
 }
 
 Result<CoordinatorOptions> CookOptions::Resolve(const CommonOptions& common) const {
@@ -44,8 +54,9 @@ Result<CoordinatorOptions> CookOptions::Resolve(const CommonOptions& common) con
                             .frozen = frozen};
 }
 
-Result<std::unique_ptr<ImportCoordinator>> OpenCoordinator(const CoordinatorOptions& options) {
-  GALLEY_ASSIGN(auto coordinator, ImportCoordinator::Open(options));
+Result<std::unique_ptr<ImportCoordinator>> OpenCoordinator(const CoordinatorOptions& options,
+                                                           const std::shared_ptr<remote::Team>& team) {
+  GALLEY_ASSIGN(auto coordinator, OpenCoordinatorWith(options, {.remote = team}));
   GALLEY_TRY(RegisterBuiltinKinds(*coordinator));
   return coordinator;
 }

@@ -6,6 +6,7 @@
 #include "cli/command.h"
 #include "galley/import_coordinator.h"
 #include "platform/disk_path.h"
+#include "remote/team.h"
 
 namespace galley::cli {
 
@@ -35,13 +36,15 @@ struct CookOptions {
   std::string quality;
   bool frozen = false;
   bool strict = false;
+  remote::CacheChoice cache;
 
   std::vector<Argument> Spec();
   Warnings GetWarnings() const { return strict ? Warnings::kAreErrors : Warnings::kAllowed; }
   Result<CoordinatorOptions> Resolve(const CommonOptions& common) const;
 };
 
-/// With the built-in kinds registered.
-Result<std::unique_ptr<ImportCoordinator>> OpenCoordinator(const CoordinatorOptions& options);
+/// With the built-in kinds registered. `team` may be null.
+Result<std::unique_ptr<ImportCoordinator>> OpenCoordinator(const CoordinatorOptions& options,
+                                                           const std::shared_ptr<remote::Team>& team);
 
 }  // namespace galley::cli

@@ -23,13 +23,16 @@ class Coordinator final : public ImportCoordinator {
         project_(setup),
         store_(std::move(store)),
         workers_(DiskPath(options.worker), pool_),
-        services_{project_.files, project_.cooked_files, *store_, workers_, pool_, mailbox_},
+        services_{project_.files, project_.cooked_files,  *store_, workers_, pool_,
+                  mailbox_,       internals_.remote.get()},
         scheduler_(project_, services_, mailbox_, outbox_),
         publisher_(project_, services_, scheduler_, mailbox_, outbox_, options.previews),
         intake_(project_, services_, scheduler_, publisher_, mailbox_, outbox_),
         registry_view_(project_),
         pool_(options.threads > 0 ? options.threads : UsableCores(),
-              options.memory_budget.bytes > 0 ? options.memory_budget : ByteSize{UsableMemory().bytes / 2}) {}
+              options.memory_budget.bytes > 0 ? options.memory_budget : ByteSize{UsableMemory().bytes / 2}) {
+    if (internals_.remote) internals_.remote->Start(services_, project_.steps);
+  }
 
   ~Coordinator() override {
     // Whoever the callbacks point to may be gone by now.
@@ -131,9 +134,11 @@ class Coordinator final : public ImportCoordinator {
   Status Shut() {
     const Intake::State before = intake_.Close();
     watcher_.reset();
+    if (internals_.remote) internals_.remote->StopSeeking();
     scheduler_.WaitForTasks();
     workers_.StopIdle();
     Status finished = before == Intake::State::kLoaded ? publisher_.Finish() : Status();
+    if (internals_.remote) internals_.remote->Finish();
     lock_.reset();
     return finished;
   }

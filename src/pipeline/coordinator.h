@@ -6,9 +6,13 @@
 
 namespace galley {
 
+class RemoteJobs;
+
 struct CoordinatorInternals {
   /// If set, .galley and GameData go there, and nothing at all is written in the project.
   DiskPath scratch;
+
+  std::shared_ptr<RemoteJobs> remote;
 
   Result<std::unique_ptr<FolderWatcher>> (*open_watcher)(DiskPath root) = &FolderWatcher::Open;
 };

@@ -10,6 +10,9 @@ class SharedLibrary {
   /// Loads a copy, made beside the file, so that the file can be replaced and loaded again. Every symbol that
   /// it needs is bound now.
   static Result<std::unique_ptr<SharedLibrary>> OpenCopy(const DiskPath& path);
+
+  /// One that is installed on the system, by its file's name.
+  static Result<std::unique_ptr<SharedLibrary>> OpenInstalled(const std::string& name);
   virtual ~SharedLibrary() = default;
 
   /// Null if it exports no such symbol.

@@ -24,6 +24,8 @@ void FreePages(void* pages, std::size_t size);
 /// Waking this thread will no longer take the core from whichever thread wakes it.
 void MakeThreadPatient();
 
+std::string HostName();
+
 /// The program's name, process id and host, for a person who wonders what holds a lock.
 std::string DescribeThisProcess();
 

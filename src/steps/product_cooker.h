@@ -10,6 +10,8 @@ class ProductCooker final : public Cooker {
   explicit ProductCooker(std::string_view kind) : kind_(kind) {}
 
   StepInfo Info() const override { return {.name = kind_}; }
+  bool IsQuick(ByteSize /*cook_memory*/) const override { return true; }
+
   Result<Bytes> Cook(CookContext& context) const override {
     return Bytes(context.Product().begin(), context.Product().end());
   }

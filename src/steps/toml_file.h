@@ -8,9 +8,13 @@
 #include <vector>
 
 #include "galley/asset_id.h"
+#include "galley/bytes.h"
 #include "galley/result.h"
 
 namespace galley {
+
+/// About as much as is read in a millisecond.
+inline constexpr ByteSize kQuickToml{16 << 10};
 
 /// Also refuses merge-conflict markers and UTF-16.
 Result<toml::table> ParseAnyToml(std::string_view text);

@@ -8,13 +8,24 @@ namespace {
 
 class Cook final : public Command {
  public:
-  CommandSpec Spec() override { return {"cook", "Bring GameData/<platform>/ up to date", options_.Spec()}; }
+  CommandSpec Spec() override {
+    CommandSpec spec{"cook", "Bring GameData/<platform>/ up to date", options_.Spec()};
+    spec.arguments.push_back({"--farm",
+                              "Have a cluster run what the shared cache lacks",
+                              &farm_,
+                              Argument::Need::kOptional,
+                              {"nomad"}});
+    return spec;
+  }
 
   Result<ExitCode> Run(const CommonOptions& common) override {
     GALLEY_ASSIGN(const CoordinatorOptions options, options_.Resolve(common));
     CatchInterrupts();
-    GALLEY_ASSIGN(const auto coordinator, OpenCoordinator(options));
-    CookReport report(*coordinator, options_.GetWarnings());
+    GALLEY_ASSIGN(const auto team,
+                  remote::JoinTeam(DiskPath(options.project), options_.cache,
+                                   farm_.empty() ? remote::FarmKind::kNone : remote::FarmKind::kNomad));
+    GALLEY_ASSIGN(const auto coordinator, OpenCoordinator(options, team));
+    CookReport report(*coordinator, options_.GetWarnings(), team.get());
     GALLEY_ASSIGN(const BatchId batch, coordinator->Scan());
     const bool completed = report.RunUntilIdle(batch);
     const Status closed = coordinator->Close();
@@ -24,6 +35,7 @@ class Cook final : public Command {
 
  private:
   CookOptions options_;
+  std::string farm_;
 };
 
 }  // namespace

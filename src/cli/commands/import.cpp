@@ -109,7 +109,10 @@ class Import final : public Command {
     }
 
     // If another process is the writer, they are cooked by its watching or by the next cook.
-    Result<PartialCook> cook = CookSome(OptionsOf(project, common), shipment.sources);
+    const auto team = remote::JoinTeam(project.root, {});
+    Result<PartialCook> cook =
+        team ? CookSome(OptionsOf(project, common), shipment.sources, Effort::kAsNeeded, {.remote = *team})
+             : team.GetError();
     if (!cook && cook.GetError().code == ErrorCode::kBusy) cook = trial;
     if (cook)
       std::erase_if(cook->events, [&](const ImportEvent& event) {

@@ -24,8 +24,9 @@ class Reimport final : public Command {
       if (!source) return Fail(common, "", source.GetError());
       if (std::ranges::count(paths, (*source)->path->Text()) == 0) paths.push_back((*source)->path->Text());
     }
-    GALLEY_ASSIGN(const PartialCook cook,
-                  CookSome(OptionsOf(catalog.GetProject(), common), paths, Effort::kEveryStep));
+    GALLEY_ASSIGN(const auto team, remote::JoinTeam(catalog.GetProject().root, {}));
+    GALLEY_ASSIGN(const PartialCook cook, CookSome(OptionsOf(catalog.GetProject(), common), paths,
+                                                   Effort::kEveryStep, {.remote = team}));
 
     for (const Diagnostic& diagnostic : cook.Diagnostics()) PrintDiagnostic(diagnostic);
     std::map<std::string, std::size_t> jobs;

@@ -86,7 +86,8 @@ class Watch final : public Command {
   /// Until it is interrupted, or its lock and registry are deleted under it. Gives the outcome of closing.
   Result<Status> WatchWhileLocked(const CoordinatorOptions& options, const CommonOptions& common,
                                   bool again) const {
-    GALLEY_ASSIGN(const auto coordinator, OpenCoordinator(options));
+    GALLEY_ASSIGN(const auto team, remote::JoinTeam(DiskPath(options.project), options_.cache));
+    GALLEY_ASSIGN(const auto coordinator, OpenCoordinator(options, team));
     WatchReport report(*coordinator, options_.GetWarnings(), common.json, again);
 
     // Not until it is idle: a stream of saves must not put off "ready".

@@ -21,6 +21,8 @@ class AudioImporter final : public Importer {
     return std::ranges::count(kExtensions, extension) > 0;
   }
 
+  bool IsQuick(std::string_view /*extension*/, ByteSize /*size*/) const override { return true; }
+
   Status Import(ImportContext& context) const override {
     const std::string_view extension = context.Extension();
     const std::uint64_t growth = extension == "wav" || extension.starts_with("aif") ? 8

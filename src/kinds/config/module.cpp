@@ -17,6 +17,8 @@ class ConfigImporter final : public Importer {
   StepInfo Info() const override { return {.name = "config_file"}; }
   bool CanImport(std::string_view extension) const override { return extension == "asset"; }
 
+  bool IsQuick(std::string_view /*extension*/, ByteSize size) const override { return size < kQuickToml; }
+
   Status Import(ImportContext& context) const override {
     const std::string_view text = AsText(context.Source());
     if (WithoutBom(text).starts_with("%YAML"))

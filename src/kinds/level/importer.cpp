@@ -144,6 +144,8 @@ class LevelImporter final : public Importer {
     return extension == "level" || extension == "prefab";
   }
 
+  bool IsQuick(std::string_view /*extension*/, ByteSize size) const override { return size < kQuickToml; }
+
   Status Import(ImportContext& context) const override {
     GALLEY_ASSIGN(const toml::table root, ParseToml(AsText(context.Source()), kLevelFileVersion));
     GALLEY_ASSIGN(const LevelFile file, ReadLevelFile(root));

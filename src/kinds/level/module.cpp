@@ -19,6 +19,8 @@ class LevelCooker final : public Cooker {
     return {.name = std::string(LevelView::kKind), .version = 1, .settings = SpaceSettingSpecs()};
   }
 
+  bool IsQuick(ByteSize /*cook_memory*/) const override { return true; }
+
   Result<Bytes> Cook(CookContext& context) const override {
     std::optional<level::CanonicalLevel> level = Unpack<level::CanonicalLevel>(context.Product());
     if (!level) return Invalid("the imported level is damaged", "delete .galley and cook again");

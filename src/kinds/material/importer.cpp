@@ -151,6 +151,8 @@ class MaterialImporter final : public Importer {
   StepInfo Info() const override { return {.name = "material_file", .version = 2, .uses_requests = true}; }
   bool CanImport(std::string_view extension) const override { return extension == "material"; }
 
+  bool IsQuick(std::string_view /*extension*/, ByteSize size) const override { return size < kQuickToml; }
+
   Status Import(ImportContext& context) const override {
     GALLEY_ASSIGN(const toml::table root, ParseToml(AsText(context.Source()), kMaterialFileVersion));
     GALLEY_TRY(CheckKeys(root, {"version", "base_color", "emissive", "metallic", "roughness", "normal_scale",

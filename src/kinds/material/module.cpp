@@ -61,9 +61,7 @@ Bytes WriteMaterial(CanonicalMaterial material) {
 Status CheckKeywords(const CanonicalMaterial& material, const CookContext& context) {
   GALLEY_ASSIGN(const auto shaders,
                 shader::ReadShaderInputs(context, material.textures.size(), material.shader_count));
-  std::vector<VariantTable> tables;
-  for (const shader::CanonicalShader& each : shaders) tables.emplace_back(each.variants);
-  const auto variants = shader::ExpandSelector(material.keywords, tables);
+  const auto variants = shader::ExpandSelector(material.keywords, shader::TablesOf(shaders));
   if (variants) return {};
   return Error{ErrorCode::kInvalid, variants.GetError().message, variants.GetError().help,
                material.keywords_line};
@@ -74,6 +72,8 @@ class MaterialCooker final : public Cooker {
   StepInfo Info() const override {
     return {.name = std::string(kMaterialKind), .version = 3, .input_kinds = {Kind(ShaderView::kKind)}};
   }
+
+  bool IsQuick(ByteSize /*cook_memory*/) const override { return true; }
 
   Result<Bytes> Cook(CookContext& context) const override {
     const auto material = Unpack<CanonicalMaterial>(context.Product());

@@ -53,6 +53,8 @@ class PipelineImporter final : public Importer {
   StepInfo Info() const override { return {.name = "pipeline_file", .uses_requests = true}; }
   bool CanImport(std::string_view extension) const override { return extension == "pipeline"; }
 
+  bool IsQuick(std::string_view /*extension*/, ByteSize size) const override { return size < kQuickToml; }
+
   Status Import(ImportContext& context) const override {
     GALLEY_ASSIGN(const toml::table root, ParseToml(AsText(context.Source()), kPipelineFileVersion));
     GALLEY_TRY(CheckKeys(

@@ -24,8 +24,7 @@ constexpr std::int64_t kDefaultMaxPipelines = 4096;
 /// Those that rules collapse into one are listed once.
 Result<std::vector<std::string>> ListVariants(const CanonicalPipeline& pipeline,
                                               std::span<const shader::CanonicalShader> shaders) {
-  std::vector<VariantTable> tables;
-  for (const shader::CanonicalShader& each : shaders) tables.emplace_back(each.variants);
+  const std::vector<VariantTable> tables = shader::TablesOf(shaders);
   std::vector<std::string> variants;
   std::set<Bytes> seen;
   for (const Selector& selector : pipeline.selectors) {
@@ -34,6 +33,7 @@ Result<std::vector<std::string>> ListVariants(const CanonicalPipeline& pipeline,
       return Error{ErrorCode::kInvalid, expanded.GetError().message, expanded.GetError().help, selector.line};
     for (std::string& keywords : *expanded) {
       std::vector<VariantKey> keys;
+      keys.reserve(tables.size());
       for (const VariantTable& table : tables) keys.push_back(table.Collapsed(table.KeyOf(keywords).value()));
       if (seen.insert(Pack(keys)).second) variants.push_back(std::move(keywords));
     }
@@ -61,6 +61,8 @@ class PipelineCooker final : public Cooker {
             .settings = {{kMaxPipelines, SettingType::kInteger, {}, 1, 1 << 20}},
             .input_kinds = {Kind(ShaderView::kKind)}};
   }
+
+  bool IsQuick(ByteSize /*cook_memory*/) const override { return true; }
 
   Result<Bytes> Cook(CookContext& context) const override {
     const auto pipeline = Unpack<CanonicalPipeline>(context.Product());

@@ -20,6 +20,8 @@ class RawImporter final : public Importer {
     return std::ranges::count(kFonts, extension) > 0 || extension == "vkcache";
   }
 
+  bool IsQuick(std::string_view /*extension*/, ByteSize /*size*/) const override { return true; }
+
   Status Import(ImportContext& context) const override {
     context.Add(
         {.kind = Kind(kRawKind), .product_is_source = true, .cook_memory = {2 * context.Source().size()}});

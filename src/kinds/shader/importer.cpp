@@ -166,6 +166,8 @@ class ShaderImporter final : public Importer {
 
   IncludeTest GetIncludeTest() const override { return TestForInclude; }
 
+  bool IsQuick(std::string_view /*extension*/, ByteSize /*size*/) const override { return true; }
+
   Status Import(ImportContext& context) const override {
     CanonicalShader shader{.dxc_version = std::string(context.ToolVersion())};
     if (context.Extension() == "spv") {

@@ -19,6 +19,8 @@ class ShaderCooker final : public Cooker {
 
   Result<Bytes> Cook(CookContext& context) const override { return shader::CookShader(context); }
 
+  bool RunsOutsideProgram(const Settings& settings) const override { return shader::WantsDxil(settings); }
+
   Bytes Summarize(ByteSpan cooked) const override {
     const ByteSpan list = LoadAt<shader_layout::Header>(cooked, 0).variant_list.In(cooked);
     return {list.begin(), list.end()};

@@ -106,6 +106,13 @@ Error TooMany(const VariantTable& table, const ShaderSettings& settings, std::op
 
 }  // namespace
 
+std::vector<VariantTable> TablesOf(std::span<const CanonicalShader> shaders) {
+  std::vector<VariantTable> tables;
+  tables.reserve(shaders.size());
+  for (const CanonicalShader& each : shaders) tables.emplace_back(each.variants);
+  return tables;
+}
+
 Result<std::vector<VariantKey>> SelectVariants(const VariantTable& table, const ShaderSettings& settings) {
   std::set<VariantKey> keys = {VariantKey::kDefault};
   const auto add = [&](VariantKey key) {

@@ -9,6 +9,9 @@
 
 namespace galley::shader {
 
+/// They refer to `shaders`.
+std::vector<VariantTable> TablesOf(std::span<const CanonicalShader> shaders);
+
 /// The keys to cook, rising. More than the cap is an error.
 Result<std::vector<VariantKey>> SelectVariants(const VariantTable& table, const ShaderSettings& settings);
 

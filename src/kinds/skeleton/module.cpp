@@ -21,6 +21,8 @@ class SkeletonCooker final : public Cooker {
     return {.name = std::string(kSkeletonKind), .version = 1, .settings = SpaceSettingSpecs()};
   }
 
+  bool IsQuick(ByteSize /*cook_memory*/) const override { return true; }
+
   Result<Bytes> Cook(CookContext& context) const override {
     const auto skeleton = Unpack<CanonicalSkeleton>(context.Product());
     if (!skeleton) return Invalid("the imported skeleton is damaged", "delete .galley and cook again");

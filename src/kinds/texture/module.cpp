@@ -26,6 +26,8 @@ class ImageImporter final : public Importer {
 
   bool CanImport(std::string_view extension) const override { return IsImageExtension(extension); }
 
+  bool IsQuick(std::string_view extension, ByteSize /*size*/) const override { return extension != "exr"; }
+
   Status Import(ImportContext& context) const override {
     if (LooksLikeExr(context.Source())) {
       WarnIfMisnamed({"EXR"}, context.Extension(), context);

@@ -60,6 +60,30 @@ Status ReadLimits(const toml::table& root, ProjectConfig& config) {
   return {};
 }
 
+Status ReadSeconds(const toml::table& table, std::string_view key, std::chrono::seconds& out) {
+  GALLEY_ASSIGN(const auto seconds, CountAt(table, key));
+  if (seconds) out = std::chrono::seconds(*seconds);
+  return {};
+}
+
+Status ReadTeam(const toml::table& root, TeamConfig& team) {
+  GALLEY_ASSIGN(const toml::table* cache, TableAt(root, "cache"));
+  GALLEY_ASSIGN(const toml::table* farm, TableAt(root, "farm"));
+  GALLEY_TRY(CheckKeys(*cache, {"url", "mode", "timeout_seconds"}));
+  GALLEY_TRY(CheckKeys(*farm, {"job", "workers", "queue_seconds", "batch_seconds"}));
+  GALLEY_ASSIGN(const auto url, TextAt(*cache, "url"));
+  GALLEY_ASSIGN(const auto mode, TextAt(*cache, "mode"));
+  GALLEY_ASSIGN(const auto job, TextAt(*farm, "job"));
+  GALLEY_ASSIGN(const auto workers, CountAt(*farm, "workers"));
+  team.cache_url = url.value_or("");
+  team.cache_mode = mode.value_or("");
+  team.farm_job = job.value_or(team.farm_job);
+  team.farm_workers = static_cast<std::uint32_t>(workers.value_or(0));
+  GALLEY_TRY(ReadSeconds(*cache, "timeout_seconds", team.cache_timeout));
+  GALLEY_TRY(ReadSeconds(*farm, "queue_seconds", team.farm_queue_time));
+  return ReadSeconds(*farm, "batch_seconds", team.farm_batch_time);
+}
+
 Status ReadCompression(const toml::table& table, PackConfig::Group& group) {
   constexpr std::array<std::string_view, 3> kCodecs = {"raw", "zstd", "lz4"};
   constexpr std::uint64_t kHighestLevel = 19;
@@ -114,8 +138,8 @@ Status ReadPack(const toml::table& root, PackConfig& pack) {
 
 Result<ProjectConfig> ProjectConfig::Parse(std::string_view text) {
   GALLEY_ASSIGN(const toml::table root, ParseToml(text, kConfigVersion));
-  GALLEY_TRY(CheckKeys(
-      root, {"version", "namespace", "ignore", "importers", "settings", "rules", "limits", "pack"}));
+  GALLEY_TRY(CheckKeys(root, {"version", "namespace", "ignore", "importers", "settings", "rules", "limits",
+                              "pack", "cache", "farm"}));
   ProjectConfig config;
   GALLEY_ASSIGN(const auto id_namespace, IdAt(root, "namespace"));
   config.id_namespace = id_namespace.value_or(AssetId{});
@@ -128,6 +152,7 @@ Result<ProjectConfig> ProjectConfig::Parse(std::string_view text) {
   GALLEY_TRY(ReadRules(root, config));
   GALLEY_TRY(ReadLimits(root, config));
   GALLEY_TRY(ReadPack(root, config.pack));
+  GALLEY_TRY(ReadTeam(root, config.team));
   return config;
 }
 

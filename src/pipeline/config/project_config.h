@@ -18,6 +18,17 @@ struct WorkerLimits {
   ByteSize memory = Mebibytes(8192);
 };
 
+/// The tables [cache] and [farm]. docs/teams.md is their manual.
+struct TeamConfig {
+  std::string cache_url;
+  std::string cache_mode;
+  std::chrono::seconds cache_timeout{5};
+  std::string farm_job = "galley";
+  std::uint32_t farm_workers = 0;  ///< Zero to ask the scheduler.
+  std::chrono::seconds farm_queue_time{60};
+  std::chrono::seconds farm_batch_time{1800};
+};
+
 struct ProjectConfig {
   struct Rule {
     std::vector<Glob> globs;  ///< None means every source.
@@ -37,6 +48,7 @@ struct ProjectConfig {
   WorkerLimits worker_limits;
   ByteSize store_limit = Mebibytes(10240);
   PackConfig pack;
+  TeamConfig team;
 
   /// Setting names and values are checked later, against the registered steps.
   static Result<ProjectConfig> Parse(std::string_view text);

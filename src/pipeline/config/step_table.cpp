@@ -130,11 +130,16 @@ const Registered<Importer>* StepTable::ImporterFor(const VirtualPath& path,
     if (path.Text() == kConfigFile ||
         std::ranges::none_of(choice.globs, [&](const Glob& glob) { return glob.Matches(path); }))
       continue;
-    for (const auto& importer : importers_) {
-      if (importer.info.name == choice.importer) return &importer;
-    }
+    if (const Registered<Importer>* importer = ImporterNamed(choice.importer)) return importer;
   }
   return ImporterFor(path.Extension());
+}
+
+const Registered<Importer>* StepTable::ImporterNamed(std::string_view name) const {
+  for (const auto& importer : importers_) {
+    if (importer.info.name == name) return &importer;
+  }
+  return nullptr;
 }
 
 Status StepTable::Check(const ProjectConfig::ImporterChoice& choice) const {

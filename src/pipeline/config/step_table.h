@@ -27,6 +27,7 @@ class StepTable {
   /// Null if there is none.
   const Registered<Importer>* ImporterFor(std::string_view extension) const;
   const Registered<Importer>* ImporterFor(const VirtualPath& path, const ProjectConfig& config) const;
+  const Registered<Importer>* ImporterNamed(std::string_view name) const;
   const Registered<Cooker>* CookerFor(const Kind& kind) const;
 
   /// Fails on the first entry that no step accepts, with its line and what would do.

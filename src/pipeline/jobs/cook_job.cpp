@@ -2,6 +2,7 @@
 
 #include "base/try.h"
 #include "pipeline/jobs/job_context.h"
+#include "pipeline/jobs/remote_jobs.h"
 #include "pipeline/jobs/worker_task.h"
 
 namespace galley {
@@ -66,14 +67,6 @@ std::optional<Result<CookResult>> FindCook(const JobServices& services, const Ha
   if (!cooked) return std::nullopt;
   if (const Status put = services.cooked_files.Put(result->output, *cooked); !put) return put.GetError();
   return *result;
-}
-
-std::optional<Bytes> LoadProduct(const JobServices& services, const Hash& product, const VirtualPath& source,
-                                 bool is_source) {
-  if (!is_source) return services.store.GetBlob(product);
-  Result<HashedBytes> file = services.files.Read(source);
-  if (!file || file->hash != product) return std::nullopt;
-  return std::move(file->bytes);
 }
 
 /// `products` gets the bytes of all but the first, which is the job's own.
@@ -151,6 +144,14 @@ Result<CookResult> RunCooker(const JobServices& services, CookJob& job, const st
 
 }  // namespace
 
+std::optional<Bytes> LoadProduct(const JobServices& services, const Hash& product, const VirtualPath& source,
+                                 bool is_source) {
+  if (!is_source) return services.store.GetBlob(product);
+  Result<HashedBytes> file = services.files.Read(source);
+  if (!file || file->hash != product) return std::nullopt;
+  return std::move(file->bytes);
+}
+
 CookJobOutput RunCookJob(const JobServices& services, CookJob& job, const std::atomic<bool>& cancelled) {
   CookJobOutput output;
   output.result = Guarded([&]() -> Result<CookResult> {
@@ -159,7 +160,11 @@ CookJobOutput RunCookJob(const JobServices& services, CookJob& job, const std::a
       output.origin = ResultOrigin::kStore;
       return *std::move(cached);
     }
-    return RunCooker(services, job, cancelled, output);
+    output.must_seek = job.sharing == Sharing::kSeekFirst && job.reuse == Reuse::kAllowed;
+    if (output.must_seek) return CookResult();
+    Result<CookResult> result = RunCooker(services, job, cancelled, output);
+    if (result && job.sharing != Sharing::kNone) services.remote->ShareCook(job.key, *result);
+    return result;
   });
   return output;
 }

@@ -17,6 +17,9 @@ struct CookJob {
   Reuse reuse = Reuse::kAllowed;
   WorkerLimits limits;
   std::vector<PlannedInput> inputs;
+  ByteSize memory;
+  Sharing sharing = Sharing::kNone;
+  bool needs_tool = false;  ///< It may run a program that only this machine is known to have.
 };
 
 struct CookJobOutput {
@@ -26,8 +29,13 @@ struct CookJobOutput {
   bool product_lost =
       false;  ///< The store no longer has it, or the source has changed. Importing again mends it.
   std::vector<VirtualPath> lost_inputs;  ///< The sources of those for which the same holds.
-  std::vector<Kind> parts;               ///< Those that were made.
+  bool must_seek = false;
+  std::vector<Kind> parts;  ///< Those that were made.
 };
+
+/// From the store, or if the product is the source itself from that file.
+std::optional<Bytes> LoadProduct(const JobServices& services, const Hash& product, const VirtualPath& source,
+                                 bool is_source);
 
 /// Takes the result from the store or runs the cooker. Either way the cooked file is then in GameData.
 CookJobOutput RunCookJob(const JobServices& services, CookJob& job, const std::atomic<bool>& cancelled);

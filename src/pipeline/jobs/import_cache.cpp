@@ -26,6 +26,18 @@ std::optional<T> Get(Store& store, const Hash& key) {
   return packed ? Unpack<T>(*packed) : std::nullopt;
 }
 
+Status AddReadList(Store& store, const Hash& base_key, std::vector<RecordedRead> list) {
+  for (RecordedRead& read : list) read.answer = {};
+  BaseRecord base = Get<BaseRecord>(store, base_key).value_or(BaseRecord{});
+  const Bytes packed = Pack(list);
+  if (std::any_of(base.lists.begin(), base.lists.end(),
+                  [&](const auto& known) { return Pack(known) == packed; }))
+    return {};
+  base.lists.insert(base.lists.begin(), std::move(list));
+  base.lists.resize(std::min(base.lists.size(), kMostReadLists));
+  return store.PutRecord(base_key, Pack(base));
+}
+
 }  // namespace
 
 Hash ImportBaseKey(const JobRecipe& job, std::string_view extension, const Hash& content) {
@@ -51,21 +63,26 @@ std::optional<CachedImport> FindImport(const JobServices& services, const Virtua
   return std::nullopt;
 }
 
+std::vector<Hash> AdoptImportBase(const JobServices& services, const VirtualPath& source,
+                                  const Hash& base_key, ByteSpan record) {
+  BaseRecord theirs = Unpack<BaseRecord>(record).value_or(BaseRecord{});
+  // What cannot be stored is a miss.
+  if (theirs.result) (void)services.store.PutRecord(base_key, record);
+  std::vector<Hash> keys;
+  for (auto list = theirs.lists.rbegin(); list != theirs.lists.rend(); ++list) {
+    (void)AddReadList(services.store, base_key, *list);
+    for (RecordedRead& read : *list)
+      read.answer = PresentAnswer(services.files, source, read, AsOf::kLastScan);
+    keys.insert(keys.begin(), ImportKey(base_key, *list));
+  }
+  return keys;
+}
+
 Status StoreImport(Store& store, const Hash& base_key, const std::vector<RecordedRead>& reads,
                    const ImportResult& result) {
   if (reads.empty()) return store.PutRecord(base_key, Pack(BaseRecord{result}));
   GALLEY_TRY(store.PutRecord(ImportKey(base_key, reads), Pack(result)));
-
-  std::vector<RecordedRead> list = reads;
-  for (RecordedRead& read : list) read.answer = {};
-  BaseRecord base = Get<BaseRecord>(store, base_key).value_or(BaseRecord{});
-  const Bytes packed = Pack(list);
-  if (std::any_of(base.lists.begin(), base.lists.end(),
-                  [&](const auto& known) { return Pack(known) == packed; }))
-    return {};
-  base.lists.insert(base.lists.begin(), std::move(list));
-  base.lists.resize(std::min(base.lists.size(), kMostReadLists));
-  return store.PutRecord(base_key, Pack(base));
+  return AddReadList(store, base_key, reads);
 }
 
 }  // namespace galley

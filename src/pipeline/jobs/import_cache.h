@@ -22,6 +22,11 @@ struct CachedImport {
 
 std::optional<CachedImport> FindImport(const JobServices& services, const VirtualPath& source,
                                        const Hash& base_key);
+/// Takes in another store's record of `base_key`. Returns the keys under which that store may have the result
+/// for the files as they are here: none if the record held it.
+std::vector<Hash> AdoptImportBase(const JobServices& services, const VirtualPath& source,
+                                  const Hash& base_key, ByteSpan record);
+
 Status StoreImport(Store& store, const Hash& base_key, const std::vector<RecordedRead>& reads,
                    const ImportResult& result);
 

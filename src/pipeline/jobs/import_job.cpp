@@ -9,6 +9,7 @@
 #include "pipeline/jobs/import_cache.h"
 #include "pipeline/jobs/job_context.h"
 #include "pipeline/jobs/reads.h"
+#include "pipeline/jobs/remote_jobs.h"
 #include "pipeline/jobs/tools.h"
 #include "pipeline/registry/naming.h"
 
@@ -34,8 +35,7 @@ class RecordingImportContext final : public BasicJobContext<ImportContext> {
     const std::lock_guard lock(mutex_);
     std::pair key(std::string(path), search);
     auto found = reads_.find(key);
-    if (found == reads_.end())
-      found = reads_.emplace(std::move(key), AnswerRead(Services().files, SourcePath(), path, search)).first;
+    if (found == reads_.end()) found = reads_.emplace(std::move(key), Answer(path, search)).first;
     const AnsweredRead& read = found->second;
     if (read.warning) Keep(*read.warning);
     if (read.bytes) return ByteSpan(*read.bytes);
@@ -45,6 +45,7 @@ class RecordingImportContext final : public BasicJobContext<ImportContext> {
   }
 
   Result<std::vector<std::string>> List(std::string_view glob) override {
+    if (job_.sent != nullptr) Fault(NotSent(glob));
     std::vector<std::string> matches = ResolveGlob(Services().files, SourcePath(), glob);
     const std::lock_guard lock(mutex_);
     globs_.emplace(glob, HashOfPacked(matches));
@@ -84,6 +85,19 @@ class RecordingImportContext final : public BasicJobContext<ImportContext> {
   std::vector<AssetDraft> TakeDrafts() { return std::move(drafts_); }
 
  private:
+  static Error NotSent(std::string_view path) {
+    return {ErrorCode::kBusy, "needs \"" + std::string(path) + "\", which was not sent"};
+  }
+
+  AnsweredRead Answer(std::string_view path, PathSearch search) {
+    if (job_.sent == nullptr) return AnswerRead(Services().files, SourcePath(), path, search);
+    for (const AnsweredRead& read : *job_.sent) {
+      if (read.record.path == path && read.record.search == search) return read;
+    }
+    Fault(NotSent(path));
+    return {{}, NotSent(path)};
+  }
+
   const ImportJob& job_;
   ByteSpan source_;
   Hash content_;
@@ -131,6 +145,7 @@ Result<ImportResult> RunImporter(const JobServices& services, const ImportJob& j
   GALLEY_TRY(StoreImport(services.store, base_key, output.reads, result));
   if (timer.IsWorthACommit()) GALLEY_TRY(services.store.Commit());
   output.recipe.key = ImportKey(base_key, output.reads);
+  if (job.sharing != Sharing::kNone) services.remote->ShareImport(base_key, output.recipe.key);
   return result;
 }
 
@@ -177,8 +192,17 @@ ImportJobOutput RunImportJob(const JobServices& services, const ImportJob& job) 
     return output;
   }
   output.source_bytes = std::move(file->bytes);
-  if (output.content == tried || !TryToReuse(services, job, output))
-    output.result = RunImporter(services, job, tool_version, output);
+  if (output.content != tried && TryToReuse(services, job, output)) return output;
+  output.must_seek = job.sharing == Sharing::kSeekFirst && job.reuse == Reuse::kAllowed;
+  if (!output.must_seek) output.result = RunImporter(services, job, tool_version, output);
+  return output;
+}
+
+ImportJobOutput RunSentImport(const JobServices& services, const ImportJob& job, Bytes source) {
+  ImportJobOutput output{.content = Hash::Of(source),
+                         .recipe = RecipeOf(job.importer.info, job.settings, {}),
+                         .source_bytes = std::move(source)};
+  output.result = RunImporter(services, job, {}, output);
   return output;
 }
 

@@ -18,7 +18,10 @@ class JobFeed {
   virtual ~JobFeed() = default;
   virtual void Progress(const VirtualPath& source, float fraction) = 0;
   virtual void Log(const VirtualPath& source, std::string_view line) = 0;
+  virtual void Problem(Diagnostic problem) = 0;
 };
+
+class RemoteJobs;
 
 struct JobServices {
   FileTable& files;
@@ -27,12 +30,20 @@ struct JobServices {
   WorkerPool& workers;
   ThreadPool& pool;
   JobFeed& feed;
+  RemoteJobs* remote = nullptr;
 };
 
 /// From least effort to most.
 enum class ResultOrigin : std::uint8_t { kRecord, kStore, kJob };
 
 enum class Reuse : std::uint8_t { kAllowed, kForbidden };
+
+/// What a job has to do with other machines.
+enum class Sharing : std::uint8_t {
+  kNone,
+  kSeekFirst,  ///< If the local store lacks its result, it ends and says so, rather than run.
+  kSought,     ///< If it runs, its result is shared.
+};
 
 class JobTimer {
  public:

@@ -25,10 +25,18 @@ AnsweredRead AnswerRead(FileTable& files, const VirtualPath& source, std::string
   if (!file && resolved && file.GetError().code == ErrorCode::kNotFound)
     return {std::move(record), NotFound(quoted + " has just been removed")};
   if (!file) return {std::move(record), file.GetError()};
-  if (const Status real = CheckNotLfsPointer(file->bytes); !real) {
-    return {std::move(record), Invalid(quoted + ' ' + real.GetError().message, real.GetError().help)};
-  }
-  return {std::move(record), std::move(file->bytes), resolved->warning};
+  return AnswerWith(std::move(record), std::move(file->bytes), resolved->warning);
+}
+
+AnsweredRead AnswerWith(RecordedRead record, Bytes bytes, std::optional<Diagnostic> warning) {
+  const Status real = CheckNotLfsPointer(bytes);
+  if (real) return {std::move(record), std::move(bytes), std::move(warning)};
+  const Error error = Invalid('"' + record.path + "\" " + real.GetError().message, real.GetError().help);
+  return {std::move(record), error};
+}
+
+Hash AnswerOfFile(const Hash& content) {
+  return AnswerOf(ResolvedPath(), content);
 }
 
 Hash PresentAnswer(FileTable& files, const VirtualPath& source, const RecordedRead& read, AsOf moment) {

@@ -17,6 +17,12 @@ struct AnsweredRead {
 AnsweredRead AnswerRead(FileTable& files, const VirtualPath& source, std::string_view path,
                         PathSearch search);
 
+/// Of a read that finds a file with that content, with no warning.
+Hash AnswerOfFile(const Hash& content);
+
+/// A read that has found `bytes`.
+AnsweredRead AnswerWith(RecordedRead record, Bytes bytes, std::optional<Diagnostic> warning = {});
+
 enum class AsOf : std::uint8_t { kLastScan, kNow };
 
 Hash PresentAnswer(FileTable& files, const VirtualPath& source, const RecordedRead& read, AsOf moment);

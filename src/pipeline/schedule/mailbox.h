@@ -33,7 +33,7 @@ class Mailbox final : public JobFeed {
 
   /// Each of the audience's batches must have been joined.
   void Finished(ImportEvent event, Audience audience);
-  void Problem(Diagnostic problem);
+  void Problem(Diagnostic problem) override;
   void Progress(const VirtualPath& source, float fraction) override;
   void Log(const VirtualPath& source, std::string_view line) override;
 

@@ -4,6 +4,7 @@
 //   scheduler_queue.cpp   who is worked on, and how urgently
 //   scheduler_jobs.cpp    import, plan and cook
 //   scheduler_products.cpp  what cooks read of other sources
+//   scheduler_remote.cpp  jobs that wait for other machines
 //   scheduler_settle.cpp  verify, wait for references, and hand over for publishing
 //
 // Unless it says otherwise, a method needs the project's mutex held.
@@ -14,6 +15,7 @@
 #include <unordered_map>
 
 #include "pipeline/jobs/import_job.h"
+#include "pipeline/jobs/remote_jobs.h"
 #include "pipeline/schedule/import_queue.h"
 #include "pipeline/schedule/outbox.h"
 #include "pipeline/schedule/work.h"
@@ -78,6 +80,7 @@ class Scheduler {
   // scheduler_jobs.cpp. Import and Cook are tasks, and take the lock themselves.
   // A method that is given the lock may let go of it for a while, so no reference outlives the call.
   void Import(const VirtualPath& path);
+  void RunImport(const VirtualPath& path, const AttemptPtr& attempt, Lock& lock);
   AttemptPtr BeginAttempt(Work& work, SourceEntry& entry);
   void TakeImport(Work& work, ImportJobOutput output, Lock& lock);
   void UpdateEdges(const Work& work, const SourceEntry& entry);
@@ -93,6 +96,14 @@ class Scheduler {
                     std::vector<std::vector<PlannedInput>>& inputs);  ///< False if it cannot link.
   bool InputsHaveChanged(const Work& work);
   void ImportAgain(std::span<const VirtualPath> sources, const Work& needer);
+
+  // scheduler_remote.cpp
+  Sharing SharingOf(const SourceEntry& entry) const;
+  void SetSharing(CookJob& job, const SourceEntry& entry) const;
+  void SeekImport(Work& work, ImportJobOutput missed);
+  void SeekCook(const std::shared_ptr<SharedCook>& cook);  ///< Needs no lock.
+  Resume Later(Priority priority, ByteSize memory,
+               std::function<void(std::optional<std::chrono::microseconds>)> task);
 
   // scheduler_settle.cpp
   void Verify(Work& work, Lock& lock);
@@ -115,7 +126,8 @@ class Scheduler {
   std::array<std::vector<VirtualPath>, 3> awaiting_requests_;
   bool stopped_ = false;
 
-  std::atomic<std::size_t> tasks_ = 0;  ///< In the pool, queued or running.
+  std::atomic<std::size_t> tasks_ = 0;       ///< In the pool, queued or running.
+  std::atomic<std::size_t> unfinished_ = 0;  ///< Those, and the jobs that wait for other machines.
 };
 
 }  // namespace galley

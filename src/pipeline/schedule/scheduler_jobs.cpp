@@ -55,18 +55,27 @@ void Scheduler::Import(const VirtualPath& path) {
     return Verify(*work, lock);
   }
 
+  attempt->import_sharing = SharingOf(entry);
+  RunImport(path, attempt, lock);
+}
+
+void Scheduler::RunImport(const VirtualPath& path, const AttemptPtr& attempt, Lock& lock) {
+  Work* work = Find(path);
+  const Registered<Importer>& importer = *project_.registry.FindSource(path)->importer;
   const ImportJob job{path,
-                      *entry.importer,
-                      SettingsForStep(attempt->chosen, entry.importer->info),
+                      importer,
+                      SettingsForStep(attempt->chosen, importer.info),
                       attempt->before,
                       work->forced || work->must_import ? Reuse::kForbidden : Reuse::kAllowed,
                       project_.config->worker_limits,
-                      attempt->abandoned};
+                      attempt->abandoned,
+                      attempt->import_sharing};
   lock.unlock();
   ImportJobOutput output = RunImportJob(services_, job);
   if (output.source_bytes.size() > kLargestKeptSource) output.source_bytes = Bytes();
   lock.lock();
-  if ((work = Current(path, attempt)) != nullptr) TakeImport(*work, std::move(output), lock);
+  if ((work = Current(path, attempt)) == nullptr) return;
+  output.must_seek ? SeekImport(*work, std::move(output)) : TakeImport(*work, std::move(output), lock);
 }
 
 Scheduler::AttemptPtr Scheduler::BeginAttempt(Work& work, SourceEntry& entry) {
@@ -192,7 +201,10 @@ void Scheduler::StartCook(Work& work, std::size_t asset, ByteSize memory,
                  is_source ? std::exchange(attempt.source_bytes, {}) : Bytes(),
                  work.forced ? Reuse::kForbidden : Reuse::kAllowed,
                  project_.config->worker_limits,
-                 {inputs.begin(), inputs.end()}};
+                 {inputs.begin(), inputs.end()},
+                 memory};
+    if (services_.remote != nullptr) SetSharing(cook->job, *project_.registry.FindSource(work.path));
+    cook->priority = work.priority;
     cook->task = Submit(
         work.priority, [this, cook] { Cook(cook); }, memory);
   }
@@ -202,7 +214,12 @@ void Scheduler::StartCook(Work& work, std::size_t asset, ByteSize memory,
 }
 
 void Scheduler::Cook(const std::shared_ptr<SharedCook>& cook) {
-  const CookJobOutput output = RunCookJob(services_, cook->job, cook->cancelled);
+  CookJobOutput output = RunCookJob(services_, cook->job, cook->cancelled);
+  if (output.must_seek) return SeekCook(cook);
+  if (cook->ran_elsewhere_for && output.origin == ResultOrigin::kStore) {
+    output.origin = ResultOrigin::kJob;
+    output.time = *cook->ran_elsewhere_for;
+  }
   Lock lock(project_.mutex);
   if (const auto found = cooks_.find(cook->job.key); found != cooks_.end() && found->second == cook)
     cooks_.erase(found);

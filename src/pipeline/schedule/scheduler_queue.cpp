@@ -115,7 +115,7 @@ bool Scheduler::HasSourcesToAdmit() const {
 }
 
 void Scheduler::WaitForTasks() {
-  for (std::size_t left = tasks_; left > 0; left = tasks_) tasks_.wait(left);
+  for (std::size_t left = unfinished_; left > 0; left = unfinished_) unfinished_.wait(left);
 }
 
 Work* Scheduler::Find(const VirtualPath& path) {
@@ -253,11 +253,11 @@ ByteSize Scheduler::ImportMemory(const VirtualPath& path) const {
 
 ThreadPool::TaskHandle Scheduler::Submit(Priority priority, std::function<void()> task, ByteSize memory) {
   ++tasks_;
+  ++unfinished_;
   const auto counted = [this, task = std::move(task)] {
     task();
-    const std::size_t left = --tasks_;
-    if (left == kRefillBelow - 1) mailbox_.Wake();
-    if (left == 0) tasks_.notify_all();
+    if (--tasks_ == kRefillBelow - 1) mailbox_.Wake();
+    if (--unfinished_ == 0) unfinished_.notify_all();
   };
   return services_.pool.Submit(priority, counted, memory);
 }

@@ -35,6 +35,7 @@ struct Attempt {
   SourceRecord before;
 
   SourceRecord record;  ///< Its live version is still that of `before`.
+  Sharing import_sharing = Sharing::kNone;
   Bytes source_bytes;
   Basis requests = Basis::kNone;
   std::vector<AssetRecord> assets;
@@ -86,6 +87,8 @@ struct SharedCook {
   std::vector<Subscriber> subscribers;
   std::atomic<bool> cancelled = false;
   ThreadPool::TaskHandle task;
+  Priority priority = Priority::kNormal;  ///< At which it began.
+  std::optional<std::chrono::microseconds> ran_elsewhere_for;
 };
 
 }  // namespace galley

@@ -14,13 +14,13 @@ namespace {
 
 class PosixLibrary final : public SharedLibrary {
  public:
-  explicit PosixLibrary(DiskPath copy)
-      : copy_(std::move(copy)), handle_(dlopen(copy_.Text().c_str(), RTLD_NOW | RTLD_LOCAL)) {}
+  PosixLibrary(const std::string& name, DiskPath copy)
+      : copy_(std::move(copy)), handle_(dlopen(name.c_str(), RTLD_NOW | RTLD_LOCAL)) {}
   PosixLibrary(const PosixLibrary&) = delete;
   PosixLibrary& operator=(const PosixLibrary&) = delete;
   ~PosixLibrary() override {
     if (handle_ != nullptr) dlclose(handle_);
-    unlink(copy_.Text().c_str());
+    if (!copy_.IsEmpty()) unlink(copy_.Text().c_str());
   }
 
   bool IsLoaded() const { return handle_ != nullptr; }
@@ -63,6 +63,12 @@ void MakeUniqueSymbolsWeak(Bytes& file) {
 
 }  // namespace
 
+Result<std::unique_ptr<SharedLibrary>> SharedLibrary::OpenInstalled(const std::string& name) {
+  auto library = std::make_unique<PosixLibrary>(name, DiskPath());
+  if (library->IsLoaded()) return library;
+  return Error{ErrorCode::kSystem, dlerror()};
+}
+
 Result<std::unique_ptr<SharedLibrary>> SharedLibrary::OpenCopy(const DiskPath& path) {
   static std::atomic<std::uint64_t> counter = 0;
   GALLEY_ASSIGN(FileContent file, ReadFile(path));
@@ -72,7 +78,7 @@ Result<std::unique_ptr<SharedLibrary>> SharedLibrary::OpenCopy(const DiskPath& p
   const DiskPath copy = path.Parent() / (std::string(kTemporaryPrefix) + std::to_string(getpid()) + '-' +
                                          std::to_string(counter++) + '-' + std::string(path.Name()));
   GALLEY_TRY(WriteFile(copy, file.bytes, WriteMode::kDirect));
-  auto library = std::make_unique<PosixLibrary>(copy);
+  auto library = std::make_unique<PosixLibrary>(copy.Text(), copy);
   if (library->IsLoaded()) return library;
   std::string_view reason = dlerror();
   if (reason.starts_with(copy.Text() + ": ")) reason.remove_prefix(copy.Text().size() + 2);

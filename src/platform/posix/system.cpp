@@ -56,12 +56,16 @@ ByteSize UsableMemory() {
   return {std::min(physical, ReadNumber("/sys/fs/cgroup/memory.max").value_or(physical))};
 }
 
-std::string DescribeThisProcess() {
+std::string HostName() {
   std::array<char, 256> host{};
   gethostname(host.data(), host.size() - 1);
+  return host.data();
+}
+
+std::string DescribeThisProcess() {
   const Result<DiskPath> program = ThisProgram();
   return std::string(program ? program->Name() : "a program") + " (process " + std::to_string(getpid()) +
-         " on " + host.data() + ")";
+         " on " + HostName() + ")";
 }
 
 Result<DiskPath> ThisProgram() {

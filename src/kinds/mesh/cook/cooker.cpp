@@ -33,6 +33,8 @@ class MeshCooker final : public Cooker {
     return std::vector{std::move(plan)};
   }
 
+  bool IsQuick(ByteSize cook_memory) const override { return cook_memory < ByteSize{32 << 10}; }
+
   Result<Bytes> Cook(CookContext& context) const override {
     GALLEY_ASSIGN(MeshSettings settings, MeshSettings::From(context.GetSettings()));
     GALLEY_ASSIGN(CanonicalMesh mesh, ReadCanonicalMesh(context.Product()));

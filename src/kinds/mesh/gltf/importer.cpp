@@ -31,6 +31,11 @@ class GltfImporter final : public Importer {
     return extension == "gltf" || extension == "glb";
   }
 
+  bool IsQuick(std::string_view extension, ByteSize size) const override {
+    // A .gltf's own size says nothing of its buffers.
+    return extension == "glb" && size < ByteSize{64 << 10};
+  }
+
   Status Import(ImportContext& context) const override {
     GALLEY_ASSIGN(const Container container, OpenContainer(context.Source()));
     JsonDocument document;

@@ -179,6 +179,9 @@ class SkeletonSharer final : public Importer {
   std::optional<Tool> GetTool(const Settings& settings) const override {
     return own_.step->GetTool(settings);
   }
+  bool IsQuick(std::string_view extension, ByteSize size) const override {
+    return own_.step->IsQuick(extension, size);
+  }
   std::optional<Exports> GetExports() const override { return own_.step->GetExports(); }
 
   Status Import(ImportContext& context) const override {

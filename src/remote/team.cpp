@@ -1,0 +1,90 @@
+#include "remote/team.h"
+
+#include "base/try.h"
+#include "galley/shared_cache.h"
+#include "pipeline/coordinator.h"
+#include "pipeline/jobs/import_cache.h"
+#include "platform/system.h"
+
+namespace galley {
+namespace remote {
+
+void Team::Start(const JobServices& services, const StepTable& steps) {
+  services_ = &services;
+  cache_.emplace(std::move(address_), services.pool,
+                 [&feed = services.feed](Diagnostic problem) { feed.Problem(std::move(problem)); });
+  exchange_.emplace(*cache_, services);
+  if (cluster_) farm_.emplace(std::move(cluster_), config_, *cache_, services, steps);
+}
+
+void Team::Seek(const Fetch& fetch, std::function<std::optional<Parcel>()> make_parcel,
+                const Resume& resume) {
+  fetch([this, fetch, make_parcel = std::move(make_parcel), resume](bool is_found) {
+    std::optional<Parcel> parcel = !is_found && farm_ ? make_parcel() : std::nullopt;
+    if (!parcel) return resume(std::nullopt);
+    farm_->Offer(*std::move(parcel), [fetch, resume](std::optional<std::chrono::microseconds> ran_for) {
+      ran_for ? fetch([resume, ran_for](bool /*is_found*/) { resume(ran_for); }) : resume(std::nullopt);
+    });
+  });
+}
+
+void Team::SeekImport(SoughtImport import, Priority priority, Resume resume) {
+  const Hash base_key = ImportBaseKey(import.recipe, import.source.Extension(), import.content);
+  const Fetch fetch = [this, source = import.source, base_key, priority](JobExchange::Done done) {
+    exchange_->FetchImport(source, base_key, priority, std::move(done));
+  };
+  Seek(
+      fetch, [this, import = std::move(import)] { return ParcelOf(import, *services_); }, resume);
+}
+
+void Team::SeekCook(const CookJob& job, Priority priority, Resume resume) {
+  Seek([this, key = job.key,
+        priority](JobExchange::Done done) { exchange_->FetchCook(key, priority, std::move(done)); },
+       [&job] { return job.needs_tool ? std::nullopt : std::optional(ParcelOf(job)); }, resume);
+}
+
+void Team::ShareImport(const Hash& base_key, const Hash& key) {
+  if (cache_->IsWritable()) exchange_->ShareImport(base_key, key);
+}
+
+void Team::ShareCook(const Hash& key, const CookResult& result) {
+  if (cache_->IsWritable()) exchange_->ShareCook(key, result);
+}
+
+void Team::StopSeeking() {
+  cache_->StopGetting();
+  if (farm_) farm_->Close();
+}
+
+void Team::Finish() {
+  // After Ctrl-C, what is left has a second or two.
+  for (int chances = 2; !cache_->WaitUntilIdle(std::chrono::seconds(1));) {
+    if (WasInterrupted() && --chances == 0) cache_->StopPutting();
+  }
+}
+
+TeamCounts Team::Counts() const {
+  return {exchange_->Counts(), cache_->Downloaded(), cache_->Uploaded(),
+          farm_ ? std::optional(farm_->Counts()) : std::nullopt};
+}
+
+Result<std::shared_ptr<Team>> JoinTeam(const DiskPath& project, const CacheChoice& choice, FarmKind farm) {
+  GALLEY_ASSIGN(const ProjectConfig config, ReadConfig(*MountFolder(project)));
+  GALLEY_ASSIGN(std::optional<CacheAddress> address, ResolveCache(choice, config.team, project));
+  if (farm == FarmKind::kNone)
+    return address ? std::make_shared<Team>(*std::move(address), config.team) : nullptr;
+  if (!address || !address->is_writable)
+    return Invalid("a farm needs a shared cache that is read-write",
+                   "give the one that its workers use, with --cache URL");
+  GALLEY_ASSIGN(std::unique_ptr<Cluster> cluster, OpenNomad(config.team.farm_job));
+  return std::make_shared<Team>(*std::move(address), config.team, std::move(cluster));
+}
+
+}  // namespace remote
+
+Result<std::unique_ptr<ImportCoordinator>> OpenWithSharedCache(const CoordinatorOptions& options) {
+  GALLEY_ASSIGN(const auto team, remote::JoinTeam(DiskPath(options.project), {}));
+  return OpenCoordinatorWith(options, {.remote = team});
+}
+
+}  // namespace galley
