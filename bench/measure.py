@@ -12,6 +12,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 PROGRAMS = ROOT / "build" / "release" / "bin"
 GALLEY = PROGRAMS / "galley"
+os.environ["GALLEY_CACHE"] = "off"
 CORPUS = Path(os.environ.get("GALLEY_CORPUS", ROOT.parent / "shared" / "corpus"))
 
 

@@ -11,11 +11,12 @@ import meshes
 import runtime
 import scale
 import shaders
+import teams
 import textures
 import uploads
 
 BENCHMARKS = {module.__name__: module
-              for module in (game, scale, encoders, textures, meshes, levels, shaders, runtime, uploads)}
+              for module in (game, scale, encoders, textures, meshes, levels, shaders, runtime, uploads, teams)}
 
 
 def main(names):

@@ -143,7 +143,7 @@ class ShaderVariant {
     return code_[static_cast<std::size_t>(target)];
   }
 
-  /// All that it declares, used or not, in order of set and binding.
+  /// All that it declares, or for HLSL uses, in order of set and binding.
   std::uint32_t BindingCount() const;
   ShaderBinding Binding(std::uint32_t index) const;
 

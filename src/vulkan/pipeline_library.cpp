@@ -74,8 +74,9 @@ class Library final : public PipelineLibrary {
     const auto set = sets_.find(id);
     if (set == sets_.end() || !set->second.live) return nullptr;
     const Generation& live = *set->second.live;
-    const Generation::Choice choice = live.Choose(keywords);
-    const auto entry = std::ranges::lower_bound(live.entries, choice, {}, &Generation::Entry::choice);
+    const std::optional<Generation::Choice> choice = live.Choose(keywords);
+    if (!choice) return nullptr;
+    const auto entry = std::ranges::lower_bound(live.entries, *choice, {}, &Generation::Entry::choice);
     return entry != live.entries.end() && entry->choice == choice ? &(*entry->built)->Get() : nullptr;
   }
 

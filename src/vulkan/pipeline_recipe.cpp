@@ -12,6 +12,15 @@ std::string Described(const ShaderVariable& variable) {
   return std::string(variable.name) + ", at location " + std::to_string(variable.place);
 }
 
+/// Two stages may call one block by different names, or declare only its first members.
+bool AreDifferentBlocks(const ShaderBinding& a, const ShaderBinding& b) {
+  for (std::uint32_t i = 0;
+       a.name != b.name && i < std::min(a.block.members.Count(), b.block.members.Count()); ++i) {
+    if (a.block.members[i].name != b.block.members[i].name) return true;
+  }
+  return false;
+}
+
 Status AddBinding(const ShaderBinding& binding, std::vector<ShaderBinding>& all) {
   const auto slot = [](const ShaderBinding& each) { return std::pair(each.set, each.binding); };
   const auto place = std::ranges::lower_bound(all, slot(binding), {}, slot);
@@ -19,10 +28,13 @@ Status AddBinding(const ShaderBinding& binding, std::vector<ShaderBinding>& all)
     all.insert(place, binding);
     return {};
   }
-  if (place->type != binding.type && std::max(place->type, binding.type) > BindingType::kSampledImage)
+  // Only storage buffers are aliased on purpose.
+  if (place->type != binding.type
+          ? std::max(place->type, binding.type) > BindingType::kSampledImage
+          : binding.type == BindingType::kUniformBuffer && AreDifferentBlocks(*place, binding))
     return Invalid(std::string(place->name) + " and " + std::string(binding.name) +
-                       " are of different types, and both have binding " + std::to_string(binding.binding) +
-                       " of set " + std::to_string(binding.set),
+                       " differ, and both have binding " + std::to_string(binding.binding) + " of set " +
+                       std::to_string(binding.set),
                    "give one of them another binding");
   // A texture and a sampler that share a binding are served by one descriptor.
   const BindingType type = place->type == binding.type ? binding.type : BindingType::kCombinedImageSampler;
@@ -94,6 +106,9 @@ Result<PipelineRecipe> MakeRecipe(const PipelineSources& sources, std::string_vi
     if (shader.Stage() != list.Stage(index))
       return Invalid("one of its shaders is for another stage than it is given as",
                      "`galley info` shows a shader's stage");
+    if (variant.IsFallback())
+      return Invalid("one of its shaders has no such variant",
+                     "`galley export SHADER -o a.json` lists those that were cooked");
     if (variant.Code().empty())
       return Invalid("one of its shaders has no SPIR-V", R"(add "spirv" to shader_targets)");
     recipe.stages.push_back({shader.Stage(), shader.EntryPoint(), variant});

@@ -4,13 +4,15 @@
 
 namespace galley::vulkan {
 
-Generation::Choice Generation::Choose(std::string_view more) const {
+std::optional<Generation::Choice> Generation::Choose(std::string_view more) const {
   Choice choice{};
   for (std::size_t stage = 0; stage < sources.shaders.size(); ++stage) {
     const VariantList& variants = sources.shaders[stage]->view->Variants();
     std::optional<VariantKey> key = variants.KeyOf(keywords);
     if (key) key = variants.KeyOf(more, *key);
-    if (key) choice[stage] = variants.Find(*key).value_or(0);
+    const std::optional<std::uint32_t> index = key ? variants.Find(*key) : std::nullopt;
+    if (!index) return std::nullopt;
+    choice[stage] = *index;
   }
   return choice;
 }
@@ -48,7 +50,7 @@ void PipelineWorkshop::Begin(const std::shared_ptr<Generation>& generation,
                              std::span<const std::string_view> variants) {
   std::vector<Generation::Entry>& entries = generation->entries;
   for (const std::string_view keywords : variants)
-    entries.push_back({std::string(keywords), generation->Choose(keywords)});
+    entries.push_back({std::string(keywords), generation->Choose(keywords).value_or(Generation::Choice())});
   std::ranges::stable_sort(entries, {}, &Generation::Entry::choice);
   generation->unvisited = entries.size();
   {

@@ -27,8 +27,8 @@ struct Generation {
   std::atomic<std::size_t> unvisited = 0;
   std::atomic<bool> is_abandoned = false;
 
-  /// Of the request's keywords with `more`. A stage that lacks that variant has its default.
-  Choice Choose(std::string_view more) const;
+  /// Of the request's keywords with `more`. Nothing if a stage lacks that variant.
+  std::optional<Choice> Choose(std::string_view more) const;
 
   /// Nothing until every pipeline is done.
   std::optional<Status> Outcome() const;

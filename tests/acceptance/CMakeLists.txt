@@ -3,8 +3,11 @@ find_program(GALLEY_PYTHON python3 HINTS /usr/bin REQUIRED DOC "A Python with Pi
 
 galley_program(load-all load_all.cpp galley::runtime)
 
+set(isolated ${PROJECT_SOURCE_DIR}/tools/isolated.sh)
+
+# Any further arguments are a command that runs the test.
 function(galley_acceptance name label)
-  add_test(NAME acceptance.${name} COMMAND ${GALLEY_PYTHON} -B -m unittest --verbose test_${name}
+  add_test(NAME acceptance.${name} COMMAND ${ARGN} ${GALLEY_PYTHON} -B -m unittest --verbose test_${name}
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   set(environment GALLEY=$<TARGET_FILE:galley> GALLEY_CORPUS=${GALLEY_CORPUS}
     NODE_PATH=${PROJECT_SOURCE_DIR}/build/node/node_modules)
@@ -13,6 +16,7 @@ function(galley_acceptance name label)
 endfunction()
 
 galley_acceptance(audio acceptance)
+galley_acceptance(cache acceptance ${isolated})
 galley_acceptance(clips acceptance)
 galley_acceptance(cook acceptance)
 galley_acceptance(levels acceptance)
@@ -27,6 +31,7 @@ galley_acceptance(upkeep acceptance)
 galley_acceptance(watch acceptance)
 galley_acceptance(working_files acceptance)
 galley_acceptance(blender slow)
+galley_acceptance(cluster slow ${isolated})
 galley_acceptance(game slow)
 galley_acceptance(gltf slow)
 galley_acceptance(meshes slow)

@@ -13,6 +13,9 @@ from pathlib import Path
 from PIL import Image
 
 GALLEY = os.environ["GALLEY"]
+# A developer's own cache, cluster and secrets are none of the tests' business.
+for name in [name for name in os.environ if name.startswith(("GALLEY_CACHE", "AWS_", "NOMAD_"))]:
+    del os.environ[name]
 CORPUS = Path(os.environ.get("GALLEY_CORPUS", "no corpus"))
 SAMPLE_GAME = Path(__file__).resolve().parents[2] / "examples" / "sample-game"
 GALLEYS_OWN = (".galley", "GameData")

@@ -106,6 +106,14 @@ class Shaders(ProjectTest):
         self.assertIn("OpConstant %float 10.5", code())
         self.assert_equals_clean_cook(self.project)
 
+    def test_import_brings_a_pipeline_with_its_shader_and_includes(self):
+        outside = Project(self.folder())
+        outside.write("a.pipeline", 'stages.compute = "a.comp"')
+        outside.write("a.comp", HEAD + '#include "lib/b.glsl"\nvoid main() { B(); }')
+        outside.write("lib/b.glsl", "void B() {}")
+        self.assertEqual(self.project.json("import", outside / "a.pipeline")["imported"], ["a.pipeline", "a.comp", "lib/b.glsl"])
+        self.assertEqual(sorted(self.project.assets()), ["a.comp", "a.pipeline"])
+
     def test_a_shader_that_has_cooked_stays_one_however_it_is_broken(self):
         self.write("a.hlsl", "float4 main() : SV_Target { return 1; }")
         self.project.cook()

@@ -129,6 +129,13 @@ class Viewer(ViewerTest):
         expect(srgb(BACKGROUND), (255, 0, 0))
         self.assertEqual((viewer.stop(), watch.stop()), (0, 0))
 
+    def test_a_material_keeps_its_keywords_where_the_viewers_do_not_fit_its_shader(self):
+        self.quad(self.project, 'shader = "a.frag"\nkeywords.RED = 1\n')
+        self.project.write("a.frag", "#version 450\n#pragma variant SKINNED OFF ON\n#pragma variant RED 0 1\n"
+                           "layout(location = 0) out vec4 c;\nvoid main() { c = vec4(RED, 0, 0, 1); }")
+        self.project.cook()
+        self.assert_near(self.render(self.data, "quad.obj", *FRONT)[32, 32], (255, 0, 0), 0)
+
     def test_a_project_may_replace_the_viewers_own_shaders(self):
         self.quad(self.project, "unlit = true\n")
         own = shutil.copytree(SAMPLE_GAME.parents[1] / "src/view/data/galley-view", self.project / "galley-view", ignore=shutil.ignore_patterns("pbr.*", "*.pipeline"))

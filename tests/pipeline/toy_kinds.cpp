@@ -132,6 +132,14 @@ class PaintCooker final : public ToyCooker {
   }
 };
 
+void MakeToys(ToyBench& bench, const auto& take_importer, const auto& take_cooker) {
+  take_importer(std::make_unique<ToyImporter>("toy", bench));
+  take_importer(std::make_unique<ToyImporter>("paint", bench));
+  take_cooker(std::make_unique<ToyCooker>(bench));
+  take_cooker(std::make_unique<CastCooker>(bench));
+  take_cooker(std::make_unique<PaintCooker>(bench));
+}
+
 }  // namespace
 
 void ToyBench::NoteImport(std::string_view source) {
@@ -178,11 +186,15 @@ bool ToyBench::IsAnyoneHeld() {
 }
 
 void RegisterToys(ImportCoordinator& coordinator, ToyBench& bench) {
-  Ok(coordinator.RegisterImporter(std::make_unique<ToyImporter>("toy", bench)));
-  Ok(coordinator.RegisterImporter(std::make_unique<ToyImporter>("paint", bench)));
-  Ok(coordinator.RegisterCooker(std::make_unique<ToyCooker>(bench)));
-  Ok(coordinator.RegisterCooker(std::make_unique<CastCooker>(bench)));
-  Ok(coordinator.RegisterCooker(std::make_unique<PaintCooker>(bench)));
+  MakeToys(
+      bench, [&](std::unique_ptr<Importer> step) { Ok(coordinator.RegisterImporter(std::move(step))); },
+      [&](std::unique_ptr<Cooker> step) { Ok(coordinator.RegisterCooker(std::move(step))); });
+}
+
+void AddToys(StepTable& steps, ToyBench& bench) {
+  MakeToys(
+      bench, [&](std::unique_ptr<Importer> step) { steps.Add(std::move(step)); },
+      [&](std::unique_ptr<Cooker> step) { Ok(steps.Add(std::move(step))); });
 }
 
 }  // namespace galley::test

@@ -6,17 +6,21 @@
 //   paint PATH TINT     refers to a paint, and requests a tint. Either PATH may be asset:ID
 //   shade NAME          adds a paint as a sub-asset
 //   coat PATH           refers to a paint, and passes requests on to it
-//   cast PATH           adds a sub-asset cooked from that toy's product and those below it, and requests a
-//   tint part NAME           adds a sub-asset fail, fail to cook  do so hold                the cook waits
-//   while the gate is shut stall               the same for a cast of it say TEXT            logs it, and
-//   reports half the work done warn TEXT           warns worker              hands the import to
-//   tests/pipeline/worker
+//   cast PATH           adds a sub-asset cooked from that toy and those below it, and requests a tint
+//   part NAME           adds a sub-asset
+//   fail, fail to cook  do so
+//   hold                the cook waits while the gate is shut
+//   stall               the same for a cast of it
+//   say TEXT            logs it, and reports half the work done
+//   warn TEXT           warns
+//   worker              hands the import to tests/pipeline/worker
 #pragma once
 
 #include <condition_variable>
 #include <mutex>
 
 #include "galley/import_coordinator.h"
+#include "pipeline/config/step_table.h"
 
 namespace galley::test {
 
@@ -50,5 +54,6 @@ class ToyBench {
 };
 
 void RegisterToys(ImportCoordinator& coordinator, ToyBench& bench);
+void AddToys(StepTable& steps, ToyBench& bench);
 
 }  // namespace galley::test

@@ -108,6 +108,7 @@ TEST_F(Pipelines, AreBuiltOnceEachByJobsAndNeverByALookUp) {
   EXPECT_EQ(ResultOf(found[1]), 20U);
   EXPECT_EQ(found[1], found[2]);
   EXPECT_EQ(found[3], nullptr);
+  EXPECT_EQ(library->Find(a, "A=9"), nullptr);
   EXPECT_EQ(library->Stats().built, 2U);
 }
 
@@ -153,6 +154,8 @@ TEST_F(Pipelines, EveryStageAndStateBuildsAndStagesThatDoNotFitAreRefused) {
   Write("a.geom",
         "#version 450\nlayout(triangles) in; layout(triangle_strip, max_vertices = 1) out; void main() { "
         "EmitVertex(); }");
+  Write("v.hlsl", "cbuffer Camera { float4 eye; }; float4 main() : SV_Position { return eye; }");
+  Write("p.hlsl", "cbuffer Look { float4 tint; }; float4 main() : SV_Target { return tint; }");
   Write("plain.hlsl", "float4 main() : SV_Target { return 1; }");
   Write("a.frag",
         "#version 450\nlayout(location = 1) in vec4 wide; layout(location = 0) out vec4 c; void main() { c = "
@@ -176,6 +179,7 @@ TEST_F(Pipelines, EveryStageAndStateBuildsAndStagesThatDoNotFitAreRefused) {
       {"lack.pipeline", {"stages.vertex = 'a.vert'", "p, at location 0, and no attribute"}},
       {"wide.pipeline",
        {"stages = { vertex = 'a.vert', fragment = 'a.frag' }" + streams("uint8x4"), "wide, at location 1"}},
+      {"blocks.pipeline", {"stages = { vertex = 'v.hlsl', fragment = 'p.hlsl' }", "Camera and Look differ"}},
       {"stage.pipeline", {"stages.compute = 'plain.hlsl'", "another stage"}}};
   for (const auto& [path, wrong] : refused) Write(path, wrong.first);
   Cook();

@@ -50,6 +50,11 @@ struct Shipment {
   std::vector<std::string> sources;  ///< Those of `files` that are.
 };
 
+bool IsOnlyIncluded(const Project& project, const VirtualPath& path, ByteSpan content) {
+  const IncludeTest test = project.steps.ImporterFor(path, *project.config)->step->GetIncludeTest();
+  return test != nullptr && test(path.Name(), content, project.config->SettingsFor(path, project.platform));
+}
+
 class Import final : public Command {
  public:
   CommandSpec Spec() override {
@@ -142,7 +147,8 @@ class Import final : public Command {
                        "import them into different folders");
       GALLEY_TRY(is_new);
       if (*is_new) shipment.files.push_back(path);
-      if (*is_new && CheckCanBeSource(project.steps, *project.config, path))
+      if (*is_new && CheckCanBeSource(project.steps, *project.config, path) &&
+          !IsOnlyIncluded(project, path, content.bytes))
         shipment.sources.push_back(path.Text());
 
       // Other engines have .meta files too, which are no sidecars.

@@ -7,6 +7,7 @@
 #include <map>
 
 #include "kinds/shader/selection.h"
+#include "kinds/shader/value_names.h"
 #include "kinds/shader/variant_pragmas.h"
 #include "kinds/shader/writer.h"
 
@@ -73,7 +74,7 @@ class ShaderCook {
       std::string& macros = task.preambles.emplace_back(settings_.macros + shader_.value_macros);
       for (std::uint32_t keyword = 0; keyword < table_.KeywordCount(); ++keyword)
         macros += fmt::format("#undef {0}\n#define {0} {1}\n", table_.Name(keyword),
-                              table_.Value(keyword, table_.Digit(keys_[variant], keyword)));
+                              MacroOf(table_, keyword, table_.Digit(keys_[variant], keyword)));
     }
     GALLEY_ASSIGN(const Bytes packed, context_.RunInWorker(Pack(task)));
     return Unpacked<Answer>(packed);

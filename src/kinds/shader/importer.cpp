@@ -4,13 +4,13 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 
 #include "base/text.h"
 #include "formats/variant_table.h"
 #include "kinds/shader/settings.h"
 #include "kinds/shader/source_text.h"
 #include "kinds/shader/stage.h"
+#include "kinds/shader/value_names.h"
 #include "kinds/shader/variant_pragmas.h"
 
 namespace galley::shader {
@@ -38,7 +38,7 @@ class Gatherer {
   Status Run() {
     GALLEY_TRY(AddFile({}, AsText(context_.Source()), 0));
     GALLEY_ASSIGN(shader_.variants, BuildVariantTable(pragmas_, shader_));
-    NumberValues();
+    GALLEY_ASSIGN(shader_.value_macros, value_names_.Macros(VariantTable(shader_.variants)));
     return {};
   }
 
@@ -65,8 +65,7 @@ class Gatherer {
   Status Take(const Directive& directive, SourcePlace place) {
     if (directive.name == "include") return TakeInclude(directive.rest, place);
     const std::vector<std::string_view> words = WordsIn(directive.rest);
-    if (directive.name == "if" || directive.name == "elif") compared_.insert(words.begin(), words.end());
-    if (directive.name == "define" && !words.empty()) defined_.emplace(words.front());
+    value_names_.Take(directive);
     if (directive.name != "pragma" || words.empty()) return {};
 
     if (words.front().starts_with("variant")) {
@@ -117,39 +116,35 @@ class Gatherer {
       return {};
     }
     include.why_not.clear();
-    // The import cannot tell where its source is, so only its text shows that two paths lead to one file.
-    const bool is_once = AsText(*bytes).find("pragma once") != std::string_view::npos;
-    const auto [known, is_new] =
-        known_.try_emplace(is_once ? Hash::Of(*bytes) : Hash::Of(path),
-                           FileIndex{static_cast<std::uint32_t>(shader_.files.size())});
-    include.file = known->second;
-    if (!is_new) return {};
+    if ((include.file = FindKnown(path, Hash::Of(*bytes)))) return {};
+    include.file = FileIndex{static_cast<std::uint32_t>(shader_.files.size())};
+    known_.emplace(Hash::Of(*bytes), *include.file);
     if (shader_.files.size() == kMostFiles)
       return ErrorAt(shader_, place, fmt::format("it includes more than {} files", kMostFiles));
     return AddFile(path, AsText(*bytes),
                    place.file == FileIndex::kSource ? place.line : FileAt(place.file).reached_at);
   }
 
-  /// `#if QUALITY == HIGH` would otherwise compare two undefined names, and always be true.
-  void NumberValues() {
-    const VariantTable table(shader_.variants);
-    std::uint32_t number = 0;
-    for (std::uint32_t keyword = 0; keyword < table.KeywordCount(); ++keyword) {
-      if (!compared_.contains(table.Name(keyword))) continue;
-      for (std::uint32_t digit = 0; digit < table.ValueCount(keyword); ++digit) {
-        const std::string_view value = table.Value(keyword, digit);
-        if (IsIdentifier(value) && value != "true" && value != "false" && defined_.emplace(value).second)
-          shader_.value_macros += fmt::format("#ifndef {0}\n#define {0} {1}\n#endif\n", value, number++);
-      }
+  /// The import cannot tell where its source is, so a path from there and one from the project's folder are
+  /// one file if they end alike and have the same text.
+  std::optional<FileIndex> FindKnown(const std::string& path, const Hash& content) const {
+    const auto [first, last] = known_.equal_range(content);
+    for (auto each = first; each != last; ++each) {
+      const std::string& other = shader_.At(each->second).path;
+      std::string_view relative = path.starts_with('/') ? other : path;
+      const std::string& rooted = path.starts_with('/') ? path : other;
+      while (relative.starts_with("../")) relative.remove_prefix(3);
+      if (other == path || (rooted.starts_with('/') && rooted.ends_with('/' + std::string(relative))))
+        return each->second;
     }
+    return std::nullopt;
   }
 
   ImportContext& context_;
   CanonicalShader& shader_;
-  std::map<Hash, FileIndex> known_;
+  std::multimap<Hash, FileIndex> known_;
   std::vector<Pragma> pragmas_;
-  std::set<std::string, std::less<>> compared_;
-  std::set<std::string, std::less<>> defined_;
+  ValueNames value_names_;
 };
 
 class ShaderImporter final : public Importer {

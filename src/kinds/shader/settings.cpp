@@ -7,6 +7,7 @@
 #include <set>
 
 #include "base/try.h"
+#include "kinds/shader/hlsl_stage.h"
 #include "kinds/shader/source_text.h"
 #include "kinds/shader/stage.h"
 #include "steps/setting_text.h"
@@ -39,7 +40,11 @@ Result<ShaderStage> ResolveStage(const Settings& planned, const CanonicalShader&
   std::optional<ShaderStage> stage = ParseStage(planned.Get<std::string>(kStage).value_or(""));
   if (!stage) stage = shader.stated_stage;
   if (!stage) stage = ParseStage(planned.Get<std::string>(kStageOfName).value_or(""));
-  if (!stage && shader.language == Language::kHlsl) stage = GuessHlslStage(shader.files.front().text);
+  if (!stage && shader.language == Language::kHlsl) {
+    std::string text;
+    for (const ShaderFile& file : shader.files) text += file.text + ";\n";
+    stage = GuessHlslStage(text, planned.Get<std::string>(kEntryPoint).value_or("main"));
+  }
   if (stage) return *stage;
   return Invalid("does not say which stage it is for",
                  fmt::format("name it like x.frag.{}, or add a line such as #pragma shader_stage(fragment)",

@@ -11,7 +11,7 @@ inline constexpr const char* kEntryPoint = "entry_point";
 inline constexpr const char* kIncludePaths = "include_paths";
 
 /// The one key of a request: a list of selectors, as in selection.h.
-inline constexpr const char* kRequestedVariants = "variants";
+inline constexpr const char* kRequestedVariants = "variants_in_use";
 
 /// In the order of ShaderTarget.
 inline constexpr std::array kTargetNames = {"spirv", "msl", "dxil"};

@@ -108,13 +108,13 @@ bool IsIdentifier(std::string_view text) {
          std::ranges::all_of(text, IsWordLetter);
 }
 
-bool HasFunction(std::string_view text, std::string_view name) {
-  return std::ranges::any_of(WordsIn(text), [&](std::string_view word) {
-    if (word != name) return false;
-    const std::size_t next =
-        text.find_first_not_of(" \t\n", static_cast<std::size_t>(word.data() - text.data()) + word.size());
-    return next != std::string_view::npos && text[next] == '(';
-  });
+std::optional<std::size_t> FindFunction(std::string_view text, std::string_view name) {
+  for (const std::string_view word : WordsIn(text)) {
+    const auto place = static_cast<std::size_t>(word.data() - text.data());
+    const std::size_t next = text.find_first_not_of(" \t\n", place + word.size());
+    if (word == name && next != std::string_view::npos && text[next] == '(') return place;
+  }
+  return std::nullopt;
 }
 
 }  // namespace galley::shader

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -27,7 +28,7 @@ std::vector<std::string_view> WordsIn(std::string_view text);
 
 bool IsIdentifier(std::string_view text);
 
-/// Whether clean text has `name` and then an opening bracket.
-bool HasFunction(std::string_view text, std::string_view name);
+/// Where clean text first has `name` and then an opening bracket.
+std::optional<std::size_t> FindFunction(std::string_view text, std::string_view name);
 
 }  // namespace galley::shader

@@ -48,23 +48,6 @@ std::optional<ShaderStage> StageOfFileName(std::string_view path) {
   return stage ? stage : ParseStage(TakeExtension(path));
 }
 
-std::optional<ShaderStage> GuessHlslStage(std::string_view text) {
-  // Each but the last may be found beside those after it.
-  constexpr std::array<std::pair<std::string_view, ShaderStage>, 7> kSigns = {
-      {{"numthreads", ShaderStage::kCompute},
-       {"maxvertexcount", ShaderStage::kGeometry},
-       {"patchconstantfunc", ShaderStage::kTessControl},
-       {"sv_domainlocation", ShaderStage::kTessEvaluation},
-       {"sv_target", ShaderStage::kFragment},
-       {"sv_depth", ShaderStage::kFragment},
-       {"sv_position", ShaderStage::kVertex}}};
-  const std::string lower = AsciiLower(text);
-  for (const auto& [sign, stage] : kSigns) {
-    if (lower.find(sign) != std::string::npos) return stage;
-  }
-  return std::nullopt;
-}
-
 std::optional<Include> TestForInclude(std::string_view file_name, ByteSpan content,
                                       const Settings& settings) {
   std::string_view stem = file_name;
@@ -82,11 +65,13 @@ std::optional<Include> TestForInclude(std::string_view file_name, ByteSpan conte
         (directive.name == "pragma" && directive.rest.starts_with("shader_stage")))
       return std::nullopt;
   }
-  const bool has_entry = HasFunction(text, settings.Get<std::string>(kEntryPoint).value_or("main"));
+  const bool has_entry =
+      FindFunction(text, settings.Get<std::string>(kEntryPoint).value_or("main")).has_value();
   if (extension != "hlsl") return has_entry && has_stage_name ? std::nullopt : std::optional(Include());
   if (has_entry || has_stage_name) return std::nullopt;
-  const std::optional<ShaderStage> guess = GuessHlslStage(text);
-  if (!guess || guess == ShaderStage::kVertex) return Include();
+  const std::string lower = AsciiLower(text);
+  if (lower.find("sv_target") == std::string::npos && lower.find("numthreads") == std::string::npos)
+    return Include();
   return Include{
       "a .hlsl file with no function main is taken for an include",
       R"(to cook it, set entry_point in its sidecar; for each of several stages, add a file such as x.ps.hlsl that includes it)"};

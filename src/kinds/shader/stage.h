@@ -25,9 +25,6 @@ std::optional<ShaderStage> ParseStage(std::string_view word);
 /// Of "a.frag", "a.frag.glsl" or "a.ps.hlsl".
 std::optional<ShaderStage> StageOfFileName(std::string_view path);
 
-/// Going by the attributes and semantics in clean text.
-std::optional<ShaderStage> GuessHlslStage(std::string_view text);
-
 std::optional<Include> TestForInclude(std::string_view file_name, ByteSpan content, const Settings& settings);
 
 }  // namespace galley::shader

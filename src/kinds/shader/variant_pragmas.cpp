@@ -21,6 +21,11 @@ struct DeclaredRule {
   std::vector<std::uint32_t> keywords;
 };
 
+/// To `#if`, true is an unknown name, and so zero.
+std::string_view AsNumber(std::string_view value) {
+  return value == "true" ? "1" : value == "false" ? "0" : value;
+}
+
 bool IsPlainValue(std::string_view value) {
   return value.find_first_of(",|=*!\"\\#") == std::string_view::npos && IsAscii(value);
 }
@@ -31,7 +36,8 @@ class TableBuilder {
     constexpr const char* kExample = "write it like #pragma variant FOG 0 1, with the default first";
     if (words.empty() || !IsIdentifier(words[0]))
       return Invalid("#pragma variant needs a keyword's name", kExample);
-    const DeclaredKeyword keyword{words[0], {words.begin() + 1, words.end()}};
+    DeclaredKeyword keyword{words[0]};
+    for (const std::string& word : words.subspan(1)) keyword.values.emplace_back(AsNumber(word));
     if (keyword.values.empty()) return Invalid(keyword.name + " has no values", kExample);
     if (keyword.values.size() > variant_layout::kMostValues)
       return Invalid(fmt::format("{} has more than {} values", keyword.name, variant_layout::kMostValues),
@@ -112,7 +118,7 @@ class TableBuilder {
     std::uint64_t values = 0;
     bool are_known = true;
     ForEachPiece(std::string_view(word).substr(word.find('=') + 1), '|', [&](std::string_view value) {
-      const auto found = std::ranges::find(keyword->values, value);
+      const auto found = std::ranges::find(keyword->values, AsNumber(value));
       found == keyword->values.end()
           ? (void)(are_known = false)
           : (void)(values |= std::uint64_t{1} << (found - keyword->values.begin()));

@@ -24,8 +24,6 @@ constexpr std::size_t kLongestRefusal = 16U << 10U;
 struct HttpClient::Session {
   Session(const Curl& library, const HttpAccess& access) : curl(library), multi(library.multi_init()) {
     curl.multi_setopt(multi, CURLMOPT_MAXCONNECTS, kMostIdleConnections);
-    // Waiting for "100 Continue" would cost each upload a round trip.
-    headers = curl.slist_append(curl.slist_append(nullptr, "Expect:"), "User-Agent: galley");
     for (const std::string& header : access.headers) headers = curl.slist_append(headers, header.c_str());
   }
   Session(const Session&) = delete;
@@ -50,6 +48,7 @@ class HttpClient::Exchange {
     Set(CURLOPT_URL, request_.url.c_str());
     Set(CURLOPT_CUSTOMREQUEST, request_.method);
     Set(CURLOPT_HTTPHEADER, session.headers);
+    Set(CURLOPT_USERAGENT, "galley");
     Set(CURLOPT_NOSIGNAL, 1L);
     Set(CURLOPT_TIMEOUT_MS, static_cast<long>(request_.timeout.count()));
     Set(CURLOPT_BUFFERSIZE, kReceiveBuffer);

@@ -38,12 +38,14 @@ bool DrawPictures(const Context& context, const Options& options) {
     is_due = viewer.Update(options.switches) || is_due;
     const bool is_settled = viewer.IsSettled();
     // What cannot be drawn at all is an error, and no picture.
-    const bool is_drawn = is_settled && std::exchange(is_due, false) && viewer.Shown().is_loaded;
+    bool is_drawn = is_settled && std::exchange(is_due, false) && viewer.Shown().is_loaded;
     if (is_drawn) {
       frame.Begin();
       viewer.Draw(frame, canvas, options.switches);
       canvas.End(frame.Commands());
-      WritePicture(options.output, canvas.Size(), canvas.Read(frame));
+      Bytes pixels = canvas.Read(frame);
+      is_drawn = !viewer.LeftSomethingOut();
+      if (is_drawn) WritePicture(options.output, canvas.Size(), std::move(pixels));
     }
     if (is_settled) report.SetProblems(viewer.GetProblems());
     if (is_drawn) report.Wrote(viewer.Held().All());

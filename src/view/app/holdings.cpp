@@ -11,14 +11,17 @@ AssetHandle Holdings::Keep(AssetHandle handle) {
   return held_.try_emplace(handle.Id(), std::move(handle)).first->second;
 }
 
-AssetHandle Holdings::Hold(const std::string& asset) {
+Result<AssetHandle> Holdings::Hold(const std::string& asset) {
   const std::optional<AssetId> id = AssetId::Parse(asset);
   Result<AssetHandle> handle = assets_.RequestStream(id ? AssetKey(*id) : AssetKey(SpeltName(asset)));
   // One that has been renamed or removed meanwhile stays on show.
   if (const auto known = named_.find(asset);
       !handle && known != named_.end() && held_.contains(known->second))
     return Keep(held_.at(known->second));
-  AssetHandle kept = Keep(Must(std::move(handle)));
+  if (!handle)
+    return Error{handle.GetError().code, handle.GetError().message,
+                 "`galley list` shows the names, and `galley status` what has not cooked"};
+  AssetHandle kept = Keep(*std::move(handle));
   named_[asset] = kept.Id();
   return kept;
 }

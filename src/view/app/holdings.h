@@ -10,8 +10,8 @@ class Holdings {
  public:
   explicit Holdings(AssetManager& assets) : assets_(assets) {}
 
-  /// By id or name. Throws if there is no such asset.
-  AssetHandle Hold(const std::string& asset);
+  /// By id or name.
+  Result<AssetHandle> Hold(const std::string& asset);
 
   /// A stale handle if `user` is not ready.
   AssetHandle Hold(const AssetHandle& user, std::uint32_t slot);

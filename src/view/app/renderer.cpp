@@ -7,6 +7,7 @@
 
 #include "base/byte_io.h"
 #include "view/app/mesh_input.h"
+#include "view/app/surface.h"
 
 namespace galley::view {
 namespace {
@@ -79,10 +80,12 @@ void Renderer::AddItems(const Model& model, const Switches& switches) {
       for (const Instance& instance : model.instances) {
         if (instance.lightmap.has_value() != is_lightmapped) continue;
         if (!set) {
-          set = techniques_.Require(is_blended ? "blended" : "opaque", shaders,
-                                    fmt::format("SKINNED={:d},LIGHTMAP={:d},LIGHTS={:d},{}{}", is_skinned,
-                                                is_lightmapped, HasDirectLights(snapshot_), surface.keywords,
-                                                switches.shows_normals ? ",SHOW=NORMALS" : ""));
+          const std::string offered =
+              fmt::format("SKINNED={:d},LIGHTMAP={:d},LIGHTS={:d},{}", is_skinned, is_lightmapped,
+                          HasDirectLights(snapshot_), surface.map_keywords);
+          set = techniques_.Require(
+              is_blended ? "blended" : "opaque", shaders,
+              switches.shows_normals ? offered + ",SHOW=NORMALS" : KeywordsFor(surface, offered));
         }
         (is_blended ? blended_ : opaque_)
             .push_back({&model, slot, &instance, *set, instance.transform * middle});

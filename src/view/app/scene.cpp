@@ -117,32 +117,32 @@ class SnapshotBuilder {
 };
 
 AssetHandle HoldClip(const Options& options, const AssetHandle& mesh, Holdings& holdings) {
-  try {
-    return holdings.Hold(mesh.Name() + "#animation/" + options.clip);
-  } catch (const Failure&) {
-    return holdings.Hold(options.clip);
+  for (const std::string& name : {mesh.Name() + "#animation/" + options.clip, options.clip}) {
+    if (Result<AssetHandle> clip = holdings.Hold(name)) return *std::move(clip);
   }
+  throw Failure({ErrorCode::kNotFound, mesh.Name() + " has no clip \"" + options.clip + '"',
+                 "`galley list` shows its clips"});
 }
 
-void CheckClip(const Snapshot& snapshot) {
-  if (!snapshot.clip.IsReady()) return;
-  Must(snapshot.clip.As<ClipView>());
+std::optional<Error> ProblemOfClip(const Snapshot& snapshot) {
+  if (!snapshot.clip.IsReady()) return std::nullopt;
+  if (const Result<ClipView> clip = snapshot.clip.As<ClipView>(); !clip) return clip.GetError();
   const auto is_driven = [&](const Model& model) {
     return model.skeleton.Id() == snapshot.clip.DependencyId(0);
   };
-  if (snapshot.models.empty() || std::ranges::any_of(snapshot.models, is_driven)) return;
-  throw Failure({ErrorCode::kInvalid, snapshot.clip.Name() + " is for another skeleton",
-                 "name a clip of this model, or set that file's skeleton to it"});
+  if (snapshot.models.empty() || std::ranges::any_of(snapshot.models, is_driven)) return std::nullopt;
+  return Error{ErrorCode::kInvalid, snapshot.clip.Name() + " is for another skeleton",
+               "name a clip of this model, or set that file's skeleton to it"};
 }
 
 }  // namespace
 
 Snapshot TakeSnapshot(const Options& options, Holdings& holdings) {
   Snapshot snapshot{.is_environment_chosen = !options.environment.empty()};
-  const AssetHandle root = holdings.Hold(options.asset);
+  const AssetHandle root = Must(holdings.Hold(options.asset));
   snapshot.is_loaded = root.IsReady();
   snapshot.environment =
-      holdings.Hold(snapshot.is_environment_chosen ? options.environment : "galley-view/studio.hdr");
+      Must(holdings.Hold(snapshot.is_environment_chosen ? options.environment : "galley-view/studio.hdr"));
   if (snapshot.environment.IsReady()) Must(snapshot.environment.As<EnvironmentView>());
   if (!options.clip.empty()) snapshot.clip = HoldClip(options, root, holdings);
 
@@ -160,7 +160,7 @@ Snapshot TakeSnapshot(const Options& options, Holdings& holdings) {
                    "`galley list` shows each asset's kind"});
   }
   snapshot.framing = FrameAll(builder.Corners(), options);
-  CheckClip(snapshot);
+  snapshot.problem = ProblemOfClip(snapshot);
   return snapshot;
 }
 

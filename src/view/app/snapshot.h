@@ -27,7 +27,8 @@ struct NamedInputs {
 struct Surface {
   NamedInputs inputs;
   std::vector<AssetHandle> shaders;  ///< The material's own.
-  std::string keywords;
+  std::string keywords;              ///< Likewise.
+  std::string map_keywords;          ///< Which textures it has, for pbr.frag.
   bool is_blended = false;
   bool is_double_sided = false;
   bool is_unlit = false;
@@ -64,6 +65,7 @@ struct Snapshot {
   glm::mat4 from_engine{1};  ///< Of the level.
   std::vector<LevelLight> lights;
   Framing framing;
+  std::optional<Error> problem;  ///< That does not keep the rest from being drawn.
 };
 
 }  // namespace galley::view

@@ -2,8 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
+#include "galley/shader_view.h"
 #include "view/gpu/failure.h"
 
 namespace galley::view {
@@ -61,12 +63,28 @@ Surface SurfaceOf(const AssetHandle& material, Holdings& holdings) {
     surface.shaders.push_back(holdings.Hold(material, view.ShaderSlot(i)));
 
   const auto has = [&](const char* role) { return surface.inputs.textures.contains(role); };
-  surface.keywords = fmt::format(
+  surface.keywords = view.Keywords();
+  surface.map_keywords = fmt::format(
       "BASE_COLOR_MAP={:d},NORMAL_MAP={:d},METAL_ROUGH_MAP={:d},OCCLUSION_MAP={:d},EMISSIVE_MAP={:d},ALPHA_"
-      "MASK={:d},{}",
+      "MASK={:d}",
       has("base_color") || has("opacity"), has("normal"), has("metallic") || has("roughness"),
-      has("occlusion"), has("emissive"), view.GetAlphaMode() == AlphaMode::kMask, view.Keywords());
+      has("occlusion"), has("emissive"), view.GetAlphaMode() == AlphaMode::kMask);
   return surface;
+}
+
+std::string KeywordsFor(const Surface& surface, std::string_view offered) {
+  std::string taken;
+  while (!offered.empty()) {
+    const std::string_view next = offered.substr(0, offered.find(','));
+    offered.remove_prefix(std::min(offered.size(), next.size() + 1));
+    const std::string more = fmt::format("{}{},", taken, next);
+    const auto lacks_it = [&](const AssetHandle& handle) {
+      const Result<ShaderView> shader = handle.As<ShaderView>();
+      return shader && shader->Find(more + surface.keywords).IsFallback();
+    };
+    if (std::ranges::none_of(surface.shaders, lacks_it)) taken = more;
+  }
+  return taken + surface.keywords;
 }
 
 }  // namespace galley::view

@@ -4,6 +4,7 @@
 
 #include "galley/vulkan_pipelines.h"
 #include "view/app/holdings.h"
+#include "view/gpu/failure.h"
 
 namespace galley::view {
 
@@ -17,7 +18,7 @@ class Techniques {
                                 const std::optional<std::string>& keywords = {});
 
   /// One of the viewer's own files, or the project's if it has one of that name.
-  AssetHandle Own(const std::string& file) { return holdings_.Hold("galley-view/" + file); }
+  AssetHandle Own(const std::string& file) { return Must(holdings_.Hold("galley-view/" + file)); }
 
   /// Removes those that have not been required since the last sweep.
   void Sweep();

@@ -63,6 +63,7 @@ bool Viewer::IsSettled() const {
 
 Problems Viewer::GetProblems() const {
   Problems problems = renderer_.GetProblems();
+  if (Shown().problem) problems.insert(TextOf(*Shown().problem));
   holdings_.AddProblems(problems);
   techniques_.AddProblems(problems);
   return problems;

@@ -28,6 +28,9 @@ class Viewer {
     renderer_.Draw(frame, canvas, switches);
   }
 
+  /// Whether the last Draw left out something that is loaded.
+  bool LeftSomethingOut() const { return !renderer_.GetProblems().empty(); }
+
   Problems GetProblems() const;
   const Holdings& Held() const { return holdings_; }
   const Snapshot& Shown() const { return renderer_.Shown(); }

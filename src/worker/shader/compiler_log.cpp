@@ -78,6 +78,8 @@ void ReadLog(std::string_view log, const CanonicalShader& shader, Compiled& comp
       message.text.erase(tail);
     // To glslang, HLSL with no entry point is only a warning.
     const bool is_error = !is_warning || message.text.find("Entry point not found") != std::string::npos;
+    // The optimiser goes on to do what this asks for.
+    if (message.text.find("need to transform to legalize") != std::string::npos) return;
     if (!is_error) return compiled.warnings.push_back(std::move(message));
     if (compiled.errors.empty() || !SaysNothing(message.text)) compiled.errors.push_back(std::move(message));
   });

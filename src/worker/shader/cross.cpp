@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "base/try.h"
 
 namespace galley::shader {
@@ -76,6 +78,19 @@ std::span<const spvc_reflected_resource> CrossModule::Resources(spvc_resource_ty
   std::size_t count = 0;
   spvc_resources_get_resource_list_for_type(resources_, type, &first, &count);
   return {first, count};
+}
+
+bool CrossModule::IsUsed(spvc_resource_type type, const spvc_reflected_resource& resource) const {
+  spvc_set active = nullptr;
+  spvc_resources used = nullptr;
+  const spvc_reflected_resource* first = nullptr;
+  std::size_t count = 0;
+  if (spvc_compiler_get_active_interface_variables(compiler_, &active) != SPVC_SUCCESS ||
+      spvc_compiler_create_shader_resources_for_active_variables(compiler_, &used, active) != SPVC_SUCCESS)
+    return true;
+  spvc_resources_get_resource_list_for_type(used, type, &first, &count);
+  return std::any_of(first, first + count,
+                     [&](const spvc_reflected_resource& each) { return each.id == resource.id; });
 }
 
 BindingSlot CrossModule::SlotOf(spvc_resource_type type, const spvc_reflected_resource& resource) const {

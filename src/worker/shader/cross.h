@@ -37,6 +37,9 @@ class CrossModule {
   const std::string& EntryPoint() const { return entry_point_; }
 
   std::span<const spvc_reflected_resource> Resources(spvc_resource_type type) const;
+
+  /// Whether the entry point, or what it calls, names it.
+  bool IsUsed(spvc_resource_type type, const spvc_reflected_resource& resource) const;
   BindingSlot SlotOf(spvc_resource_type type, const spvc_reflected_resource& resource) const;
 
   /// In its backend's language. Afterwards EntryPoint is what that calls it.

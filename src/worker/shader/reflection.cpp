@@ -64,8 +64,8 @@ ImageShape ShapeOf(spvc_type image) {
 
 class Reflector {
  public:
-  Reflector(const CrossModule& module, const MetalBindings& metal)
-      : module_(module), compiler_(module.Compiler()), metal_(metal) {}
+  Reflector(const CrossModule& module, const MetalBindings& metal, Language language)
+      : module_(module), compiler_(module.Compiler()), metal_(metal), language_(language) {}
 
   Bytes Run() {
     shader_layout::Reflection reflection;
@@ -151,8 +151,11 @@ class Reflector {
   std::vector<shader_layout::Binding> Bindings() {
     std::vector<std::tuple<BindingSlot, BindingType, const spvc_reflected_resource*>> all;
     for (const auto& [resource_type, type] : kBindingTypes) {
-      for (const spvc_reflected_resource& resource : module_.Resources(resource_type))
-        all.emplace_back(module_.SlotOf(resource_type, resource), type, &resource);
+      for (const spvc_reflected_resource& resource : module_.Resources(resource_type)) {
+        // HLSL gives a register only to what is used.
+        if (language_ != Language::kHlsl || module_.IsUsed(resource_type, resource))
+          all.emplace_back(module_.SlotOf(resource_type, resource), type, &resource);
+      }
     }
     std::ranges::stable_sort(all, {}, [](const auto& each) {
       return std::pair(std::get<0>(each).set, std::get<0>(each).binding);
@@ -183,6 +186,8 @@ class Reflector {
     spvc_compiler_get_specialization_constants(compiler_, &first, &count);
     std::vector<Found> variables;
     for (const spvc_specialization_constant& constant : std::span(first, count)) {
+      // A workgroup's size may have two constants of one id.
+      if (std::ranges::count(variables, constant.constant_id, &Found::place) > 0) continue;
       variables.push_back({spvc_compiler_get_name(compiler_, constant.id),
                            spvc_constant_get_type(spvc_compiler_get_constant_handle(compiler_, constant.id)),
                            constant.constant_id});
@@ -203,6 +208,7 @@ class Reflector {
   const CrossModule& module_;
   spvc_compiler compiler_;
   const MetalBindings& metal_;
+  Language language_;
   ByteWriter blob_;
 };
 
@@ -216,7 +222,7 @@ bool Clash(const shader_layout::Binding& a, const shader_layout::Binding& b) {
 
 void Reflect(const CrossModule& module, const MetalBindings& metal, const CompileOptions& options,
              Compiled& compiled) {
-  const ByteSpan blob = compiled.reflection = Reflector(module, metal).Run();
+  const ByteSpan blob = compiled.reflection = Reflector(module, metal, options.language).Run();
   const auto bindings = LoadAt<shader_layout::Reflection>(blob, 0).bindings;
   for (std::uint32_t i = 1; options.Has(ShaderTarget::kSpirv) && i < bindings.count; ++i) {
     const shader_layout::Binding a = bindings.At(blob, i - 1);

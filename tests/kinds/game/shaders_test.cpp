@@ -92,6 +92,65 @@ TEST_F(Shaders, NamedValuesCanBeComparedOrPasted) {
   EXPECT_TRUE(Holds(shader.Find("Q=HIGH,F=ceil"), 8.25F));
 }
 
+TEST_F(Shaders, AnIfNeverComparesNamesWrongly) {
+  const auto choosing = [](std::string_view head, std::string_view condition) {
+    return Fragment(fmt::format("{}\n#if {}\n#define K 7.5\n#else\n#define K 3.5\n#endif", head, condition),
+                    "K");
+  };
+  const std::string two = "#pragma variant Q LOW MID HIGH\n#pragma variant S OFF LOW HIGH";
+  const std::vector<std::array<std::string, 3>> true_with = {
+      {two, "S >= S_LOW", "S=LOW"},
+      {two, "S", "S=HIGH"},
+      {two + "\n#define SSR (Q == HIGH)", "SSR", "Q=HIGH"},
+      {"#pragma variant FOG false true", "FOG", "FOG=1"}};
+  for (const auto& [head, condition, keywords] : true_with) {
+    Write("a.frag", choosing(head, condition));
+    Cook();
+    EXPECT_TRUE(Holds(Shader("a.frag").Find(""), 3.5F) && Holds(Shader("a.frag").Find(keywords), 7.5F))
+        << condition;
+  }
+  const std::vector<std::array<std::string, 3>> refused = {
+      {two, "S >= LOW", "LOW is a value of S"},
+      {"#pragma variant N 0 2 AUTO", "N == AUTO", "mixes names"},
+      {"#pragma variant S NONE PCF\n#if 0\n#define PCF 1\n#endif", "S == PCF", "also means something else"},
+      {"#pragma variant M color normal\n#define BUMPY (M == normal)", "BUMPY", "would take for 0"}};
+  for (const auto& [head, condition, words] : refused) {
+    Write("a.frag", choosing(head, condition));
+    ExpectCookFails(words);
+  }
+}
+
+TEST_F(Shaders, TwoFilesOfTheSameTextAreEachIncludedOnce) {
+  for (const std::string name : {"a", "b"}) {
+    Write(name + "/all.glsl", "#pragma once\n#include \"own.glsl\"\n");
+    Write(name + "/own.glsl", fmt::format("const float {} = 1.25;", name));
+  }
+  Write("fx/a.frag",
+        Fragment("#include \"../a/all.glsl\"\n#include \"/b/all.glsl\"\n#include <a/all.glsl>", "a + b"));
+  Cook();
+  EXPECT_TRUE(Holds(Shader("fx/a.frag").Find(""), 2.5F));
+}
+
+TEST_F(Shaders, AnHlslStageComesFromItsEntryPointAndOnlyWhatItUsesIsBound) {
+  Write("types.hlsli",
+        "struct Out { float4 c : COLOR; float4 p : SV_Position; };\nTexture2D unused; Texture2D used;");
+  const std::string all =
+      "#include \"types.hlsli\"\nOut V(float3 p : POSITION) { return (Out)0; }\nvoid W(out Out o) { o = "
+      "(Out)0; }\n"
+      "float4 P(Out i) : SV_Target { return used.Load(0); }\nvoid D(float4 p : SV_Position) { discard; }";
+  for (const std::string entry : {"V", "W", "P"}) {
+    Write(entry + ".hlsl", all);
+    Write(entry + ".hlsl.meta", "settings.entry_point = '" + entry + "'");
+  }
+  Cook();
+  EXPECT_EQ(std::tuple(Shader("V.hlsl").Stage(), Shader("W.hlsl").Stage(), Shader("P.hlsl").Stage()),
+            std::tuple(ShaderStage::kVertex, ShaderStage::kVertex, ShaderStage::kFragment));
+  ASSERT_EQ(Shader("P.hlsl").Find("").BindingCount(), 1U);
+  EXPECT_EQ(Shader("P.hlsl").Find("").Binding(0).name, "used");
+  Write("P.hlsl.meta", "settings.entry_point = 'D'");
+  ExpectCookFails("does not say which stage");
+}
+
 TEST_F(Shaders, EqualTextCompilesOnceAndEqualCodeIsStoredOnce) {
   Write("a.frag", Fragment("#pragma variant UNUSED 0 1\n#pragma variant DEAD 0 1\n#pragma variant LIVE 0 "
                            "1\nfloat Never() { return DEAD; }",

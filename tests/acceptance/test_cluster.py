@@ -1,0 +1,105 @@
+"""A real game through nginx, MinIO and Nomad."""
+
+import signal
+import unittest
+
+from project import GALLEY
+from servers import MINIO, NGINX, NOMAD, Minio, Nginx, free_port, nomad_cluster, wait_until
+from team import LargeTeamTest, TeamTest
+
+
+@unittest.skipUnless(NGINX, "nginx is not installed")
+class OnNginx(LargeTeamTest):
+    def test_a_second_checkout_cooks_nothing_slow(self):
+        self.assert_shares(self.enterContext(Nginx(self.folder(), delay=0.02)).url)
+
+
+@unittest.skipUnless(MINIO, "MinIO is not installed")
+class OnS3(LargeTeamTest):
+    def setUp(self):
+        self.server = self.enterContext(Minio(self.folder()))
+
+    def test_a_second_checkout_cooks_nothing_slow_and_damage_is_mended(self):
+        self.assert_shares(self.server.url, self.server.env)
+        self.assert_mends(self.server.url, self.server.files.glob("galley/blobs/*/*/*/part.1"), self.server.env)
+
+    def test_wrong_credentials_or_a_wrong_bucket_cost_one_warning(self):
+        self.cook(self.server.url, env={**self.server.env, "AWS_SECRET_ACCESS_KEY": "another/secret"}, warning="403 SignatureDoesNotMatch")
+        self.cook("s3://nowhere", env=self.server.env, warning="404 NoSuchBucket")
+
+    def test_a_server_that_dies_costs_one_warning(self):
+        self.assert_survives_its_death(self.server, self.server.env)
+
+
+class Cluster:
+    def setUp(self):
+        self.cache = self.enterContext(Nginx(self.folder(), 'if ($http_authorization != "Bearer open=se same") { return 401; }'))
+        self.nomad, self.clients = self.enterContext(nomad_cluster(self.folder()))
+        self.env = {**self.nomad.env, "GALLEY_CACHE_TOKEN": "open=se same"}
+
+    def register(self, galley=GALLEY):
+        self.nomad.command("var", "put", "-force", "nomad/jobs/galley", "GALLEY_CACHE_TOKEN=open=se same")
+        self.nomad.register(galley, self.cache.url)
+
+    def start(self):
+        self.project = self.checkout()
+        return self.start_cook(self.project, "--cache", self.cache.url, "--farm", "nomad", env=self.env)
+
+    def tries(self, node, status):
+        return [each for each in self.nomad.get("allocations") if each["NodeName"] == node and each["ClientStatus"] == status]
+
+    def assert_nothing_runs(self):
+        wait_until(lambda: all(job["Status"] == "dead" or job["Stop"] for job in self.nomad.get("jobs?prefix=galley/")), "tasks were left", 10)
+
+
+@unittest.skipUnless(NGINX and NOMAD, "Nomad is not installed")
+class OnNomad(Cluster, LargeTeamTest):
+    def test_a_farm_cook_equals_a_local_one_with_work_done_on_both_clients(self):
+        self.register()
+        report = self.cook(self.cache.url, "--farm", "nomad", env=self.env)
+        workers = report["farm"]["workers"]
+        self.assertEqual(sorted(workers), ["one", "two"])
+        self.assertGreater(min(workers.values()), 0)
+        self.assertGreater(sum(workers.values()), 10 * report["farm"]["given_back"])
+        self.assertGreaterEqual(sum(workers.values()), report["jobs"]["texture"])
+        self.assertRegex(report["errors"], r"farm: batch \d+: two did \d+ of \d+ jobs")
+        self.assert_has_it_all(self.cache.url, self.env)
+
+    def test_also_when_a_client_is_killed_midway(self):
+        self.register()
+        cook = self.start()
+        wait_until(lambda: self.tries("two", "complete") and self.tries("two", "running"), "the second client never had a second batch", 300)
+        self.clients[1].kill()
+        report = self.check(self.project, *cook.communicate(timeout=600), self.env)
+        self.assertEqual(sorted(report["farm"]["workers"]), ["one", "two"])
+        self.assertGreater(sum(report["farm"]["workers"].values()), 10 * report["farm"]["given_back"])
+        self.assert_nothing_runs()
+
+
+@unittest.skipUnless(NGINX and NOMAD, "Nomad is not installed")
+class WhenNomadCannot(Cluster, TeamTest):
+    def stand_in(self, script):
+        program = self.folder() / "galley"
+        program.write_text("#!/bin/sh\n" + script)
+        program.chmod(0o755)
+        return program
+
+    def test_the_cook_finishes_here_and_says_why(self):
+        def cook(warning, env=self.env):
+            self.cache.url += "2"
+            return self.cook(self.cache.url, "--farm", "nomad", env=env, warning=warning)
+
+        cook("cannot be reached", {**self.env, "NOMAD_ADDR": f"http://127.0.0.1:{free_port()}"})
+        cook("not found")
+        self.register(self.stand_in("echo 'the disk is on fire' >&2; exit 3"))
+        self.assertRegex(cook("fails batch after batch")["errors"], r"farm: batch \d failed on (one|two): the disk is on fire")
+        self.assert_nothing_runs()
+
+    def test_ctrl_c_stops_its_tasks(self):
+        self.register(self.stand_in("exec sleep 3600"))
+        cook = self.start()
+        wait_until(lambda: self.tries("one", "running"), "nothing ran")
+        cook.send_signal(signal.SIGINT)
+        self.assertEqual(cook.wait(60), 1)
+        self.assert_nothing_runs()
+        wait_until(lambda: not self.tries("one", "running"), "a task still runs")
