@@ -26,6 +26,7 @@ TransferOutcome Judge(HttpAnswer answer, bool is_upload, const std::string& secr
             {},
             "is not trusted (" + answer.why + ')',
             "set GALLEY_CACHE_CA to the file of its authority's certificate"};
+  if (answer.fault == Fault::kNetwork && answer.status == 200 && !is_upload) return {kCutShort};
   if (answer.fault == Fault::kNetwork)
     return {kPassingFault,
             {},

@@ -156,7 +156,7 @@ void SharedCache::Take(const RequestPtr& request, TransferOutcome outcome) {
   using enum TransferOutcome::Type;
   Lane& lane = request->lane;
   if (*request->has_ended) return;
-  if (outcome.type == kPassingFault && request->retries < kBackOff.size()) {
+  if ((outcome.type == kPassingFault || outcome.type == kCutShort) && request->retries < kBackOff.size()) {
     // Spread by the name, so that a hundred do not come back at once.
     const auto wait = kBackOff.at(request->retries++);
     return events_.Post([this, request] { Send(request); }, wait + wait * request->name.hash.bytes[0] / 512);

@@ -20,6 +20,7 @@ struct TransferOutcome {
     kAbsent,
     kPassingFault,  ///< Trying again may work.
     kLastingFault,
+    kCutShort,  ///< This download broke off, which is how MinIO serves an object that it finds damaged.
     kTooLarge,  ///< This upload alone is refused.
   };
 

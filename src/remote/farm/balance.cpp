@@ -10,7 +10,7 @@ namespace {
 /// What fetching, starting and sharing any job costs, in the same terms.
 constexpr ByteSize kCostOfAnyJob{256U << 10U};
 
-/// About a minute of one core: long enough to dwarf a batch's overhead, and short enough to lose.
+/// A hundred or so large textures: enough to dwarf a batch's overhead, and few enough to lose.
 constexpr ByteSize kDearestBatch = Mebibytes(8192);
 
 }  // namespace
