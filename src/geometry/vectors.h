@@ -48,6 +48,11 @@ inline Float4 Narrow(Vector v, float w) {
   return {xyz[0], xyz[1], xyz[2], w};
 }
 
+/// Component by component.
+inline Vector Times(Vector a, Vector b) {
+  return {a.x * b.x, a.y * b.y, a.z * b.z};
+}
+
 inline double Dot(Vector a, Vector b) {
   return a.x * b.x + a.y * b.y + a.z * b.z;
 }

@@ -7,6 +7,7 @@
 #include "base/try.h"
 #include "cli/catalog.h"
 #include "kinds/level/builtin_meshes.h"
+#include "kinds/level/level_file.h"
 #include "pipeline/files/spelling.h"
 #include "pipeline/new_source.h"
 #include "pipeline/writer_lock.h"
@@ -73,7 +74,7 @@ bool LeadsTo(const Project& project, const VirtualPath& from, const VirtualPath&
 
 Status ChooseBody(const Catalog& catalog, const std::string& text, const VirtualPath& level,
                   level::NewActor& actor) {
-  if (text.starts_with("builtin:")) {
+  if (text.starts_with(level::kBuiltinMark)) {
     actor.body = text;
     actor.name = text.substr(text.find(':') + 1);
     return level::IsBuiltinMesh(actor.name)

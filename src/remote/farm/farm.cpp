@@ -211,10 +211,10 @@ void Farm::Accept(Flight& flight, const BatchReport& report) {
     const std::lock_guard lock(counts_mutex_);
     counts_.by_worker[worker] += jobs.size() - undone.size();
   }
-  GiveBack(std::move(undone));
+  GiveBack(undone);
 }
 
-void Farm::GiveBack(std::vector<Offered> jobs) {
+void Farm::GiveBack(const std::vector<Offered>& jobs) {
   const std::lock_guard lock(counts_mutex_);
   counts_.given_back += jobs.size();
   for (const Offered& job : jobs) job.resume(std::nullopt);

@@ -61,7 +61,7 @@ class Farm {
   void Follow(const FlightPtr& flight, const TaskStatus& status);
   void Land(Flight& flight, const std::optional<Bytes>& report);
   void Accept(Flight& flight, const BatchReport& report);
-  void GiveBack(std::vector<Offered> jobs);
+  void GiveBack(const std::vector<Offered>& jobs);
   void Abandon(Flight& flight);
   void Shut(const std::optional<Error>& why);
   void Say(const std::string& line) const;

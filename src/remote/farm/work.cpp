@@ -22,7 +22,9 @@ JobExchange::Done AfterAll(std::size_t count, JobExchange::Done then) {
     std::atomic<std::size_t> left;
     std::atomic<bool> is_sound = true;
   };
-  return [tally = std::shared_ptr<Tally>(new Tally{count}), then = std::move(then)](bool is_sound) {
+  const auto tally = std::make_shared<Tally>();
+  tally->left = count;
+  return [tally, then = std::move(then)](bool is_sound) {
     if (!is_sound) tally->is_sound = false;
     if (--tally->left == 0) then(tally->is_sound);
   };

@@ -8,10 +8,6 @@ namespace {
 /// A light that gives less than this is not worth a ray.
 constexpr double kFaintestLight = 1e-5;
 
-Vector Tinted(Vector light, Vector albedo) {
-  return {light.x * albedo.x, light.y * albedo.y, light.z * albedo.z};
-}
-
 double Strength(Vector light) {
   return light.x + light.y + light.z;
 }
@@ -115,17 +111,17 @@ Vector Lighting::Follow(RayScene::Hit hit, Dice& dice) const {
   Vector sum;
   Vector carried{1, 1, 1};
   for (std::uint32_t bounce = 0; bounce < job_.bounces && !hit.is_inside; ++bounce) {
-    carried = Tinted(carried, hit.albedo);
-    sum = sum + Tinted(FromOneLight(hit.point, dice), carried);
+    carried = Times(carried, hit.albedo);
+    sum = sum + Times(FromOneLight(hit.point, dice), carried);
     const double outward = dice.Roll();
     const Vector direction = Scattered(hit.point.normal, outward, dice.Roll());
     if (bounce + 1 == job_.bounces) {
       if (Strength(sky_) > 0 && !scene_.IsBlocked(hit.point.position, direction, HUGE_VAL))
-        sum = sum + Tinted(sky_, carried);
+        sum = sum + Times(sky_, carried);
       break;
     }
     const std::optional<RayScene::Hit> next = scene_.Cast(hit.point.position, direction);
-    if (!next) return sum + Tinted(sky_, carried);
+    if (!next) return sum + Times(sky_, carried);
     hit = *next;
   }
   return sum;

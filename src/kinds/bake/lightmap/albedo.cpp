@@ -18,10 +18,6 @@ constexpr double kMostAlbedo = 0.95;
 
 constexpr Vector kUnknownColor{0.5, 0.5, 0.5};
 
-Vector Times(Vector a, Vector b) {
-  return {a.x * b.x, a.y * b.y, a.z * b.z};
-}
-
 /// A texture, made small and linear.
 struct Swatches {
   std::vector<Vector> cells = std::vector(kSwatchSide * kSwatchSide, kUnknownColor);

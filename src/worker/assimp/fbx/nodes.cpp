@@ -13,10 +13,6 @@ std::string_view AxesInOrder(std::int64_t order) {
   return kOrders[order > 0 && order < std::ssize(kOrders) ? static_cast<std::size_t>(order) : 0];
 }
 
-Vector Times(Vector a, Vector b) {
-  return {a.x * b.x, a.y * b.y, a.z * b.z};
-}
-
 Affine Stretch(Vector scale) {
   return {{scale.x, 0, 0}, {0, scale.y, 0}, {0, 0, scale.z}};
 }
