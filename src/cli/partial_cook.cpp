@@ -18,7 +18,10 @@ class Recorder final : public ImportObserver {
     if (!is_new && event.outcome != ImportOutcome::kUnchanged) known->second = event;
   }
 
+  void OnProblem(const Diagnostic& problem) override { problems.push_back(problem); }
+
   std::map<std::string, ImportEvent> events;
+  std::vector<Diagnostic> problems;
 };
 
 Status Queue(ImportCoordinator& coordinator, const std::optional<std::vector<std::string>>& paths,
@@ -34,7 +37,7 @@ Status Queue(ImportCoordinator& coordinator, const std::optional<std::vector<std
 }  // namespace
 
 std::vector<Diagnostic> PartialCook::Diagnostics() const {
-  std::vector<Diagnostic> all;
+  std::vector<Diagnostic> all = problems;
   for (const ImportEvent& event : events) {
     for (const Diagnostic& each : event.diagnostics) {
       if (std::ranges::count(all, each) == 0) all.push_back(each);
@@ -76,6 +79,9 @@ Result<PartialCook> CookSome(const CoordinatorOptions& options,
   if (WasInterrupted()) return Error{ErrorCode::kCancelled, "interrupted"};
 
   PartialCook cook;
+  // One that names a file is of the project at large, and `status` has it.
+  std::ranges::copy_if(recorder.problems, std::back_inserter(cook.problems),
+                       [](const Diagnostic& problem) { return problem.path.empty(); });
   for (auto& [path, event] : recorder.events) cook.events.push_back(std::move(event));
   return cook;
 }

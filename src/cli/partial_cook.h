@@ -7,7 +7,8 @@
 namespace galley::cli {
 
 struct PartialCook {
-  std::vector<ImportEvent> events;  ///< The last one of each source that was touched, sorted by path.
+  std::vector<ImportEvent> events;   ///< The last one of each source that was touched, sorted by path.
+  std::vector<Diagnostic> problems;  ///< Of no file, such as a shared cache that is down.
 
   /// Without notes.
   std::vector<Diagnostic> Diagnostics() const;

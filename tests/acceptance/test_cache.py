@@ -2,10 +2,11 @@
 
 import os
 import signal
+import subprocess
 import unittest
 
 from PIL import Image
-from project import Project
+from project import GALLEY, Project
 from servers import NGINX, Nginx, free_port, wait_until
 from team import TeamTest
 
@@ -57,6 +58,28 @@ class InAFolder(TeamTest):
         jobs = self.cook(self.url, env={"GALLEY_CACHE_MODE": "read-only"})["jobs"]
         self.assertEqual(("audio" in jobs, objects(self.cache)), (True, before))
 
+    def test_a_wrong_path_is_not_made_and_every_command_that_cooks_says_so(self):
+        wrong = self.cache / "unmounted" / "galley"
+        self.cook(wrong, warning="is not there")
+        project, outside = self.sample_art(), Project(self.folder())
+        project.cook()
+        outside.paint("new.png", "red")
+        for command in (("reimport", "ui/heart.png"), ("import", outside / "new.png")):
+            self.assertRegex(*self.warnings(project.json(*command, env={"GALLEY_CACHE": str(wrong)})), "is not there")
+        self.assertFalse(self.cache.exists())
+        self.assertGreater(self.cook(f"{self.cache}/")["cache"]["given"], 0)
+
+    def test_watch_follows_a_change_of_cache(self):
+        project = Project(self.folder())
+        project.write("galley.toml", f'cache.url = "{self.url}"')
+        watch = self.enterContext(subprocess.Popen([GALLEY, "watch", project.root], stdout=subprocess.PIPE, text=True))
+        self.addCleanup(watch.kill)
+        next(line for line in watch.stdout if line.startswith("Watching"))
+        other, colours = self.folder(), iter(range(1 << 24))
+        project.write("galley.toml", f'cache.url = "{other}"')
+        wait_until(lambda: objects(other) or project.paint("a.png", next(colours)), "the new cache was not used")
+        self.assertIsNone(watch.poll())
+
     def test_a_folder_that_cannot_be_written_costs_one_warning(self):
         self.cache.write_text("a file is in the way")
         self.cook(self.url, warning="cannot be (read|written)")
@@ -81,7 +104,8 @@ class InAFolder(TeamTest):
         self.assertEqual(project.digests("GameData"), clean.digests("GameData"))
 
     def test_a_bad_address_is_refused_and_not_repeated(self):
-        for url in ("https://me:hunter2@host/cache", "https://host/cache?key=hunter2", "ftp://hunter2", "s3://a:hunter2@bucket"):
+        for url in ("https://me:hunter2@host/cache", "https://host/cache?key=hunter2", "ftp://hunter2", "s3://a:hunter2@bucket",
+                    "me:hunter2@host/cache", "~/hunter2"):
             result = self.checkout().run("cook", "--cache", url, code=2)
             self.assertNotIn("hunter2", result.stderr)
             self.assertIn("the cache's URL", result.stderr)
@@ -130,6 +154,15 @@ class OnNginx(TeamTest):
         self.cook(server.url, env={"GALLEY_CACHE_TOKEN": "shut-sesame"}, warning=r"refuses downloads \(HTTP 401\)")
         self.assert_shares(server.url, {"GALLEY_CACHE_TOKEN": "open-sesame\n"})
         self.assertIn("line break", self.checkout().run("cook", "--cache", server.url, env={"GALLEY_CACHE_TOKEN": "a\r\nX-More: b"}, code=2).stderr)
+
+    def test_entries_that_the_server_fails_on_are_misses_and_are_sent_again(self):
+        server = self.nginx('set $asked "$request_method $uri"; if ($asked ~ "GET .*/blobs/") { return 503; }')
+        self.cook(server.url)
+        counts = self.cook(server.url)["cache"]
+        self.assertGreater(min(counts["taken"], counts["given"]), 0)
+
+    def test_a_login_page_costs_one_warning(self):
+        self.cook(self.nginx('return 200 "<html>Sign in</html>";').url, warning="answers with a web page")
 
     def test_tls_is_verified(self):
         server = self.nginx(tls=True)

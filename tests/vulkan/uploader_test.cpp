@@ -151,6 +151,7 @@ TEST_F(Uploads, TexturesArriveWholeThroughABudgetAndARingOfLessThanARow) {
   }
   Start({300}, {.staging = {1000}});
   std::vector<AssetHandle> handles;
+  handles.reserve(settings.size());
   for (const auto& [path, lines] : settings) handles.push_back(Ok(game->RequestStream(SpeltName(path))));
   Settle();
   for (const AssetHandle& handle : handles) ExpectGpuHasTheCookedMips(handle);

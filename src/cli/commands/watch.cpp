@@ -62,6 +62,48 @@ class WatchReport final : public CookReport {
   std::set<std::string> failed_;
 };
 
+/// A coordinator keeps the cache that it was opened with, so a change to [cache] needs a new one.
+class CacheSettings {
+ public:
+  CacheSettings(DiskPath project, const remote::CacheChoice& choice)
+      : project_(std::move(project)), choice_(choice), text_(Text()), in_use_(Parse()) {}
+
+  /// Says so if the new ones are unusable, and then keeps the old.
+  bool HaveChanged() {
+    const auto now = std::chrono::steady_clock::now();
+    if (now < next_look_) return false;
+    next_look_ = now + std::chrono::milliseconds(100);
+    if (const Bytes old = std::exchange(text_, Text()); old == text_) return false;
+    const std::optional<Table> table = Parse();
+    if (!table || table == in_use_) return false;
+    const auto team = remote::JoinTeam(project_, choice_);
+    if (!team)
+      PrintDiagnostic(
+          {Severity::kError, std::string(kConfigFile), 0, team.GetError().message, team.GetError().help});
+    return static_cast<bool>(team);
+  }
+
+ private:
+  using Table = std::tuple<std::string, std::string, std::chrono::milliseconds>;
+
+  Bytes Text() const {
+    Result<FileContent> file = ReadFile(project_ / kConfigFile);
+    return file ? std::move(file->bytes) : Bytes();
+  }
+
+  std::optional<Table> Parse() const {
+    const Result<ProjectConfig> config = ReadConfig(*MountFolder(project_));
+    if (!config) return std::nullopt;
+    return Table(config->team.cache_url, config->team.cache_mode, config->team.cache_timeout);
+  }
+
+  DiskPath project_;
+  const remote::CacheChoice& choice_;
+  Bytes text_;
+  std::optional<Table> in_use_;
+  std::chrono::steady_clock::time_point next_look_;
+};
+
 class Watch final : public Command {
  public:
   CommandSpec Spec() override {
@@ -77,15 +119,15 @@ class Watch final : public Command {
     for (bool again = false;; again = true) {
       GALLEY_ASSIGN(const Status closed, WatchWhileLocked(options, common, again));
       if (WasInterrupted()) return closed ? ExitCode::kDone : Fail(common, "", closed.GetError());
-      PrintDiagnostic(
-          {Severity::kWarning, std::string(kStateFolder), 0, "was deleted, and is being made again"});
     }
   }
 
  private:
-  /// Until it is interrupted, or its lock and registry are deleted under it. Gives the outcome of closing.
+  /// Until it is interrupted, its cache changes, or its lock and registry are deleted under it. Gives the
+  /// outcome of closing.
   Result<Status> WatchWhileLocked(const CoordinatorOptions& options, const CommonOptions& common,
                                   bool again) const {
+    CacheSettings cache(DiskPath(options.project), options_.cache);
     GALLEY_ASSIGN(const auto team, remote::JoinTeam(DiskPath(options.project), options_.cache));
     GALLEY_ASSIGN(const auto coordinator, OpenCoordinator(options, team));
     WatchReport report(*coordinator, options_.GetWarnings(), common.json, again);
@@ -96,9 +138,13 @@ class Watch final : public Command {
     while (!WasInterrupted() && !coordinator->GetBatch(batch).finished) report.Pump();
     coordinator->Tick(0);
     if (!WasInterrupted()) report.Ready();
-    while (!WasInterrupted() && StatFile(LockPath(DiskPath(options.project)))) report.Pump();
+    const DiskPath lock = LockPath(DiskPath(options.project));
+    while (!WasInterrupted() && StatFile(lock) && !cache.HaveChanged()) report.Pump();
 
     report.ClearProgress();
+    if (!WasInterrupted() && !StatFile(lock))
+      PrintDiagnostic(
+          {Severity::kWarning, std::string(kStateFolder), 0, "was deleted, and is being made again"});
     return coordinator->Close();
   }
 

@@ -200,8 +200,8 @@ ImportJobOutput RunImportJob(const JobServices& services, const ImportJob& job) 
 
 ImportJobOutput RunSentImport(const JobServices& services, const ImportJob& job, Bytes source) {
   ImportJobOutput output{.content = Hash::Of(source),
-                         .recipe = RecipeOf(job.importer.info, job.settings, {}),
-                         .source_bytes = std::move(source)};
+                         .recipe = RecipeOf(job.importer.info, job.settings, {})};
+  output.source_bytes = std::move(source);
   output.result = RunImporter(services, job, {}, output);
   return output;
 }

@@ -88,11 +88,14 @@ Result<std::unique_ptr<Transport>> OpenTransport(const std::string& url, const D
   const std::string scheme = mark == std::string::npos ? "" : url.substr(0, mark);
   if (scheme == "http" || scheme == "https") return OpenHttp(url);
   if (scheme == "s3") return OpenS3(std::string_view(url).substr(mark + 3));
-  const std::string path = scheme.empty() ? url : PercentDecoded(url.substr(mark + 3));
-  if (scheme.empty() || (scheme == "file" && path.starts_with('/')))
+  std::string path = scheme.empty() ? url : PercentDecoded(url.substr(mark + 3));
+  while (path.size() > 1 && path.ends_with('/')) path.pop_back();
+  // Such as "host:80/cache" or "~/cache", which nobody means as a folder of that name.
+  const bool is_odd = url.find(':') < url.find('/') || url.starts_with('~');
+  if (scheme.empty() ? !is_odd : scheme == "file" && path.starts_with('/'))
     return MakeFolderTransport(path.starts_with('/') ? DiskPath(path) : start / path, is_writable);
   return Invalid("the cache's URL is of no kind that galley knows",
-                 "start it with file:///, http://, https:// or s3://, or give a folder's path");
+                 "start it with file:///, http://, https:// or s3://, or give a folder's path, with no ~");
 }
 
 }  // namespace

@@ -13,6 +13,13 @@ namespace {
 struct SharedFolder {
   using Type = TransferOutcome::Type;
 
+  /// Only the last name of its path is ever made, so that a wrong path does not become a cache of one.
+  bool IsThere() const { return StatFile(folder) || (may_be_new && StatFile(folder.Parent())); }
+
+  static TransferOutcome NotThere() {
+    return {Type::kLastingFault, {}, "is not there", "mount the share, or correct the path"};
+  }
+
   TransferOutcome Read(const Transfer& transfer) const {
     const Result<FileInfo> info = StatFile(folder / transfer.path);
     if (info && (info->size > transfer.limit || info->type != FileType::kFile)) return {Type::kAbsent};
@@ -23,11 +30,11 @@ struct SharedFolder {
               {},
               "cannot be read (" + file.GetError().message + ')',
               "check its permissions"};
-    if (may_be_new || StatFile(folder)) return {Type::kAbsent};
-    return {Type::kLastingFault, {}, "is not there", "mount the share, or correct the path"};
+    return IsThere() ? TransferOutcome{Type::kAbsent} : NotThere();
   }
 
   TransferOutcome Write(const Transfer& transfer) const {
+    if (!IsThere()) return NotThere();
     const DiskPath path = folder / transfer.path;
     const Status made = CreateFolders(path.Parent());
     const Result<FileInfo> written =

@@ -17,6 +17,11 @@ std::string StatusText(const HttpAnswer& answer) {
   return fmt::format("HTTP {}{}{}", answer.status, code.empty() ? "" : " ", code);
 }
 
+bool IsWebPage(std::string_view body) {
+  body.remove_prefix(std::min(body.find_first_not_of(" \r\n"), body.size()));
+  return body.starts_with("<html") || body.starts_with("<!DOCTYPE") || body.starts_with("<!doctype");
+}
+
 TransferOutcome Judge(HttpAnswer answer, bool is_upload, const std::string& secrets) {
   using enum TransferOutcome::Type;
   using Fault = HttpAnswer::Fault;
@@ -26,12 +31,18 @@ TransferOutcome Judge(HttpAnswer answer, bool is_upload, const std::string& secr
             {},
             "is not trusted (" + answer.why + ')',
             "set GALLEY_CACHE_CA to the file of its authority's certificate"};
-  if (answer.fault == Fault::kNetwork && answer.status == 200 && !is_upload) return {kCutShort};
+  if (answer.fault == Fault::kNetwork && answer.status == 200 && !is_upload)
+    return {kBadAnswer, {}, "breaks off (" + answer.why + ')', "see its log"};
   if (answer.fault == Fault::kNetwork)
     return {kPassingFault,
             {},
             "cannot be reached (" + answer.why + ')',
             "check its address, and that it is running"};
+  if (answer.status / 100 == 2 && !is_upload && IsWebPage(AsText(answer.body)))
+    return {kLastingFault,
+            {},
+            "answers with a web page",
+            "check its address, and that no login page is in the way"};
   if (answer.status / 100 == 2) return {kDone, std::move(answer.body)};
 
   const std::string status = StatusText(answer);
@@ -43,7 +54,10 @@ TransferOutcome Judge(HttpAnswer answer, bool is_upload, const std::string& secr
             "raise its limit: for nginx, client_max_body_size 0"};
   if (answer.status == 507) return {kLastingFault, {}, "is full (" + status + ')', "delete its oldest files"};
   if (answer.status >= 500 || answer.status == 408 || answer.status == 429)
-    return {kPassingFault, {}, "fails (" + status + ')', "see its log. It may be full or overloaded"};
+    return {is_upload ? kPassingFault : kBadAnswer,
+            {},
+            "fails (" + status + ')',
+            "see its log. It may be full or overloaded"};
   const bool is_denied = answer.status == 401 || answer.status == 403;
   return {kLastingFault,
           {},

@@ -37,6 +37,7 @@ struct SharedCache::Request {
   std::shared_ptr<const Bytes> body;
   ByteSize weight;
   std::size_t retries = 0;
+  std::uint64_t answers_before = 0;  ///< Its lane's, when it was first sent.
   std::shared_ptr<std::atomic<bool>> has_ended = std::make_shared<std::atomic<bool>>();
 };
 
@@ -141,8 +142,11 @@ void SharedCache::Send(const RequestPtr& request) {
   Lane& lane = request->lane;
   if (*request->has_ended) return;
   if (Clock::now() < lane.resting_until) return End(request, std::nullopt);
-  if (request->retries == 0) lane.sent.push_back(request);
-  if (request->retries == 0 && lane.sent.size() == 1) Watch(lane);
+  if (request->retries == 0) {
+    request->answers_before = lane.answers;
+    lane.sent.push_back(request);
+    if (lane.sent.size() == 1) Watch(lane);
+  }
   address_.transport->Start(
       {request->name.Path(), request->body, request->limit, lane.moved, request->has_ended},
       [this, request, inbox = events_.GetInbox()](TransferOutcome outcome) {
@@ -156,12 +160,17 @@ void SharedCache::Take(const RequestPtr& request, TransferOutcome outcome) {
   using enum TransferOutcome::Type;
   Lane& lane = request->lane;
   if (*request->has_ended) return;
-  if ((outcome.type == kPassingFault || outcome.type == kCutShort) && request->retries < kBackOff.size()) {
+  if ((outcome.type == kPassingFault || outcome.type == kBadAnswer) && request->retries < kBackOff.size()) {
     // Spread by the name, so that a hundred do not come back at once.
     const auto wait = kBackOff.at(request->retries++);
     return events_.Post([this, request] { Send(request); }, wait + wait * request->name.hash.bytes[0] / 512);
   }
-  if (outcome.type == kPassingFault || outcome.type == kLastingFault) return Fail(lane, outcome);
+  // One bad object must be replaced, and not shut the cache for good. A blob's record has only just come.
+  if (outcome.type == kBadAnswer &&
+      (request->name.shelf == ObjectName::Shelf::kBlobs || lane.answers > request->answers_before))
+    return End(request, std::nullopt);
+  if (outcome.type == kPassingFault || outcome.type == kBadAnswer || outcome.type == kLastingFault)
+    return Fail(lane, outcome);
   ++lane.answers;
   if (outcome.type == kTooLarge) Warn(lane, outcome);
   if (outcome.type == kDone && warned_of_ == &lane && is_failing_.exchange(false)) warned_of_ = nullptr;

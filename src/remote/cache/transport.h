@@ -20,8 +20,8 @@ struct TransferOutcome {
     kAbsent,
     kPassingFault,  ///< Trying again may work.
     kLastingFault,
-    kCutShort,  ///< This download broke off, which is how MinIO serves an object that it finds damaged.
-    kTooLarge,  ///< This upload alone is refused.
+    kBadAnswer,  ///< As a passing fault, but perhaps of this object alone: a server may find one damaged.
+    kTooLarge,   ///< This upload alone is refused.
   };
 
   Type type = Type::kDone;

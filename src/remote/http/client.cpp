@@ -116,7 +116,7 @@ class HttpClient::Exchange {
     if (stated > 0) body.reserve(static_cast<std::size_t>(stated));
     body.insert(body.end(), reinterpret_cast<std::uint8_t*>(data),
                 reinterpret_cast<std::uint8_t*>(data) + size);
-    if (exchange.request_.moved) *exchange.request_.moved += size;
+    if (exchange.request_.moved && exchange.StatusCode() < 300) *exchange.request_.moved += size;
     return size;
   }
 

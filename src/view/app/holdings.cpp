@@ -6,9 +6,9 @@
 
 namespace galley::view {
 
-AssetHandle Holdings::Keep(AssetHandle handle) {
+AssetHandle Holdings::Keep(const AssetHandle& handle) {
   wanted_.insert(handle.Id());
-  return held_.try_emplace(handle.Id(), std::move(handle)).first->second;
+  return held_.try_emplace(handle.Id(), handle).first->second;
 }
 
 Result<AssetHandle> Holdings::Hold(const std::string& asset) {
@@ -21,7 +21,7 @@ Result<AssetHandle> Holdings::Hold(const std::string& asset) {
   if (!handle)
     return Error{handle.GetError().code, handle.GetError().message,
                  "`galley list` shows the names, and `galley status` what has not cooked"};
-  AssetHandle kept = Keep(*std::move(handle));
+  AssetHandle kept = Keep(*handle);
   named_[asset] = kept.Id();
   return kept;
 }

@@ -27,7 +27,7 @@ class Holdings {
   const std::map<AssetId, AssetHandle>& All() const { return held_; }
 
  private:
-  AssetHandle Keep(AssetHandle handle);
+  AssetHandle Keep(const AssetHandle& handle);
 
   AssetManager& assets_;
   std::map<AssetId, AssetHandle> held_;
