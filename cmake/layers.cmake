@@ -1,10 +1,10 @@
-# galley_layer(<folder> [USES <folder>...] [LIBRARIES <target>...] [NO_EXCEPTIONS] [HOT])
+# galley_layer(<folder> [USES <folder>...] [LIBRARIES <target>...] [AS <name>] [SHARED] [NO_EXCEPTIONS] [HOT])
 #
 # Makes the static library galley_<folder> from all code in the current folder but main.cpp, "kinds/mesh"
 # giving galley_kinds_mesh. The build fails if the layer includes a header of any layer but base and those in USES.
-# HOT is for loops that must be unrolled and inlined for their values to stay in registers.
+# AS makes it public, as galley::<name>. HOT is for loops that must be unrolled and inlined for their values to stay in registers.
 function(galley_layer folder)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "NO_EXCEPTIONS;HOT" "" "USES;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "SHARED;NO_EXCEPTIONS;HOT" "AS" "USES;LIBRARIES")
   string(REPLACE "/" "_" target galley_${folder})
   if(NOT folder STREQUAL "base")
     list(APPEND arg_USES base)
@@ -21,9 +21,13 @@ function(galley_layer folder)
     COMMENT "Checking what ${folder} includes"
     VERBATIM)
 
-  add_library(${target} STATIC ${files} ${stamp})
-  target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE ${PROJECT_SOURCE_DIR}/src)
-  target_compile_features(${target} PUBLIC cxx_std_20)
+  if(arg_SHARED)
+    add_library(${target} SHARED ${files} ${stamp})
+  else()
+    add_library(${target} STATIC ${files} ${stamp})
+    target_compile_features(${target} PUBLIC cxx_std_20)
+  endif()
+  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE ${PROJECT_SOURCE_DIR}/src)
   list(TRANSFORM arg_USES REPLACE "/" "_")
   list(TRANSFORM arg_USES PREPEND galley_)
   target_link_libraries(${target} PRIVATE ${arg_USES} ${arg_LIBRARIES})
@@ -33,6 +37,21 @@ function(galley_layer folder)
   endif()
   if(arg_NO_EXCEPTIONS)
     target_compile_options(${target} PRIVATE ${GALLEY_NO_EXCEPTIONS})
+  endif()
+
+  # What a game links may end up in a shared library.
+  if(galley_component AND NOT galley_component STREQUAL "pipeline")
+    set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-fno-semantic-interposition>)
+  endif()
+  string(REPLACE "galley_" "detail_" name ${target})
+  if(arg_AS)
+    set(name ${arg_AS})
+    add_library(galley::${name} ALIAS ${target})
+  endif()
+  if(galley_component AND GALLEY_INSTALL)
+    set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
+    install(TARGETS ${target} EXPORT ${galley_component} INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
   endif()
 endfunction()
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Runs clang-format and clang-tidy on all C++ code, or on the files and folders given.
+"""Runs clang-format and clang-tidy on all C and C++ code, or on the files and folders given.
 
 clang-tidy skips a file that passed before with the same text, headers, flags and configuration. Most of its
 time goes to the standard headers, so it is given several files of one target as one.
@@ -31,7 +31,7 @@ INCLUDE = re.compile(rb'^#include ["<]([^">]+)[">]', re.MULTILINE)
 def find_code(places):
     for place in places:
         files = [place] if place.is_file() else sorted(place.rglob("*"))
-        yield from (f for f in files if f.suffix in (".h", ".cpp") and "node_modules" not in f.parts)
+        yield from (f for f in files if f.suffix in (".h", ".c", ".cpp") and "node_modules" not in f.parts)
 
 
 @functools.cache
@@ -116,7 +116,7 @@ def main():
     configuration = version + (ROOT / ".clang-tidy").read_bytes()
     PASSED.mkdir(parents=True, exist_ok=True)
 
-    sources = [f for f in files if f.suffix == ".cpp"]
+    sources = [f for f in files if f.suffix != ".h"]
     for file in sources:
         if file not in flags:
             print(f"{file}: no CMake target builds this file")

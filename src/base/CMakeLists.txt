@@ -1,5 +1,3 @@
-pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET GLOBAL libxxhash)
-
 galley_layer(base NO_EXCEPTIONS LIBRARIES PkgConfig::xxhash Threads::Threads)
 
 # Run-time dispatch triples XXH3's speed, and only some builds of the library have it.

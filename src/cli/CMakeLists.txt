@@ -6,6 +6,7 @@ set_source_files_properties(command_line.cpp PROPERTIES COMPILE_DEFINITIONS GALL
 
 galley_program(galley main.cpp galley_cli)
 add_dependencies(galley galley-worker)
+add_executable(galley::galley ALIAS galley)
 
 # The system's allocator takes a tenth of a cook of many small files. An editor chooses its own.
 find_package(mimalloc QUIET)

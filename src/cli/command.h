@@ -66,6 +66,7 @@ std::unique_ptr<Command> MakePatch();
 std::unique_ptr<Command> MakeVerify();
 std::unique_ptr<Command> MakeGc();
 std::unique_ptr<Command> MakeWork();
+std::unique_ptr<Command> MakeGenIds();
 
 ExitCode RunCommandLine(int argc, const char* const* argv);
 

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "base/try.h"
 #include "cli/command.h"
+#include "cli/completions.h"
 #include "cli/output.h"
 #include "codecs/simd.h"
 #include "steps/guarded.h"
@@ -54,7 +55,13 @@ Result<ExitCode> ParseAndRun(int argc, const char* const* argv, CommonOptions& c
   const std::array commands = {MakeInit(),   MakeCook(),    MakeWatch(), MakeImport(), MakeReimport(),
                                MakeMove(),   MakeStatus(),  MakeWhy(),   MakeList(),   MakeInfo(),
                                MakeExport(), MakeTexture(), MakePlace(), MakePack(),   MakePatch(),
-                               MakeVerify(), MakeGc(),      MakeWork()};
+                               MakeVerify(), MakeGc(),      MakeWork(),  MakeGenIds()};
+  if (argc > 1 && argv[1] == kCompleteCommand) {
+    std::vector<CommandSpec> specs(commands.size());
+    std::ranges::transform(commands, specs.begin(), [](const auto& each) { return each->Spec(); });
+    for (const std::string& offer : Completions(specs, {argv + 2, argv + argc})) PrintLine(offer);
+    return ExitCode::kDone;
+  }
 
   CLI::App app("Cooks a folder of artists' files into GPU-ready assets.", "galley");
   app.set_version_flag("--version", "galley " GALLEY_VERSION);

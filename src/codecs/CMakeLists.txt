@@ -1,5 +1,3 @@
-find_package(hwy REQUIRED)
-
 galley_layer(codecs NO_EXCEPTIONS HOT LIBRARIES hwy::hwy)
 
 # Highway includes each source again for each target, by its name.

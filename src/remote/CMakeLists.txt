@@ -1,7 +1,6 @@
 find_package(CURL REQUIRED)
 
-galley_layer(remote USES pipeline platform steps vfs formats LIBRARIES fmt::fmt nlohmann_json::nlohmann_json PkgConfig::zstd)
+galley_layer(remote AS remote USES pipeline platform steps vfs formats LIBRARIES fmt::fmt nlohmann_json::nlohmann_json PkgConfig::zstd)
 target_link_libraries(galley_remote PUBLIC galley_pipeline)
 target_include_directories(galley_remote SYSTEM PRIVATE ${CURL_INCLUDE_DIRS})
 set_source_files_properties(farm/batch.cpp PROPERTIES COMPILE_DEFINITIONS GALLEY_VERSION="${PROJECT_VERSION}")
-add_library(galley::remote ALIAS galley_remote)

@@ -1,2 +1,1 @@
-galley_layer(runtime NO_EXCEPTIONS USES platform vfs formats)
-add_library(galley::runtime ALIAS galley_runtime)
+galley_layer(runtime AS runtime NO_EXCEPTIONS USES platform vfs formats)

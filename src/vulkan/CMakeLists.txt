@@ -1,3 +1,2 @@
-galley_layer(vulkan NO_EXCEPTIONS USES runtime formats platform LIBRARIES Vulkan::Vulkan)
+galley_layer(vulkan AS vulkan NO_EXCEPTIONS USES runtime formats platform LIBRARIES Vulkan::Vulkan)
 target_link_libraries(galley_vulkan PUBLIC galley_runtime)
-add_library(galley::vulkan ALIAS galley_vulkan)

@@ -1,5 +1,8 @@
+#include <nlohmann/json.hpp>
+
 #include "base/try.h"
 #include "cli/cook_report.h"
+#include "cli/output.h"
 #include "cli/project_options.h"
 #include "platform/system.h"
 
@@ -15,6 +18,8 @@ class Cook final : public Command {
                               &farm_,
                               Argument::Need::kOptional,
                               {"nomad"}});
+    spec.arguments.push_back(
+        {"--unless-held", "Leave the cooking to any `galley watch` that holds the project", &unless_held_});
     return spec;
   }
 
@@ -24,7 +29,13 @@ class Cook final : public Command {
     GALLEY_ASSIGN(const auto team,
                   remote::JoinTeam(DiskPath(options.project), options_.cache,
                                    farm_.empty() ? remote::FarmKind::kNone : remote::FarmKind::kNomad));
-    GALLEY_ASSIGN(const auto coordinator, OpenCoordinator(options, team));
+    const auto opened = OpenCoordinator(options, team);
+    if (!opened && opened.GetError().code == ErrorCode::kBusy && unless_held_) {
+      common.json ? PrintJson({{"held", true}}) : PrintLine("Not cooking: " + opened.GetError().message);
+      return ExitCode::kDone;
+    }
+    GALLEY_TRY(opened);
+    const std::unique_ptr<ImportCoordinator>& coordinator = *opened;
     CookReport report(*coordinator, options_.GetWarnings(), team.get());
     GALLEY_ASSIGN(const BatchId batch, coordinator->Scan());
     const bool completed = report.RunUntilIdle(batch);
@@ -36,6 +47,7 @@ class Cook final : public Command {
  private:
   CookOptions options_;
   std::string farm_;
+  bool unless_held_ = false;
 };
 
 }  // namespace

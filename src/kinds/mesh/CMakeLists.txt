@@ -1,5 +1,3 @@
-find_package(meshoptimizer REQUIRED)
-find_package(simdjson REQUIRED)
 # For their versions alone, which belong in job keys. Only galley-worker links them.
 find_package(assimp REQUIRED)
 find_package(draco REQUIRED)

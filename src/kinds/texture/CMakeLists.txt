@@ -1,8 +1,3 @@
-find_package(astcenc REQUIRED)
-find_package(JPEG REQUIRED)
-find_package(PNG REQUIRED)
-pkg_check_modules(deflate REQUIRED IMPORTED_TARGET GLOBAL libdeflate)
-pkg_check_modules(webp REQUIRED IMPORTED_TARGET GLOBAL libwebp libwebpdemux)
 # For its version alone, which belongs in job keys. Only galley-worker links it.
 find_package(OpenEXR REQUIRED)
 

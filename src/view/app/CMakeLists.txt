@@ -1,7 +1,6 @@
 find_package(CLI11 REQUIRED)
 find_package(glfw3 REQUIRED)
 find_package(glm REQUIRED)
-find_package(PNG REQUIRED)
 find_path(GALLEY_STB_FOLDER stb_easy_font.h PATH_SUFFIXES stb REQUIRED)
 find_path(GALLEY_DETOUR_FOLDER DetourNavMesh.h PATH_SUFFIXES recastnavigation REQUIRED)
 find_library(GALLEY_DETOUR Detour REQUIRED)

@@ -1,0 +1,315 @@
+// Reads cooked assets in place, in C99. A view is plain data that needs no closing. It lasts as long as the
+// bytes that it is opened on, and is safe on any thread. An index past its count is GALLEY_INVALID.
+#pragma once
+
+// NOLINTBEGIN(readability-identifier-naming, modernize-use-using): this is C.
+#include "galley/galley.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct galley_bounds {
+  float min[3];
+  float max[3];
+} galley_bounds;
+
+/// Scale, then rotation, then translation.
+typedef struct galley_transform {
+  float translation[3];
+  float rotation[4];  ///< A unit quaternion: x, y, z, w.
+  float scale[3];
+} galley_transform;
+
+/// Three rows of four, which multiply a column (x, y, z, 1).
+typedef struct galley_matrix {
+  float values[12];
+} galley_matrix;
+
+// Textures.
+
+typedef struct galley_texture {
+  uint32_t vulkan_format;  ///< A VkFormat, which also says whether it is sRGB.
+  uint32_t width;
+  uint32_t height;
+  uint32_t mip_count;
+  uint32_t first_mip;    ///< The largest that is in memory.
+  uint32_t layer_count;  ///< Zero unless it is an array.
+  bool is_cube;
+  bool is_premultiplied;
+  galley_private inner;
+} galley_texture;
+
+typedef struct galley_mip {
+  uint32_t width;
+  uint32_t height;
+  galley_bytes bytes;
+} galley_mip;
+
+galley_status galley_texture_open(const galley_data* data, galley_texture* texture);
+
+/// `slice` is a layer or a face. GALLEY_BUSY for a mip that is not in memory.
+galley_status galley_texture_mip(const galley_texture* texture, uint32_t level, uint32_t slice,
+                                 galley_mip* mip);
+
+// Meshes. Material `i` is in reference slot `i`.
+
+typedef struct galley_mesh {
+  galley_bounds bounds;
+  uint32_t lod_count;
+  uint32_t first_lod;  ///< The finest that is in memory.
+  uint32_t material_count;
+  uint32_t part_count;
+  uint32_t binding_count;
+  uint32_t skeleton_slot;  ///< Or GALLEY_NONE.
+  galley_private inner;
+} galley_mesh;
+
+typedef enum galley_semantic {
+  GALLEY_POSITION,
+  GALLEY_NORMAL,
+  GALLEY_TANGENT,
+  GALLEY_UV0,
+  GALLEY_UV1,
+  GALLEY_COLOR,
+  GALLEY_JOINTS,
+  GALLEY_WEIGHTS,
+  GALLEY_JOINTS1,
+  GALLEY_WEIGHTS1
+} galley_semantic;
+
+typedef enum galley_vertex_format {
+  GALLEY_FLOAT32X2,
+  GALLEY_FLOAT32X3,
+  GALLEY_FLOAT32X4,
+  GALLEY_FLOAT16X2,
+  GALLEY_FLOAT16X4,
+  GALLEY_UINT8X4,
+  GALLEY_UINT16X2,
+  GALLEY_UINT16X4,
+  GALLEY_UNORM8X4,
+  GALLEY_UNORM16X2,
+  GALLEY_UNORM16X4,
+  GALLEY_SNORM8X4,
+  GALLEY_SNORM16X2,
+  GALLEY_SNORM16X4,
+  GALLEY_SNORM10X3
+} galley_vertex_format;
+
+/// Its value is what a GPU reads there, times `scale`, plus `bias`.
+typedef struct galley_attribute {
+  galley_vertex_format format;
+  bool is_octahedral;
+  uint32_t stream;
+  uint32_t stride;
+  uint32_t offset;
+  float scale[4];
+  float bias[4];
+} galley_attribute;
+
+typedef struct galley_part {
+  galley_text name;
+  uint32_t parent;  ///< Each may be GALLEY_NONE.
+  uint32_t joint;
+  float pivot[3];
+  galley_bounds bounds;
+} galley_part;
+
+typedef struct galley_lod {
+  float error;  ///< From level 0, in metres.
+  uint32_t vertex_count;
+  uint32_t index_count;
+  uint32_t index_size;  ///< The fewest bytes that hold an index: 2 or 4.
+  uint32_t range_count;
+} galley_lod;
+
+/// The triangles of one part in one material.
+typedef struct galley_range {
+  uint32_t part;
+  uint32_t material_slot;
+  uint32_t first_index;
+  uint32_t index_count;
+} galley_range;
+
+galley_status galley_mesh_open(const galley_data* data, galley_mesh* mesh);
+
+/// GALLEY_NOT_FOUND if the mesh lacks it.
+galley_status galley_mesh_attribute(const galley_mesh* mesh, galley_semantic semantic,
+                                    galley_attribute* attribute);
+galley_status galley_mesh_part(const galley_mesh* mesh, uint32_t index, galley_part* part);
+
+/// What a vertex's joint index names.
+galley_status galley_mesh_binding(const galley_mesh* mesh, uint32_t index, uint32_t* joint,
+                                  galley_matrix* inverse_bind);
+
+/// In these, `level` means the nearest of those in memory. `size` is in bytes, and must be exact: the count
+/// times the stride, or times 2 or 4.
+galley_lod galley_mesh_lod(const galley_mesh* mesh, uint32_t level);
+galley_status galley_mesh_range(const galley_mesh* mesh, uint32_t level, uint32_t index, galley_range* range);
+galley_status galley_mesh_decode_vertices(const galley_mesh* mesh, uint32_t level, uint32_t stream, void* out,
+                                          size_t size);
+galley_status galley_mesh_decode_indices(const galley_mesh* mesh, uint32_t level, void* out, size_t size);
+
+// Materials: glTF's metallic-roughness model.
+
+typedef enum galley_alpha_mode { GALLEY_OPAQUE, GALLEY_MASK, GALLEY_BLEND } galley_alpha_mode;
+typedef enum galley_wrap { GALLEY_REPEAT, GALLEY_CLAMP, GALLEY_MIRROR } galley_wrap;
+typedef enum galley_filter { GALLEY_LINEAR, GALLEY_NEAREST, GALLEY_NO_MIPS } galley_filter;
+
+typedef struct galley_material {
+  float base_color[4];
+  float emissive[3];
+  float metallic;
+  float roughness;
+  float normal_scale;
+  float occlusion_strength;
+  float alpha_cutoff;
+  galley_alpha_mode alpha_mode;
+  bool is_double_sided;
+  bool is_unlit;
+  uint32_t texture_count;
+  uint32_t shader_count;  ///< Their reference slots start at `texture_count`.
+  galley_text keywords;
+  galley_private inner;
+} galley_material;
+
+typedef struct galley_texture_use {
+  galley_text role;  ///< Such as "base_color".
+  uint32_t slot;
+  uint32_t uv_set;
+  float uv_offset[2];
+  float uv_scale[2];
+  float uv_rotation;
+  galley_wrap wrap_u;
+  galley_wrap wrap_v;
+  galley_filter mag_filter;
+  galley_filter min_filter;
+  galley_filter mip_filter;
+} galley_texture_use;
+
+typedef struct galley_parameter {
+  uint32_t count;  ///< Of `numbers`. A flag is one, and text has none.
+  float numbers[4];
+  galley_text text;
+} galley_parameter;
+
+galley_status galley_material_open(const galley_data* data, galley_material* material);
+galley_status galley_material_texture(const galley_material* material, uint32_t index,
+                                      galley_texture_use* use);
+galley_status galley_material_parameter(const galley_material* material, const char* name,
+                                        galley_parameter* parameter);
+
+// Shaders.
+
+typedef enum galley_shader_target { GALLEY_SPIRV, GALLEY_MSL, GALLEY_DXIL } galley_shader_target;
+
+typedef struct galley_shader_code {
+  galley_bytes code;
+  const char* entry_point;
+  uint32_t vulkan_stage;  ///< A VkShaderStageFlagBits.
+  bool is_fallback;       ///< The default variant, since the one asked for was not cooked.
+} galley_shader_code;
+
+/// `keywords` is like "SKINNED=1,FOG=0". GALLEY_NOT_FOUND for a target that was not cooked.
+galley_status galley_shader_find(const galley_data* data, galley_text keywords, galley_shader_target target,
+                                 galley_shader_code* code);
+
+// Skeletons, and clips. A clip's reference slot 0 is its skeleton.
+
+typedef struct galley_skeleton {
+  uint32_t joint_count;
+  galley_private inner;
+} galley_skeleton;
+
+typedef struct galley_joint {
+  galley_text name;
+  uint32_t parent;  ///< An earlier joint, or GALLEY_NONE.
+  galley_transform rest;
+} galley_joint;
+
+typedef struct galley_clip {
+  float seconds;
+  galley_private inner;
+} galley_clip;
+
+galley_status galley_skeleton_open(const galley_data* data, galley_skeleton* skeleton);
+galley_status galley_skeleton_joint(const galley_skeleton* skeleton, uint32_t index, galley_joint* joint);
+galley_status galley_clip_open(const galley_data* data, galley_clip* clip);
+
+/// Each fills at most `count` joints: within their parents, and from that within the model.
+void galley_clip_sample(const galley_clip* clip, const galley_skeleton* skeleton, float seconds,
+                        galley_transform* pose, uint32_t count);
+void galley_skeleton_to_model(const galley_skeleton* skeleton, const galley_transform* pose,
+                              galley_matrix* model, uint32_t count);
+galley_transform galley_clip_root_motion(const galley_clip* clip, float seconds);
+
+// Configs, and the properties in levels.
+
+typedef enum galley_value_type {
+  GALLEY_ABSENT,
+  GALLEY_BOOL,
+  GALLEY_INTEGER,
+  GALLEY_NUMBER,
+  GALLEY_TEXT,
+  GALLEY_REFERENCE,
+  GALLEY_ARRAY,
+  GALLEY_TABLE
+} galley_value_type;
+
+/// A field that its type lacks is zero.
+typedef struct galley_value {
+  galley_value_type type;
+  uint32_t count;   ///< Of an array's or a table's items.
+  int64_t integer;  ///< Also a bool as 0 or 1, and a reference's slot.
+  double number;    ///< Of an integer too.
+  galley_text text;
+  galley_text key;  ///< Its own, in its table.
+  uint64_t inner[4];
+} galley_value;
+
+galley_status galley_config_open(const galley_data* data, galley_value* root);
+
+/// What is not there is absent, so look-ups can be chained.
+galley_value galley_value_at(galley_value array_or_table, uint32_t index);
+galley_value galley_value_find(galley_value table, const char* key);
+
+// Levels and prefabs.
+
+typedef struct galley_level {
+  uint32_t actor_count;
+  uint32_t light_count;
+  galley_value properties;
+  galley_private inner;
+} galley_level;
+
+typedef struct galley_actor {
+  galley_id id;
+  galley_text name;
+  galley_transform transform;
+  uint32_t mesh_slot;  ///< Each may be GALLEY_NONE. A prefab is a level.
+  uint32_t prefab_slot;
+  bool is_static;
+  galley_value properties;
+} galley_actor;
+
+typedef enum galley_light_type { GALLEY_SUN, GALLEY_POINT, GALLEY_SKY } galley_light_type;
+
+typedef struct galley_light {
+  galley_light_type type;
+  bool is_baked;
+  float color[3];
+  float intensity;
+  float position[3];
+  float direction[3];
+  float radius;
+  float range;
+} galley_light;
+
+galley_status galley_level_open(const galley_data* data, galley_level* level);
+galley_status galley_level_actor(const galley_level* level, uint32_t index, galley_actor* actor);
+galley_status galley_level_light(const galley_level* level, uint32_t index, galley_light* light);
+
+#ifdef __cplusplus
+}
+#endif
+// NOLINTEND(readability-identifier-naming, modernize-use-using)

@@ -1,0 +1,58 @@
+# All that `cmake --install` and CPack need besides the libraries, which galley_layer installs.
+include(CMakePackageConfigHelpers)
+set(cmake_folder ${CMAKE_INSTALL_LIBDIR}/cmake/galley)
+
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/galley TYPE INCLUDE)
+install(FILES ${PROJECT_SOURCE_DIR}/LICENSE TYPE DOC RENAME copyright)
+
+get_property(components GLOBAL PROPERTY GALLEY_COMPONENTS)
+if(GALLEY_PIPELINE)
+  list(APPEND components programs)
+  install(TARGETS galley EXPORT programs)
+  install(TARGETS galley-worker)
+  install(FILES ${PROJECT_SOURCE_DIR}/README.md TYPE DOC)
+  install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs TYPE DOC)
+  install(DIRECTORY ${PROJECT_SOURCE_DIR}/deploy TYPE DOC)
+  install(FILES completions/galley.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME galley)
+  install(FILES completions/_galley DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/vendor-completions)
+  install(FILES completions/galley.fish DESTINATION ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d)
+endif()
+if(TARGET galley-view)
+  install(TARGETS galley-view)
+  install(DIRECTORY ${PROJECT_BINARY_DIR}/share/galley DESTINATION share)
+endif()
+
+list(REMOVE_DUPLICATES components)
+foreach(component IN LISTS components)
+  install(EXPORT ${component} NAMESPACE galley:: FILE ${component}-targets.cmake DESTINATION ${cmake_folder})
+endforeach()
+configure_file(galleyConfig.cmake.in galleyConfig.cmake @ONLY)
+write_basic_package_version_file(galleyConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/galleyConfig.cmake ${CMAKE_CURRENT_BINARY_DIR}/galleyConfigVersion.cmake
+  ../cmake/galley_cook.cmake ../cmake/needs.cmake DESTINATION ${cmake_folder})
+
+cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_INCLUDEDIR BASE_DIRECTORY ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig
+  OUTPUT_VARIABLE includes_from_pc)
+if(GALLEY_HAS_LIBURING)
+  set(uring_module liburing)
+endif()
+foreach(module galley galley-runtime)
+  configure_file(${module}.pc.in ${module}.pc @ONLY)
+  install(FILES ${CMAKE_CURRENT_BINARY_DIR}/${module}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endforeach()
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CPACK_GENERATOR DEB TGZ)
+  set(CPACK_PACKAGE_CONTACT "The galley project")
+  set(CPACK_PACKAGE_DESCRIPTION "galley imports artists' files, cooks them into GPU-ready data, packs them, and
+streams and hot-reloads them in a running game.")
+  set(CPACK_STRIP_FILES ON)
+  set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+  set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+  # libcurl is loaded on first use, where dpkg-shlibdeps cannot see it. The rest is to link galley::runtime.
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS "libcurl4 (>= 7.86)")
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "pkg-config, liblz4-dev, libmeshoptimizer-dev, liburing-dev, libxxhash-dev, libzstd-dev")
+  set(CPACK_DEBIAN_PACKAGE_SUGGESTS blender)
+  include(CPack)
+endif()

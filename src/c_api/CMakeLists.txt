@@ -1,0 +1,7 @@
+galley_layer(c_api AS c SHARED NO_EXCEPTIONS LIBRARIES galley_runtime)
+set_target_properties(galley_c_api PROPERTIES OUTPUT_NAME galley SOVERSION 0)
+
+# Only the C names are exported.
+set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+target_link_options(galley_c_api PRIVATE LINKER:--version-script=${exports})
+set_target_properties(galley_c_api PROPERTIES LINK_DEPENDS ${exports})

@@ -1,0 +1,71 @@
+// Configs and levels.
+#include "c_api/convert.h"
+#include "galley/level_view.h"
+
+using namespace galley;
+using namespace galley::c_api;
+
+namespace {
+
+static_assert(AreNumberedAlike(ConfigType::kTable, GALLEY_TABLE));
+static_assert(AreNumberedAlike(LightType::kSky, GALLEY_SKY));
+
+galley_value ToValue(const ConfigValue& value) {
+  galley_value plain{static_cast<galley_value_type>(value.Type()),
+                     value.Count(),
+                     value.Integer().value_or(value.ReferenceSlot().value_or(value.Bool() == true ? 1 : 0)),
+                     value.Number().value_or(0),
+                     ToC(value.Text().value_or("")),
+                     ToC(value.Key())};
+  Hide(value, plain.inner);
+  return plain;
+}
+
+}  // namespace
+
+galley_status galley_config_open(const galley_data* data, galley_value* root) {
+  const Result<ConfigView> view = ConfigView::Open(FromC(*data).Head());
+  *root = ToValue(view ? view->Root() : ConfigValue());
+  return view ? GALLEY_OK : Failed(view.GetError());
+}
+
+galley_value galley_value_at(galley_value array_or_table, uint32_t index) {
+  return ToValue(Reveal<ConfigValue>(array_or_table.inner)[index]);
+}
+
+galley_value galley_value_find(galley_value table, const char* key) {
+  return ToValue(Reveal<ConfigValue>(table.inner)[std::string_view(key)]);
+}
+
+galley_status galley_level_open(const galley_data* data, galley_level* level) {
+  return Opened(LevelView::Open(FromC(*data).Head()), level, [&](const LevelView& view) {
+    *level = {view.ActorCount(), view.LightCount(), ToValue(view.Properties())};
+  });
+}
+
+galley_status galley_level_actor(const galley_level* level, uint32_t index, galley_actor* actor) {
+  if (index >= level->actor_count) return NoSuch("actor", index, level->actor_count);
+  const Actor found = Reveal<LevelView>(level->inner.words).ActorAt(index);
+  *actor = {std::bit_cast<galley_id>(found.id),
+            ToC(found.name),
+            std::bit_cast<galley_transform>(found.transform),
+            ToC(found.mesh),
+            ToC(found.prefab),
+            found.is_static,
+            ToValue(found.properties)};
+  return GALLEY_OK;
+}
+
+galley_status galley_level_light(const galley_level* level, uint32_t index, galley_light* light) {
+  if (index >= level->light_count) return NoSuch("light", index, level->light_count);
+  const LevelLight found = Reveal<LevelView>(level->inner.words).LightAt(index);
+  *light = {.type = static_cast<galley_light_type>(found.type),
+            .is_baked = found.is_baked != 0,
+            .intensity = found.intensity,
+            .radius = found.radius,
+            .range = found.range};
+  CopyBits(found.color, light->color);
+  CopyBits(found.position, light->position);
+  CopyBits(found.direction, light->direction);
+  return GALLEY_OK;
+}

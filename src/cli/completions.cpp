@@ -1,0 +1,52 @@
+#include "cli/completions.h"
+
+#include <algorithm>
+
+namespace galley::cli {
+namespace {
+
+/// Of "-o,--output", the last.
+std::string LongName(const Argument& argument) {
+  return argument.names.substr(argument.names.rfind(',') + 1);
+}
+
+std::vector<std::string> Candidates(const std::vector<CommandSpec>& commands,
+                                    const std::vector<std::string>& words) {
+  const auto takes_value = [](const std::string& word) {
+    return word == "-C" || word == "-j" || word == "--jobs";
+  };
+  const CommandSpec* command = nullptr;
+  std::string previous;
+  for (std::size_t at = 0; at + 1 < words.size(); previous = words[at++]) {
+    const auto named = std::ranges::find(commands, words[at], &CommandSpec::name);
+    if (command == nullptr && named != commands.end() && !takes_value(previous)) command = &*named;
+  }
+  if (takes_value(previous)) return {};
+
+  std::vector<std::string> all = {"--help", "--jobs", "--json", "-C"};
+  const bool is_flag = words.back().starts_with('-');
+  if (command == nullptr && !is_flag) {
+    all.resize(commands.size());
+    std::ranges::transform(commands, all.begin(), &CommandSpec::name);
+  }
+  if (command == nullptr) return all;
+  for (const Argument& argument : command->arguments) {
+    if (LongName(argument) == previous && !std::holds_alternative<bool*>(argument.target))
+      return argument.choices;
+    if (argument.names.starts_with('-')) all.push_back(LongName(argument));
+  }
+  return is_flag ? all : std::vector<std::string>();
+}
+
+}  // namespace
+
+std::vector<std::string> Completions(const std::vector<CommandSpec>& commands,
+                                     const std::vector<std::string>& words) {
+  if (words.empty()) return {};
+  std::vector<std::string> offers = Candidates(commands, words);
+  std::erase_if(offers, [&](const std::string& each) { return !each.starts_with(words.back()); });
+  std::ranges::sort(offers);
+  return offers;
+}
+
+}  // namespace galley::cli
