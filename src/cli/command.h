@@ -67,6 +67,7 @@ std::unique_ptr<Command> MakeVerify();
 std::unique_ptr<Command> MakeGc();
 std::unique_ptr<Command> MakeWork();
 std::unique_ptr<Command> MakeGenIds();
+std::unique_ptr<Command> MakeSchema();
 
 ExitCode RunCommandLine(int argc, const char* const* argv);
 

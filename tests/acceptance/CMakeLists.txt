@@ -1,5 +1,5 @@
 # These run the program as a user would. The slow ones, which need the corpus, run under `./dev test --full`.
-find_program(GALLEY_PYTHON python3 HINTS /usr/bin REQUIRED DOC "A Python with Pillow and NumPy")
+find_program(GALLEY_PYTHON python3 HINTS /usr/bin REQUIRED DOC "A Python with Pillow, NumPy and jsonschema")
 
 galley_program(load-all load_all.cpp galley::runtime)
 
@@ -24,6 +24,7 @@ galley_acceptance(levels acceptance)
 galley_acceptance(materials acceptance)
 galley_acceptance(paks acceptance)
 galley_acceptance(runtime acceptance)
+galley_acceptance(schemas acceptance)
 galley_acceptance(shaders acceptance)
 galley_acceptance(survival acceptance)
 galley_acceptance(texture_kinds acceptance)
