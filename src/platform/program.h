@@ -1,11 +1,18 @@
 // Other people's programs: finding one, and running it to its end.
 #pragma once
 
+#include <functional>
 #include <map>
 
 #include "platform/process.h"
 
 namespace galley {
+
+/// Whether it is a file that this process may run.
+bool CanRun(const DiskPath& path);
+
+/// The first program of that name in the absolute folders of PATH.
+std::optional<DiskPath> FindOnPath(const std::string& name);
 
 /// What the environment variable names if it is set, else the first `name` on PATH. Nothing if that is not a
 /// file that can be run.
@@ -16,15 +23,23 @@ struct ProgramCall {
   std::vector<std::string> arguments;
   std::map<std::string, std::string> environment;  ///< Changes to this process's. An empty value unsets.
   std::optional<std::chrono::seconds> time_limit;  ///< After which it is killed.
+  std::optional<DiskPath> folder;                  ///< Its working folder, if not this process's.
+  std::optional<ByteSize> memory_limit;
+
+  /// Asked about every 50 ms, and the program is killed once it is true. Its own time does not count against
+  /// the limit.
+  std::function<bool()> is_cancelled;
 };
 
 struct ProgramResult {
   ProcessEnd end;
   bool succeeded = false;
+  bool timed_out = false;
   std::string output;  ///< The last of its standard output and error.
 };
 
-/// The program shares this process's limits, and dies with the calling thread.
+/// The program shares this process's limits, and dies with the calling thread. Whatever it has started ends
+/// when it does.
 Result<ProgramResult> RunProgram(const ProgramCall& call);
 
 }  // namespace galley

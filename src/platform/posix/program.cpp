@@ -9,6 +9,7 @@
 #include <array>
 #include <cerrno>
 #include <csignal>
+#include <thread>
 
 #include "platform/posix/descriptor.h"
 #include "platform/posix/process_end.h"
@@ -18,11 +19,8 @@ namespace galley {
 namespace {
 
 constexpr std::size_t kMostOutput = 16384;
-
-bool CanRun(const DiskPath& path) {
-  const Result<FileInfo> info = StatFile(path);
-  return info && info->type == FileType::kFile && access(path.Text().c_str(), X_OK) == 0;
-}
+constexpr std::chrono::milliseconds kCancelInterval{50};
+constexpr int kMostLastReads = 64;
 
 std::vector<std::string> ChangedEnvironment(const std::map<std::string, std::string>& changes) {
   std::vector<std::string> entries;
@@ -44,35 +42,64 @@ std::vector<char*> PointersTo(std::vector<std::string>& texts) {
   return pointers;
 }
 
-/// False if the time ran out.
-bool ReadOutput(int pipe, std::optional<std::chrono::seconds> limit, std::string& output) {
+/// Leaves the process to be waited for, so that its number still names its group.
+bool HasEnded(pid_t pid) {
+  siginfo_t info{};
+  return waitid(P_PID, static_cast<id_t>(pid), &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
+}
+
+enum class PipeState : std::uint8_t { kHadOutput, kQuiet, kClosed };
+
+PipeState ReadSome(int pipe, std::chrono::milliseconds timeout, std::string& output) {
+  pollfd waited{pipe, POLLIN, 0};
+  if (poll(&waited, 1, static_cast<int>(timeout.count())) <= 0) return PipeState::kQuiet;
+  std::array<char, kMostOutput> block{};
+  const ssize_t count = read(pipe, block.data(), block.size());
+  if (count <= 0) return count < 0 && errno == EINTR ? PipeState::kQuiet : PipeState::kClosed;
+  output.append(block.data(), static_cast<std::size_t>(count));
+  if (output.size() > kMostOutput) output.erase(0, output.size() - kMostOutput);
+  return PipeState::kHadOutput;
+}
+
+/// The end of the output is not the end of the program: a server that it started may hold the pipe open.
+void AwaitEnd(pid_t pid, int pipe, const ProgramCall& call, ProgramResult& result) {
   using Clock = std::chrono::steady_clock;
-  const Clock::time_point start = Clock::now();
-  std::array<char, 4096> block{};
-  while (!limit || Clock::now() - start < *limit) {
-    pollfd waited{pipe, POLLIN, 0};
-    if (poll(&waited, 1, 1000) <= 0) continue;
-    const ssize_t count = read(pipe, block.data(), block.size());
-    if (count == 0 || (count < 0 && errno != EINTR)) return true;
-    if (count > 0) output.append(block.data(), static_cast<std::size_t>(count));
-    if (output.size() > kMostOutput) output.erase(0, output.size() - kMostOutput);
+  Clock::duration waited{};
+  PipeState state = PipeState::kQuiet;
+  while (!HasEnded(pid)) {
+    result.timed_out = call.time_limit && waited >= *call.time_limit;
+    if (result.timed_out || (call.is_cancelled && call.is_cancelled())) return;
+    const Clock::time_point before = Clock::now();
+    if (state == PipeState::kClosed) {
+      std::this_thread::sleep_for(std::chrono::microseconds(200));
+    } else {
+      state = ReadSome(pipe, kCancelInterval, result.output);
+    }
+    waited += Clock::now() - before;
   }
-  return false;
 }
 
 }  // namespace
 
-std::optional<DiskPath> FindProgram(const std::string& name, const std::string& variable) {
-  const std::string wanted = EnvironmentVariable(variable.c_str()).value_or(name);
-  if (wanted.find('/') != std::string::npos)
-    return CanRun(DiskPath(wanted)) ? std::optional(DiskPath(wanted)) : std::nullopt;
+bool CanRun(const DiskPath& path) {
+  const Result<FileInfo> info = StatFile(path);
+  return info && info->type == FileType::kFile && access(path.Text().c_str(), X_OK) == 0;
+}
+
+std::optional<DiskPath> FindOnPath(const std::string& name) {
   const std::string folders = EnvironmentVariable("PATH").value_or("") + ':';
   for (std::size_t at = 0, end = 0; (end = folders.find(':', at)) != std::string::npos; at = end + 1) {
     // A relative folder would let a project supply the program.
-    const DiskPath path = DiskPath(folders.substr(at, end - at)) / wanted;
+    const DiskPath path = DiskPath(folders.substr(at, end - at)) / name;
     if (path.Text().starts_with('/') && CanRun(path)) return path;
   }
   return std::nullopt;
+}
+
+std::optional<DiskPath> FindProgram(const std::string& name, const std::string& variable) {
+  const std::string wanted = EnvironmentVariable(variable.c_str()).value_or(name);
+  if (wanted.find('/') == std::string::npos) return FindOnPath(wanted);
+  return CanRun(DiskPath(wanted)) ? std::optional(DiskPath(wanted)) : std::nullopt;
 }
 
 Result<ProgramResult> RunProgram(const ProgramCall& call) {
@@ -92,15 +119,25 @@ Result<ProgramResult> RunProgram(const ProgramCall& call) {
   if (pid < 0) return posix::LastError("start", call.program);
   if (pid == 0) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
+    setpgid(0, 0);
+    if (call.memory_limit) LimitOwnMemory(*call.memory_limit);
     dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
     dup2(theirs.Number(), STDOUT_FILENO);
     dup2(theirs.Number(), STDERR_FILENO);
-    if (getppid() == parent) execve(argv[0], argv.data(), envp.data());
+    if (getppid() == parent && (!call.folder || chdir(call.folder->Text().c_str()) == 0))
+      execve(argv[0], argv.data(), envp.data());
     _exit(127);
   }
   theirs = posix::Descriptor();
+  // Either process may get here first.
+  setpgid(pid, pid);
   ProgramResult result;
-  if (!ReadOutput(ours.Number(), call.time_limit, result.output)) kill(pid, SIGKILL);
+  AwaitEnd(pid, ours.Number(), call, result);
+  kill(-pid, SIGKILL);
+  kill(pid, SIGKILL);
+  for (int reads = 0;
+       reads < kMostLastReads && ReadSome(ours.Number(), {}, result.output) == PipeState::kHadOutput;)
+    ++reads;
   int status = 0;
   while (waitpid(pid, &status, 0) < 0 && errno == EINTR) {
   }
