@@ -45,6 +45,7 @@ macro(galley_need_for_pipeline)
     galley_need_package(${galley_package})
   endforeach()
   galley_need_modules(deflate libdeflate)
+  galley_need_modules(minizip minizip)
   galley_need_modules(utf8proc libutf8proc)
   galley_need_modules(webp libwebp libwebpdemux)
 

@@ -43,7 +43,8 @@ struct Reference {
   std::uint32_t line = 0;        ///< In the source, for errors.
 
   /// Reads what a person writes: `asset:<id>`, or a path that may end in `#<kind>/<name>`. A path with a
-  /// leading slash starts at the project's folder.
+  /// leading slash starts at the project's folder, and may also have `asset:` before it. If `kind` has no
+  /// name, the text's own is taken.
   static Result<Reference> Parse(const Kind& kind, std::string_view text);
 
   bool NamesOwnSource() const { return path.empty() && id.IsNil(); }
@@ -103,10 +104,12 @@ class ImportContext : public JobContext {
 /// fail.
 struct Tool {
   std::string name;
-  std::string program;       ///< Looked for on PATH.
-  std::string variable;      ///< An environment variable that names it instead.
-  std::string version_mark;  ///< Its version is the first line of `--version` that has this.
-  std::string alternative;   ///< What someone who cannot install it may do instead.
+  std::string program;   ///< Looked for on PATH.
+  std::string variable;  ///< An environment variable that names it instead.
+  /// Its version is the first line of `--version` that has this. If empty, it is the program's own bytes.
+  std::string version_mark;
+  std::string alternative;         ///< What someone who cannot install it may do instead.
+  std::vector<std::string> files;  ///< Full paths of scripts that it runs. Their bytes join its version.
 };
 
 /// What artists export a working file as. It is skipped, with a note, while one of the same name is beside

@@ -1,6 +1,7 @@
 #include "base/text.h"
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <numeric>
 #include <vector>
@@ -86,6 +87,26 @@ std::string ValidUtf8(std::string_view text) {
     text.remove_prefix(std::max<std::size_t>(length, 1));
   }
   return valid;
+}
+
+void AppendUtf8(char32_t character, std::string& text) {
+  constexpr std::array<unsigned, 4> kLeads = {0x00, 0xC0, 0xE0, 0xF0};
+  unsigned trailing = 0;
+  for (const char32_t first : {U'\x80', U'\x800', U'\x10000'}) trailing += character >= first ? 1 : 0;
+  text += static_cast<char>(kLeads.at(trailing) | character >> 6 * trailing);
+  while (trailing-- > 0) text += static_cast<char>(0x80U | (character >> 6 * trailing & 0x3FU));
+}
+
+std::vector<std::string_view> TrimmedLines(std::string_view text) {
+  constexpr std::string_view kBlanks = " \t\r";
+  std::vector<std::string_view> lines;
+  for (text = WithoutBom(text); !text.empty();) {
+    std::string_view line = text.substr(0, text.find('\n'));
+    text.remove_prefix(std::min(line.size() + 1, text.size()));
+    line.remove_prefix(std::min(line.find_first_not_of(kBlanks), line.size()));
+    lines.push_back(line.substr(0, line.find_last_not_of(kBlanks) + 1));
+  }
+  return lines;
 }
 
 std::string Nearest(std::string_view word, std::span<const std::string> candidates) {

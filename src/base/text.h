@@ -21,6 +21,11 @@ bool LooksLikeUtf16(std::string_view text);
 /// `text` as valid UTF-8, with U+FFFD for each byte that is not part of a character.
 std::string ValidUtf8(std::string_view text);
 
+void AppendUtf8(char32_t character, std::string& text);
+
+/// Each line without blanks at either end, and the first without a byte order mark.
+std::vector<std::string_view> TrimmedLines(std::string_view text);
+
 /// The candidate that the fewest edits turn `word` into, the first on a tie, where finishing it counts as
 /// two. Empty if there are none.
 std::string Nearest(std::string_view word, std::span<const std::string> candidates);

@@ -55,8 +55,9 @@ Result<CoordinatorOptions> CookOptions::Resolve(const CommonOptions& common) con
 }
 
 Result<std::unique_ptr<ImportCoordinator>> OpenCoordinator(const CoordinatorOptions& options,
-                                                           const std::shared_ptr<remote::Team>& team) {
-  GALLEY_ASSIGN(auto coordinator, OpenCoordinatorWith(options, {.remote = team}));
+                                                           const std::shared_ptr<remote::Team>& team,
+                                                           Trace* trace) {
+  GALLEY_ASSIGN(auto coordinator, OpenCoordinatorWith(options, {.remote = team, .trace = trace}));
   GALLEY_TRY(RegisterBuiltinKinds(*coordinator));
   return coordinator;
 }

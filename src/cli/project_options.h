@@ -45,6 +45,7 @@ struct CookOptions {
 
 /// With the built-in kinds registered. `team` may be null.
 Result<std::unique_ptr<ImportCoordinator>> OpenCoordinator(const CoordinatorOptions& options,
-                                                           const std::shared_ptr<remote::Team>& team);
+                                                           const std::shared_ptr<remote::Team>& team,
+                                                           Trace* trace = nullptr);
 
 }  // namespace galley::cli

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "kinds/builtin/modules.h"
+#include "pipeline/config/step_table.h"
 
 namespace galley::cli {
 namespace {
@@ -78,6 +79,7 @@ Json SettingProperties() {
     for (const auto& importer : module.importers) add(importer->Info());
     add(module.cooker->Info());
   }
+  add({.settings = {ArgumentsSpec()}});
   Json properties = Json::object();
   for (const auto& [key, ways] : values) {
     const auto& [name, is_table] = key;
@@ -112,6 +114,20 @@ Json PackSchema() {
   return TableOf(pack);
 }
 
+Json CommandsSchema() {
+  const Json word = TextLike("^[a-z0-9_-]+$");
+  const Json extension = TextLike("^\\.?[A-Za-z0-9_-]+$");
+  return ArrayOfTables({{"name", word},
+                        {"extensions", OneOrListOf(extension)},
+                        {"match", SomeTexts()},
+                        {"run", {{"type", "array"}, {"items", TextLike(".")}, {"minItems", 1}}},
+                        {"converts_to", extension},
+                        {"kind", word},
+                        {"inputs", SomeTexts()},
+                        {"version", TextLike(".")}},
+                       {"name", "run"});
+}
+
 }  // namespace
 
 Json ProjectSchema() {
@@ -123,21 +139,24 @@ Json ProjectSchema() {
     for (const auto& importer : module.importers) importers[importer->Info().name] = SomeTexts();
   }
   const Json count = CountUpTo();
-  return Document(
-      "galley.toml", settings,
-      {{"namespace", Uuid()},
-       {"ignore", SomeTexts()},
-       {"importers", TableOf(importers)},
-       {"rules", ArrayOfTables(rule, {"match"})},
-       {"limits", TableOf({{"worker_seconds", count}, {"worker_memory_mib", count}, {"store_mib", count}})},
-       {"pack", PackSchema()},
-       {"cache", TableOf({{"url", OfType("string")},
-                          {"mode", TextFrom({"read-write", "read-only"})},
-                          {"timeout_seconds", count}})},
-       {"farm", TableOf({{"job", OfType("string")},
-                         {"workers", count},
-                         {"queue_seconds", count},
-                         {"batch_seconds", count}})}});
+  return Document("galley.toml", settings,
+                  {{"namespace", Uuid()},
+                   {"ignore", SomeTexts()},
+                   {"importers", TableOf(importers)},
+                   {"commands", CommandsSchema()},
+                   {"rules", ArrayOfTables(rule, {"match"})},
+                   {"limits", TableOf({{"worker_seconds", count},
+                                       {"worker_memory_mib", count},
+                                       {"store_mib", count},
+                                       {"unpacked_mib", count}})},
+                   {"pack", PackSchema()},
+                   {"cache", TableOf({{"url", OfType("string")},
+                                      {"mode", TextFrom({"read-write", "read-only"})},
+                                      {"timeout_seconds", count}})},
+                   {"farm", TableOf({{"job", OfType("string")},
+                                     {"workers", count},
+                                     {"queue_seconds", count},
+                                     {"batch_seconds", count}})}});
 }
 
 Json SidecarSchema() {

@@ -1,2 +1,2 @@
 galley_layer(pipeline AS pipeline USES steps platform vfs formats
-  LIBRARIES fmt::fmt SQLite::SQLite3 tomlplusplus::tomlplusplus PkgConfig::utf8proc)
+  LIBRARIES fmt::fmt SQLite::SQLite3 tomlplusplus::tomlplusplus PkgConfig::minizip PkgConfig::utf8proc)

@@ -7,12 +7,14 @@
 namespace galley {
 
 class RemoteJobs;
+class Trace;
 
 struct CoordinatorInternals {
   /// If set, .galley and GameData go there, and nothing at all is written in the project.
   DiskPath scratch;
 
   std::shared_ptr<RemoteJobs> remote;
+  Trace* trace = nullptr;
 
   Result<std::unique_ptr<FolderWatcher>> (*open_watcher)(DiskPath root) = &FolderWatcher::Open;
 };

@@ -122,6 +122,7 @@ Result<Survey> Intake::Load() {
   if (state_ == State::kClosed) return Invalid("the coordinator is closed");
   if (state_ == State::kLoaded) return Survey{};
 
+  const TraceScope traced(services_.trace, "scan");
   const std::scoped_lock lock(project_.manifest_mutex, project_.mutex);
   GALLEY_ASSIGN(Survey survey, LoadProject(project_, services_.pool));
   state_ = State::kLoaded;

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "base/try.h"
+#include "pipeline/commands/command_steps.h"
 #include "pipeline/files/spelling.h"
 
 namespace galley {
@@ -41,7 +42,8 @@ Result<bool> WriteNewFile(Mount& sources, const VirtualPath& path, ByteSpan byte
 Status WriteNewSource(Project& project, std::string_view path, ByteSpan bytes) {
   const std::optional<VirtualPath> parsed = VirtualPath::Parse(Composed(path));
   if (!parsed) return Invalid("is outside the project", "give a path relative to the project's folder");
-  GALLEY_ASSIGN(const ProjectConfig config, ReadConfig(*project.sources));
+  GALLEY_ASSIGN(ProjectConfig config, ReadConfig(*project.sources));
+  GALLEY_TRY(BindCommands(project, config));
   GALLEY_TRY(CheckCanBeSource(project.steps, config, *parsed));
   GALLEY_TRY(WriteNewFile(*project.sources, project.files.OnDisk(*parsed), bytes));
   return {};

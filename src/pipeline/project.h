@@ -53,7 +53,7 @@ struct Project : ProjectSetup {
       sidecar_files;  ///< The same, but a write cannot bring back a folder that just went.
   const std::unique_ptr<Mount> game_data;
 
-  StepTable steps;  ///< Only read once the project is loaded.
+  StepTable steps;  ///< Needs no lock.
   FileTable files;
   CookedFiles cooked_files;
   std::unique_ptr<RegistryFile> registry_file;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/try.h"
+#include "pipeline/commands/command_steps.h"
 #include "pipeline/graph/freshness.h"
 #include "pipeline/graph/linker.h"
 #include "pipeline/publish/reconcile.h"
@@ -83,7 +84,7 @@ std::vector<VirtualPath> Reached(Project& project, const std::vector<FileChange>
 
 }  // namespace
 
-Result<std::shared_ptr<const ProjectConfig>> LoadConfig(const Project& project) {
+Result<std::shared_ptr<const ProjectConfig>> LoadConfig(Project& project) {
   GALLEY_ASSIGN(ProjectConfig config, ReadConfig(*project.sources));
   for (const ProjectConfig::Rule& rule : config.rules) {
     if (const Status checked = project.steps.Check(rule.settings); !checked)
@@ -92,6 +93,7 @@ Result<std::shared_ptr<const ProjectConfig>> LoadConfig(const Project& project) 
   for (const ProjectConfig::ImporterChoice& choice : config.importers) {
     if (const Status checked = project.steps.Check(choice); !checked) return InConfigFile(checked.GetError());
   }
+  if (const Status bound = BindCommands(project, config); !bound) return InConfigFile(bound.GetError());
   return std::make_shared<const ProjectConfig>(std::move(config));
 }
 

@@ -15,8 +15,8 @@ struct Survey {
   std::vector<RemovedSource> removed;
 };
 
-/// Reads galley.toml, and checks its settings against the registered steps.
-Result<std::shared_ptr<const ProjectConfig>> LoadConfig(const Project& project);
+/// Reads galley.toml, gives its commands their steps, and checks its settings against the registered steps.
+Result<std::shared_ptr<const ProjectConfig>> LoadConfig(Project& project);
 
 /// The first look at a project: reads what the last run left while it walks the folders. Takes no lock.
 Result<Survey> LoadProject(Project& project, ThreadPool& pool);

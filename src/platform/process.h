@@ -36,6 +36,7 @@ struct ProcessEnd {
   };
   Cause cause = Cause::kExited;
   std::string description;  ///< Such as "exit code 3" or "Segmentation fault".
+  std::optional<int> exit_code;
 };
 
 /// Killed when the object goes, with any process that it started.

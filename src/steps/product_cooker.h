@@ -5,7 +5,7 @@
 namespace galley {
 
 /// For a kind whose importer writes the cooked bytes.
-class ProductCooker final : public Cooker {
+class ProductCooker : public Cooker {
  public:
   explicit ProductCooker(std::string_view kind) : kind_(kind) {}
 

@@ -37,12 +37,23 @@ class Packages(AdoptionTest):
         if (usr / "bin/galley-view").exists():
             self.shell(usr / "bin/galley-view", *arguments, "-o", out / "seen.png")
 
-    def test_fetch_content_builds_the_runtime_alone(self):
+    def git_url(self):
         repository = self.folder() / "galley"
-        shutil.copytree(ROOT, repository, ignore=lambda folder, _: ["build", ".git", "examples"] if folder == str(ROOT) else [])
+        shutil.copytree(ROOT, repository, ignore=lambda folder, _: ["build", ".git"] if folder == str(ROOT) else [])
         for command in (["init", "-b", "main"], ["add", "-A"], ["commit", "-m", "galley"]):
             self.shell("git", "-c", "user.name=test", "-c", "user.email=test@example.invalid", *command, cwd=repository)
-        game = self.game(f"include(FetchContent)\nFetchContent_Declare(galley GIT_REPOSITORY {repository.as_uri()} GIT_TAG main)\n"
+        return repository.as_uri()
+
+    def test_a_clone_builds_a_galley_that_cooks_and_packs(self):
+        clone = self.folder() / "clone"
+        self.shell("git", "clone", self.git_url(), clone)
+        self.shell("cmake", "--preset", "release", cwd=clone)
+        self.shell("cmake", "--build", "--preset", "release", "--parallel", str(os.cpu_count()), "--target", "galley", cwd=clone)
+        (paks, _), _ = self.cook_and_pack(clone / "build/release/bin/galley")
+        self.shell(BUILD / "bin/galley", "verify", *paks.glob("*.pak"))
+
+    def test_fetch_content_builds_the_runtime_alone(self):
+        game = self.game(f"include(FetchContent)\nFetchContent_Declare(galley GIT_REPOSITORY {self.git_url()} GIT_TAG main)\n"
                          "FetchContent_MakeAvailable(galley)")
         self.configure(game, "-DCMAKE_UNITY_BUILD=ON", *NO_PIPELINE)
         self.build(game)

@@ -1,36 +1,13 @@
 """`galley watch`, and what other commands do meanwhile."""
 
-import json
-import queue
-import signal
-import subprocess
-import threading
-
 from PIL import Image
-from project import GALLEY, SAMPLE_GAME, ProjectTest
+from project import SAMPLE_GAME
+from watching import WatchTest
 
 
-class Watch(ProjectTest):
+class Watch(WatchTest):
     def setUp(self):
         self.project = self.sample_art()
-
-    def start(self, *flags):
-        self.watch = self.enterContext(subprocess.Popen([GALLEY, "watch", self.project.root, "--json", *flags],
-                                                        stdout=subprocess.PIPE, stderr=subprocess.DEVNULL))
-        self.addCleanup(self.watch.kill)
-        self.events = queue.Queue()
-        threading.Thread(target=lambda: [self.events.put(json.loads(line)) for line in self.watch.stdout],
-                         daemon=True).start()
-        self.assertEqual(self.events.get(timeout=60), {"event": "ready"})
-
-    def expect(self, *events):
-        heard = [self.events.get(timeout=60) for _ in events]
-        self.assertCountEqual([f"{each['event']} {each['path']}" for each in heard], events)
-
-    def stop(self):
-        self.watch.send_signal(signal.SIGINT)
-        self.assertEqual(self.watch.wait(60), 0)
-        self.assert_equals_clean_cook(self.project)
 
     def test_each_event_comes_once_the_manifest_shows_it(self):
         self.start()

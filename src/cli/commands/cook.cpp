@@ -3,7 +3,9 @@
 #include "base/try.h"
 #include "cli/cook_report.h"
 #include "cli/output.h"
+#include "cli/output_file.h"
 #include "cli/project_options.h"
+#include "cli/trace_file.h"
 #include "platform/system.h"
 
 namespace galley::cli {
@@ -20,6 +22,8 @@ class Cook final : public Command {
                               {"nomad"}});
     spec.arguments.push_back(
         {"--unless-held", "Leave the cooking to any `galley watch` that holds the project", &unless_held_});
+    spec.arguments.push_back(
+        {"--trace", "Write what each thread did to this file, which Perfetto opens", &trace_file_});
     return spec;
   }
 
@@ -29,7 +33,8 @@ class Cook final : public Command {
     GALLEY_ASSIGN(const auto team,
                   remote::JoinTeam(DiskPath(options.project), options_.cache,
                                    farm_.empty() ? remote::FarmKind::kNone : remote::FarmKind::kNomad));
-    const auto opened = OpenCoordinator(options, team);
+    Trace trace;
+    const auto opened = OpenCoordinator(options, team, trace_file_.empty() ? nullptr : &trace);
     if (!opened && opened.GetError().code == ErrorCode::kBusy && unless_held_) {
       common.json ? PrintJson({{"held", true}}) : PrintLine("Not cooking: " + opened.GetError().message);
       return ExitCode::kDone;
@@ -39,7 +44,8 @@ class Cook final : public Command {
     CookReport report(*coordinator, options_.GetWarnings(), team.get());
     GALLEY_ASSIGN(const BatchId batch, coordinator->Scan());
     const bool completed = report.RunUntilIdle(batch);
-    const Status closed = coordinator->Close();
+    Status closed = coordinator->Close();
+    if (closed && !trace_file_.empty()) closed = WriteOutput(DiskPath(trace_file_), TraceFile(trace), {});
     if (!completed) return report.Interrupted(common);
     return report.Finish(common.json ? Summary::kJson : Summary::kText, closed);
   }
@@ -47,6 +53,7 @@ class Cook final : public Command {
  private:
   CookOptions options_;
   std::string farm_;
+  std::string trace_file_;
   bool unless_held_ = false;
 };
 

@@ -54,8 +54,9 @@ class Export final : public Command {
     GALLEY_ASSIGN(const Catalog catalog, Catalog::Open(common, platform_));
     const Result<ManifestAsset> asset = catalog.FindAsset(asset_);
     if (!asset) return Fail(common, "", asset.GetError());
-    const std::unique_ptr<Exporter> exporter = MakeExporter(asset->kind);
-    if (!exporter) return Unsupported(fmt::format("galley cannot export a {}", asset->kind));
+    std::unique_ptr<Exporter> exporter = MakeExporter(asset->kind);
+    // A project's own kind is only bytes to galley.
+    if (!exporter) exporter = MakeExporter("raw");
     const Result<Bytes> cooked = catalog.ReadCooked(*asset);
     if (!cooked) return Fail(common, asset->name, cooked.GetError());
     const CatalogLibrary library(catalog);

@@ -2,11 +2,13 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
+#include "base/text.h"
 #include "base/try.h"
 #include "cli/partial_cook.h"
 #include "pipeline/files/spelling.h"
 #include "pipeline/new_source.h"
 #include "pipeline/upkeep/outside_files.h"
+#include "pipeline/upkeep/zip_archive.h"
 #include "platform/scratch_folder.h"
 
 namespace galley::cli {
@@ -55,12 +57,29 @@ bool IsOnlyIncluded(const Project& project, const VirtualPath& path, ByteSpan co
   return test != nullptr && test(path.Name(), content, project.config->SettingsFor(path, project.platform));
 }
 
+/// Sidecars come with their sources. Another project's galley.toml never comes, since it can run commands.
+Result<std::vector<OutsideFile>> FilesOfArchive(const Project& project, const DiskPath& archive,
+                                                const DiskPath& scratch, const VirtualPath& folder) {
+  GALLEY_ASSIGN(std::vector<OutsideFile> files, UnpackZip(archive, scratch, project.config->unpacked_limit));
+  std::erase_if(files, [](const OutsideFile& file) {
+    const std::string name = AsciiLower(file.place.Name());
+    return name.ends_with(kSidecarSuffix) || name == kConfigFile;
+  });
+  if (std::ranges::none_of(files, [&](const OutsideFile& file) {
+        return static_cast<bool>(
+            CheckCanBeSource(project.steps, *project.config, folder.Child(file.place.Text())));
+      }))
+    return Unsupported("holds no file that an importer takes", "if it holds another archive, unzip it first");
+  return files;
+}
+
 class Import final : public Command {
  public:
   CommandSpec Spec() override {
     return {"import",
             "Copy outside files, and what they refer to, into the project",
-            {{"FILE", "The files to import", &files_, Argument::Need::kRequired},
+            {{"FILE", "The files to import. A .zip stands for all that is in it", &files_,
+              Argument::Need::kRequired},
              {"--to", "The folder of the project to put them in. Default: its top", &to_},
              platform_.Spec()}};
   }
@@ -100,9 +119,14 @@ class Import final : public Command {
     const VirtualPath config = VirtualPath().Child(kConfigFile);
     if (const Result<FileContent> file = project.sources->Read(config))
       GALLEY_TRY(WriteNewFile(*staging, config, file->bytes));
-    GALLEY_ASSIGN(
-        PartialCook trial,
-        CookSome({scratch->Path().Text(), project.platform, Quality::kFast, common.jobs}, shipment.sources));
+    // A command needs the real project, where its scripts are.
+    const bool runs_command = std::ranges::any_of(shipment.sources, [&](const std::string& source) {
+      return project.steps.ImporterFor(VirtualPath::Trusted(source), *project.config)->is_command;
+    });
+    GALLEY_ASSIGN(PartialCook trial, runs_command ? PartialCook()
+                                                  : CookSome({scratch->Path().Text(), project.platform,
+                                                              Quality::kFast, common.jobs},
+                                                             shipment.sources));
     if (trial.Count(ImportOutcome::kFailed) > 0) return trial;
 
     Additions additions(*project.sources);
@@ -136,8 +160,15 @@ class Import final : public Command {
 
   static Status Stage(const Project& project, const DiskPath& file, const VirtualPath& folder, Mount& staging,
                       Shipment& shipment) {
-    GALLEY_ASSIGN(const std::vector<OutsideFile> set, GatherOutsideFiles(file, project.steps));
-    GALLEY_TRY(CheckCanBeSource(project.steps, *project.config, folder.Child(set.front().place.Text())));
+    GALLEY_ASSIGN(const auto unpacked, ScratchFolder::Make());
+    const VirtualPath place = folder.Child(file.Name());
+    const bool is_archive =
+        place.Extension() == "zip" && !CheckCanBeSource(project.steps, *project.config, place);
+    GALLEY_ASSIGN(const std::vector<OutsideFile> set,
+                  is_archive ? FilesOfArchive(project, file, unpacked->Path(), folder)
+                             : GatherOutsideFiles(file, project.steps));
+    if (!is_archive)
+      GALLEY_TRY(CheckCanBeSource(project.steps, *project.config, folder.Child(set.front().place.Text())));
     for (const OutsideFile& each : set) {
       const VirtualPath path = folder.Child(each.place.Text());
       GALLEY_ASSIGN(const FileContent content, ReadFile(each.location));

@@ -18,16 +18,8 @@ Result<std::optional<Reference>> ReferenceIn(const toml::node& node) {
   const std::string_view text = node.value_or(std::string_view());
   const bool is_on_demand = text.starts_with(kOnDemandMark);
   if (!is_on_demand && !text.starts_with(kLoadedMark)) return std::nullopt;
-  const std::string_view target = text.substr(text.find(':') + 1);
-  // A file that has an importer has an extension, and an id has none.
-  const bool is_id = target.find_first_of("./\\") == std::string_view::npos;
-  const std::size_t mark = target.find('#', target.find('.'));
-  const std::size_t slash = target.find('/', mark);
-  const Kind kind(slash == std::string_view::npos || target.find('.', mark) < slash
-                      ? ""
-                      : target.substr(mark + 1, slash - mark - 1));
   Result<Reference> reference =
-      Reference::Parse(kind, is_id ? std::string(kLoadedMark).append(target) : target);
+      Reference::Parse({}, std::string(kLoadedMark).append(text.substr(text.find(':') + 1)));
   if (!reference)
     return ErrorAt(
         node, fmt::format(R"("{}" holds no id or path)", text),

@@ -93,11 +93,8 @@ Result<std::optional<Reference>> ReadBody(const toml::table& table) {
   if (is_builtin && !IsBuiltinMesh(text.substr(kBuiltinMark.size())))
     return ErrorAt(node, fmt::format(R"(there is no mesh "{}")", text),
                    fmt::format("the built-in ones are {}", fmt::join(kBuiltinMeshes, ", ")));
-  // As in a config, the mark may also stand before a path.
-  const bool is_marked_path = text.starts_with("asset:") && text.find('.') != std::string::npos;
   Result<Reference> reference =
-      is_builtin ? Reference{.kind = kind, .name = text}
-                 : Reference::Parse(kind, is_marked_path ? text.substr(text.find(':') + 1) : text);
+      is_builtin ? Reference{.kind = kind, .name = text} : Reference::Parse(kind, text);
   if (!reference) return ErrorAt(node, reference.GetError().message, reference.GetError().help);
   reference->line = node.source().begin.line;
   return std::optional(*std::move(reference));

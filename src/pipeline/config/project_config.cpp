@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/try.h"
+#include "pipeline/config/toml_config.h"
 #include "pipeline/config/toml_settings.h"
 
 namespace galley {
@@ -12,21 +13,6 @@ constexpr std::int64_t kConfigVersion = 1;
 
 bool AnyMatches(const std::vector<Glob>& globs, const VirtualPath& path) {
   return std::any_of(globs.begin(), globs.end(), [&](const Glob& glob) { return glob.Matches(path); });
-}
-
-Result<std::vector<Glob>> GlobsAt(const toml::table& table, std::string_view key) {
-  GALLEY_ASSIGN(const auto patterns, TextsAt(table, key));
-  std::vector<Glob> globs;
-  for (const std::string& pattern : patterns) {
-    const bool has_alternatives = pattern.find(',', pattern.find('{')) != std::string::npos;
-    if (pattern.starts_with('!') || has_alternatives) {
-      return ErrorAt(*table.get(key),
-                     "a glob has only *, ? and **, so \"" + pattern + "\" would not match as meant",
-                     "list each pattern on its own, and write ? for a literal ! or {");
-    }
-    globs.emplace_back(pattern);
-  }
-  return globs;
 }
 
 Status ReadRules(const toml::table& root, ProjectConfig& config) {
@@ -50,10 +36,12 @@ Status ReadRules(const toml::table& root, ProjectConfig& config) {
 
 Status ReadLimits(const toml::table& root, ProjectConfig& config) {
   GALLEY_ASSIGN(const toml::table* limits, TableAt(root, "limits"));
-  GALLEY_TRY(CheckKeys(*limits, {"worker_seconds", "worker_memory_mib", "store_mib"}));
+  GALLEY_TRY(CheckKeys(*limits, {"worker_seconds", "worker_memory_mib", "store_mib", "unpacked_mib"}));
   GALLEY_ASSIGN(const auto seconds, CountAt(*limits, "worker_seconds"));
   GALLEY_ASSIGN(const auto memory, CountAt(*limits, "worker_memory_mib"));
   GALLEY_ASSIGN(const auto store, CountAt(*limits, "store_mib"));
+  GALLEY_ASSIGN(const auto unpacked, CountAt(*limits, "unpacked_mib"));
+  if (unpacked) config.unpacked_limit = Mebibytes(*unpacked);
   if (seconds) config.worker_limits.time = std::chrono::seconds(*seconds);
   if (memory) config.worker_limits.memory = Mebibytes(*memory);
   if (store) config.store_limit = Mebibytes(*store);
@@ -136,10 +124,25 @@ Status ReadPack(const toml::table& root, PackConfig& pack) {
 
 }  // namespace
 
+Result<std::vector<Glob>> GlobsAt(const toml::table& table, std::string_view key) {
+  GALLEY_ASSIGN(const auto patterns, TextsAt(table, key));
+  std::vector<Glob> globs;
+  for (const std::string& pattern : patterns) {
+    const bool has_alternatives = pattern.find(',', pattern.find('{')) != std::string::npos;
+    if (pattern.starts_with('!') || has_alternatives) {
+      return ErrorAt(*table.get(key),
+                     "a glob has only *, ? and **, so \"" + pattern + "\" would not match as meant",
+                     "list each pattern on its own, and write ? for a literal ! or {");
+    }
+    globs.emplace_back(pattern);
+  }
+  return globs;
+}
+
 Result<ProjectConfig> ProjectConfig::Parse(std::string_view text) {
   GALLEY_ASSIGN(const toml::table root, ParseToml(text, kConfigVersion));
-  GALLEY_TRY(CheckKeys(root, {"version", "namespace", "ignore", "importers", "settings", "rules", "limits",
-                              "pack", "cache", "farm"}));
+  GALLEY_TRY(CheckKeys(root, {"version", "namespace", "ignore", "importers", "commands", "settings", "rules",
+                              "limits", "pack", "cache", "farm"}));
   ProjectConfig config;
   GALLEY_ASSIGN(const auto id_namespace, IdAt(root, "namespace"));
   config.id_namespace = id_namespace.value_or(AssetId{});
@@ -149,6 +152,7 @@ Result<ProjectConfig> ProjectConfig::Parse(std::string_view text) {
     GALLEY_ASSIGN(std::vector<Glob> globs, GlobsAt(*importers, name.str()));
     config.importers.push_back({std::string(name.str()), std::move(globs), node.source().begin.line});
   }
+  GALLEY_ASSIGN(config.commands, CommandsIn(root));
   GALLEY_TRY(ReadRules(root, config));
   GALLEY_TRY(ReadLimits(root, config));
   GALLEY_TRY(ReadPack(root, config.pack));

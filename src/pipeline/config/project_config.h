@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "pipeline/config/command_config.h"
 #include "pipeline/config/glob.h"
 #include "pipeline/config/pack_config.h"
 #include "pipeline/config/setting_entry.h"
@@ -43,10 +44,12 @@ struct ProjectConfig {
 
   AssetId id_namespace;
   std::vector<ImporterChoice> importers;  ///< For files whatever their extension.
+  std::vector<CommandConfig> commands;    ///< The first that takes a file has it.
   std::vector<Glob> ignore;
   std::vector<Rule> rules;  ///< Later ones win.
   WorkerLimits worker_limits;
   ByteSize store_limit = Mebibytes(10240);
+  ByteSize unpacked_limit = Mebibytes(16384);
   PackConfig pack;
   TeamConfig team;
 

@@ -84,9 +84,6 @@ Status CheckEntry(const SettingEntry& entry, std::span<const SettingSpec> specs)
     return UnknownTable(entry.name.substr(0, dot), specs);
   std::vector<std::string> names;
   for (const SettingSpec& spec : specs) names.push_back(spec.name);
-  if (names.empty())
-    return Invalid(fmt::format(R"(unknown setting "{}")", entry.name),
-                   "no importer or cooker has any settings");
   std::sort(names.begin(), names.end());
   names.erase(std::unique(names.begin(), names.end()), names.end());
   return Invalid(
@@ -94,15 +91,39 @@ Status CheckEntry(const SettingEntry& entry, std::span<const SettingSpec> specs)
       fmt::format("the settings are {}", fmt::join(names, ", ")));
 }
 
+template <typename Step>
+Registered<Step> Described(std::unique_ptr<Step> step) {
+  StepInfo info = step->Info();
+  const Hash identity = HashOfPacked(info.name, info.version, info.libraries);
+  return {std::move(step), std::move(info), identity};
+}
+
 }  // namespace
 
 template <typename Step>
 void StepTable::Append(std::deque<Registered<Step>>& list, std::unique_ptr<Step> step) {
-  StepInfo info = step->Info();
-  const Hash identity = HashOfPacked(info.name, info.version, info.libraries);
-  identity_ = HashOfPacked(identity_, identity);
-  specs_.insert(specs_.end(), info.settings.begin(), info.settings.end());
-  list.push_back({std::move(step), std::move(info), identity});
+  const Registered<Step>& added = list.emplace_back(Described(std::move(step)));
+  identity_ = HashOfPacked(identity_, added.identity);
+  specs_.insert(specs_.end(), added.info.settings.begin(), added.info.settings.end());
+}
+
+const Registered<Importer>& StepTable::AdoptCommand(std::unique_ptr<Importer> importer,
+                                                    const WorkerLimits& limits) {
+  Registered<Importer> command = Described(std::move(importer));
+  command.is_command = true;
+  const Hash key = HashOfPacked(command.identity, limits.time, limits.memory);
+  const std::lock_guard lock(adopted_mutex_);
+  return commands_.try_emplace(key, std::move(command)).first->second;
+}
+
+bool StepTable::AdoptCooker(std::unique_ptr<Cooker> cooker) {
+  Registered<Cooker> adopted = Described(std::move(cooker));
+  const Kind kind(adopted.info.name);
+  if (std::ranges::any_of(cookers_, [&](const auto& each) { return each.info.name == kind.Name(); }))
+    return false;
+  const std::lock_guard lock(adopted_mutex_);
+  adopted_cookers_.try_emplace(kind, std::move(adopted));
+  return true;
 }
 
 void StepTable::Add(std::unique_ptr<Importer> importer) {
@@ -132,6 +153,9 @@ const Registered<Importer>* StepTable::ImporterFor(const VirtualPath& path,
       continue;
     if (const Registered<Importer>* importer = ImporterNamed(choice.importer)) return importer;
   }
+  for (const CommandConfig& command : config.commands) {
+    if (command.Takes(path) && path.Text() != kConfigFile) return command.importer;
+  }
   return ImporterFor(path.Extension());
 }
 
@@ -156,7 +180,9 @@ const Registered<Cooker>* StepTable::CookerFor(const Kind& kind) const {
   for (const auto& cooker : cookers_) {
     if (cooker.info.name == kind.Name()) return &cooker;
   }
-  return nullptr;
+  const std::lock_guard lock(adopted_mutex_);
+  const auto adopted = adopted_cookers_.find(kind);
+  return adopted != adopted_cookers_.end() ? &adopted->second : nullptr;
 }
 
 Status StepTable::Check(std::span<const SettingEntry> entries) const {

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <memory>
+#include <mutex>
 #include <span>
 
 #include "galley/cooker.h"
@@ -16,13 +18,25 @@ struct Registered {
   std::unique_ptr<Step> step;
   StepInfo info;
   Hash identity;  ///< Of its name, version and libraries: its part of a job's key.
+  bool is_command = false;
 };
 
-/// Filled before the first scan, and only read afterwards.
+inline SettingSpec ArgumentsSpec() {
+  return {.name = std::string(kArgumentsSetting), .type = SettingType::kTextList};
+}
+
+/// Filled before the first scan. Afterwards it only adopts steps, which is safe on any thread.
 class StepTable {
  public:
   void Add(std::unique_ptr<Importer> importer);
   Status Add(std::unique_ptr<Cooker> cooker);
+
+  /// The steps of galley.toml's commands come and go with that file, while jobs may be using them. So each is
+  /// kept for good, and one that is adopted again is the same object.
+  const Registered<Importer>& AdoptCommand(std::unique_ptr<Importer> importer, const WorkerLimits& limits);
+
+  /// False if a cooker that was added has that kind.
+  bool AdoptCooker(std::unique_ptr<Cooker> cooker);
 
   /// Null if there is none.
   const Registered<Importer>* ImporterFor(std::string_view extension) const;
@@ -44,8 +58,12 @@ class StepTable {
 
   std::deque<Registered<Importer>> importers_;
   std::deque<Registered<Cooker>> cookers_;
-  std::vector<SettingSpec> specs_;
+  std::vector<SettingSpec> specs_ = {ArgumentsSpec()};
   Hash identity_;
+
+  mutable std::mutex adopted_mutex_;
+  std::map<Hash, Registered<Importer>> commands_;
+  std::map<Kind, Registered<Cooker>> adopted_cookers_;
 };
 
 /// Those of `settings` that `step` declares and accepts, so that no other reaches its job's key.

@@ -49,7 +49,7 @@ Hash RecipeDigest(const Project& project, const SourceEntry& entry) {
       config.worker_limits.time, config.worker_limits.memory,
       rival == project.id_rivals.end() ? std::string_view() : std::string_view(rival->second.Text()));
   const std::optional<Tool> tool = ToolOf(project, entry, std::move(settings));
-  return tool ? HashOfPacked(digest, ToolStamp(*tool)) : digest;
+  return tool ? HashOfPacked(digest, entry.importer->identity, ToolStamp(*tool)) : digest;
 }
 
 Basis InputsBasis(const Hash& recipe, const Hash& content) {

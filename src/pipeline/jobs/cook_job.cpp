@@ -62,6 +62,7 @@ std::optional<Result<CookResult>> FindCook(const JobServices& services, const Ha
   const std::optional<Bytes> packed = services.store.GetRecord(key);
   const std::optional<CookResult> result = packed ? Unpack<CookResult>(*packed) : std::nullopt;
   if (!result) return std::nullopt;
+  const TraceScope traced(services.trace, "take from the store");
   if (services.cooked_files.Has(result->output)) return *result;
   const std::optional<Bytes> cooked = services.store.GetBlob(result->output);
   if (!cooked) return std::nullopt;
@@ -102,6 +103,7 @@ Result<std::vector<ManifestSlice>> SlicesOf(const Registered<Cooker>& cooker, By
 Result<CookResult> RunCooker(const JobServices& services, CookJob& job, const std::atomic<bool>& cancelled,
                              CookJobOutput& output) {
   const JobTimer timer;
+  const TraceScope traced(services.trace, "cook", job.cooker->info.name, job.source.Text());
   const std::optional<Bytes> product =
       job.source_bytes.empty() ? LoadProduct(services, job.product, job.source, job.product_is_source)
                                : std::move(job.source_bytes);

@@ -133,8 +133,15 @@ Result<ImportResult> RunImporter(const JobServices& services, const ImportJob& j
   if (output.source_bytes.empty()) return Invalid("is an empty file", "save or export it again");
   GALLEY_TRY(CheckNotLfsPointer(output.source_bytes));
   const JobTimer timer;
+  const TraceScope traced(services.trace, "import", job.importer.info.name, job.source.Text());
   RecordingImportContext context(services, job, output.source_bytes, output.content, tool_version);
   const Status imported = context.Run([&] { return job.importer.step->Import(context); });
+  if (!imported && job.importer.is_command) {
+    // A command that fails may not get to say what it read, and mending any of its last inputs must count.
+    for (const RecordedRead& read : job.before.reads) {
+      if (!read.is_glob) (void)context.Read(read.path, read.search);
+    }
+  }
   output.reads = context.Reads();
   output.time = timer.Elapsed();
   GALLEY_TRY(imported);

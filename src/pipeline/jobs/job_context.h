@@ -35,8 +35,11 @@ class BasicJobContext : public Interface {
   }
 
   void ParallelFor(std::size_t count, const std::function<void(std::size_t)>& chunk) override {
+    const std::thread::id caller = std::this_thread::get_id();
     services_.pool.ParallelFor(count, [&](std::size_t index) {
       if (IsCancelled()) return;
+      const TraceScope traced(std::this_thread::get_id() != caller ? services_.trace : nullptr, "help", {},
+                              source_.Text());
       const Status ran = Guarded([&] {
         chunk(index);
         return Status();

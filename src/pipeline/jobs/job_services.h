@@ -9,6 +9,7 @@
 #include "pipeline/jobs/worker_pool.h"
 #include "pipeline/project.h"
 #include "pipeline/store/store.h"
+#include "pipeline/trace.h"
 
 namespace galley {
 
@@ -31,6 +32,7 @@ struct JobServices {
   ThreadPool& pool;
   JobFeed& feed;
   RemoteJobs* remote = nullptr;
+  Trace* trace = nullptr;
 };
 
 /// From least effort to most.

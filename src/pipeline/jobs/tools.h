@@ -6,11 +6,11 @@
 
 namespace galley {
 
-/// Changes when the program is installed, removed or replaced. It starts nothing, so it suits a cook that has
-/// nothing to do.
+/// Changes when the program, or one of its files, is installed, removed or replaced. It starts nothing, so it
+/// suits a cook that has nothing to do.
 Hash ToolStamp(const Tool& tool);
 
-/// Its line of `--version`. Asked once for each stamp. Any thread.
+/// Its line of `--version`, or a hash of its files. Worked out once for each stamp. Any thread.
 /// An error is the machine's.
 Result<std::string> ToolVersion(const Tool& tool);
 

@@ -40,6 +40,7 @@ void Publisher::Stop() {
 
 Status Publisher::Finish() {
   Stop();
+  const TraceScope traced(services_.trace, "finish");
   const Status published = Publish(ManifestForm::kFolded);
   if (makes_previews_) previewer_.Finish(project_.manifest);
   GALLEY_TRY(published);
@@ -80,6 +81,7 @@ void Publisher::Run() {
 }
 
 Status Publisher::Publish(ManifestForm form) {
+  const TraceScope traced(services_.trace, "publish");
   const std::lock_guard manifest_lock(project_.manifest_mutex);
   std::unique_lock lock(project_.mutex);
   outbox_.urgent = false;

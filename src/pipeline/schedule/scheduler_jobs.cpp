@@ -62,9 +62,11 @@ void Scheduler::Import(const VirtualPath& path) {
 void Scheduler::RunImport(const VirtualPath& path, const AttemptPtr& attempt, Lock& lock) {
   Work* work = Find(path);
   const Registered<Importer>& importer = *project_.registry.FindSource(path)->importer;
+  Settings settings = SettingsForStep(attempt->chosen, importer.info);
+  if (importer.is_command) settings.Set(kInputPathSetting, path.Text());
   const ImportJob job{path,
                       importer,
-                      SettingsForStep(attempt->chosen, importer.info),
+                      std::move(settings),
                       attempt->before,
                       work->forced || work->must_import ? Reuse::kForbidden : Reuse::kAllowed,
                       project_.config->worker_limits,

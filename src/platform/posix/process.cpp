@@ -106,7 +106,8 @@ class PosixChild final : public ChildProcess {
 
 ProcessEnd posix::ToProcessEnd(int status) {
   if (!WIFSIGNALED(status))
-    return {ProcessEnd::Cause::kExited, "exit code " + std::to_string(WEXITSTATUS(status))};
+    return {ProcessEnd::Cause::kExited, "exit code " + std::to_string(WEXITSTATUS(status)),
+            WEXITSTATUS(status)};
   const int signal = WTERMSIG(status);
   const bool outside = signal == SIGKILL || signal == SIGTERM || signal == SIGINT || signal == SIGHUP;
   return {outside ? ProcessEnd::Cause::kKilled : ProcessEnd::Cause::kCrashed, strsignal(signal)};

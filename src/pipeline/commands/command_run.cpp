@@ -1,0 +1,290 @@
+#include "pipeline/commands/command_run.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "base/text.h"
+#include "base/try.h"
+#include "pipeline/commands/depfile.h"
+#include "pipeline/commands/transcript.h"
+#include "platform/program.h"
+#include "steps/setting_text.h"
+
+namespace galley {
+namespace {
+
+constexpr int kMostRuns = 3;
+
+// EX_TEMPFAIL of sysexits.h, and what a shell gives for a program that is missing or cannot be run.
+constexpr std::array kMachineExitCodes = {75, 126, 127};
+
+DiskPath FromRoot(const DiskPath& root, const std::string& path) {
+  return DiskPath(path).IsAbsolute() ? DiskPath(path) : root / path;
+}
+
+/// The arguments that might be files, as in "tools/convert.py" or "--script=tools/convert.py".
+std::vector<std::string> ScriptsOf(const CommandConfig& command) {
+  std::vector<std::string> scripts;
+  for (const std::string& argument : command.run) {
+    const bool is_option = argument.starts_with('-');
+    const std::string path = is_option ? argument.substr(argument.find('=') + 1) : argument;
+    if (!path.starts_with('-') && !path.empty() && path.find_first_of("{\n") == std::string::npos)
+      scripts.push_back(path);
+  }
+  return scripts;
+}
+
+std::optional<FileInfo> InfoOf(const DiskPath& file) {
+  const Result<FileInfo> info = StatFile(file);
+  return info && info->type == FileType::kFile ? std::optional(*info) : std::nullopt;
+}
+
+std::string TextOf(const DiskPath& file) {
+  const Result<FileContent> content = ReadFile(file);
+  return content ? std::string(AsText(content->bytes)) : std::string();
+}
+
+/// In one pass, so that a file's name is never taken for a placeholder.
+std::string Substituted(std::string_view text, const std::map<std::string_view, std::string>& values) {
+  std::string result;
+  while (!text.empty()) {
+    const auto value =
+        std::ranges::find_if(values, [&](const auto& each) { return text.starts_with(each.first); });
+    result += value != values.end() ? std::string_view(value->second) : text.substr(0, 1);
+    text.remove_prefix(value != values.end() ? value->first.size() : 1);
+  }
+  return result;
+}
+
+class CommandRun {
+ public:
+  CommandRun(const CommandSetup& setup, ImportContext& context)
+      : setup_(setup),
+        command_(setup.config),
+        context_(context),
+        tool_(ToolOfCommand(setup)),
+        source_(
+            VirtualPath::Trusted(context.GetSettings().Get<std::string>(kInputPathSetting).value_or(""))) {}
+
+  Result<CommandResult> Run() {
+    GALLEY_TRY(ReadDeclaredInputs());
+    for (int run = 0; run < kMostRuns; ++run) {
+      for (auto& [file, info] : watched_) info = InfoOf(DiskPath(file));
+      if (!ReadsStillHold()) break;
+      GALLEY_ASSIGN(result_.folder, ScratchFolder::Make());
+      GALLEY_ASSIGN(const FileInfo start, StatFile(result_.folder->Path()));
+      GALLEY_ASSIGN(const ProgramResult ran, RunProgram(Call()));
+      if (context_.IsCancelled()) return Cancelled();
+
+      const std::vector<std::string> reported = ParseDepfile(TextOf(Scratch("depfile")));
+      if (!WatchReported(reported, start.changed) || !NothingWatchedChanged()) continue;
+      RecordReported(reported);
+      if (!NothingWatchedChanged()) break;
+      GALLEY_TRY(TakeResult(ran));
+      return std::move(result_);
+    }
+    return Error{ErrorCode::kSystem,
+                 fmt::format("it, or a file that it needs, changed while {} ran", tool_.name),
+                 "cook again; if this goes on, check that the command does not write to its own inputs"};
+  }
+
+ private:
+  DiskPath Scratch(std::string_view name) const { return result_.folder->Path() / name; }
+
+  /// Named for the source, as converters name what they write beside it for the output.
+  DiskPath OutputFile() const {
+    const std::string_view name = source_.Name();
+    return Scratch(fmt::format("{}.{}", name.substr(0, name.rfind('.')),
+                               command_.converts_to.empty() ? "out" : command_.converts_to));
+  }
+
+  void Watch(const DiskPath& file) { watched_.try_emplace(file.Text()); }
+
+  Status Record(const VirtualPath& file) {
+    GALLEY_ASSIGN(const ByteSpan bytes, context_.Read(file.Text(), PathSearch::kFromRoot));
+    recorded_[(setup_.root / file.Text()).Text()] = bytes;
+    return {};
+  }
+
+  Status ReadDeclaredInputs() {
+    recorded_[(setup_.root / source_.Text()).Text()] = context_.Source();
+    for (const std::string& script : ScriptsOf(command_)) {
+      // One that is ignored, or outside the project, counts only as a file of the tool.
+      const std::optional<VirtualPath> file = VirtualPath::Parse(script);
+      if (file && (script.find_first_of("./") != std::string::npos || InfoOf(setup_.root / script)))
+        (void)Record(*file);
+    }
+    for (const std::string& glob : command_.inputs) {
+      const std::string up = VirtualPath().RelativeTo(source_.Parent());
+      GALLEY_ASSIGN(const std::vector<std::string> matches, context_.List(up + glob));
+      if (matches.empty())
+        context_.Warn(fmt::format(R"(the inputs "{}" of {} match no file)", glob, tool_.name),
+                      "correct them in galley.toml; ignored files do not count");
+      for (const std::string& match : matches)
+        GALLEY_TRY(Record(source_.Parent().Resolve(match).value_or(source_)));
+    }
+    for (const auto& [file, bytes] : recorded_) Watch(DiskPath(file));
+    for (const std::string& file : tool_.files) Watch(DiskPath(file));
+    return {};
+  }
+
+  /// Whether the disk has the bytes that the job's key names. A file in another letter case is not there.
+  bool ReadsStillHold() const {
+    return std::ranges::all_of(recorded_, [](const auto& read) {
+      const Result<FileContent> now = ReadFile(DiskPath(read.first));
+      return !now || std::ranges::equal(now->bytes, read.second);
+    });
+  }
+
+  /// False if one that is new to the watch has changed since `start`. A share's clock may be ahead, so the
+  /// next run compares its state instead.
+  bool WatchReported(const std::vector<std::string>& reported, FileTime start) {
+    bool are_older = true;
+    for (const std::string& path : reported) {
+      const DiskPath file = FromRoot(setup_.root, path);
+      if (IsScratch(file)) continue;
+      const auto [known, is_new] = watched_.try_emplace(file.Text(), InfoOf(file));
+      // Only its folder tells when a file went.
+      const Result<FileInfo> info = StatFile(known->second ? file : file.Parent());
+      if (is_new && info && info->changed >= start) are_older = false;
+    }
+    return are_older;
+  }
+
+  bool NothingWatchedChanged() const {
+    return std::ranges::all_of(watched_,
+                               [](const auto& file) { return InfoOf(DiskPath(file.first)) == file.second; });
+  }
+
+  bool IsScratch(const DiskPath& file) const {
+    return file.Text().starts_with(result_.folder->Path().Text());
+  }
+
+  std::optional<VirtualPath> InProject(const DiskPath& file) const {
+    std::string path = file.Text();
+    std::ranges::replace(path, '\\', '/');
+    const std::string root = setup_.root.Text() + '/';
+    return path.starts_with(root) ? VirtualPath::Parse(path.substr(root.size())) : std::nullopt;
+  }
+
+  void RecordReported(const std::vector<std::string>& reported) {
+    std::vector<std::string> unseen;
+    for (const std::string& path : reported) {
+      const DiskPath file = FromRoot(setup_.root, path);
+      const std::optional<VirtualPath> inside = InProject(file);
+      if (IsScratch(file) || inside == source_ || (inside && Record(*inside)) || !InfoOf(file)) continue;
+      const auto is_it = [&](const std::string& own) { return InfoOf(DiskPath(own)) == InfoOf(file); };
+      if (std::ranges::none_of(tool_.files, is_it)) unseen.push_back(inside ? inside->Text() : path);
+    }
+    if (unseen.empty()) return;
+    context_.Warn(
+        fmt::format(R"({} read "{}"{}, outside the project or ignored, where a change goes unnoticed)",
+                    tool_.name, unseen.front(),
+                    unseen.size() > 1 ? fmt::format(" and {} more", unseen.size() - 1) : ""),
+        "move it into the project; or leave it out of the depfile, and raise the command's version "
+        "when it changes");
+  }
+
+  ProgramCall Call() const {
+    // The dot keeps a name such as "-x.ma" from being taken for an option.
+    const std::map<std::string_view, std::string> values = {
+        {placeholder::kInput, "./" + source_.Text()},
+        {placeholder::kOutput, OutputFile().Text()},
+        {placeholder::kDepfile, Scratch("depfile").Text()},
+        {placeholder::kReferences, Scratch("references").Text()},
+        {placeholder::kPlatform, std::string(ToString(setup_.platform))},
+        {placeholder::kQuality, std::string(ToString(setup_.quality))}};
+    ProgramCall call{.program = FindProgram(tool_.program, tool_.variable).value_or(DiskPath(tool_.program)),
+                     .time_limit = setup_.limits.time,
+                     .folder = setup_.root,
+                     .memory_limit = setup_.limits.memory,
+                     .is_cancelled = [this] {
+                       // More urgent jobs run between chunks, so a save does not wait for this program.
+                       context_.ParallelFor(1, [](std::size_t) {});
+                       return context_.IsCancelled();
+                     }};
+    for (std::size_t i = 1; i < command_.run.size(); ++i) {
+      const TextList items =
+          command_.run[i] == placeholder::kArguments
+              ? context_.GetSettings().Get<TextList>(kArgumentsSetting).value_or(TextList())
+              : TextList{Substituted(command_.run[i], values)};
+      call.arguments.insert(call.arguments.end(), items.begin(), items.end());
+    }
+    return call;
+  }
+
+  /// `said` is its first error, or else its last line.
+  Error Failure(const ProgramResult& ran, const std::optional<Diagnostic>& said) const {
+    if (ran.timed_out)
+      return Invalid(fmt::format("{} took more than {} s", tool_.name, setup_.limits.time.count()),
+                     "simplify the file, or raise worker_seconds under [limits] in galley.toml");
+    if (ran.end.cause == ProcessEnd::Cause::kKilled)
+      return {ErrorCode::kSystem, fmt::format("{} was killed ({})", tool_.name, ran.end.description),
+              "check that the machine has free memory, then cook again"};
+    const ErrorCode code = std::ranges::count(kMachineExitCodes, ran.end.exit_code) > 0 ? ErrorCode::kSystem
+                                                                                        : ErrorCode::kInvalid;
+    if (said && said->severity == Severity::kError) return {code, said->message, said->help, said->line};
+    return {
+        code,
+        fmt::format("{} failed ({}){}", tool_.name, ran.end.description, said ? ": " + said->message : ""),
+        "mend the file, or ask whoever keeps that command in galley.toml. If it ran out of memory, raise "
+        "worker_memory_mib under [limits]"};
+  }
+
+  Status TakeResult(const ProgramResult& ran) {
+    // Diagnostics are cached and shared, so they hold no path of this machine.
+    const std::string scratch = result_.folder->Path().Text() + '/';
+    const std::string root = setup_.root.Text() + '/';
+    const Transcript transcript =
+        ParseTranscript(Substituted(ran.output, {{scratch, ""}, {root, ""}}), source_.Text());
+    std::optional<Diagnostic> said;
+    for (const std::string& line : transcript.other_lines) {
+      context_.Log(line);
+      said = Diagnostic{.severity = Severity::kNote, .message = line};
+    }
+    for (const Diagnostic& each : transcript.diagnostics) {
+      if (each.severity == Severity::kError && !(said && said->severity == Severity::kError)) said = each;
+      context_.Warn(each.line > 0 ? fmt::format("line {}: {}", each.line, each.message) : each.message,
+                    each.help);
+    }
+    if (!ran.succeeded) return Failure(ran, said);
+
+    Result<FileContent> output = ReadFile(OutputFile());
+    if (!output || output->bytes.empty())
+      return Invalid(fmt::format("{} wrote nothing{}", tool_.name, said ? ": " + said->message : ""),
+                     "it must write the file that {output} names, or else fail");
+    result_.output = std::move(output->bytes);
+    result_.references = TextOf(Scratch("references"));
+    return {};
+  }
+
+  const CommandSetup& setup_;
+  const CommandConfig& command_;
+  ImportContext& context_;
+  Tool tool_;
+  VirtualPath source_;
+  std::map<std::string, ByteSpan> recorded_;
+  std::map<std::string, std::optional<FileInfo>> watched_;  ///< As each was before the run.
+  CommandResult result_;
+};
+
+}  // namespace
+
+Tool ToolOfCommand(const CommandSetup& setup) {
+  const std::string& program = setup.config.run.front();
+  const bool is_path = program.find_first_of("/\\") != std::string::npos;
+  Tool tool{.name = fmt::format(R"(the command "{}")", setup.config.name),
+            .program = is_path ? FromRoot(setup.root, program).Text() : program,
+            .alternative = "correct its run in galley.toml"};
+  for (const std::string& script : ScriptsOf(setup.config))
+    tool.files.push_back(FromRoot(setup.root, script).Text());
+  return tool;
+}
+
+Result<CommandResult> RunCommand(const CommandSetup& setup, ImportContext& context) {
+  return CommandRun(setup, context).Run();
+}
+
+}  // namespace galley

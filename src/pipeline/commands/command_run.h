@@ -1,0 +1,35 @@
+// One run of an outside command on one source.
+//
+// The program reads the project's real files, not bytes that galley has hashed. So what it read is hashed
+// afterwards, and its output counts only if none of that changed while it ran.
+#pragma once
+
+#include <memory>
+
+#include "galley/importer.h"
+#include "pipeline/config/project_config.h"
+#include "platform/scratch_folder.h"
+
+namespace galley {
+
+struct CommandSetup {
+  CommandConfig config;
+  DiskPath root;
+  Platform platform = Platform::kDesktop;
+  Quality quality = Quality::kNormal;
+  WorkerLimits limits;
+};
+
+/// The program, and each argument that may name a script.
+Tool ToolOfCommand(const CommandSetup& setup);
+
+struct CommandResult {
+  std::unique_ptr<ScratchFolder> folder;  ///< Holds the output, and whatever was written beside it.
+  Bytes output;
+  std::string references;
+};
+
+/// All that it reads is recorded in `context`, whether or not it succeeds.
+Result<CommandResult> RunCommand(const CommandSetup& setup, ImportContext& context);
+
+}  // namespace galley
