@@ -14,10 +14,15 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
+if(MINGW)
+  enable_language(RC)
+endif()
+
 include(GNUInstallDirs)
 include(cmake/toolchain.cmake)
 include(cmake/layers.cmake)
 include(cmake/needs.cmake)
+include(cmake/find_module.cmake)
 include(cmake/galley_cook.cmake)
 
 set(galley_need REQUIRED)

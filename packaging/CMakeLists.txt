@@ -43,6 +43,9 @@ endforeach()
 
 if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_GENERATOR DEB TGZ)
+  if(WIN32)
+    set(CPACK_GENERATOR ZIP)
+  endif()
   set(CPACK_PACKAGE_CONTACT "The galley project")
   set(CPACK_PACKAGE_DESCRIPTION "galley imports artists' files, cooks them into GPU-ready data, packs them, and
 streams and hot-reloads them in a running game.")

@@ -19,6 +19,9 @@ import sys
 import tempfile
 from pathlib import Path
 
+sys.dont_write_bytecode = True
+import windows
+
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build" / "files"
 CODE_FOLDERS = ["include", "src", "tests", "bench", "examples"]
@@ -60,6 +63,14 @@ def marker_of(file, flags, configuration):
 def flags_of(entry):
     words = shlex.split(entry["command"])
     return tuple(words[1 : words.index("-o")])
+
+
+def windows_flags(flags):
+    """No target here builds src/platform/win32, so it takes its layer's flags and mingw-w64's standard library."""
+    search = subprocess.run([windows.COMPILER, "-xc++", "-E", "-v", os.devnull], capture_output=True, text=True, check=True)
+    folders = [f"-isystem{folder}" for folder in re.findall(r"^ (/\S+/c\+\+\S*)$", search.stderr, re.MULTILINE)]
+    layer = [flag for flag in flags[ROOT / "src/platform/disk_path.cpp"] if flag != "-fPIC"]
+    return (*layer, f"--target={windows.TARGET}", *windows.DEFINITIONS, *folders)
 
 
 def tidy(files, flags):
@@ -112,6 +123,7 @@ def main():
     failed = subprocess.run(["clang-format", *mode, *files], check=False).returncode != 0
 
     flags = {Path(e["file"]): flags_of(e) for e in json.loads((BUILD / "compile_commands.json").read_text())}
+    flags |= dict.fromkeys((ROOT / "src/platform/win32").glob("*.cpp"), windows_flags(flags))
     version = subprocess.run(["clang-tidy", "--version"], capture_output=True, check=True).stdout
     configuration = version + (ROOT / ".clang-tidy").read_bytes()
     PASSED.mkdir(parents=True, exist_ok=True)

@@ -22,9 +22,9 @@ std::size_t Save(void* /*host*/, void* state, std::size_t capacity) {
 }  // namespace
 
 /// Moves the crate on by a frame, and returns how many metres away it is.
-extern "C" float MoveCrate() {
+GALLEY_MODULE_EXPORT float MoveCrate() {
   seconds += 1.0F / 60;
   return 9 + 8 * std::cos(seconds * 2);
 }
 
-extern "C" const galley::GameModule galley_module = {.start = Start, .save = Save};
+GALLEY_MODULE_EXPORT const galley::GameModule galley_module = {.start = Start, .save = Save};

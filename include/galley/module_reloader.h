@@ -8,10 +8,17 @@
 
 #include "galley/result.h"
 
+/// Goes before each definition that the host looks for in the library.
+#ifdef _WIN32
+#define GALLEY_MODULE_EXPORT extern "C" __declspec(dllexport)
+#else
+#define GALLEY_MODULE_EXPORT extern "C"
+#endif
+
 namespace galley {
 
-/// The library exports one, as `extern "C" const galley::GameModule galley_module`. It must leave no pointer
-/// to its own code or static data with the host.
+/// The library exports one, as `GALLEY_MODULE_EXPORT const galley::GameModule galley_module`. It must leave
+/// no pointer to its own code or static data with the host.
 struct GameModule {
   static constexpr std::uint32_t kVersion = 1;
   std::uint32_t version = kVersion;
@@ -42,7 +49,7 @@ class ModuleReloader {
   /// stays.
   Result<bool> Update();
 
-  /// An `extern "C"` function of the present code, or null. Find it again after a reload.
+  /// An exported function of the present code, or null. Find it again after a reload.
   template <typename Function>
   Function* Find(const char* name) const {
     return reinterpret_cast<Function*>(FindSymbol(name));

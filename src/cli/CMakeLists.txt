@@ -9,7 +9,8 @@ add_dependencies(galley galley-worker)
 add_executable(galley::galley ALIAS galley)
 
 # The system's allocator takes a tenth of a cook of many small files. An editor chooses its own.
+# On Windows, linking another does not replace it.
 find_package(mimalloc QUIET)
-if(mimalloc_FOUND AND NOT GALLEY_SANITIZERS)
+if(mimalloc_FOUND AND NOT GALLEY_SANITIZERS AND NOT WIN32)
   target_link_libraries(galley PRIVATE mimalloc)
 endif()

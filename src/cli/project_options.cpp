@@ -11,7 +11,7 @@
 namespace galley::cli {
 
 Result<DiskPath> FindProject(const CommonOptions& common, const std::string& folder) {
-  if (folder.starts_with('/')) return FindProjectFolder(DiskPath(folder));
+  if (DiskPath(folder).IsAbsolute()) return FindProjectFolder(DiskPath(folder));
   if (!common.project.empty() || !folder.empty()) return FindProjectFolder(DiskPath(common.project) / folder);
   GALLEY_ASSIGN(const DiskPath current, FindProjectFolder(DiskPath(".")));
   for (DiskPath above = current;; above = above.Parent()) {

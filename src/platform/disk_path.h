@@ -1,17 +1,22 @@
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <string_view>
 #include <utility>
 
+#include "platform/traits.h"
+
 namespace galley {
 
 /// A path as the operating system takes it, in UTF-8. Unlike std::filesystem::path it is not parsed when it
-/// is made, which matters when a scan makes 100,000.
+/// is made, which matters when a scan makes 100,000. Its separator is `/` on every system.
 class DiskPath {
  public:
   DiskPath() = default;
-  explicit DiskPath(std::string text) : text_(std::move(text)) {}
+  explicit DiskPath(std::string text) : text_(std::move(text)) {
+    if constexpr (kIsWindows) std::replace(text_.begin(), text_.end(), '\\', '/');
+  }
 
   const std::string& Text() const { return text_; }
   bool IsEmpty() const { return text_.empty(); }
@@ -26,13 +31,15 @@ class DiskPath {
     return DiskPath(std::move(joined));
   }
 
-  DiskPath Parent() const {
-    const std::size_t slash = text_.rfind('/');
-    if (slash == std::string::npos) return DiskPath(".");
-    return DiskPath(text_.substr(0, slash == 0 ? 1 : slash));
-  }
+  /// "/", and on Windows also "C:/", "C:" or "//server/share/". Empty if it starts with none.
+  std::string_view Root() const;
 
-  std::string_view Name() const { return std::string_view(text_).substr(text_.rfind('/') + 1); }
+  /// Whether it has a root, so that it cannot be joined to a folder.
+  bool IsAbsolute() const { return !Root().empty(); }
+
+  /// A root is its own parent.
+  DiskPath Parent() const;
+  std::string_view Name() const;
 
   friend bool operator==(const DiskPath&, const DiskPath&) = default;
 

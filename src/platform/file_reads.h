@@ -29,7 +29,8 @@ enum class ReadMethod : std::uint8_t { kOneByOne, kAllAtOnce };
 /// One thread at a time.
 class BatchReader {
  public:
-  /// kAllAtOnce is io_uring. Where the build, the kernel or a sandbox lacks it, reads go one by one.
+  /// kAllAtOnce is io_uring, or on Windows overlapped reads. Where the build, the kernel or a sandbox lacks
+  /// it, reads go one by one.
   static std::unique_ptr<BatchReader> Make(ReadMethod wanted);
   virtual ~BatchReader() = default;
 

@@ -32,9 +32,10 @@ struct FileContent {
   FileInfo info;  ///< From just before the bytes were read.
 };
 
-/// How a write treats a file that is already there, and what a reader or a crash can see meanwhile.
+/// How a write treats a file that is already there, and what a reader or a crash can see meanwhile. Where
+/// Windows cannot replace an open file in one step, there is a moment with none: see win32/names.h.
 enum class WriteMode : std::uint8_t {
-  kReplace,  ///< The old file or the whole new one. Keeps the old one's permissions.
+  kReplace,  ///< The old file or the whole new one. Keeps the old one's permissions (Windows: attributes).
   kCreate,   ///< No file or the whole new one. `ErrorCode::kExists` if there is one.
   kDirect,   ///< Unlinks any old file and writes in place. The quickest, for a file that nothing names yet.
 };

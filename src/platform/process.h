@@ -44,7 +44,8 @@ class ChildProcess {
  public:
   virtual ~ChildProcess() = default;
 
-  /// The child's own output is discarded. It dies with the thread that started it.
+  /// The child's own output is discarded. It dies with the thread that started it, or on Windows with this
+  /// process.
   static Result<std::unique_ptr<ChildProcess>> Start(const DiskPath& program,
                                                      const std::vector<std::string>& arguments);
 

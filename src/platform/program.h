@@ -8,8 +8,11 @@
 
 namespace galley {
 
-/// Whether it is a file that this process may run.
+/// Whether it is a file that this process may run. On Windows no script is, not even a batch file.
 bool CanRun(const DiskPath& path);
+
+/// `path` if that can be run, or on Windows `path` and ".exe".
+std::optional<DiskPath> ProgramAt(const DiskPath& path);
 
 /// The first program of that name in the absolute folders of PATH.
 std::optional<DiskPath> FindOnPath(const std::string& name);
@@ -38,8 +41,8 @@ struct ProgramResult {
   std::string output;  ///< The last of its standard output and error.
 };
 
-/// The program shares this process's limits, and dies with the calling thread. Whatever it has started ends
-/// when it does.
+/// The program shares this process's limits, and dies with the calling thread, or on Windows with this
+/// process. Whatever it has started ends when it does.
 Result<ProgramResult> RunProgram(const ProgramCall& call);
 
 }  // namespace galley

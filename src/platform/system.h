@@ -34,6 +34,9 @@ Result<DiskPath> ThisProgram();
 /// Nothing if the variable is unset or empty.
 std::optional<std::string> EnvironmentVariable(const char* name);
 
+/// Call as a program starts. Standard output and error then take UTF-8, and change no byte of it.
+void PrepareStandardStreams();
+
 /// The width in characters of standard error, if that is a terminal which can redraw a line.
 std::optional<unsigned> TerminalWidth();
 

@@ -48,7 +48,8 @@ class Init final : public Command {
   }
 
   Result<ExitCode> Run(const CommonOptions& common) override {
-    const DiskPath given = folder_.starts_with('/') ? DiskPath(folder_) : DiskPath(common.project) / folder_;
+    const DiskPath given =
+        DiskPath(folder_).IsAbsolute() ? DiskPath(folder_) : DiskPath(common.project) / folder_;
     const DiskPath root = given.IsEmpty() ? DiskPath(".") : given;
     GALLEY_TRY(CreateFolders(root));
     std::vector<std::string> written;

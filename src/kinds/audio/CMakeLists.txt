@@ -1,7 +1,11 @@
 # For their versions alone, which belong in job keys. Only galley-worker links them.
+foreach(library flac libebur128 opus sndfile vorbisenc)
+  galley_find_module(${library} MODULES ${library})
+endforeach()
+galley_find_module(libopusenc MODULES libopusenc HEADER opus/opusenc.h LIBRARY opusenc)
+galley_find_module(soxr MODULES soxr HEADER soxr.h LIBRARY soxr)
 set(versions "")
 foreach(library flac libebur128 libopusenc opus sndfile soxr vorbisenc)
-  pkg_check_modules(${library} REQUIRED IMPORTED_TARGET GLOBAL ${library})
   string(APPEND versions "${library} ${${library}_VERSION} ")
 endforeach()
 

@@ -1,6 +1,14 @@
 # For their versions alone, which belong in job keys. Only galley-worker links them.
 pkg_check_modules(spirv_tools REQUIRED SPIRV-Tools)
-pkg_check_modules(spirv_cross REQUIRED IMPORTED_TARGET GLOBAL spirv-cross-c-shared)
+galley_find_module(spirv_cross MODULES spirv-cross-c-shared spirv-cross-c)
+
+# The static library's pkg-config file leaves out the libraries that it wraps.
+if(spirv_cross_MODULE_NAME STREQUAL "spirv-cross-c")
+  foreach(part core glsl hlsl msl cpp reflect)
+    find_package(spirv_cross_${part} REQUIRED GLOBAL)
+    target_link_libraries(PkgConfig::spirv_cross INTERFACE spirv-cross-${part})
+  endforeach()
+endif()
 
 galley_layer(kinds/shader USES steps formats LIBRARIES fmt::fmt tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json)
 set_source_files_properties(settings.cpp PROPERTIES COMPILE_DEFINITIONS

@@ -136,7 +136,7 @@ Result<WorkerPool::Worker> WorkerPool::Acquire(ByteSize memory_limit) {
   }
   if (program_.IsEmpty()) {
     GALLEY_ASSIGN(const DiskPath self, ThisProgram());
-    program_ = self.Parent() / "galley-worker";
+    program_ = self.Parent() / ("galley-worker" + std::string(kProgramSuffix));
   }
   auto process = ChildProcess::Start(program_, {std::to_string(memory_limit.bytes)});
   if (!process) return Error{ErrorCode::kSystem, process.GetError().message, std::string(kInstallHelp)};

@@ -9,14 +9,14 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <algorithm>
+#include <array>
 #include <cerrno>
 #include <csignal>
 #include <cstring>
 
-#include "base/byte_io.h"
 #include "platform/posix/descriptor.h"
 #include "platform/posix/process_end.h"
+#include "platform/stream_channel.h"
 
 namespace galley {
 namespace {
@@ -24,36 +24,17 @@ namespace {
 using posix::Descriptor;
 
 // A socket rather than a pipe, since only a socket can be written to without risking SIGPIPE.
-class SocketChannel final : public Channel {
+class SocketChannel final : public StreamChannel {
  public:
   explicit SocketChannel(Descriptor socket) : socket_(std::move(socket)) {}
-
-  bool Send(ByteSpan message) override {
-    const std::uint64_t size = message.size();
-    return SendAll(BytesOf(std::span(&size, 1))) && SendAll(message);
-  }
 
   bool Poll(std::chrono::milliseconds timeout) override {
     pollfd waited{socket_.Number(), POLLIN, 0};
     return poll(&waited, 1, static_cast<int>(timeout.count())) > 0;
   }
 
-  std::optional<Bytes> Receive() override {
-    Bytes message(sizeof(std::uint64_t));
-    if (!ReceiveAll(message)) return std::nullopt;
-    const auto size = LoadAt<std::uint64_t>(message, 0);
-    // It grows as bytes arrive, so that a garbled size cannot ask for more memory than was sent.
-    message.clear();
-    while (message.size() < size) {
-      const std::size_t filled = message.size();
-      message.resize(std::min<std::uint64_t>(size, 2 * filled + Mebibytes(4).bytes));
-      if (!ReceiveAll(std::span(message).subspan(filled))) return std::nullopt;
-    }
-    return message;
-  }
-
  private:
-  bool SendAll(ByteSpan bytes) {
+  bool SendAll(ByteSpan bytes) override {
     while (!bytes.empty()) {
       const ssize_t count = send(socket_.Number(), bytes.data(), bytes.size(), MSG_NOSIGNAL);
       if (count < 0 && errno != EINTR) return false;
@@ -62,7 +43,7 @@ class SocketChannel final : public Channel {
     return true;
   }
 
-  bool ReceiveAll(std::span<std::uint8_t> bytes) {
+  bool ReceiveAll(std::span<std::uint8_t> bytes) override {
     while (!bytes.empty()) {
       const ssize_t count = recv(socket_.Number(), bytes.data(), bytes.size(), 0);
       if (count == 0 || (count < 0 && errno != EINTR)) return false;

@@ -96,12 +96,6 @@ std::optional<DiskPath> FindOnPath(const std::string& name) {
   return std::nullopt;
 }
 
-std::optional<DiskPath> FindProgram(const std::string& name, const std::string& variable) {
-  const std::string wanted = EnvironmentVariable(variable.c_str()).value_or(name);
-  if (wanted.find('/') == std::string::npos) return FindOnPath(wanted);
-  return CanRun(DiskPath(wanted)) ? std::optional(DiskPath(wanted)) : std::nullopt;
-}
-
 Result<ProgramResult> RunProgram(const ProgramCall& call) {
   std::vector<std::string> arguments = call.arguments;
   arguments.insert(arguments.begin(), call.program.Text());

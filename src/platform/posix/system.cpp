@@ -78,6 +78,9 @@ std::optional<std::string> EnvironmentVariable(const char* name) {
   return value;
 }
 
+// They are that way from the start.
+void PrepareStandardStreams() {}
+
 std::optional<unsigned> TerminalWidth() {
   if (isatty(STDERR_FILENO) == 0 || EnvironmentVariable("TERM") == "dumb") return std::nullopt;
   winsize size{};

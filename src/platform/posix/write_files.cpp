@@ -158,15 +158,6 @@ Status RemoveFile(const DiskPath& path) {
   return LastError("remove", path);
 }
 
-Status RemoveTree(const DiskPath& path) {
-  const Result<FileInfo> info = StatFile(path, Links::kDoNotFollow);
-  if (info && info->type == FileType::kFolder) {
-    GALLEY_ASSIGN(const auto listing, ListFolder(path));
-    for (std::size_t i = 0; i < listing->Count(); ++i) GALLEY_TRY(RemoveTree(path / listing->Name(i)));
-  }
-  return RemoveFile(path);
-}
-
 Status CreateFolders(const DiskPath& path) {
   const auto make = [&] { return mkdir(path.Text().c_str(), 0777) == 0 || errno == EEXIST; };
   if (make()) return {};

@@ -89,11 +89,15 @@ Result<std::unique_ptr<Transport>> OpenTransport(const std::string& url, const D
   if (scheme == "http" || scheme == "https") return OpenHttp(url);
   if (scheme == "s3") return OpenS3(std::string_view(url).substr(mark + 3));
   std::string path = scheme.empty() ? url : PercentDecoded(url.substr(mark + 3));
-  while (path.size() > 1 && path.ends_with('/')) path.pop_back();
+  // A drive comes after the slash in a URL, as in file:///C:/cache.
+  if (!scheme.empty() && path.starts_with('/') && DiskPath(path.substr(1)).Root().ends_with(":/"))
+    path.erase(0, 1);
+  while (path.ends_with('/') && path != DiskPath(path).Root()) path.pop_back();
+  const bool is_absolute = DiskPath(path).IsAbsolute();
   // Such as "host:80/cache" or "~/cache", which nobody means as a folder of that name.
   const bool is_odd = url.find(':') < url.find('/') || url.starts_with('~');
-  if (scheme.empty() ? !is_odd : scheme == "file" && path.starts_with('/'))
-    return MakeFolderTransport(path.starts_with('/') ? DiskPath(path) : start / path, is_writable);
+  if (scheme.empty() ? is_absolute || !is_odd : scheme == "file" && is_absolute)
+    return MakeFolderTransport(is_absolute ? DiskPath(path) : start / path, is_writable);
   return Invalid("the cache's URL is of no kind that galley knows",
                  "start it with file:///, http://, https:// or s3://, or give a folder's path, with no ~");
 }

@@ -5,10 +5,21 @@
 namespace galley::remote {
 namespace {
 
+#ifdef _WIN32
+// It is linked, since vcpkg puts only linked libraries beside a program, and may build this one as static.
+Result<Curl> OpenCurl() {
+  if (curl_global_init(CURL_GLOBAL_DEFAULT) != CURLE_OK)
+    return Error{ErrorCode::kSystem, "libcurl could not start", "use a cache in a folder"};
+  return Curl{curl_easy_init,    curl_easy_setopt,      curl_easy_getinfo,        curl_easy_strerror,
+              curl_easy_cleanup, curl_slist_append,     curl_slist_free_all,      curl_multi_init,
+              curl_multi_setopt, curl_multi_add_handle, curl_multi_remove_handle, curl_multi_perform,
+              curl_multi_poll,   curl_multi_wakeup,     curl_multi_info_read,     curl_multi_cleanup};
+}
+#else
 Result<Curl> OpenCurl() {
   const Error absent{ErrorCode::kSystem, "libcurl 7.86 or newer was not found",
                      "install it, or use a cache in a folder"};
-  static const Result<std::unique_ptr<SharedLibrary>>& library =
+  static const Result<std::unique_ptr<SharedLibrary> >& library =
       *new auto(SharedLibrary::OpenInstalled("libcurl.so.4"));
   if (!library) return absent;
   bool is_whole = true;
@@ -43,6 +54,7 @@ Result<Curl> OpenCurl() {
     return absent;
   return curl;
 }
+#endif
 
 }  // namespace
 

@@ -52,12 +52,12 @@ ProgramCall ExportCall(const DiskPath& program, const Stage& stage, const DiskPa
     call.arguments.emplace_back(mesh::kApplyModifiers);
   if (settings.Get<bool>(mesh::kIncludeHidden).value_or(false))
     call.arguments.emplace_back(mesh::kIncludeHidden);
-  // A distribution's Blender takes the first Python on PATH for its own.
   call.environment = {
-      {"PATH", program.Parent().Text() + ":/usr/bin:" + EnvironmentVariable("PATH").value_or("/bin")},
-      {"PYTHONHOME", ""},
-      {"PYTHONPATH", ""},
-      {"TMPDIR", folder.Text()}};
+      {"PYTHONHOME", ""}, {"PYTHONPATH", ""}, {kIsWindows ? "TEMP" : "TMPDIR", folder.Text()}};
+  // A distribution's Blender takes the first Python on PATH for its own.
+  if (!kIsWindows)
+    call.environment["PATH"] =
+        program.Parent().Text() + ":/usr/bin:" + EnvironmentVariable("PATH").value_or("/bin");
   return call;
 }
 

@@ -1,0 +1,26 @@
+# galley_find_module(<name> MODULES <module>... [HEADER <file> LIBRARY <library>])
+#
+# Gives PkgConfig::<name> and <name>_VERSION, from the first of MODULES that pkg-config has. vcpkg installs some
+# libraries with no such file. Those are found by HEADER and LIBRARY, and a hash of the header stands for the version.
+function(galley_find_module name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "HEADER;LIBRARY" "MODULES")
+  set(need "")
+  if(NOT arg_HEADER)
+    set(need REQUIRED)
+  endif()
+  pkg_search_module(${name} ${need} IMPORTED_TARGET GLOBAL ${arg_MODULES})
+  if(${name}_FOUND)
+    return(PROPAGATE ${name}_MODULE_NAME)
+  endif()
+
+  cmake_path(GET arg_HEADER FILENAME file)
+  cmake_path(GET arg_HEADER PARENT_PATH folder)
+  find_path(GALLEY_${name}_FOLDER ${file} PATH_SUFFIXES ${folder} REQUIRED)
+  find_library(GALLEY_${name}_LIBRARY ${arg_LIBRARY} REQUIRED)
+  add_library(PkgConfig::${name} INTERFACE IMPORTED GLOBAL)
+  target_include_directories(PkgConfig::${name} INTERFACE ${GALLEY_${name}_FOLDER})
+  target_link_libraries(PkgConfig::${name} INTERFACE ${GALLEY_${name}_LIBRARY})
+  file(SHA1 ${GALLEY_${name}_FOLDER}/${file} hash)
+  string(SUBSTRING ${hash} 0 8 hash)
+  set(${name}_VERSION ${hash} PARENT_SCOPE)
+endfunction()
