@@ -4,6 +4,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import dashboard
 import encoders
 import game
 import levels
@@ -16,7 +17,7 @@ import textures
 import uploads
 
 BENCHMARKS = {module.__name__: module
-              for module in (game, scale, encoders, textures, meshes, levels, shaders, runtime, uploads, teams)}
+              for module in (game, scale, encoders, textures, meshes, levels, shaders, runtime, uploads, teams, dashboard)}
 
 
 def main(names):

@@ -72,18 +72,24 @@ def unchanged(project, build):
     show("wall, galley / ninja", f"{ours.wall / theirs.wall:8.2f} (target: at most 0.5, in under 100 MB)")
 
 
+def time_saves(project, watch, first_seed):
+    """In milliseconds: from each of 101 saves to its event, less its job."""
+    overheads = []
+    for number, index in enumerate(random.Random(1).choices(range(COUNT), k=101)):
+        time.sleep(0.03)
+        content = png(first_seed + number)
+        start = time.perf_counter()
+        (project / path_of(index)).write_bytes(content)
+        event = json.loads(watch.stdout.readline())
+        overheads.append(1000 * (time.perf_counter() - start - event["job_seconds"]))
+        assert (event["event"], event["path"]) == ("cooked", path_of(index))
+    return overheads
+
+
 def saves(project):
     with subprocess.Popen([GALLEY, "-j2", "watch", "--json", project], stdout=subprocess.PIPE) as watch:
         assert json.loads(watch.stdout.readline()) == {"event": "ready"}
-        overheads = []
-        for number, index in enumerate(random.Random(1).choices(range(COUNT), k=101)):
-            time.sleep(0.03)
-            content = png(COUNT + number)
-            start = time.perf_counter()
-            (project / path_of(index)).write_bytes(content)
-            event = json.loads(watch.stdout.readline())
-            overheads.append(1000 * (time.perf_counter() - start - event["job_seconds"]))
-            assert (event["event"], event["path"]) == ("cooked", path_of(index))
+        overheads = time_saves(project, watch, COUNT)
         watch.send_signal(signal.SIGINT)
     show("save to published, less the job", f"{statistics.median(overheads):8.2f} ms median, {max(overheads):.1f} ms"
                                             " at worst (target: a median of at most 15)")

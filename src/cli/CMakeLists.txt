@@ -1,11 +1,11 @@
 find_package(CLI11 REQUIRED)
 
-galley_layer(cli USES pipeline remote pack platform vfs formats steps codecs kinds/builtin kinds/level kinds/texture
+galley_layer(cli USES pipeline remote pack reports dashboard platform vfs formats steps codecs kinds/builtin kinds/level kinds/texture
   LIBRARIES CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
 set_source_files_properties(command_line.cpp PROPERTIES COMPILE_DEFINITIONS GALLEY_VERSION="${PROJECT_VERSION}")
 
 galley_program(galley main.cpp galley_cli)
-add_dependencies(galley galley-worker)
+add_dependencies(galley galley-worker galley-http)
 add_executable(galley::galley ALIAS galley)
 
 # The system's allocator takes a tenth of a cook of many small files. An editor chooses its own.

@@ -11,11 +11,6 @@
 
 namespace galley::cli {
 
-std::string_view ToString(AssetState state) {
-  constexpr std::array<std::string_view, 4> kStates = {"stale", "importing", "loaded", "failed"};
-  return kStates[static_cast<std::size_t>(state)];
-}
-
 Result<Catalog> Catalog::Open(const CommonOptions& common, const PlatformOption& platform) {
   GALLEY_ASSIGN(const DiskPath root, FindProject(common));
   GALLEY_ASSIGN(Inspection inspection, InspectProject(root, platform.Get(), AddBuiltinSteps));
@@ -103,18 +98,7 @@ Json Catalog::ToJson(const ManifestAsset& asset) const {
 }
 
 Result<Bytes> Catalog::ReadCooked(const ManifestAsset& asset) const {
-  Result<FileContent> file = GetProject().game_data->Read(VirtualPath::Trusted(asset.output.ToString()));
-  if (!file && file.GetError().code != ErrorCode::kNotFound) return file.GetError();
-  if (!file || Hash::Of(file->bytes) != asset.output)
-    return Invalid("its cooked file is missing or damaged", "run `galley cook`, which puts it back");
-  return std::move(file->bytes);
-}
-
-std::unique_ptr<Exporter> MakeExporter(std::string_view kind) {
-  for (KindModule& module : MakeBuiltinModules()) {
-    if (module.cooker->Info().name == kind) return std::move(module.exporter);
-  }
-  return nullptr;
+  return galley::ReadCooked(GetProject(), asset.output);
 }
 
 Status AddBuiltinSteps(StepTable& steps) {

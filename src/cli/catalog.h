@@ -6,13 +6,14 @@
 
 #include "cli/output.h"
 #include "cli/project_options.h"
-#include "galley/asset_registry.h"
 #include "pipeline/inspection.h"
-#include "steps/exporter.h"
+#include "reports/assets.h"
+#include "reports/history.h"
 
 namespace galley::cli {
 
-std::string_view ToString(AssetState state);
+using reports::MakeExporter;
+using reports::ToString;
 
 class Catalog {
  public:
@@ -46,9 +47,6 @@ class Catalog {
 
   Inspection inspection_;
 };
-
-/// Null for a kind that this program does not know.
-std::unique_ptr<Exporter> MakeExporter(std::string_view kind);
 
 Status AddBuiltinSteps(StepTable& steps);
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
@@ -28,7 +29,8 @@ struct Argument {
 
   std::string names;  ///< "-o,--output" for an option, "FILE" for a positional argument.
   std::string help;
-  std::variant<bool*, unsigned*, std::string*, std::vector<std::string>*> target;
+  /// An optional is for an option whose value may be left out, which gives an empty string.
+  std::variant<bool*, unsigned*, std::string*, std::optional<std::string>*, std::vector<std::string>*> target;
   Need need = Need::kOptional;
   std::vector<std::string> choices;
 };

@@ -20,6 +20,12 @@ void AddArgument(CLI::App& app, const Argument& argument) {
       [&](auto* target) {
         if constexpr (std::is_same_v<decltype(target), bool*>) {
           return app.add_flag(argument.names, *target, argument.help);
+        } else if constexpr (std::is_same_v<decltype(target), std::optional<std::string>*>) {
+          const auto take = [target](const CLI::results_t& values) {
+            *target = values.empty() ? "" : values.front();
+            return true;
+          };
+          return app.add_option(argument.names, CLI::callback_t(take), argument.help)->expected(0, 1);
         } else {
           return app.add_option(argument.names, *target, argument.help);
         }

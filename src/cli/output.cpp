@@ -10,7 +10,6 @@
 namespace galley::cli {
 namespace {
 
-constexpr std::array<std::string_view, 3> kSeverities = {"note", "warning", "error"};
 constexpr std::array<std::string_view, 3> kSeverityColours = {"36", "33", "31"};
 
 std::string Printable(std::string_view text) {
@@ -27,10 +26,6 @@ void WriteLine(std::FILE* stream, const std::string& line) {
   std::fflush(stream);
 }
 
-std::string Dump(const Json& json) {
-  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
-}
-
 }  // namespace
 
 void PrintLine(std::string_view line) {
@@ -42,12 +37,12 @@ void PrintErrorLine(std::string_view line) {
 }
 
 void PrintJson(const Json& json) {
-  WriteLine(stdout, Dump(json));
+  WriteLine(stdout, reports::Dump(json));
 }
 
 void PrintProperties(const Json& object) {
   const auto text = [](const Json& value) {
-    return value.is_string() ? value.get<std::string>() : Dump(value);
+    return value.is_string() ? value.get<std::string>() : reports::Dump(value);
   };
   for (const auto& item : object.items()) {
     const Json& value = item.value();
@@ -65,29 +60,11 @@ void PrintDiagnostic(const Diagnostic& diagnostic, Stream stream) {
   const auto index = static_cast<std::size_t>(diagnostic.severity);
   std::string place = diagnostic.path.empty() ? "galley" : Printable(diagnostic.path);
   if (diagnostic.line > 0) place += fmt::format(":{}", diagnostic.line);
-  const std::string severity =
-      coloured ? fmt::format("\x1b[1;{}m{}\x1b[0m", kSeverityColours[index], kSeverities[index])
-               : std::string(kSeverities[index]);
+  const std::string severity = coloured ? fmt::format("\x1b[1;{}m{}\x1b[0m", kSeverityColours[index],
+                                                      reports::NameOf(diagnostic.severity))
+                                        : std::string(reports::NameOf(diagnostic.severity));
   WriteLine(file, fmt::format("{}: {}: {}", place, severity, Printable(diagnostic.message)));
   if (!diagnostic.help.empty()) WriteLine(file, "  help: " + Printable(diagnostic.help));
-}
-
-std::vector<Diagnostic> WithoutNotes(std::vector<Diagnostic> diagnostics) {
-  std::erase_if(diagnostics, [](const Diagnostic& each) { return each.severity == Severity::kNote; });
-  return diagnostics;
-}
-
-Json ToJson(std::span<const Diagnostic> diagnostics) {
-  Json list = Json::array();
-  for (const Diagnostic& diagnostic : diagnostics) {
-    Json& item =
-        list.emplace_back(Json{{"path", diagnostic.path},
-                               {"severity", kSeverities[static_cast<std::size_t>(diagnostic.severity)]},
-                               {"message", diagnostic.message}});
-    if (diagnostic.line > 0) item["line"] = diagnostic.line;
-    if (!diagnostic.help.empty()) item["help"] = diagnostic.help;
-  }
-  return list;
 }
 
 ExitCode Fail(const CommonOptions& common, std::string_view path, const Error& error) {

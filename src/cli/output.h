@@ -2,18 +2,18 @@
 #pragma once
 
 #include <chrono>
-#include <nlohmann/json_fwd.hpp>
-#include <span>
 #include <string>
 #include <string_view>
 
 #include "cli/command.h"
 #include "galley/bytes.h"
-#include "galley/diagnostic.h"
+#include "reports/diagnostics.h"
 
 namespace galley::cli {
 
-using Json = nlohmann::ordered_json;
+using reports::Json;
+using reports::ToJson;
+using reports::WithoutNotes;
 
 /// One line each, flushed. A control character in a file's name is shown, not sent to the terminal.
 void PrintLine(std::string_view line);
@@ -28,8 +28,6 @@ void PrintProperties(const Json& object);
 enum class Stream : std::uint8_t { kOutput, kError };
 
 void PrintDiagnostic(const Diagnostic& diagnostic, Stream stream = Stream::kError);
-std::vector<Diagnostic> WithoutNotes(std::vector<Diagnostic> diagnostics);
-Json ToJson(std::span<const Diagnostic> diagnostics);
 
 /// Prints an error that ends the command, also as JSON if that was asked for. `path` may be empty.
 ExitCode Fail(const CommonOptions& common, std::string_view path, const Error& error);

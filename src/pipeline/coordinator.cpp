@@ -115,6 +115,8 @@ class Coordinator final : public ImportCoordinator {
     return closed;
   }
 
+  Workings GetWorkings() { return {project_, *store_}; }
+
  private:
   Status CheckCanRegister(const void* step) const {
     if (step == nullptr) return Invalid("the step to register is null");
@@ -177,6 +179,10 @@ Result<std::unique_ptr<ImportCoordinator>> OpenCoordinatorWith(const Coordinator
     GALLEY_ASSIGN(auto store, Store::Open(StoreFolder(setup.work_root)));
     return std::make_unique<Coordinator>(options, internals, setup, std::move(lock), std::move(store));
   });
+}
+
+Workings WorkingsOf(ImportCoordinator& coordinator) {
+  return dynamic_cast<Coordinator&>(coordinator).GetWorkings();
 }
 
 Result<std::unique_ptr<ImportCoordinator>> ImportCoordinator::Open(const CoordinatorOptions& options) {

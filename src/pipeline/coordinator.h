@@ -7,7 +7,9 @@
 namespace galley {
 
 class RemoteJobs;
+class Store;
 class Trace;
+struct Project;
 
 struct CoordinatorInternals {
   /// If set, .galley and GameData go there, and nothing at all is written in the project.
@@ -21,5 +23,14 @@ struct CoordinatorInternals {
 
 Result<std::unique_ptr<ImportCoordinator>> OpenCoordinatorWith(const CoordinatorOptions& options,
                                                                const CoordinatorInternals& internals);
+
+/// What a coordinator works on, for a front that shows more than `AssetRegistry` tells.
+struct Workings {
+  Project& project;
+  Store& store;
+};
+
+/// They last as long as the coordinator. Read them only once it has scanned.
+Workings WorkingsOf(ImportCoordinator& coordinator);
 
 }  // namespace galley

@@ -1,5 +1,6 @@
 #include "pipeline/previewer.h"
 
+#include "base/try.h"
 #include "steps/guarded.h"
 #include "steps/setting_text.h"
 
@@ -20,6 +21,22 @@ std::string PreviewName(const Hash& output) {
 std::string FindPreview(const Project& project, const Hash& output) {
   const DiskPath file = PreviewFolder(project) / PreviewName(output);
   return StatFile(file) ? file.Text() : std::string();
+}
+
+std::optional<Bytes> ReadPreview(const Project& project, const Hash& output) {
+  const DiskPath path = PreviewFolder(project) / PreviewName(output);
+  const Result<FileInfo> info = StatFile(path, Links::kDoNotFollow);
+  if (!info || info->type != FileType::kFile) return std::nullopt;
+  Result<FileContent> file = ReadFile(path);
+  return file ? std::optional(std::move(file->bytes)) : std::nullopt;
+}
+
+Result<Bytes> MakePreview(const Project& project, const Cooker& cooker, const Hash& output) {
+  GALLEY_ASSIGN(const Bytes cooked, ReadCooked(project, output));
+  GALLEY_ASSIGN(Bytes picture, Guarded([&] { return cooker.MakePreview(cooked); }));
+  (void)MountFolder(PreviewFolder(project))
+      ->Write(VirtualPath::Trusted(PreviewName(output)), picture, WriteMode::kCreate);
+  return picture;
 }
 
 Previewer::Previewer(const Project& project, ThreadPool& pool)
@@ -44,15 +61,8 @@ void Previewer::MakeNext() {
   waiting_.pop_front();
   lock.unlock();
 
-  const VirtualPath file = VirtualPath::Trusted(PreviewName(request.output));
-  if (!folder_->Stat(file, Links::kFollow)) {
-    const Result<FileContent> cooked =
-        project_.game_data->Read(VirtualPath::Trusted(request.output.ToString()));
-    if (cooked && Hash::Of(cooked->bytes) == request.output) {
-      const Result<Bytes> picture = Guarded([&] { return request.cooker->MakePreview(cooked->bytes); });
-      if (picture) (void)folder_->Write(file, *picture, WriteMode::kCreate);
-    }
-  }
+  if (!folder_->Stat(VirtualPath::Trusted(PreviewName(request.output)), Links::kFollow))
+    (void)MakePreview(project_, *request.cooker, request.output);
   pool_.Submit(Priority::kBackground, [this] { MakeNext(); });
 }
 

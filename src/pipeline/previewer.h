@@ -13,6 +13,12 @@ namespace galley {
 /// The path on disk, or nothing if there is none yet.
 std::string FindPreview(const Project& project, const Hash& output);
 
+/// The PNG that has been made, if it is a plain file. Safe on any thread.
+std::optional<Bytes> ReadPreview(const Project& project, const Hash& output);
+
+/// Makes the PNG now, on this thread, and keeps it.
+Result<Bytes> MakePreview(const Project& project, const Cooker& cooker, const Hash& output);
+
 /// Every method is safe on any thread.
 class Previewer {
  public:

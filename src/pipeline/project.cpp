@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "base/try.h"
 #include "steps/setting_text.h"
 
 namespace galley {
@@ -40,5 +41,13 @@ Project::Project(ProjectSetup setup)
       files(*sources),
       cooked_files(*game_data),
       manifest(*game_data) {}
+
+Result<Bytes> ReadCooked(const Project& project, const Hash& output) {
+  Result<FileContent> file = project.game_data->Read(VirtualPath::Trusted(output.ToString()));
+  if (!file && file.GetError().code != ErrorCode::kNotFound) return file.GetError();
+  if (!file || Hash::Of(file->bytes) != output)
+    return Invalid("its cooked file is missing or damaged", "run `galley cook`, which puts it back");
+  return std::move(file->bytes);
+}
 
 }  // namespace galley

@@ -79,4 +79,7 @@ struct Project : ProjectSetup {
   bool manifest_needs_sync = false;  ///< It does not show what the registry says was published.
 };
 
+/// The cooked file of that hash, checked against it. Safe on any thread.
+Result<Bytes> ReadCooked(const Project& project, const Hash& output);
+
 }  // namespace galley

@@ -47,6 +47,13 @@ class Installed(AdoptionTest):
         art.write("other.png", "not a picture")
         self.assertIn("other.png: error", self.build(game, code=1))
 
+    def test_the_dashboard_finds_its_server(self):
+        with subprocess.Popen([self.prefix / "bin/galley", "watch", self.folder(), "--ui", "0"], stdout=subprocess.PIPE) as watch:
+            try:
+                self.assertIn(b"The dashboard is at http://127.0.0.1:", watch.stdout.readline())
+            finally:
+                watch.kill()
+
     def test_a_component_that_cannot_be_had_says_what_it_lacks(self):
         self.assertRegex(self.configure(self.game("find_package(galley REQUIRED COMPONENTS pipeline)"), self.found, *NO_PIPELINE, code=1),
                          r"galley::pipeline lacks fmt, hwy")

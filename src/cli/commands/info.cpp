@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "base/try.h"
@@ -7,28 +6,6 @@
 
 namespace galley::cli {
 namespace {
-
-Status AddKindKeys(const Catalog& catalog, const ManifestAsset& asset, Json& info) {
-  const std::unique_ptr<Exporter> exporter = MakeExporter(asset.kind);
-  if (!exporter) return {};
-  GALLEY_ASSIGN(const Bytes cooked, catalog.ReadCooked(asset));
-  GALLEY_ASSIGN(const Json described, exporter->Describe({cooked, asset.dependencies}));
-  info.update(described);
-  return {};
-}
-
-void AddSettings(const SourceRecord& record, AssetId id, Json& info) {
-  const auto& assets = record.live.assets;
-  const auto asset =
-      std::find_if(assets.begin(), assets.end(), [&](const AssetRecord& each) { return each.id == id; });
-  if (asset == assets.end()) return;
-  Json settings = Json::object();
-  for (const auto& setting : asset->job.settings.values) {
-    std::visit([&](const auto& value) { settings[setting.first] = value; }, setting.second);
-  }
-  info["settings"] = std::move(settings);
-  if (!asset->reason.empty()) info["reason"] = asset->reason;
-}
 
 class Info final : public Command {
  public:
@@ -44,8 +21,10 @@ class Info final : public Command {
     const Result<ManifestAsset> asset = catalog.FindAsset(asset_);
     if (!asset) return Fail(common, "", asset.GetError());
     Json info = catalog.ToJson(*asset);
-    if (const Status described = AddKindKeys(catalog, *asset, info); !described)
-      return Fail(common, asset->name, described.GetError());
+    const Result<Json> described =
+        reports::DescribeCooked(catalog.GetProject(), asset->kind, asset->output, asset->dependencies);
+    if (!described) return Fail(common, asset->name, described.GetError());
+    info.update(*described);
     info["source_fingerprint"] = asset->source_fingerprint.ToString();
     info["importer_version"] = asset->importer_version;
     if (const std::string preview = FindPreview(catalog.GetProject(), asset->output); !preview.empty())
@@ -53,7 +32,8 @@ class Info final : public Command {
     SourceEntry* source = catalog.SourceOf(*asset);
     const SourceRecord record =
         source != nullptr ? catalog.GetProject().registry.GetRecord(*source) : SourceRecord{};
-    AddSettings(record, asset->id, info);
+    if (const AssetRecord* own = reports::FindAssetRecord(record, asset->id))
+      info.update(reports::DescribeSettings(*own));
 
     if (common.json) {
       info["diagnostics"] = ToJson(record.diagnostics);

@@ -1,9 +1,11 @@
+#include <charconv>
 #include <nlohmann/json.hpp>
 
 #include "base/try.h"
 #include "cli/cook_report.h"
 #include "cli/output.h"
 #include "cli/project_options.h"
+#include "dashboard/dashboard.h"
 #include "pipeline/files/scanner.h"
 #include "pipeline/writer_lock.h"
 #include "platform/system.h"
@@ -24,8 +26,27 @@ class WatchReport final : public CookReport {
     ready_ = true;
   }
 
+  /// Null for none.
+  void SetShowing(std::unique_ptr<dashboard::Showing> showing) { showing_ = std::move(showing); }
+
+  void PumpAndShow() {
+    Pump();
+    if (showing_) showing_->OnTick();
+  }
+
+  void OnProblem(const Diagnostic& problem) override {
+    CookReport::OnProblem(problem);
+    if (showing_) showing_->Observer().OnProblem(problem);
+  }
+
+  void OnProgress(std::string_view path, float fraction) override {
+    CookReport::OnProgress(path, fraction);
+    if (showing_) showing_->Observer().OnProgress(path, fraction);
+  }
+
   void OnFinished(const ImportEvent& event) override {
     CookReport::OnFinished(event);
+    if (showing_) showing_->Observer().OnFinished(event);
     const bool failed = HasFailed(event);
     if (!failed && failed_.erase(event.path) == 0 && event.outcome == ImportOutcome::kUnchanged &&
         !event.manifest_changed)
@@ -60,6 +81,7 @@ class WatchReport final : public CookReport {
   bool json_;
   bool ready_;
   std::set<std::string> failed_;
+  std::unique_ptr<dashboard::Showing> showing_;
 };
 
 /// A coordinator keeps the cache that it was opened with, so a change to [cache] needs a new one.
@@ -109,38 +131,67 @@ class Watch final : public Command {
   CommandSpec Spec() override {
     CommandSpec spec{"watch", "Cook, then keep cooking on each change", options_.Spec()};
     spec.arguments.push_back({"--poll", "Look for changes by scanning, as a network drive needs", &poll_});
+    spec.arguments.push_back(
+        {"--ui",
+         "Serve a dashboard on this machine, at the port that follows. Default: 7420, or the next free one",
+         &ui_});
     return spec;
   }
 
   Result<ExitCode> Run(const CommonOptions& common) override {
+    GALLEY_ASSIGN(const std::optional<std::uint16_t> port, TakePort());
     GALLEY_ASSIGN(CoordinatorOptions options, options_.Resolve(common));
     options.previews = true;
+    std::unique_ptr<dashboard::Dashboard> ui;
+    if (ui_) {
+      GALLEY_ASSIGN(ui, dashboard::Dashboard::Start(options, port));
+    }
     CatchInterrupts();
     for (bool again = false;; again = true) {
-      GALLEY_ASSIGN(const Status closed, WatchWhileLocked(options, common, again));
+      GALLEY_ASSIGN(const Status closed, WatchWhileLocked(options, common, ui.get(), again));
       if (WasInterrupted()) return closed ? ExitCode::kDone : Fail(common, "", closed.GetError());
     }
   }
 
  private:
+  /// In `watch --ui assets`, what follows the flag is the project's folder.
+  Result<std::optional<std::uint16_t>> TakePort() {
+    if (!ui_ || ui_->empty()) return std::nullopt;
+    const std::string& text = *ui_;
+    if (options_.folder.empty() && text.find_first_not_of("0123456789") != std::string::npos) {
+      options_.folder = text;
+      return std::nullopt;
+    }
+    std::uint16_t port = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), port);
+    if (error == std::errc() && end == text.data() + text.size()) return port;
+    return Invalid("--ui: \"" + text + "\" is not a port",
+                   "give a number up to 65535, or 0 for any that is free");
+  }
+
   /// Until it is interrupted, its cache changes, or its lock and registry are deleted under it. Gives the
   /// outcome of closing.
   Result<Status> WatchWhileLocked(const CoordinatorOptions& options, const CommonOptions& common,
-                                  bool again) const {
+                                  dashboard::Dashboard* ui, bool again) const {
     CacheSettings cache(DiskPath(options.project), options_.cache);
     GALLEY_ASSIGN(const auto team, remote::JoinTeam(DiskPath(options.project), options_.cache));
     GALLEY_ASSIGN(const auto coordinator, OpenCoordinator(options, team));
     WatchReport report(*coordinator, options_.GetWarnings(), common.json, again);
+    if (ui != nullptr && !again)
+      common.json ? PrintJson({{"event", "ui"}, {"url", ui->Url()}})
+                  : PrintLine("The dashboard is at " + ui->Url());
 
     // Not until it is idle: a stream of saves must not put off "ready".
     GALLEY_ASSIGN(const BatchId batch,
                   coordinator->Watch(poll_ ? WatchMethod::kPolling : WatchMethod::kEvents));
-    while (!WasInterrupted() && !coordinator->GetBatch(batch).finished) report.Pump();
+    if (ui != nullptr) report.SetShowing(ui->Show(*coordinator));
+    while (!WasInterrupted() && !coordinator->GetBatch(batch).finished) report.PumpAndShow();
     coordinator->Tick(0);
     if (!WasInterrupted()) report.Ready();
     const DiskPath lock = LockPath(DiskPath(options.project));
-    while (!WasInterrupted() && StatFile(lock) && !cache.HaveChanged()) report.Pump();
+    while (!WasInterrupted() && StatFile(lock) && !cache.HaveChanged()) report.PumpAndShow();
 
+    report.SetShowing(nullptr);
     report.ClearProgress();
     if (!WasInterrupted() && !StatFile(lock))
       PrintDiagnostic(
@@ -150,6 +201,7 @@ class Watch final : public Command {
 
   CookOptions options_;
   bool poll_ = false;
+  std::optional<std::string> ui_;
 };
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include <fmt/chrono.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
@@ -6,7 +6,6 @@
 
 #include "base/try.h"
 #include "cli/catalog.h"
-#include "pipeline/files/path_resolver.h"
 #include "pipeline/files/spelling.h"
 #include "pipeline/graph/freshness.h"
 #include "pipeline/registry_view.h"
@@ -14,25 +13,8 @@
 namespace galley::cli {
 namespace {
 
-using Names = std::set<std::string>;
-
-Names InputsOf(Project& project, SourceEntry& source) {
-  Names inputs;
-  for (const RecordedRead& read : project.registry.GetRecord(source).reads) {
-    if (const auto file = ResolvePath(project.files, *source.path, read.path, read.search))
-      inputs.insert(file->path.Text());
-  }
-  return inputs;
-}
-
-Names ReadersOf(Project& project, const VirtualPath& file) {
-  Names readers;
-  for (const VirtualPath& path : project.graph.Followers(InputTopic(file.Text()))) {
-    SourceEntry* source = project.registry.FindSource(path);
-    if (source != nullptr && InputsOf(project, *source).contains(file.Text())) readers.insert(path.Text());
-  }
-  return readers;
-}
+using reports::Names;
+using reports::ReadersOf;
 
 /// The assets that refer to any of `ids`, other than those themselves.
 Names UsersOf(const Project& project, const std::set<AssetId>& ids) {
@@ -48,14 +30,7 @@ Json Explain(Project& project, SourceEntry& source, const Result<ManifestAsset>&
   const SourceRecord record = project.registry.GetRecord(source);
   Json why = {{"source", source.path->Text()}, {"state", ToString(StateOf(source))}};
   if (source.stale) why["stale_because"] = WhyStale(project, source).value_or("its record is damaged");
-  why["reasons"] = record.history.reasons;
-  if (!record.history.reasons.empty()) {
-    why["cooked_at"] =
-        fmt::format("{:%FT%TZ}", fmt::gmtime(std::chrono::system_clock::to_time_t(record.history.when)));
-    why["seconds"] = std::chrono::duration<double>(record.history.job_time).count();
-    why["from_cache"] = record.history.from_cache;
-  }
-  why["inputs"] = InputsOf(project, source);
+  why.update(reports::DescribeHistory(project, *source.path, record));
 
   std::set<AssetId> ids;
   for (const AssetRecord& each : record.live.assets) ids.insert(each.id);

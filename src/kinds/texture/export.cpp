@@ -54,12 +54,6 @@ Transfer TransferIn(ByteSpan ktx2) {
   return Ktx2Usage(ktx2) == "normal" || Ktx2Usage(ktx2) == "data" ? Transfer::kLinear : Transfer::kSrgb;
 }
 
-Result<Image> DecodeForViewing(const TextureView& texture, std::uint32_t mip, ByteSpan ktx2) {
-  if (!InfoOf(texture.Format()).is_float) return DecodeMip(texture, mip, Ktx2Usage(ktx2) == "normal");
-  GALLEY_ASSIGN(const HalfImage light, DecodeHalves(texture, mip));
-  return ToImage(light, TransferIn(ktx2));
-}
-
 }  // namespace
 
 Result<Image> DecodeMip(const TextureView& texture, std::uint32_t mip, bool is_normal_map) {
@@ -74,6 +68,22 @@ Result<Image> DecodeMip(const TextureView& texture, std::uint32_t mip, bool is_n
     Renormalize(image.Pixels());
   if (format == BlockFormat::kBc4) {
     for (Pixel& pixel : image.Pixels()) pixel |= ChannelOf(pixel, 0) * MakePixel(0, 1, 1, 0);
+  }
+  return image;
+}
+
+Result<Image> DecodeForViewing(const TextureView& texture, std::uint32_t mip, ByteSpan ktx2) {
+  if (!InfoOf(texture.Format()).is_float) return DecodeMip(texture, mip, Ktx2Usage(ktx2) == "normal");
+  GALLEY_ASSIGN(const HalfImage light, DecodeHalves(texture, mip));
+  return ToImage(light, TransferIn(ktx2));
+}
+
+Image ShrunkToFit(Image image, std::uint32_t largest_side) {
+  while (std::max(image.Size().width, image.Size().height) > largest_side) {
+    Image smaller(image.Size().NextMip());
+    for (std::size_t tile = 0; tile < ResampleTileCount(smaller.Size()); ++tile)
+      ResampleTile(image, {PixelContent::kSrgb, true}, tile, smaller);
+    image = std::move(smaller);
   }
   return image;
 }
@@ -103,13 +113,7 @@ Result<Bytes> MakeThumbnail(ByteSpan ktx2) {
          Ktx2Irradiance(ktx2).empty())
     ++mip;
   GALLEY_ASSIGN(Image image, DecodeForViewing(texture, mip, ktx2));
-  while (std::max(image.Size().width, image.Size().height) > kLargestSide) {
-    Image smaller(image.Size().NextMip());
-    for (std::size_t tile = 0; tile < ResampleTileCount(smaller.Size()); ++tile)
-      ResampleTile(image, {PixelContent::kSrgb, true}, tile, smaller);
-    image = std::move(smaller);
-  }
-  return WritePng(image);
+  return WritePng(ShrunkToFit(std::move(image), kLargestSide));
 }
 
 Result<Bytes> ExportTexture(ByteSpan ktx2, std::string_view extension, std::uint32_t mip) {

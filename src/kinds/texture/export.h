@@ -15,6 +15,12 @@ Result<Bytes> ExportTexture(ByteSpan ktx2, std::string_view extension, std::uint
 /// normal map has its Z again, and faces or layers lie side by side.
 Result<Image> DecodeMip(const TextureView& texture, std::uint32_t mip, bool is_normal_map);
 
+/// As DecodeMip, for any texture. Floats are clamped to 8 bits. `texture` is a view of `ktx2`.
+Result<Image> DecodeForViewing(const TextureView& texture, std::uint32_t mip, ByteSpan ktx2);
+
+/// Halved as often as that takes.
+Image ShrunkToFit(Image image, std::uint32_t largest_side);
+
 /// A PNG at most 128 pixels a side.
 Result<Bytes> MakeThumbnail(ByteSpan ktx2);
 

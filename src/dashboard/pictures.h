@@ -1,0 +1,47 @@
+// Every picture that the dashboard serves. Each is drawn by galley from an asset, so no request can name a
+// file. Every method is safe on any thread. One of each sort is made at a time, which bounds what the page
+// can take from the cook.
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <mutex>
+
+#include "pipeline/coordinator.h"
+#include "pipeline/project.h"
+
+namespace galley::dashboard {
+
+struct ShownComparison {
+  std::string version;      ///< Changes with either picture.
+  std::uint32_t width = 0;  ///< Of the texture. The pictures of a large one are smaller.
+  std::uint32_t height = 0;
+  bool is_shrunk = false;
+  std::string channels;
+  std::optional<double> psnr;
+  Bytes source_png;
+  Bytes cooked_png;
+};
+
+class Pictures {
+ public:
+  /// Long work gives up once `closing` is set.
+  Pictures(Workings workings, const std::atomic<bool>& closing) : workings_(workings), closing_(closing) {}
+
+  /// Made now if the background has not come to it, as during a long cook.
+  Result<Bytes> Thumbnail(const Kind& kind, const Hash& output);
+
+  /// A texture of `source`, beside what it was cooked from.
+  Result<std::shared_ptr<const ShownComparison>> Compare(const VirtualPath& source, AssetId id);
+
+ private:
+  Result<Bytes> LoadImageFile(const VirtualPath& source, const Hash& product) const;
+
+  Workings workings_;
+  const std::atomic<bool>& closing_;
+  std::mutex thumbnail_mutex_;
+  std::mutex comparison_mutex_;
+  std::shared_ptr<const ShownComparison> last_comparison_;
+};
+
+}  // namespace galley::dashboard

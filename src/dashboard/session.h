@@ -1,0 +1,45 @@
+// Answers the page's questions about one coordinator. The routes are the page's alone, and may change with
+// it. Every method is safe on any thread.
+#pragma once
+
+#include "dashboard/activity.h"
+#include "dashboard/listings.h"
+#include "dashboard/pictures.h"
+#include "dashboard/responses.h"
+#include "dashboard/skipped_files.h"
+
+namespace galley::dashboard {
+
+class Session {
+ public:
+  /// `coordinator` has scanned, and outlasts every call here. Long work gives up once `closing` is set.
+  Session(ImportCoordinator& coordinator, const std::atomic<bool>& closing);
+
+  Activity& GetActivity() { return activity_; }
+
+  /// What the page polls for. It also brings the index up to date, so with no page open nothing does.
+  Json State();
+
+  HttpResponse Answer(const HttpRequest& request);
+
+ private:
+  std::vector<Diagnostic> ProjectProblems();
+  HttpResponse ListAssets(const HttpRequest& request);
+  HttpResponse ShowAsset(const VirtualPath& path, AssetId id);
+  HttpResponse ShowComparison(const HttpRequest& request, const VirtualPath& path, AssetId id);
+  HttpResponse ShowThumbnail(const HttpRequest& request);
+
+  ImportCoordinator& coordinator_;
+  Project& project_;
+  Activity activity_;
+  Pictures pictures_;
+  SkippedFiles skipped_;
+
+  std::mutex mutex_;  ///< Guards what follows. Taken before any of the project's.
+  AssetIndex index_;
+  AssetSearch search_;
+  std::optional<FileInfo> config_file_;
+  std::optional<Diagnostic> config_problem_;
+};
+
+}  // namespace galley::dashboard

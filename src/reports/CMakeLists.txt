@@ -1,0 +1,1 @@
+galley_layer(reports USES pipeline platform vfs formats steps kinds/builtin LIBRARIES fmt::fmt nlohmann_json::nlohmann_json)
