@@ -20,7 +20,6 @@ class DiskPath {
 
   const std::string& Text() const { return text_; }
   bool IsEmpty() const { return text_.empty(); }
-  bool IsAbsolute() const { return text_.starts_with('/'); }
 
   DiskPath operator/(std::string_view relative) const {
     std::string joined;
