@@ -1,12 +1,13 @@
 #!/usr/bin/env bash
-# Installs what packages.txt lists and this machine lacks; with --full, its last section too. Without apt, says what
-# is missing.
+# Installs what packages.txt lists and this machine lacks; with --full or --fuzz, that section too. Without apt,
+# says what is missing.
 set -euo pipefail
 
 wanted=()
+section=
 while read -r package command; do
-  [[ $package == --full && ${1:-} != --full ]] && break
-  [[ -z $package || $package == \#* || $package == --full ]] && continue
+  [[ $package == --* ]] && section=$package
+  [[ -z $package || $package == [#-]* || -n $section && $section != "${1:-}" ]] && continue
   [[ -n $command ]] && command -v "$command" >/dev/null && continue
   wanted+=("$package")
 done <"$(dirname "$0")/packages.txt"

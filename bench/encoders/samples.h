@@ -15,6 +15,7 @@ namespace galley::bench {
 class QuietJob final : public JobContext {
  public:
   const Settings& GetSettings() const override { return settings_; }
+  Status CheckLimit(Limit /*limit*/, std::uint64_t /*amount*/) override { return {}; }
   void Warn(std::string /*message*/, std::string /*help*/) override {}
   void Note(std::string /*message*/, std::string /*help*/) override {}
   void SetProgress(float /*fraction*/) override {}

@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "galley/asset_id.h"
+#include "galley/result.h"
 #include "galley/settings.h"
 
 namespace galley {
@@ -33,12 +34,27 @@ struct StepInfo {
   std::vector<Kind> input_kinds;
 };
 
+/// What [limits] in galley.toml bounds in one source.
+enum class Limit : std::uint8_t {
+  kImageSide,
+  kImagePixels,
+  kVertices,
+  kTriangles,
+  kNesting,
+  kUnpackedBytes,
+  kMemoryBytes,
+};
+
 /// A running job's link to the pipeline. Valid until the step returns, and safe on any thread.
 class JobContext {
  public:
   virtual ~JobContext() = default;
 
   virtual const Settings& GetSettings() const = 0;
+
+  /// Give it what a header claims, before allocating for that. An error names the limit, and fails the job
+  /// even if it is ignored. A result is reused only under limits that allow all that its job asked for.
+  virtual Status CheckLimit(Limit limit, std::uint64_t amount) = 0;
 
   /// Warnings and notes are kept with the result. The pipeline adds the file's name.
   virtual void Warn(std::string message, std::string help) = 0;

@@ -76,7 +76,9 @@ std::string_view WithoutBom(std::string_view text) {
 }
 
 bool LooksLikeUtf16(std::string_view text) {
-  return text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff");
+  if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) return true;
+  return text.size() >= 4 && (text[0] == 0) != (text[1] == 0) && (text[0] == 0) == (text[2] == 0) &&
+         (text[1] == 0) == (text[3] == 0);
 }
 
 std::string ValidUtf8(std::string_view text) {

@@ -15,8 +15,12 @@ bool IsAscii(std::string_view text);
 /// `text` without a leading UTF-8 byte order mark.
 std::string_view WithoutBom(std::string_view text);
 
-/// Whether `text` starts with a UTF-16 byte order mark.
+/// Whether `text` starts with a UTF-16 byte order mark, or with two letters that each have a zero byte.
 bool LooksLikeUtf16(std::string_view text);
+
+/// For the help of an error that a decimal comma would explain.
+inline constexpr const char* kDecimalPointHelp =
+    "write each number with a point, as in 0.5, and not a decimal comma";
 
 /// `text` as valid UTF-8, with U+FFFD for each byte that is not part of a character.
 std::string ValidUtf8(std::string_view text);

@@ -1,6 +1,23 @@
 #include "cli/command.h"
 #include "platform/system.h"
 
+#ifdef GALLEY_HAS_MIMALLOC
+#include <mimalloc.h>
+
+#include <new>
+
+// Where mimalloc was built as C, its own `new` ends the process in silence when memory runs out. A job that
+// cannot have its memory must fail alone.
+void* operator new(std::size_t size) {
+  if (void* memory = mi_malloc(size)) return memory;
+  throw std::bad_alloc();
+}
+
+void* operator new[](std::size_t size) {
+  return operator new(size);
+}
+#endif
+
 int main(int argc, char** argv) {
   galley::PrepareStandardStreams();
   return static_cast<int>(galley::cli::RunCommandLine(argc, argv));

@@ -128,6 +128,18 @@ Json CommandsSchema() {
                        {"name", "run"});
 }
 
+Json LimitsSchema() {
+  Json keys = Json::object();
+  for (const LimitSpec& spec : kLimitSpecs) {
+    Json& key = keys[std::string(spec.key)] = CountUpTo(spec.most);
+    key["minimum"] = spec.least;
+  }
+  for (const char* key :
+       {"file_mib", "job_seconds", "worker_seconds", "worker_memory_mib", "store_mib", "zip_mib"})
+    keys[key] = CountUpTo();
+  return TableOf(keys);
+}
+
 }  // namespace
 
 Json ProjectSchema() {
@@ -145,10 +157,7 @@ Json ProjectSchema() {
                    {"importers", TableOf(importers)},
                    {"commands", CommandsSchema()},
                    {"rules", ArrayOfTables(rule, {"match"})},
-                   {"limits", TableOf({{"worker_seconds", count},
-                                       {"worker_memory_mib", count},
-                                       {"store_mib", count},
-                                       {"unpacked_mib", count}})},
+                   {"limits", LimitsSchema()},
                    {"pack", PackSchema()},
                    {"cache", TableOf({{"url", OfType("string")},
                                       {"mode", TextFrom({"read-write", "read-only"})},

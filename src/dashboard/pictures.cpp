@@ -21,6 +21,7 @@ class AsideJob final : public JobContext {
       : settings_(settings), cancelled_(cancelled) {}
 
   const Settings& GetSettings() const override { return settings_; }
+  Status CheckLimit(Limit /*limit*/, std::uint64_t /*amount*/) override { return {}; }  // It has cooked.
   void Warn(std::string /*message*/, std::string /*help*/) override {}
   void Note(std::string /*message*/, std::string /*help*/) override {}
   void SetProgress(float /*fraction*/) override {}

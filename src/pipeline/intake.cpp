@@ -145,7 +145,7 @@ Survey Intake::Absorb(Scan scan, std::shared_ptr<const ProjectConfig> config, Ex
     if (std::find(known.begin(), known.end(), problem) == known.end()) mailbox_.Problem(problem);
   }
   lock.lock();
-  project_.config = std::move(config);
+  project_.SetConfig(std::move(config));
   return AbsorbScan(project_, std::move(scan), extent, services_.pool);
 }
 

@@ -48,6 +48,12 @@ struct ProjectSetup {
 struct Project : ProjectSetup {
   explicit Project(ProjectSetup setup);
 
+  /// The caller holds `mutex`.
+  void SetConfig(std::shared_ptr<const ProjectConfig> loaded) {
+    config = std::move(loaded);
+    files.SetSizeLimit(config->file_limit);
+  }
+
   const std::unique_ptr<Mount> sources;
   const std::unique_ptr<Mount>
       sidecar_files;  ///< The same, but a write cannot bring back a folder that just went.

@@ -98,7 +98,8 @@ Result<std::shared_ptr<const ProjectConfig>> LoadConfig(Project& project) {
 }
 
 Result<Survey> LoadProject(Project& project, ThreadPool& pool) {
-  GALLEY_ASSIGN(project.config, LoadConfig(project));
+  GALLEY_ASSIGN(auto config, LoadConfig(project));
+  project.SetConfig(std::move(config));
   GALLEY_ASSIGN(project.registry_file,
                 RegistryFile::Open(RegistryPath(project.work_root, project.platform), project.access));
   Scan scan;

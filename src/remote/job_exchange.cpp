@@ -11,22 +11,12 @@ constexpr ByteSize kLargestWithinRecord{32U << 10U};
 /// Cooked formats count their bytes in 32 bits.
 constexpr ByteSize kLargestCooked{UINT32_MAX};
 
-struct SharedCookRecord {
-  CookResult result;
-  std::optional<Bytes> cooked;
-};
-
-void Fields(auto& visit, Is<SharedCookRecord> auto& record) {
-  visit(record.result, record.cooked);
-}
-
-bool IsSoundCook(const SharedCookRecord& record) {
-  const CookResult& result = record.result;
-  return result.size <= kLargestCooked && AreSoundSlices(result.slices, result.size) &&
-         (!record.cooked || Hash::Of(*record.cooked) == result.output);
-}
-
 }  // namespace
+
+bool SharedCookRecord::IsSound() const {
+  return result.size <= kLargestCooked && AreSoundSlices(result.slices, result.size) &&
+         (!cooked || Hash::Of(*cooked) == result.output);
+}
 
 JobExchange::Done JobExchange::Counting(std::atomic<std::size_t>& count, Done done) {
   return [&count, done = std::move(done)](bool is_done) {
@@ -58,7 +48,7 @@ void JobExchange::FetchCook(const Hash& key, Priority priority, Done done) {
              [=, this, done = Counting(found_, std::move(done))](const std::optional<Bytes>& packed) {
                const std::optional<SharedCookRecord> record =
                    packed ? Unpack<SharedCookRecord>(*packed) : std::nullopt;
-               if (!record || !IsSoundCook(*record)) return done(false);
+               if (!record || !record->IsSound()) return done(false);
                const CookResult& result = record->result;
                if (record->cooked) return done(KeepCook(key, result, *record->cooked));
                if (services_.cooked_files.Has(result.output))

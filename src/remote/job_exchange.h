@@ -9,6 +9,17 @@
 
 namespace galley::remote {
 
+struct SharedCookRecord {
+  CookResult result;
+  std::optional<Bytes> cooked;
+
+  bool IsSound() const;
+};
+
+void Fields(auto& visit, Is<SharedCookRecord> auto& record) {
+  visit(record.result, record.cooked);
+}
+
 struct ExchangeCounts {
   std::size_t found = 0;
   std::size_t shared = 0;

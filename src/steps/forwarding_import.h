@@ -10,6 +10,9 @@ class ForwardingImport : public ImportContext {
   explicit ForwardingImport(JobContext& job) : outer_job_(job) {}
 
   const Settings& GetSettings() const override { return outer_job_.GetSettings(); }
+  Status CheckLimit(Limit limit, std::uint64_t amount) override {
+    return outer_job_.CheckLimit(limit, amount);
+  }
   void Warn(std::string message, std::string help) override {
     outer_job_.Warn(std::move(message), std::move(help));
   }

@@ -6,6 +6,8 @@
 
 #include "base/text.h"
 #include "base/try.h"
+#include "steps/input_limits.h"
+#include "steps/toml_depth.h"
 
 namespace galley {
 namespace {
@@ -21,25 +23,39 @@ std::uint32_t ConflictLine(std::string_view text) {
   return 0;
 }
 
+bool HasCommaBetweenDigits(std::string_view text, std::uint32_t line) {
+  const std::vector<std::string_view> lines = TrimmedLines(text);
+  const std::string_view words = line - 1 < lines.size() ? lines[line - 1] : "";
+  const auto is_digit = [&](std::size_t at) { return words[at] >= '0' && words[at] <= '9'; };
+  for (std::size_t at = 1; at + 1 < words.size(); ++at) {
+    if (words[at] == ',' && is_digit(at - 1) && is_digit(at + 1)) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
-Result<toml::table> ParseAnyToml(std::string_view text) {
+Result<toml::table> ParseAnyToml(std::string_view text, JobContext* job) {
   if (LooksLikeUtf16(text)) return Invalid("is saved as UTF-16", "save it as UTF-8");
   text = WithoutBom(text);
   if (const std::uint32_t line = ConflictLine(text)) {
     return Error{ErrorCode::kInvalid, "has merge-conflict markers",
                  "finish the merge: keep one side and delete the markers", line};
   }
+  const std::size_t depth = TomlDepth(text);
+  GALLEY_TRY(job != nullptr ? job->CheckLimit(Limit::kNesting, depth)
+                            : InputLimits().Check(Limit::kNesting, depth));
   try {
     return toml::parse(text);
   } catch (const toml::parse_error& error) {
-    return Error{ErrorCode::kInvalid, fmt::format("is not valid TOML: {}", error.description()), "",
-                 error.source().begin.line};
+    const std::uint32_t line = error.source().begin.line;
+    return Error{ErrorCode::kInvalid, fmt::format("is not valid TOML: {}", error.description()),
+                 HasCommaBetweenDigits(text, line) ? kDecimalPointHelp : "", line};
   }
 }
 
-Result<toml::table> ParseToml(std::string_view text, std::int64_t newest_version) {
-  GALLEY_ASSIGN(toml::table table, ParseAnyToml(text));
+Result<toml::table> ParseToml(std::string_view text, std::int64_t newest_version, JobContext* job) {
+  GALLEY_ASSIGN(toml::table table, ParseAnyToml(text, job));
   GALLEY_ASSIGN(const auto version, CountAt(table, "version"));
   if (version > static_cast<std::uint64_t>(newest_version)) {
     return ErrorAt(
@@ -84,11 +100,12 @@ Result<std::optional<AssetId>> IdAt(const toml::table& table, std::string_view k
                  "restore this line from version control");
 }
 
-Result<std::optional<std::uint64_t>> CountAt(const toml::table& table, std::string_view key) {
+Result<std::optional<std::uint64_t>> CountAt(const toml::table& table, std::string_view key,
+                                             std::int64_t least, std::int64_t most) {
   const toml::node* node = table.get(key);
   if (node == nullptr) return std::nullopt;
-  if (!node->is_integer() || node->as_integer()->get() < 1 || node->as_integer()->get() > INT32_MAX) {
-    return ErrorAt(*node, fmt::format("{} must be a whole number from 1 to {}", key, INT32_MAX));
+  if (!node->is_integer() || node->as_integer()->get() < least || node->as_integer()->get() > most) {
+    return ErrorAt(*node, fmt::format("{} must be a whole number from {} to {}", key, least, most));
   }
   return static_cast<std::uint64_t>(node->as_integer()->get());
 }

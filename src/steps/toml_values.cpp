@@ -31,12 +31,14 @@ Status ReadNumbers(const toml::table& table, std::string_view key, std::span<flo
                    std::size_t optional) {
   const toml::node* node = table.get(key);
   if (node == nullptr) return {};
-  GALLEY_ASSIGN(const std::vector<float> numbers, NumbersIn(*node, key, range));
-  if (numbers.size() > out.size() || numbers.size() + optional < out.size()) {
-    return ErrorAt(*node, out.size() == 1
-                              ? fmt::format("{} must be one number", key)
-                              : fmt::format("{} must be {} numbers in brackets", key, out.size()));
+  const std::size_t count = node->is_array() ? node->as_array()->size() : 1;
+  if (count > out.size() || count + optional < out.size()) {
+    return ErrorAt(*node,
+                   out.size() == 1 ? fmt::format("{} must be one number", key)
+                                   : fmt::format("{} must be {} numbers in brackets", key, out.size()),
+                   count > out.size() ? kDecimalPointHelp : "");
   }
+  GALLEY_ASSIGN(const std::vector<float> numbers, NumbersIn(*node, key, range));
   std::ranges::copy(numbers, out.begin());
   return {};
 }

@@ -8,12 +8,13 @@
 #include <optional>
 #include <string>
 
+#include "steps/input_limits.h"
 #include "steps/packing.h"
 
 namespace galley {
 
 /// Raise it with any change to the messages.
-inline constexpr std::uint32_t kWorkerProtocol = 3;
+inline constexpr std::uint32_t kWorkerProtocol = 4;
 
 struct WorkerJob {
   std::uint32_t protocol = kWorkerProtocol;
@@ -23,6 +24,7 @@ struct WorkerJob {
   std::string extension;
   ByteSpan source;
   unsigned threads = 1;
+  InputLimits limits;
 };
 
 struct WorkerCall {
@@ -45,6 +47,7 @@ struct WorkerCall {
   float progress = 0;
   ImportedAsset asset;
   std::optional<Error> error;
+  InputNeeds needs;
 };
 
 struct WorkerRead {
@@ -53,11 +56,12 @@ struct WorkerRead {
 };
 
 void Fields(auto& visit, Is<WorkerJob> auto& job) {
-  visit(job.protocol, job.importer, job.version, job.settings, job.extension, job.source, job.threads);
+  visit(job.protocol, job.importer, job.version, job.settings, job.extension, job.source, job.threads,
+        job.limits);
 }
 
 void Fields(auto& visit, Is<WorkerCall> auto& call) {
-  visit(call.type, call.text, call.help, call.search, call.progress, call.asset, call.error);
+  visit(call.type, call.text, call.help, call.search, call.progress, call.asset, call.error, call.needs);
 }
 
 void Fields(auto& visit, Is<WorkerRead> auto& read) {

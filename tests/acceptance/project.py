@@ -18,6 +18,7 @@ for name in [name for name in os.environ if name.startswith(("GALLEY_CACHE", "AW
     del os.environ[name]
 CORPUS = Path(os.environ.get("GALLEY_CORPUS", "no corpus"))
 SAMPLE_GAME = Path(__file__).resolve().parents[2] / "examples" / "sample-game"
+FROZEN = Path(__file__).resolve().parents[1] / "frozen" / "1"
 GALLEYS_OWN = (".galley", "GameData")
 
 

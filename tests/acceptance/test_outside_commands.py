@@ -260,8 +260,10 @@ class Failures(CommandTest):
         for number in range(70):
             batch.write(f"{number}.in", "x")
         batch.root.rename(project / "batch")
+        deadline = time.monotonic() + 60
         while not self.ran():
-            self.assertIsNone(self.watch.poll())
+            self.assertLess(time.monotonic(), deadline)
+            time.sleep(0.01)
         project.paint("quick.png", "red")
         self.expect("cooked quick.png")
         self.watch.terminate()

@@ -25,7 +25,7 @@ class Zip(ProjectTest):
     def setUp(self):
         self.around = Project(self.folder())
         self.project = Project(self.around / "project")
-        self.project.write("galley.toml", "[limits]\nunpacked_mib = 1")
+        self.project.write("galley.toml", "[limits]\nzip_mib = 1")
 
     def bring(self, archive, code=0):
         file = self.folder() / "Pack.ZIP"
@@ -43,7 +43,7 @@ class Zip(ProjectTest):
         report = self.bring(zipped({**props, **clutter, "ui/": "", "ui\\a.png": picture(), "licence.txt": "yours"}))
         self.assertEqual(set(self.project.digests("bought")), {*props, "ui/a.png", "ui/a.png.meta", "licence.txt"})
         self.assertIn("bought/licence.txt", report["imported"])
-        self.assertIn(self.project.assets()["bought/props/crate.gltf"]["id"].encode(), props["props/crate.gltf.meta"])
+        self.assertIn(self.project.assets()["crate"]["id"].encode(), props["props/crate.gltf.meta"])
 
     def test_names_are_utf8_or_code_page_437(self):
         archive = zipped({"木.png": picture(), "cafX.png": picture()}).replace(b"cafX", "café".encode("cp437"))
@@ -69,7 +69,7 @@ class Zip(ProjectTest):
         locked[stored.index(b"PK\1\2") + 8] |= 1
         for archive, message in ((stored.replace(b"IHDR", b"IHDX"), "a.png.* is damaged"), (locked, "password"),
                                  (zipped({"a.png": picture()}, zipfile.ZIP_BZIP2), "Deflate"),
-                                 (zipped({"a.png": picture(), "b.bin": bytes(2 << 20)}), "more than 1 MiB"),
+                                 (zipped({"a.png": picture(), "b.bin": bytes(2 << 20)}), "the limit zip_mib is 1"),
                                  (zipped({"a.png": picture(), "a.png/b.png": picture()}), "two entries"),
                                  (zipped({"readme.txt": "x"}), "no file that an importer takes")):
             with self.subTest(message):
@@ -77,5 +77,5 @@ class Zip(ProjectTest):
 
     def test_an_archive_that_is_cut_short_is_refused(self):
         whole = zipped({"a.png": picture()})
-        for size in range(0, len(whole), 7):
+        for size in range(0, len(whole), 3):
             self.assert_refused(whole[:size], "cut short")

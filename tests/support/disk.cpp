@@ -44,6 +44,10 @@ void WriteText(const fs::path& file, std::string_view text) {
     throw std::runtime_error("cannot write " + file.string());
 }
 
+fs::path TestsFolder() {
+  return GALLEY_TESTS;
+}
+
 std::optional<fs::path> Corpus() {
   if (!fs::is_directory(GALLEY_CORPUS)) return std::nullopt;
   return fs::path(GALLEY_CORPUS);

@@ -32,6 +32,9 @@ std::string ReadText(const std::filesystem::path& file);
 void WriteBytes(const std::filesystem::path& file, ByteSpan bytes);
 void WriteText(const std::filesystem::path& file, std::string_view text);
 
+/// In the checkout.
+std::filesystem::path TestsFolder();
+
 /// The corpus of real files, if this machine has it. A test that needs it calls GTEST_SKIP otherwise.
 std::optional<std::filesystem::path> Corpus();
 

@@ -9,6 +9,7 @@
 #include "base/thread_pool.h"
 #include "galley/cooker.h"
 #include "galley/importer.h"
+#include "steps/input_limits.h"
 
 namespace galley::test {
 
@@ -16,6 +17,7 @@ template <typename Context>
 class FakeJob : public Context {
  public:
   Settings settings;
+  InputLimits limits;
   std::vector<std::string> warnings;
   std::vector<std::string> notes;
   bool cancelled = false;
@@ -23,6 +25,7 @@ class FakeJob : public Context {
       nullptr;  ///< Without one, chunks run on the caller, last first, to expose order dependence.
 
   const Settings& GetSettings() const override { return settings; }
+  Status CheckLimit(Limit limit, std::uint64_t amount) override { return limits.Check(limit, amount); }
   void Warn(std::string message, std::string /*help*/) override { Keep(warnings, std::move(message)); }
   void Note(std::string message, std::string /*help*/) override { Keep(notes, std::move(message)); }
   void SetProgress(float /*fraction*/) override {}

@@ -60,7 +60,7 @@ bool IsOnlyIncluded(const Project& project, const VirtualPath& path, ByteSpan co
 /// Sidecars come with their sources. Another project's galley.toml never comes, since it can run commands.
 Result<std::vector<OutsideFile>> FilesOfArchive(const Project& project, const DiskPath& archive,
                                                 const DiskPath& scratch, const VirtualPath& folder) {
-  GALLEY_ASSIGN(std::vector<OutsideFile> files, UnpackZip(archive, scratch, project.config->unpacked_limit));
+  GALLEY_ASSIGN(std::vector<OutsideFile> files, UnpackZip(archive, scratch, project.config->zip_limit));
   std::erase_if(files, [](const OutsideFile& file) {
     const std::string name = AsciiLower(file.place.Name());
     return name.ends_with(kSidecarSuffix) || name == kConfigFile;
@@ -166,7 +166,7 @@ class Import final : public Command {
         place.Extension() == "zip" && !CheckCanBeSource(project.steps, *project.config, place);
     GALLEY_ASSIGN(const std::vector<OutsideFile> set,
                   is_archive ? FilesOfArchive(project, file, unpacked->Path(), folder)
-                             : GatherOutsideFiles(file, project.steps));
+                             : GatherOutsideFiles(file, project.steps, project.config->job_limits));
     if (!is_archive)
       GALLEY_TRY(CheckCanBeSource(project.steps, *project.config, folder.Child(set.front().place.Text())));
     for (const OutsideFile& each : set) {

@@ -131,7 +131,7 @@ class AtlasImporter final : public Importer {
   bool CanImport(std::string_view extension) const override { return extension == "atlas"; }
 
   Status Import(ImportContext& context) const override {
-    GALLEY_ASSIGN(const Recipe recipe, ParseRecipe(AsText(context.Source())));
+    GALLEY_ASSIGN(const Recipe recipe, ParseRecipe(AsText(context.Source()), context));
     GALLEY_ASSIGN(const Sprites sprites, ReadSprites(context, recipe));
     std::vector<Extent> rectangles;
     for (const auto& [name, sprite] : sprites)

@@ -49,8 +49,8 @@ Result<SpriteChoices> ReadChoices(const toml::table& table, SpriteChoices choice
 
 }  // namespace
 
-Result<Recipe> ParseRecipe(std::string_view text) {
-  GALLEY_ASSIGN(const toml::table root, ParseToml(text, kRecipeVersion));
+Result<Recipe> ParseRecipe(std::string_view text, JobContext& context) {
+  GALLEY_ASSIGN(const toml::table root, ParseToml(text, kRecipeVersion, &context));
   GALLEY_TRY(CheckKeys(root, {"version", "sprites", "page_size", "padding", "pivot", "border", "sprite"}));
   Recipe recipe;
   GALLEY_ASSIGN(recipe.globs, TextsAt(root, "sprites"));

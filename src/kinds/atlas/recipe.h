@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "galley/job.h"
 #include "galley/result.h"
 
 namespace galley::atlas {
@@ -24,6 +25,6 @@ struct Recipe {
   std::map<std::string, SpriteChoices> sprites;
 };
 
-Result<Recipe> ParseRecipe(std::string_view text);
+Result<Recipe> ParseRecipe(std::string_view text, JobContext& context);
 
 }  // namespace galley::atlas

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "base/try.h"
+#include "steps/input_limits.h"
 
 namespace galley::audio {
 
@@ -11,15 +12,13 @@ bool Sound::FitsSixteenBits() const {
                              [](float sample) { return sample * 32768 == std::floor(sample * 32768); });
 }
 
-Error TooLong() {
-  return Unsupported("the sound has more than " + std::to_string(kMostSamples) + " samples",
-                     "cut it into several");
+Status CheckLength(std::uint64_t frames, std::uint32_t channels, JobContext& context) {
+  return context.CheckLimit(Limit::kUnpackedBytes, CappedProduct(frames, channels * sizeof(float)));
 }
 
 Result<Sound> DecodeAll(AudioDecoder& decoder) {
   constexpr std::size_t kFramesAtOnce = 16384;
   const AudioInfo& info = decoder.Info();
-  if (sound_layout::Count(info.end) > kMostSamples / info.channels) return TooLong();
   Sound sound{info.sample_rate, info.channels, {}, info.loop};
   decoder.SetLooping(false);
   // It grows as it is read, since a damaged file may claim any length.

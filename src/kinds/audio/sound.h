@@ -3,11 +3,9 @@
 #include <vector>
 
 #include "formats/sound_layout.h"
+#include "galley/job.h"
 
 namespace galley::audio {
-
-/// Half an hour of 5.1 at 48 kHz, and what floats and a WAV file both hold in a worker's default memory.
-inline constexpr std::uint64_t kMostSamples = std::uint64_t{1} << 29U;
 
 /// A whole sound, decoded.
 struct Sound {
@@ -20,7 +18,8 @@ struct Sound {
   bool FitsSixteenBits() const;
 };
 
-Error TooLong();
+/// Holds a sound, as floats, to the limit on unpacked size.
+Status CheckLength(std::uint64_t frames, std::uint32_t channels, JobContext& context);
 
 /// Of any cooked sound.
 Result<Sound> DecodeAll(AudioDecoder& decoder);

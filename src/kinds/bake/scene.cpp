@@ -12,7 +12,6 @@ namespace {
 
 // Prefabs within prefabs let a small file place more than any machine holds.
 constexpr std::size_t kMostPlacements = 4'000'000;
-constexpr int kDeepestPrefab = 64;
 constexpr double kFurthest = 1e7;
 
 /// A scale of [8, 0, 8] is a floor. Rays need a transform that can be undone.
@@ -23,16 +22,16 @@ JointTransform WithThickness(JointTransform transform) {
 
 class SceneBuilder {
  public:
-  SceneBuilder(std::span<const CookInput> inputs, Moving moving, Scene& scene)
-      : inputs_(inputs), moving_(moving), scene_(scene) {}
+  SceneBuilder(CookContext& context, Moving moving, Scene& scene)
+      : context_(context), inputs_(context.Inputs()), moving_(moving), scene_(scene) {}
 
   /// `placed` has the actor's own id, and the transform of what it is in.
-  Status Add(const level::CanonicalActor& actor, const CookInput& owner, Instance placed, int depth) {
+  Status Add(const level::CanonicalActor& actor, const CookInput& owner, Instance placed,
+             std::uint32_t depth) {
     const std::uint32_t slot = std::min(actor.mesh, actor.prefab);
     if (slot == level::kNoSlot || (!actor.is_static && moving_ == Moving::kLeftOut)) return {};
-    if (++placements_ > kMostPlacements || depth > kDeepestPrefab)
-      return Unsupported(fmt::format("its prefabs come to more than {} actors, or are over {} deep",
-                                     kMostPlacements, kDeepestPrefab),
+    if (++placements_ > kMostPlacements)
+      return Unsupported(fmt::format("its prefabs come to more than {} actors", kMostPlacements),
                          "divide the level");
     const std::optional<std::size_t> input = slot < owner.slots.size() ? owner.slots[slot] : std::nullopt;
     if (!input)
@@ -68,7 +67,8 @@ class SceneBuilder {
     return {};
   }
 
-  Status AddPrefab(std::size_t input, const Instance& placed, int depth) {
+  Status AddPrefab(std::size_t input, const Instance& placed, std::uint32_t depth) {
+    GALLEY_TRY(context_.CheckLimit(Limit::kNesting, depth + 1));
     const auto [known, is_new] = prefabs_.try_emplace(input);
     if (is_new)
       known->second = Unpack<level::CanonicalLevel>(inputs_[input].product).value_or(level::CanonicalLevel());
@@ -88,6 +88,7 @@ class SceneBuilder {
     return {};
   }
 
+  CookContext& context_;
   std::span<const CookInput> inputs_;
   Moving moving_;
   Scene& scene_;
@@ -99,13 +100,13 @@ class SceneBuilder {
 
 }  // namespace
 
-Result<Scene> Scene::Of(const CookContext& context, Moving moving) {
+Result<Scene> Scene::Of(CookContext& context, Moving moving) {
   std::optional<level::BakeRecipe> recipe = Unpack<level::BakeRecipe>(context.Product());
   if (!recipe || (context.Inputs().empty() && !recipe->level.actors.empty()))
     return Invalid("the imported level is damaged", "delete .galley and cook again");
   Scene scene{*std::move(recipe)};
   scene.lights = scene.recipe.level.lights;
-  SceneBuilder builder(context.Inputs(), moving, scene);
+  SceneBuilder builder(context, moving, scene);
   for (std::uint32_t index = 0; const level::CanonicalActor& actor : scene.recipe.level.actors)
     GALLEY_TRY(builder.Add(actor, context.Inputs().front(), {index++, actor.id}, 0));
   return scene;

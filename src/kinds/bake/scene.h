@@ -31,7 +31,7 @@ struct Scene {
   std::vector<Instance> instances;  ///< Depth first, in order of id. None is flat or of no size.
   std::vector<LevelLight> lights;   ///< Those that are baked.
 
-  static Result<Scene> Of(const CookContext& context, Moving moving = Moving::kLeftOut);
+  static Result<Scene> Of(CookContext& context, Moving moving = Moving::kLeftOut);
 };
 
 /// A mesh's surfaces as one.

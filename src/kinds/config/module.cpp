@@ -23,7 +23,7 @@ class ConfigImporter final : public Importer {
     const std::string_view text = AsText(context.Source());
     if (WithoutBom(text).starts_with("%YAML"))
       return Invalid("is Unity's YAML, and not TOML", "have galley.toml ignore it");
-    GALLEY_ASSIGN(const toml::table root, ParseAnyToml(text));
+    GALLEY_ASSIGN(const toml::table root, ParseAnyToml(text, &context));
     ReferenceList references;
     GALLEY_TRY(AddReferencesIn(root, references));
     GALLEY_ASSIGN(Bytes tree, WriteTree(root, references));

@@ -147,7 +147,7 @@ class LevelImporter final : public Importer {
   bool IsQuick(std::string_view /*extension*/, ByteSize size) const override { return size < kQuickToml; }
 
   Status Import(ImportContext& context) const override {
-    GALLEY_ASSIGN(const toml::table root, ParseToml(AsText(context.Source()), kLevelFileVersion));
+    GALLEY_ASSIGN(const toml::table root, ParseToml(AsText(context.Source()), kLevelFileVersion, &context));
     GALLEY_ASSIGN(const LevelFile file, ReadLevelFile(root));
     return AddAssets(context, file);
   }

@@ -70,9 +70,13 @@ Result<JointTransform> ReadTransform(const toml::table& table) {
   const toml::node* rotation = table.get("rotation");
   if (rotation == nullptr) return transform;
   GALLEY_ASSIGN(const std::vector<float> numbers, NumbersIn(*rotation, "rotation", kCoordinates));
-  const bool is_quaternion = numbers.size() == 4 && std::ranges::count(numbers, 0.0F) < 4;
+  // Four larger numbers are three angles, one of them with a decimal comma.
+  const bool is_quaternion = numbers.size() == 4 && std::ranges::count(numbers, 0.0F) < 4 &&
+                             std::ranges::all_of(numbers, [](float each) { return std::abs(each) < 1.01F; });
   if (!is_quaternion && numbers.size() != 3)
-    return ErrorAt(*rotation, "rotation must be three angles in degrees, or a quaternion as [x, y, z, w]");
+    return ErrorAt(*rotation,
+                   "rotation must be three angles in degrees, or a unit quaternion as [x, y, z, w]",
+                   numbers.size() > 3 ? kDecimalPointHelp : "");
   const Vector xyz{numbers[0], numbers[1], numbers[2]};
   transform.rotation =
       Narrow(Normalized(is_quaternion ? Quaternion{xyz, numbers[3]} : FromEuler(xyz, "xyz")));

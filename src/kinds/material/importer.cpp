@@ -154,7 +154,8 @@ class MaterialImporter final : public Importer {
   bool IsQuick(std::string_view /*extension*/, ByteSize size) const override { return size < kQuickToml; }
 
   Status Import(ImportContext& context) const override {
-    GALLEY_ASSIGN(const toml::table root, ParseToml(AsText(context.Source()), kMaterialFileVersion));
+    GALLEY_ASSIGN(const toml::table root,
+                  ParseToml(AsText(context.Source()), kMaterialFileVersion, &context));
     GALLEY_TRY(CheckKeys(root, {"version", "base_color", "emissive", "metallic", "roughness", "normal_scale",
                                 "occlusion_strength", "alpha_mode", "alpha_cutoff", "double_sided", "unlit",
                                 "textures", "parameters", "shader", "keywords"}));

@@ -56,7 +56,8 @@ class PipelineImporter final : public Importer {
   bool IsQuick(std::string_view /*extension*/, ByteSize size) const override { return size < kQuickToml; }
 
   Status Import(ImportContext& context) const override {
-    GALLEY_ASSIGN(const toml::table root, ParseToml(AsText(context.Source()), kPipelineFileVersion));
+    GALLEY_ASSIGN(const toml::table root,
+                  ParseToml(AsText(context.Source()), kPipelineFileVersion, &context));
     GALLEY_TRY(CheckKeys(
         root, {"version", "stages", "variants", "state", "depth", "stencil", "targets", "vertex_streams"}));
     CanonicalPipeline pipeline;

@@ -121,8 +121,11 @@ class Gatherer {
     known_.emplace(Hash::Of(*bytes), *include.file);
     if (shader_.files.size() == kMostFiles)
       return ErrorAt(shader_, place, fmt::format("it includes more than {} files", kMostFiles));
-    return AddFile(path, AsText(*bytes),
-                   place.file == FileIndex::kSource ? place.line : FileAt(place.file).reached_at);
+    GALLEY_TRY(context_.CheckLimit(Limit::kNesting, ++depth_));
+    GALLEY_TRY(AddFile(path, AsText(*bytes),
+                       place.file == FileIndex::kSource ? place.line : FileAt(place.file).reached_at));
+    --depth_;
+    return {};
   }
 
   /// The import cannot tell where its source is, so a path from there and one from the project's folder are
@@ -145,6 +148,7 @@ class Gatherer {
   std::multimap<Hash, FileIndex> known_;
   std::vector<Pragma> pragmas_;
   ValueNames value_names_;
+  std::size_t depth_ = 0;
 };
 
 class ShaderImporter final : public Importer {

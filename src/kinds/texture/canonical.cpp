@@ -25,6 +25,11 @@ Result<ImportedAsset> EmbeddedTexture(std::string name, ByteSpan image_file) {
                        .cook_memory = CookMemory(header)};
 }
 
+Status CheckEmbeddedLimits(ByteSpan image_file, JobContext& context) {
+  const Result<ImageHeader> header = ReadImageHeader(image_file);
+  return header ? CheckImageLimits(header->size, context) : Status();
+}
+
 std::vector<SettingSpec> ImageImporterSpecs() {
   std::vector<SettingSpec> specs = TextureSettingSpecs();
   std::erase_if(specs, [](const SettingSpec& spec) {

@@ -30,6 +30,9 @@ Settings ToSettings(const TextureRequest& request);
 /// A sub-asset for an image file found inside another source. Fails if its header is not an image's.
 Result<ImportedAsset> EmbeddedTexture(std::string name, ByteSpan image_file);
 
+/// Passes a file whose header cannot be read.
+Status CheckEmbeddedLimits(ByteSpan image_file, JobContext& context);
+
 struct ImageHeader;
 
 /// What galley-worker calls its importer of OpenEXR files.

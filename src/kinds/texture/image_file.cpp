@@ -100,28 +100,23 @@ bool LooksLikeExr(ByteSpan file) {
   return AsText(file).starts_with("v/1\x01");
 }
 
-Status CheckImageSize(const ImageHeader& header) {
-  const auto [width, height] = header.size;
-  if (width == 0 || height == 0)
-    return Corrupt(header.format, fmt::format("its size is {}x{}", width, height));
-  if (std::max(width, height) > kMaxTextureSide) {
-    return Unsupported(fmt::format("the image is {}x{}, and GPUs take at most {} pixels a side", width,
-                                   height, kMaxTextureSide),
-                       "scale it down, or split it");
-  }
-  return {};
+Status CheckImageLimits(Extent size, JobContext& context) {
+  GALLEY_TRY(context.CheckLimit(Limit::kImageSide, std::max(size.width, size.height)));
+  return context.CheckLimit(Limit::kImagePixels, size.Area());
 }
 
 Result<ImageHeader> ReadImageHeader(ByteSpan file) {
   GALLEY_ASSIGN(const ImageReader* reader, FindReader(file));
   GALLEY_ASSIGN(const ImageHeader header, reader->read_header(file));
-  GALLEY_TRY(CheckImageSize(header));
+  if (header.size.Area() == 0)
+    return Corrupt(header.format, fmt::format("its size is {}x{}", header.size.width, header.size.height));
   return header;
 }
 
 Result<HalfImage> DecodeHalfImage(ByteSpan file, JobContext& context) {
   GALLEY_ASSIGN(const ImageHeader header, ReadImageHeader(file));
   if (!header.is_hdr) return Invalid("the image is not HDR");
+  GALLEY_TRY(CheckImageLimits(header.size, context));
   HalfImage image(header.size);
   GALLEY_TRY((*FindReader(file))->decode_hdr(file, image, context));
   return image;
@@ -133,6 +128,7 @@ Result<Image> DecodeImage(ByteSpan file, JobContext& context, Transfer if_hdr) {
     GALLEY_ASSIGN(const HalfImage light, DecodeHalfImage(file, context));
     return ToImage(light, if_hdr);
   }
+  GALLEY_TRY(CheckImageLimits(header.size, context));
   Image image(header.size);
   GALLEY_TRY((*FindReader(file))->decode(file, image, context));
   if (header.animated)

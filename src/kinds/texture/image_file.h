@@ -17,16 +17,16 @@ struct ImageHeader {
   bool is_hdr = false;
 };
 
-Status CheckImageSize(const ImageHeader& header);
+Status CheckImageLimits(Extent size, JobContext& context);
 
 /// OpenEXR is read in galley-worker, and by nothing below.
 bool LooksLikeExr(ByteSpan file);
 
-/// Reads no pixels. Refuses a size that no GPU takes.
+/// Reads no pixels.
 Result<ImageHeader> ReadImageHeader(ByteSpan file);
 
-/// The pixels in stored order, with no colour profile applied. A file that is cut short or corrupt is an
-/// error.
+/// The pixels in stored order, with no colour profile applied. A file that is cut short, corrupt or past a
+/// limit is an error.
 Result<Image> DecodeImage(ByteSpan file, JobContext& context, Transfer if_hdr = Transfer::kSrgb);
 
 /// Only for a file whose header says that it is HDR.

@@ -50,7 +50,13 @@ HalfImage Resample(const HalfImage& source, Extent size, const FilterOptions& fi
 template <typename P>
 BasicImage<P> FitSize(BasicImage<P> image, const TextureSettings& settings, const FilterOptions& filter,
                       JobContext& context) {
-  while (settings.max_size != 0 && std::max(image.Size().width, image.Size().height) > settings.max_size) {
+  const auto longer_side = [&] { return std::max(image.Size().width, image.Size().height); };
+  if (settings.max_size == 0 && longer_side() > kMaxTextureSide) {
+    context.Note("the image is halved until it fits the " + std::to_string(kMaxTextureSide) +
+                     " pixels a side that GPUs take",
+                 "to choose its size, set max_size");
+  }
+  while (longer_side() > (settings.max_size != 0 ? settings.max_size : kMaxTextureSide)) {
     image = Resample(image, image.Size().NextMip(), filter, context);
   }
   const std::uint32_t side = std::min(InfoOf(settings.format).block_side, kAlignedSide);

@@ -34,6 +34,7 @@ class ImageImporter final : public Importer {
       return context.ImportInWorker(kExrImporter);
     }
     GALLEY_ASSIGN(const ImageHeader header, ReadImageHeader(context.Source()));
+    GALLEY_TRY(CheckImageLimits(header.size, context));
     WarnIfMisnamed(header, context.Extension(), context);
     AddMainImage(context, header, {});
     return {};

@@ -197,9 +197,9 @@ class CommandRun {
         {placeholder::kPlatform, std::string(ToString(setup_.platform))},
         {placeholder::kQuality, std::string(ToString(setup_.quality))}};
     ProgramCall call{.program = FindProgram(tool_.program, tool_.variable).value_or(DiskPath(tool_.program)),
-                     .time_limit = setup_.limits.time,
+                     .time_limit = setup_.limits.worker_time,
                      .folder = setup_.root,
-                     .memory_limit = setup_.limits.memory,
+                     .memory_limit = setup_.limits.worker_memory,
                      .is_cancelled = [this] {
                        // More urgent jobs run between chunks, so a save does not wait for this program.
                        context_.ParallelFor(1, [](std::size_t) {});
@@ -218,7 +218,7 @@ class CommandRun {
   /// `said` is its first error, or else its last line.
   Error Failure(const ProgramResult& ran, const std::optional<Diagnostic>& said) const {
     if (ran.timed_out)
-      return Invalid(fmt::format("{} took more than {} s", tool_.name, setup_.limits.time.count()),
+      return Invalid(fmt::format("{} took more than {} s", tool_.name, setup_.limits.worker_time.count()),
                      "simplify the file, or raise worker_seconds under [limits] in galley.toml");
     if (ran.end.cause == ProcessEnd::Cause::kKilled)
       return {ErrorCode::kSystem, fmt::format("{} was killed ({})", tool_.name, ran.end.description),

@@ -17,7 +17,7 @@ struct CommandSetup {
   DiskPath root;
   Platform platform = Platform::kDesktop;
   Quality quality = Quality::kNormal;
-  WorkerLimits limits;
+  JobLimits limits;
 };
 
 /// The program, and each argument that may name a script.

@@ -79,7 +79,7 @@ class CommandCooker final : public ProductCooker {
   bool RunsOutsideProgram(const Settings& /*settings*/) const override { return true; }
 };
 
-Status Bind(Project& project, const WorkerLimits& limits, CommandConfig& command) {
+Status Bind(Project& project, const JobLimits& limits, CommandConfig& command) {
   StepTable& steps = project.steps;
   const Registered<Importer>* next = nullptr;
   if (steps.ImporterNamed(command.name) != nullptr)
@@ -105,7 +105,7 @@ Status Bind(Project& project, const WorkerLimits& limits, CommandConfig& command
 
 Status BindCommands(Project& project, ProjectConfig& config) {
   for (CommandConfig& command : config.commands) {
-    if (const Status bound = Bind(project, config.worker_limits, command); !bound) {
+    if (const Status bound = Bind(project, config.job_limits, command); !bound) {
       Error error = bound.GetError();
       error.line = command.line;
       return error;

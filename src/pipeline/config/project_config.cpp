@@ -34,24 +34,34 @@ Status ReadRules(const toml::table& root, ProjectConfig& config) {
   return {};
 }
 
-Status ReadLimits(const toml::table& root, ProjectConfig& config) {
-  GALLEY_ASSIGN(const toml::table* limits, TableAt(root, "limits"));
-  GALLEY_TRY(CheckKeys(*limits, {"worker_seconds", "worker_memory_mib", "store_mib", "unpacked_mib"}));
-  GALLEY_ASSIGN(const auto seconds, CountAt(*limits, "worker_seconds"));
-  GALLEY_ASSIGN(const auto memory, CountAt(*limits, "worker_memory_mib"));
-  GALLEY_ASSIGN(const auto store, CountAt(*limits, "store_mib"));
-  GALLEY_ASSIGN(const auto unpacked, CountAt(*limits, "unpacked_mib"));
-  if (unpacked) config.unpacked_limit = Mebibytes(*unpacked);
-  if (seconds) config.worker_limits.time = std::chrono::seconds(*seconds);
-  if (memory) config.worker_limits.memory = Mebibytes(*memory);
-  if (store) config.store_limit = Mebibytes(*store);
-  return {};
-}
-
 Status ReadSeconds(const toml::table& table, std::string_view key, std::chrono::seconds& out) {
   GALLEY_ASSIGN(const auto seconds, CountAt(table, key));
   if (seconds) out = std::chrono::seconds(*seconds);
   return {};
+}
+
+Status ReadMebibytes(const toml::table& table, std::string_view key, ByteSize& out) {
+  GALLEY_ASSIGN(const auto count, CountAt(table, key));
+  if (count) out = Mebibytes(*count);
+  return {};
+}
+
+Status ReadLimits(const toml::table& root, ProjectConfig& config) {
+  GALLEY_ASSIGN(const toml::table* limits, TableAt(root, "limits"));
+  std::vector<std::string> keys = {"file_mib",          "job_seconds", "worker_seconds",
+                                   "worker_memory_mib", "store_mib",   "zip_mib"};
+  for (const LimitSpec& spec : kLimitSpecs) {
+    keys.emplace_back(spec.key);
+    GALLEY_ASSIGN(const auto value, CountAt(*limits, spec.key, spec.least, spec.most));
+    if (value) config.job_limits.inputs.Set(spec.limit, static_cast<std::uint32_t>(*value));
+  }
+  GALLEY_TRY(CheckKeys(*limits, keys));
+  GALLEY_TRY(ReadMebibytes(*limits, "file_mib", config.file_limit));
+  GALLEY_TRY(ReadSeconds(*limits, "job_seconds", config.job_limits.job_time));
+  GALLEY_TRY(ReadSeconds(*limits, "worker_seconds", config.job_limits.worker_time));
+  GALLEY_TRY(ReadMebibytes(*limits, "worker_memory_mib", config.job_limits.worker_memory));
+  GALLEY_TRY(ReadMebibytes(*limits, "store_mib", config.store_limit));
+  return ReadMebibytes(*limits, "zip_mib", config.zip_limit);
 }
 
 Status ReadTeam(const toml::table& root, TeamConfig& team) {

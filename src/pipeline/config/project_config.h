@@ -5,19 +5,29 @@
 #include <string_view>
 #include <vector>
 
+#include "base/serial.h"
 #include "pipeline/config/command_config.h"
 #include "pipeline/config/glob.h"
 #include "pipeline/config/pack_config.h"
 #include "pipeline/config/setting_entry.h"
+#include "steps/input_limits.h"
 
 namespace galley {
 
 inline constexpr std::string_view kConfigFile = "galley.toml";
 
-struct WorkerLimits {
-  std::chrono::seconds time{300};
-  ByteSize memory = Mebibytes(8192);
+struct JobLimits {
+  InputLimits inputs;
+  std::chrono::seconds job_time{21600};
+  std::chrono::seconds worker_time{300};  ///< With no progress.
+  ByteSize worker_memory = Mebibytes(8192);
+
+  bool operator==(const JobLimits&) const = default;
 };
+
+void Fields(auto& visit, Is<JobLimits> auto& limits) {
+  visit(limits.inputs, limits.job_time, limits.worker_time, limits.worker_memory);
+}
 
 /// The tables [cache] and [farm]. docs/teams.md is their manual.
 struct TeamConfig {
@@ -47,9 +57,10 @@ struct ProjectConfig {
   std::vector<CommandConfig> commands;    ///< The first that takes a file has it.
   std::vector<Glob> ignore;
   std::vector<Rule> rules;  ///< Later ones win.
-  WorkerLimits worker_limits;
+  JobLimits job_limits;
   ByteSize store_limit = Mebibytes(10240);
-  ByteSize unpacked_limit = Mebibytes(16384);
+  ByteSize zip_limit = Mebibytes(16384);
+  ByteSize file_limit = Mebibytes(4096);
   PackConfig pack;
   TeamConfig team;
 

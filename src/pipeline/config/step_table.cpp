@@ -108,10 +108,10 @@ void StepTable::Append(std::deque<Registered<Step>>& list, std::unique_ptr<Step>
 }
 
 const Registered<Importer>& StepTable::AdoptCommand(std::unique_ptr<Importer> importer,
-                                                    const WorkerLimits& limits) {
+                                                    const JobLimits& limits) {
   Registered<Importer> command = Described(std::move(importer));
   command.is_command = true;
-  const Hash key = HashOfPacked(command.identity, limits.time, limits.memory);
+  const Hash key = HashOfPacked(command.identity, limits.worker_time, limits.worker_memory);
   const std::lock_guard lock(adopted_mutex_);
   return commands_.try_emplace(key, std::move(command)).first->second;
 }

@@ -33,7 +33,7 @@ class StepTable {
 
   /// The steps of galley.toml's commands come and go with that file, while jobs may be using them. So each is
   /// kept for good, and one that is adopted again is the same object.
-  const Registered<Importer>& AdoptCommand(std::unique_ptr<Importer> importer, const WorkerLimits& limits);
+  const Registered<Importer>& AdoptCommand(std::unique_ptr<Importer> importer, const JobLimits& limits);
 
   /// False if a cooker that was added has that kind.
   bool AdoptCooker(std::unique_ptr<Cooker> cooker);

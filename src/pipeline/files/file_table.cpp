@@ -8,6 +8,7 @@
 #include "base/try.h"
 #include "pipeline/config/sidecar.h"
 #include "pipeline/files/spelling.h"
+#include "steps/input_limits.h"
 
 namespace galley {
 namespace {
@@ -23,7 +24,9 @@ static_assert(sizeof(FileRow) == 24);
 FileFacts FileTable::Facts(const VirtualPath& path) const {
   const std::shared_lock lock(mutex_);
   const Entry* entry = entries_.Find(path);
-  return entry == nullptr ? FileFacts{} : entry->Facts();
+  FileFacts facts = entry == nullptr ? FileFacts{} : entry->Facts();
+  if (facts.size > size_limit_.load()) facts.content = {};
+  return facts;
 }
 
 void FileTable::ForEach(const std::function<void(const VirtualPath&, const FileFacts&)>& visit) const {
@@ -103,12 +106,22 @@ std::vector<Diagnostic> FileTable::Problems() const {
   return problems;
 }
 
+Status FileTable::CheckSize(ByteSize size) const {
+  const ByteSize limit = size_limit_;
+  if (size <= limit) return {};
+  const auto mebibytes = [](ByteSize each) { return (each.bytes - 1) / Mebibytes(1).bytes + 1; };
+  return PastLimit("is a file of " + std::to_string(mebibytes(size)) + " MiB", "file_mib", mebibytes(limit),
+                   "split it");
+}
+
 Result<HashedBytes> FileTable::Read(const VirtualPath& path) {
+  GALLEY_TRY(CheckSize(Facts(path).size));
   const FileTime now = Now();
   const std::uint32_t scan_before = scan_number_;
   Result<FileContent> read = mount_.Read(OnDisk(path));
   if (!read) return NoteFailure(path, read.GetError());
   FileContent& file = *read;
+  GALLEY_TRY(CheckSize(file.info.size));
   const Hash hash = Hash::Of(file.bytes);
   const Stamp stamp = TrustedStampOf(file.info, now);
 
@@ -134,6 +147,7 @@ Result<Hash> FileTable::Content(const VirtualPath& path) {
 Result<Hash> FileTable::Verify(const VirtualPath& path) {
   const Result<FileInfo> info = mount_.Stat(OnDisk(path), Links::kFollow);
   if (!info) return NoteFailure(path, info.GetError());
+  GALLEY_TRY(CheckSize(info->size));
   const Stamp stamp = StampOf(*info);
   {
     const std::shared_lock lock(mutex_);

@@ -72,6 +72,9 @@ class FileTable {
   /// What scans found wrong, sorted by path.
   std::vector<Diagnostic> Problems() const;
 
+  /// A larger file is never read, and has no hash: asking gives `ErrorCode::kUnsupported`.
+  void SetSizeLimit(ByteSize limit) { size_limit_ = limit; }
+
   Result<HashedBytes> Read(const VirtualPath& path);
 
   /// The hash as of the last scan or read. Reads the file if there is none.
@@ -123,12 +126,14 @@ class FileTable {
   void DropIfUnseen(const VirtualPath& path, Entry& entry, const Scan& scan,
                     std::vector<FileChange>& changes);
   const Error& NoteFailure(const VirtualPath& path, const Error& error);
+  Status CheckSize(ByteSize size) const;
   VirtualPath Spelled(const VirtualPath& path) const;
 
   Mount& mount_;
   mutable std::shared_mutex mutex_;
   StableMap<VirtualPath, Entry> entries_;
   std::atomic<std::uint32_t> scan_number_ = 0;
+  std::atomic<ByteSize> size_limit_ = ByteSize{UINT64_MAX};
   std::unordered_map<VirtualPath, VirtualPath> spellings_;  ///< Only those that are not composed on disk.
   std::unordered_set<VirtualPath> folders_;
   std::map<VirtualPath, Scan::Link> links_;

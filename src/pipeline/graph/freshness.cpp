@@ -46,7 +46,7 @@ Hash RecipeDigest(const Project& project, const SourceEntry& entry) {
   const Hash digest = HashOfPacked(
       entry.path->Text(), entry.id, entry.choices, settings, project.quality,
       entry.importer != nullptr ? std::string_view(entry.importer->info.name) : std::string_view(),
-      config.worker_limits.time, config.worker_limits.memory,
+      config.job_limits, config.file_limit,
       rival == project.id_rivals.end() ? std::string_view() : std::string_view(rival->second.Text()));
   const std::optional<Tool> tool = ToolOf(project, entry, std::move(settings));
   return tool ? HashOfPacked(digest, entry.importer->identity, ToolStamp(*tool)) : digest;

@@ -14,7 +14,7 @@ class ProductCookContext final : public BasicJobContext<CookContext> {
  public:
   ProductCookContext(const JobServices& services, const CookJob& job, ByteSpan product,
                      std::span<const CookInput> inputs, const std::atomic<bool>& cancelled)
-      : BasicJobContext(services, job.source, job.settings, cancelled),
+      : BasicJobContext(services, job.source, job.settings, job.limits, cancelled),
         job_(job),
         product_(product),
         inputs_(inputs) {}
@@ -58,10 +58,10 @@ class ProductCookContext final : public BasicJobContext<CookContext> {
   std::vector<Kind> parts_;
 };
 
-std::optional<Result<CookResult>> FindCook(const JobServices& services, const Hash& key) {
-  const std::optional<Bytes> packed = services.store.GetRecord(key);
+std::optional<Result<CookResult>> FindCook(const JobServices& services, const CookJob& job) {
+  const std::optional<Bytes> packed = services.store.GetRecord(job.key);
   const std::optional<CookResult> result = packed ? Unpack<CookResult>(*packed) : std::nullopt;
-  if (!result) return std::nullopt;
+  if (!result || !job.limits.inputs.Allow(result->needs)) return std::nullopt;
   const TraceScope traced(services.trace, "take from the store");
   if (services.cooked_files.Has(result->output)) return *result;
   const std::optional<Bytes> cooked = services.store.GetBlob(result->output);
@@ -123,6 +123,7 @@ Result<CookResult> RunCooker(const JobServices& services, CookJob& job, const st
   CookResult result{Hash::Of(*cooked), {cooked->size()}, context.TakeDiagnostics()};
   GALLEY_ASSIGN(result.slices, SlicesOf(*job.cooker, *cooked));
   result.summary = job.cooker->step->Summarize(*cooked);
+  result.needs = context.Needs();
   // The two copies of a large result are written at once.
   std::array<Status, 2> written;
   const auto write = [&](std::size_t copy) {
@@ -158,7 +159,7 @@ CookJobOutput RunCookJob(const JobServices& services, CookJob& job, const std::a
   CookJobOutput output;
   output.result = Guarded([&]() -> Result<CookResult> {
     if (cancelled) return Cancelled();
-    if (auto cached = job.reuse == Reuse::kAllowed ? FindCook(services, job.key) : std::nullopt) {
+    if (auto cached = job.reuse == Reuse::kAllowed ? FindCook(services, job) : std::nullopt) {
       output.origin = ResultOrigin::kStore;
       return *std::move(cached);
     }

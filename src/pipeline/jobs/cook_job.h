@@ -15,7 +15,7 @@ struct CookJob {
   bool product_is_source = false;
   Bytes source_bytes;  ///< Saves reading a small source again. May be empty.
   Reuse reuse = Reuse::kAllowed;
-  WorkerLimits limits;
+  JobLimits limits;
   std::vector<PlannedInput> inputs;
   ByteSize memory;
   Sharing sharing = Sharing::kNone;

@@ -10,16 +10,6 @@ namespace {
 
 constexpr std::size_t kMostReadLists = 8;
 
-/// What the base key holds.
-struct BaseRecord {
-  std::optional<ImportResult> result;            ///< If the import reads nothing else.
-  std::vector<std::vector<RecordedRead>> lists;  ///< Newest first, with no answers.
-};
-
-void Fields(auto& visit, Is<BaseRecord> auto& record) {
-  visit(record.result, record.lists);
-}
-
 template <typename T>
 std::optional<T> Get(Store& store, const Hash& key) {
   const std::optional<Bytes> packed = store.GetRecord(key);
@@ -28,7 +18,7 @@ std::optional<T> Get(Store& store, const Hash& key) {
 
 Status AddReadList(Store& store, const Hash& base_key, std::vector<RecordedRead> list) {
   for (RecordedRead& read : list) read.answer = {};
-  BaseRecord base = Get<BaseRecord>(store, base_key).value_or(BaseRecord{});
+  ImportBaseRecord base = Get<ImportBaseRecord>(store, base_key).value_or(ImportBaseRecord{});
   const Bytes packed = Pack(list);
   if (std::any_of(base.lists.begin(), base.lists.end(),
                   [&](const auto& known) { return Pack(known) == packed; }))
@@ -51,7 +41,7 @@ Hash ImportKey(const Hash& base_key, const std::vector<RecordedRead>& reads) {
 
 std::optional<CachedImport> FindImport(const JobServices& services, const VirtualPath& source,
                                        const Hash& base_key) {
-  std::optional<BaseRecord> base = Get<BaseRecord>(services.store, base_key);
+  std::optional<ImportBaseRecord> base = Get<ImportBaseRecord>(services.store, base_key);
   if (!base) return std::nullopt;
   if (base->result) return CachedImport{{}, *std::move(base->result)};
   for (std::vector<RecordedRead>& reads : base->lists) {
@@ -65,7 +55,7 @@ std::optional<CachedImport> FindImport(const JobServices& services, const Virtua
 
 std::vector<Hash> AdoptImportBase(const JobServices& services, const VirtualPath& source,
                                   const Hash& base_key, ByteSpan record) {
-  BaseRecord theirs = Unpack<BaseRecord>(record).value_or(BaseRecord{});
+  ImportBaseRecord theirs = Unpack<ImportBaseRecord>(record).value_or(ImportBaseRecord{});
   // What cannot be stored is a miss.
   if (theirs.result) (void)services.store.PutRecord(base_key, record);
   std::vector<Hash> keys;
@@ -80,7 +70,7 @@ std::vector<Hash> AdoptImportBase(const JobServices& services, const VirtualPath
 
 Status StoreImport(Store& store, const Hash& base_key, const std::vector<RecordedRead>& reads,
                    const ImportResult& result) {
-  if (reads.empty()) return store.PutRecord(base_key, Pack(BaseRecord{result}));
+  if (reads.empty()) return store.PutRecord(base_key, Pack(ImportBaseRecord{result}));
   GALLEY_TRY(store.PutRecord(ImportKey(base_key, reads), Pack(result)));
   return AddReadList(store, base_key, reads);
 }

@@ -15,6 +15,16 @@ Hash ImportBaseKey(const JobRecipe& job, std::string_view extension, const Hash&
 /// With no reads, this is the base key.
 Hash ImportKey(const Hash& base_key, const std::vector<RecordedRead>& reads);
 
+/// What the base key holds.
+struct ImportBaseRecord {
+  std::optional<ImportResult> result;            ///< If the import reads nothing else.
+  std::vector<std::vector<RecordedRead>> lists;  ///< Newest first, with no answers.
+};
+
+void Fields(auto& visit, Is<ImportBaseRecord> auto& record) {
+  visit(record.result, record.lists);
+}
+
 struct CachedImport {
   std::vector<RecordedRead> reads;
   ImportResult result;

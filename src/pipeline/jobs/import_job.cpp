@@ -20,7 +20,7 @@ class RecordingImportContext final : public BasicJobContext<ImportContext> {
  public:
   RecordingImportContext(const JobServices& services, const ImportJob& job, ByteSpan source,
                          const Hash& content, std::string_view tool_version)
-      : BasicJobContext(services, job.source, job.settings, job.cancelled),
+      : BasicJobContext(services, job.source, job.settings, job.limits, job.cancelled),
         job_(job),
         source_(source),
         content_(content),
@@ -53,6 +53,7 @@ class RecordingImportContext final : public BasicJobContext<ImportContext> {
   }
 
   void Add(ImportedAsset asset) override {
+    if (!CheckLimit(Limit::kMemoryBytes, asset.cook_memory.bytes)) return;
     const Hash product = asset.product_is_source ? content_ : Hash::Of(asset.product);
     if (product != content_) {
       if (const Status put = Services().store.PutBlob(product, asset.product); !put) Fault(put.GetError());
@@ -145,7 +146,7 @@ Result<ImportResult> RunImporter(const JobServices& services, const ImportJob& j
   output.reads = context.Reads();
   output.time = timer.Elapsed();
   GALLEY_TRY(imported);
-  ImportResult result{context.TakeDrafts(), context.TakeDiagnostics()};
+  ImportResult result{context.TakeDrafts(), context.TakeDiagnostics(), context.Needs()};
   GALLEY_TRY(CheckResult(result));
 
   const Hash base_key = ImportBaseKey(output.recipe, job.source.Extension(), output.content);
@@ -160,11 +161,13 @@ bool TryToReuse(const JobServices& services, const ImportJob& job, ImportJobOutp
   if (job.reuse == Reuse::kForbidden) return false;
   const Hash base_key = ImportBaseKey(output.recipe, job.source.Extension(), output.content);
   if (job.before.import_job.key == ImportKey(base_key, job.before.reads) &&
+      job.limits.inputs.Allow(job.before.import.needs) &&
       FindChangedRead(services.files, job.source, job.before.reads, AsOf::kLastScan) == nullptr) {
     output.reads = job.before.reads;
     output.result = job.before.import;
     output.origin = ResultOrigin::kRecord;
-  } else if (std::optional<CachedImport> cached = FindImport(services, job.source, base_key)) {
+  } else if (std::optional<CachedImport> cached = FindImport(services, job.source, base_key);
+             cached && job.limits.inputs.Allow(cached->result.needs)) {
     output.reads = std::move(cached->reads);
     output.result = std::move(cached->result);
     output.origin = ResultOrigin::kStore;

@@ -11,7 +11,7 @@ struct ImportJob {
   Settings settings;
   const SourceRecord& before;
   Reuse reuse = Reuse::kAllowed;
-  WorkerLimits limits;
+  JobLimits limits;
   const std::atomic<bool>& cancelled;
   Sharing sharing = Sharing::kNone;
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/text.h"
+#include "base/try.h"
 #include "pipeline/jobs/job_services.h"
 #include "steps/guarded.h"
 
@@ -15,10 +16,16 @@ template <typename Interface>
 class BasicJobContext : public Interface {
  public:
   BasicJobContext(const JobServices& services, const VirtualPath& source, const Settings& settings,
-                  const std::atomic<bool>& cancelled)
-      : services_(services), source_(source), settings_(settings), cancelled_(cancelled) {}
+                  const JobLimits& limits, const std::atomic<bool>& cancelled)
+      : services_(services),
+        source_(source),
+        settings_(settings),
+        cancelled_(cancelled),
+        meter_(limits.inputs),
+        time_limit_(limits.job_time) {}
 
   const Settings& GetSettings() const override { return settings_; }
+  Status CheckLimit(Limit limit, std::uint64_t amount) override { return meter_.Check(limit, amount); }
   void Warn(std::string message, std::string help) override {
     Keep({Severity::kWarning, "", 0, ValidUtf8(message), std::move(help)});
   }
@@ -26,7 +33,7 @@ class BasicJobContext : public Interface {
     Keep({Severity::kNote, "", 0, ValidUtf8(message), std::move(help)});
   }
   void Log(std::string_view line) override { services_.feed.Log(source_, line); }
-  bool IsCancelled() const override { return cancelled_ || has_fault_; }
+  bool IsCancelled() const override { return cancelled_ || has_fault_ || IsLate(); }
 
   void SetProgress(float fraction) override {
     const int percent = fraction > 0 ? static_cast<int>(std::min(fraction, 1.0F) * 100) : 0;
@@ -53,10 +60,15 @@ class BasicJobContext : public Interface {
     auto result = Guarded(step);
     if (cancelled_) return Error{ErrorCode::kCancelled, "cancelled"};
     if (fault_) return *fault_;
+    if (IsLate())
+      return PastLimit("it took too long", "job_seconds", static_cast<std::uint64_t>(time_limit_.count()),
+                       "simplify it");
+    if (result) GALLEY_TRY(meter_.Verdict());
     return result;
   }
 
   std::vector<Diagnostic> TakeDiagnostics() { return std::move(diagnostics_); }
+  InputNeeds Needs() const { return meter_.Needs(); }
 
  protected:
   const JobServices& Services() const { return services_; }
@@ -75,10 +87,15 @@ class BasicJobContext : public Interface {
   }
 
  private:
+  bool IsLate() const { return timer_.Elapsed() > time_limit_; }
+
   const JobServices& services_;
   const VirtualPath& source_;
   const Settings& settings_;
   const std::atomic<bool>& cancelled_;
+  LimitMeter meter_;
+  std::chrono::seconds time_limit_;
+  JobTimer timer_;
   std::atomic<int> percent_ = 0;
   std::atomic<bool> has_fault_ = false;
   std::mutex mutex_;

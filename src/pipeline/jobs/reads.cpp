@@ -8,6 +8,8 @@ namespace {
 
 Hash AnswerOf(const Result<ResolvedPath>& resolved, const Result<Hash>& content) {
   if (!resolved) return HashOfPacked(resolved.GetError().message);
+  if (!content && content.GetError().code == ErrorCode::kUnsupported)
+    return HashOfPacked(content.GetError().message);
   // The system's message has the full path in it, which no key may hold.
   if (!content) return HashOfPacked(content.GetError().code);
   return HashOfPacked(*content, resolved->warning);
@@ -24,6 +26,8 @@ AnsweredRead AnswerRead(FileTable& files, const VirtualPath& source, std::string
   const std::string quoted = '"' + record.path + '"';
   if (!file && resolved && file.GetError().code == ErrorCode::kNotFound)
     return {std::move(record), NotFound(quoted + " has just been removed")};
+  if (!file && resolved && file.GetError().code == ErrorCode::kUnsupported)
+    return {std::move(record), Unsupported(quoted + ' ' + file.GetError().message, file.GetError().help)};
   if (!file) return {std::move(record), file.GetError()};
   return AnswerWith(std::move(record), std::move(file->bytes), resolved->warning);
 }

@@ -14,7 +14,7 @@ struct SoughtImport {
   JobRecipe recipe;
   Hash content;
   std::vector<RecordedRead> last_reads;
-  WorkerLimits limits;
+  JobLimits limits;
 };
 
 /// Called once, on any thread, and must not wait. It gets the job's time if another machine ran it on

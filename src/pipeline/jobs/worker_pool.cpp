@@ -65,15 +65,15 @@ void Serve(WorkerCall& call, Channel& channel, ImportContext& context, ScratchFo
 
 /// Serves the worker's calls until its import ends. Only time spent waiting for it, since it last made
 /// progress, counts against its limit.
-Status Converse(ChildProcess& process, const WorkerLimits& limits, ImportContext& context, ThreadPool& pool,
+Status Converse(ChildProcess& process, const JobLimits& limits, ImportContext& context, ThreadPool& pool,
                 ScratchFolders& folders) {
   Channel& channel = process.GetChannel();
   Clock::duration waited{};
   bool started = false;
   float progress = 0;
   while (!context.IsCancelled()) {
-    if (waited > limits.time) {
-      return Invalid(fmt::format("took more than {} s to import", limits.time.count()),
+    if (waited > limits.worker_time) {
+      return Invalid(fmt::format("took more than {} s to import", limits.worker_time.count()),
                      "simplify it, or raise worker_seconds under [limits] in galley.toml");
     }
     const Clock::time_point before = Clock::now();
@@ -94,7 +94,8 @@ Status Converse(ChildProcess& process, const WorkerLimits& limits, ImportContext
       progress = call->progress;
       waited = {};
     }
-    if (call->type == WorkerCall::Type::kFinished) return call->error ? Status(*call->error) : Status();
+    if (call->type == WorkerCall::Type::kFinished)
+      return call->error ? Status(*call->error) : call->needs.PassTo(context);
     Serve(*call, channel, context, folders);
   }
   return Cancelled();
@@ -102,18 +103,19 @@ Status Converse(ChildProcess& process, const WorkerLimits& limits, ImportContext
 
 }  // namespace
 
-Status WorkerPool::Import(std::string_view importer, std::uint32_t version, const WorkerLimits& limits,
+Status WorkerPool::Import(std::string_view importer, std::uint32_t version, const JobLimits& limits,
                           ImportContext& context) {
   // These go only once a worker that failed has been killed.
   ScratchFolders folders;
-  GALLEY_ASSIGN(Worker worker, Acquire(limits.memory));
+  GALLEY_ASSIGN(Worker worker, Acquire(limits.worker_memory));
   // If this fails the worker has gone, and the next receive says how.
   worker.process->GetChannel().Send(Pack(WorkerJob{.importer = std::string(importer),
                                                    .version = version,
                                                    .settings = context.GetSettings(),
                                                    .extension = std::string(context.Extension()),
                                                    .source = context.Source(),
-                                                   .threads = std::max(pool_.ThreadCount(), 1U)}));
+                                                   .threads = std::max(pool_.ThreadCount(), 1U),
+                                                   .limits = limits.inputs}));
   // After any failure the worker is let go: a parser that has choked may have left it in any state.
   GALLEY_TRY(Converse(*worker.process, limits, context, pool_, folders));
   const std::lock_guard lock(mutex_);

@@ -19,7 +19,7 @@ class WorkerPool {
 
   /// Runs `importer` in a worker, serving its calls from `context`. Any thread.
   /// A crash or a broken limit is the source's fault. A worker that is missing or killed is the machine's.
-  Status Import(std::string_view importer, std::uint32_t version, const WorkerLimits& limits,
+  Status Import(std::string_view importer, std::uint32_t version, const JobLimits& limits,
                 ImportContext& context);
 
   /// Ends the workers that are not in use.

@@ -28,7 +28,7 @@ class TaskCall final : public ForwardingImport {
 
 }  // namespace
 
-Result<Bytes> RunWorkerTask(WorkerPool& workers, const WorkerLimits& limits, std::string_view task,
+Result<Bytes> RunWorkerTask(WorkerPool& workers, const JobLimits& limits, std::string_view task,
                             std::uint32_t version, ByteSpan input, JobContext& job) {
   Bytes output;
   TaskCall call(job, input, output);

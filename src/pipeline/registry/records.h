@@ -8,12 +8,13 @@
 
 #include "formats/manifest_layout.h"
 #include "galley/job.h"
+#include "steps/input_limits.h"
 #include "steps/packing.h"
 
 namespace galley {
 
 /// Part of every job key, and the registry's schema version.
-inline constexpr std::uint32_t kRecordVersion = 6;
+inline constexpr std::uint32_t kRecordVersion = 7;
 
 /// A file that an import asked for, whether or not it was there.
 struct RecordedRead {
@@ -42,6 +43,7 @@ struct AssetDraft {
 struct ImportResult {
   std::vector<AssetDraft> assets;  ///< The main asset first.
   std::vector<Diagnostic> diagnostics;
+  InputNeeds needs;
 };
 
 struct CookResult {
@@ -50,6 +52,7 @@ struct CookResult {
   std::vector<Diagnostic> diagnostics;
   std::vector<ManifestSlice> slices;
   Bytes summary;
+  InputNeeds needs;
 };
 
 /// What went into a job besides files. Kept so that a later run can say what changed.
@@ -121,11 +124,11 @@ void Fields(auto& visit, Is<AssetDraft> auto& draft) {
 }
 
 void Fields(auto& visit, Is<ImportResult> auto& result) {
-  visit(result.assets, result.diagnostics);
+  visit(result.assets, result.diagnostics, result.needs);
 }
 
 void Fields(auto& visit, Is<CookResult> auto& result) {
-  visit(result.output, result.size, result.diagnostics, result.slices, result.summary);
+  visit(result.output, result.size, result.diagnostics, result.slices, result.summary, result.needs);
 }
 
 void Fields(auto& visit, Is<JobRecipe> auto& job) {

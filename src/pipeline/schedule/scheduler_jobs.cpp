@@ -69,7 +69,7 @@ void Scheduler::RunImport(const VirtualPath& path, const AttemptPtr& attempt, Lo
                       std::move(settings),
                       attempt->before,
                       work->forced || work->must_import ? Reuse::kForbidden : Reuse::kAllowed,
-                      project_.config->worker_limits,
+                      project_.config->job_limits,
                       attempt->abandoned,
                       attempt->import_sharing};
   lock.unlock();
@@ -174,7 +174,8 @@ void Scheduler::Plan(Work& work, Lock& lock) {
         reads_products ? inputs[draft] : std::span<const PlannedInput>();
     if (!reads.empty()) asset.job.key = HashOfPacked(asset.job.key, DigestOf(reads));
     const auto same = live.find(asset.job.key);
-    if (!work.forced && same != live.end() && project_.cooked_files.Has(same->second->output)) {
+    if (!work.forced && same != live.end() && project_.config->job_limits.inputs.Allow(same->second->needs) &&
+        project_.cooked_files.Has(same->second->output)) {
       asset.cooked = *same->second;
     } else {
       StartCook(work, index, attempt.record.import.assets[draft].cook_memory, reads);
@@ -188,7 +189,7 @@ void Scheduler::StartCook(Work& work, std::size_t asset, ByteSize memory,
   Attempt& attempt = *work.attempt;
   const AssetRecord& planned = attempt.assets[asset];
   std::shared_ptr<SharedCook>& cook = cooks_[planned.job.key];
-  if (cook) {
+  if (cook && cook->job.limits == project_.config->job_limits) {
     services_.pool.Raise(cook->task, work.priority);
   } else {
     cook = std::make_shared<SharedCook>();
@@ -202,7 +203,7 @@ void Scheduler::StartCook(Work& work, std::size_t asset, ByteSize memory,
                  is_source,
                  is_source ? std::exchange(attempt.source_bytes, {}) : Bytes(),
                  work.forced ? Reuse::kForbidden : Reuse::kAllowed,
-                 project_.config->worker_limits,
+                 project_.config->job_limits,
                  {inputs.begin(), inputs.end()},
                  memory};
     if (services_.remote != nullptr) SetSharing(cook->job, *project_.registry.FindSource(work.path));

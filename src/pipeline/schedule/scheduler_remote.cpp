@@ -30,7 +30,7 @@ void Scheduler::SeekImport(Work& work, ImportJobOutput missed) {
   work.attempt->import_sharing = Sharing::kSought;
   services_.remote->SeekImport(
       {work.path, project_.registry.FindSource(work.path)->importer, std::move(missed.recipe), missed.content,
-       work.attempt->before.reads, project_.config->worker_limits},
+       work.attempt->before.reads, project_.config->job_limits},
       work.priority, Later(work.priority, ImportMemory(work.path), run_again));
 }
 

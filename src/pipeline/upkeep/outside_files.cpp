@@ -103,10 +103,11 @@ class Surroundings {
 /// Runs an importer only to see which files it names.
 class GatheringContext final : public ImportContext {
  public:
-  GatheringContext(const Surroundings& around, WorkerPool& workers, VirtualPath source, Bytes bytes,
-                   std::vector<VirtualPath>& found)
+  GatheringContext(const Surroundings& around, WorkerPool& workers, const JobLimits& limits,
+                   VirtualPath source, Bytes bytes, std::vector<VirtualPath>& found)
       : around_(around),
         workers_(workers),
+        limits_(limits),
         source_(std::move(source)),
         extension_(source_.Extension()),
         bytes_({std::move(bytes)}),
@@ -116,6 +117,9 @@ class GatheringContext final : public ImportContext {
   ByteSpan Source() const override { return bytes_.front(); }
   std::string_view Extension() const override { return extension_; }
   bool IsCancelled() const override { return false; }
+  Status CheckLimit(Limit limit, std::uint64_t amount) override {
+    return limits_.inputs.Check(limit, amount);
+  }
   void Warn(std::string /*message*/, std::string /*help*/) override {}
   void Note(std::string /*message*/, std::string /*help*/) override {}
   void SetProgress(float /*fraction*/) override {}
@@ -126,7 +130,7 @@ class GatheringContext final : public ImportContext {
   }
 
   Status ImportInWorker(std::string_view importer) override {
-    return workers_.Import(importer, 0, {}, *this);
+    return workers_.Import(importer, 0, limits_, *this);
   }
 
   Result<ByteSpan> Read(std::string_view path, PathSearch search) override {
@@ -162,6 +166,7 @@ class GatheringContext final : public ImportContext {
 
   const Surroundings& around_;
   WorkerPool& workers_;
+  const JobLimits& limits_;
   VirtualPath source_;
   std::string extension_;
   std::list<Bytes> bytes_;
@@ -171,7 +176,8 @@ class GatheringContext final : public ImportContext {
 
 }  // namespace
 
-Result<std::vector<OutsideFile>> GatherOutsideFiles(const DiskPath& file, const StepTable& steps) {
+Result<std::vector<OutsideFile>> GatherOutsideFiles(const DiskPath& file, const StepTable& steps,
+                                                    const JobLimits& limits) {
   GALLEY_ASSIGN(const FileInfo info, StatFile(file));
   if (info.type != FileType::kFile) return Invalid("is not a file", "name the files to import");
   GALLEY_ASSIGN(DiskPath top, RealPath(file.Parent()));
@@ -187,7 +193,7 @@ Result<std::vector<OutsideFile>> GatherOutsideFiles(const DiskPath& file, const 
     const Registered<Importer>* importer = steps.ImporterFor(found[next].Extension());
     if (importer == nullptr) continue;
     GALLEY_ASSIGN(FileContent content, around.Read(found[next]));
-    GatheringContext context(around, workers, found[next], std::move(content.bytes), found);
+    GatheringContext context(around, workers, limits, found[next], std::move(content.bytes), found);
     (void)Guarded([&] { return importer->step->Import(context); });
   }
 

@@ -11,6 +11,7 @@
 #include "pipeline/files/scanner.h"
 #include "pipeline/files/spelling.h"
 #include "pipeline/new_source.h"
+#include "steps/input_limits.h"
 
 namespace galley {
 namespace {
@@ -19,6 +20,7 @@ namespace {
 struct ZipBytes {
   ByteSpan bytes;
   std::uint64_t at = 0;
+  bool ran_out = false;  ///< minizip takes the missing end of an index for zeros.
 
   static ZipBytes& Of(void* self) { return *static_cast<ZipBytes*>(self); }
 
@@ -33,6 +35,7 @@ struct ZipBytes {
       const std::size_t count = std::min<std::uint64_t>(size, file.bytes.size() - file.at);
       if (count > 0) std::memcpy(out, &file.bytes[file.at], count);
       file.at += count;
+      file.ran_out = file.ran_out || count < size;
       return static_cast<uLong>(count);
     };
     calls.zseek64_file = [](void* self, void*, ZPOS64_T offset, int origin) -> long {
@@ -113,8 +116,7 @@ Result<std::vector<ZipEntry>> ListZip(unzFile zip, ByteSize limit) {
     GALLEY_ASSIGN(const std::optional<VirtualPath> place, PlaceOf(NameInUtf8(name), info));
     if (!place) continue;
     if (info.uncompressed_size > room)
-      return Invalid(fmt::format("unpacks to more than {} MiB", limit.bytes >> 20U),
-                     "if that is right, raise unpacked_mib under [limits] in galley.toml");
+      return PastLimit("unpacks to too many MiB", "zip_mib", limit.bytes >> 20U, "split it");
     room -= info.uncompressed_size;
     entry.place = *place;
     entry.size = info.uncompressed_size;
@@ -148,7 +150,8 @@ Result<std::vector<OutsideFile>> UnpackZip(const DiskPath& archive, const DiskPa
   ZipBytes file{mapping->View()};
   zlib_filefunc64_def calls = file.Calls();
   const std::unique_ptr<void, decltype(&unzClose)> zip(unzOpen2_64("", &calls), unzClose);
-  if (!zip) return Invalid("is not a zip archive, or is cut short", "download or zip it again");
+  if (!zip || file.ran_out)
+    return Invalid("is not a zip archive, or is cut short", "download or zip it again");
 
   GALLEY_ASSIGN(const std::vector<ZipEntry> entries, ListZip(zip.get(), limit));
   const std::unique_ptr<Mount> mount = MountFolder(folder);

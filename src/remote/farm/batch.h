@@ -37,7 +37,7 @@ struct FarmJob {
   Settings settings;
   Platform platform = Platform::kDesktop;
   ByteSize memory;
-  WorkerLimits limits;
+  JobLimits limits;
   SentBlob main;  ///< The source or the product.
   std::vector<SentInput> inputs;
   std::vector<SentRead> reads;
@@ -89,8 +89,8 @@ void Fields(auto& visit, Is<SentRead> auto& read) {
 }
 
 void Fields(auto& visit, Is<FarmJob> auto& job) {
-  visit(job.type, job.step, job.source, job.key, job.settings, job.platform, job.memory, job.limits.time,
-        job.limits.memory, job.main, job.inputs, job.reads);
+  visit(job.type, job.step, job.source, job.key, job.settings, job.platform, job.memory, job.limits, job.main,
+        job.inputs, job.reads);
 }
 
 void Fields(auto& visit, Is<Batch> auto& batch) {

@@ -39,9 +39,10 @@ Error Unreadable(const ImportContext& context, std::string_view cause) {
       "export the model again");
 }
 
-Result<std::string> PlainSource(std::string_view file, Format format) {
-  if (format == Format::kPly) return assimp::PlainPly(file);
-  if (format == Format::kStl) return assimp::PlainStl(file);
+Result<std::string> PlainSource(ImportContext& context, Format format) {
+  const std::string_view file = AsText(context.Source());
+  if (format == Format::kPly) return assimp::PlainPly(file, context);
+  if (format == Format::kStl) return assimp::PlainStl(file, context);
   if (LooksLikeUtf16(file)) return Invalid("the file is UTF-16 text", "save it as UTF-8");
   if (format == Format::kCollada) return assimp::WithoutBlanksAroundText(WithoutBom(file));
   if (file.find('\0') == std::string_view::npos) return assimp::PlainObj(file);
@@ -74,10 +75,18 @@ Result<const aiScene*> Parse(ImportContext& context, assimp::ContextFiles& files
   return scene;
 }
 
+/// Assimp recurses that deep. Parents come before their children.
+std::size_t DepthOf(std::span<const fbx::Node> nodes) {
+  std::vector<std::size_t> depths;
+  for (const fbx::Node& node : nodes) depths.push_back(1 + (node.parent ? depths[*node.parent] : 0));
+  return depths.empty() ? 0 : std::ranges::max(depths);
+}
+
 Status ImportFbx(ImportContext& context) {
-  GALLEY_ASSIGN(const fbx::Record root, fbx::ParseRecords(context.Source()));
+  GALLEY_ASSIGN(const fbx::Record root, fbx::ParseRecords(context.Source(), context));
   const fbx::Document document(root);
   GALLEY_ASSIGN(const std::vector<fbx::Node> nodes, fbx::ReadNodes(document));
+  GALLEY_TRY(context.CheckLimit(Limit::kNesting, DepthOf(nodes)));
 
   const std::string_view file = AsText(context.Source());
   const std::string text = file.starts_with("Kaydara") ? "" : assimp::PlainLines(file);
@@ -90,11 +99,11 @@ Status ImportFbx(ImportContext& context) {
 }
 
 Status ImportOtherFormat(ImportContext& context, Format format) {
-  GALLEY_ASSIGN(std::string source, PlainSource(AsText(context.Source()), format));
+  GALLEY_ASSIGN(std::string source, PlainSource(context, format));
   assimp::TextFacts facts;
   std::vector<assimp::ColladaMorph> morphs;
   if (format == Format::kCollada) {
-    GALLEY_ASSIGN(facts.collada, assimp::ScanCollada(source));
+    GALLEY_ASSIGN(facts.collada, assimp::ScanCollada(source, context));
     morphs = assimp::TakeMorphs(source);
   }
   assimp::ContextFiles files(context, source);
@@ -117,7 +126,7 @@ class AssimpImporter final : public Importer {
     try {
       return format == Format::kFbx ? ImportFbx(context) : ImportOtherFormat(context, format);
     } catch (const std::bad_alloc&) {
-      return Error{ErrorCode::kSystem, "there is not enough memory to read the model"};
+      throw;  // The worker names its limit.
     } catch (const std::exception& exception) {
       return Unreadable(context, exception.what());
     }

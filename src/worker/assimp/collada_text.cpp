@@ -20,6 +20,12 @@ std::string Unescaped(std::string_view text) {
   return plain;
 }
 
+/// `text` starts with the tag.
+bool OpensElement(std::string_view tag, std::string_view text) {
+  if (tag.empty() || tag.starts_with('!') || tag.starts_with('?')) return false;
+  return !text.substr(0, text.find_first_of("<>")).ends_with('/');
+}
+
 }  // namespace
 
 std::map<std::string_view, std::string> AttributesOf(std::string_view text) {
@@ -50,16 +56,20 @@ std::string WithoutBlanksAroundText(std::string_view text) {
   return plain;
 }
 
-Result<ColladaFacts> ScanCollada(std::string_view text) {
+Result<ColladaFacts> ScanCollada(std::string_view text, JobContext& context) {
   if (text.find("<COLLADA") == std::string_view::npos)
     return Invalid("this is not a Collada file", "export the model again");
   if (text.rfind("</COLLADA") == std::string_view::npos)
     return Invalid("the Collada file is cut short", "export the model again");
   ColladaFacts facts;
+  std::size_t depth = 0;
+  std::size_t deepest = 0;
   for (std::size_t at = text.find('<'); at != std::string_view::npos; at = text.find('<')) {
     text.remove_prefix(at + 1);
     const std::string_view tag = text.substr(0, text.find_first_of(" \t\r\n/<>"));
     if (tag.starts_with("!--")) text.remove_prefix(std::min(text.find("-->"), text.size()));
+    if (text.starts_with('/') && depth > 0) --depth;
+    if (OpensElement(tag, text)) deepest = std::max(deepest, ++depth);
     facts.has_clips = facts.has_clips || tag == "animation_clip";
     if (tag != "node" && tag != "geometry") continue;
     std::map<std::string_view, std::string> attributes = AttributesOf(text.substr(tag.size()));
@@ -68,6 +78,7 @@ Result<ColladaFacts> ScanCollada(std::string_view text) {
     if (!attributes["name"].empty()) facts.names.emplace(id, attributes["name"]);
     if (attributes["type"] == "JOINT") facts.joints.insert(id);
   }
+  GALLEY_TRY(context.CheckLimit(Limit::kNesting, deepest));
   return facts;
 }
 

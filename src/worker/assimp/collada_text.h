@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "galley/job.h"
 #include "galley/result.h"
 
 namespace galley::assimp {
@@ -26,6 +27,6 @@ std::map<std::string_view, std::string> AttributesOf(std::string_view text);
 std::string WithoutBlanksAroundText(std::string_view text);
 
 /// Fails if the text is not a whole Collada document.
-Result<ColladaFacts> ScanCollada(std::string_view text);
+Result<ColladaFacts> ScanCollada(std::string_view text, JobContext& context);
 
 }  // namespace galley::assimp

@@ -45,6 +45,11 @@ ByteSpan ContextFiles::Read(const std::string& name) {
 
 ByteSpan ContextFiles::ReadReferenced(const std::string& path) {
   const Result<ByteSpan> bytes = context_.Read(path, PathSearch::kNearby);
+  if (bytes && LooksLikeUtf16(AsText(*bytes))) {
+    failure_ =
+        Invalid(fmt::format("its materials file \"{}\" is UTF-16 text", ValidUtf8(path)), "save it as UTF-8");
+    return {};
+  }
   if (bytes) return *bytes;
   const Error& error = bytes.GetError();
   if (error.code == ErrorCode::kSystem || error.code == ErrorCode::kCancelled) {

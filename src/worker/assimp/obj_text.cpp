@@ -29,13 +29,24 @@ std::string_view TakeWord(std::string_view& text) {
   return word;
 }
 
+/// Blanks part the numbers, so a lone comma before a digit is an exporter's locale showing through.
+std::size_t DecimalComma(std::string_view word) {
+  const std::size_t at = word.find(',');
+  return at != std::string_view::npos && at + 1 < word.size() &&
+                 word.find_first_of(".,") == word.find_last_of(".,")
+             ? at
+             : std::string_view::npos;
+}
+
 template <typename Number>
 std::optional<Number> Parse(std::string_view word) {
   if (word.starts_with('+')) word.remove_prefix(1);
   Number value = 0;
   const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), value);
-  if (error != std::errc() || end != word.data() + word.size() || !std::isfinite(value)) return std::nullopt;
-  return value;
+  if (error == std::errc() && end == word.data() + word.size() && std::isfinite(value)) return value;
+  const std::size_t comma = DecimalComma(word);
+  return comma == std::string_view::npos ? std::nullopt
+                                         : Parse<Number>(std::string(word).replace(comma, 1, "."));
 }
 
 /// `rewrite` takes a trimmed line and appends what stands for it, with no line end.
@@ -60,6 +71,8 @@ Result<std::string> RewriteLines(std::string_view text,
 }
 
 void AppendNumber(std::string_view word, std::string& plain) {
+  if (const std::size_t comma = DecimalComma(word); comma != std::string_view::npos)
+    return AppendNumber(std::string(word).replace(comma, 1, "."), plain);
   const std::size_t sign = word.starts_with('-') || word.starts_with('+') ? 1 : 0;
   plain.append(word.starts_with('-') ? " -" : " ")
       .append(word.substr(sign).starts_with('.') ? "0" : "")

@@ -103,7 +103,7 @@ Error Damaged(std::string_view format, const std::string& cause) {
 
 }  // namespace
 
-Result<std::string> PlainPly(std::string_view file) {
+Result<std::string> PlainPly(std::string_view file, JobContext& context) {
   std::string_view body = WithoutBom(file);
   if (!AsciiLower(body.substr(0, 3)).starts_with("ply"))
     return Invalid("this is not a PLY file", "export the model again");
@@ -125,6 +125,10 @@ Result<std::string> PlainPly(std::string_view file) {
         line.starts_with("comment TextureFile "))
       plain += line + '\n';
   }
+  for (const PlyElement& element : elements) {
+    if (element.name == "vertex") GALLEY_TRY(context.CheckLimit(Limit::kVertices, element.count));
+    if (element.name == "face") GALLEY_TRY(context.CheckLimit(Limit::kTriangles, element.count));
+  }
   const bool is_text = encoding == "ascii";
   if (!is_text) plain.append("x").append(body);
   for (const PlyElement& element : elements) {
@@ -139,16 +143,18 @@ Result<std::string> PlainPly(std::string_view file) {
   return plain;
 }
 
-Result<std::string> PlainStl(std::string_view file) {
+Result<std::string> PlainStl(std::string_view file, JobContext& context) {
   constexpr std::size_t kHeaderSize = 84;
   constexpr std::uint64_t kTriangleSize = 50;
   const std::uint64_t count =
       file.size() >= kHeaderSize ? LoadAt<std::uint32_t>(AsBytes(file), kHeaderSize - 4) : 0;
   const std::uint64_t size = kHeaderSize + count * kTriangleSize;
   // A binary file may start with "solid" too, and some have padding at the end.
+  const bool is_binary =
+      size <= file.size() || file.substr(0, kHeaderSize).find('\0') != std::string_view::npos;
+  if (is_binary) GALLEY_TRY(context.CheckLimit(Limit::kTriangles, count));
   if (size <= file.size()) return std::string(file.substr(0, size));
-  if (file.substr(0, kHeaderSize).find('\0') != std::string_view::npos)
-    return Damaged("STL", fmt::format("it takes {} bytes, and has {}", size, file.size()));
+  if (is_binary) return Damaged("STL", fmt::format("it takes {} bytes, and has {}", size, file.size()));
   const std::string text = PlainLines(file);
   const std::size_t start = text.find_first_not_of('\n');
   if (start == std::string::npos || text.compare(start, 5, "solid") != 0)

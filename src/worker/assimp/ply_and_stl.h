@@ -5,11 +5,12 @@
 #include <string>
 #include <string_view>
 
+#include "galley/job.h"
 #include "galley/result.h"
 
 namespace galley::assimp {
 
-Result<std::string> PlainPly(std::string_view file);
-Result<std::string> PlainStl(std::string_view file);
+Result<std::string> PlainPly(std::string_view file, JobContext& context);
+Result<std::string> PlainStl(std::string_view file, JobContext& context);
 
 }  // namespace galley::assimp

@@ -58,7 +58,7 @@ Status CheckChannels(const Sound& sound, AudioCodec codec) {
 
 Result<Bytes> CookSound(ByteSpan source, JobContext& context) {
   GALLEY_ASSIGN(const AudioSettings settings, AudioSettings::From(context.GetSettings()));
-  GALLEY_ASSIGN(SourceSound read, ReadSound(source));
+  GALLEY_ASSIGN(SourceSound read, ReadSound(source, context));
   Sound& sound = read.sound;
   GALLEY_ASSIGN(const std::optional<AudioLoop> loop, ChooseLoop(sound, settings, context));
   if (std::exchange(sound.loop, loop) == loop && FitsAsItIs(read, settings))

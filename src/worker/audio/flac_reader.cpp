@@ -10,10 +10,16 @@ namespace galley::audio {
 namespace {
 
 struct FlacReading {
+  JobContext& job;
   ByteSpan rest;
   Sound sound;
   std::uint64_t stated_frames = 0;
   bool is_damaged = false;
+
+  Status CheckSize() const {
+    return CheckLength(std::max<std::uint64_t>(stated_frames, sound.channels == 0 ? 0 : sound.Frames()),
+                       sound.channels, job);
+  }
 
   static FLAC__StreamDecoderReadStatus Read(const FLAC__StreamDecoder* /*decoder*/, FLAC__byte* out,
                                             std::size_t* size, void* self) {
@@ -31,7 +37,7 @@ struct FlacReading {
     Sound& sound = static_cast<FlacReading*>(self)->sound;
     const FLAC__FrameHeader& header = frame->header;
     if (header.channels != sound.channels || header.sample_rate != sound.sample_rate ||
-        sound.samples.size() > kMostSamples)
+        !static_cast<FlacReading*>(self)->CheckSize())
       return FLAC__STREAM_DECODER_WRITE_STATUS_ABORT;
     const float scale = std::ldexp(1.0F, 1 - static_cast<int>(header.bits_per_sample));
     for (std::size_t i = 0; i < header.blocksize; ++i) {
@@ -68,8 +74,8 @@ struct FlacReading {
 
 }  // namespace
 
-Result<Sound> ReadFlac(ByteSpan file) {
-  FlacReading reading{file};
+Result<Sound> ReadFlac(ByteSpan file, JobContext& context) {
+  FlacReading reading{context, file};
   const std::unique_ptr<FLAC__StreamDecoder, decltype(&FLAC__stream_decoder_delete)> decoder(
       FLAC__stream_decoder_new(), FLAC__stream_decoder_delete);
   if (!decoder) return Error{ErrorCode::kSystem, "there is no memory for a decoder"};
@@ -81,7 +87,7 @@ Result<Sound> ReadFlac(ByteSpan file) {
             FlacReading::Describe, FlacReading::Complain, &reading) == FLAC__STREAM_DECODER_INIT_STATUS_OK &&
       FLAC__stream_decoder_process_until_end_of_stream(decoder.get()) != 0;
   const Sound& sound = reading.sound;
-  if (sound.samples.size() > kMostSamples) return TooLong();
+  GALLEY_TRY(reading.CheckSize());
   if (!is_read || reading.is_damaged || sound.channels == 0 || sound.sample_rate == 0 ||
       sound.Frames() < reading.stated_frames)
     return Invalid("the FLAC file is damaged or cut short", "save or export it again");

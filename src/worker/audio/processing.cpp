@@ -85,7 +85,7 @@ Status Resample(Sound& sound, std::uint32_t sample_rate, JobContext& context) {
     return (frame * sample_rate + sound.sample_rate / 2) / sound.sample_rate;
   };
   const std::size_t frames = std::max<std::size_t>(scaled(sound.Frames()), 1);
-  if (frames > kMostSamples / sound.channels) return TooLong();
+  GALLEY_TRY(CheckLength(frames, sound.channels, context));
   // Setting up fills tables that the library shares between its resamplers, so it is done on one thread.
   const soxr_quality_spec_t quality = soxr_quality_spec(SOXR_VHQ, 0);
   std::vector<std::unique_ptr<soxr, decltype(&soxr_delete)>> resamplers;

@@ -30,7 +30,7 @@ struct MemoryFile {
   }
 };
 
-Result<Sound> ReadWithSndfile(ByteSpan bytes, const ContainerFacts& facts) {
+Result<Sound> ReadWithSndfile(ByteSpan bytes, const ContainerFacts& facts, JobContext& context) {
   constexpr std::size_t kFramesAtOnce = 16384;
   MemoryFile memory{bytes};
   SF_VIRTUAL_IO calls{MemoryFile::Size, MemoryFile::Seek, MemoryFile::Read, nullptr, MemoryFile::Tell};
@@ -42,6 +42,8 @@ Result<Sound> ReadWithSndfile(ByteSpan bytes, const ContainerFacts& facts) {
                    "save it again as WAV or FLAC");
   Sound sound{
       static_cast<std::uint32_t>(info.samplerate), static_cast<std::uint32_t>(info.channels), {}, facts.loop};
+  if (info.frames < SF_COUNT_MAX)
+    GALLEY_TRY(CheckLength(static_cast<std::uint64_t>(info.frames), sound.channels, context));
   // The header's count is only a guess, and may be a lie.
   sound.samples.reserve(
       (std::min<std::uint64_t>(static_cast<std::uint64_t>(info.frames), bytes.size() * 16 / sound.channels) +
@@ -49,7 +51,7 @@ Result<Sound> ReadWithSndfile(ByteSpan bytes, const ContainerFacts& facts) {
       sound.channels);
   for (sf_count_t frames = 1; frames > 0;) {
     const std::size_t before = sound.samples.size();
-    if (before > kMostSamples) return TooLong();
+    GALLEY_TRY(CheckLength(sound.Frames(), sound.channels, context));
     sound.samples.resize(before + kFramesAtOnce * sound.channels);
     frames = sf_readf_float(file.get(), &sound.samples[before], kFramesAtOnce);
     if (sf_error(file.get()) != SF_ERR_NO_ERROR)
@@ -63,16 +65,17 @@ Result<Sound> ReadWithSndfile(ByteSpan bytes, const ContainerFacts& facts) {
   return sound;
 }
 
-Result<SourceSound> ReadByFormat(ByteSpan file) {
+Result<SourceSound> ReadByFormat(ByteSpan file, JobContext& context) {
   const std::string_view start = AsText(WithoutId3(file));
   if (start.starts_with("OggS")) GALLEY_TRY(CheckOgg(file));
   if (start.starts_with("fLaC") ||
       (start.starts_with("OggS") && start.substr(0, 64).find("fLaC") != std::string_view::npos)) {
-    GALLEY_ASSIGN(Sound sound, ReadFlac(file));
+    GALLEY_ASSIGN(Sound sound, ReadFlac(file, context));
     return SourceSound{std::move(sound)};
   }
   if (start.starts_with("OggS")) {
     GALLEY_ASSIGN(AudioDecoder decoder, AudioDecoder::Open(file));
+    GALLEY_TRY(CheckLength(sound_layout::Count(decoder.Info().end), decoder.Info().channels, context));
     GALLEY_ASSIGN(Sound sound, DecodeAll(decoder));
     return SourceSound{std::move(sound), decoder.Info().codec, true};
   }
@@ -81,14 +84,14 @@ Result<SourceSound> ReadByFormat(ByteSpan file) {
   GALLEY_ASSIGN(const ContainerFacts facts, is_wav    ? ScanWav(AsBytes(start))
                                             : is_aiff ? ScanAiff(AsBytes(start))
                                                       : ScanMp3(AsBytes(start)));
-  GALLEY_ASSIGN(Sound sound, ReadWithSndfile(AsBytes(start).subspan(facts.start), facts));
+  GALLEY_ASSIGN(Sound sound, ReadWithSndfile(AsBytes(start).subspan(facts.start), facts, context));
   return SourceSound{std::move(sound), std::nullopt, !is_wav && !is_aiff};
 }
 
 }  // namespace
 
-Result<SourceSound> ReadSound(ByteSpan file) {
-  GALLEY_ASSIGN(SourceSound read, ReadByFormat(file));
+Result<SourceSound> ReadSound(ByteSpan file, JobContext& context) {
+  GALLEY_ASSIGN(SourceSound read, ReadByFormat(file, context));
   if (read.sound.samples.empty())
     return Invalid("the sound has no samples", "export it again, or have galley.toml ignore it");
   return read;

@@ -11,8 +11,8 @@ struct SourceSound {
 };
 
 /// The format is told from the content. A file that is cut short is an error.
-Result<SourceSound> ReadSound(ByteSpan file);
+Result<SourceSound> ReadSound(ByteSpan file, JobContext& context);
 
-Result<Sound> ReadFlac(ByteSpan file);
+Result<Sound> ReadFlac(ByteSpan file, JobContext& context);
 
 }  // namespace galley::audio

@@ -1,57 +1,18 @@
 #include "worker/blender/blend_file.h"
 
-#include <zlib.h>
-#include <zstd.h>
-
 #include <algorithm>
 #include <array>
 #include <charconv>
 #include <map>
-#include <memory>
 #include <optional>
 
 #include "base/try.h"
+#include "worker/blender/unpack.h"
 
 namespace galley::blender {
 namespace {
 
-constexpr std::size_t kStep = 1U << 20U;
 constexpr std::size_t kShortestPathField = 160;
-
-// The worker's limit on memory bounds both of these.
-std::optional<Bytes> FromZstd(ByteSpan file) {
-  const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> stream(ZSTD_createDCtx(), ZSTD_freeDCtx);
-  ZSTD_inBuffer in{file.data(), file.size(), 0};
-  Bytes bytes;
-  while (stream) {
-    bytes.resize(bytes.size() + kStep);
-    ZSTD_outBuffer out{bytes.data(), bytes.size(), bytes.size() - kStep};
-    const std::size_t wanted = ZSTD_decompressStream(stream.get(), &out, &in);
-    bytes.resize(out.pos);
-    if (wanted == 0 && in.pos == in.size) return bytes;
-    if (ZSTD_isError(wanted) != 0 || (in.pos == in.size && out.pos < out.size)) break;
-  }
-  return std::nullopt;
-}
-
-std::optional<Bytes> FromGzip(ByteSpan file) {
-  z_stream stream{};
-  if (inflateInit2(&stream, 16 + MAX_WBITS) != Z_OK) return std::nullopt;
-  const std::unique_ptr<z_stream, decltype(&inflateEnd)> ender(&stream, inflateEnd);
-  Bytes bytes;
-  int status = Z_OK;
-  while (status == Z_OK) {
-    bytes.resize(bytes.size() + kStep);
-    stream.next_in = const_cast<std::uint8_t*>(file.data());
-    stream.avail_in = static_cast<uInt>(std::min(file.size(), kStep));
-    stream.next_out = &bytes[bytes.size() - kStep];
-    stream.avail_out = kStep;
-    status = inflate(&stream, Z_NO_FLUSH);
-    file = file.subspan(static_cast<std::size_t>(stream.next_in - file.data()));
-    bytes.resize(bytes.size() - stream.avail_out);
-  }
-  return status == Z_STREAM_END ? std::optional(std::move(bytes)) : std::nullopt;
-}
 
 int NumberAt(std::string_view text) {
   int number = 0;
@@ -214,11 +175,8 @@ void BlendFile::Redirect(const BlendPath& path, std::string_view to) {
   }
 }
 
-Result<BlendFile> ReadBlendFile(ByteSpan file) {
-  const std::string_view start = AsText(file);
-  std::optional<Bytes> bytes = start.starts_with("\x28\xb5\x2f\xfd") ? FromZstd(file)
-                               : start.starts_with("\x1f\x8b")       ? FromGzip(file)
-                                                                     : Bytes(file.begin(), file.end());
+Result<BlendFile> ReadBlendFile(ByteSpan file, JobContext& context) {
+  GALLEY_ASSIGN(std::optional<Bytes> bytes, Unpacked(file, context));
   if (bytes && !AsText(*bytes).starts_with("BLENDER"))
     return Invalid("this is not a Blender file", "save it again");
   BlendFile blend{std::move(bytes).value_or(Bytes())};

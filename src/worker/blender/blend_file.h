@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "galley/bytes.h"
+#include "galley/job.h"
 #include "galley/result.h"
 
 namespace galley::blender {
@@ -35,6 +36,6 @@ struct BlendFile {
 };
 
 /// Fails if the file is damaged or cut short.
-Result<BlendFile> ReadBlendFile(ByteSpan file);
+Result<BlendFile> ReadBlendFile(ByteSpan file, JobContext& context);
 
 }  // namespace galley::blender

@@ -54,7 +54,7 @@ class Stager {
   }
 
   Status AddBlend(const Waiting& file) {
-    GALLEY_ASSIGN(BlendFile blend, ReadBlendFile(file.bytes));
+    GALLEY_ASSIGN(BlendFile blend, ReadBlendFile(file.bytes, context_));
     if (blend.version > stage_.newest_version) {
       stage_.newest_version = blend.version;
       stage_.newest_library = file.path;

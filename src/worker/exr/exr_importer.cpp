@@ -76,7 +76,7 @@ Result<HalfImage> DecodeExr(ImportContext& context) {
   const Imath::Box2i window = file.dataWindow();
   const Extent size = {static_cast<std::uint32_t>(window.size().x) + 1,
                        static_cast<std::uint32_t>(window.size().y) + 1};
-  GALLEY_TRY(CheckImageSize({"EXR", size}));
+  GALLEY_TRY(CheckImageLimits(size, context));
   if (window != file.displayWindow())
     context.Note("the EXR's display window is ignored, and all of its data is cooked", {});
 

@@ -18,9 +18,12 @@ using Type = WorkerCall::Type;
 /// Forwards each call to the context in the parent. A worker is cancelled by being killed.
 class RemoteContext final : public ImportContext {
  public:
-  RemoteContext(Channel& channel, const WorkerJob& job) : channel_(channel), job_(job) {}
+  RemoteContext(Channel& channel, const WorkerJob& job) : channel_(channel), job_(job), meter_(job.limits) {}
+
+  const LimitMeter& Meter() const { return meter_; }
 
   const Settings& GetSettings() const override { return job_.settings; }
+  Status CheckLimit(Limit limit, std::uint64_t amount) override { return meter_.Check(limit, amount); }
   ByteSpan Source() const override { return job_.source; }
   std::string_view Extension() const override { return job_.extension; }
   bool IsCancelled() const override { return false; }
@@ -71,6 +74,7 @@ class RemoteContext final : public ImportContext {
 
   Channel& channel_;
   const WorkerJob& job_;
+  LimitMeter meter_;
   std::deque<Bytes> replies_;
   std::mutex send_mutex_;
   std::once_flag pool_made_;
@@ -85,7 +89,8 @@ Status RunJob(const WorkerJob& job, RemoteContext& context,
         (job.version != 0 && job.version != info.version))
       continue;
     Status imported = Guarded([&] { return importer->Import(context); }, ErrorCode::kBusy);
-    if (imported || imported.GetError().code != ErrorCode::kBusy) return imported;
+    if (imported) return context.Meter().Verdict();
+    if (imported.GetError().code != ErrorCode::kBusy) return imported;
     return Invalid("ran out of memory while it was imported",
                    "simplify it, or raise worker_memory_mib under [limits] in galley.toml");
   }
@@ -112,8 +117,9 @@ int ServeImports(int argc, const char* const* argv, std::span<const std::unique_
     const WorkerJob job = Unpack<WorkerJob>(*message).value_or(WorkerJob{.protocol = 0});
     RemoteContext context(*channel, job);
     const Status imported = RunJob(job, context, importers);
-    context.Send(
-        {.type = Type::kFinished, .error = imported ? std::nullopt : std::optional(imported.GetError())});
+    context.Send({.type = Type::kFinished,
+                  .error = imported ? std::nullopt : std::optional(imported.GetError()),
+                  .needs = context.Meter().Needs()});
   }
 }
 

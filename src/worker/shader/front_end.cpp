@@ -14,7 +14,7 @@ namespace galley::shader {
 namespace {
 
 constexpr int kDefaultVersion = 110;
-constexpr std::size_t kDeepestInclude = 64;
+constexpr std::size_t kMostReentries = 64;  // Into files that are being included already.
 constexpr std::string_view kAllowIncludes = "#extension GL_GOOGLE_include_directive : enable\n";
 
 /// Serves the files that the import gathered.
@@ -43,7 +43,8 @@ class BundleIncluder final : public glslang::TShader::Includer {
     const auto include = std::ranges::find(includes, written, &IncludeLine::written);
     if (include == includes.end()) return Answer({}, "the file's name must stand alone on its line");
     if (!include->file) return Answer({}, include->why_not);
-    if (depth > kDeepestInclude) return Answer({}, "the file includes itself without end");
+    if (depth > shader_.files.size() + kMostReentries)
+      return Answer({}, "the file includes itself without end");
     const ShaderFile& file = shader_.At(*include->file);
     const bool is_repeat = file.is_once && !seen_.insert(*include->file).second;
     return Answer(std::to_string(static_cast<std::uint32_t>(*include->file)),

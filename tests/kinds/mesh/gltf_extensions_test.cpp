@@ -6,6 +6,7 @@
 #include "kinds/mesh/cooked_mesh.h"
 #include "kinds/mesh/gltf/meshopt.h"
 #include "kinds/mesh/gltf_builder.h"
+#include "support/fake_contexts.h"
 
 namespace galley::test {
 namespace {
@@ -86,7 +87,8 @@ TEST(GltfMeshopt, TheNewerCodecTakesTheFallbackOrIsRefused) {
 
 Result<Bytes> DecodeView(const std::string& members, ByteSpan packed) {
   mesh::gltf::JsonDocument document;
-  return mesh::gltf::DecodeMeshopt(Ok(document.Parse('{' + members + '}')), packed);
+  FakeImportContext context;
+  return mesh::gltf::DecodeMeshopt(Ok(document.Parse('{' + members + '}', context)), packed);
 }
 
 /// The library's decoders may round the other way.
@@ -159,7 +161,7 @@ TEST(GltfInstancing, MoreInstancesThanAMachineHoldsAreRefused) {
   const std::string zeros = gltf.Add("accessors", R"("componentType":5126,"type":"VEC3","count":16000000)");
   gltf.Node(gltf.Triangle(),
             R"("extensions":{"EXT_mesh_gpu_instancing":{"attributes":{"TRANSLATION":)" + zeros + "}}}");
-  EXPECT_THAT(ErrorOf(ImportGltf(gltf.Glb())).message, HasSubstr("past 2 GiB"));
+  EXPECT_THAT(ErrorOf(ImportGltf(gltf.Glb())).message, HasSubstr("and the limit "));
 }
 
 GltfBuilder WithMaterial(const std::string& members, const std::string& texture = R"("source":0)") {

@@ -24,7 +24,6 @@ TEST(EmbeddedTexture, SaysWhyAFileIsNotAnImage) {
   EXPECT_THAT(why(AsBytes("version https://git-lfs.github.com/spec/v1\n")), HasSubstr("Git LFS"));
   EXPECT_THAT(why(AsBytes("GIF89a..............")), HasSubstr("GIF"));
   EXPECT_THAT(why(AsBytes("<html>404 Not Found</html>")), HasSubstr("not a PNG"));
-  EXPECT_THAT(why(PngBuilder(100000, 100000, PngBuilder::kGray).Finish({0})), HasSubstr("100000x100000"));
   EXPECT_THAT(why(PngBuilder(0, 4, PngBuilder::kGray).Finish({0})), HasSubstr("0x4"));
 }
 

@@ -78,7 +78,7 @@ TEST(ObjImport, NamesABadIndexOrNumber) {
   EXPECT_EQ(ErrorOf(Import("obj", corners + "f 1/1 2/1 3/9")).message,
             "a face uses UV 9, but there are only 1");
   EXPECT_THAT(ErrorOf(Import("obj", corners + "f 1//1 2//1 3//-2")).message, HasSubstr("normal -2"));
-  EXPECT_EQ(ErrorOf(Import("obj", corners + "v 1,5 0 0\nf 1 2 3")).line, 6);
+  EXPECT_EQ(ErrorOf(Import("obj", corners + "v 1,5,2 0 0\nf 1 2 3")).line, 6);
 }
 
 TEST(ObjImport, ReadsEveryLibraryWithItsMapOptions) {

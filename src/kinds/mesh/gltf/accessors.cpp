@@ -8,13 +8,13 @@
 #include "base/byte_io.h"
 #include "base/try.h"
 #include "kinds/mesh/gltf/constants.h"
+#include "steps/input_limits.h"
 
 namespace galley::mesh::gltf {
 namespace {
 
 // An accessor with no buffer view takes no room in the file, so nothing else bounds its count.
 constexpr std::uint64_t kMostZeroElements = 1U << 24U;
-constexpr std::uint64_t kMostReservedNumbers = 1U << 29U;
 constexpr std::array<std::uint8_t, 64> kZeroElement{};
 
 std::size_t ComponentSize(std::uint64_t component_type) {
@@ -131,11 +131,9 @@ Result<Accessor> Accessors::Over(const Json& index, std::initializer_list<std::s
 }
 
 Status Accessors::Reserve(const Json& user, std::uint64_t numbers) {
-  reserved_ += numbers;
-  if (reserved_ <= kMostReservedNumbers) return {};
-  return Unsupported(
-      fmt::format("{} takes the model's weights, morph targets, keys and instances past 2 GiB", user.Place()),
-      "export it as several models");
+  reserved_ = CappedSum(reserved_, CappedProduct(numbers, sizeof(float)));
+  const Status allowed = context_.CheckLimit(Limit::kUnpackedBytes, reserved_);
+  return allowed ? allowed : Within(user.Place(), allowed.GetError());
 }
 
 Result<std::size_t> Accessors::Find(const Json& index, std::initializer_list<std::string_view> types) const {

@@ -52,8 +52,8 @@ struct Accessor {
 
 class Accessors {
  public:
-  Accessors(const Json& root, Buffers& buffers)
-      : buffers_(buffers), items_(root["accessors"].Items()), opened_(items_.size()) {}
+  Accessors(const Json& root, Buffers& buffers, JobContext& context)
+      : context_(context), buffers_(buffers), items_(root["accessors"].Items()), opened_(items_.size()) {}
 
   /// The accessor that `index` names, which must have one of `types`. It lasts as long as this object.
   Result<const Accessor*> Get(const Json& index, std::initializer_list<std::string_view> types);
@@ -72,10 +72,11 @@ class Accessors {
   Status OpenSparse(const Json& sparse, Accessor& accessor);
   Status Locate(const Json& json, Accessor& accessor);
 
+  JobContext& context_;
   Buffers& buffers_;
   std::vector<Json> items_;
   std::vector<std::optional<Accessor>> opened_;
-  std::uint64_t reserved_ = 0;
+  std::uint64_t reserved_ = 0;  ///< In bytes.
 };
 
 }  // namespace galley::mesh::gltf

@@ -8,12 +8,6 @@
 #include "kinds/mesh/gltf/uri.h"
 
 namespace galley::mesh::gltf {
-namespace {
-
-// Any number of views may decode the same few bytes.
-constexpr std::uint64_t kMostDecodedBytes = std::uint64_t{4} << 30U;
-
-}  // namespace
 
 Buffers::Buffers(ImportContext& context, const Json& root, std::optional<ByteSpan> binary_chunk)
     : context_(context),
@@ -40,18 +34,13 @@ Result<BufferView> Buffers::Open(const Json& view) {
 }
 
 Result<ByteSpan> Buffers::Content(const Json& view) {
-  const Json extensions = view["extensions"];
-  const Json packing = extensions[extensions[kExtMeshopt] ? kExtMeshopt : kKhrMeshopt];
+  const Json packing = MeshoptPacking(view);
   if (!packing) return Range(view);
   GALLEY_ASSIGN(const ByteSpan packed, Range(packing));
   Result<Bytes> bytes = DecodeMeshopt(packing, packed);
   if (!bytes && bytes.GetError().code == ErrorCode::kUnsupported && HasData(view["buffer"]))
     return Range(view);
   GALLEY_TRY(bytes);
-  decoded_size_ += bytes->size();
-  if (decoded_size_ > kMostDecodedBytes)
-    return Unsupported("the model's compressed data decodes to more than 4 GiB",
-                       "export it as several models");
   return ByteSpan(decoded_.emplace_back(*std::move(bytes)));
 }
 

@@ -42,7 +42,6 @@ class Buffers {
   std::vector<std::optional<ByteSpan>> loaded_;
   std::vector<std::optional<BufferView>> opened_;
   std::deque<Bytes> decoded_;
-  std::uint64_t decoded_size_ = 0;
 };
 
 }  // namespace galley::mesh::gltf

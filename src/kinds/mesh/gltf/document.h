@@ -6,6 +6,7 @@ namespace galley::mesh::gltf {
 
 /// A glTF that is being read.
 struct Document {
+  JobContext& job;
   Json root;
   Buffers& buffers;
   Accessors& accessors;

@@ -8,6 +8,7 @@
 #include "kinds/mesh/gltf/features.h"
 #include "kinds/mesh/gltf/materials.h"
 #include "kinds/mesh/gltf/scene.h"
+#include "kinds/mesh/gltf/stated_size.h"
 
 namespace galley::mesh::gltf {
 namespace {
@@ -39,15 +40,16 @@ class GltfImporter final : public Importer {
   Status Import(ImportContext& context) const override {
     GALLEY_ASSIGN(const Container container, OpenContainer(context.Source()));
     JsonDocument document;
-    GALLEY_ASSIGN(const Json root, document.Parse(container.json));
+    GALLEY_ASSIGN(const Json root, document.Parse(container.json, context));
     GALLEY_TRY(CheckFeatures(root));
     if (decode_draco_ == nullptr && UsesExtension(root, kDraco)) return context.ImportInWorker(kImporterName);
 
+    GALLEY_TRY(CheckDecodedSize(root, context));
     ModelBuilder model(context);
     Buffers buffers(context, root, container.binary);
-    Accessors accessors(root, buffers);
+    Accessors accessors(root, buffers, context);
     GALLEY_ASSIGN(const std::size_t material_count, ReadMaterials(root, buffers, model));
-    const Document file{root, buffers, accessors, decode_draco_};
+    const Document file{context, root, buffers, accessors, decode_draco_};
     GALLEY_ASSIGN(const std::vector<AddedNode> nodes, ReadScene(file, material_count, model));
     GALLEY_TRY(ReadAnimations(file, nodes, model));
     return model.Finish();

@@ -8,8 +8,38 @@
 
 #include "base/try.h"
 #include "geometry/vectors.h"
+#include "steps/input_limits.h"
 
 namespace galley::mesh::gltf {
+
+namespace {
+
+std::size_t JsonDepth(std::string_view text) {
+  std::size_t deepest = 0;
+  std::size_t depth = 0;
+  bool in_string = false;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const char letter = text[at];
+    if (letter == '\\') ++at;
+    if (letter == '"') in_string = !in_string;
+    if (in_string) continue;
+    if (letter == '[' || letter == '{') deepest = std::max(deepest, ++depth);
+    if ((letter == ']' || letter == '}') && depth > 0) --depth;
+  }
+  return deepest;
+}
+
+/// As in `"roughnessFactor": 0,5`. Within an array, one cannot be told from a separator.
+bool HasDecimalComma(std::string_view text) {
+  for (std::size_t at = text.find("\":"); at != std::string_view::npos; at = text.find("\":", at + 1)) {
+    const std::string_view rest =
+        text.substr(std::min(text.find_first_not_of(" -0123456789", at + 2), text.size()));
+    if (rest.size() > 1 && rest[0] == ',' && rest[1] >= '0' && rest[1] <= '9') return true;
+  }
+  return false;
+}
+
+}  // namespace
 
 struct JsonState {
   /// From a value to a member or an item. Few places are ever shown, so they are spelt out only then.
@@ -138,7 +168,8 @@ void Json::ReadNumbers(std::span<float> out) const {
   if (!element_) return;
   const std::vector<Json> items = Items();
   if (items.size() != out.size()) {
-    Reject(fmt::format("must have {} numbers", out.size()));
+    Reject(fmt::format("must have {} numbers{}", out.size(),
+                       items.size() > out.size() ? ", and has more, as if written with decimal commas" : ""));
     return;
   }
   for (std::size_t i = 0; i < out.size(); ++i) out[i] = items[i].Number(out[i]);
@@ -158,14 +189,24 @@ Status Json::Check() const {
 JsonDocument::JsonDocument() : state_(std::make_unique<JsonState>()) {}
 JsonDocument::~JsonDocument() = default;
 
-Result<Json> JsonDocument::Parse(std::string_view text) {
+Result<Json> JsonDocument::Parse(std::string_view text, JobContext& context) {
   simdjson::dom::element root;
-  const simdjson::error_code code = state_->parser.parse(text.data(), text.size()).get(root);
+  const auto parse = [&](std::size_t depth) {
+    const simdjson::error_code code = state_->parser.allocate(text.size(), depth);
+    return code != simdjson::SUCCESS ? code : state_->parser.parse(text.data(), text.size()).get(root);
+  };
+  simdjson::error_code code = parse(kLeastNesting);
+  if (code == simdjson::DEPTH_ERROR) {
+    const std::size_t depth = JsonDepth(text);
+    GALLEY_TRY(context.CheckLimit(Limit::kNesting, depth));
+    code = parse(depth + 1);
+  }
   if (code == simdjson::MEMALLOC)
     return Error{ErrorCode::kSystem, "there is not enough memory to read the file"};
   if (code != simdjson::SUCCESS) {
     return Malformed(
-        fmt::format("the glTF's JSON is cut short or not valid ({})", simdjson::error_message(code)));
+        fmt::format("the glTF's JSON is cut short or not valid ({})",
+                    HasDecimalComma(text) ? "a number has a decimal comma" : simdjson::error_message(code)));
   }
   return Json(*state_, std::bit_cast<Json::Element>(root), 0);
 }

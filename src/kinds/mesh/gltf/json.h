@@ -13,6 +13,7 @@
 #include <string_view>
 #include <vector>
 
+#include "galley/job.h"
 #include "galley/result.h"
 
 namespace galley::mesh::gltf {
@@ -82,7 +83,7 @@ class JsonDocument {
   ~JsonDocument();
 
   /// Returns the top-level value. Call it once.
-  Result<Json> Parse(std::string_view text);
+  Result<Json> Parse(std::string_view text, JobContext& context);
 
  private:
   std::unique_ptr<JsonState> state_;

@@ -8,6 +8,12 @@ namespace galley::mesh::gltf {
 inline constexpr std::string_view kExtMeshopt = "EXT_meshopt_compression";
 inline constexpr std::string_view kKhrMeshopt = "KHR_meshopt_compression";
 
+/// The extension object of a buffer view. It is absent if the view is not compressed.
+inline Json MeshoptPacking(const Json& view) {
+  const Json extensions = view["extensions"];
+  return extensions[extensions[kExtMeshopt] ? kExtMeshopt : kKhrMeshopt];
+}
+
 /// Decodes a buffer view, given its extension object. `ErrorCode::kUnsupported` means data that may be sound,
 /// in a form that only the KHR extension has.
 Result<Bytes> DecodeMeshopt(const Json& packing, ByteSpan packed);

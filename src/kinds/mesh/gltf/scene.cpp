@@ -6,6 +6,7 @@
 #include "kinds/mesh/gltf/nodes.h"
 #include "kinds/mesh/gltf/primitives.h"
 #include "kinds/mesh/gltf/skins.h"
+#include "kinds/mesh/gltf/stated_size.h"
 
 namespace galley::mesh::gltf {
 namespace {
@@ -23,10 +24,11 @@ class SceneReader {
 
   Result<std::vector<AddedNode>> Read() {
     GALLEY_ASSIGN(nodes_, ReadNodes(file_.root));
+    GALLEY_ASSIGN(const std::vector<std::size_t> scene, SceneNodes(file_.root, nodes_));
+    GALLEY_TRY(CheckStatedGeometry(file_.root, nodes_, scene, file_.job));
     if (nodes_.empty()) GALLEY_TRY(AddLooseMeshes());
     added_.resize(nodes_.size());
     GALLEY_TRY(ReadSkins());
-    GALLEY_ASSIGN(const std::vector<std::size_t> scene, SceneNodes(file_.root, nodes_));
     for (const std::size_t index : scene) AddNode(index, NodeRole::kObject);
     AddJointsOutside(scene);
     GALLEY_TRY(file_.root.Check());

@@ -77,6 +77,11 @@ void AddMesh(ImportContext& context, std::string name, const CanonicalMesh& mesh
 
 }  // namespace
 
+Status ModelSize::Check(JobContext& context) const {
+  GALLEY_TRY(context.CheckLimit(Limit::kVertices, vertices));
+  return context.CheckLimit(Limit::kTriangles, triangles);
+}
+
 std::vector<SettingSpec> ModelSettingSpecs() {
   std::vector<SettingSpec> specs = {{.name = "scale", .type = SettingType::kNumber, .min = 1e-9, .max = 1e9},
                                     {.name = "source_up", .choices = {"+x", "-x", "+y", "-y", "+z", "-z"}},
@@ -115,12 +120,9 @@ std::uint32_t ModelBuilder::AddMorphTarget(SourceMorphTarget target) {
 Status ModelBuilder::AddSurface(SourceSurface surface) {
   if (context_.IsCancelled()) return Cancelled();
   if (surface.surface.indices.empty()) return {};
-  triangles_ += surface.surface.indices.size() / 3;
-  if (triangles_ > kMaxTriangles) {
-    return Unsupported(
-        fmt::format("the model has more than {} triangles, counting every instance", kMaxTriangles),
-        "export it as several models");
-  }
+  size_.vertices += surface.surface.positions.size();
+  size_.triangles += surface.surface.indices.size() / 3;
+  GALLEY_TRY(size_.Check(context_));
   ZeroBrokenNumbers(surface.surface);
   if (context_.GetSettings().Get<bool>("srgb_vertex_colors").value_or(false)) {
     for (Float4& color : surface.surface.colors)

@@ -9,8 +9,13 @@
 
 namespace galley::mesh {
 
-/// Instancing lets a small file describe more geometry than any machine holds, or a 32-bit offset reaches.
-inline constexpr std::uint64_t kMaxTriangles = 50'000'000;
+/// Instancing lets a small file describe more geometry than any machine holds.
+struct ModelSize {
+  std::uint64_t vertices = 0;
+  std::uint64_t triangles = 0;
+
+  Status Check(JobContext& context) const;
+};
 
 /// The settings that every model importer declares, and ModelBuilder applies.
 std::vector<SettingSpec> ModelSettingSpecs();
@@ -57,7 +62,7 @@ class ModelBuilder {
   std::vector<SourceImage> images_;
   std::vector<SourceMaterial> materials_;
   std::set<std::string> said_;
-  std::uint64_t triangles_ = 0;
+  ModelSize size_;
   bool has_points_or_lines_ = false;
 };
 

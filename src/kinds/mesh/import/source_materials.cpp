@@ -42,11 +42,17 @@ std::map<std::size_t, std::string> NameImages(std::span<const SourceMaterial> ma
 }
 
 /// An image that cannot be read is left out. References to it then get a placeholder, as for a missing file.
-void AddImage(ImportContext& context, const std::string& name, ByteSpan file) {
-  Result<ImportedAsset> texture = EmbeddedTexture(name, file);
-  if (texture) return context.Add(*std::move(texture));
-  context.Warn(fmt::format("the embedded image \"{}\" cannot be read: {}", name, texture.GetError().message),
-               "save the image as PNG or JPEG, then export the model again");
+Status AddImage(ImportContext& context, const std::string& name, ByteSpan file) {
+  const std::string described = fmt::format("the embedded image \"{}\"", name);
+  if (const Status fits = CheckEmbeddedLimits(file, context); !fits)
+    return Within(described, fits.GetError());
+  if (Result<ImportedAsset> texture = EmbeddedTexture(name, file)) {
+    context.Add(*std::move(texture));
+  } else {
+    context.Warn(described + " cannot be read: " + texture.GetError().message,
+                 "save the image as PNG or JPEG, then export the model again");
+  }
+  return {};
 }
 
 /// The materials that settings put in place of the model's own, by the names of their slots.
@@ -84,7 +90,7 @@ Result<std::vector<MaterialUse>> AddMaterials(ImportContext& context,
 
   const std::map<std::size_t, std::string> image_names = NameImages(materials, names, images);
   for (const auto& [index, name] : image_names)
-    AddImage(context, name, images[index].embedded.value_or(ByteSpan{}));
+    GALLEY_TRY(AddImage(context, name, images[index].embedded.value_or(ByteSpan{})));
 
   GALLEY_ASSIGN(const auto chosen, ChosenMaterials(context, names));
   std::vector<MaterialUse> uses;

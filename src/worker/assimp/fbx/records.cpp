@@ -10,12 +10,12 @@
 #include "base/byte_io.h"
 #include "base/text.h"
 #include "base/try.h"
+#include "steps/input_limits.h"
 #include "worker/assimp/fbx/header.h"
 
 namespace galley::fbx {
 namespace {
 
-constexpr int kDeepestRecord = 64;
 constexpr std::size_t kFirstRecordOffset = 27;
 constexpr std::uint32_t kFirstWideVersion = 7500;
 constexpr std::uint64_t kBestDeflateRatio = 1032;
@@ -29,6 +29,11 @@ Value RealValue(double number) {
   return {'D', number > -1e18 && number < 1e18 ? static_cast<std::int64_t>(number) : 0, number};
 }
 
+std::size_t ItemSize(const Value& array) {
+  if (array.type == 'b' || array.type == 'c') return 1;
+  return array.type == 'd' || array.type == 'l' ? 8 : 4;
+}
+
 Value ValueOfWord(std::string_view word) {
   if (word.starts_with('+')) word.remove_prefix(1);
   const char* end = word.data() + word.size();
@@ -39,12 +44,40 @@ Value ValueOfWord(std::string_view word) {
   return std::from_chars(word.data(), end, real).ptr == end ? RealValue(real) : Value{.bytes = word};
 }
 
+/// What a file asks of the limits, as far as it has been read.
+struct FileNeeds {
+  std::uint32_t depth = 0;
+  std::uint64_t inflated = 0;
+  std::uint64_t vertices = 0;
+
+  /// False if the stack may not hold another level.
+  bool GoBelow(std::uint32_t level) {
+    depth = std::max(depth, level + 1);
+    return level < kMostNesting;
+  }
+
+  void Count(const Record& record) {
+    for (const Value& value : record.values) {
+      const auto length = static_cast<std::uint64_t>(value.integer);
+      if (value.is_deflated) inflated += length * ItemSize(value);
+      if (record.name == "Vertices" && value.type == 'd') vertices = std::max(vertices, length / 3);
+    }
+  }
+
+  Status Check(JobContext& context) const {
+    GALLEY_TRY(context.CheckLimit(Limit::kNesting, depth));
+    GALLEY_TRY(context.CheckLimit(Limit::kVertices, vertices));
+    return context.CheckLimit(Limit::kUnpackedBytes, inflated);
+  }
+};
+
 class BinaryParser {
  public:
-  BinaryParser(ByteSpan file, bool is_wide) : file_(file), is_wide_(is_wide) {}
+  BinaryParser(ByteSpan file, bool is_wide, FileNeeds& needs)
+      : file_(file), is_wide_(is_wide), needs_(needs) {}
 
   /// A list ends with a record of zeros, though within a record that may be left out.
-  bool ReadChildren(Record& parent, std::uint64_t parent_end, int depth) {
+  bool ReadChildren(Record& parent, std::uint64_t parent_end, std::uint32_t depth) {
     while (depth == 0 || at_ < parent_end) {
       const std::uint64_t end = TakeOffset();
       const std::uint64_t count = TakeOffset();
@@ -52,10 +85,11 @@ class BinaryParser {
       Record record{TakeText(Take<std::uint8_t>())};
       if (failed_ || end == 0) break;
       for (std::uint64_t i = 0; i < count && !failed_; ++i) record.values.push_back(TakeValue());
-      if (failed_ || end < at_ || end > parent_end || depth == kDeepestRecord ||
+      if (failed_ || end < at_ || end > parent_end || !needs_.GoBelow(depth) ||
           !ReadChildren(record, end, depth + 1))
         return false;
       at_ = end;
+      needs_.Count(record);
       parent.children.push_back(std::move(record));
     }
     return !failed_ && at_ <= parent_end;
@@ -95,20 +129,21 @@ class BinaryParser {
 
   ByteSpan file_;
   bool is_wide_;
+  FileNeeds& needs_;
   std::size_t at_ = kFirstRecordOffset;
   bool failed_ = false;
 };
 
 class TextParser {
  public:
-  explicit TextParser(std::string_view text) : rest_(text) {}
+  TextParser(std::string_view text, FileNeeds& needs) : rest_(text), needs_(needs) {}
 
-  bool ReadChildren(Record& parent, int depth) {
+  bool ReadChildren(Record& parent, std::uint32_t depth) {
     for (SkipBlanks(); !rest_.empty(); SkipBlanks()) {
       if (Accept('}')) return depth > 0;
       Record& record = parent.children.emplace_back(Record{TakeWord()});
       if (!Accept(':') || !ReadValues(record)) return false;
-      if (Accept('{') && (depth == kDeepestRecord || !ReadChildren(record, depth + 1))) return false;
+      if (Accept('{') && (!needs_.GoBelow(depth) || !ReadChildren(record, depth + 1))) return false;
     }
     return depth == 0;
   }
@@ -160,6 +195,7 @@ class TextParser {
   }
 
   std::string_view rest_;
+  FileNeeds& needs_;
 };
 
 Bytes ArrayBytes(const Value& array, std::size_t item_size) {
@@ -188,7 +224,7 @@ std::vector<Number> ReadArray(const Value& array, Number Value::*member) {
       at = text.find_first_not_of(kSeparators, end);
     }
   } else if (std::string_view("dfil").find(array.type) != std::string_view::npos) {
-    const std::size_t item_size = array.type == 'd' || array.type == 'l' ? 8 : 4;
+    const std::size_t item_size = ItemSize(array);
     const Bytes bytes = ArrayBytes(array, item_size);
     for (std::size_t at = 0; at < bytes.size(); at += item_size) {
       const Value item = array.type == 'd'   ? RealValue(LoadAt<double>(bytes, at))
@@ -226,18 +262,21 @@ std::vector<std::int64_t> Record::Integers() const {
   return ReadArray(At(0), &Value::integer);
 }
 
-Result<Record> ParseRecords(ByteSpan file) {
+Result<Record> ParseRecords(ByteSpan file, JobContext& context) {
   GALLEY_ASSIGN(const std::uint32_t version, CheckHeader(file));
   const std::string_view text = WithoutBom(AsText(file));
   Record root;
+  FileNeeds needs;
+  std::string damage;
   if (AsText(file).starts_with("Kaydara")) {
-    BinaryParser parser(file, version >= kFirstWideVersion);
-    if (!parser.ReadChildren(root, file.size(), 0))
-      return CutShort(fmt::format(", at byte {}", parser.Position()));
-  } else if (TextParser parser(text); !parser.ReadChildren(root, 0)) {
-    const auto line = std::ranges::count(text.substr(0, text.size() - parser.Left()), '\n') + 1;
-    return CutShort(fmt::format(", at line {}", line));
+    BinaryParser parser(file, version >= kFirstWideVersion, needs);
+    if (!parser.ReadChildren(root, file.size(), 0)) damage = fmt::format(", at byte {}", parser.Position());
+  } else if (TextParser parser(text, needs); !parser.ReadChildren(root, 0)) {
+    damage = fmt::format(", at line {}",
+                         std::ranges::count(text.substr(0, text.size() - parser.Left()), '\n') + 1);
   }
+  GALLEY_TRY(needs.Check(context));
+  if (!damage.empty()) return CutShort(damage);
   if (root.Child("Connections").name.empty()) return CutShort(": it has no Connections section");
   return root;
 }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "galley/bytes.h"
+#include "galley/job.h"
 #include "galley/result.h"
 
 namespace galley::fbx {
@@ -35,6 +36,6 @@ struct Record {
 };
 
 /// Returns a root that holds the file's sections. Fails if the file is cut short.
-Result<Record> ParseRecords(ByteSpan file);
+Result<Record> ParseRecords(ByteSpan file, JobContext& context);
 
 }  // namespace galley::fbx

@@ -1,0 +1,155 @@
+"""The [limits] of galley.toml, and files that are cut short."""
+
+import json
+import resource
+import struct
+import subprocess
+import zlib
+
+import numpy as np
+from PIL import Image
+from project import FROZEN, GALLEY, Project, ProjectTest
+from test_audio import tone, wav, write_sound
+from test_texture_kinds import photoshop, radiance
+
+HUGE = 4_000_000_000
+
+
+def png(width, height):
+    chunks = (b"IHDR" + struct.pack(">IIBBBBB", width, height, 8, 6, 0, 0, 0), b"IDAT" + zlib.compress(bytes(99)), b"IEND")
+    return b"\x89PNG\r\n\x1a\n" + b"".join(struct.pack(">I", len(each) - 4) + each + struct.pack(">I", zlib.crc32(each)) for each in chunks)
+
+
+def gltf(vertices=3, instances=1, **more):
+    """Accessors with no buffer are all zeros, so they can be of any length."""
+    node = {"mesh": 0, "extensions": {"EXT_mesh_gpu_instancing": {"attributes": {"TRANSLATION": 1}}}}
+    return json.dumps({"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [node],
+                       "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+                       "accessors": [{"componentType": 5126, "type": "VEC3", "count": count} for count in (vertices, instances)],
+                       **more}).encode()
+
+
+def ply(vertices, faces):
+    return (f"ply\nformat binary_little_endian 1.0\nelement vertex {vertices}\nproperty float x\nproperty float y\n"
+            f"property float z\nelement face {faces}\nproperty list uchar int vertex_indices\nend_header\n").encode() + bytes(99)
+
+
+class Limits(ProjectTest):
+    def setUp(self):
+        self.project = Project(self.folder())
+
+    def limit(self, **values):
+        self.project.write("galley.toml", "[limits]\n" + "".join(f"{key} = {value}\n" for key, value in values.items()))
+
+    def errors(self, *flags):
+        """Of a cook in 2 GiB of address space."""
+        result = subprocess.run([GALLEY, "cook", self.project.root, "--json", "-j", "2", *flags], capture_output=True, check=False,
+                                timeout=120, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (2 << 30, 2 << 30)))
+        self.assertIn(result.returncode, (0, 1), result.stderr)
+        return {each["path"]: each["message"] for each in json.loads(result.stdout)["diagnostics"] if each["severity"] == "error"}
+
+    def test_a_small_file_that_claims_too_much_is_refused_by_name(self):
+        Image.new("RGB", (8, 8)).save(self.project / "side.jpg")
+        jpeg = (self.project / "side.jpg").read_bytes().replace(b"\x08\0\x08\0\x08\x03", b"\x08\xf0\0\xf0\0\x03")
+        write_sound(self.project / "long.flac", tone(440), 44100)
+        flac = bytearray((self.project / "long.flac").read_bytes())
+        flac[22:26] = struct.pack(">I", HUGE)
+        packing = {"buffer": 0, "byteLength": 1, "byteStride": 256, "count": 15_000_000, "mode": "ATTRIBUTES"}
+        cases = {
+            "image_side": {"side.png": png(2_000_000_000, 1), "side.jpg": jpeg,
+                           "side.tga": struct.pack("<3B9x2H2B", 0, 0, 10, 65535, 65535, 32, 8) + bytes(99),
+                           "side.bmp": struct.pack("<2sI4xIIiiHHI20x", b"BM", 0, 54, 40, 99999, 99999, 1, 24, 0) + bytes(99),
+                           "side.psd": struct.pack(">4sH6xHIIHH", b"8BPS", 1, 3, 30000, 30000, 8, 3) + bytes(99),
+                           "side.hdr": b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 99999 +X 99999\n" + bytes(99)},
+            "vertices": {"many.gltf": gltf(vertices=HUGE // 2), "copies.gltf": gltf(30_000, 30_000), "many.ply": ply(HUGE, 1)},
+            "triangles": {"faces.ply": ply(3, HUGE), "faces.stl": bytes(80) + struct.pack("<I", HUGE) + bytes(50)},
+            "nesting": {"deep.gltf": b'{"extras":' + b"[" * 99999 + b"]" * 99999 + b"}", "deep.asset": b"a." * 99999 + b"a = 1",
+                        "deep.level": b"[properties" + b".a" * 99999 + b"]", "deep.material": b"a = " + b"[" * 99999,
+                        "deep.dae": b"<COLLADA>" + b"<node>" * 99999 + b"</node>" * 99999 + b"</COLLADA>",
+                        "deep.fbx": b"FBXHeaderExtension: {\nFBXVersion: 7400\n" + b"A: {\n" * 99999 + b"}\n" * 99999},
+            "unpacked_mib": {"long.flac": flac, "packed.gltf": gltf(bufferViews=[
+                {"buffer": 0, "byteLength": 256 * 15_000_000, "extensions": {"EXT_meshopt_compression": packing}}])},
+            "file_mib": {"large.wav": b"RIFF"}}
+        for files in cases.values():
+            for name, content in files.items():
+                (self.project / name).write_bytes(content)
+        with (self.project / "large.wav").open("ab") as sparse:
+            sparse.truncate(5 << 30)
+        errors = self.errors()
+        for key, files in cases.items():
+            for name in files:
+                with self.subTest(name):
+                    self.assertIn(f"the limit {key} is", errors[name])
+
+    def test_each_shuts_out_what_has_cooked_and_lets_it_in_again(self):
+        self.project.paint("small.png", "red")
+        self.project.paint("wide.png", "red", size=700)
+        self.project.write("quad.obj", "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nf 1 2 3 4\n")
+        self.project.write("deep.asset", "a." * 40 + "a = 1")
+        (self.project / "long.wav").write_bytes(wav(tone(440, 600_000)))
+        self.project.write("long.wav.meta", '[settings]\ncodec = "pcm"')
+        cache = self.folder()
+        self.assertEqual(self.errors("--cache", cache), {})
+        cooked = self.project.digests("GameData")
+        for key, value, name in (("image_side", 699, "wide.png"), ("image_pixels", 489_999, "wide.png"), ("vertices", 3, "quad.obj"),
+                                 ("triangles", 1, "quad.obj"), ("nesting", 32, "deep.asset"), ("unpacked_mib", 2, "long.wav"),
+                                 ("file_mib", 1, "long.wav"), ("job_memory_mib", 2, "wide.png")):
+            with self.subTest(key):
+                self.limit(**{key: value})
+                self.assertIn(f"the limit {key} is {value}", self.errors()[name])
+                elsewhere = self.copy_of(self.project.root).cook("--cache", cache, code=1)
+                self.assertIn(name, [each["path"] for each in elsewhere["diagnostics"]])
+                self.limit()
+                self.assertEqual((self.errors(), self.project.digests("GameData")), ({}, cooked))
+        self.limit(image_side=700, triangles=2, nesting=64)
+        self.assertEqual(self.project.cook()["jobs"], {})
+
+    def test_a_source_within_the_limits_that_the_machine_cannot_hold_fails_alone(self):
+        self.project.paint("small.png", "red")
+        with (self.project / "large.png").open("wb") as sparse:
+            sparse.truncate(3 << 30)
+        self.assertEqual(self.errors(), {"large.png": "ran out of memory"})
+        self.assertIn("small.png", self.project.assets())
+
+    def test_a_job_that_takes_too_long_is_ended(self):
+        self.limit(job_seconds=1)
+        self.project.write("a.level", '[lightmap]\nsamples = 65536\ntexels_per_metre = 100\n[[lights]]\ntype = "sky"\n'
+                                      '[[actors]]\nid = "00000000-0000-4000-8000-000000000001"\nmesh = "builtin:cube"\nscale = 5')
+        self.assertIn("the limit job_seconds is 1", self.errors()["a.level"])
+
+    def test_an_image_wider_than_gpus_take_is_halved_once_it_is_let_in(self):
+        pixels = np.full((2, 20000, 3), 100, np.uint8)
+        for extension in ("png", "jpg", "tga", "bmp"):
+            Image.fromarray(pixels).save(self.project / f"a.{extension}")
+        (self.project / "a.psd").write_bytes(photoshop(pixels.transpose(2, 0, 1), 3))
+        (self.project / "a.hdr").write_bytes(radiance(pixels + 1.0))
+        names = sorted(self.errors())
+        self.limit(image_side=20000)
+        self.assertEqual(self.errors(), {})
+        self.assertEqual([self.project.json("info", name)["width"] for name in names], [10000] * 6)
+
+    def test_a_value_out_of_range_says_the_range(self):
+        self.limit(nesting=100_000)
+        self.assertRegex(self.project.run("cook", code=2).stderr, "galley.toml:2: .*nesting .* from 32 to 4096")
+
+
+class CutShort(ProjectTest):
+    """Images, sounds and the formats that Assimp reads have such tests beside their others."""
+
+    def test_no_part_of_a_model_or_a_shader_is_taken_for_the_whole(self):
+        whole = self.copy_of(FROZEN / "project")
+        whole.cook()
+        whole.run("export", "models/flag.gltf", "-o", whole / "models/flag.glb")
+        whole.run("export", "shaders/flat.vert", "-o", whole / "shaders/flat.spv")
+        cut = Project(self.folder())
+        model = (whole / "models/flag.gltf").read_text()
+        (cut / "flag.bin").write_bytes((whole / "models/flag.bin").read_bytes())
+        for name in ("models/flag.gltf", "models/flag.glb", "models/flag.bin", "shaders/flat.spv", "shaders/flat.vert"):
+            content = (whole / name).read_bytes().removesuffix(b"\n")
+            for size in {*range(4, len(content), 52), len(content) - 1}:
+                (cut / f"{size}{(whole / name).suffix}").write_bytes(content[:size])
+                if name.endswith(".bin"):
+                    cut.write(f"uses-{size}.gltf", model.replace("flag.bin", f"{size}.bin"))
+        report = cut.cook(code=1)
+        self.assertEqual((report["failed"], cut.assets()), (report["sources"], {}))
+        self.assertFalse([each for each in report["diagnostics"] if "crashed" in each["message"]])

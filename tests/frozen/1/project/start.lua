@@ -1,0 +1,8 @@
+print("go")
+print("go")
+print("go")
+print("go")
+print("go")
+print("go")
+print("go")
+print("go")

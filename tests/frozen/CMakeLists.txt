@@ -1,0 +1,1 @@
+galley_test(frozen LIBRARIES galley_fuzz_targets)

@@ -1,0 +1,145 @@
+// Manifests, paks and patches, each mounted and loaded as a game would.
+#include <cstring>
+
+#include "base/byte_io.h"
+#include "formats/pak_view.h"
+#include "fuzz/targets/checks.h"
+#include "fuzz/targets/seeds.h"
+#include "fuzz/targets/target.h"
+#include "fuzz/targets/walks.h"
+#include "galley/asset_manager.h"
+#include "support/disk.h"
+
+namespace galley::fuzz {
+namespace {
+
+Hash SealManifest(std::span<std::uint8_t> manifest) {
+  if (manifest.size() < sizeof(ManifestHeader)) return {};
+  const Hash checksum = Hash::Of(manifest.subspan(kManifestChecksumEnd));
+  std::memcpy(&manifest[sizeof(FormatTag)], &checksum, sizeof(checksum));
+  return checksum;
+}
+
+void SealChunks(Bytes& pak) {
+  const Result<PakView> view = PakView::Open(pak);
+  for (std::size_t i = 0; view && i < view->ContentCount(); ++i) {
+    const StoredContent content = view->ContentAt(i);
+    std::uint64_t offset = 0;
+    for (const PakChunk& chunk : content.chunks) {
+      if (!CheckChunkBounds(chunk, pak)) break;
+      const std::uint64_t checksum = ChunkChecksum({content.output, offset, chunk.size, content.codec},
+                                                   content.file.subspan(chunk.offset, chunk.stored_size));
+      const auto place = reinterpret_cast<const std::uint8_t*>(&chunk.checksum) - pak.data();
+      std::memcpy(pak.data() + place, &checksum, sizeof(checksum));
+      offset += chunk.size;
+    }
+  }
+}
+
+Bytes SealedPak(ByteSpan input) {
+  Bytes pak(input.begin(), input.end());
+  if (pak.size() < sizeof(PakHeader)) return pak;
+  auto header = LoadAt<PakHeader>(pak, 0);
+  if (InBounds(sizeof(header), header.manifest_size, pak.size()))
+    header.manifest_checksum = SealManifest(std::span(pak).subspan(sizeof(header), header.manifest_size));
+  header.checksum = header.RightChecksum();
+  std::memcpy(pak.data(), &header, sizeof(header));
+  SealChunks(pak);
+  return pak;
+}
+
+/// Where inputs are written for a game to mount. It has the frozen cook's files too.
+const test::TempFolder& Stage() {
+  static const test::TempFolder stage;
+  if (is_empty(stage.Path())) std::filesystem::copy(Frozen("cooked/desktop"), stage.Path());
+  return stage;
+}
+
+/// Whether all mounts are sound.
+bool LoadEach(const ManifestView& manifest, const std::vector<std::filesystem::path>& mounts) {
+  AssetManager assets({.budget = Mebibytes(16),
+                       .grace = {},
+                       .reload_interval = {},
+                       .max_assets = 128,
+                       .threads = 0,
+                       .use_io_uring = false});
+  bool is_sound = true;
+  for (const std::filesystem::path& mount : mounts) is_sound = assets.Mount(mount.string()) && is_sound;
+  for (std::size_t row = 0; row < manifest.Count(); ++row) {
+    const ManifestAsset listed = manifest.At(row);
+    for (const std::string_view text : {listed.name, listed.kind, listed.source, listed.failure}) Touch(text);
+    for (const AssetName alias : listed.aliases) (void)manifest.Find(alias);
+    WalkVariants(listed.summary);
+
+    if (const auto stream = assets.OpenStream(listed.id)) {
+      Bytes tail(std::min<std::uint64_t>((*stream)->Size().bytes, 100));
+      (void)(*stream)->Read((*stream)->Size().bytes - tail.size(), tail);
+    }
+    const Result<AssetHandle> asset = assets.Load(listed.id);
+    if (!asset) continue;
+    for (std::uint32_t slot = 0; slot < asset->DependencyCount(); ++slot) (void)asset->Dependency(slot);
+    const Result<SlicedBytes> bytes = asset->Data();
+    Require(static_cast<bool>(bytes), "what has loaded has bytes");
+    Touch(bytes->Head());
+    if (bytes->SliceCount() > 1) (void)WalkCooked(listed.kind, *bytes);
+  }
+  assets.Update();
+  assets.CollectAll();
+  Require(assets.Stats().memory == ByteSize{}, "all memory comes back");
+  return is_sound;
+}
+
+bool RunManifest(ByteSpan input) {
+  Bytes file(input.begin(), input.end());
+  SealManifest(file);
+  const Result<ManifestView> manifest = ManifestView::Open(file);
+  if (!manifest) return false;
+  std::filesystem::remove(Stage() / kOverlayFile);
+  std::filesystem::copy(Frozen("cooked/desktop") / kManifestFile, Stage().Path(),
+                        std::filesystem::copy_options::overwrite_existing);
+  test::WriteBytes(Stage() / (manifest->Base().IsZero() ? kManifestFile : kOverlayFile), file);
+  return LoadEach(*manifest, {Stage().Path()});
+}
+
+bool RunPak(ByteSpan input, std::vector<std::filesystem::path> mounts) {
+  const Bytes file = SealedPak(input);
+  const Result<PakView> pak = PakView::Open(file);
+  if (!pak) return false;
+  (void)pak->CheckTables();
+  ChunkDecoder decoder;
+  for (std::size_t i = 0; i < pak->ContentCount(); ++i) (void)decoder.Decode(pak->ContentAt(i));
+  mounts.push_back(Stage() / "input");
+  test::WriteBytes(mounts.back(), file);
+  return LoadEach(pak->Manifest(), mounts);
+}
+
+std::vector<Bytes> FrozenFiles(std::initializer_list<std::string_view> paths) {
+  std::vector<Bytes> files;
+  for (const std::string_view path : paths) files.push_back(test::ReadBytes(Frozen(path)));
+  return files;
+}
+
+std::vector<Bytes> ManifestSeeds() {
+  std::vector<Bytes> seeds = FrozenFiles({"cooked/desktop/assets.manifest"});
+  const ManifestView base = *ManifestView::Open(seeds[0]);
+  ManifestAsset failing = base.At(0);
+  failing.standing = Standing::kLastGood;
+  failing.failure = "it is cut short";
+  seeds.push_back(WriteManifest({failing}, {base.At(1).id}, base.Checksum()));
+  return seeds;
+}
+
+}  // namespace
+
+std::vector<Target> ContainerTargets() {
+  return {{"manifest", RunManifest, ManifestSeeds, true},
+          {"pak", [](ByteSpan input) { return RunPak(input, {}); },
+           [] {
+             return FrozenFiles({"paks/main.pak", "paks/quick.pak", "paks/plain.pak"});
+           },
+           true},
+          {"patch", [](ByteSpan input) { return RunPak(input, {Frozen("paks")}); },
+           [] { return FrozenFiles({"update.pak"}); }, true}};
+}
+
+}  // namespace galley::fuzz

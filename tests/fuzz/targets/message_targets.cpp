@@ -1,0 +1,90 @@
+// What arrives from a worker process, a shared cache or a farm. An input is tried as each kind of message.
+#include "fuzz/targets/checks.h"
+#include "fuzz/targets/cooking.h"
+#include "fuzz/targets/target.h"
+#include "pipeline/jobs/import_cache.h"
+#include "remote/cache/object.h"
+#include "remote/farm/batch.h"
+#include "remote/job_exchange.h"
+#include "steps/worker_protocol.h"
+#include "support/results.h"
+
+namespace galley::fuzz {
+namespace {
+
+constexpr std::string_view kBuild = "a build";
+
+template <typename Message>
+std::optional<Message> Received(ByteSpan bytes) {
+  std::optional<Message> message = Unpack<Message>(bytes);
+  if (!message) return message;
+  const Bytes again = Pack(*message);
+  const std::optional<Message> echo = Unpack<Message>(again);
+  Require(echo && Pack(*echo) == again, "a message that is passed on stays the same");
+  return message;
+}
+
+bool RunWorkerMessage(ByteSpan input) {
+  const std::optional<WorkerCall> call = Received<WorkerCall>(input);
+  // A parser that has choked may send anything, and the product is then cooked in the pipeline's process.
+  if (call && call->type == WorkerCall::Type::kAdd && call->asset.kind.Name() != "texture")
+    CookAndWalk(call->asset);
+  return call || Received<WorkerJob>(input) || Received<WorkerRead>(input);
+}
+
+std::vector<Bytes> WorkerSeeds() {
+  const Settings settings = {{{"a", true}, {"b", std::int64_t{2}}, {"c", 0.5}, {"d", TextList{"e"}}}};
+  std::vector<Bytes> seeds = {
+      Pack(WorkerJob{.importer = "assimp", .settings = settings, .extension = "obj", .source = AsBytes("v")}),
+      Pack(WorkerRead{AsBytes("newmtl")}), Pack(WorkerCall{.error = NotFound("gone", "put it back")})};
+  for (ImportedAsset& asset : test::Ok(ImportGltfInput(GltfSeeds().back())))
+    seeds.push_back(Pack(WorkerCall{.type = WorkerCall::Type::kAdd, .asset = std::move(asset)}));
+  return seeds;
+}
+
+bool RunCacheMessage(ByteSpan input) {
+  using namespace remote;
+  const ObjectName name;
+  const ByteSize limit{kMostToAllocate};
+  Require(DecodeObject(name, EncodeObject(name, input), ByteSize{input.size()}) ==
+              Bytes(input.begin(), input.end()),
+          "an object holds what was put in it");
+  if (DecodeObject(name, input, limit)) return true;
+
+  const ByteSpan message = ReadSigned(input, std::string(kBuild)).second;
+  if (const std::optional<Batch> batch = Received<Batch>(message)) {
+    for (const FarmJob& job : batch->jobs) Require(!job.Blobs().empty(), "a job has an input");
+    return true;
+  }
+  if (const std::optional<SharedCookRecord> record = Received<SharedCookRecord>(input))
+    return record->IsSound();
+  return Received<BatchReport>(message) || Received<ImportBaseRecord>(input) || Received<ImportResult>(input);
+}
+
+std::vector<Bytes> CacheSeeds() {
+  using namespace remote;
+  const Bytes cooked(200, 7);
+  const Hash hash = Hash::Of(cooked);
+  const RecordedRead read{"a.bin", PathSearch::kNearby};
+  const ImportResult imported{{{Kind("mesh"), "", hash, {9}, {{Kind("material"), "a.material"}}}},
+                              {{Severity::kWarning, "a.obj", 3, "odd", "mend it"}}};
+  const CookResult result{hash, {cooked.size()}, {}, {{{{100}}}, {{{200}}}}};
+  const FarmJob job{
+      .step = "bvh", .inputs = {{Kind("mesh"), {hash}, {0, std::nullopt}}}, .reads = {{read, {hash}}}};
+  const std::string build(kBuild);
+  return {EncodeObject({}, cooked),
+          EncodeObject({}, AsBytes("short")),
+          Pack(imported),
+          Pack(ImportBaseRecord{imported, {{read}}}),
+          Pack(SharedCookRecord{result, cooked}),
+          Sign(build, Batch{hash, {job}}),
+          Sign(build, BatchReport{"one", {{.error = "late", .products = {{hash}}}}})};
+}
+
+}  // namespace
+
+std::vector<Target> MessageTargets() {
+  return {{"worker", RunWorkerMessage, WorkerSeeds}, {"cache", RunCacheMessage, CacheSeeds}};
+}
+
+}  // namespace galley::fuzz

@@ -1,0 +1,20 @@
+// Sound inputs, from tests/frozen and tests/fuzz/seeds.
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+#include <vector>
+
+#include "galley/bytes.h"
+
+namespace galley::fuzz {
+
+std::filesystem::path Frozen(std::string_view path);
+
+/// Each file of a folder under tests/fuzz, in order of name. None if there is no such folder.
+std::vector<Bytes> FilesIn(const std::filesystem::path& folder);
+
+/// Each distinct asset of that kind, on either platform.
+std::vector<Bytes> CookedSeeds(std::string_view kind);
+
+}  // namespace galley::fuzz

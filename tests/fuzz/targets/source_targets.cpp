@@ -1,0 +1,97 @@
+// The readers of artists' files that run inside the pipeline's own process.
+#include <libdeflate.h>
+
+#include <algorithm>
+
+#include "base/byte_io.h"
+#include "fuzz/targets/checks.h"
+#include "fuzz/targets/cooking.h"
+#include "fuzz/targets/seeds.h"
+#include "fuzz/targets/target.h"
+#include "kinds/texture/image_readers.h"
+#include "support/fake_contexts.h"
+
+namespace galley::fuzz {
+namespace {
+
+bool RunGltf(ByteSpan input) {
+  const Result<std::vector<ImportedAsset>> assets = ImportGltfInput(input);
+  if (!assets) return false;
+  for (const ImportedAsset& asset : *assets) {
+    if (asset.kind.Name() != "texture") CookAndWalk(asset);
+  }
+  return true;
+}
+
+void AppendBigEndian(std::size_t value, Bytes& to) {
+  for (const unsigned shift : {24U, 16U, 8U, 0U}) to.push_back(static_cast<std::uint8_t>(value >> shift));
+}
+
+Bytes Deflated(ByteSpan plain) {
+  static libdeflate_compressor* const compressor = libdeflate_alloc_compressor(0);
+  Bytes stream(libdeflate_zlib_compress_bound(compressor, plain.size()));
+  stream.resize(
+      libdeflate_zlib_compress(compressor, plain.data(), plain.size(), stream.data(), stream.size()));
+  return stream;
+}
+
+/// Puts each chunk's CRC right. A chunk "iRAW" stands for an IDAT, and holds its scanlines as they are.
+Bytes SealedPng(ByteSpan input) {
+  std::size_t at = std::min<std::size_t>(8, input.size());
+  Bytes file(input.begin(), input.begin() + static_cast<std::ptrdiff_t>(at));
+  while (InBounds(at, 12, input.size()) && InBounds(at + 12, BigEndianAt(input, at, 4), input.size())) {
+    const ByteSpan stated = input.subspan(at + 8, BigEndianAt(input, at, 4));
+    const bool is_raw = AsText(input.subspan(at + 4, 4)) == "iRAW";
+    const ByteSpan type = is_raw ? AsBytes("IDAT") : input.subspan(at + 4, 4);
+    const Bytes content = is_raw ? Deflated(stated) : Bytes(stated.begin(), stated.end());
+    AppendBigEndian(content.size(), file);
+    const std::size_t start = file.size();
+    file.insert(file.end(), type.begin(), type.end());
+    file.insert(file.end(), content.begin(), content.end());
+    AppendBigEndian(libdeflate_crc32(0, &file[start], file.size() - start), file);
+    at += 12 + stated.size();
+  }
+  file.insert(file.end(), input.begin() + static_cast<std::ptrdiff_t>(at), input.end());
+  file.shrink_to_fit();
+  return file;
+}
+
+bool RunPng(ByteSpan input) {
+  const Bytes file = SealedPng(input);
+  test::FakeCookContext context;
+  context.limits = TightLimits();
+  if (!LooksLikePng(file)) return false;
+  const Result<ImageHeader> header = ReadImageHeader(file);
+  if (!header || !CheckImageLimits(header->size, context)) return false;
+  Image quick(header->size);
+  Image reference(header->size);
+  const bool is_sound = static_cast<bool>(DecodeWithLibpng(file, reference));
+  if (!DecodeOrdinaryPng(file, quick, context)) return is_sound;
+  Require(!is_sound || std::ranges::equal(quick.Pixels(), reference.Pixels()),
+          "the fast path agrees with libpng");
+  return true;
+}
+
+/// `is_wanted` keeps the fuzzer out of other people's decoders.
+bool RunImage(ByteSpan file, bool is_wanted) {
+  test::FakeCookContext context;
+  context.limits = TightLimits();
+  return is_wanted && DecodeImage(file, context);
+}
+
+bool RunPlainImage(ByteSpan file) {
+  return RunImage(file,
+                  !LooksLikePng(file) && !LooksLikeJpeg(file) && !LooksLikeWebp(file) && !LooksLikePsd(file));
+}
+
+}  // namespace
+
+std::vector<Target> SourceTargets() {
+  return {{"gltf", RunGltf, GltfSeeds},
+          {"png", RunPng, [] { return FilesIn("seeds/png"); }},
+          {"psd", [](ByteSpan file) { return RunImage(file, LooksLikePsd(file)); },
+           [] { return FilesIn("seeds/psd"); }},
+          {"tga_bmp_hdr", RunPlainImage, [] { return FilesIn("seeds/tga_bmp_hdr"); }}};
+}
+
+}  // namespace galley::fuzz
