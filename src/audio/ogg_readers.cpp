@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <numeric>
 
 #include "audio/frame_reader.h"
 #include "formats/sound_layout.h"
@@ -54,8 +55,29 @@ std::optional<AudioLoop> LoopOfComments(char** texts, const int* sizes, int coun
   return sound_layout::LoopOfComments(comments);
 }
 
-Error Chained() {
-  return Unsupported("the Ogg file holds several sounds, one after another", "export each on its own");
+/// Whether `page` starts with all of a page that ends a stream.
+bool IsLastPage(ByteSpan page) {
+  constexpr std::size_t kHeader = 27;
+  constexpr std::uint8_t kEndOfStream = 4;
+  if (page.size() < kHeader || page[4] != 0 || (page[5] & kEndOfStream) == 0) return false;
+  const std::size_t segments = page[kHeader - 1];
+  if (page.size() < kHeader + segments) return false;
+  const ByteSpan sizes = page.subspan(kHeader, segments);
+  return std::accumulate(sizes.begin(), sizes.end(), kHeader + segments) <= page.size();
+}
+
+/// The libraries take a file that is cut short for a shorter sound. A tag of any size may follow its end.
+Status CheckOggEnd(AssetStream& stream) {
+  const std::uint64_t size = stream.Size().bytes;
+  for (std::uint64_t wanted = 8192;; wanted *= 8) {
+    Bytes tail(std::min(wanted, size));
+    GALLEY_TRY(stream.Read(size - tail.size(), tail));
+    const std::string_view text = AsText(tail);
+    for (std::size_t at = text.find("OggS"); at != std::string_view::npos; at = text.find("OggS", at + 1)) {
+      if (IsLastPage(ByteSpan(tail).subspan(at))) return {};
+    }
+    if (wanted >= size) return DamagedSound();
+  }
 }
 
 class VorbisReader final : public FrameReader {
@@ -71,7 +93,7 @@ class VorbisReader final : public FrameReader {
     if (ov_open_callbacks(&cursor_, &file_, nullptr, 0, callbacks) != 0 || cursor_.failure ||
         ov_pcm_total(&file_, -1) < 0)
       return cursor_.Explain();
-    if (ov_streams(&file_) != 1) return Chained();
+    if (ov_streams(&file_) != 1) return sound_layout::JoinedSounds("Ogg");
     const vorbis_comment& comments = *ov_comment(&file_, 0);
     info_ = {AudioCodec::kVorbis, static_cast<std::uint32_t>(ov_info(&file_, 0)->rate),
              static_cast<std::uint32_t>(ov_info(&file_, 0)->channels),
@@ -117,7 +139,7 @@ class OpusReader final : public FrameReader {
         StreamCursor::Seek<opus_int64>, StreamCursor::Tell<opus_int64>, nullptr};
     file_ = op_open_callbacks(&cursor_, &callbacks, nullptr, 0, nullptr);
     if (file_ == nullptr || cursor_.failure || op_pcm_total(file_, -1) < 0) return cursor_.Explain();
-    if (op_link_count(file_) != 1) return Chained();
+    if (op_link_count(file_) != 1) return sound_layout::JoinedSounds("Ogg");
     const OpusTags& comments = *op_tags(file_, 0);
     info_ = {AudioCodec::kOpus, sound_layout::kOpusRate,
              static_cast<std::uint32_t>(op_channel_count(file_, 0)),
@@ -169,6 +191,7 @@ template <typename Reader>
 Result<std::unique_ptr<FrameReader>> OpenOgg(AssetStream& stream) {
   auto reader = std::make_unique<Reader>(stream);
   GALLEY_TRY(reader->Open());
+  GALLEY_TRY(CheckOggEnd(stream));
   return reader;
 }
 

@@ -17,6 +17,11 @@ constexpr std::uint64_t Count(FrameIndex frame) {
   return static_cast<std::uint64_t>(frame);
 }
 
+inline Error JoinedSounds(const std::string& format) {
+  return {ErrorCode::kUnsupported, "the " + format + " file holds several sounds, one after another",
+          "export each on its own, or all as one"};
+}
+
 /// Its end is brought within the sound. Nothing if that leaves no frame.
 std::optional<AudioLoop> FittedLoop(std::optional<AudioLoop> loop, FrameIndex end);
 

@@ -17,11 +17,6 @@ Error CutShort(std::string_view format, std::string_view how) {
                  "save or export it again");
 }
 
-Error Joined(std::string_view format) {
-  return Unsupported(fmt::format("the {} file holds several sounds, one after another", format),
-                     "export each on its own, or all as one");
-}
-
 /// Numbers past the end are zero.
 struct FieldReader {
   ByteSpan bytes;
@@ -151,7 +146,8 @@ Result<ContainerFacts> ScanMp3(ByteSpan file) {
   // The decoder stops where the count does.
   const ByteSpan next =
       WithoutId3(AsText(rest).starts_with("TAG") ? rest.subspan(std::min(rest.size(), kLastTagSize)) : rest);
-  if (stated > 0 && (frames > stated + 2 || SizeOfMp3Frame(next) > 0)) return Joined("MP3");
+  if (stated > 0 && (frames > stated + 2 || SizeOfMp3Frame(next) > 0))
+    return sound_layout::JoinedSounds("MP3");
   if (frames < stated) return CutShort("MP3", fmt::format("it has {} of its {} frames", frames, stated));
   if (!rest.empty() && rest.size() < 4 && rest[0] == 0xff)
     return CutShort("MP3", "its last frame is incomplete");
@@ -171,7 +167,7 @@ Status CheckOgg(ByteSpan file) {
                   static_cast<long>(size - header_size)};
     ogg_page_checksum_set(&page);
     if (!std::ranges::equal(copy, file.first(size))) return CutShort("Ogg", "a page's checksum is wrong");
-    if (has_ended && ogg_page_bos(&page) != 0) return Joined("Ogg");
+    if (has_ended && ogg_page_bos(&page) != 0) return sound_layout::JoinedSounds("Ogg");
     has_ended = ogg_page_eos(&page) != 0;
     file = file.subspan(size);
   }

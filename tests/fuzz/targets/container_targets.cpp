@@ -135,7 +135,7 @@ std::vector<Target> ContainerTargets() {
   return {{"manifest", RunManifest, ManifestSeeds, true},
           {"pak", [](ByteSpan input) { return RunPak(input, {}); },
            [] {
-             return FrozenFiles({"paks/main.pak", "paks/quick.pak", "paks/plain.pak"});
+             return FrozenFiles({"../../fuzz/seeds/pak/hill.pak", "paks/quick.pak", "paks/plain.pak"});
            },
            true},
           {"patch", [](ByteSpan input) { return RunPak(input, {Frozen("paks")}); },
