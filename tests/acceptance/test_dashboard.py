@@ -1,10 +1,12 @@
 """The dashboard's guards and answers, with no browser."""
 
 import io
+import json
 import os
 import random
 import shutil
 import subprocess
+import time
 from pathlib import Path
 
 import numpy
@@ -127,16 +129,17 @@ class Answers(DashboardTest):
         self.project = self.sample_art()
 
     def test_it_answers_during_the_first_cook(self):
-        # This Blender says nothing until it is let go, which holds the cook open.
-        gate, blender = self.folder() / "gate", self.folder() / "blender"
-        blender.write_text(f"#!/bin/sh\n[ \"$1\" = --version ] && echo Blender 4.0.0 && exit\n"
-                           f"while [ -d {gate.parent} -a ! -e {gate} ]; do sleep 0.05; done\n")
-        blender.chmod(0o755)
-        self.project.write("slow.blend", "BLENDER-v400" + "ENDB" + "\0" * 20)
+        # This command waits until it is let go, which holds the cook open.
+        gate = self.folder() / "gate"
+        run = ["sh", "-c", 'while [ ! -e "$1" ]; do sleep 0.05; done; echo > "$0"', "{output}", str(gate), "{input}"]
+        self.project.write("galley.toml", f'[[commands]]\nname = "slow"\nextensions = "in"\nkind = "note"\nrun = {json.dumps(run)}')
+        self.project.write("slow.in", "x")
         self.project.write("props/broken.gltf", "{")
-        ui = self.launch(self.project.root, "--ui", "0", "-j", "3", env={**os.environ, "GALLEY_BLENDER": str(blender)})
+        ui = self.launch(self.project.root, "--ui", "0", "-j", "3")
+        self.addCleanup(ui.stop)
+        deadline = time.monotonic() + 60
         while not ui.get("state")["session"] or not problems(ui, "failed"):
-            self.assertIsNone(ui.process.poll())
+            self.assertLess(time.monotonic(), deadline)
         self.assertEqual(list(problems(ui, "failed")), ["props/broken.gltf"])
         batch = ui.get("state")["batch"]
         self.assertTrue(0 < batch["done"] < batch["total"], batch)

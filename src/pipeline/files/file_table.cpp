@@ -8,6 +8,7 @@
 #include "base/try.h"
 #include "pipeline/config/sidecar.h"
 #include "pipeline/files/spelling.h"
+#include "steps/guarded.h"
 #include "steps/input_limits.h"
 
 namespace galley {
@@ -118,7 +119,7 @@ Result<HashedBytes> FileTable::Read(const VirtualPath& path) {
   GALLEY_TRY(CheckSize(Facts(path).size));
   const FileTime now = Now();
   const std::uint32_t scan_before = scan_number_;
-  Result<FileContent> read = mount_.Read(OnDisk(path));
+  Result<FileContent> read = Guarded([&] { return mount_.Read(OnDisk(path)); });
   if (!read) return NoteFailure(path, read.GetError());
   FileContent& file = *read;
   GALLEY_TRY(CheckSize(file.info.size));

@@ -195,7 +195,7 @@ ImportJobOutput RunImportJob(const JobServices& services, const ImportJob& job) 
   }
   if (!output.content.IsZero() && TryToReuse(services, job, output)) return output;
 
-  Result<HashedBytes> file = Guarded([&] { return services.files.Read(job.source); });
+  Result<HashedBytes> file = services.files.Read(job.source);
   const Hash tried = std::exchange(output.content, file ? file->hash : Hash{});
   if (!file) {
     output.result = file.GetError();
