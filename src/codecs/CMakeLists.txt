@@ -6,3 +6,9 @@ set_target_properties(galley_codecs PROPERTIES UNITY_BUILD OFF)
 # Each target compiles every kernel once more. The kernels keep vectors in arrays, which SVE and RVV forbid.
 target_compile_definitions(galley_codecs PRIVATE
   "HWY_DISABLED_TARGETS=(~(HWY_SCALAR|HWY_EMU128|HWY_SSE4|HWY_AVX2|HWY_AVX3|HWY_NEON))")
+
+# No fuzz target reaches an encoder, and instrumenting them would double that build.
+if(GALLEY_SANITIZERS MATCHES "fuzzer")
+  file(GLOB encoders *_encoder.cpp)
+  set_source_files_properties(${encoders} PROPERTIES COMPILE_OPTIONS "-fno-sanitize=all;-O0")
+endif()

@@ -38,9 +38,6 @@ inline constexpr std::size_t kLanes = hn::MaxLanes(kFloats);
 HWY_INLINE Floats Splat(float value) {
   return hn::Set(kFloats, value);
 }
-HWY_INLINE Ints SplatInt(std::int32_t value) {
-  return hn::Set(kInts, value);
-}
 HWY_INLINE Words SplatWord(std::uint32_t value) {
   return hn::Set(kWords, value);
 }

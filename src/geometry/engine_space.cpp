@@ -49,4 +49,8 @@ Affine ToSpace(const Space& space) {
   return {Cross(up, forward) * (space.handedness == Handedness::kRight ? 1 : -1), up, forward, {}};
 }
 
+Affine FromSpace(const Space& space) {
+  return ToSpace(space).Inverse().value_or(Affine());
+}
+
 }  // namespace galley

@@ -17,4 +17,7 @@ std::string_view NameOf(Axis axis);
 /// From canonical space to `space`. It only swaps and negates axes.
 Affine ToSpace(const Space& space);
 
+/// Undoes ToSpace.
+Affine FromSpace(const Space& space);
+
 }  // namespace galley

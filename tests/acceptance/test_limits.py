@@ -29,6 +29,13 @@ def gltf(vertices=3, instances=1, **more):
                        **more}).encode()
 
 
+def exr(width, tile):
+    window = struct.pack("<4i", 0, 0, width - 1, 0)
+    fields = ((b"channels\0chlist", b"R\0" + struct.pack("<4I", 1, 0, 1, 1) + b"\0"), (b"dataWindow\0box2i", window),
+              (b"tiles\0tiledesc", struct.pack("<IIB", tile, tile, 0)))
+    return struct.pack("<II", 20000630, 0x202) + b"".join(name + b"\0" + struct.pack("<I", len(value)) + value for name, value in fields) + bytes(99)
+
+
 def ply(vertices, faces):
     return (f"ply\nformat binary_little_endian 1.0\nelement vertex {vertices}\nproperty float x\nproperty float y\n"
             f"property float z\nelement face {faces}\nproperty list uchar int vertex_indices\nend_header\n").encode() + bytes(99)
@@ -56,7 +63,7 @@ class Limits(ProjectTest):
         flac[22:26] = struct.pack(">I", HUGE)
         packing = {"buffer": 0, "byteLength": 1, "byteStride": 256, "count": 15_000_000, "mode": "ATTRIBUTES"}
         cases = {
-            "image_side": {"side.png": png(2_000_000_000, 1), "side.jpg": jpeg,
+            "image_side": {"side.png": png(2_000_000_000, 1), "side.jpg": jpeg, "side.exr": exr(500_000_000, 16), "tile.exr": exr(1, 20000),
                            "side.tga": struct.pack("<3B9x2H2B", 0, 0, 10, 65535, 65535, 32, 8) + bytes(99),
                            "side.bmp": struct.pack("<2sI4xIIiiHHI20x", b"BM", 0, 54, 40, 99999, 99999, 1, 24, 0) + bytes(99),
                            "side.psd": struct.pack(">4sH6xHIIHH", b"8BPS", 1, 3, 30000, 30000, 8, 3) + bytes(99),
@@ -75,7 +82,9 @@ class Limits(ProjectTest):
                 (self.project / name).write_bytes(content)
         with (self.project / "large.wav").open("ab") as sparse:
             sparse.truncate(5 << 30)
+        self.project.write("count.dae", '<COLLADA><float_array count="1500000000">0</float_array></COLLADA>')
         errors = self.errors()
+        self.assertIn("a count is more than the file could hold", errors["count.dae"])
         for key, files in cases.items():
             for name in files:
                 with self.subTest(name):
@@ -88,12 +97,14 @@ class Limits(ProjectTest):
         self.project.write("deep.asset", "a." * 40 + "a = 1")
         (self.project / "long.wav").write_bytes(wav(tone(440, 600_000)))
         self.project.write("long.wav.meta", '[settings]\ncodec = "pcm"')
+        self.project.write("all.atlas", 'sprites = "wide*.png"')
+        self.project.paint("wide2.png", "blue", size=600)
         cache = self.folder()
         self.assertEqual(self.errors("--cache", cache), {})
         cooked = self.project.digests("GameData")
         for key, value, name in (("image_side", 699, "wide.png"), ("image_pixels", 489_999, "wide.png"), ("vertices", 3, "quad.obj"),
                                  ("triangles", 1, "quad.obj"), ("nesting", 32, "deep.asset"), ("unpacked_mib", 2, "long.wav"),
-                                 ("file_mib", 1, "long.wav"), ("job_memory_mib", 2, "wide.png")):
+                                 ("unpacked_mib", 3, "all.atlas"), ("file_mib", 1, "long.wav"), ("job_memory_mib", 2, "wide.png")):
             with self.subTest(key):
                 self.limit(**{key: value})
                 self.assertIn(f"the limit {key} is {value}", self.errors()[name])
@@ -101,7 +112,7 @@ class Limits(ProjectTest):
                 self.assertIn(name, [each["path"] for each in elsewhere["diagnostics"]])
                 self.limit()
                 self.assertEqual((self.errors(), self.project.digests("GameData")), ({}, cooked))
-        self.limit(image_side=700, triangles=2, nesting=64)
+        self.limit(image_side=2048, triangles=2, nesting=64)
         self.assertEqual(self.project.cook()["jobs"], {})
 
     def test_a_source_within_the_limits_that_the_machine_cannot_hold_fails_alone(self):

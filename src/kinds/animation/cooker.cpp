@@ -4,6 +4,7 @@
 #include "geometry/engine_space.h"
 #include "kinds/animation/root_motion.h"
 #include "kinds/skeleton/cooked.h"
+#include "steps/damaged_product.h"
 
 namespace galley::animation {
 namespace {
@@ -63,7 +64,7 @@ class ClipCooker final : public Cooker {
 
   Result<Bytes> Cook(CookContext& context) const override {
     std::optional<CanonicalClip> clip = Unpack<CanonicalClip>(context.Product());
-    if (!clip) return Invalid("the imported clip is damaged", "delete .galley and cook again");
+    if (!clip) return DamagedProduct("clip");
     GALLEY_TRY(CheckClip(*clip));
     const Settings& settings = context.GetSettings();
     GALLEY_ASSIGN(const Space space, ChosenSpace(settings));

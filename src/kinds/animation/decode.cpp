@@ -3,6 +3,7 @@
 #include "base/try.h"
 #include "formats/clip_reader.h"
 #include "galley/clip_view.h"
+#include "geometry/engine_space.h"
 #include "kinds/animation/root_motion.h"
 
 namespace galley {
@@ -44,14 +45,16 @@ Result<CanonicalClip> DecodeClip(ByteSpan cooked, const CanonicalSkeleton& skele
   // glTF has no duration but that of its longest track.
   const auto longest =
       std::ranges::max_element(clip.tracks, {}, [](const Track& track) { return track.times.back(); });
-  if (longest != clip.tracks.end() && longest->times.back() < clip.duration) {
-    const std::vector<float> last(
-        longest->values.end() - static_cast<std::ptrdiff_t>(ComponentsOf(longest->channel)),
-        longest->values.end());
-    longest->times.push_back(clip.duration);
-    longest->values.insert(longest->values.end(), last.begin(), last.end());
-  }
+  if (longest != clip.tracks.end()) HoldUntil(*longest, clip.duration);
   return clip;
+}
+
+void HoldUntil(Track& track, float time) {
+  if (track.times.back() >= time) return;
+  const std::vector<float> last(track.values.end() - static_cast<std::ptrdiff_t>(ComponentsOf(track.channel)),
+                                track.values.end());
+  track.times.push_back(time);
+  track.values.insert(track.values.end(), last.begin(), last.end());
 }
 
 }  // namespace galley

@@ -37,7 +37,7 @@ std::string NameOf(std::string_view path, std::string_view glob) {
 }
 
 Status AddSprite(ImportContext& context, const Recipe& recipe, const std::string& name,
-                 const std::string& path, Sprites& sprites) {
+                 const std::string& path, Sprites& sprites, ByteSize& held) {
   if (const auto same = sprites.find(name); same != sprites.end()) {
     if (same->second.path == path) return {};
     return Invalid(fmt::format(R"(would be the sprite "{}", and so would "{}")", name, same->second.path),
@@ -45,6 +45,8 @@ Status AddSprite(ImportContext& context, const Recipe& recipe, const std::string
   }
   GALLEY_ASSIGN(const ByteSpan file, context.Read(path, PathSearch::kRelative));
   GALLEY_ASSIGN(Image image, DecodeImage(file, context));
+  held += {image.View().size()};
+  GALLEY_TRY(context.CheckLimit(Limit::kUnpackedBytes, held.bytes));
   const auto [width, height] = image.Size();
   if (std::max(width, height) + 2 * recipe.padding > recipe.page_size)
     return Invalid(fmt::format("is {}x{}, which with its padding does not fit a page of {}", width, height,
@@ -62,6 +64,7 @@ Status AddSprite(ImportContext& context, const Recipe& recipe, const std::string
 
 Result<Sprites> ReadSprites(ImportContext& context, const Recipe& recipe) {
   Sprites sprites;
+  ByteSize held;
   for (const std::string& glob : recipe.globs) {
     GALLEY_ASSIGN(std::vector<std::string> paths, context.List(glob));
     std::erase_if(paths, [](const std::string& path) {
@@ -71,7 +74,7 @@ Result<Sprites> ReadSprites(ImportContext& context, const Recipe& recipe) {
       return NotFound(fmt::format("no image matches \"{}\"", glob),
                       "a glob starts from the atlas's own folder");
     for (const std::string& path : paths) {
-      if (const Status added = AddSprite(context, recipe, NameOf(path, glob), path, sprites); !added)
+      if (const Status added = AddSprite(context, recipe, NameOf(path, glob), path, sprites, held); !added)
         return Within('"' + path + '"', added.GetError());
     }
   }

@@ -9,5 +9,5 @@ foreach(library flac libebur128 libopusenc opus sndfile soxr vorbisenc)
   string(APPEND versions "${library} ${${library}_VERSION} ")
 endforeach()
 
-galley_layer(kinds/audio USES steps audio codecs formats kinds/texture LIBRARIES fmt::fmt nlohmann_json::nlohmann_json)
+galley_layer(kinds/audio USES steps audio formats kinds/texture LIBRARIES fmt::fmt nlohmann_json::nlohmann_json)
 set_source_files_properties(settings.cpp PROPERTIES COMPILE_DEFINITIONS GALLEY_AUDIO_VERSIONS="${versions}")

@@ -6,6 +6,7 @@
 
 #include "geometry/engine_space.h"
 #include "geometry/trs.h"
+#include "steps/damaged_product.h"
 
 namespace galley::bake {
 namespace {
@@ -102,8 +103,7 @@ class SceneBuilder {
 
 Result<Scene> Scene::Of(CookContext& context, Moving moving) {
   std::optional<level::BakeRecipe> recipe = Unpack<level::BakeRecipe>(context.Product());
-  if (!recipe || (context.Inputs().empty() && !recipe->level.actors.empty()))
-    return Invalid("the imported level is damaged", "delete .galley and cook again");
+  if (!recipe || (context.Inputs().empty() && !recipe->level.actors.empty())) return DamagedProduct("level");
   Scene scene{*std::move(recipe)};
   scene.lights = scene.recipe.level.lights;
   SceneBuilder builder(context, moving, scene);

@@ -8,6 +8,9 @@ namespace galley::level {
 
 using level_layout::kNoSlot;
 
+/// Spellings, in the order of LightType.
+inline constexpr std::array kLightTypes = {"sun", "point", "sky"};
+
 struct CanonicalActor {
   ActorId id;
   std::string name;

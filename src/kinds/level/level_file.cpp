@@ -126,11 +126,10 @@ Result<FileActor> ReadActor(const toml::table& table) {
 }
 
 Result<LevelLight> ReadLight(const toml::table& table) {
-  constexpr std::array kTypes = {"sun", "point", "sky"};
   if (!table.contains("type"))
     return ErrorAt(table, "a light needs a type", R"(add type = "sun", "point" or "sky")");
   LevelLight light;
-  GALLEY_TRY(ReadChoice(table, "type", kTypes, light.type));
+  GALLEY_TRY(ReadChoice(table, "type", kLightTypes, light.type));
   std::vector<std::string> keys = {"type", "color", "intensity", "baked"};
   if (light.type == LightType::kSun) keys.insert(keys.end(), {"direction", "radius"});
   if (light.type == LightType::kPoint) keys.insert(keys.end(), {"position", "radius", "range"});

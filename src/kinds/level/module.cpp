@@ -8,6 +8,7 @@
 #include "kinds/level/canonical.h"
 #include "kinds/level/importer.h"
 #include "kinds/skeleton/cooked.h"
+#include "steps/damaged_product.h"
 #include "steps/json_file.h"
 
 namespace galley {
@@ -23,7 +24,7 @@ class LevelCooker final : public Cooker {
 
   Result<Bytes> Cook(CookContext& context) const override {
     std::optional<level::CanonicalLevel> level = Unpack<level::CanonicalLevel>(context.Product());
-    if (!level) return Invalid("the imported level is damaged", "delete .galley and cook again");
+    if (!level) return DamagedProduct("level");
     level_layout::Header header{.bakes = level->bakes};
     GALLEY_ASSIGN(header.space, ChosenSpace(context.GetSettings()));
     const Affine axes = ToSpace(header.space);
@@ -60,7 +61,6 @@ class LevelExporter final : public Exporter {
   }
 
   Result<Bytes> Export(const CookedAsset& asset, const ExportOptions& options) const override {
-    constexpr std::array kTypes = {"sun", "point", "sky"};
     if (options.extension != "json")
       return Unsupported("a level cannot be exported as ." + options.extension, "use .json");
     GALLEY_ASSIGN(const LevelView level, LevelView::Open(asset.bytes));
@@ -81,7 +81,7 @@ class LevelExporter final : public Exporter {
     }
     for (std::uint32_t i = 0; i < level.LightCount(); ++i) {
       const LevelLight light = level.LightAt(i);
-      json["lights"].push_back({{"type", kTypes[static_cast<std::size_t>(light.type)]},
+      json["lights"].push_back({{"type", level::kLightTypes[static_cast<std::size_t>(light.type)]},
                                 {"color", AsPrinted(light.color)},
                                 {"intensity", AsPrinted(light.intensity)},
                                 {"position", AsPrinted(light.position)},

@@ -80,8 +80,7 @@ class MaterialExporter final : public Exporter {
       return Unsupported("a material cannot be exported as ." + options.extension, "use .json");
     }
     GALLEY_ASSIGN(const Json json, Describe(asset));
-    const std::string text = json.dump(2) + '\n';
-    return Bytes(text.begin(), text.end());
+    return AsJsonFile(json);
   }
 };
 

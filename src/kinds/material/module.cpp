@@ -9,6 +9,7 @@
 #include "kinds/material/importer.h"
 #include "kinds/shader/selection.h"
 #include "kinds/shader/users.h"
+#include "steps/damaged_product.h"
 
 namespace galley {
 namespace {
@@ -77,7 +78,7 @@ class MaterialCooker final : public Cooker {
 
   Result<Bytes> Cook(CookContext& context) const override {
     const auto material = Unpack<CanonicalMaterial>(context.Product());
-    if (!material) return Invalid("the imported material is damaged", "delete .galley and cook again");
+    if (!material) return DamagedProduct("material");
     if (!material->keywords.empty()) GALLEY_TRY(CheckKeywords(*material, context));
     Bytes cooked = WriteMaterial(*material);
     GALLEY_TRY(MaterialView::Open(cooked));

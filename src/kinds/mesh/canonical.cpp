@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/try.h"
+#include "steps/damaged_product.h"
 
 namespace galley::mesh {
 namespace {
@@ -35,7 +36,7 @@ Result<CanonicalMesh> ReadCanonicalMesh(ByteSpan product) {
   auto mesh = Unpack<CanonicalMesh>(product);
   if (!mesh || mesh->surfaces.empty() ||
       !std::ranges::all_of(mesh->surfaces, [&](const Surface& surface) { return IsSound(surface, *mesh); })) {
-    return Invalid("the imported geometry is damaged", "delete .galley and cook again");
+    return DamagedProduct("geometry");
   }
   return *std::move(mesh);
 }

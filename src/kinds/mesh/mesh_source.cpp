@@ -9,6 +9,7 @@
 
 #include "base/text.h"
 #include "base/try.h"
+#include "kinds/mesh/cook/extent.h"
 #include "kinds/mesh/glb_writer.h"
 #include "kinds/mesh/gltf/uri.h"
 #include "steps/guarded.h"
@@ -49,13 +50,9 @@ Status CheckSurface(const MeshSurface& surface, std::size_t material_count) {
 }
 
 Json AddPrimitive(const MeshSurface& surface, GlbWriter& writer) {
-  Bounds bounds{surface.positions[0], surface.positions[0]};
-  for (const auto& position : surface.positions) {
-    for (std::size_t axis = 0; axis < 3; ++axis) {
-      bounds.min[axis] = std::min(bounds.min[axis], position[axis]);
-      bounds.max[axis] = std::max(bounds.max[axis], position[axis]);
-    }
-  }
+  mesh::Extent<3> extent;
+  for (const auto& position : surface.positions) extent.Include(position);
+  const Bounds bounds{extent.min, extent.max};
   Json attributes = {{"POSITION", writer.AddFloats(BytesOf(surface.positions), 3, bounds)}};
   if (!surface.normals.empty()) attributes["NORMAL"] = writer.AddFloats(BytesOf(surface.normals), 3);
   if (!surface.uvs.empty()) attributes["TEXCOORD_0"] = writer.AddFloats(BytesOf(surface.uvs), 2);

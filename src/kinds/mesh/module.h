@@ -4,7 +4,7 @@
 
 namespace galley {
 
-/// Imports glTF and GLB itself, and FBX and OBJ through galley-worker.
+/// Imports glTF and GLB itself, and the other model formats and Draco through galley-worker.
 KindModule MakeMeshModule();
 
 }  // namespace galley

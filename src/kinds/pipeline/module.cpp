@@ -12,6 +12,7 @@
 #include "kinds/shader/selection.h"
 #include "kinds/shader/stage.h"
 #include "kinds/shader/users.h"
+#include "steps/damaged_product.h"
 #include "steps/json_file.h"
 
 namespace galley {
@@ -66,7 +67,7 @@ class PipelineCooker final : public Cooker {
 
   Result<Bytes> Cook(CookContext& context) const override {
     const auto pipeline = Unpack<CanonicalPipeline>(context.Product());
-    if (!pipeline) return Invalid("the imported pipeline is damaged", "delete .galley and cook again");
+    if (!pipeline) return DamagedProduct("pipeline");
     GALLEY_ASSIGN(const auto shaders, shader::ReadShaderInputs(context, 0, pipeline->stages.size()));
     GALLEY_ASSIGN(const auto variants, ListVariants(*pipeline, shaders));
     const std::int64_t cap =

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "formats/mesh_layout.h"
 #include "formats/pipeline_layout.h"
 #include "steps/toml_values.h"
 
@@ -16,12 +17,8 @@ constexpr std::size_t kFirstColorFormat = static_cast<std::size_t>(TargetFormat:
 template <typename Number>
 Status ReadWhole(const toml::table& table, std::string_view key, std::int64_t least, std::int64_t most,
                  Number& out) {
-  const toml::node* node = table.get(key);
-  if (node == nullptr) return {};
-  const std::int64_t number = node->value_exact<std::int64_t>().value_or(-1);
-  if (number < least || number > most)
-    return ErrorAt(*node, fmt::format("{} must be a whole number from {} to {}", key, least, most));
-  out = static_cast<Number>(number);
+  GALLEY_ASSIGN(const std::optional<std::uint64_t> number, CountAt(table, key, least, most));
+  if (number) out = static_cast<Number>(*number);
   return {};
 }
 
@@ -125,8 +122,6 @@ Status ReadTarget(const toml::table& table, ColorTarget& target) {
 }
 
 Status ReadStream(const toml::table& table, CanonicalPipeline& pipeline) {
-  constexpr std::array<std::uint16_t, kVertexFormats.size()> kSizes = {8, 12, 16, 4, 8, 4, 4, 8,
-                                                                       4, 4,  8,  4, 4, 8, 4};
   constexpr std::int64_t kLongestStride = 2048;
   GALLEY_TRY(CheckKeys(table, {"stride", "per_instance", "attributes"}));
   GALLEY_ASSIGN(const auto attributes, TablesAt(table, "attributes"));
@@ -143,7 +138,7 @@ Status ReadStream(const toml::table& table, CanonicalPipeline& pipeline) {
     if (std::ranges::count(pipeline.attributes, next.location, &PipelineAttribute::location) > 0)
       return ErrorAt(*attribute, fmt::format("two attributes have the location {}", next.location));
     pipeline.attributes.push_back(next);
-    next.offset = static_cast<std::uint16_t>(next.offset + kSizes.at(static_cast<std::size_t>(next.format)));
+    next.offset = static_cast<std::uint16_t>(next.offset + mesh_layout::SizeOf(next.format));
     stream.stride = std::max(stream.stride, next.offset);
   }
   GALLEY_TRY(ReadWhole(table, "stride", stream.stride, kLongestStride, stream.stride));

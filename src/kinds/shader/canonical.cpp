@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "formats/variant_table.h"
+#include "steps/damaged_product.h"
 
 namespace galley::shader {
 
@@ -19,7 +20,7 @@ Error ErrorAt(const CanonicalShader& shader, SourcePlace place, const std::strin
 Result<CanonicalShader> UnpackShader(ByteSpan product) {
   std::optional<CanonicalShader> shader = Unpack<CanonicalShader>(product);
   if (!shader || shader->files.empty() || !VariantTable::Open(shader->variants))
-    return Invalid("the imported shader is damaged", "delete .galley and cook again");
+    return DamagedProduct("shader");
   return *std::move(shader);
 }
 

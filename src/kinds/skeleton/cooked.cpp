@@ -15,10 +15,6 @@ JointTransform WithAxes(const JointTransform& local, const Affine& axes) {
           Narrow(swaps.Direction(Widen(local.scale)))};
 }
 
-Affine FromSpace(const Space& space) {
-  return ToSpace(space).Inverse().value_or(Affine());
-}
-
 Status CheckSkeleton(const CanonicalSkeleton& skeleton) {
   if (skeleton.joints.size() > kMaxJoints || skeleton.weights.size() > kMaxJoints) {
     return Unsupported("the model has more than " + std::to_string(kMaxJoints) + " joints or morph targets",

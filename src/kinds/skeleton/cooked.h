@@ -10,9 +10,6 @@ namespace galley {
 /// `axes` L `axes`^-1, where `axes` only swaps and negates. It is linear, so it serves tangents too.
 JointTransform WithAxes(const JointTransform& local, const Affine& axes);
 
-/// Undoes ToSpace.
-Affine FromSpace(const Space& space);
-
 /// Whether every parent comes before its children, and the counts fit a cooked file.
 Status CheckSkeleton(const CanonicalSkeleton& skeleton);
 

@@ -1,4 +1,4 @@
-// What the exporters of skeletons and clips write alike.
+// What the exporters of meshes, skeletons and clips write alike.
 #pragma once
 
 #include "galley/space.h"

@@ -1,6 +1,5 @@
 #include "kinds/skeleton/module.h"
 
-#include <charconv>
 #include <nlohmann/json.hpp>
 
 #include "base/text.h"
@@ -9,6 +8,7 @@
 #include "geometry/engine_space.h"
 #include "kinds/skeleton/cooked.h"
 #include "kinds/skeleton/json_values.h"
+#include "steps/damaged_product.h"
 
 namespace galley {
 namespace {
@@ -25,7 +25,7 @@ class SkeletonCooker final : public Cooker {
 
   Result<Bytes> Cook(CookContext& context) const override {
     const auto skeleton = Unpack<CanonicalSkeleton>(context.Product());
-    if (!skeleton) return Invalid("the imported skeleton is damaged", "delete .galley and cook again");
+    if (!skeleton) return DamagedProduct("skeleton");
     GALLEY_ASSIGN(const Space space, ChosenSpace(context.GetSettings()));
     return CookSkeleton(*skeleton, space);
   }

@@ -12,6 +12,8 @@
 #include "formats/ktx2.h"
 #include "kinds/texture/astc.h"
 #include "kinds/texture/block_format.h"
+#include "kinds/texture/settings.h"
+#include "kinds/texture/usage.h"
 
 namespace galley {
 namespace {
@@ -51,7 +53,7 @@ Result<HalfImage> DecodeHalves(const TextureView& texture, std::uint32_t mip) {
 }
 
 Transfer TransferIn(ByteSpan ktx2) {
-  return Ktx2Usage(ktx2) == "normal" || Ktx2Usage(ktx2) == "data" ? Transfer::kLinear : Transfer::kSrgb;
+  return TransferOf(ParseUsage(Ktx2Usage(ktx2)).value_or(TextureUsage::kColor));
 }
 
 }  // namespace

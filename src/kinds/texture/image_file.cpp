@@ -6,7 +6,6 @@
 #include <array>
 
 #include "base/try.h"
-#include "formats/texture_format.h"
 #include "kinds/texture/image_readers.h"
 
 namespace galley {

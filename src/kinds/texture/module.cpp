@@ -7,7 +7,7 @@
 #include "kinds/texture/astc.h"
 #include "kinds/texture/cook.h"
 #include "kinds/texture/export.h"
-#include "kinds/texture/image_readers.h"
+#include "kinds/texture/image_file.h"
 #include "kinds/texture/placeholder.h"
 #include "kinds/texture/plan.h"
 #include "kinds/texture/usage.h"

@@ -13,7 +13,6 @@
 namespace galley {
 namespace {
 
-constexpr std::array<std::string_view, 5> kUsageChoices = {"color", "normal", "data", "hdr", "ui"};
 constexpr std::array<std::string_view, 3> kLayoutChoices = {"flat", "cube", "array"};
 constexpr std::string_view kSwizzleLetters = "rgba01";
 constexpr std::array<std::string_view, 3> kQualityChoices = {"fast", "normal", "best"};
@@ -72,7 +71,7 @@ Transfer TransferOf(TextureUsage usage) {
 
 std::vector<SettingSpec> TextureSettingSpecs() {
   return {ChoiceSpec("format", kFormatChoices),
-          ChoiceSpec("usage", kUsageChoices),
+          ChoiceSpec("usage", kUsageNames),
           ChoiceSpec("quality", kQualityChoices),
           ChoiceSpec("align", kAlignChoices),
           ChoiceSpec("layout", kLayoutChoices),
@@ -89,8 +88,7 @@ std::vector<SettingSpec> TextureSettingSpecs() {
 
 Result<TextureSettings> ParseTextureSettings(const Settings& settings, Platform platform) {
   TextureSettings parsed;
-  GALLEY_ASSIGN(const std::size_t usage, ReadChoice(settings, "usage", kUsageChoices, std::size_t{0}));
-  parsed.usage = ParseUsage(kUsageChoices.at(usage)).value_or(TextureUsage::kColor);
+  GALLEY_ASSIGN(parsed.usage, ReadChoice(settings, "usage", kUsageNames, parsed.usage));
   GALLEY_ASSIGN(parsed.format,
                 ReadChoice(settings, "format", kFormatChoices, DefaultFormat(parsed.usage, platform)));
   GALLEY_ASSIGN(parsed.quality, ReadChoice(settings, "quality", kQualityChoices, parsed.quality));

@@ -8,16 +8,14 @@
 namespace galley {
 namespace {
 
-constexpr std::array<std::string_view, 5> kUsages = {"color", "normal", "data", "hdr", "ui"};
-
 constexpr auto kColorWords =
     std::to_array<std::string_view>({"albedo", "alb", "basecolor", "basecolour", "color", "colour", "col",
                                      "diffuse", "diff", "emissive", "emission"});
 constexpr auto kNormalWords = std::to_array<std::string_view>(
-    {"n", "nor", "nrm", "normal", "normals", "normalmap", "normalgl", "normaldx"});
+    {"n", "nm", "nor", "nrm", "normal", "normals", "normalmap", "normalgl", "normaldx"});
 constexpr auto kDataWords = std::to_array<std::string_view>(
-    {"orm", "arm", "ao", "occlusion", "rough", "roughness", "metal", "metallic", "metalness", "height",
-     "heightmap", "depth", "disp", "displacement"});
+    {"orm", "arm", "ao", "occlusion", "rough", "roughness", "gloss", "glossiness", "metal", "metallic",
+     "metalness", "height", "heightmap", "depth", "disp", "displacement"});
 
 std::optional<TextureUsage> UsageOfWord(std::string_view word) {
   if (std::ranges::count(kColorWords, word) > 0) return TextureUsage::kColor;
@@ -29,13 +27,13 @@ std::optional<TextureUsage> UsageOfWord(std::string_view word) {
 }  // namespace
 
 std::string_view ToString(TextureUsage usage) {
-  return kUsages.at(static_cast<std::size_t>(usage));
+  return kUsageNames.at(static_cast<std::size_t>(usage));
 }
 
 std::optional<TextureUsage> ParseUsage(std::string_view text) {
-  const auto found = std::ranges::find(kUsages, text);
-  if (found == kUsages.end()) return std::nullopt;
-  return static_cast<TextureUsage>(found - kUsages.begin());
+  const auto found = std::ranges::find(kUsageNames, text);
+  if (found == kUsageNames.end()) return std::nullopt;
+  return static_cast<TextureUsage>(found - kUsageNames.begin());
 }
 
 InferredUsage UsageFromName(std::string_view name) {

@@ -1,6 +1,7 @@
 // What a texture is for, and how its path gives that away.
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -8,6 +9,9 @@
 #include "kinds/texture/canonical.h"
 
 namespace galley {
+
+/// In the order of TextureUsage.
+inline constexpr std::array<std::string_view, 5> kUsageNames = {"color", "normal", "data", "hdr", "ui"};
 
 std::string_view ToString(TextureUsage usage);
 std::optional<TextureUsage> ParseUsage(std::string_view text);

@@ -1,5 +1,5 @@
 find_package(assimp REQUIRED)
 
 galley_layer(worker/assimp
-  USES geometry steps kinds/animation kinds/material kinds/mesh kinds/skeleton
+  USES geometry steps kinds/mesh
   LIBRARIES assimp::assimp fmt::fmt PkgConfig::deflate)

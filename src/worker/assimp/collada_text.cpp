@@ -1,6 +1,7 @@
 #include "worker/assimp/collada_text.h"
 
 #include <array>
+#include <charconv>
 
 #include "base/try.h"
 
@@ -24,6 +25,16 @@ std::string Unescaped(std::string_view text) {
 bool OpensElement(std::string_view tag, std::string_view text) {
   if (tag.empty() || tag.starts_with('!') || tag.starts_with('?')) return false;
   return !text.substr(0, text.find_first_of("<>")).ends_with('/');
+}
+
+/// Assimp allocates by these counts. `text` starts with the tag.
+bool CountsMoreThanIsLeft(std::string_view tag, std::string_view text) {
+  if (!tag.ends_with("_array") && tag != "triangles" && tag != "polylist" && tag != "vertex_weights")
+    return false;
+  const std::string digits = AttributesOf(text.substr(tag.size()))["count"];
+  std::uint64_t count = 0;
+  std::from_chars(digits.data(), digits.data() + digits.size(), count);
+  return count > text.size();
 }
 
 }  // namespace
@@ -71,6 +82,9 @@ Result<ColladaFacts> ScanCollada(std::string_view text, JobContext& context) {
     if (text.starts_with('/') && depth > 0) --depth;
     if (OpensElement(tag, text)) deepest = std::max(deepest, ++depth);
     facts.has_clips = facts.has_clips || tag == "animation_clip";
+    if (CountsMoreThanIsLeft(tag, text))
+      return Invalid("the Collada file is damaged: a count is more than the file could hold",
+                     "export the model again");
     if (tag != "node" && tag != "geometry") continue;
     std::map<std::string_view, std::string> attributes = AttributesOf(text.substr(tag.size()));
     const std::string id = attributes["id"].empty() ? attributes["sid"] : attributes["id"];

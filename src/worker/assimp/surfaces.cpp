@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 #include "base/try.h"
-#include "kinds/mesh/import/bake.h"
+#include "kinds/mesh/renumber.h"
 
 namespace galley::assimp {
 namespace {

@@ -1,3 +1,3 @@
 find_package(OpenEXR REQUIRED)
 
-galley_layer(worker/exr USES codecs kinds/texture LIBRARIES OpenEXR::OpenEXR fmt::fmt)
+galley_layer(worker/exr USES kinds/texture LIBRARIES OpenEXR::OpenEXR fmt::fmt)

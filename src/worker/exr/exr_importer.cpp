@@ -67,7 +67,24 @@ void ReadSmallerLevels(ByteSpan source) {
   }
 }
 
+/// The library allocates for lines and tiles as it opens a file, so this comes first.
+Status CheckStatedSizes(ImportContext& context) {
+  MemoryStream stream(context.Source());
+  std::array<int, 2> magic_and_version{};
+  stream.read(reinterpret_cast<char*>(magic_and_version.data()), sizeof(magic_and_version));
+  Imf::Header header;
+  header.readFrom(stream, magic_and_version[1]);
+  const auto side = [](std::int64_t first, std::int64_t last) {
+    return static_cast<std::uint32_t>(std::clamp<std::int64_t>(last - first + 1, 0, UINT32_MAX));
+  };
+  const Imath::Box2i window = header.dataWindow();
+  GALLEY_TRY(CheckImageLimits({side(window.min.x, window.max.x), side(window.min.y, window.max.y)}, context));
+  if (!header.hasTileDescription()) return {};
+  return CheckImageLimits({header.tileDescription().xSize, header.tileDescription().ySize}, context);
+}
+
 Result<HalfImage> DecodeExr(ImportContext& context) {
+  GALLEY_TRY(CheckStatedSizes(context));
   MemoryStream stream(context.Source());
   Imf::RgbaInputFile file(stream, 0);
   file.setLayerName(LayerOf(file.header()));
@@ -76,7 +93,6 @@ Result<HalfImage> DecodeExr(ImportContext& context) {
   const Imath::Box2i window = file.dataWindow();
   const Extent size = {static_cast<std::uint32_t>(window.size().x) + 1,
                        static_cast<std::uint32_t>(window.size().y) + 1};
-  GALLEY_TRY(CheckImageLimits(size, context));
   if (window != file.displayWindow())
     context.Note("the EXR's display window is ignored, and all of its data is cooked", {});
 

@@ -51,7 +51,9 @@ std::string HelpFor(std::string_view text) {
   constexpr std::array<std::pair<std::string_view, std::string_view>, 7> kHelp = {{
       {"includes itself", "add #pragma once to it"},
       {"for header name", "put the file there, correct the path, or add its folder to include_paths"},
-      {"#version", "start the file with #version 450"},
+      {"#version",
+       "start the file with #version 450. If it is not for Vulkan, ship it as it is, with raw under "
+       "[importers] in galley.toml"},
       {"non-opaque uniforms outside a block",
        "Vulkan has no loose uniforms: put it in a block, as in layout(binding = 0) uniform Frame { ... };"},
       {"requires location", "add layout(location = N) before it"},

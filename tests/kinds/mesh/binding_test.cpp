@@ -190,17 +190,15 @@ TEST(Split, EachPartIsAMeshAboutItsPivot) {
       [](mesh::ModelBuilder& builder) {
         const NodeIndex box = builder.AddNode({"box"});
         Ok(builder.AddSurface({Square(), box}));
-        Ok(builder.AddSurface(
-            {Square(),
-             builder.AddNode(
-                 {.name = "lid", .parent = box, .local = JointTransform{{5, 0, 0}}, .pivot = {0, 1, 0}}),
-             1}));
+        const NodeIndex lid =
+            builder.AddNode({.name = "lid", .parent = box, .local = JointTransform{{5, 0, 0}}});
+        Ok(builder.AddSurface({Square(), lid, 1}));
         builder.AddNode({"socket", box});
       },
       {{{"split", true}}});
   EXPECT_THAT(model.Names("mesh"), testing::UnorderedElementsAre("", "box", "lid"));
   const CookedMesh lid(model, {}, "lid");
-  EXPECT_THAT(lid.View().GetBounds(), testing::FieldsAre(Float3{0, -1, 0}, Float3{1, 0, 0}));
+  EXPECT_THAT(lid.View().GetBounds(), testing::FieldsAre(Float3{0, 0, 0}, Float3{1, 1, 0}));
   EXPECT_THAT(model.Get("mesh", "lid").references,
               testing::ElementsAre(testing::Field(&Reference::name, "second")));
 }

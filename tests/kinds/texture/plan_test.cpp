@@ -26,6 +26,8 @@ TEST(TexturePlan, UsageComesFromAWordOfTheNameOrAFolder) {
                                                         {"Bricks_AO.png", "data"},
                                                         {"metal_door_albedo.png", "color"},
                                                         {"rock_N.tga", "normal"},
+                                                        {"door_nm.jpg", "normal"},
+                                                        {"hull_gloss.png", "data"},
                                                         {"WallNormal2K.png", "normal"},
                                                         {"wood-ORM.png", "data"},
                                                         {"armor_north.png", "color"},

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "base/try.h"
 #include "geometry/shelves.h"
 #include "geometry/triangles.h"
 #include "geometry/trs.h"
@@ -12,7 +13,8 @@
 namespace galley::bake {
 namespace {
 
-/// 256 MB once encoded, and eight times as much while it is traced.
+constexpr std::uint64_t kTracedTexelSize = 8;
+/// 256 MB once encoded.
 constexpr std::uint64_t kMostTexels = std::uint64_t{1} << 28U;
 constexpr std::uint32_t kMostPages = 256;
 
@@ -123,11 +125,13 @@ Result<TraceJob> LayOutLightmap(Scene& scene, CookContext& context) {
                              .side = InWholeBlocks(std::min<double>(side, most_side))});
   }
   PlaceSquares(job, most_side);
-  if (job.page_count <= kMostPages &&
-      std::uint64_t{job.page_count} * job.page_side * job.page_side <= kMostTexels)
-    return job;
-  return Unsupported(fmt::format("it would take {} pages of {} texels a side", job.page_count, job.page_side),
-                     "lower texels_per_metre under [lightmap], or set lightmap_scale = 0 on small props");
+  const std::uint64_t texels = std::uint64_t{job.page_count} * job.page_side * job.page_side;
+  if (job.page_count > kMostPages || texels > kMostTexels)
+    return Unsupported(
+        fmt::format("it would take {} pages of {} texels a side", job.page_count, job.page_side),
+        "lower texels_per_metre under [lightmap], or set lightmap_scale = 0 on small props");
+  GALLEY_TRY(context.CheckLimit(Limit::kMemoryBytes, texels * kTracedTexelSize));
+  return job;
 }
 
 }  // namespace galley::bake

@@ -2,7 +2,7 @@
 
 #include <meshoptimizer.h>
 
-#include "kinds/mesh/import/bake.h"
+#include "kinds/mesh/renumber.h"
 
 namespace galley::mesh {
 namespace {

@@ -45,7 +45,7 @@ void CompleteSurface(Surface& surface, const MeshSettings& settings) {
 void MoveToSpace(CanonicalMesh& mesh, const Space& space) {
   if (space == Space{.winding = space.winding}) return;
   const Affine to_space = ToSpace(space);
-  const Affine back = to_space.Inverse().value_or(Affine());
+  const Affine back = FromSpace(space);
   for (Surface& surface : mesh.surfaces) SwapAxes(surface, to_space);
   for (Part& part : mesh.parts) part.SetFrame(to_space * part.Frame() * back);
   for (JointBinding& binding : mesh.bindings)

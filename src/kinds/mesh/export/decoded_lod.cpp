@@ -83,7 +83,7 @@ Result<DecodedLod> DecodeLod(const MeshView& mesh, std::uint32_t level, Morphs m
   for (std::uint32_t i = 0; i < lod.RangeCount(); ++i) decoded.ranges.push_back(lod.Range(i));
 
   const Affine to_space = ToSpace(mesh.GetSpace());
-  const Affine back = to_space.Inverse().value_or(Affine());
+  const Affine back = FromSpace(mesh.GetSpace());
   SwapAxes(surface, back);
   if (back.Mirrors() != (mesh.GetSpace().winding == Winding::kClockwise)) FlipTriangles(surface.indices);
   for (std::uint32_t i = 0; i < mesh.BindingCount(); ++i)

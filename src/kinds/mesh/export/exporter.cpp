@@ -7,9 +7,9 @@
 #include "base/text.h"
 #include "base/try.h"
 #include "galley/mesh_view.h"
-#include "geometry/engine_space.h"
 #include "kinds/mesh/cook/layout_text.h"
 #include "kinds/mesh/export/glb_export.h"
+#include "kinds/skeleton/json_values.h"
 
 namespace galley::mesh {
 namespace {
@@ -89,10 +89,7 @@ Keys DescribeAttributes(const MeshView& mesh) {
 }
 
 Keys DescribeSpace(const Space& space) {
-  Keys json;
-  json["up"] = NameOf(space.up);
-  json["forward"] = NameOf(space.forward);
-  json["handedness"] = space.handedness == Handedness::kRight ? "right" : "left";
+  Keys json = DescribeAxes(space);
   json["winding"] = space.winding == Winding::kClockwise ? "cw" : "ccw";
   return json;
 }

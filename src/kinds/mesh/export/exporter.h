@@ -6,8 +6,7 @@
 
 namespace galley::mesh {
 
-/// Exports `.glb`: one node with no transform, plain float attributes, and a primitive for each material
-/// slot.
+/// Exports `.glb`: see ExportGlb.
 std::unique_ptr<Exporter> MakeExporter();
 
 }  // namespace galley::mesh

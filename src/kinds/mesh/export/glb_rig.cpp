@@ -93,19 +93,13 @@ void AddAnimation(const std::string& name, const CanonicalClip& clip, std::size_
          {"interpolation", kInterpolations[static_cast<std::size_t>(track.interpolation)]}});
   };
   json["channels"] = json["samplers"] = GlbDocument::Json::array();
-  float end = -1;
   for (const Track& track : clip.tracks) {
-    if (track.channel == TrackChannel::kWeight) continue;
-    add(track, first_joint + track.target);
-    end = std::max(end, track.times.back());
+    if (track.channel != TrackChannel::kWeight) add(track, first_joint + track.target);
   }
-  if (const Track weights = weight_count > 0 ? JoinWeights(clip, weight_count) : Track();
-      !weights.times.empty()) {
-    add(weights, kMeshNode);
-    end = std::max(end, weights.times.back());
-  }
+  const Track weights = weight_count > 0 ? JoinWeights(clip, weight_count) : Track();
+  if (!weights.times.empty()) add(weights, kMeshNode);
   // An animation needs a channel, and lasts until its last key.
-  if (end < 0 && !clip.skeleton.joints.empty()) {
+  if (json["channels"].empty() && !clip.skeleton.joints.empty()) {
     Track still{.times = {0}};
     if (clip.duration > 0) still.times.push_back(clip.duration);
     for (std::size_t i = 0; i < 3 * still.times.size(); ++i)
@@ -113,17 +107,6 @@ void AddAnimation(const std::string& name, const CanonicalClip& clip, std::size_
     add(still, first_joint);
   }
   if (!json["channels"].empty()) glb.Add("animations", std::move(json));
-}
-
-/// So that the animation is as long as the clip.
-void HoldUntilTheEnd(CanonicalClip& clip) {
-  for (Track& track : clip.tracks) {
-    if (track.times.back() >= clip.duration || track.interpolation == Interpolation::kCubic) continue;
-    const std::vector<float> last(
-        track.values.end() - static_cast<std::ptrdiff_t>(ComponentsOf(track.channel)), track.values.end());
-    track.times.push_back(clip.duration);
-    track.values.insert(track.values.end(), last.begin(), last.end());
-  }
 }
 
 }  // namespace
@@ -151,7 +134,7 @@ Status ExportRig(const AssetLibrary& others, AssetId skeleton_id, const MeshView
       if ((at != std::string::npos) != as_sub_asset || (!seen.insert(asset.bytes).second && !as_sub_asset))
         continue;
       GALLEY_ASSIGN(CanonicalClip clip, DecodeClip(asset.bytes, skeleton));
-      HoldUntilTheEnd(clip);
+      for (Track& track : clip.tracks) HoldUntil(track, clip.duration);
       const bool is_own = as_sub_asset && cooked.name.starts_with(asset.name.substr(0, at + 1));
       AddAnimation(is_own ? asset.name.substr(at + mark.size()) : asset.name, clip, first_joint, weight_count,
                    glb);

@@ -82,10 +82,6 @@ Result<ByteSpan> Buffers::Buffer(const Json& index) {
   GALLEY_ASSIGN(const ByteSpan bytes, Load(*found));
   if (bytes.size() < length) {
     const std::string file = uri.empty() || IsDataUri(uri) ? "its data" : '"' + PercentDecoded(uri) + '"';
-    const bool is_pointer = AsText(bytes).starts_with("version https://git-lfs");
-    if (is_pointer)
-      return Invalid(fmt::format("{} needs {}, which is a Git LFS pointer", buffer.Place(), file),
-                     "run `git lfs pull`");
     return buffer.Reject(fmt::format("is cut short: {} has {} of {} bytes", file, bytes.size(), length));
   }
   return loaded.emplace(bytes.first(static_cast<std::size_t>(length)));

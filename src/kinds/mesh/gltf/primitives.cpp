@@ -8,7 +8,7 @@
 #include "kinds/mesh/gltf/constants.h"
 #include "kinds/mesh/gltf/morphs.h"
 #include "kinds/mesh/gltf/skins.h"
-#include "kinds/mesh/import/bake.h"
+#include "kinds/mesh/renumber.h"
 
 namespace galley::mesh::gltf {
 namespace {

@@ -46,11 +46,9 @@ Result<std::vector<std::optional<std::uint32_t>>> AddParts(const SourceModel& mo
     if (node.parent) part_of[i] = part_of[IndexOf(*node.parent)];
     if (node.parent && !joint_of[i]) joint_of[i] = joint_of[IndexOf(*node.parent)];
     if (node.role != NodeRole::kObject && !has_surfaces[i]) continue;
-    Affine frame = worlds[i];
-    frame.origin = frame.Point(node.pivot);
-    GALLEY_TRY(CheckTransform(node, frame));
+    GALLEY_TRY(CheckTransform(node, worlds[i]));
     mesh.parts.push_back({.parent = part_of[i], .joint = joint_of[i]});
-    mesh.parts.back().SetFrame(frame);
+    mesh.parts.back().SetFrame(worlds[i]);
     part_of[i] = static_cast<std::uint32_t>(names.size());
     names.push_back(node.name);
   }

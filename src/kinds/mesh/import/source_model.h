@@ -24,7 +24,6 @@ struct SourceNode {
   std::optional<NodeIndex> parent;             ///< Always an earlier node.
   std::variant<JointTransform, Affine> local;  ///< A node that has tracks needs the first form.
   NodeRole role = NodeRole::kObject;
-  Vector pivot;       ///< In the node's own space.
   std::string place;  ///< Where it is in the file, for an error.
 };
 
