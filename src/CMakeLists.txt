@@ -8,7 +8,7 @@ function(galley_add galley_component)
   endforeach()
 endfunction()
 
-galley_add(runtime base platform vfs formats runtime)
+galley_add(runtime base platform formats runtime)
 galley_add(c c_api)
 if(GALLEY_AUDIO OR GALLEY_PIPELINE)
   galley_add(audio audio)
@@ -17,7 +17,7 @@ if(GALLEY_VULKAN)
   galley_add(vulkan vulkan)
 endif()
 if(GALLEY_PIPELINE)
-  galley_add(pipeline codecs geometry steps kinds/texture kinds/shader kinds/pipeline kinds/material kinds/skeleton
+  galley_add(pipeline vfs codecs geometry steps kinds/texture kinds/shader kinds/pipeline kinds/material kinds/skeleton
     kinds/animation kinds/mesh kinds/environment kinds/atlas kinds/audio kinds/config kinds/raw kinds/level kinds/bake
     kinds/builtin pipeline remote)
   galley_add("" pack worker reports dashboard cli)

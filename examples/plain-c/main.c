@@ -61,7 +61,7 @@ static void ShowMesh(galley_manager* assets, galley_asset asset) {
 
 int main(int argc, char** argv) {
   if (argc != 3) {
-    fputs("usage: plain-c examples/sample-game/GameData/desktop props/crate.gltf\n", stderr);
+    fputs("usage: plain-c examples/sample-game/GameData/desktop props/barrel.obj\n", stderr);
     return 2;
   }
   galley_manager* assets;

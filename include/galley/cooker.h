@@ -65,6 +65,8 @@ class CookContext : public JobContext {
     return make();
   }
 
+  // galley-worker has only galley's own steps, so what follows is for those alone, and may change.
+
   /// Has `galley-worker` do this cooker's task on `input`, with the job's settings and under its limits.
   virtual Result<Bytes> RunInWorker(ByteSpan /*input*/) {
     return Error{ErrorCode::kUnsupported, "there is no worker here"};

@@ -20,6 +20,7 @@ enum class PathSearch : std::uint8_t {
   kRelative,  ///< From the source's folder.
   kNearby,  ///< As relative, then by bare name near the source: for formats that store an artist's own paths.
   kFromRoot,  ///< From the project's folder.
+  kOnDisk,    ///< The same, as another program finds it: not by a name that the file had before `galley mv`.
 };
 
 /// An asset's references come in this order.
@@ -80,16 +81,18 @@ class ImportContext : public JobContext {
     return Error{ErrorCode::kUnsupported, "this importer cannot list files here"};
   }
 
-  /// The path of an empty folder, which is removed when the import ends, however it ends. Only in a worker.
-  virtual Result<std::string> ScratchFolder() {
-    return Error{ErrorCode::kUnsupported, "this importer cannot have a folder here"};
-  }
-
   /// Of the importer's Tool, if it has one.
   virtual std::string_view ToolVersion() const { return {}; }
 
   /// Adds an asset to the result. Every source has exactly one main asset.
   virtual void Add(ImportedAsset asset) = 0;
+
+  // galley-worker has only galley's own steps, so what follows is for those alone, and may change.
+
+  /// The path of an empty folder, which is removed when the import ends, however it ends. Only in a worker.
+  virtual Result<std::string> ScratchFolder() {
+    return Error{ErrorCode::kUnsupported, "this importer cannot have a folder here"};
+  }
 
   /// Hands this import to the importer of that name in `galley-worker`, under limits on time and memory.
   virtual Status ImportInWorker(std::string_view importer) = 0;

@@ -15,7 +15,7 @@ enum class ErrorCode : std::uint8_t {
   kUnsupported,  ///< Valid, but not something that this version handles.
   kNotFound,
   kExists,
-  kBusy,    ///< Another process holds what is needed.
+  kBusy,    ///< Not now: another process holds it, it is still loading, or there is no room.
   kSystem,  ///< The machine failed (disk full, tool missing), so trying again may work.
   kCancelled,
 };

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "galley/result.h"
+#include "platform/system.h"
 
 namespace galley::cli {
 
@@ -22,6 +23,8 @@ struct CommonOptions {
   std::string project;  ///< -C
   bool json = false;
   unsigned jobs = 0;  ///< Zero means one for each core.
+
+  unsigned Threads() const { return jobs > 0 ? jobs : UsableCores(); }
 };
 
 struct Argument {

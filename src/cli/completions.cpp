@@ -29,13 +29,22 @@ std::vector<std::string> Candidates(const std::vector<CommandSpec>& commands,
     all.resize(commands.size());
     std::ranges::transform(commands, all.begin(), &CommandSpec::name);
   }
+  if (command == nullptr && is_flag) all.emplace_back("--version");
   if (command == nullptr) return all;
+  std::vector<std::string> positional;
   for (const Argument& argument : command->arguments) {
-    if (LongName(argument) == previous && !std::holds_alternative<bool*>(argument.target))
+    const std::string name = LongName(argument);
+    if (name == previous && !is_flag && !std::holds_alternative<bool*>(argument.target))
       return argument.choices;
-    if (argument.names.starts_with('-')) all.push_back(LongName(argument));
+    if (!name.starts_with('-')) {
+      positional.insert(positional.end(), argument.choices.begin(), argument.choices.end());
+    } else if (words.back().starts_with(name + '=')) {
+      for (const std::string& choice : argument.choices) all.push_back((name + '=').append(choice));
+    } else {
+      all.push_back(name);
+    }
   }
-  return is_flag ? all : std::vector<std::string>();
+  return is_flag ? all : positional;
 }
 
 }  // namespace

@@ -12,6 +12,13 @@ namespace {
 
 constexpr std::array<std::string_view, 3> kSeverityColours = {"36", "33", "31"};
 
+void WriteLine(std::FILE* stream, const std::string& line) {
+  std::fputs((line + '\n').c_str(), stream);
+  std::fflush(stream);
+}
+
+}  // namespace
+
 std::string Printable(std::string_view text) {
   std::string printable;
   for (const char c : text) {
@@ -20,13 +27,6 @@ std::string Printable(std::string_view text) {
   }
   return printable;
 }
-
-void WriteLine(std::FILE* stream, const std::string& line) {
-  std::fputs((line + '\n').c_str(), stream);
-  std::fflush(stream);
-}
-
-}  // namespace
 
 void PrintLine(std::string_view line) {
   WriteLine(stdout, Printable(line));

@@ -15,7 +15,10 @@ using reports::Json;
 using reports::ToJson;
 using reports::WithoutNotes;
 
-/// One line each, flushed. A control character in a file's name is shown, not sent to the terminal.
+/// A control character in a file's name is shown, not sent to the terminal.
+std::string Printable(std::string_view text);
+
+/// One line each, made printable and flushed.
 void PrintLine(std::string_view line);
 void PrintErrorLine(std::string_view line);
 

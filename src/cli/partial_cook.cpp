@@ -50,11 +50,6 @@ std::size_t PartialCook::Count(ImportOutcome outcome) const {
   return static_cast<std::size_t>(std::ranges::count(events, outcome, &ImportEvent::outcome));
 }
 
-const ImportEvent* PartialCook::Find(std::string_view path) const {
-  const auto found = std::ranges::find(events, path, &ImportEvent::path);
-  return found == events.end() ? nullptr : &*found;
-}
-
 CoordinatorOptions OptionsOf(const Project& project, const CommonOptions& common) {
   return {.project = project.root.Text(),
           .platform = project.platform,

@@ -13,7 +13,6 @@ struct PartialCook {
   /// Without notes.
   std::vector<Diagnostic> Diagnostics() const;
   std::size_t Count(ImportOutcome outcome) const;
-  const ImportEvent* Find(std::string_view path) const;
 };
 
 enum class Effort : std::uint8_t { kAsNeeded, kEveryStep };

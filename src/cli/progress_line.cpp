@@ -39,7 +39,7 @@ void ProgressLine::Update(const ImportProgress& progress) {
   const std::size_t filled = cells * done / total;
   const std::string line =
       fmt::format("[{}{}] {}", std::string(filled, '#'), std::string(cells - filled, '.'), text);
-  std::fputs(("\r" + line.substr(0, *width_ - 1) + "\x1b[K").c_str(), stderr);
+  std::fputs(("\r" + Printable(line).substr(0, *width_ - 1) + "\x1b[K").c_str(), stderr);
   on_screen_ = true;
 }
 

@@ -117,15 +117,19 @@ Json PackSchema() {
 Json CommandsSchema() {
   const Json word = TextLike("^[a-z0-9_-]+$");
   const Json extension = TextLike("^\\.?[A-Za-z0-9_-]+$");
-  return ArrayOfTables({{"name", word},
-                        {"extensions", OneOrListOf(extension)},
-                        {"match", SomeTexts()},
-                        {"run", {{"type", "array"}, {"items", TextLike(".")}, {"minItems", 1}}},
-                        {"converts_to", extension},
-                        {"kind", word},
-                        {"inputs", SomeTexts()},
-                        {"version", TextLike(".")}},
-                       {"name", "run"});
+  Json commands = ArrayOfTables({{"name", word},
+                                 {"extensions", OneOrListOf(extension)},
+                                 {"match", SomeTexts()},
+                                 {"run", {{"type", "array"}, {"items", TextLike(".")}, {"minItems", 1}}},
+                                 {"converts_to", extension},
+                                 {"kind", word},
+                                 {"inputs", SomeTexts()},
+                                 {"version", TextLike(".")}},
+                                {"name", "run"});
+  const auto has = [](const char* key) { return Json{{"required", Json::array({key})}}; };
+  commands["items"]["anyOf"] = Json::array({has("extensions"), has("match")});
+  commands["items"]["oneOf"] = Json::array({has("kind"), has("converts_to")});
+  return commands;
 }
 
 Json LimitsSchema() {

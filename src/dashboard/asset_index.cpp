@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "base/text.h"
 #include "pipeline/files/spelling.h"
 #include "pipeline/registry/naming.h"
 #include "reports/history.h"

@@ -12,7 +12,6 @@ class Query {
   explicit Query(std::string_view text);
 
   bool Matches(std::string_view folded_text) const;
-  const std::vector<std::string>& Words() const { return words_; }
 
  private:
   std::vector<std::string> words_;

@@ -1,5 +1,5 @@
-// Opens the manifest of a GameData folder, for the pipeline and the runtime alike. The mount is a template
-// parameter so that formats need not depend on vfs.
+// Opens the manifest of a GameData folder, for the pipeline and the runtime alike. The caller maps the
+// files, so that formats makes no system call.
 #pragma once
 
 #include <memory>

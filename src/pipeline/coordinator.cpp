@@ -56,8 +56,9 @@ class Coordinator final : public ImportCoordinator {
 
   Result<BatchId> Watch(WatchMethod method, BatchCallback on_finished) override {
     return intake_.ScanAll(on_finished, [&] {
-      if (!watcher_)
-        watcher_ = std::make_unique<ProjectWatcher>(project_, intake_, mailbox_, OpenEvents(method));
+      if (watcher_) return;
+      watcher_ = std::make_unique<ProjectWatcher>(project_, intake_, mailbox_, OpenEvents(method));
+      if (auto mark = MarkWatched(project_.work_root, project_.platform)) watch_mark_ = *std::move(mark);
     });
   }
 
@@ -141,12 +142,14 @@ class Coordinator final : public ImportCoordinator {
     workers_.StopIdle();
     Status finished = before == Intake::State::kLoaded ? publisher_.Finish() : Status();
     if (internals_.remote) internals_.remote->Finish();
+    watch_mark_.reset();
     lock_.reset();
     return finished;
   }
 
   CoordinatorInternals internals_;
   std::unique_ptr<FileLock> lock_;
+  std::unique_ptr<FileLock> watch_mark_;
   Project project_;
   std::unique_ptr<Store> store_;
   Mailbox mailbox_;

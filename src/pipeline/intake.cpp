@@ -5,7 +5,7 @@
 
 #include "base/try.h"
 #include "pipeline/files/spelling.h"
-#include "pipeline/graph/linker.h"
+#include "pipeline/graph/edges.h"
 #include "pipeline/new_source.h"
 #include "pipeline/publish/reconcile.h"
 
@@ -127,7 +127,7 @@ Result<Survey> Intake::Load() {
   GALLEY_ASSIGN(Survey survey, LoadProject(project_, services_.pool));
   state_ = State::kLoaded;
   const bool matched = !project_.manifest_needs_sync;
-  for (VirtualPath& path : ReconcileOutputs(project_, &services_.store))
+  for (VirtualPath& path : ReconcileOutputs(project_, services_.store))
     survey.stale.push_back(std::move(path));
   for (const Diagnostic& problem : project_.files.Problems()) mailbox_.Problem(problem);
   publisher_.Start(matched);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/try.h"
+#include "pipeline/store/hash_path.h"
 #include "steps/setting_text.h"
 
 namespace galley {
@@ -43,7 +44,7 @@ Project::Project(ProjectSetup setup)
       manifest(*game_data) {}
 
 Result<Bytes> ReadCooked(const Project& project, const Hash& output) {
-  Result<FileContent> file = project.game_data->Read(VirtualPath::Trusted(output.ToString()));
+  Result<FileContent> file = project.game_data->Read(PathOfHash(output));
   if (!file && file.GetError().code != ErrorCode::kNotFound) return file.GetError();
   if (!file || Hash::Of(file->bytes) != output)
     return Invalid("its cooked file is missing or damaged", "run `galley cook`, which puts it back");

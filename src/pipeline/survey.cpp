@@ -4,8 +4,8 @@
 
 #include "base/try.h"
 #include "pipeline/commands/command_steps.h"
+#include "pipeline/graph/edges.h"
 #include "pipeline/graph/freshness.h"
-#include "pipeline/graph/linker.h"
 #include "pipeline/publish/reconcile.h"
 
 namespace galley {

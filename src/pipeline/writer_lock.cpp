@@ -5,6 +5,7 @@
 #include "base/try.h"
 #include "pipeline/files/scanner.h"
 #include "platform/system.h"
+#include "steps/setting_text.h"
 
 namespace galley {
 
@@ -39,6 +40,18 @@ Result<std::unique_ptr<FileLock>> TakeTurnToEdit(const DiskPath& root) {
                                "a source is being edited by " + DescribeThisProcess());
     if (lock || lock.GetError().code != ErrorCode::kBusy || tried == kTries) return lock;
   }
+}
+
+// Asking takes the mark for a moment, so each of these has the turn first.
+Result<std::unique_ptr<FileLock>> MarkWatched(const DiskPath& root, Platform platform) {
+  GALLEY_ASSIGN(const auto turn, TakeTurnToEdit(root));
+  return FileLock::Take(root / kStateFolder / "watching", ToString(platform));
+}
+
+Result<std::optional<Platform>> WatchedPlatform(const DiskPath& root) {
+  GALLEY_ASSIGN(const auto turn, TakeTurnToEdit(root));
+  const auto mark = FileLock::Take(root / kStateFolder / "watching", "");
+  return mark ? std::nullopt : ParsePlatform(mark.GetError().message);
 }
 
 DiskPath LockPath(const DiskPath& root) {

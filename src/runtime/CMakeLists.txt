@@ -1,1 +1,1 @@
-galley_layer(runtime AS runtime NO_EXCEPTIONS USES platform vfs formats)
+galley_layer(runtime AS runtime NO_EXCEPTIONS USES platform formats)

@@ -113,7 +113,7 @@ struct Slot {
   std::int64_t arrival = 0;         ///< Among equals, the first asked for is the first read.
   Clock::time_point released_at;
   Frame released_in = 0;
-  bool has_no_grace = false;  ///< It is in the core's list of the expired, or would be if nothing wanted it.
+  bool has_no_grace = false;  ///< It is in the graph's list of the expired, or would be if nothing wanted it.
 
   std::uint32_t place_in_waiting = kNotInHeap;
   std::uint32_t place_in_victims = kNotInHeap;

@@ -23,7 +23,8 @@ class Installed(AdoptionTest):
 
     def test_a_games_build_cooks_packs_and_refuses_a_name_that_is_gone(self):
         source = '#include "ids.h"\n' + GAME.replace("galley::SpeltName(argv[2])", 'assets::Id("ui/é \\"1\\".png")').replace("assets.", "manager.").replace("assets;", "manager;")
-        game = self.game("find_package(galley REQUIRED COMPONENTS runtime)", "galley_cook(TARGET game PROJECT art PAKS paks IDS ids.h)", source)
+        game = self.game("find_package(galley REQUIRED COMPONENTS runtime)", "galley_cook(TARGET game PROJECT art PAKS paks IDS ids.h)\n"
+                         "galley_cook(TARGET game PROJECT art PAKS more_paks)", source)
         art, name = Project(game / "art"), 'ui/é "1".png'
         art.paint("other.png", "blue")
         art.paint(name, "red", 8)
@@ -46,6 +47,20 @@ class Installed(AdoptionTest):
         self.assertIn("no_asset_has_this_name", self.build(game, code=1))
         art.write("other.png", "not a picture")
         self.assertIn("other.png: error", self.build(game, code=1))
+
+    def test_cooks_of_one_project_take_turns_and_yield_only_to_a_watch_of_their_platform(self):
+        art = self.copy_of(SAMPLE_GAME)
+        cooks = [subprocess.Popen([GALLEY, "cook", art.root, "--unless-watched", "--platform", platform], stdout=subprocess.DEVNULL)
+                 for platform in ("desktop", "mobile", "desktop")]
+        self.assertEqual([cook.wait(120) for cook in cooks], [0, 0, 0])
+        self.assertEqual([art.cook("--platform", platform)["jobs"] for platform in ("desktop", "mobile")], [{}, {}])
+        with subprocess.Popen([GALLEY, "watch", art.root, "--json"], stdout=subprocess.PIPE) as watch:
+            try:
+                watch.stdout.readline()
+                self.assertEqual(art.json("cook", "--unless-watched"), {"watched": True})
+                self.assertIn("another platform", art.run("cook", "--unless-watched", "--platform", "mobile", code=2).stderr)
+            finally:
+                watch.kill()
 
     def test_the_dashboard_finds_its_server(self):
         with subprocess.Popen([self.prefix / "bin/galley", "watch", self.folder(), "--ui", "0"], stdout=subprocess.PIPE) as watch:
@@ -93,6 +108,20 @@ class Installed(AdoptionTest):
                              ("cook --strict ", ""), ("export a --o", "--output"), ("-C ", "")):
             program = '. "$0"; COMP_WORDS=(galley "$@"); COMP_CWORD=$#; _galley; echo -n "${COMPREPLY[*]}"'
             self.assertEqual(self.shell("/bin/bash", "-c", program, script, *line.split(" "), env={"PATH": str(self.prefix / "bin")}), offers, line)
+
+    def test_gen_ids_gives_a_name_to_the_asset_that_has_it_now(self):
+        project = self.sample_art()
+        sidecar = 'version = 1\nid = "{}-0000-4000-8000-000000000001"\n'
+        (project / "user.asset").write_text('used = "asset:used.asset"')
+        (project / "used.asset").write_text("x = 1")
+        (project / "used.asset.meta").write_text(sidecar.format("ffffffff"))
+        project.cook()
+        (project / "user.asset").write_text("used =")
+        (project / "used.asset.meta").write_text(sidecar.format("11111111"))
+        project.run("cook", code=1)
+        project.run("gen-ids", "-o", project / "ids.h")
+        self.assertIn("0x1111111100004000U", (project / "ids.h").read_text())
+        self.assertNotIn("0xffffffff00004000U", (project / "ids.h").read_text())
 
     def test_gen_ids_refuses_a_project_with_no_cook_and_a_namespace_that_is_none(self):
         project = self.sample_art()

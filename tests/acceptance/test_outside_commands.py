@@ -166,6 +166,36 @@ class Freshness(CommandTest):
         project.write("../far.txt", "x")
         self.assertRegex(self.error(code=0)["message"], r'read "\.\./far\.txt", outside the project')
 
+    def test_a_files_name_in_the_depfile_is_never_taken_for_a_rule_or_a_comment(self):
+        project = self.scripted(self.INCLUDE.replace("{other}", "{other.name}"))
+        names = ("Act 1: forest", "#1", "cafe\u0301")
+        for text in ("old", "new"):
+            for name in names:
+                project.write(f"{name}.in", "x")
+                project.write(f"{name}.txt", text)
+            project.cook("--strict")
+        self.assertEqual([self.cooked(asset["id"]) for asset in project.assets().values()], [b"new"] * 3)
+
+    def test_a_folder_in_the_depfile_is_a_warning(self):
+        project = self.scripted('output.write_text("x")\ndepfile.write_text("tools")')
+        project.write("a.in", "x")
+        self.assertIn('read the folder "tools"', self.error(code=0)["message"])
+
+    def test_a_file_that_mv_has_moved_is_gone_for_a_command(self):
+        project = self.scripted('depfile.write_text("b.png")\nshutil.copy("b.png", output)')
+        project.write("a.in", "x")
+        project.paint("b.png", "red")
+        project.cook()
+        project.run("mv", "b.png", "c.png", code=None)
+        self.assertIn("b.png", self.error()["message"])
+
+    def test_a_failure_for_want_of_a_hidden_file_is_tried_again(self):
+        project = self.scripted('depfile.write_text(".pal")\nshutil.copy(".pal", output)')
+        project.write("a.in", "x")
+        project.cook(code=1)
+        project.write(".pal", "x")
+        self.assertIn("a change goes unnoticed", self.error(code=0)["message"])
+
     def test_removing_the_command_removes_its_assets(self):
         project = self.scripted('output.write_text("x")')
         project.write("a.in", "x")
@@ -219,6 +249,8 @@ class Failures(CommandTest):
         for script, keys, message in (
                 ("1 / 0", 'kind = "note"', r'the command "mine" failed \(exit code 1\): ZeroDivisionError'),
                 ("os.abort()", 'kind = "note"', r"failed \(Abort"),
+                ("print(f'{source}:1: error: one\\n{source}:2: error: two'); sys.exit(1)", 'kind = "note"', "^one; then line 2: two$"),
+                ("sys.exit(127)", 'kind = "note"', "could not start"),
                 ("pass", 'kind = "note"', "wrote nothing"),
                 ("open(output.parent / 'none')", 'kind = "note"', "directory: 'none'$"),
                 ("output.write_text('junk')", 'converts_to = "png"', r"^once converted to \.png: "),

@@ -68,6 +68,7 @@ class Zip(ProjectTest):
         locked = bytearray(stored)
         locked[stored.index(b"PK\1\2") + 8] |= 1
         for archive, message in ((stored.replace(b"IHDR", b"IHDX"), "a.png.* is damaged"), (locked, "password"),
+                                 (zipped({"Act 1: a.png": picture()}), "has a colon"),
                                  (zipped({"a.png": picture()}, zipfile.ZIP_BZIP2), "Deflate"),
                                  (zipped({"a.png": picture(), "b.bin": bytes(2 << 20)}), "the limit zip_mib is 1"),
                                  (zipped({"a.png": picture(), "a.png/b.png": picture()}), "two entries"),

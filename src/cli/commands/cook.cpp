@@ -1,4 +1,5 @@
 #include <nlohmann/json.hpp>
+#include <thread>
 
 #include "base/try.h"
 #include "cli/cook_report.h"
@@ -6,6 +7,7 @@
 #include "cli/output_file.h"
 #include "cli/project_options.h"
 #include "cli/trace_file.h"
+#include "pipeline/writer_lock.h"
 #include "platform/system.h"
 
 namespace galley::cli {
@@ -21,7 +23,9 @@ class Cook final : public Command {
                               Argument::Need::kOptional,
                               {"nomad"}});
     spec.arguments.push_back(
-        {"--unless-held", "Leave the cooking to any `galley watch` that holds the project", &unless_held_});
+        {"--unless-watched",
+         "Leave the cooking to a `galley watch` of this platform, and wait for any other writer",
+         &unless_watched_});
     spec.arguments.push_back(
         {"--trace", "Write what each thread did to this file, which Perfetto opens", &trace_file_});
     return spec;
@@ -34,10 +38,19 @@ class Cook final : public Command {
                   remote::JoinTeam(DiskPath(options.project), options_.cache,
                                    farm_.empty() ? remote::FarmKind::kNone : remote::FarmKind::kNomad));
     Trace trace;
-    const auto opened = OpenCoordinator(options, team, trace_file_.empty() ? nullptr : &trace);
-    if (!opened && opened.GetError().code == ErrorCode::kBusy && unless_held_) {
-      common.json ? PrintJson({{"held", true}}) : PrintLine("Not cooking: " + opened.GetError().message);
-      return ExitCode::kDone;
+    const auto open = [&] { return OpenCoordinator(options, team, trace_file_.empty() ? nullptr : &trace); };
+    auto opened = open();
+    for (bool is_first = true;
+         unless_watched_ && !opened && opened.GetError().code == ErrorCode::kBusy && !WasInterrupted();
+         opened = open()) {
+      GALLEY_ASSIGN(const std::optional<Platform> watched, WatchedPlatform(DiskPath(options.project)));
+      if (watched == options.platform) {
+        common.json ? PrintJson({{"watched", true}}) : PrintLine("Not cooking: " + opened.GetError().message);
+        return ExitCode::kDone;
+      }
+      if (watched) return Within("another platform is being watched", opened.GetError());
+      if (std::exchange(is_first, false) && !common.json) PrintLine("Waiting: " + opened.GetError().message);
+      std::this_thread::sleep_for(std::chrono::milliseconds(20));
     }
     GALLEY_TRY(opened);
     const std::unique_ptr<ImportCoordinator>& coordinator = *opened;
@@ -54,7 +67,7 @@ class Cook final : public Command {
   CookOptions options_;
   std::string farm_;
   std::string trace_file_;
-  bool unless_held_ = false;
+  bool unless_watched_ = false;
 };
 
 }  // namespace

@@ -59,11 +59,15 @@ bool IsNamespace(std::string_view text) {
          std::ranges::all_of(text, [&](char c) { return is_letter(c) || (c >= '0' && c <= '9'); });
 }
 
+/// As a game finds them: a retained asset has given up its name, and a current one wins over a last good one.
 std::map<AssetName, AssetId> IdsByName(const std::vector<ManifestAsset>& assets) {
   std::map<AssetName, AssetId> ids;
-  for (const ManifestAsset& asset : assets) {
-    ids.insert_or_assign(AssetName::Of(asset.name), asset.id);
-    for (const AssetName alias : asset.aliases) ids.emplace(alias, asset.id);
+  for (const Standing standing : {Standing::kCurrent, Standing::kLastGood}) {
+    for (const ManifestAsset& asset : assets) {
+      if (asset.standing != standing) continue;
+      ids.emplace(AssetName::Of(asset.name), asset.id);
+      for (const AssetName alias : asset.aliases) ids.emplace(alias, asset.id);
+    }
   }
   return ids;
 }

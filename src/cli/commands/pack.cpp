@@ -5,7 +5,6 @@
 #include "base/try.h"
 #include "cli/catalog.h"
 #include "cli/pack_report.h"
-#include "platform/system.h"
 
 namespace galley::cli {
 namespace {
@@ -74,7 +73,7 @@ class PackCommand final : public Command {
     const Result<PackOptions> options = MakeOptions(catalog);
     if (!options) return Fail(common, "", options.GetError());
 
-    ThreadPool pool((common.jobs > 0 ? common.jobs : UsableCores()) - 1);
+    ThreadPool pool(common.Threads() - 1);
     const DiskPath folder(output_);
     const Result<PackReport> report =
         PackAssets(manifest->view, *project.game_data, *options, *MountFolder(folder), pool);

@@ -15,7 +15,6 @@
 #include "pipeline/config/step_table.h"
 #include "pipeline/jobs/reads.h"
 #include "pipeline/jobs/worker_pool.h"
-#include "platform/system.h"
 
 namespace galley::cli {
 namespace {
@@ -97,7 +96,7 @@ class Texture final : public Command {
     if (const Status real = CheckNotLfsPointer(image->bytes); !real)
       return Fail(common, input_, real.GetError());
 
-    LoneJob job(input_, image->bytes, Chosen(), common.jobs > 0 ? common.jobs : UsableCores());
+    LoneJob job(input_, image->bytes, Chosen(), common.Threads());
     if (const Status known = CheckSettings(job.GetSettings()); !known) return known.GetError();
     const Result<ByteSpan> file = job.ImageFile();
     const Result<ConvertedImage> converted =

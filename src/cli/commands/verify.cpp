@@ -7,7 +7,6 @@
 #include "pack/audit.h"
 #include "pipeline/upkeep/audit.h"
 #include "platform/scratch_folder.h"
-#include "platform/system.h"
 
 namespace galley::cli {
 namespace {
@@ -31,7 +30,7 @@ Result<MountedManifest> TrialCook(const CoordinatorOptions& options, std::vector
 Status CheckDeterminism(const Catalog& catalog, const CommonOptions& common,
                         const OverlaidManifest& published, Findings& findings) {
   CoordinatorOptions options = OptionsOf(catalog.GetProject(), common);
-  options.threads = common.jobs > 0 ? common.jobs : UsableCores();
+  options.threads = common.Threads();
   GALLEY_ASSIGN(const MountedManifest first, TrialCook(options, findings.faults));
   options.threads = options.threads == 1 ? 2 : options.threads - 1;
   GALLEY_ASSIGN(const MountedManifest second, TrialCook(options, findings.faults));
@@ -83,7 +82,7 @@ class Verify final : public Command {
   }
 
   Result<ExitCode> Run(const CommonOptions& common) override {
-    ThreadPool pool((common.jobs > 0 ? common.jobs : UsableCores()) - 1);
+    ThreadPool pool(common.Threads() - 1);
     if (!paks_.empty() && determinism_) return Invalid("--determinism checks a project, not paks");
     if (!paks_.empty()) return Report(CheckPaks(paks_, pool), common);
     GALLEY_ASSIGN(const Catalog catalog, Catalog::Open(common, platform_));

@@ -33,8 +33,7 @@ class WorkCommand final : public Command {
     StepTable steps;
     GALLEY_TRY(AddBuiltinSteps(steps));
     const Result<remote::BatchReport> report = remote::WorkBatch(
-        {*batch, name_.empty() ? HostName() : name_, common.jobs > 0 ? common.jobs : UsableCores()},
-        *std::move(address), steps);
+        {*batch, name_.empty() ? HostName() : name_, common.Threads()}, *std::move(address), steps);
     if (!report) return Fail(common, "", report.GetError());
 
     const auto done =

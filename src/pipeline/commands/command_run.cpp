@@ -5,10 +5,11 @@
 #include <algorithm>
 #include <map>
 
-#include "base/text.h"
 #include "base/try.h"
 #include "pipeline/commands/depfile.h"
 #include "pipeline/commands/transcript.h"
+#include "pipeline/files/scanner.h"
+#include "pipeline/files/spelling.h"
 #include "platform/program.h"
 #include "steps/setting_text.h"
 
@@ -78,16 +79,19 @@ class CommandRun {
       GALLEY_ASSIGN(const ProgramResult ran, RunProgram(Call()));
       if (context_.IsCancelled()) return Cancelled();
 
-      const std::vector<std::string> reported = ParseDepfile(TextOf(Scratch("depfile")));
+      const std::vector<std::string> reported =
+          ParseDepfile(TextOf(Scratch("depfile")), [&](std::string_view line) {
+            return InfoOf(FromRoot(setup_.root, std::string(line))).has_value();
+          });
       if (!WatchReported(reported, start.changed) || !NothingWatchedChanged()) continue;
       RecordReported(reported);
       if (!NothingWatchedChanged()) break;
       GALLEY_TRY(TakeResult(ran));
       return std::move(result_);
     }
-    return Error{ErrorCode::kSystem,
-                 fmt::format("it, or a file that it needs, changed while {} ran", tool_.name),
-                 "cook again; if this goes on, check that the command does not write to its own inputs"};
+    return Error{ErrorCode::kSystem, fmt::format("{} changed while {} ran", unsteady_, tool_.name),
+                 "cook again; if this goes on, check that the command does not write to an input, or to a "
+                 "file that its run names"};
   }
 
  private:
@@ -100,16 +104,18 @@ class CommandRun {
                                command_.converts_to.empty() ? "out" : command_.converts_to));
   }
 
+  std::string Spelled(const VirtualPath& file) const { return setup_.files->OnDisk(file).Text(); }
+
   void Watch(const DiskPath& file) { watched_.try_emplace(file.Text()); }
 
   Status Record(const VirtualPath& file) {
-    GALLEY_ASSIGN(const ByteSpan bytes, context_.Read(file.Text(), PathSearch::kFromRoot));
-    recorded_[(setup_.root / file.Text()).Text()] = bytes;
+    GALLEY_ASSIGN(const ByteSpan bytes, context_.Read(file.Text(), PathSearch::kOnDisk));
+    recorded_[(setup_.root / Spelled(file)).Text()] = bytes;
     return {};
   }
 
   Status ReadDeclaredInputs() {
-    recorded_[(setup_.root / source_.Text()).Text()] = context_.Source();
+    recorded_[(setup_.root / Spelled(source_)).Text()] = context_.Source();
     for (const std::string& script : ScriptsOf(command_)) {
       // One that is ignored, or outside the project, counts only as a file of the tool.
       const std::optional<VirtualPath> file = VirtualPath::Parse(script);
@@ -153,9 +159,12 @@ class CommandRun {
     return are_older;
   }
 
-  bool NothingWatchedChanged() const {
-    return std::ranges::all_of(watched_,
-                               [](const auto& file) { return InfoOf(DiskPath(file.first)) == file.second; });
+  bool NothingWatchedChanged() {
+    const auto changed = std::ranges::find_if(
+        watched_, [](const auto& file) { return InfoOf(DiskPath(file.first)) != file.second; });
+    if (changed != watched_.end())
+      unsteady_ = '"' + changed->first.substr(changed->first.rfind('/') + 1) + '"';
+    return changed == watched_.end();
   }
 
   bool IsScratch(const DiskPath& file) const {
@@ -166,7 +175,7 @@ class CommandRun {
     std::string path = file.Text();
     std::ranges::replace(path, '\\', '/');
     const std::string root = setup_.root.Text() + '/';
-    return path.starts_with(root) ? VirtualPath::Parse(path.substr(root.size())) : std::nullopt;
+    return path.starts_with(root) ? VirtualPath::Parse(Composed(path.substr(root.size()))) : std::nullopt;
   }
 
   void RecordReported(const std::vector<std::string>& reported) {
@@ -174,8 +183,18 @@ class CommandRun {
     for (const std::string& path : reported) {
       const DiskPath file = FromRoot(setup_.root, path);
       const std::optional<VirtualPath> inside = InProject(file);
-      if (IsScratch(file) || inside == source_ || (inside && Record(*inside)) || !InfoOf(file)) continue;
-      const auto is_it = [&](const std::string& own) { return InfoOf(DiskPath(own)) == InfoOf(file); };
+      if (IsScratch(file) || inside == source_ || (inside && Record(*inside))) continue;
+      const Result<FileInfo> info = StatFile(file);
+      if (info && info->type == FileType::kFolder) {
+        context_.Warn(fmt::format(R"({} read the folder "{}", where a change goes unnoticed)", tool_.name,
+                                  inside ? inside->Text() : path),
+                      "give the command a glob for its files, as inputs");
+        continue;
+      }
+      const bool is_hidden = inside && IsClutter(*inside);
+      reads_hidden_file_ = reads_hidden_file_ || is_hidden;
+      if (!info && !is_hidden) continue;
+      const auto is_it = [&](const std::string& own) { return info && InfoOf(DiskPath(own)) == *info; };
       if (std::ranges::none_of(tool_.files, is_it)) unseen.push_back(inside ? inside->Text() : path);
     }
     if (unseen.empty()) return;
@@ -190,7 +209,7 @@ class CommandRun {
   ProgramCall Call() const {
     // The dot keeps a name such as "-x.ma" from being taken for an option.
     const std::map<std::string_view, std::string> values = {
-        {placeholder::kInput, "./" + source_.Text()},
+        {placeholder::kInput, "./" + Spelled(source_)},
         {placeholder::kOutput, OutputFile().Text()},
         {placeholder::kDepfile, Scratch("depfile").Text()},
         {placeholder::kReferences, Scratch("references").Text()},
@@ -215,7 +234,7 @@ class CommandRun {
     return call;
   }
 
-  /// `said` is its first error, or else its last line.
+  /// `said` is its errors, or else its last line.
   Error Failure(const ProgramResult& ran, const std::optional<Diagnostic>& said) const {
     if (ran.timed_out)
       return Invalid(fmt::format("{} took more than {} s", tool_.name, setup_.limits.worker_time.count()),
@@ -223,9 +242,15 @@ class CommandRun {
     if (ran.end.cause == ProcessEnd::Cause::kKilled)
       return {ErrorCode::kSystem, fmt::format("{} was killed ({})", tool_.name, ran.end.description),
               "check that the machine has free memory, then cook again"};
-    const ErrorCode code = std::ranges::count(kMachineExitCodes, ran.end.exit_code) > 0 ? ErrorCode::kSystem
-                                                                                        : ErrorCode::kInvalid;
+    // Mending a hidden file goes unnoticed, so such a failure must not be remembered.
+    const bool is_tried_again =
+        reads_hidden_file_ || std::ranges::count(kMachineExitCodes, ran.end.exit_code) > 0;
+    const ErrorCode code = is_tried_again ? ErrorCode::kSystem : ErrorCode::kInvalid;
     if (said && said->severity == Severity::kError) return {code, said->message, said->help, said->line};
+    if (!said && (ran.end.exit_code == 126 || ran.end.exit_code == 127))
+      return {
+          code, fmt::format("{} could not start ({})", tool_.name, ran.end.description),
+          "check that it may be run, that its interpreter is installed, and that a script has LF line ends"};
     return {
         code,
         fmt::format("{} failed ({}){}", tool_.name, ran.end.description, said ? ": " + said->message : ""),
@@ -238,16 +263,22 @@ class CommandRun {
     const std::string scratch = result_.folder->Path().Text() + '/';
     const std::string root = setup_.root.Text() + '/';
     const Transcript transcript =
-        ParseTranscript(Substituted(ran.output, {{scratch, ""}, {root, ""}}), source_.Text());
+        ParseTranscript(Substituted(ran.output, {{scratch, ""}, {root, ""}}), Spelled(source_));
     std::optional<Diagnostic> said;
     for (const std::string& line : transcript.other_lines) {
       context_.Log(line);
       said = Diagnostic{.severity = Severity::kNote, .message = line};
     }
     for (const Diagnostic& each : transcript.diagnostics) {
-      if (each.severity == Severity::kError && !(said && said->severity == Severity::kError)) said = each;
-      context_.Warn(each.line > 0 ? fmt::format("line {}: {}", each.line, each.message) : each.message,
-                    each.help);
+      const std::string placed =
+          each.line > 0 ? fmt::format("line {}: {}", each.line, each.message) : each.message;
+      context_.Warn(placed, each.help);
+      if (each.severity != Severity::kError) continue;
+      if (said && said->severity == Severity::kError) {
+        said->message += "; then " + placed;
+      } else {
+        said = each;
+      }
     }
     if (!ran.succeeded) return Failure(ran, said);
 
@@ -267,6 +298,8 @@ class CommandRun {
   VirtualPath source_;
   std::map<std::string, ByteSpan> recorded_;
   std::map<std::string, std::optional<FileInfo>> watched_;  ///< As each was before the run.
+  std::string unsteady_ = "it, or a file that it needs,";
+  bool reads_hidden_file_ = false;
   CommandResult result_;
 };
 

@@ -8,6 +8,7 @@
 
 #include "galley/importer.h"
 #include "pipeline/config/project_config.h"
+#include "pipeline/files/file_table.h"
 #include "platform/scratch_folder.h"
 
 namespace galley {
@@ -18,6 +19,7 @@ struct CommandSetup {
   Platform platform = Platform::kDesktop;
   Quality quality = Quality::kNormal;
   JobLimits limits;
+  const FileTable* files = nullptr;  ///< For how each path is spelled on disk.
 };
 
 /// The program, and each argument that may name a script.

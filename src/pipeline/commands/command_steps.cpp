@@ -96,7 +96,8 @@ Status Bind(Project& project, const JobLimits& limits, CommandConfig& command) {
   }
   command.importer = &steps.AdoptCommand(
       std::make_unique<CommandImporter>(
-          CommandSetup{command, project.root, project.platform, project.quality, limits}, next),
+          CommandSetup{command, project.root, project.platform, project.quality, limits, &project.files},
+          next),
       limits);
   return {};
 }

@@ -37,7 +37,8 @@ void AddWords(std::string_view text, std::vector<std::string>& paths) {
 
 }  // namespace
 
-std::vector<std::string> ParseDepfile(std::string_view text) {
+std::vector<std::string> ParseDepfile(std::string_view text,
+                                      const std::function<bool(std::string_view)>& is_file) {
   std::vector<std::string> paths;
   std::string rule;
   const auto end_rule = [&] {
@@ -50,6 +51,10 @@ std::vector<std::string> ParseDepfile(std::string_view text) {
     rule.clear();
   };
   for (const std::string_view line : TrimmedLines(text)) {
+    if (rule.empty() && is_file && is_file(line)) {
+      paths.emplace_back(line);
+      continue;
+    }
     if (line.starts_with('#') && rule.empty()) continue;
     rule += line;
     if (rule.ends_with('\\')) {

@@ -10,6 +10,7 @@
 #include "galley/cooker.h"
 #include "galley/importer.h"
 #include "pipeline/config/project_config.h"
+#include "pipeline/config/setting_check.h"
 
 namespace galley {
 
@@ -65,8 +66,5 @@ class StepTable {
   std::map<Hash, Registered<Importer>> commands_;
   std::map<Kind, Registered<Cooker>> adopted_cookers_;
 };
-
-/// Those of `settings` that `step` declares and accepts, so that no other reaches its job's key.
-Settings SettingsForStep(const Settings& settings, const StepInfo& step);
 
 }  // namespace galley

@@ -86,7 +86,7 @@ Result<ResolvedPath> ResolveFrom(const FileTable& files, const VirtualPath& fold
 Result<ResolvedPath> ResolvePath(const FileTable& files, const VirtualPath& source, std::string_view written,
                                  PathSearch search) {
   Result<ResolvedPath> as_it_is = ResolveFrom(files, StartOfSearch(source, search), written, search, {});
-  if (as_it_is || files.former_paths.IsEmpty()) return as_it_is;
+  if (as_it_is || search == PathSearch::kOnDisk || files.former_paths.IsEmpty()) return as_it_is;
 
   const auto former = files.former_paths.Named(FoldedName(Composed(written)));
   std::vector<VirtualPath> places = files.former_paths.Of(source);

@@ -17,7 +17,7 @@ struct ResolvedPath {
 };
 
 inline VirtualPath StartOfSearch(const VirtualPath& source, PathSearch search) {
-  return search == PathSearch::kFromRoot ? VirtualPath() : source.Parent();
+  return search == PathSearch::kFromRoot || search == PathSearch::kOnDisk ? VirtualPath() : source.Parent();
 }
 
 /// Errors have `ErrorCode::kNotFound`. No message holds the source's own path, so each may be cached.

@@ -9,7 +9,7 @@
 
 namespace galley {
 
-/// Of the source's path, id and settings, and the quality.
+/// Of the source's path, id, sidecar and settings, its importer and any tool, the limits and the quality.
 Hash RecipeDigest(const Project& project, const SourceEntry& entry);
 
 Basis InputsBasis(const Hash& recipe, const Hash& content);

@@ -3,15 +3,12 @@
 #include <algorithm>
 
 #include "base/try.h"
+#include "pipeline/store/hash_path.h"
 
 namespace galley {
 namespace {
 
 constexpr std::size_t kFilesInChunk = 1024;
-
-VirtualPath FileOf(const Hash& output) {
-  return VirtualPath::Trusted(output.ToString());
-}
 
 }  // namespace
 
@@ -53,7 +50,7 @@ std::optional<std::pair<Hash, Stamp>> CookedFiles::SurveyFile(const FolderListin
       known->marked = true;
       return std::nullopt;
     }
-    const Result<FileContent> file = mount_.Read(FileOf(*output));
+    const Result<FileContent> file = mount_.Read(PathOfHash(*output));
     if (file && Hash::Of(file->bytes) == *output) return std::pair(*output, StampOf(file->info));
   }
   // If it cannot be removed, writing it again will fail and say why.
@@ -87,7 +84,7 @@ bool CookedFiles::IsSound(const Hash& output) {
   file->doomed = false;
   const Stamp stamp = file->stamp;
   lock.unlock();
-  const Result<FileInfo> info = mount_.Stat(FileOf(output), Links::kDoNotFollow);
+  const Result<FileInfo> info = mount_.Stat(PathOfHash(output), Links::kDoNotFollow);
   return info && StampOf(*info) == stamp;
 }
 
@@ -95,7 +92,7 @@ Status CookedFiles::Put(const Hash& output, ByteSpan bytes) {
   const std::shared_lock folder_lock(folder_mutex_);
   const std::lock_guard file_lock(file_mutexes_[output.Short() % file_mutexes_.size()]);
   if (IsSound(output)) return {};
-  GALLEY_ASSIGN(const FileInfo info, mount_.Write(FileOf(output), bytes, WriteMode::kDirect));
+  GALLEY_ASSIGN(const FileInfo info, mount_.Write(PathOfHash(output), bytes, WriteMode::kDirect));
   const std::lock_guard table_lock(table_mutex_);
   files_[output] = {StampOf(info)};
   all_used_at_.reset();
@@ -115,7 +112,7 @@ Status CookedFiles::Sweep(const ManifestFile& manifest, Grace grace) {
     const bool unused = !std::exchange(file.marked, false);
     const bool was_doomed = std::exchange(file.doomed, unused);
     if (!unused || (grace == Grace::kUntilNextSweep && !was_doomed)) return;
-    if (Status removed = mount_.Remove(FileOf(output)); !removed) {
+    if (Status removed = mount_.Remove(PathOfHash(output)); !removed) {
       outcome = std::move(removed);
       return;
     }

@@ -135,7 +135,7 @@ std::vector<VirtualPath> SyncManifest(Project& project) {
   return stale;
 }
 
-std::vector<VirtualPath> MendMissingOutputs(Project& project, Store* store) {
+std::vector<VirtualPath> MendMissingOutputs(Project& project, Store& store) {
   std::vector<VirtualPath> stale;
   const auto spoil = [&](const ManifestAsset& asset) {
     SourceEntry* entry = project.registry.FindSource(VirtualPath::Trusted(std::string(asset.source)));
@@ -147,9 +147,7 @@ std::vector<VirtualPath> MendMissingOutputs(Project& project, Store* store) {
   std::unordered_set<AssetId> lost;
   for (const OwnedAsset& missing : project.cooked_files.Missing(project.manifest)) {
     const ManifestAsset asset = missing.View();
-    const auto stored = asset.standing != Standing::kCurrent && store != nullptr
-                            ? store->GetBlob(asset.output)
-                            : std::nullopt;
+    const auto stored = asset.standing != Standing::kCurrent ? store.GetBlob(asset.output) : std::nullopt;
     if (stored && project.cooked_files.Put(asset.output, *stored)) continue;
     if (asset.standing == Standing::kRetained) lost.insert(asset.id);
     spoil(asset);
@@ -163,7 +161,7 @@ std::vector<VirtualPath> MendMissingOutputs(Project& project, Store* store) {
   return stale;
 }
 
-std::vector<VirtualPath> ReconcileOutputs(Project& project, Store* store) {
+std::vector<VirtualPath> ReconcileOutputs(Project& project, Store& store) {
   std::vector<VirtualPath> stale =
       project.manifest_needs_sync ? SyncManifest(project) : std::vector<VirtualPath>();
   project.manifest.Apply(std::exchange(project.manifest_changes, {}));

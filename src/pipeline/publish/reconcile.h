@@ -26,10 +26,10 @@ void LoadLastRun(Project& project);
 std::vector<VirtualPath> SyncManifest(Project& project);
 
 /// Deals with assets whose cooked files are missing, and returns the sources that this makes stale. An asset
-/// that no cook can make again is put back from `store`, if there is one, and is otherwise dropped.
-std::vector<VirtualPath> MendMissingOutputs(Project& project, Store* store);
+/// that no cook can make again is put back from `store`, or dropped if that lacks it.
+std::vector<VirtualPath> MendMissingOutputs(Project& project, Store& store);
 
 /// Both of those, as far as they are needed after loading.
-std::vector<VirtualPath> ReconcileOutputs(Project& project, Store* store);
+std::vector<VirtualPath> ReconcileOutputs(Project& project, Store& store);
 
 }  // namespace galley

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/try.h"
+#include "pipeline/graph/edges.h"
 #include "pipeline/graph/freshness.h"
 #include "pipeline/graph/reasons.h"
 #include "pipeline/registry/naming.h"

@@ -190,7 +190,7 @@ void Publisher::Tidy() {
   folder_stamp_ = FolderStamp();
   project_.cooked_files.Survey(services_.pool, Access::kReadWrite);
   const std::lock_guard lock(project_.mutex);
-  scheduler_.Schedule(MendMissingOutputs(project_, &services_.store), {});
+  scheduler_.Schedule(MendMissingOutputs(project_, services_.store), {});
   manifest_unwritten_ = !project_.manifest.IsIntact();
 }
 

@@ -1,11 +1,11 @@
 // Moves each stale source through the phases in work.h. Pool threads do it as their jobs end, so there is no
 // thread of its own and nothing polls.
 //
-//   scheduler_queue.cpp   who is worked on, and how urgently
-//   scheduler_jobs.cpp    import, plan and cook
+//   scheduler_queue.cpp     who is worked on, and how urgently
+//   scheduler_jobs.cpp      import, plan and cook
 //   scheduler_products.cpp  what cooks read of other sources
-//   scheduler_remote.cpp  jobs that wait for other machines
-//   scheduler_settle.cpp  verify, wait for references, and hand over for publishing
+//   scheduler_remote.cpp    jobs that wait for other machines
+//   scheduler_settle.cpp    verify, wait for references, and hand over for publishing
 //
 // Unless it says otherwise, a method needs the project's mutex held.
 #pragma once

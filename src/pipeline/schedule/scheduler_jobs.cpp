@@ -2,8 +2,8 @@
 #include <algorithm>
 
 #include "base/try.h"
+#include "pipeline/graph/edges.h"
 #include "pipeline/graph/freshness.h"
-#include "pipeline/graph/linker.h"
 #include "pipeline/graph/planner.h"
 #include "pipeline/registry/naming.h"
 #include "pipeline/schedule/scheduler.h"

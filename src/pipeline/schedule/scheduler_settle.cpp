@@ -1,6 +1,7 @@
 // Scheduler: verify, wait for references, and hand over for publishing.
 #include <algorithm>
 
+#include "pipeline/graph/edges.h"
 #include "pipeline/jobs/reads.h"
 #include "pipeline/registry/sidecar_writer.h"
 #include "pipeline/schedule/conclusion.h"

@@ -1,8 +1,10 @@
 #include "pipeline/store/store.h"
 
 #include <algorithm>
+
 #include "base/byte_io.h"
 #include "base/try.h"
+#include "pipeline/store/hash_path.h"
 
 namespace galley {
 namespace {
@@ -15,10 +17,6 @@ constexpr std::size_t kMissesWorthAList = 2000;
 // Row ids give the order of age. A large blob's row has its size and no value.
 constexpr Database::Schema kStoreSchema = {
     1, "CREATE TABLE entries (key BLOB NOT NULL UNIQUE, size INTEGER NOT NULL, value BLOB)"};
-
-VirtualPath FileOf(const Hash& hash) {
-  return VirtualPath::Trusted(hash.ToString());
-}
 
 }  // namespace
 
@@ -48,21 +46,21 @@ Status Store::PutRecord(const Hash& key, ByteSpan record) {
 std::optional<Bytes> Store::GetBlob(const Hash& hash) {
   std::optional<Bytes> bytes = Select(hash);
   if (bytes && Hash::Of(*bytes) == hash) return bytes;
-  Result<FileContent> file = blobs_->Read(FileOf(hash));
+  Result<FileContent> file = blobs_->Read(PathOfHash(hash));
   if (file && Hash::Of(file->bytes) == hash) return std::move(file->bytes);
   // A put skips a file that is already there, so a damaged one has to go. If it cannot, it stays a miss.
-  if (file) (void)blobs_->Remove(FileOf(hash));
+  if (file) (void)blobs_->Remove(PathOfHash(hash));
   return std::nullopt;
 }
 
 Status Store::PutBlob(const Hash& hash, ByteSpan bytes) {
   const bool is_inline = bytes.size() <= kLargestInlineBlob;
   if (!is_inline) {
-    const Result<FileInfo> old = blobs_->Stat(FileOf(hash), Links::kFollow);
+    const Result<FileInfo> old = blobs_->Stat(PathOfHash(hash), Links::kFollow);
     if (!old || old->size.bytes != bytes.size()) {
       // Renaming over a file makes ext4 flush the new one at once, which creating does not.
-      if (old) GALLEY_TRY(blobs_->Remove(FileOf(hash)));
-      const Result<FileInfo> written = blobs_->Write(FileOf(hash), bytes, WriteMode::kCreate);
+      if (old) GALLEY_TRY(blobs_->Remove(PathOfHash(hash)));
+      const Result<FileInfo> written = blobs_->Write(PathOfHash(hash), bytes, WriteMode::kCreate);
       if (!written && written.GetError().code != ErrorCode::kExists) return written.GetError();
     }
   }
@@ -127,7 +125,7 @@ Result<TrimReport> Store::Trim(ByteSize limit, const std::unordered_set<Hash>& k
   report.after = report.before;
   for (const auto& [key, size] : oldest_first) {
     if (report.after <= limit || keep.contains(key)) continue;
-    if (size.bytes > kLargestInlineBlob) GALLEY_TRY(blobs_->Remove(FileOf(key)));
+    if (size.bytes > kLargestInlineBlob) GALLEY_TRY(blobs_->Remove(PathOfHash(key)));
     GALLEY_TRY(Mend(index_->Change("DELETE FROM entries WHERE key = ?", {ByteSpan(key.bytes)})));
     report.after -= size;
     ++report.removed;

@@ -82,9 +82,11 @@ Result<std::optional<VirtualPath>> PlaceOf(std::string name, const unz_file_info
   std::ranges::replace(name, '\\', '/');
   const std::string quoted = '"' + name + '"';
   const std::optional<VirtualPath> place = VirtualPath::Parse(Composed(name));
-  // On Windows a colon names a drive or a hidden stream.
-  if (!place || ('/' + name + '/').find("/../") != std::string::npos || name.find(':') != std::string::npos)
+  if (!place || ('/' + name + '/').find("/../") != std::string::npos || name.find(':') == 1)
     return Invalid(quoted + " would land outside the archive's folder", "do not trust this archive");
+  if (name.find(':') != std::string::npos)
+    return Invalid(quoted + " has a colon, which on Windows names a hidden stream",
+                   "rename it, and zip the files again");
   if (std::ranges::any_of(name, [](char letter) { return static_cast<std::uint8_t>(letter) < ' '; }))
     return Invalid("an entry has a control character in its name", "rename it, and zip the files again");
   if (name.ends_with('/') || place->IsRoot() || IsClutter(*place)) return std::nullopt;

@@ -6,7 +6,6 @@
 #include <latch>
 
 #include "base/try.h"
-#include "pipeline/jobs/import_cache.h"
 #include "pipeline/jobs/import_job.h"
 #include "platform/scratch_folder.h"
 #include "platform/system.h"
@@ -40,7 +39,7 @@ class Workshop final : JobFeed {
         files_(*folder_),
         cooked_files_(*folder_),
         store_(std::move(store)),
-        workers_(options.worker_program, pool_),
+        workers_(DiskPath(), pool_),
         services_{files_, cooked_files_, *store_, workers_, pool_, *this},
         cache_(std::move(address), pool_, [this](Diagnostic problem) { Problem(std::move(problem)); }),
         exchange_(cache_, services_),

@@ -10,7 +10,6 @@ struct WorkOptions {
   Hash batch;
   std::string name;  ///< Of this machine, for the client to show.
   unsigned threads = 1;
-  DiskPath worker_program;  ///< Empty for the galley-worker beside this program.
 };
 
 /// Runs each job, and puts its result and then a report in the cache. A job that fails is only reported. An
