@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 from adoption import BUILD, GAME, NO_PIPELINE, ROOT, AdoptionTest
-from project import GALLEY, Project
+from project import GALLEY, SAMPLE_GAME, Project
 
 
 class Installed(AdoptionTest):
@@ -104,7 +104,7 @@ class Installed(AdoptionTest):
 
     def test_bash_completes_commands_flags_and_choices(self):
         script = self.prefix / "share/bash-completion/completions/galley"
-        for line, offers in (("pa", "pack patch"), ("-C cook wa", "watch"), ("cook --q", "--quality"), ("-j 2 cook --platform ", "desktop mobile"),
+        for line, offers in (("pa", "pack patch"), ("schema ", "project sidecar"), ("watch --ui --po", "--poll"), ("-C cook wa", "watch"), ("cook --q", "--quality"), ("-j 2 cook --platform ", "desktop mobile"),
                              ("cook --strict ", ""), ("export a --o", "--output"), ("-C ", "")):
             program = '. "$0"; COMP_WORDS=(galley "$@"); COMP_CWORD=$#; _galley; echo -n "${COMPREPLY[*]}"'
             self.assertEqual(self.shell("/bin/bash", "-c", program, script, *line.split(" "), env={"PATH": str(self.prefix / "bin")}), offers, line)

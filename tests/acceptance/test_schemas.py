@@ -32,10 +32,16 @@ class Schemas(ProjectTest):
 
     def test_each_list_of_keys_in_the_parsers_is_a_table_in_a_schema(self):
         for name, parser in (("project", "project_config.cpp"), ("sidecar", "sidecar.cpp")):
-            lists = re.findall(r"CheckKeys\([^{]*\{([^}]*)\}", (ROOT / "src/pipeline/config" / parser).read_text())
+            lists = re.findall(r"CheckKeys\([^{)]*\{([^}]*)\}", (ROOT / "src/pipeline/config" / parser).read_text())
             self.assertTrue(lists)
             for keys in lists:
                 self.assertIn(set(re.findall(r"\w+", keys)), list(tables_in(self.schemas[name])))
+
+    def test_the_manual_lists_each_limit_that_the_schema_and_the_parser_take(self):
+        keys = self.schemas["project"]["properties"]["limits"]["properties"]
+        self.assertEqual(self.errors("project", "[limits]\n" + "".join(f"{key} = 4000\n" for key in keys)), [])
+        table = (ROOT / "docs/settings.md").read_text().split("### Limits")[1].split("\n#")[0]
+        self.assertEqual(set(re.findall(r"`(\w+)`", "".join(re.findall(r"^\| `[^|]*", table, re.MULTILINE)))), set(keys))
 
     def test_both_accept_and_refuse_the_same_values(self):
         for schema in self.schemas.values():

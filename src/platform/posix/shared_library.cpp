@@ -32,7 +32,7 @@ class PosixLibrary final : public SharedLibrary {
 };
 
 /// The system's loader crashes on a file that ends within a segment.
-bool HasAllSegments(ByteSpan file) {
+bool IsWhole(ByteSpan file) {
   ByteReader reader(file);
   const auto header = reader.Read<ElfW(Ehdr)>();
   if (reader.Failed() || !InBounds(header.e_phoff, header.e_phnum * sizeof(ElfW(Phdr)), file.size()))
@@ -41,14 +41,13 @@ bool HasAllSegments(ByteSpan file) {
     const auto segment = LoadAt<ElfW(Phdr)>(file, header.e_phoff + i * sizeof(ElfW(Phdr)));
     if (!InBounds(segment.p_offset, segment.p_filesz, file.size())) return false;
   }
-  return true;
+  return InBounds(header.e_shoff, header.e_shnum * sizeof(ElfW(Shdr)), file.size());
 }
 
 /// GCC marks the statics of inline functions and templates as one to a process, so new code would get the old
 /// code's.
 void MakeUniqueSymbolsWeak(Bytes& file) {
   const auto header = LoadAt<ElfW(Ehdr)>(file, 0);
-  if (!InBounds(header.e_shoff, header.e_shnum * sizeof(ElfW(Shdr)), file.size())) return;
   for (std::size_t i = 0; i < header.e_shnum; ++i) {
     const auto section = LoadAt<ElfW(Shdr)>(file, header.e_shoff + i * sizeof(ElfW(Shdr)));
     if (section.sh_type != SHT_DYNSYM || !InBounds(section.sh_offset, section.sh_size, file.size())) continue;
@@ -72,7 +71,7 @@ Result<std::unique_ptr<SharedLibrary>> SharedLibrary::OpenInstalled(const std::s
 Result<std::unique_ptr<SharedLibrary>> SharedLibrary::OpenCopy(const DiskPath& path) {
   static std::atomic<std::uint64_t> counter = 0;
   GALLEY_ASSIGN(FileContent file, ReadFile(path));
-  if (!HasAllSegments(file.bytes))
+  if (!IsWhole(file.bytes))
     return Invalid(path.Text() + " is cut short, or is no shared library", "build it again");
   MakeUniqueSymbolsWeak(file.bytes);
   const DiskPath copy = path.Parent() / (std::string(kTemporaryPrefix) + std::to_string(getpid()) + '-' +
