@@ -138,7 +138,7 @@ class Answers(DashboardTest):
         ui = self.launch(self.project.root, "--ui", "0", "-j", "3")
         self.addCleanup(ui.stop)
         deadline = time.monotonic() + 60
-        while not (ui.get("state")["batch"] or {}).get("done") or not problems(ui, "failed"):
+        while not (ui.get("state").get("batch") or {}).get("done") or not problems(ui, "failed"):
             self.assertLess(time.monotonic(), deadline)
         self.assertEqual(list(problems(ui, "failed")), ["props/broken.gltf"])
         batch = ui.get("state")["batch"]

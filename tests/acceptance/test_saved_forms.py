@@ -68,6 +68,10 @@ class SavedForms(ProjectTest):
                 text = (self.project / name).read_text()
                 self.assert_same_or_told(name, text.replace(number, number.replace(".", ",")).replace(",mtl", ".mtl").encode(), "comma")
 
+    def test_an_empty_materials_file_is_not_passed_in_silence(self):
+        self.project.write("models/hill.mtl", "")
+        self.assertIn('"hill.mtl" is an empty file', self.project.run("cook", "--strict", code=1).stderr)
+
     def test_a_cook_under_a_locale_with_a_decimal_comma(self):
         locales = self.folder()
         subprocess.run(["localedef", "-i", "de_DE", "-f", "UTF-8", locales / "de_DE.UTF-8"], check=True)

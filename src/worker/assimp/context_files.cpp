@@ -50,6 +50,10 @@ ByteSpan ContextFiles::ReadReferenced(const std::string& path) {
         Invalid(fmt::format("its materials file \"{}\" is UTF-16 text", ValidUtf8(path)), "save it as UTF-8");
     return {};
   }
+  if (bytes && bytes->empty())
+    context_.Warn(
+        fmt::format("the model's materials are plain, because \"{}\" is an empty file", ValidUtf8(path)),
+        "export the model again");
   if (bytes) return *bytes;
   const Error& error = bytes.GetError();
   if (error.code == ErrorCode::kSystem || error.code == ErrorCode::kCancelled) {
