@@ -18,8 +18,10 @@ namespace {
 
 constexpr int kMostRuns = 3;
 
-// EX_TEMPFAIL of sysexits.h, and what a shell gives for a program that is missing or cannot be run.
-constexpr std::array kMachineExitCodes = {75, 126, 127};
+constexpr int kTemporaryFailure = 75;  // EX_TEMPFAIL of sysexits.h.
+
+// What a shell gives for a program that cannot be run, or is missing.
+constexpr std::array kCannotStart = {126, 127};
 
 DiskPath FromRoot(const DiskPath& root, const std::string& path) {
   return DiskPath(path).IsAbsolute() ? DiskPath(path) : root / path;
@@ -242,12 +244,12 @@ class CommandRun {
     if (ran.end.cause == ProcessEnd::Cause::kKilled)
       return {ErrorCode::kSystem, fmt::format("{} was killed ({})", tool_.name, ran.end.description),
               "check that the machine has free memory, then cook again"};
+    const bool cannot_start = std::ranges::count(kCannotStart, ran.end.exit_code) > 0;
     // Mending a hidden file goes unnoticed, so such a failure must not be remembered.
-    const bool is_tried_again =
-        reads_hidden_file_ || std::ranges::count(kMachineExitCodes, ran.end.exit_code) > 0;
+    const bool is_tried_again = reads_hidden_file_ || cannot_start || ran.end.exit_code == kTemporaryFailure;
     const ErrorCode code = is_tried_again ? ErrorCode::kSystem : ErrorCode::kInvalid;
     if (said && said->severity == Severity::kError) return {code, said->message, said->help, said->line};
-    if (!said && (ran.end.exit_code == 126 || ran.end.exit_code == 127))
+    if (!said && cannot_start)
       return {
           code, fmt::format("{} could not start ({})", tool_.name, ran.end.description),
           "check that it may be run, that its interpreter is installed, and that a script has LF line ends"};

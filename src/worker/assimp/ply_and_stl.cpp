@@ -79,7 +79,7 @@ bool TakeTextItem(const PlyElement& element, std::string_view& body, std::string
                    ? std::min<std::uint64_t>(CountIn(words[at]).value_or(words.size()), words.size())
                    : 0);
   }
-  fmt::format_to(std::back_inserter(plain), "{}\n", fmt::join(words, " "));
+  plain += fmt::format("{}\n", fmt::join(words, " "));
   return at <= words.size();
 }
 
