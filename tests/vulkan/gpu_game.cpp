@@ -2,6 +2,12 @@
 
 #include <thread>
 
+// The driver and the validation layers leak on their own. The viewer's tests destroy their device, where the
+// layers report any object that galley has left.
+extern "C" const char* __lsan_default_suppressions() {  // NOLINT(readability-identifier-naming)
+  return "leak:libvulkan_lvp\nleak:libVkLayer_khronos_validation";
+}
+
 namespace galley::test {
 
 const view::Context& GpuGame::Gpu() {

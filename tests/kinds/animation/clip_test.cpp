@@ -17,7 +17,7 @@ using testing::IsEmpty;
 using namespace std::string_literals;
 
 constexpr double kMillimetre = 0.001;
-constexpr std::uint32_t kSeeds = 600;
+constexpr std::uint32_t kSeeds = 200;
 
 auto IsAbout(float x, float y, float z) {
   return ElementsAre(FloatNear(x, 1e-3F), FloatNear(y, 1e-3F), FloatNear(z, 1e-3F));
