@@ -67,7 +67,7 @@ def compile_for_windows(entry, headers):
     words = shlex.split(entry["command"])
     start = next(at for at, word in enumerate(words) if word.startswith(("-D", "-I")))
     flags = [word.replace(f"{SYSTEM_HEADERS}/", f"{headers}/") for word in words[start : words.index("-MD")]
-             if not re.fullmatch(r"-O.|-fPIC|-DGALLEY_HAS_\w+", word)]
+             if not re.fullmatch(r"-O.|-fPIC|-DGALLEY_HAS_\w+|-DCPPHTTPLIB_\w+", word)]
     output = BUILD / "objects" / entry["output"]
     output.parent.mkdir(parents=True, exist_ok=True)
     compiler = f"{TARGET}-gcc-posix" if entry["file"].endswith(".c") else COMPILER

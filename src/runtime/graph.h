@@ -88,6 +88,7 @@ class Graph {
   bool Commit(Slot* slot);
   void TellUsers(Slot& slot);
   Slot* FindIncompleteFrom(Slot& slot, Reloads reloads);
+  bool Awaits(Slot& user, const Slot& slot);
   void Retry(Slot& slot);
   IdleList& IdleListOf(const Slot& slot) { return slot.has_no_grace ? expired_ : slot.pool->idle; }
 

@@ -141,6 +141,10 @@ bool Graph::LinkOne() {
   }
   Touch(*target, slot.demand);
   if (target->live == nullptr && target->fault) Fail(slot, target->fault);
+  // No cook makes a cycle, but one mount over another can. Its assets would wait for each other for ever.
+  ++visit_;
+  if (slot.next == version && slot.live == nullptr && Awaits(*target, slot))
+    Fail(slot, {Fault::Cause::kCycle, id});
   if (slot.next != version) return true;
 
   Edge& edge = *edges_.Add();
@@ -151,6 +155,17 @@ bool Graph::LinkOne() {
   ++version->linked;
   if (target->live == nullptr) ++version->awaited;
   return true;
+}
+
+bool Graph::Awaits(Slot& user, const Slot& slot) {
+  if (&user == &slot) return true;
+  if (user.live != nullptr || user.next == nullptr || user.checked_epoch != epoch_ ||
+      std::exchange(user.visit, visit_) == visit_)
+    return false;
+  for (const Edge& edge : user.next->edges) {
+    if (Awaits(*edge.target, slot)) return true;
+  }
+  return false;
 }
 
 void Graph::Requeue(Slot& slot) {

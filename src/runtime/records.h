@@ -43,6 +43,7 @@ struct Fault {
     kNone,
     kSkipped,
     kUnlisted,
+    kCycle,
     kTablesFull,
     kTooBig,
     kNoRoomToReload,

@@ -8,11 +8,17 @@ std::string NameOfId(AssetId id, const LayerStack& mounted) {
   return listed ? std::string(listed->asset.name) : id.ToString();
 }
 
+Error InCycle(const std::string& name) {
+  return Invalid(name + ": its references form a cycle", "mount builds that belong together");
+}
+
 Error ExplainCulprit(const Fault& fault, const LayerStack& mounted) {
   const std::string name = NameOfId(fault.culprit, mounted);
   switch (fault.cause) {
     case Fault::Cause::kUnlisted:
       return UnknownAsset(fault.culprit, mounted);
+    case Fault::Cause::kCycle:
+      return InCycle(name);
     case Fault::Cause::kTablesFull:
       return TablesFull(name);
     case Fault::Cause::kTooBig:
@@ -71,7 +77,7 @@ Error Stalled(const Slot& slot, const std::deque<Pool>& pools, const LayerStack&
                 std::to_string(pool.usage.budget.bytes) + " bytes in use",
             "stream it, so that Update can make room; or release assets and call CollectAll"};
   }
-  return Invalid(name + ": its references form a cycle", "mount builds that belong together");
+  return InCycle(name);
 }
 
 Error Explain(const Slot& slot, const LayerStack& mounted) {

@@ -74,6 +74,13 @@ TEST_F(Runtime, ACycleIsAnErrorAndNotAHang) {
   AssetManager assets;
   Ok(assets.Mount(game.Cook()));
   EXPECT_EQ(ErrorOf(assets.Load(AID("crate"))).message, "crate: its references form a cycle");
+  {
+    const AssetHandle wood = Ok(assets.RequestStream(AID("wood")));
+    UpdateUntilIdle(assets);
+    EXPECT_EQ(wood.State(), LoadState::kFailed);
+  }
+  assets.CollectAll();
+  EXPECT_EQ(assets.Stats().assets, 0);
 }
 
 TEST_F(Runtime, IsReadyOnlyWhenAllItUsesIsUploaded) {

@@ -8,6 +8,13 @@
 namespace galley::mesh {
 namespace {
 
+/// In metres. Beyond this, the square of a triangle's area is too much for a float.
+constexpr float kFarthest = 1e9F;
+
+bool IsTooFar(const Float3& position) {
+  return std::max({std::abs(position[0]), std::abs(position[1]), std::abs(position[2])}) > kFarthest;
+}
+
 bool IsSound(const Surface& surface, const CanonicalMesh& mesh) {
   if (surface.part >= mesh.parts.size() || surface.material_slot >= mesh.material_slots.size()) return false;
   if (surface.tangent_uv_set >= surface.uvs.size()) return false;
@@ -37,6 +44,11 @@ Result<CanonicalMesh> ReadCanonicalMesh(ByteSpan product) {
   if (!mesh || mesh->surfaces.empty() ||
       !std::ranges::all_of(mesh->surfaces, [&](const Surface& surface) { return IsSound(surface, *mesh); })) {
     return DamagedProduct("geometry");
+  }
+  for (const Surface& surface : mesh->surfaces) {
+    if (std::ranges::any_of(surface.positions, IsTooFar))
+      return Invalid("a vertex is more than a million kilometres from the origin",
+                     "delete stray vertices and check the model's units, or set a smaller scale");
   }
   return *std::move(mesh);
 }

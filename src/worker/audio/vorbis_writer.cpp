@@ -131,12 +131,8 @@ Bytes Join(std::deque<VorbisEncoder>& encoders, std::size_t frames, JobContext& 
     VorbisPacket packet = std::move(encoder.packets.front());
     encoder.packets.pop_front();
     const bool is_last = encoder.HasEnded() && encoder.packets.empty();
-    ogg_packet wrapped{packet.bytes.data(),
-                       std::ssize(packet.bytes),
-                       0,
-                       is_last ? 1 : 0,
-                       static_cast<ogg_int64_t>(packet.middle),
-                       0};
+    ogg_packet wrapped{packet.bytes.data(), static_cast<long>(packet.bytes.size()),  0,
+                       is_last ? 1 : 0,     static_cast<ogg_int64_t>(packet.middle), 0};
     ogg_stream_packetin(&stream, &wrapped);
     TakePages(stream, ogg_stream_pageout, file);
     const std::size_t later = std::min(packet.middle / kStretchFrames, encoders.size() - 1);

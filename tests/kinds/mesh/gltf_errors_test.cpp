@@ -2,6 +2,7 @@
 
 #include <limits>
 
+#include "kinds/mesh/canonical.h"
 #include "kinds/mesh/cooked_mesh.h"
 #include "kinds/mesh/gltf_builder.h"
 
@@ -40,6 +41,13 @@ TEST(GltfErrors, NameNanPositions) {
   GltfBuilder gltf;
   gltf.Node(gltf.Mesh({0, 0, 0, 1, 0, 0, 0, std::numeric_limits<float>::quiet_NaN(), 0}));
   EXPECT_THAT(Refusal(gltf), HasSubstr("meshes[0].primitives[0]: a vertex position is NaN"));
+}
+
+TEST(GltfErrors, NameAPositionTooFarToCook) {
+  GltfBuilder gltf;
+  gltf.Node(gltf.Mesh({0, 0, 0, 1, 0, 0, 0, 1e30F, 0}));
+  EXPECT_THAT(ErrorOf(mesh::ReadCanonicalMesh(Ok(ImportGltf(gltf.Glb())).Get("mesh").product)).message,
+              HasSubstr("a million kilometres"));
 }
 
 TEST(GltfErrors, NameAnAccessorPastItsView) {
