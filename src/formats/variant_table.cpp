@@ -107,7 +107,8 @@ std::optional<std::uint32_t> VariantTable::Find(VariantKey key) const {
 }
 
 Result<VariantList> VariantList::Open(ByteSpan bytes) {
-  GALLEY_TRY(VariantTable::Open(bytes));
+  GALLEY_ASSIGN(const VariantTable table, VariantTable::Open(bytes));
+  if (table.KeyCount() == 0 || table.KeyAt(0) != VariantKey::kDefault) return DamagedFile("variant list");
   return VariantList(bytes);
 }
 
