@@ -1,16 +1,13 @@
 #include "galley/atlas_view.h"
 
-#include "base/byte_io.h"
-#include "base/try.h"
 #include "formats/atlas_layout.h"
+#include "formats/record_table.h"
 
 namespace galley {
 
 Result<AtlasView> AtlasView::Open(ByteSpan bytes) {
-  GALLEY_TRY(CheckFormatTag(bytes, atlas_layout::kTag, sizeof(atlas_layout::Header), "atlas"));
-  const auto header = LoadAt<atlas_layout::Header>(bytes, 0);
-  bool sound = header.file_size == bytes.size() && header.page_count <= bytes.size() &&
-               header.sprite_count <= bytes.size() &&
+  GALLEY_ASSIGN(const auto header, ReadFileHeader<atlas_layout::Header>(bytes, "atlas"));
+  bool sound = header.page_count <= bytes.size() && header.sprite_count <= bytes.size() &&
                header.RecordOffset(header.sprite_count) <= bytes.size();
   const AtlasView view(bytes);
   for (std::uint32_t i = 0; sound && i < header.sprite_count; ++i) {
@@ -20,7 +17,7 @@ Result<AtlasView> AtlasView::Open(ByteSpan bytes) {
             InBounds(x, width, view.PageSize(record.page)[0]) &&
             InBounds(y, height, view.PageSize(record.page)[1]);
   }
-  if (!sound) return Invalid("the atlas is cut short or damaged", "cook it again");
+  if (!sound) return DamagedFile("atlas");
   return view;
 }
 

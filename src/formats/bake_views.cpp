@@ -5,10 +5,8 @@ namespace galley {
 
 Result<NavMeshView> NavMeshView::Open(ByteSpan bytes) {
   GALLEY_ASSIGN(const auto header, ReadFileHeader<navmesh_layout::Header>(bytes, kKind));
-  bool sound = header.tiles.FitsIn(bytes);
-  for (std::uint32_t i = 0; sound && i < header.tiles.count; ++i)
-    sound = header.tiles.At(bytes, i).FitsIn(bytes);
-  if (!sound) return DamagedFile(kKind);
+  if (!header.tiles.AllAre(bytes, [&](ByteTable tile) { return tile.FitsIn(bytes); }))
+    return DamagedFile(kKind);
   return NavMeshView(bytes);
 }
 
@@ -40,11 +38,10 @@ Point NavMeshView::FromDetour(const Point& point) const {
 
 Result<LightmapView> LightmapView::Open(ByteSpan bytes) {
   GALLEY_ASSIGN(const auto header, ReadFileHeader<lightmap_layout::Header>(bytes, kKind));
-  if (!header.regions.FitsIn(bytes) || !header.ktx2.FitsIn(bytes)) return DamagedFile(kKind);
+  if (!header.ktx2.FitsIn(bytes)) return DamagedFile(kKind);
   GALLEY_ASSIGN(const TextureView texture, TextureView::Open(header.ktx2.In(bytes)));
-  for (std::uint32_t i = 0; i < header.regions.count; ++i) {
-    if (header.regions.At(bytes, i).layer >= texture.LayerCount()) return DamagedFile(kKind);
-  }
+  const auto has_layer = [&](const LightmapRegion& region) { return region.layer < texture.LayerCount(); };
+  if (!header.regions.AllAre(bytes, has_layer)) return DamagedFile(kKind);
   return LightmapView(bytes, texture);
 }
 

@@ -1,5 +1,6 @@
 #include "formats/bake_layouts.h"
 #include "formats/bvh_math.h"
+#include "formats/table_budget.h"
 
 namespace galley {
 namespace {
@@ -91,17 +92,16 @@ struct PlacedMesh {
 
 Result<BvhView> BvhView::Open(ByteSpan bytes) {
   GALLEY_ASSIGN(const auto header, ReadFileHeader<bvh_layout::Header>(bytes, "BVH"));
-  bool sound = header.instances.FitsIn(bytes) && header.meshes.FitsIn(bytes) &&
-               IsSoundTree(bytes, header.nodes, header.instances.count);
-  for (std::uint32_t i = 0; sound && i < header.instances.count; ++i)
-    sound = header.instances.At(bytes, i).mesh < header.meshes.count;
-  for (std::uint32_t i = 0; sound && i < header.meshes.count; ++i) {
-    const bvh_layout::Mesh mesh = header.meshes.At(bytes, i);
-    sound = mesh.triangles.FitsIn(bytes) && mesh.positions.FitsIn(bytes) && mesh.surfaces.FitsIn(bytes) &&
-            mesh.positions.count > 0 && mesh.surfaces.count > 0 &&
-            IsSoundTree(bytes, mesh.nodes, mesh.triangles.count);
-  }
-  if (!sound) return DamagedFile("BVH");
+  TableBudget budget(bytes);
+  const auto has_mesh = [&](const bvh_layout::Instance& each) { return each.mesh < header.meshes.count; };
+  const auto is_sound = [&](const bvh_layout::Mesh& mesh) {
+    return mesh.triangles.FitsIn(bytes) && mesh.positions.FitsIn(bytes) && mesh.surfaces.FitsIn(bytes) &&
+           mesh.positions.count > 0 && mesh.surfaces.count > 0 && budget.Spend(mesh.nodes) &&
+           IsSoundTree(bytes, mesh.nodes, mesh.triangles.count);
+  };
+  if (!header.instances.AllAre(bytes, has_mesh) || !header.meshes.AllAre(bytes, is_sound) ||
+      !IsSoundTree(bytes, header.nodes, header.instances.count))
+    return DamagedFile("BVH");
   return BvhView(bytes);
 }
 

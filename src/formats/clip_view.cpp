@@ -1,7 +1,7 @@
 #include "galley/clip_view.h"
 
-#include "base/try.h"
 #include "formats/clip_reader.h"
+#include "formats/record_table.h"
 
 namespace galley {
 namespace {
@@ -10,10 +10,9 @@ clip_layout::Header ClipHeader(ByteSpan bytes) {
   return LoadAt<clip_layout::Header>(bytes, 0);
 }
 
-bool IsSoundClip(ByteSpan bytes) {
-  const clip_layout::Header header = ClipHeader(bytes);
-  if (header.file_size != bytes.size() || !header.space.IsValid() || !std::isfinite(header.duration) ||
-      header.duration < 0 || header.frame_count == 0 || header.frame_count > clip_layout::kMaxFrames ||
+bool IsSoundClip(ByteSpan bytes, const clip_layout::Header& header) {
+  if (!header.space.IsValid() || !std::isfinite(header.duration) || header.duration < 0 ||
+      header.frame_count == 0 || header.frame_count > clip_layout::kMaxFrames ||
       header.TracksOffset() > bytes.size() ||
       (header.motion_joint != clip_layout::kNoJoint && header.motion_joint >= header.joint_count))
     return false;
@@ -41,8 +40,8 @@ void StoreChannel(clip_layout::Channel channel, const clip_math::Value& value, J
 }  // namespace
 
 Result<ClipView> ClipView::Open(ByteSpan bytes) {
-  GALLEY_TRY(CheckFormatTag(bytes, clip_layout::kTag, sizeof(clip_layout::Header), "clip"));
-  if (!IsSoundClip(bytes)) return Invalid("the clip is cut short or damaged", "cook it again");
+  GALLEY_ASSIGN(const auto header, ReadFileHeader<clip_layout::Header>(bytes, "clip"));
+  if (!IsSoundClip(bytes, header)) return DamagedFile("clip");
   return ClipView(bytes);
 }
 

@@ -33,13 +33,10 @@ ActorId ActorId::Within(ActorId placed_by) const {
 
 Result<LevelView> LevelView::Open(ByteSpan bytes) {
   GALLEY_ASSIGN(const auto header, ReadFileHeader<level_layout::Header>(bytes, kKind));
-  bool sound = header.space.IsValid() && header.actors.FitsIn(bytes) && header.lights.FitsIn(bytes) &&
-               header.properties.FitsIn(bytes);
-  for (std::uint32_t i = 0; sound && i < header.actors.count; ++i)
-    sound = header.actors.At(bytes, i).name.FitsIn(bytes);
-  for (std::uint32_t i = 0; sound && i < header.lights.count; ++i)
-    sound = header.lights.At(bytes, i).type <= LightType::kSky;
-  if (!sound) return DamagedFile(kKind);
+  if (!header.space.IsValid() || !header.properties.FitsIn(bytes) ||
+      !header.actors.AllAre(bytes, [&](const auto& actor) { return actor.name.FitsIn(bytes); }) ||
+      !header.lights.AllAre(bytes, [](const auto& light) { return light.type <= LightType::kSky; }))
+    return DamagedFile(kKind);
   GALLEY_ASSIGN(const ConfigView properties, ConfigView::Open(header.properties.In(bytes)));
   return LevelView(bytes, properties.Root());
 }

@@ -1,8 +1,7 @@
 #include "galley/material_view.h"
 
-#include "base/byte_io.h"
-#include "base/try.h"
 #include "formats/material_layout.h"
+#include "formats/record_table.h"
 
 namespace galley {
 namespace {
@@ -40,9 +39,8 @@ bool IsSound(const TextureSampler& sampler) {
          sampler.mip_filter <= MipFilter::kNone;
 }
 
-bool IsSound(ByteSpan file) {
-  const material_layout::Header header = HeaderOf(file);
-  if (header.file_size != file.size() || header.alpha_mode > AlphaMode::kBlend) return false;
+bool IsSound(ByteSpan file, const material_layout::Header& header) {
+  if (header.alpha_mode > AlphaMode::kBlend) return false;
   const std::uint64_t table_size = std::uint64_t{header.texture_count} * sizeof(material_layout::Texture);
   if (!InBounds(header.textures_offset, table_size, file.size())) return false;
   for (std::uint32_t i = 0; i < header.texture_count; ++i) {
@@ -57,9 +55,8 @@ bool IsSound(ByteSpan file) {
 }  // namespace
 
 Result<MaterialView> MaterialView::Open(ByteSpan bytes) {
-  GALLEY_TRY(CheckFormatTag(bytes, material_layout::kTag, sizeof(material_layout::Header), "material"));
-  if (bytes.size() < HeaderOf(bytes).file_size) return Invalid("the material is cut short", "cook it again");
-  if (!IsSound(bytes)) return Invalid("the material is damaged", "cook it again");
+  GALLEY_ASSIGN(const auto header, ReadFileHeader<material_layout::Header>(bytes, "material"));
+  if (!IsSound(bytes, header)) return DamagedFile("material");
   return MaterialView(bytes);
 }
 

@@ -83,11 +83,11 @@ bool RunsAreSound(const Header& header, ByteSpan block, const Lod& lod) {
   return next_index == lod.index_count && lod.morph_runs.count == header.morph_targets.count;
 }
 
+}  // namespace
+
 Error DamagedMesh(const std::string& what) {
   return Invalid("the mesh's " + what + " are damaged", "cook it again");
 }
-
-}  // namespace
 
 Result<std::uint32_t> Check(const SlicedBytes& file) {
   const ByteSpan head = file.Head();

@@ -94,6 +94,9 @@ constexpr std::uint32_t SizeOf(VertexFormat format) {
   return static_cast<std::size_t>(format) < kSizes.size() ? kSizes[static_cast<std::size_t>(format)] : 0;
 }
 
+/// `what` is a plural, such as "indices".
+Error DamagedMesh(const std::string& what);
+
 /// Checks the header and every table that is there. Returns the finest level that is.
 Result<std::uint32_t> Check(const SlicedBytes& file);
 

@@ -18,17 +18,13 @@ Error WrongSize(const std::string& what) {
   return Invalid("the buffer for a mesh's " + what + " has the wrong size");
 }
 
-Error DamagedBuffer(const std::string& what) {
-  return Invalid("the mesh's " + what + " are damaged", "cook it again");
-}
-
 template <typename Index>
 Status DecodeIndicesAs(const mesh_layout::Lod& lod, ByteSpan block, std::span<Index> out) {
   if (out.size() != lod.index_count) return WrongSize("indices");
   const ByteSpan coded = lod.coded_indices.In(block);
   if (meshopt_decodeIndexBuffer(out.data(), out.size(), sizeof(Index), coded.data(), coded.size()) != 0 ||
       *std::max_element(out.begin(), out.end()) >= lod.vertex_count)
-    return DamagedBuffer("indices");
+    return mesh_layout::DamagedMesh("indices");
   return {};
 }
 
@@ -65,7 +61,7 @@ Status MeshLod::DecodeVertices(std::uint32_t stream, std::span<std::uint8_t> out
   if (out.size() != std::uint64_t{VertexCount()} * record.stride) return WrongSize("vertices");
   const ByteSpan coded = record.coded.In(block_);
   if (meshopt_decodeVertexBuffer(out.data(), VertexCount(), record.stride, coded.data(), coded.size()) != 0)
-    return DamagedBuffer("vertices");
+    return mesh_layout::DamagedMesh("vertices");
   return {};
 }
 
@@ -119,7 +115,7 @@ Status MeshLod::DecodeMeshlets(std::span<const std::uint32_t> indices, std::span
         !NumberVertices(indices.subspan(meshlet.first_index, meshlet.index_count),
                         vertices.subspan(meshlet.first_vertex, meshlet.vertex_count),
                         corners.subspan(meshlet.first_index)))
-      return DamagedBuffer("meshlets");
+      return mesh_layout::DamagedMesh("meshlets");
   }
   return {};
 }
@@ -136,7 +132,7 @@ Status MeshLod::DecodeMorphDeltas(std::span<MorphDelta> out) const {
   if (meshopt_decodeVertexBuffer(out.data(), out.size(), sizeof(MorphDelta), coded.data(), coded.size()) !=
           0 ||
       std::ranges::max(out, {}, &MorphDelta::vertex).vertex >= lod.vertex_count)
-    return DamagedBuffer("morph deltas");
+    return mesh_layout::DamagedMesh("morph deltas");
   return {};
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "formats/shader_layout.h"
+#include "formats/table_budget.h"
 
 namespace galley {
 namespace {
@@ -21,8 +22,9 @@ std::optional<std::uint32_t> MetalIndex(std::uint32_t index) {
 
 bool IsSoundReflection(ByteSpan blob) {
   if (blob.size() < sizeof(shader_layout::Reflection)) return false;
+  TableBudget budget(blob);
   const auto are_sound = [&](RecordTable<shader_layout::Variable> variables) {
-    return variables.AllAre(blob, [&](const shader_layout::Variable& variable) {
+    return budget.Spend(variables) && variables.AllAre(blob, [&](const shader_layout::Variable& variable) {
       return variable.name.FitsIn(blob) && variable.type.scalar <= ScalarType::kFloat;
     });
   };
@@ -41,10 +43,14 @@ bool IsSoundShader(ByteSpan file, const shader_layout::Header& header) {
   const auto is_name = [&](ByteTable name) {
     return name.FitsIn(file) && name.count > 0 && name.In(file).back() == 0;
   };
+  TableBudget budget(file);
   return header.stage <= ShaderStage::kCallable && fits(header.variant_list) && header.variants.count > 0 &&
          std::ranges::all_of(header.entry_points, is_name) &&
-         header.reflections.AllAre(
-             file, [&](ByteTable blob) { return fits(blob) && IsSoundReflection(blob.In(file)); }) &&
+         header.reflections.AllAre(file,
+                                   [&](ByteTable blob) {
+                                     return fits(blob) && budget.Spend(blob) &&
+                                            IsSoundReflection(blob.In(file));
+                                   }) &&
          header.variants.AllAre(file, [&](const shader_layout::Variant& variant) {
            return std::ranges::all_of(variant.code, fits) && variant.reflection < header.reflections.count;
          });

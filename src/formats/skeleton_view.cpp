@@ -2,8 +2,7 @@
 
 #include <algorithm>
 
-#include "base/byte_io.h"
-#include "base/try.h"
+#include "formats/record_table.h"
 #include "formats/skeleton_layout.h"
 
 namespace galley {
@@ -40,9 +39,8 @@ Matrix3x4 WithinParent(const Matrix3x4& parent, const Matrix3x4& local) {
 }  // namespace
 
 Result<SkeletonView> SkeletonView::Open(ByteSpan bytes) {
-  GALLEY_TRY(CheckFormatTag(bytes, skeleton_layout::kTag, sizeof(skeleton_layout::Header), "skeleton"));
-  const auto header = LoadAt<skeleton_layout::Header>(bytes, 0);
-  bool sound = header.file_size == bytes.size() && header.space.IsValid() &&
+  GALLEY_ASSIGN(const auto header, ReadFileHeader<skeleton_layout::Header>(bytes, "skeleton"));
+  bool sound = header.space.IsValid() &&
                skeleton_layout::WeightOffset(header.joint_count, header.weight_count) <= bytes.size();
   for (std::uint32_t i = 0; sound && i < header.joint_count; ++i) {
     const skeleton_layout::Joint joint = JointRecord(bytes, i);
@@ -53,7 +51,7 @@ Result<SkeletonView> SkeletonView::Open(ByteSpan bytes) {
     const skeleton_layout::Name name = WeightRecord(bytes, header.joint_count, i).name;
     sound = InBounds(name.offset, name.size, bytes.size());
   }
-  if (!sound) return Invalid("the skeleton is cut short or damaged", "cook it again");
+  if (!sound) return DamagedFile("skeleton");
   return SkeletonView(bytes, header.joint_count, header.weight_count);
 }
 

@@ -1,7 +1,11 @@
 #include "formats/variant_table.h"
 
+#include "formats/table_budget.h"
+
 namespace galley {
 namespace {
+
+constexpr std::string_view kVariantList = "list of variants";
 
 bool KeywordsAreSound(ByteSpan bytes, const variant_layout::Header& header) {
   std::uint64_t stride = 1;
@@ -18,8 +22,10 @@ bool KeywordsAreSound(ByteSpan bytes, const variant_layout::Header& header) {
 
 bool RulesAreSound(ByteSpan bytes, const variant_layout::Header& header) {
   const auto is_keyword = [&](std::uint32_t index) { return index < header.keywords.count; };
+  TableBudget budget(bytes);
   return header.rules.AllAre(bytes, [&](const variant_layout::Rule& rule) {
-    return rule.keywords.AllAre(bytes, is_keyword) &&
+    return budget.Spend(rule.keywords) && budget.Spend(rule.conditions) &&
+           rule.keywords.AllAre(bytes, is_keyword) &&
            rule.conditions.AllAre(
                bytes, [&](const variant_layout::Condition& each) { return is_keyword(each.keyword); });
   });
@@ -28,10 +34,9 @@ bool RulesAreSound(ByteSpan bytes, const variant_layout::Header& header) {
 }  // namespace
 
 Result<VariantTable> VariantTable::Open(ByteSpan bytes) {
-  constexpr std::string_view kWhat = "list of variants";
-  GALLEY_ASSIGN(const auto header, ReadFileHeader<variant_layout::Header>(bytes, kWhat));
+  GALLEY_ASSIGN(const auto header, ReadFileHeader<variant_layout::Header>(bytes, kVariantList));
   if (!KeywordsAreSound(bytes, header) || !RulesAreSound(bytes, header) || !header.keys.FitsIn(bytes))
-    return DamagedFile(kWhat);
+    return DamagedFile(kVariantList);
   return VariantTable(bytes);
 }
 
@@ -108,7 +113,7 @@ std::optional<std::uint32_t> VariantTable::Find(VariantKey key) const {
 
 Result<VariantList> VariantList::Open(ByteSpan bytes) {
   GALLEY_ASSIGN(const VariantTable table, VariantTable::Open(bytes));
-  if (table.KeyCount() == 0 || table.KeyAt(0) != VariantKey::kDefault) return DamagedFile("variant list");
+  if (table.KeyCount() == 0 || table.KeyAt(0) != VariantKey::kDefault) return DamagedFile(kVariantList);
   return VariantList(bytes);
 }
 

@@ -6,6 +6,7 @@
 
 #include <optional>
 
+#include "base/pieces.h"
 #include "formats/record_table.h"
 #include "galley/shader_view.h"
 
@@ -26,7 +27,8 @@ struct Condition {
   std::uint32_t unused = 0;
 };
 
-/// Where all its conditions hold, its keywords take their defaults. With none, it excludes the combination.
+/// Where all its conditions hold, its keywords take their defaults. With no keywords, it excludes the
+/// combination.
 struct Rule {
   RecordTable<Condition> conditions;
   RecordTable<std::uint32_t> keywords;
@@ -43,17 +45,6 @@ struct Header {
 static_assert(sizeof(Keyword) == 24 && sizeof(Condition) == 16 && sizeof(Rule) == 16 && sizeof(Header) == 36);
 
 }  // namespace variant_layout
-
-/// Calls `visit` with each piece of `text` between separators, without the spaces around it.
-void ForEachPiece(std::string_view text, char separator, const auto& visit) {
-  while (!text.empty()) {
-    std::string_view piece = text.substr(0, text.find(separator));
-    text.remove_prefix(std::min(text.size(), piece.size() + 1));
-    while (piece.starts_with(' ')) piece.remove_prefix(1);
-    while (piece.ends_with(' ')) piece.remove_suffix(1);
-    if (!piece.empty()) visit(piece);
-  }
-}
 
 /// Calls `visit(name, value)` for each of "A=1,B=2". A piece with no `=` has an empty value.
 void ForEachKeyword(std::string_view keywords, const auto& visit) {

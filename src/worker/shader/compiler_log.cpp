@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
-#include "formats/variant_table.h"
+#include "base/pieces.h"
 
 namespace galley::shader {
 namespace {
