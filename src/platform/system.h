@@ -1,6 +1,7 @@
 // The machine, this process and its terminal.
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -23,6 +24,9 @@ void FreePages(void* pages, std::size_t size);
 
 /// Waking this thread will no longer take the core from whichever thread wakes it.
 void MakeThreadPatient();
+
+/// Time since some fixed moment, to within 20 ms. It is cheap enough for an inner loop on any machine.
+std::chrono::milliseconds CoarseTime();
 
 std::string HostName();
 

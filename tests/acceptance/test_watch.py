@@ -1,7 +1,10 @@
 """`galley watch`, and what other commands do meanwhile."""
 
+import shutil
+from pathlib import Path
+
 from PIL import Image
-from project import SAMPLE_GAME
+from project import GALLEY, SAMPLE_GAME
 from watching import WatchTest
 
 
@@ -29,6 +32,16 @@ class Watch(WatchTest):
         self.project.paint("new/deep/moss.png", "green")
         self.expect("cooked new/deep/moss.png")
         self.stop()
+
+    def test_it_finds_its_worker_after_galley_has_been_installed_again(self):
+        installed = self.folder()
+        shutil.copy(Path(GALLEY).with_name("galley-worker"), installed)
+        self.project.cook()
+        self.start(program=shutil.copy(GALLEY, installed))
+        (installed / "galley").unlink()
+        shutil.copy(GALLEY, installed)
+        self.project.write("new.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
+        self.expect("cooked new.obj")
 
     def test_an_atlas_follows_its_glob_and_textures_get_previews(self):
         (self.project / "hud.atlas").write_text("sprites = 'ui/*.png'")

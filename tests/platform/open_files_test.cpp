@@ -111,6 +111,15 @@ TEST(FileWriter, ReplacesOnlyOnCommitEvenWhileMapped) {
   EXPECT_EQ(AsText(Ok(ReadFile(At(folder, "a"))).bytes), "one two");
 }
 
+TEST(FileWriter, KeepsThePermissionsOfWhatItReplaces) {
+  if (kIsWindows) GTEST_SKIP() << "files on Windows have no such permissions";
+  const TempFolder folder;
+  WriteText(folder / "a", "old");
+  std::filesystem::permissions(folder / "a", std::filesystem::perms::owner_all);
+  Ok(Ok(BeginWrite(At(folder, "a")))->Commit());
+  EXPECT_EQ(std::filesystem::status(folder / "a").permissions(), std::filesystem::perms::owner_all);
+}
+
 TEST(FileWriter, LeavesNothingIfNeverCommittedThoughItsMappingOutlivesIt) {
   const TempFolder folder;
   auto writer = Ok(BeginWrite(At(folder, "a")));

@@ -1,5 +1,6 @@
 #include "platform/system.h"
 
+#include "platform/posix/control_groups.h"
 #include "platform/scratch_folder.h"
 #include "surroundings.h"
 
@@ -21,6 +22,24 @@ TEST(System, DescribesTheMachineAndThisProcess) {
   EXPECT_NE(HostName(), "");
   EXPECT_THAT(DescribeThisProcess(), testing::StartsWith("platform_test"));
 }
+
+#ifndef _WIN32
+TEST(System, TheMemoryLimitIsTheLowestOfAnyGroupAbove) {
+  const TempFolder folder;
+  const auto limit = [&](const std::string& membership) {
+    WriteText(folder / "membership", membership);
+    return posix::GroupMemoryLimit(At(folder, "membership"), At(folder, "groups"));
+  };
+  WriteText(folder / "groups/a/memory.max", "2000\n");
+  WriteText(folder / "groups/a/b/memory.max", "max\n");
+  WriteText(folder / "groups/a/b/c/memory.max", "3000\n");
+  WriteText(folder / "groups/memory/memory.limit_in_bytes", "1000\n");
+
+  EXPECT_EQ(limit("0::/a/b/c\n"), ByteSize{2000});
+  EXPECT_EQ(limit("5:cpu:/a\n4:memory:/not/mounted\n0::/a\n"), ByteSize{1000});
+  EXPECT_EQ(limit("0::/\n"), std::nullopt);
+}
+#endif
 
 TEST(System, PagesComeAsZeros) {
   constexpr std::size_t kSize = 100'000;

@@ -6,16 +6,15 @@
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <array>
 #include <cerrno>
 #include <csignal>
-#include <cstring>
+#include <utility>
 
+#include "platform/posix/children.h"
 #include "platform/posix/descriptor.h"
-#include "platform/posix/process_end.h"
 #include "platform/stream_channel.h"
 
 namespace galley {
@@ -66,17 +65,13 @@ class PosixChild final : public ChildProcess {
 
   Channel& GetChannel() override { return channel_; }
 
-  ProcessEnd WaitForEnd() override { return posix::ToProcessEnd(KillAndReap()); }
+  ProcessEnd WaitForEnd() override { return KillAndReap(); }
 
  private:
   // A process that is already on its way out keeps the status that it had. Its group has whatever it started.
-  int KillAndReap() {
+  ProcessEnd KillAndReap() {
     kill(-pid_, SIGKILL);
-    int status = 0;
-    while (waitpid(pid_, &status, 0) < 0 && errno == EINTR) {
-    }
-    pid_ = 0;
-    return status;
+    return posix::Reap(std::exchange(pid_, 0));
   }
 
   pid_t pid_;
@@ -84,15 +79,6 @@ class PosixChild final : public ChildProcess {
 };
 
 }  // namespace
-
-ProcessEnd posix::ToProcessEnd(int status) {
-  if (!WIFSIGNALED(status))
-    return {ProcessEnd::Cause::kExited, "exit code " + std::to_string(WEXITSTATUS(status)),
-            WEXITSTATUS(status)};
-  const int signal = WTERMSIG(status);
-  const bool outside = signal == SIGKILL || signal == SIGTERM || signal == SIGINT || signal == SIGHUP;
-  return {outside ? ProcessEnd::Cause::kKilled : ProcessEnd::Cause::kCrashed, strsignal(signal)};
-}
 
 Result<std::unique_ptr<ChildProcess>> ChildProcess::Start(const DiskPath& program,
                                                           const std::vector<std::string>& arguments) {
@@ -102,9 +88,9 @@ Result<std::unique_ptr<ChildProcess>> ChildProcess::Start(const DiskPath& progra
   Descriptor ours(ends[0]);
   const Descriptor theirs(ends[1]);
 
-  std::vector<char*> argv = {const_cast<char*>(program.Text().c_str())};
-  for (const std::string& argument : arguments) argv.push_back(const_cast<char*>(argument.c_str()));
-  argv.push_back(nullptr);
+  std::vector<std::string> words = arguments;
+  words.insert(words.begin(), program.Text());
+  const std::vector<char*> argv = posix::PointersTo(words);
 
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);

@@ -11,8 +11,8 @@
 #include <csignal>
 #include <thread>
 
+#include "platform/posix/children.h"
 #include "platform/posix/descriptor.h"
-#include "platform/posix/process_end.h"
 #include "platform/system.h"
 
 namespace galley {
@@ -32,14 +32,6 @@ std::vector<std::string> ChangedEnvironment(const std::map<std::string, std::str
     if (!value.empty()) entries.push_back((name + '=').append(value));
   }
   return entries;
-}
-
-std::vector<char*> PointersTo(std::vector<std::string>& texts) {
-  std::vector<char*> pointers;
-  pointers.reserve(texts.size() + 1);
-  for (std::string& text : texts) pointers.push_back(text.data());
-  pointers.push_back(nullptr);
-  return pointers;
 }
 
 /// Leaves the process to be waited for, so that its number still names its group.
@@ -100,8 +92,8 @@ Result<ProgramResult> RunProgram(const ProgramCall& call) {
   std::vector<std::string> arguments = call.arguments;
   arguments.insert(arguments.begin(), call.program.Text());
   std::vector<std::string> environment = ChangedEnvironment(call.environment);
-  const std::vector<char*> argv = PointersTo(arguments);
-  const std::vector<char*> envp = PointersTo(environment);
+  const std::vector<char*> argv = posix::PointersTo(arguments);
+  const std::vector<char*> envp = posix::PointersTo(environment);
   std::array<int, 2> ends{};
   if (pipe2(ends.data(), O_CLOEXEC) != 0) return posix::LastError("start", call.program);
   const posix::Descriptor ours(ends[0]);
@@ -132,11 +124,8 @@ Result<ProgramResult> RunProgram(const ProgramCall& call) {
   for (int reads = 0;
        reads < kMostLastReads && ReadSome(ours.Number(), {}, result.output) == PipeState::kHadOutput;)
     ++reads;
-  int status = 0;
-  while (waitpid(pid, &status, 0) < 0 && errno == EINTR) {
-  }
-  result.end = posix::ToProcessEnd(status);
-  result.succeeded = status == 0;
+  result.end = posix::Reap(pid);
+  result.succeeded = result.end.cause == ProcessEnd::Cause::kExited && result.end.exit_code == 0;
   return result;
 }
 

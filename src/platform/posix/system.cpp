@@ -1,6 +1,5 @@
 #include "platform/system.h"
 
-#include <fcntl.h>
 #include <sched.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
@@ -9,10 +8,12 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
-#include <charconv>
+#include <climits>
 #include <csignal>
 #include <cstdlib>
+#include <ctime>
 
+#include "platform/posix/control_groups.h"
 #include "platform/posix/descriptor.h"
 
 namespace galley {
@@ -20,13 +21,10 @@ namespace {
 
 std::atomic<bool> interrupted = false;
 
-std::optional<std::uint64_t> ReadNumber(const char* path) {
-  const posix::Descriptor file(open(path, O_RDONLY | O_CLOEXEC));
-  std::array<char, 32> text{};
-  if (!file || read(file.Number(), text.data(), text.size()) <= 0) return std::nullopt;
-  std::uint64_t number = 0;
-  if (std::from_chars(text.data(), text.data() + text.size(), number).ec != std::errc()) return std::nullopt;
-  return number;
+void OnInterrupt(int /*signal*/) {
+  interrupted = true;
+  std::signal(SIGINT, SIG_DFL);
+  std::signal(SIGTERM, SIG_DFL);
 }
 
 }  // namespace
@@ -51,9 +49,17 @@ void MakeThreadPatient() {
   sched_setscheduler(0, SCHED_BATCH, &parameters);
 }
 
+std::chrono::milliseconds CoarseTime() {
+  timespec now{};
+  clock_gettime(CLOCK_MONOTONIC_COARSE, &now);
+  return std::chrono::seconds(now.tv_sec) +
+         std::chrono::duration_cast<std::chrono::milliseconds>(std::chrono::nanoseconds(now.tv_nsec));
+}
+
 ByteSize UsableMemory() {
-  const auto physical = static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
-  return {std::min(physical, ReadNumber("/sys/fs/cgroup/memory.max").value_or(physical))};
+  const ByteSize physical{static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE))};
+  const auto limit = posix::GroupMemoryLimit(DiskPath("/proc/self/cgroup"), DiskPath("/sys/fs/cgroup"));
+  return std::min(physical, limit.value_or(physical));
 }
 
 std::string HostName() {
@@ -69,7 +75,15 @@ std::string DescribeThisProcess() {
 }
 
 Result<DiskPath> ThisProgram() {
-  return RealPath(DiskPath("/proc/self/exe"));
+  const DiskPath link("/proc/self/exe");
+  std::array<char, PATH_MAX> target{};
+  const ssize_t size = readlink(link.Text().c_str(), target.data(), target.size());
+  if (size < 0) return posix::LastError("find", link);
+  std::string_view path(target.data(), static_cast<std::size_t>(size));
+  // The kernel adds this once an upgrade has replaced the file.
+  constexpr std::string_view kReplaced = " (deleted)";
+  if (path.ends_with(kReplaced)) path.remove_suffix(kReplaced.size());
+  return DiskPath(std::string(path));
 }
 
 std::optional<std::string> EnvironmentVariable(const char* name) {
@@ -89,8 +103,8 @@ std::optional<unsigned> TerminalWidth() {
 
 void CatchInterrupts() {
   struct sigaction action {};
-  action.sa_handler = [](int) { interrupted = true; };
-  action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
+  action.sa_handler = OnInterrupt;
+  action.sa_flags = SA_RESTART;
   sigaction(SIGINT, &action, nullptr);
   sigaction(SIGTERM, &action, nullptr);
 }

@@ -81,6 +81,11 @@ Descriptor CreateBeside(const DiskPath& path, DiskPath& temporary) {
   return file;
 }
 
+void KeepPermissions(const DiskPath& replaced, const Descriptor& file) {
+  struct stat old {};
+  if (stat(replaced.Text().c_str(), &old) == 0) fchmod(file.Number(), old.st_mode & 0777U);
+}
+
 class PosixWriter final : public FileWriter {
  public:
   PosixWriter(Descriptor file, DiskPath temporary, DiskPath path)
@@ -94,6 +99,7 @@ class PosixWriter final : public FileWriter {
   }
   Result<std::unique_ptr<Mapping>> Map() const override { return MapFile(temporary_); }
   Status Commit() override {
+    KeepPermissions(path_, file_);
     return rename(temporary_.Text().c_str(), path_.Text().c_str()) == 0 ? Status()
                                                                         : LastError("write", path_);
   }
@@ -109,9 +115,7 @@ Result<FileInfo> WriteAndRename(const DiskPath& path, ByteSpan bytes, WriteMode 
   const Descriptor file = CreateBeside(path, temporary);
   if (!file) return LastError("write", path);
 
-  struct stat old {};
-  if (mode == WriteMode::kReplace && stat(path.Text().c_str(), &old) == 0)
-    fchmod(file.Number(), old.st_mode & 0777U);
+  if (mode == WriteMode::kReplace) KeepPermissions(path, file);
   const char* from = temporary.Text().c_str();
   const char* to = path.Text().c_str();
   if (!Fill(file, bytes) ||

@@ -62,6 +62,10 @@ void MakeThreadPatient() {
   SetThreadPriorityBoost(GetCurrentThread(), TRUE);
 }
 
+std::chrono::milliseconds CoarseTime() {
+  return std::chrono::milliseconds(static_cast<std::int64_t>(GetTickCount64()));
+}
+
 std::string HostName() {
   std::array<wchar_t, 256> host{};
   auto size = static_cast<DWORD>(host.size());
