@@ -164,6 +164,7 @@ class InBrowser(DashboardTest):
             self.page.click("#tabs button", view)
             self.page.expect(selector, "" if view == "Slowest" else shown[0])
             self.assertEqual(self.page.run("return document.querySelectorAll('body script, [onerror], img[src=x]').length"), 0)
+        self.assertNotIn("\u202e", self.page.run("return [...document.querySelectorAll('[title]')].map((each) => each.title).join()"))
 
     def test_it_says_when_galley_has_stopped_and_reconnects(self):
         self.open(self.sample_art())

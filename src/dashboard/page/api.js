@@ -1,7 +1,7 @@
 // Talking to galley. src/dashboard/session.cpp has the other end.
 
 /** galley answered, and said no. */
-export class Refusal extends Error {
+class Refusal extends Error {
   constructor(status, { message, help }) {
     super(message);
     this.status = status;

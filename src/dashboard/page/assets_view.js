@@ -3,7 +3,7 @@
 import { get, oneAtATime } from "./api.js";
 import { AssetPages } from "./asset_pages.js";
 import { byId, draw, el } from "./dom.js";
-import { counted, number } from "./format.js";
+import { counted, kindName, number } from "./format.js";
 import { Grid } from "./grid.js";
 import { live, onChange } from "./live.js";
 import { go, onMove, place } from "./place.js";
@@ -33,7 +33,7 @@ function kindChips() {
   const counts = Object.entries({ ...(place.kind && { [place.kind]: 0 }), ...pages.kinds });
   return [
     chip("", "All", counts.reduce((sum, [, count]) => sum + count, 0)),
-    counts.filter(([kind]) => kind).sort((a, b) => b[1] - a[1]).map(([kind, count]) => chip(kind, kind.replace("_", " "), count)),
+    counts.filter(([kind]) => kind).sort((a, b) => b[1] - a[1]).map(([kind, count]) => chip(kind, kindName(kind), count)),
   ];
 }
 

@@ -4,6 +4,7 @@ import { address, get, isOutage, oneAtATime } from "./api.js";
 import { byId, draw, el } from "./dom.js";
 import { sentence } from "./format.js";
 import { icon } from "./icons.js";
+import { onChange } from "./live.js";
 
 const SMALLEST_VIEW = 12; // In texels, at the closest zoom.
 const PANS = { ArrowLeft: [0.1, 0], ArrowRight: [-0.1, 0], ArrowUp: [0, 0.1], ArrowDown: [0, -0.1] };
@@ -76,15 +77,14 @@ function openCloseup(subject, compared) {
 
 const holder = el("section.comparison");
 let wanted = null;
+let metOutage = false;
 
 const compare = oneAtATime(async () => {
   const subject = wanted;
   const compared = await get("comparison", { source: subject.source, id: subject.id }).catch((error) => ({ error }));
   if (subject !== wanted) return;
-  if (compared.error && isOutage(compared.error)) {
-    wanted = null;
-    return;
-  }
+  metOutage = Boolean(compared.error) && isOutage(compared.error);
+  if (metOutage) return;
   draw(holder, [subject, compared], () => {
     if (compared.error) return [subject.standIn(), el("p.quiet", {}, sentence(`${compared.error.message}.`))];
     const onclick = () => openCloseup(subject, compared);
@@ -94,6 +94,8 @@ const compare = oneAtATime(async () => {
     return [pair, el("footer", {}, score(compared), el("button.action", { onclick, "data-key": "closeup" }, icon("enlarge"), "Compare closely"))];
   });
 });
+
+onChange(() => metOutage && compare());
 
 /** Always the same element, so that its pictures stay while the details around it are drawn again. */
 export function comparison(subject) {

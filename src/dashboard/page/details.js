@@ -4,7 +4,7 @@ import { get, isOutage, oneAtATime } from "./api.js";
 import { comparison } from "./comparison.js";
 import { byId, draw, el } from "./dom.js";
 import { factTable, table } from "./facts.js";
-import { counted, duration, fileOf, label, moment, number, sentence, size } from "./format.js";
+import { counted, duration, fileOf, kindName, label, moment, number, sentence, size } from "./format.js";
 import { icon } from "./icons.js";
 import { onChange } from "./live.js";
 import { go, onMove, place } from "./place.js";
@@ -68,7 +68,7 @@ function assetDetails(asset) {
     heading(title, asset.source),
     el("div.standing", {},
       el("span.tag", { "data-state": asset.state }, STATES[asset.state]),
-      tile?.kind && el("span.chip", { "data-kind": tile.kind }, tile.kind.replace("_", " ")),
+      tile?.kind && el("span.chip", { "data-kind": tile.kind }, kindName(tile.kind)),
       reimportButton(asset.source)),
     asset.diagnostics.map((diagnostic) => el("div.card", { "data-severity": diagnostic.severity }, diagnosticText(diagnostic, asset.source))),
     tile?.kind && [

@@ -20,7 +20,7 @@ export function el(tag, attributes = {}, ...children) {
     if (value === undefined || value === null) continue;
     if (key.startsWith("on")) node.addEventListener(key.slice(2), value);
     else if (key === "style") Object.entries(value).forEach(([property, setting]) => node.style.setProperty(property, setting));
-    else node.setAttribute(key, value);
+    else node.setAttribute(key, key === "title" || key === "aria-label" ? visible(String(value)) : value);
   }
   node.append(...nodesOf(children));
   return node;

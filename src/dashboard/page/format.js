@@ -4,7 +4,10 @@ export const number = (count) => count.toLocaleString("en");
 
 export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 
-export const sentence = (text) => text.replace(/^[a-z](?=[a-z]*[ ,;:])(?!alley)/, (letter) => letter.toUpperCase());
+/** A name keeps its case: a program's, or a setting's before a colon. */
+export const sentence = (text) => text.replace(/^(?!galley|dxc)[a-z](?=[a-z]*[ ,;])/, (letter) => letter.toUpperCase());
+
+export const kindName = (kind) => kind.replaceAll("_", " ");
 
 export function size(bytes) {
   if (bytes < 1000) return `${bytes} B`;

@@ -2,7 +2,7 @@
 
 import { get, oneAtATime } from "./api.js";
 import { byId, draw, el } from "./dom.js";
-import { counted, fileOf, size } from "./format.js";
+import { counted, fileOf, kindName, size } from "./format.js";
 import { live, onChange } from "./live.js";
 import { go, onMove, place, show } from "./place.js";
 import { squarify } from "./squarify.js";
@@ -51,7 +51,7 @@ function drawSizes() {
   draw(map, [tree, box], () =>
     (tree.size > 0 ? cellsIn(box, tree.children) : emptyState("atlas", "Nothing ships from here yet", "Files show up once they have cooked.")));
   draw(byId("legend"), tree.kinds, () => Object.entries(tree.kinds).sort((a, b) => b[1] - a[1]).map(([kind, bytes]) =>
-    el("span.chip", { "data-kind": kind }, kind.replace("_", " "), el("span.quiet", {}, size(bytes)))));
+    el("span.chip", { "data-kind": kind }, kindName(kind), el("span.quiet", {}, size(bytes)))));
 }
 
 const refreshSizes = oneAtATime(async () => {

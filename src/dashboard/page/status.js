@@ -33,7 +33,7 @@ export function drawStatus(errors) {
 
   const project = fileOf(live.project ?? "") || "galley";
   setText(byId("project"), project);
-  byId("project").title = live.project ?? "";
+  byId("project").title = visible(live.project ?? "");
   setText(byId("target"), live.platform ? `${live.platform} · ${live.quality}` : "");
   document.title = visible(`${live.isAway ? "Stopped · " : errors > 0 ? `(${errors}) ` : ""}${project} · galley`);
   const favicon = errors > 0 ? "/icon_failed.svg" : "/icon.svg";
