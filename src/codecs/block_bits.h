@@ -51,6 +51,7 @@ BasicImage<P> DecodeEachBlock(ByteSpan blocks, std::size_t block_size, Extent si
 }
 
 /// Only the modes that galley writes: not T or H.
+BlockPixels DecodeBc7(ByteSpan block);
 BlockPixels DecodeEtc2(ByteSpan block);
 
 enum class EacDepth : std::uint8_t { k8Bits, k11Bits };

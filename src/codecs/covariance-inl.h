@@ -43,7 +43,7 @@ HWY_INLINE Floats Trace(const Covariance<Channels>& covariance) {
   return sum;
 }
 
-/// Raw sums. They are whole numbers below 2^24, so adding and subtracting them is exact.
+/// Raw sums. For 8-bit pixels they are whole numbers below 2^24, so adding and subtracting them is exact.
 template <int Channels>
 struct Moments {
   Floats count;
