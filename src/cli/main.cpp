@@ -13,8 +13,17 @@ void* operator new(std::size_t size) {
   throw std::bad_alloc();
 }
 
+void* operator new(std::size_t size, std::align_val_t alignment) {
+  if (void* memory = mi_malloc_aligned(size, static_cast<std::size_t>(alignment))) return memory;
+  throw std::bad_alloc();
+}
+
 void* operator new[](std::size_t size) {
   return operator new(size);
+}
+
+void* operator new[](std::size_t size, std::align_val_t alignment) {
+  return operator new(size, alignment);
 }
 #endif
 

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "kinds/builtin/modules.h"
+#include "pipeline/config/project_config.h"
 #include "pipeline/config/step_table.h"
 
 namespace galley::cli {
@@ -138,9 +139,7 @@ Json LimitsSchema() {
     Json& key = keys[std::string(spec.key)] = CountUpTo(spec.most);
     key["minimum"] = spec.least;
   }
-  for (const char* key :
-       {"file_mib", "job_seconds", "worker_seconds", "worker_memory_mib", "store_mib", "zip_mib"})
-    keys[key] = CountUpTo();
+  for (const char* key : kOtherLimitKeys) keys[key] = CountUpTo();
   return TableOf(keys);
 }
 

@@ -10,8 +10,7 @@ namespace galley {
 namespace {
 
 std::uint64_t InUnits(Limit limit, std::uint64_t amount) {
-  const std::uint64_t unit = kLimitSpecs.at(static_cast<std::size_t>(limit)).unit;
-  return amount / unit + (amount % unit != 0 ? 1 : 0);
+  return WholeUnits(amount, kLimitSpecs.at(static_cast<std::size_t>(limit)).unit);
 }
 
 }  // namespace

@@ -91,6 +91,11 @@ class LimitMeter {
 Error PastLimit(std::string_view complaint, std::string_view key, std::uint64_t value,
                 std::string_view advice);
 
+/// Rounds up.
+constexpr std::uint64_t WholeUnits(std::uint64_t amount, std::uint64_t unit) {
+  return amount / unit + (amount % unit != 0 ? 1 : 0);
+}
+
 /// For the product of two counts that a header claims. It stops at the largest number rather than wrap.
 constexpr std::uint64_t CappedProduct(std::uint64_t a, std::uint64_t b) {
   return b != 0 && a > UINT64_MAX / b ? UINT64_MAX : a * b;

@@ -1,5 +1,8 @@
 """The commands of a first cook, on the sample game."""
 
+import os
+import pty
+import signal
 import struct
 import subprocess
 from pathlib import Path
@@ -124,6 +127,20 @@ class Usage(ProjectTest):
         self.assertEqual((project / ".gitignore").read_text(), "*.o\n/.galley/\n/GameData/\n")
         self.assertEqual(project.json("init")["written"], [])
         self.assertEqual(project.cook()["sources"], 0)
+
+    def test_the_progress_bar_shows_a_name_as_text(self):
+        project = Project(self.folder())
+        project.write("a\x1b[2J.level", '[lightmap]\nsamples = 65536\n[[lights]]\ntype = "sky"\n'
+                                        '[[actors]]\nid = "00000000-0000-4000-8000-000000000001"\nmesh = "builtin:cube"\nscale = 5')
+        ours, theirs = pty.openpty()
+        self.addCleanup(os.close, ours)
+        with subprocess.Popen([GALLEY, "cook", project.root], stdout=subprocess.DEVNULL, stderr=theirs, env={**os.environ, "TERM": "xterm"}) as cook:
+            os.close(theirs)
+            shown = b""
+            while b"[2J" not in shown:
+                shown += os.read(ours, 4096)
+            cook.send_signal(signal.SIGINT)
+        self.assertIn(b"a\\x1b[2J", shown)
 
     def test_bad_usage_and_an_unusable_project_exit_with_2(self):
         project = Project(self.folder())

@@ -128,6 +128,12 @@ class Limits(ProjectTest):
                                       '[[actors]]\nid = "00000000-0000-4000-8000-000000000001"\nmesh = "builtin:cube"\nscale = 5')
         self.assertIn("the limit job_seconds is 1", self.errors()["a.level"])
 
+    def test_a_lightmap_is_refused_before_it_takes_its_memory(self):
+        self.limit(job_memory_mib=1)
+        self.project.write("a.level", '[lightmap]\ntexels_per_metre = 100\n[[lights]]\ntype = "sky"\n'
+                                      '[[actors]]\nid = "00000000-0000-4000-8000-000000000001"\nmesh = "builtin:cube"\nscale = 5')
+        self.assertIn("the limit job_memory_mib is 1", self.errors()["a.level"])
+
     def test_an_image_wider_than_gpus_take_is_halved_once_it_is_let_in(self):
         pixels = np.full((2, 20000, 3), 100, np.uint8)
         for extension in ("png", "jpg", "tga", "bmp"):

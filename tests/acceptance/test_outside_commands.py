@@ -1,5 +1,6 @@
 """The [[commands]] of galley.toml."""
 
+import contextlib
 import json
 import os
 import shutil
@@ -214,6 +215,14 @@ class Arguments(CommandTest):
         self.assertEqual([self.cooked(f"./{name}").decode() for name in names], [f"./{name}" for name in names])
         self.assertEqual(list(project.root.glob("hacked*")), [])
 
+    def test_the_scratch_folder_is_found_though_tmpdir_is_relative(self):
+        project = self.scripted('output.write_text("made")')
+        project.write("a.in", "x")
+        (project / "../scratch").mkdir()
+        with contextlib.chdir(project.root.parent):
+            project.cook(env={"TMPDIR": "scratch"})
+        self.assertEqual(self.cooked("a.in"), b"made")
+
     def test_platform_quality_and_the_sidecars_arguments_are_passed_and_keyed(self):
         project = self.scripted('output.write_text("|".join(sys.argv[4:]))', more=["--for={platform}-{quality}", "{arguments}", '{"a": 1}'])
         project.write("a.in", "x")
@@ -278,7 +287,7 @@ class Failures(CommandTest):
         for tail, limit, code in (("", 300, 0), ("time.sleep(600)", 2, 1)):
             project = self.scripted(child + tail, f'kind = "note"\n[limits]\nworker_seconds = {limit}')
             project.write("a.in", "x")
-            self.assertEqual("took more than 2 s" in project.run("cook", code=code).stderr, code == 1)
+            self.assertEqual("the limit worker_seconds is 2" in project.run("cook", code=code).stderr, code == 1)
             command_line = Path("/proc", (project / "../pid").read_text(), "cmdline")
             deadline = time.monotonic() + 30
             while command_line.exists() and command_line.read_bytes():

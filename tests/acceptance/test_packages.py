@@ -68,7 +68,8 @@ class Shells(AdoptionTest):
     def test_fish_completes_choices_and_else_files(self):
         folder = self.folder()
         (folder / "art.png").touch()
-        for line, offers in (("galley pa", "pack patch"), ("galley cook --platform ", "desktop mobile"), ("galley import ar", "art.png")):
+        for line, offers in (("galley pa", "pack patch"), ("galley cook --platform ", "desktop mobile"), ("galley import ar", "art.png"),
+                             ("galley cook --platform=m", "--platform=mobile")):
             output = self.shell("fish", "-N", "-c", "source $argv[1]; complete -C $argv[2]", COMPLETIONS / "galley.fish", line, env=self.env, cwd=folder)
             self.assertEqual(output.split(), offers.split())
 

@@ -114,8 +114,9 @@ TEST(Worker, ThatCrashesOrHangsFailsOneAsset) {
                       {"fine.toy", "worker"},
                       {"hang.toy", "worker\nhang"}});
 
-  EXPECT_THAT(project.Cook().diagnostics, ElementsAre(HasSubstr("crash.toy: crashed its importer"),
-                                                      "hang.toy: took more than 2 s to import"));
+  EXPECT_THAT(project.Cook().diagnostics,
+              ElementsAre(HasSubstr("crash.toy: crashed its importer"),
+                          "hang.toy: its importer took too long, and the limit worker_seconds is 2"));
   EXPECT_THAT(project.Published(), ElementsAre(Key("fine.toy")));
   EXPECT_THAT(project.Cook().imports, IsEmpty());
 }

@@ -10,6 +10,10 @@
 
 namespace galley::test {
 
+inline void AppendBigEndian(std::size_t value, Bytes& to) {
+  for (const unsigned shift : {24U, 16U, 8U, 0U}) to.push_back(static_cast<std::uint8_t>(value >> shift));
+}
+
 /// Any kind of PNG, chunk by chunk.
 class PngBuilder {
  public:
@@ -26,7 +30,7 @@ class PngBuilder {
   }
 
   PngBuilder& Chunk(std::string_view type, const Bytes& data) {
-    AppendBigEndian(static_cast<std::uint32_t>(data.size()), file_);
+    AppendBigEndian(data.size(), file_);
     std::uint32_t crc = ~0U;
     for (const ByteSpan part : {AsBytes(type), ByteSpan(data)}) {
       for (const std::uint8_t byte : part) {
@@ -60,10 +64,6 @@ class PngBuilder {
   }
 
  private:
-  static void AppendBigEndian(std::uint32_t value, Bytes& to) {
-    for (const unsigned shift : {24U, 16U, 8U, 0U}) to.push_back(static_cast<std::uint8_t>(value >> shift));
-  }
-
   Bytes file_ = {0x89, 'P', 'N', 'G', '\r', '\n', 0x1a, '\n'};
 };
 

@@ -13,6 +13,28 @@
 namespace galley::cli {
 namespace {
 
+bool IsBusy(const auto& result) {
+  return !result && result.GetError().code == ErrorCode::kBusy && !WasInterrupted();
+}
+
+enum class Turn : std::uint8_t { kOver, kWatchHasIt };
+
+/// Waits out the project's writer, unless that is a watch.
+Result<Turn> AwaitTurn(const CoordinatorOptions& options, const CommonOptions& common) {
+  const DiskPath root(options.project);
+  for (bool is_first = true;; std::this_thread::sleep_for(std::chrono::milliseconds(20))) {
+    const auto lock = LockProject(root);
+    if (!IsBusy(lock)) return Turn::kOver;
+    GALLEY_ASSIGN(const std::optional<Platform> watched, WatchedPlatform(root));
+    if (watched == options.platform) {
+      common.json ? PrintJson({{"watched", true}}) : PrintLine("Not cooking: " + lock.GetError().message);
+      return Turn::kWatchHasIt;
+    }
+    if (watched) return Within("another platform is being watched", lock.GetError());
+    if (std::exchange(is_first, false) && !common.json) PrintLine("Waiting: " + lock.GetError().message);
+  }
+}
+
 class Cook final : public Command {
  public:
   CommandSpec Spec() override {
@@ -40,17 +62,9 @@ class Cook final : public Command {
     Trace trace;
     const auto open = [&] { return OpenCoordinator(options, team, trace_file_.empty() ? nullptr : &trace); };
     auto opened = open();
-    for (bool is_first = true;
-         unless_watched_ && !opened && opened.GetError().code == ErrorCode::kBusy && !WasInterrupted();
-         opened = open()) {
-      GALLEY_ASSIGN(const std::optional<Platform> watched, WatchedPlatform(DiskPath(options.project)));
-      if (watched == options.platform) {
-        common.json ? PrintJson({{"watched", true}}) : PrintLine("Not cooking: " + opened.GetError().message);
-        return ExitCode::kDone;
-      }
-      if (watched) return Within("another platform is being watched", opened.GetError());
-      if (std::exchange(is_first, false) && !common.json) PrintLine("Waiting: " + opened.GetError().message);
-      std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    for (; unless_watched_ && IsBusy(opened); opened = open()) {
+      GALLEY_ASSIGN(const Turn turn, AwaitTurn(options, common));
+      if (turn == Turn::kWatchHasIt) return ExitCode::kDone;
     }
     GALLEY_TRY(opened);
     const std::unique_ptr<ImportCoordinator>& coordinator = *opened;

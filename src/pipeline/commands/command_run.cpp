@@ -73,6 +73,7 @@ class CommandRun {
 
   Result<CommandResult> Run() {
     GALLEY_TRY(ReadDeclaredInputs());
+    std::optional<std::string> changed;
     for (int run = 0; run < kMostRuns; ++run) {
       for (auto& [file, info] : watched_) info = InfoOf(DiskPath(file));
       if (!ReadsStillHold()) break;
@@ -85,15 +86,20 @@ class CommandRun {
           ParseDepfile(TextOf(Scratch("depfile")), [&](std::string_view line) {
             return InfoOf(FromRoot(setup_.root, std::string(line))).has_value();
           });
-      if (!WatchReported(reported, start.changed) || !NothingWatchedChanged()) continue;
+      if (!WatchReported(reported, start.changed)) continue;
+      changed = ChangedFile();
+      if (changed) continue;
       RecordReported(reported);
-      if (!NothingWatchedChanged()) break;
+      changed = ChangedFile();
+      if (changed) break;
       GALLEY_TRY(TakeResult(ran));
       return std::move(result_);
     }
-    return Error{ErrorCode::kSystem, fmt::format("{} changed while {} ran", unsteady_, tool_.name),
-                 "cook again; if this goes on, check that the command does not write to an input, or to a "
-                 "file that its run names"};
+    return Error{
+        ErrorCode::kSystem,
+        fmt::format("{} changed while {} ran", changed.value_or("it, or a file that it needs,"), tool_.name),
+        "cook again; if this goes on, check that the command does not write to an input, or to a "
+        "file that its run names"};
   }
 
  private:
@@ -161,12 +167,12 @@ class CommandRun {
     return are_older;
   }
 
-  bool NothingWatchedChanged() {
+  /// The quoted name of a watched file that has changed.
+  std::optional<std::string> ChangedFile() const {
     const auto changed = std::ranges::find_if(
         watched_, [](const auto& file) { return InfoOf(DiskPath(file.first)) != file.second; });
-    if (changed != watched_.end())
-      unsteady_ = '"' + changed->first.substr(changed->first.rfind('/') + 1) + '"';
-    return changed == watched_.end();
+    if (changed == watched_.end()) return std::nullopt;
+    return '"' + changed->first.substr(changed->first.rfind('/') + 1) + '"';
   }
 
   bool IsScratch(const DiskPath& file) const {
@@ -238,9 +244,7 @@ class CommandRun {
 
   /// `said` is its errors, or else its last line.
   Error Failure(const ProgramResult& ran, const std::optional<Diagnostic>& said) const {
-    if (ran.timed_out)
-      return Invalid(fmt::format("{} took more than {} s", tool_.name, setup_.limits.worker_time.count()),
-                     "simplify the file, or raise worker_seconds under [limits] in galley.toml");
+    if (ran.timed_out) return setup_.limits.PastWorkerTime(tool_.name);
     if (ran.end.cause == ProcessEnd::Cause::kKilled)
       return {ErrorCode::kSystem, fmt::format("{} was killed ({})", tool_.name, ran.end.description),
               "check that the machine has free memory, then cook again"};
@@ -300,7 +304,6 @@ class CommandRun {
   VirtualPath source_;
   std::map<std::string, ByteSpan> recorded_;
   std::map<std::string, std::optional<FileInfo>> watched_;  ///< As each was before the run.
-  std::string unsteady_ = "it, or a file that it needs,";
   bool reads_hidden_file_ = false;
   CommandResult result_;
 };

@@ -48,8 +48,7 @@ Status ReadMebibytes(const toml::table& table, std::string_view key, ByteSize& o
 
 Status ReadLimits(const toml::table& root, ProjectConfig& config) {
   GALLEY_ASSIGN(const toml::table* limits, TableAt(root, "limits"));
-  std::vector<std::string> keys = {"file_mib",          "job_seconds", "worker_seconds",
-                                   "worker_memory_mib", "store_mib",   "zip_mib"};
+  std::vector<std::string> keys(kOtherLimitKeys.begin(), kOtherLimitKeys.end());
   for (const LimitSpec& spec : kLimitSpecs) {
     keys.emplace_back(spec.key);
     GALLEY_ASSIGN(const auto value, CountAt(*limits, spec.key, spec.least, spec.most));
@@ -168,6 +167,11 @@ Result<ProjectConfig> ProjectConfig::Parse(std::string_view text) {
   GALLEY_TRY(ReadPack(root, config.pack));
   GALLEY_TRY(ReadTeam(root, config.team));
   return config;
+}
+
+Error JobLimits::PastWorkerTime(std::string_view subject) const {
+  return PastLimit(std::string(subject) + " took too long", "worker_seconds",
+                   static_cast<std::uint64_t>(worker_time.count()), "simplify the file");
 }
 
 bool ProjectConfig::Ignores(const VirtualPath& path) const {

@@ -1,6 +1,7 @@
 // galley.toml. docs/settings.md is its manual.
 #pragma once
 
+#include <array>
 #include <chrono>
 #include <string_view>
 #include <vector>
@@ -16,11 +17,18 @@ namespace galley {
 
 inline constexpr std::string_view kConfigFile = "galley.toml";
 
+/// The keys of [limits] besides those of `kLimitSpecs`.
+inline constexpr std::array kOtherLimitKeys = {"file_mib",          "job_seconds", "worker_seconds",
+                                               "worker_memory_mib", "store_mib",   "zip_mib"};
+
 struct JobLimits {
   InputLimits inputs;
   std::chrono::seconds job_time{21600};
   std::chrono::seconds worker_time{300};  ///< With no progress.
   ByteSize worker_memory = Mebibytes(8192);
+
+  /// `subject` is what ran for longer than `worker_time`.
+  Error PastWorkerTime(std::string_view subject) const;
 
   bool operator==(const JobLimits&) const = default;
 };

@@ -110,9 +110,9 @@ std::vector<Diagnostic> FileTable::Problems() const {
 Status FileTable::CheckSize(ByteSize size) const {
   const ByteSize limit = size_limit_;
   if (size <= limit) return {};
-  const auto mebibytes = [](ByteSize each) { return (each.bytes - 1) / Mebibytes(1).bytes + 1; };
-  return PastLimit("is a file of " + std::to_string(mebibytes(size)) + " MiB", "file_mib", mebibytes(limit),
-                   "split it");
+  constexpr std::uint64_t kUnit = Mebibytes(1).bytes;
+  return PastLimit("is a file of " + std::to_string(WholeUnits(size.bytes, kUnit)) + " MiB", "file_mib",
+                   limit.bytes / kUnit, "split it");
 }
 
 Result<HashedBytes> FileTable::Read(const VirtualPath& path) {

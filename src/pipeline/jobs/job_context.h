@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "base/try.h"
 #include "pipeline/jobs/job_services.h"
+#include "platform/system.h"
 #include "steps/guarded.h"
 
 namespace galley {
@@ -87,7 +88,7 @@ class BasicJobContext : public Interface {
   }
 
  private:
-  bool IsLate() const { return timer_.Elapsed() > time_limit_; }
+  bool IsLate() const { return CoarseTime() - start_ > time_limit_; }
 
   const JobServices& services_;
   const VirtualPath& source_;
@@ -95,7 +96,7 @@ class BasicJobContext : public Interface {
   const std::atomic<bool>& cancelled_;
   LimitMeter meter_;
   std::chrono::seconds time_limit_;
-  JobTimer timer_;
+  std::chrono::milliseconds start_ = CoarseTime();
   std::atomic<int> percent_ = 0;
   std::atomic<bool> has_fault_ = false;
   std::mutex mutex_;

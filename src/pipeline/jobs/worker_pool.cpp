@@ -1,7 +1,5 @@
 #include "pipeline/jobs/worker_pool.h"
 
-#include <fmt/core.h>
-
 #include "base/try.h"
 #include "platform/scratch_folder.h"
 #include "platform/system.h"
@@ -72,10 +70,7 @@ Status Converse(ChildProcess& process, const JobLimits& limits, ImportContext& c
   bool started = false;
   float progress = 0;
   while (!context.IsCancelled()) {
-    if (waited > limits.worker_time) {
-      return Invalid(fmt::format("took more than {} s to import", limits.worker_time.count()),
-                     "simplify it, or raise worker_seconds under [limits] in galley.toml");
-    }
+    if (waited > limits.worker_time) return limits.PastWorkerTime("its importer");
     const Clock::time_point before = Clock::now();
     const bool ready = channel.Poll(kPollInterval);
     waited += Clock::now() - before;

@@ -10,6 +10,7 @@
 #include "fuzz/targets/target.h"
 #include "kinds/texture/image_readers.h"
 #include "support/fake_contexts.h"
+#include "support/png_builder.h"
 
 namespace galley::fuzz {
 namespace {
@@ -21,10 +22,6 @@ bool RunGltf(ByteSpan input) {
     if (asset.kind.Name() != "texture") CookAndWalk(asset);
   }
   return true;
-}
-
-void AppendBigEndian(std::size_t value, Bytes& to) {
-  for (const unsigned shift : {24U, 16U, 8U, 0U}) to.push_back(static_cast<std::uint8_t>(value >> shift));
 }
 
 Bytes Deflated(ByteSpan plain) {
@@ -44,11 +41,11 @@ Bytes SealedPng(ByteSpan input) {
     const bool is_raw = AsText(input.subspan(at + 4, 4)) == "iRAW";
     const ByteSpan type = is_raw ? AsBytes("IDAT") : input.subspan(at + 4, 4);
     const Bytes content = is_raw ? Deflated(stated) : Bytes(stated.begin(), stated.end());
-    AppendBigEndian(content.size(), file);
+    test::AppendBigEndian(content.size(), file);
     const std::size_t start = file.size();
     file.insert(file.end(), type.begin(), type.end());
     file.insert(file.end(), content.begin(), content.end());
-    AppendBigEndian(libdeflate_crc32(0, &file[start], file.size() - start), file);
+    test::AppendBigEndian(libdeflate_crc32(0, &file[start], file.size() - start), file);
     at += 12 + stated.size();
   }
   file.insert(file.end(), input.begin() + static_cast<std::ptrdiff_t>(at), input.end());
