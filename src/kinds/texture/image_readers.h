@@ -4,6 +4,7 @@
 
 #include <string>
 
+#include "base/big_endian.h"
 #include "kinds/texture/image_file.h"
 #include "kinds/texture/plain_image.h"
 
@@ -59,12 +60,5 @@ bool ExifRotates(ByteSpan tiff);
 
 Error CutShort(std::string_view format);
 Error Corrupt(std::string_view format, std::string_view cause);
-
-/// The caller has checked the bounds.
-inline std::uint32_t BigEndianAt(ByteSpan bytes, std::size_t offset, std::size_t size) {
-  std::uint32_t value = 0;
-  for (const std::uint8_t byte : bytes.subspan(offset, size)) value = value << 8U | byte;
-  return value;
-}
 
 }  // namespace galley
