@@ -6,7 +6,7 @@ namespace galley::mesh {
 namespace {
 
 constexpr const char* kName = "assimp";
-constexpr std::uint32_t kVersion = 3;
+constexpr std::uint32_t kVersion = 4;
 
 class AssimpProxy final : public Importer {
  public:

@@ -32,7 +32,7 @@ Format FormatOf(std::string_view extension) {
 }
 
 Error Unreadable(const ImportContext& context, std::string_view cause) {
-  constexpr std::array kNames = {"FBX", "OBJ", "Collada", "PLY", "STL"};
+  constexpr std::array kNames = {"FBX", "OBJ or MTL", "Collada", "PLY", "STL"};
   return Invalid(
       fmt::format("the {} file is damaged or cut short ({})",
                   kNames[static_cast<std::size_t>(FormatOf(context.Extension()))], ValidUtf8(cause)),
@@ -41,13 +41,19 @@ Error Unreadable(const ImportContext& context, std::string_view cause) {
 
 Result<std::string> PlainSource(ImportContext& context, Format format) {
   const std::string_view file = AsText(context.Source());
-  if (format == Format::kPly) return assimp::PlainPly(file, context);
   if (format == Format::kStl) return assimp::PlainStl(file, context);
-  if (LooksLikeUtf16(file)) return Invalid("the file is UTF-16 text", "save it as UTF-8");
+  GALLEY_TRY(assimp::CheckNotUtf16(file));
+  if (format == Format::kPly) return assimp::PlainPly(file, context);
   if (format == Format::kCollada) return assimp::WithoutBlanksAroundText(WithoutBom(file));
-  if (file.find('\0') == std::string_view::npos) return assimp::PlainObj(file);
+  if (file.find('\0') == std::string_view::npos) return assimp::PlainObj(file, context);
   return Invalid("this is not a Wavefront OBJ file: it is not text",
                  "export the model again or, if a compiler made the file, have galley.toml ignore it");
+}
+
+/// Assimp catches what its own code throws, even for want of memory.
+Error FailureOf(const ImportContext& context, const Assimp::Importer& reader) {
+  if (reader.GetException()) std::rethrow_exception(reader.GetException());
+  return Unreadable(context, reader.GetErrorString());
 }
 
 /// The scene, in triangles, lasts as long as `reader`.
@@ -59,7 +65,7 @@ Result<const aiScene*> Parse(ImportContext& context, assimp::ContextFiles& files
   reader.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
   const aiScene* scene = reader.ReadFile(files.SourceName(), 0);
   GALLEY_TRY(files.Check());
-  if (scene == nullptr || scene->mRootNode == nullptr) return Unreadable(context, reader.GetErrorString());
+  if (scene == nullptr || scene->mRootNode == nullptr) return FailureOf(context, reader);
   GALLEY_TRY(assimp::CheckIndices(*scene));
   // Triangulation aborts on a mesh that claims to have polygons and has none.
   bool has_polygons = false;
@@ -71,7 +77,7 @@ Result<const aiScene*> Parse(ImportContext& context, assimp::ContextFiles& files
   }
   if (!has_polygons) return scene;
   scene = reader.ApplyPostProcessing(aiProcess_Triangulate);
-  if (scene == nullptr) return Unreadable(context, reader.GetErrorString());
+  if (scene == nullptr) return FailureOf(context, reader);
   return scene;
 }
 
@@ -83,6 +89,7 @@ std::size_t DepthOf(std::span<const fbx::Node> nodes) {
 }
 
 Status ImportFbx(ImportContext& context) {
+  GALLEY_TRY(assimp::CheckNotUtf16(AsText(context.Source())));
   GALLEY_ASSIGN(const fbx::Record root, fbx::ParseRecords(context.Source(), context));
   const fbx::Document document(root);
   GALLEY_ASSIGN(const std::vector<fbx::Node> nodes, fbx::ReadNodes(document));

@@ -56,7 +56,8 @@ ByteSpan ContextFiles::ReadReferenced(const std::string& path) {
         "export the model again");
   if (bytes) return *bytes;
   const Error& error = bytes.GetError();
-  if (error.code == ErrorCode::kSystem || error.code == ErrorCode::kCancelled) {
+  if (error.code == ErrorCode::kSystem || error.code == ErrorCode::kCancelled ||
+      error.code == ErrorCode::kUnsupported) {
     failure_ = error;
   } else {
     context_.Warn("the model's materials are plain, because their file cannot be read: " + error.message,

@@ -79,6 +79,21 @@ void AppendNumber(std::string_view word, std::string& plain) {
       .append(word.substr(sign));
 }
 
+/// Without blanks around it. Empty if the text ends with a line end.
+std::string_view UnendedLine(std::string_view text) {
+  return Trimmed(text.substr(text.find_last_of("\r\n") + 1));
+}
+
+/// Whether a face has too few corners, or its last has less in it than its first.
+bool IsCutFace(std::string_view corners) {
+  const std::string_view first = TakeWord(corners);
+  std::string_view last = first;
+  std::size_t count = 1;
+  for (; !corners.empty(); ++count) last = TakeWord(corners);
+  return count < 3 || std::ranges::count(last, '/') < std::ranges::count(first, '/') ||
+         (last.ends_with('/') && !first.ends_with('/'));
+}
+
 class ObjRewriter {
  public:
   Status operator()(std::string_view line, std::string& plain) {
@@ -99,6 +114,18 @@ class ObjRewriter {
     }
     rest = Trimmed(rest.substr(0, rest.find('#')));
     return keyword == "f" ? AppendFace(rest, plain) : AppendVertex(list, rest, plain);
+  }
+
+  Status CheckLimits(JobContext& context) const {
+    GALLEY_TRY(context.CheckLimit(Limit::kVertices, static_cast<std::uint64_t>(counts_[0])));
+    return context.CheckLimit(Limit::kTriangles, triangles_);
+  }
+
+  /// `last` is the text's last line, which has no line end. `plain` is all that was made of the text.
+  Status CheckEnd(std::string_view last, std::string_view plain) const {
+    std::string_view face = UnendedLine(plain.substr(0, plain.find_last_not_of('\n') + 1));
+    if (continued_.empty() && (last.empty() || TakeWord(face) != "f" || !IsCutFace(face))) return {};
+    return Invalid("the OBJ file is cut short: its last line is incomplete", "export the model again");
   }
 
   /// An index may come before its vertex.
@@ -152,7 +179,8 @@ class ObjRewriter {
 
   Status AppendFace(std::string_view corners, std::string& plain) {
     plain.append(" ").append(corners);
-    while (!corners.empty()) {
+    for (std::size_t count = 1; !corners.empty(); ++count) {
+      if (count >= 3) ++triangles_;
       std::string_view corner = TakeWord(corners);
       for (std::size_t list = 0; list < kNames.size() && !corner.empty(); ++list) {
         const std::string_view word = corner.substr(0, corner.find('/'));
@@ -178,6 +206,7 @@ class ObjRewriter {
   std::string continued_;
   std::array<std::int64_t, 3> counts_{};
   std::array<std::int64_t, 3> highest_{};
+  std::uint64_t triangles_ = 0;
 };
 
 /// Leaves the path in `arguments`. Of the options, Assimp is left only the one that it obeys.
@@ -205,6 +234,10 @@ MapOptions TakeMapOptions(std::string_view& arguments, std::string& plain) {
 
 }  // namespace
 
+Status CheckNotUtf16(std::string_view text) {
+  return LooksLikeUtf16(text) ? Invalid("the file is UTF-16 text", "save it as UTF-8") : Status();
+}
+
 std::string PlainLines(std::string_view text) {
   return *RewriteLines(text, [](std::string_view line, std::string& plain) {
     plain += line;
@@ -212,11 +245,21 @@ std::string PlainLines(std::string_view text) {
   });
 }
 
-Result<std::string> PlainObj(std::string_view text) {
+Result<std::string> PlainObj(std::string_view text, JobContext& context) {
   ObjRewriter rewriter;
-  Result<std::string> plain = RewriteLines(text, std::ref(rewriter));
-  if (plain) GALLEY_TRY(rewriter.CheckHighestIndices());
+  GALLEY_ASSIGN(std::string plain, RewriteLines(text, std::ref(rewriter)));
+  GALLEY_TRY(rewriter.CheckEnd(UnendedLine(text), plain));
+  GALLEY_TRY(rewriter.CheckHighestIndices());
+  GALLEY_TRY(rewriter.CheckLimits(context));
+  NoteIfUnended(text, context);
   return plain;
+}
+
+void NoteIfUnended(std::string_view text, JobContext& context) {
+  const std::string_view last = UnendedLine(text);
+  if (!last.empty() && !last.starts_with('#'))
+    context.Note("its last line has no line end, so the file may be cut short",
+                 "if it is whole, add a line end; otherwise export the model again");
 }
 
 std::string PlainMtl(std::string_view text, MtlMaterials& materials) {

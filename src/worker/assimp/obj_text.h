@@ -9,6 +9,7 @@
 #include <string>
 #include <string_view>
 
+#include "galley/job.h"
 #include "galley/result.h"
 
 namespace galley::assimp {
@@ -27,11 +28,16 @@ struct MtlMaterial {
 
 using MtlMaterials = std::map<std::string, MtlMaterial>;
 
+Status CheckNotUtf16(std::string_view text);
+
 /// No BOM, LF line ends, and no blanks around a line.
 std::string PlainLines(std::string_view text);
 
 /// An error has the line.
-Result<std::string> PlainObj(std::string_view text);
+Result<std::string> PlainObj(std::string_view text, JobContext& context);
+
+/// For a format with no end mark, where a last number that has lost digits looks whole.
+void NoteIfUnended(std::string_view text, JobContext& context);
 
 std::string PlainMtl(std::string_view text, MtlMaterials& materials);
 

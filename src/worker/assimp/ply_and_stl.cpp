@@ -140,6 +140,7 @@ Result<std::string> PlainPly(std::string_view file, JobContext& context) {
             "PLY", fmt::format("{} {} of {} is missing or incomplete", element.name, i + 1, element.count));
     }
   }
+  if (is_text) NoteIfUnended(file, context);
   return plain;
 }
 
@@ -152,6 +153,7 @@ Result<std::string> PlainStl(std::string_view file, JobContext& context) {
   // A binary file may start with "solid" too, and some have padding at the end.
   const bool is_binary =
       size <= file.size() || file.substr(0, kHeaderSize).find('\0') != std::string_view::npos;
+  if (size > file.size()) GALLEY_TRY(CheckNotUtf16(file));
   if (is_binary) GALLEY_TRY(context.CheckLimit(Limit::kTriangles, count));
   if (size <= file.size()) return std::string(file.substr(0, size));
   if (is_binary) return Damaged("STL", fmt::format("it takes {} bytes, and has {}", size, file.size()));
@@ -162,6 +164,9 @@ Result<std::string> PlainStl(std::string_view file, JobContext& context) {
   const std::size_t end = text.rfind("endsolid");
   if (end == std::string::npos || text.find("\nsolid", end) != std::string::npos)
     return Damaged("STL", "\"endsolid\" is missing");
+  std::uint64_t facets = 0;
+  for (std::size_t at = start; (at = text.find("endfacet", at + 1)) != std::string::npos;) ++facets;
+  GALLEY_TRY(context.CheckLimit(Limit::kTriangles, facets));
   return text.substr(start);
 }
 
