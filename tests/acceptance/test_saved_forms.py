@@ -68,6 +68,18 @@ class SavedForms(ProjectTest):
                 text = (self.project / name).read_text()
                 self.assert_same_or_told(name, text.replace(number, number.replace(".", ",")).replace(",mtl", ".mtl").encode(), "comma")
 
+    def test_a_blank_after_a_backslash_still_continues_a_shaders_line(self):
+        text = "#version 450\n#define PLACE \\\n  vec4(1.0)\nvoid main() { gl_Position = PLACE; }\n"
+        self.project.write("a.vert", text)
+        self.project.write("b.vert", HARMLESS["trailing blanks"](text))
+        self.project.cook("--strict")
+        self.assertEqual(outputs(self.project)["a.vert"][1], outputs(self.project)["b.vert"][1])
+
+    def test_every_text_format_of_models_names_utf_16(self):
+        for name, text in (("a.ply", "ply\n"), ("a.stl", "solid a\n" * 20), ("a.fbx", "; FBX 7.4.0 project file\n")):
+            (self.project / name).write_text(text, encoding="utf-16")
+        self.assertEqual([each["message"] for each in self.project.cook(code=1)["diagnostics"]], ["the file is UTF-16 text"] * 3)
+
     def test_an_empty_materials_file_is_not_passed_in_silence(self):
         self.project.write("models/hill.mtl", "")
         self.assertIn('"hill.mtl" is an empty file', self.project.run("cook", "--strict", code=1).stderr)

@@ -78,7 +78,9 @@ Status ReadTables(const Settings& planned, ShaderSettings& settings) {
 }  // namespace
 
 StepInfo ImporterInfo() {
-  return {.name = "shader_file", .settings = {TargetsSpec(), {kIncludePaths, SettingType::kTextList}}};
+  return {.name = "shader_file",
+          .version = 2,
+          .settings = {TargetsSpec(), {kIncludePaths, SettingType::kTextList}}};
 }
 
 StepInfo CookerInfo() {

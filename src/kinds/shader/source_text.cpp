@@ -25,6 +25,17 @@ std::string WithPlainLineEnds(std::string_view text) {
   return plain.ends_with('\n') ? plain : plain + '\n';
 }
 
+/// Blanks that no one can see must not keep a backslash from continuing its line. `text` ends in a line end.
+std::string WithoutBlanksAfterBackslashes(std::string_view text) {
+  std::string tight;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    tight += text[at];
+    if (text[at] != '\\') continue;
+    if (const std::size_t next = text.find_first_not_of(kBlanks, at + 1); text[next] == '\n') at = next - 1;
+  }
+  return tight;
+}
+
 /// Of the first line end at or after `at` that no backslash continues. `text` ends in one.
 std::size_t EndOfLine(std::string_view text, std::size_t at) {
   std::size_t end = text.find('\n', at);
@@ -46,7 +57,7 @@ std::string_view Trimmed(std::string_view text) {
 }  // namespace
 
 std::string CleanText(std::string_view text) {
-  const std::string plain = WithPlainLineEnds(WithoutBom(text));
+  const std::string plain = WithoutBlanksAfterBackslashes(WithPlainLineEnds(WithoutBom(text)));
   std::string clean;
   bool in_directive = false;
   for (std::size_t at = 0; at < plain.size();) {
