@@ -95,11 +95,11 @@ class ImportContext : public JobContext {
   }
 
   /// Hands this import to the importer of that name in `galley-worker`, under limits on time and memory.
-  virtual Status ImportInWorker(std::string_view importer) = 0;
+  virtual Status ImportInWorker(std::string_view importer) { return ImportInWorkerFor(importer, *this); }
 
   /// The same for an importer that runs another: the worker sees `inner`, which reads through this context.
   virtual Status ImportInWorkerFor(std::string_view /*importer*/, ImportContext& /*inner*/) {
-    return Error{ErrorCode::kUnsupported, "this importer cannot run another here"};
+    return Error{ErrorCode::kUnsupported, "this importer cannot use a worker here"};
   }
 };
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/try.h"
+#include "pipeline/config/settings_file.h"
 #include "pipeline/store/hash_path.h"
 #include "steps/setting_text.h"
 
@@ -21,7 +22,7 @@ DiskPath StoreFolder(const DiskPath& root) {
 }
 
 Result<ProjectConfig> ReadConfig(const Mount& sources) {
-  const Result<FileContent> file = sources.Read(VirtualPath().Child(kConfigFile));
+  const Result<FileContent> file = ReadSettingsFile(sources, VirtualPath().Child(kConfigFile));
   if (!file && file.GetError().code == ErrorCode::kNotFound) return ProjectConfig{};
   if (!file) return file.GetError();
   Result<ProjectConfig> config = ProjectConfig::Parse(AsText(file->bytes));

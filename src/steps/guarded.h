@@ -14,7 +14,8 @@ auto Guarded(const auto& step, ErrorCode out_of_memory = ErrorCode::kSystem) -> 
   try {
     return step();
   } catch (const std::bad_alloc&) {
-    return Error{out_of_memory, "ran out of memory"};
+    return Error{out_of_memory, "ran out of memory",
+                 "free some memory, cook with fewer jobs (-j), or make the file smaller"};
   } catch (const std::exception& exception) {
     return Error{ErrorCode::kInvalid, std::string("a step failed unexpectedly: ") + exception.what()};
   } catch (...) {

@@ -1,4 +1,5 @@
 #include "base/try.h"
+#include "platform/file_reads.h"
 #include "vfs/mount.h"
 
 namespace galley {
@@ -17,6 +18,15 @@ class FolderMount final : public Mount {
   }
   Result<std::unique_ptr<FolderListing>> List(const VirtualPath& folder) const override {
     return ListFolder(OnDisk(folder));
+  }
+
+  Result<Bytes> ReadStart(const VirtualPath& path, ByteSize size) const override {
+    GALLEY_ASSIGN(const auto file, ReadableFile::Open(OnDisk(path)));
+    Bytes start(size.bytes);
+    FileRead read{.file = file.get(), .into = start};
+    BatchReader::Make(ReadMethod::kOneByOne)->Read({&read, 1});
+    GALLEY_TRY(read.outcome);
+    return start;
   }
 
   Result<VirtualPath> FollowLink(const VirtualPath& link) const override {

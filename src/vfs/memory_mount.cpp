@@ -74,6 +74,12 @@ class MemoryMount final : public Mount {
     return *file;
   }
 
+  Result<Bytes> ReadStart(const VirtualPath& path, ByteSize size) const override {
+    GALLEY_ASSIGN(const SharedFile file, Find(path));
+    if (file->bytes.size() < size.bytes) return Invalid(path.Text() + " ends too soon");
+    return Bytes(file->bytes.begin(), file->bytes.begin() + static_cast<std::ptrdiff_t>(size.bytes));
+  }
+
   Result<std::unique_ptr<Mapping>> Map(const VirtualPath& path) const override {
     GALLEY_ASSIGN(SharedFile file, Find(path));
     return std::make_unique<MemoryMapping>(std::move(file));

@@ -17,6 +17,9 @@ class Mount {
   virtual Result<std::unique_ptr<Mapping>> Map(const VirtualPath& path) const = 0;
   virtual Result<std::unique_ptr<FolderListing>> List(const VirtualPath& folder) const = 0;
 
+  /// The first `size` bytes. A shorter file is an error.
+  virtual Result<Bytes> ReadStart(const VirtualPath& path, ByteSize size) const = 0;
+
   /// Where a link leads in the end. `ErrorCode::kInvalid` if that is outside the mount.
   virtual Result<VirtualPath> FollowLink(const VirtualPath& link) const = 0;
 

@@ -122,6 +122,40 @@ class Limits(ProjectTest):
         self.assertEqual(self.errors(), {"large.png": "ran out of memory"})
         self.assertIn("small.png", self.project.assets())
 
+    def grow(self, name, start, size):
+        with (self.project / name).open("wb") as sparse:
+            sparse.write(start)
+            sparse.truncate(size)
+
+    def test_a_source_too_large_to_hold_is_still_refused_by_name(self):
+        self.grow("a.tga", struct.pack("<3B9x2H2B", 0, 0, 2, 24000, 24000, 32, 8), 18 + 4 * 24000 ** 2)
+        self.grow("a.stl", bytes(80) + struct.pack("<I", 60_000_000), 84 + 50 * 60_000_000)
+        errors = self.errors()
+        self.assertIn("the limit image_side is", errors["a.tga"])
+        self.assertIn("the limit triangles is", errors["a.stl"])
+
+    def test_a_huge_file_of_settings_is_refused_unread(self):
+        self.project.paint("a.png", "red")
+        self.project.paint("b.png", "red")
+        self.grow("a.png.meta", b"", 5 << 30)
+        (message,) = self.errors().values()
+        self.assertIn("a.png.meta is over 16 MiB", message)
+        self.assertIn("b.png", self.project.assets())
+        self.grow("galley.toml", b"", 5 << 30)
+        self.assertIn("galley.toml is over 16 MiB", self.project.run("cook", code=2).stderr)
+
+    def test_a_text_model_is_counted_before_it_is_built_and_a_lack_of_memory_is_named(self):
+        self.project.write("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\n" + "f 1 2 3\n" * 2_000_000)
+        self.limit(worker_memory_mib=256, triangles=1000)
+        self.assertIn("the limit triangles is 1000", self.errors()["a.obj"])
+        self.limit(worker_memory_mib=256)
+        self.assertIn("ran out of memory", self.errors()["a.obj"])
+
+    def test_a_materials_file_past_the_limit_fails_its_model(self):
+        self.project.write("a.obj", "mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
+        self.grow("a.mtl", b"", 5 << 30)
+        self.assertRegex(self.errors()["a.obj"], "a.mtl.*the limit file_mib is")
+
     def test_a_job_that_takes_too_long_is_ended(self):
         self.limit(job_seconds=1)
         self.project.write("a.level", '[lightmap]\nsamples = 65536\ntexels_per_metre = 100\n[[lights]]\ntype = "sky"\n'
@@ -170,3 +204,30 @@ class CutShort(ProjectTest):
         report = cut.cook(code=1)
         self.assertEqual((report["failed"], cut.assets()), (report["sources"], {}))
         self.assertFalse([each for each in report["diagnostics"] if "crashed" in each["message"]])
+
+    def test_no_part_of_a_font_is_taken_for_the_whole(self):
+        def sfnt(start):
+            return struct.pack(">4sH6x4s4xII", b"OTTO", 1, b"name", start + 28, 8) + bytes(8)
+
+        fonts = {"otf": sfnt(0), "ttf": b"\0\1\0\0" + sfnt(0)[4:], "ttc": struct.pack(">4s4I", b"ttcf", 1 << 16, 2, 20, 56) + sfnt(20) + sfnt(56),
+                 "woff": struct.pack(">4s4xI32x", b"wOFF", 44), "woff2": struct.pack(">4s4xI36x", b"wOF2", 48)}
+        project = Project(self.folder())
+        for extension, font in fonts.items():
+            (project / f"whole.{extension}").write_bytes(font)
+            for size in range(1, len(font)):
+                (project / f"{size}.{extension}").write_bytes(font[:size])
+        self.assertEqual({each["message"] for each in project.cook(code=1)["diagnostics"]}, {"the font is cut short"})
+        self.assertCountEqual(project.assets(), [f"whole.{extension}" for extension in fonts])
+
+    def test_a_text_model_cut_within_its_last_line_is_refused_or_else_noted(self):
+        corners = "v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nvn 0 0 1\nf 1/1/1 2/1/1 3/1/1\n"
+        face = "f 3/1/1 2/1/1 1/1/1"
+        project = Project(self.folder())
+        for size in range(1, len(face)):
+            project.write(f"{size}.obj", corners + face[:size])
+        project.write("continued.obj", corners + "f 3/1/1 \\\n")
+        project.write("unended.obj", corners + face)
+        project.write("unended.ply", ply(3, 1)[:-99].decode().replace("binary_little_endian", "ascii") + "0 0 0\n1 0 0\n0 1 0\n3 0 1 2")
+        report = project.cook(code=1)
+        self.assertEqual([each["message"] for each in report["diagnostics"]], ["the OBJ file is cut short: its last line is incomplete"] * len(face))
+        self.assertEqual({each["path"] for each in report["notes"] if "may be cut short" in each["message"]}, {"unended.obj", "unended.ply"})

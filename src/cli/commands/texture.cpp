@@ -26,7 +26,12 @@ class LoneJob final : public ImportContext {
       : path_(std::move(path)), file_(file), settings_(std::move(settings)), pool_(threads - 1) {}
 
   const Settings& GetSettings() const override { return settings_; }
-  Status CheckLimit(Limit limit, std::uint64_t amount) override { return InputLimits().Check(limit, amount); }
+  Status CheckLimit(Limit limit, std::uint64_t amount) override {
+    const Status allowed = InputLimits().Check(limit, amount);
+    if (allowed) return {};
+    return Unsupported(allowed.GetError().message,
+                       "scale it down, or cook it in a project, whose galley.toml can raise the limit");
+  }
   void Warn(std::string message, std::string help) override {
     Print({Severity::kWarning, path_, 0, std::move(message), std::move(help)});
   }

@@ -6,6 +6,7 @@
 #include "cli/output.h"
 #include "cli/project_options.h"
 #include "dashboard/dashboard.h"
+#include "pipeline/config/settings_file.h"
 #include "pipeline/files/scanner.h"
 #include "pipeline/writer_lock.h"
 #include "platform/system.h"
@@ -109,7 +110,7 @@ class CacheSettings {
   using Table = std::tuple<std::string, std::string, std::chrono::milliseconds>;
 
   Bytes Text() const {
-    Result<FileContent> file = ReadFile(project_ / kConfigFile);
+    Result<FileContent> file = ReadSettingsFile(*MountFolder(project_), VirtualPath().Child(kConfigFile));
     return file ? std::move(file->bytes) : Bytes();
   }
 

@@ -25,7 +25,6 @@ class ConvertedImport final : public ForwardingImport {
   ByteSpan Source() const override { return output_; }
   std::string_view Extension() const override { return extension_; }
   Result<std::vector<std::string>> List(std::string_view glob) override { return job_.List(glob); }
-  Status ImportInWorker(std::string_view importer) override { return ImportInWorkerFor(importer, *this); }
   Status ImportInWorkerFor(std::string_view importer, ImportContext& inner) override {
     return job_.ImportInWorkerFor(importer, inner);
   }

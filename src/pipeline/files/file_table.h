@@ -77,6 +77,11 @@ class FileTable {
 
   Result<HashedBytes> Read(const VirtualPath& path);
 
+  /// As `Mount::ReadStart`. No result may rest on it.
+  Result<Bytes> ReadStart(const VirtualPath& path, ByteSize size) const {
+    return mount_.ReadStart(OnDisk(path), size);
+  }
+
   /// The hash as of the last scan or read. Reads the file if there is none.
   Result<Hash> Content(const VirtualPath& path);
 

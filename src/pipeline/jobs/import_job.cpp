@@ -65,8 +65,6 @@ class RecordingImportContext final : public BasicJobContext<ImportContext> {
                            std::move(asset.references)});
   }
 
-  Status ImportInWorker(std::string_view importer) override { return ImportInWorkerFor(importer, *this); }
-
   Status ImportInWorkerFor(std::string_view importer, ImportContext& inner) override {
     const bool stands_for_it = importer == job_.importer.info.name;
     return Services().workers.Import(importer, stands_for_it ? job_.importer.info.version : 0, job_.limits,
@@ -157,6 +155,19 @@ Result<ImportResult> RunImporter(const JobServices& services, const ImportJob& j
   return result;
 }
 
+/// A source that does not fit in memory may well be past a limit, and its importer can tell from the header.
+Error WhyUnread(const JobServices& services, const ImportJob& job, const Error& error) {
+  if (error.code != ErrorCode::kSystem || job.importer.step->GetTool(job.settings) || job.importer.is_command)
+    return error;
+  const Result<Bytes> start = services.files.ReadStart(job.source, Mebibytes(1));
+  if (!start) return error;
+  RecordingImportContext context(services, job, *start, Hash::Of(*start), {});
+  const Status tried = context.Run([&] { return job.importer.step->Import(context); });
+  if (tried || tried.GetError().code != ErrorCode::kUnsupported) return error;
+  // It keeps the code that is never remembered, since the content has no hash.
+  return {error.code, tried.GetError().message, tried.GetError().help};
+}
+
 bool TryToReuse(const JobServices& services, const ImportJob& job, ImportJobOutput& output) {
   if (job.reuse == Reuse::kForbidden) return false;
   const Hash base_key = ImportBaseKey(output.recipe, job.source.Extension(), output.content);
@@ -198,7 +209,7 @@ ImportJobOutput RunImportJob(const JobServices& services, const ImportJob& job) 
   Result<HashedBytes> file = services.files.Read(job.source);
   const Hash tried = std::exchange(output.content, file ? file->hash : Hash{});
   if (!file) {
-    output.result = file.GetError();
+    output.result = WhyUnread(services, job, file.GetError());
     return output;
   }
   output.source_bytes = std::move(file->bytes);

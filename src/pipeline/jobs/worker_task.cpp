@@ -17,9 +17,6 @@ class TaskCall final : public ForwardingImport {
   Result<ByteSpan> Read(std::string_view /*path*/, PathSearch /*search*/) override {
     return Unsupported("a cook reads no files");
   }
-  Status ImportInWorker(std::string_view /*importer*/) override {
-    return Unsupported("a cook imports nothing");
-  }
 
  private:
   ByteSpan input_;

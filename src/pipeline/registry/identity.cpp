@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "pipeline/config/settings_file.h"
 #include "pipeline/registry/naming.h"
 #include "pipeline/registry/working_files.h"
 
@@ -24,7 +25,8 @@ struct SidecarRead {
 
 void ReadSidecar(const Project& project, SidecarRead& read) {
   const FileTime now = Now();
-  const Result<FileContent> file = project.sources->Read(project.files.SidecarOnDisk(*read.entry->path));
+  const Result<FileContent> file =
+      ReadSettingsFile(*project.sources, project.files.SidecarOnDisk(*read.entry->path));
   if (!file && file.GetError().code == ErrorCode::kNotFound) return;
   const Sidecar sidecar =
       file ? ParseSidecar(AsText(file->bytes)) : Sidecar{.choices = {.error = file.GetError()}};

@@ -1,4 +1,5 @@
 #include "pipeline/registry/working_files.h"
+#include "pipeline/config/settings_file.h"
 
 #include <fmt/core.h>
 
@@ -26,10 +27,13 @@ bool HasExport(const Project& project, const VirtualPath& path, std::string exte
 /// A sidecar that cannot be read counts as asking, so that its error is reported.
 bool IsAskedFor(const Project& project, const VirtualPath& path, const std::string& setting) {
   Settings settings = project.config->SettingsFor(path, project.platform);
-  if (const Result<FileContent> file = project.sources->Read(project.files.SidecarOnDisk(path))) {
+  if (const Result<FileContent> file =
+          ReadSettingsFile(*project.sources, project.files.SidecarOnDisk(path))) {
     const SidecarChoices choices = ParseSidecar(AsText(file->bytes)).choices;
     if (choices.error || !project.steps.Check(choices.settings)) return true;
     ApplyEntries(choices.settings, project.platform, settings);
+  } else if (file.GetError().code != ErrorCode::kNotFound) {
+    return true;
   }
   return settings.Get<bool>(setting).value_or(false);
 }

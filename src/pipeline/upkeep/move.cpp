@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/try.h"
+#include "pipeline/config/settings_file.h"
 #include "pipeline/files/path_resolver.h"
 #include "pipeline/new_source.h"
 
@@ -84,7 +85,7 @@ Result<std::vector<MovedSource>> SourcesToMove(Project& project, const VirtualPa
 
 Result<SidecarEdit> PlanEdit(const Project& project, const MovedSource& move) {
   SidecarEdit edit{project.files.SidecarOnDisk(move.from)};
-  Result<FileContent> file = project.sources->Read(edit.path);
+  Result<FileContent> file = ReadSettingsFile(*project.sources, edit.path);
   if (!file && file.GetError().code != ErrorCode::kNotFound) return file.GetError();
   if (file) edit.before = std::move(file->bytes);
   Result<std::string> text =
