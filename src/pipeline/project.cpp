@@ -38,7 +38,7 @@ Error InConfigFile(const Error& error) {
 Project::Project(ProjectSetup setup)
     : ProjectSetup(std::move(setup)),
       sources(MountFolder(root)),
-      sidecar_files(MountFolder(root, NewFolders::kRefused)),
+      sidecar_files(MountFolder(root, Durability::kCached, NewFolders::kRefused)),
       game_data(MountFolder(GameDataFolder(work_root, platform))),
       files(*sources),
       cooked_files(*game_data),

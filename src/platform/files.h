@@ -1,10 +1,10 @@
 // Files and folders. An error names the path, and has kNotFound, kExists or kSystem for its code.
-// Nothing here syncs to disk: a sync for each file would cost more than cooking it.
 #pragma once
 
 #include <chrono>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string_view>
 
 #include "galley/bytes.h"
@@ -40,6 +40,12 @@ enum class WriteMode : std::uint8_t {
   kDirect,   ///< Unlinks any old file and writes in place. The quickest, for a file that nothing names yet.
 };
 
+/// Whether a change survives a power cut that comes just after the call that made it.
+enum class Durability : std::uint8_t {
+  kCached,  ///< The system writes it out later. A cut can undo the change, or leave a new file empty.
+  kOnDisk,  ///< The call waits for the disk, which takes longer than cooking a small file.
+};
+
 /// Unfinished writes have names that start with this.
 inline constexpr std::string_view kTemporaryPrefix = ".galley-tmp-";
 
@@ -70,7 +76,7 @@ class FileWriter {
   /// What has been written so far.
   virtual Result<std::unique_ptr<Mapping>> Map() const = 0;
 
-  /// Gives it its name, as `WriteMode::kReplace` does.
+  /// Gives the file its name, as `WriteMode::kReplace` does, with `Durability::kOnDisk`.
   virtual Status Commit() = 0;
 };
 
@@ -83,7 +89,10 @@ Result<std::unique_ptr<FolderListing>> ListFolder(const DiskPath& path);
 
 /// The file's modification time is set a little in the past. Any later write therefore changes it, even
 /// within the same clock tick, so the info that this returns can be trusted at once.
-Result<FileInfo> WriteFile(const DiskPath& path, ByteSpan bytes, WriteMode mode);
+/// With `Durability::kOnDisk` the bytes reach the disk before the name does, so no power cut leaves the file
+/// empty. `WriteMode::kDirect` cannot promise that, and ignores `durability`.
+Result<FileInfo> WriteFile(const DiskPath& path, ByteSpan bytes, WriteMode mode,
+                           Durability durability = Durability::kCached);
 
 Result<std::unique_ptr<FileWriter>> BeginWrite(const DiskPath& path);
 
@@ -97,7 +106,14 @@ Status RemoveFile(const DiskPath& path);
 Status RemoveTree(const DiskPath& path);
 
 /// Makes a folder and any missing parents.
-Status CreateFolders(const DiskPath& path);
+Status CreateFolders(const DiskPath& path, Durability durability = Durability::kCached);
+
+/// Waits until the disk has every name that was added to the folder, or taken from it.
+Status SyncFolder(const DiskPath& folder);
+
+/// Waits until the disk has the bytes and the names of all of `files`. For thousands of files this is far
+/// quicker than writing each with `Durability::kOnDisk`. A file that has since been removed is no error.
+Status SyncFiles(std::span<const DiskPath> files);
 
 /// The absolute path with every link resolved.
 Result<DiskPath> RealPath(const DiskPath& path);

@@ -7,7 +7,8 @@ namespace {
 
 class FolderMount final : public Mount {
  public:
-  FolderMount(DiskPath root, NewFolders new_folders) : root_(std::move(root)), new_folders_(new_folders) {}
+  FolderMount(DiskPath root, Durability durability, NewFolders new_folders)
+      : root_(std::move(root)), durability_(durability), new_folders_(new_folders) {}
 
   Result<FileInfo> Stat(const VirtualPath& path, Links links) const override {
     return StatFile(OnDisk(path), links);
@@ -40,10 +41,10 @@ class FolderMount final : public Mount {
 
   Result<FileInfo> Write(const VirtualPath& path, ByteSpan bytes, WriteMode mode) override {
     const DiskPath file = OnDisk(path);
-    Result<FileInfo> written = WriteFile(file, bytes, mode);
+    Result<FileInfo> written = WriteFile(file, bytes, mode, durability_);
     if (written || written.GetError().code != ErrorCode::kNotFound) return written;
     GALLEY_TRY(MakeFolderFor(path));
-    return WriteFile(file, bytes, mode);
+    return WriteFile(file, bytes, mode, durability_);
   }
 
   Result<std::unique_ptr<FileWriter>> BeginWrite(const VirtualPath& path) override {
@@ -53,26 +54,39 @@ class FolderMount final : public Mount {
 
   Status Rename(const VirtualPath& from, const VirtualPath& to) override {
     GALLEY_TRY(MakeFolderFor(to));
-    return RenameFile(OnDisk(from), OnDisk(to));
+    GALLEY_TRY(RenameFile(OnDisk(from), OnDisk(to)));
+    GALLEY_TRY(SyncFolderOf(to));
+    return from.Parent() == to.Parent() ? Status() : SyncFolderOf(from);
   }
 
-  Status Remove(const VirtualPath& path) override { return RemoveFile(OnDisk(path)); }
+  Status Remove(const VirtualPath& path) override {
+    GALLEY_TRY(RemoveFile(OnDisk(path)));
+    return SyncFolderOf(path);
+  }
 
  private:
   DiskPath OnDisk(const VirtualPath& path) const { return root_ / path.Text(); }
 
   Status MakeFolderFor(const VirtualPath& path) const {
-    return new_folders_ == NewFolders::kMade ? CreateFolders(OnDisk(path).Parent()) : Status();
+    return new_folders_ == NewFolders::kMade ? CreateFolders(OnDisk(path).Parent(), durability_) : Status();
+  }
+
+  /// A folder that is not there has no names to lose.
+  Status SyncFolderOf(const VirtualPath& path) const {
+    if (durability_ == Durability::kCached) return {};
+    const Status synced = SyncFolder(OnDisk(path).Parent());
+    return synced || synced.GetError().code != ErrorCode::kNotFound ? synced : Status();
   }
 
   DiskPath root_;
+  Durability durability_;
   NewFolders new_folders_;
 };
 
 }  // namespace
 
-std::unique_ptr<Mount> MountFolder(DiskPath root, NewFolders new_folders) {
-  return std::make_unique<FolderMount>(std::move(root), new_folders);
+std::unique_ptr<Mount> MountFolder(DiskPath root, Durability durability, NewFolders new_folders) {
+  return std::make_unique<FolderMount>(std::move(root), durability, new_folders);
 }
 
 }  // namespace galley

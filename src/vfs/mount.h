@@ -32,8 +32,9 @@ class Mount {
 
 enum class NewFolders : std::uint8_t { kMade, kRefused };
 
-/// A folder on disk, which need not exist yet.
-std::unique_ptr<Mount> MountFolder(DiskPath root, NewFolders new_folders = NewFolders::kMade);
+/// A folder on disk, which need not exist yet. `durability` applies to every write, rename and removal.
+std::unique_ptr<Mount> MountFolder(DiskPath root, Durability durability = Durability::kCached,
+                                   NewFolders new_folders = NewFolders::kMade);
 
 /// An empty tree in memory, with no links. A folder exists while a file is in it.
 std::unique_ptr<Mount> MountMemory();

@@ -73,7 +73,7 @@ INSTANTIATE_TEST_SUITE_P(Vfs, AnyMount, testing::Values(Backing::kFolder, Backin
 
 TEST(FolderMount, ThatRefusesNewFoldersMakesNone) {
   const TempFolder folder;
-  const auto mount = MountFolder(DiskPath((folder / "").string()), NewFolders::kRefused);
+  const auto mount = MountFolder(DiskPath((folder / "").string()), Durability::kCached, NewFolders::kRefused);
   const VirtualPath file = VirtualPath().Child("a.meta");
   const VirtualPath within = VirtualPath().Child("gone").Child("a.meta");
   Ok(mount->Write(file, {}, WriteMode::kCreate));

@@ -5,6 +5,7 @@
 #include <cerrno>
 #include <cstdio>
 #include <ctime>
+#include <set>
 
 #include "base/try.h"
 #include "platform/files.h"
@@ -17,6 +18,7 @@ using posix::Descriptor;
 using posix::LastError;
 
 constexpr int kNewFile = O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC;
+constexpr int kOpenFolder = O_RDONLY | O_DIRECTORY | O_CLOEXEC;
 constexpr mode_t kNewFileMode = 0666;
 
 // Longer than the two-second tick of FAT, the coarsest clock that a project may sit on.
@@ -31,11 +33,16 @@ bool WriteAll(const Descriptor& file, ByteSpan bytes) {
   return true;
 }
 
-bool Fill(const Descriptor& file, ByteSpan bytes) {
+/// A file system that has no way to sync, as some network ones do not for folders, says EINVAL.
+bool Sync(const Descriptor& file) {
+  return fsync(file.Number()) == 0 || errno == EINVAL;
+}
+
+bool Fill(const Descriptor& file, ByteSpan bytes, Durability durability) {
   if (!WriteAll(file, bytes)) return false;
   const std::array<timespec, 2> times = {{{0, UTIME_OMIT}, {std::time(nullptr) - kBackdateSeconds, 0}}};
   futimens(file.Number(), times.data());
-  return true;
+  return durability == Durability::kCached || Sync(file);
 }
 
 Result<FileInfo> InfoOf(const Descriptor& file, const DiskPath& path) {
@@ -66,7 +73,7 @@ Result<FileInfo> WriteDirectly(const DiskPath& path, ByteSpan bytes) {
     file = Descriptor(open(path.Text().c_str(), kNewFile, kNewFileMode));
   }
   if (!file) return LastError("write", path);
-  if (!Fill(file, bytes)) return Abandon(path, path);
+  if (!Fill(file, bytes, Durability::kCached)) return Abandon(path, path);
   return InfoOf(file, path);
 }
 
@@ -100,8 +107,9 @@ class PosixWriter final : public FileWriter {
   Result<std::unique_ptr<Mapping>> Map() const override { return MapFile(temporary_); }
   Status Commit() override {
     KeepPermissions(path_, file_);
-    return rename(temporary_.Text().c_str(), path_.Text().c_str()) == 0 ? Status()
-                                                                        : LastError("write", path_);
+    if (!Sync(file_) || rename(temporary_.Text().c_str(), path_.Text().c_str()) != 0)
+      return LastError("write", path_);
+    return SyncFolder(path_.Parent());
   }
 
  private:
@@ -110,7 +118,7 @@ class PosixWriter final : public FileWriter {
   DiskPath path_;
 };
 
-Result<FileInfo> WriteAndRename(const DiskPath& path, ByteSpan bytes, WriteMode mode) {
+Result<FileInfo> WriteAndRename(const DiskPath& path, ByteSpan bytes, WriteMode mode, Durability durability) {
   DiskPath temporary;
   const Descriptor file = CreateBeside(path, temporary);
   if (!file) return LastError("write", path);
@@ -118,7 +126,7 @@ Result<FileInfo> WriteAndRename(const DiskPath& path, ByteSpan bytes, WriteMode 
   if (mode == WriteMode::kReplace) KeepPermissions(path, file);
   const char* from = temporary.Text().c_str();
   const char* to = path.Text().c_str();
-  if (!Fill(file, bytes) ||
+  if (!Fill(file, bytes, durability) ||
       !(mode == WriteMode::kReplace ? rename(from, to) == 0 : RenameWithoutReplacing(from, to))) {
     return Abandon(temporary, path);
   }
@@ -126,23 +134,30 @@ Result<FileInfo> WriteAndRename(const DiskPath& path, ByteSpan bytes, WriteMode 
 }
 
 // An unnamed file leaves nothing behind if the process dies, and touches the folder once.
-Result<FileInfo> WriteAndLink(const DiskPath& path, ByteSpan bytes) {
+Result<FileInfo> WriteAndLink(const DiskPath& path, ByteSpan bytes, Durability durability) {
   const Descriptor file(open(path.Parent().Text().c_str(), O_WRONLY | O_TMPFILE | O_CLOEXEC, kNewFileMode));
-  if (!file) return WriteAndRename(path, bytes, WriteMode::kCreate);
-  if (!Fill(file, bytes)) return LastError("write", path);
+  if (!file) return WriteAndRename(path, bytes, WriteMode::kCreate, durability);
+  if (!Fill(file, bytes, durability)) return LastError("write", path);
   const std::string unnamed = "/proc/self/fd/" + std::to_string(file.Number());
   if (linkat(file.Number(), "", AT_FDCWD, path.Text().c_str(), AT_EMPTY_PATH) == 0 ||
       linkat(AT_FDCWD, unnamed.c_str(), AT_FDCWD, path.Text().c_str(), AT_SYMLINK_FOLLOW) == 0) {
+    // The file was synced while no folder named it, so the disk does not have its count of links yet.
+    if (durability == Durability::kOnDisk && !Sync(file)) return LastError("write", path);
     return InfoOf(file, path);
   }
-  return errno == EEXIST ? LastError("write", path) : WriteAndRename(path, bytes, WriteMode::kCreate);
+  return errno == EEXIST ? LastError("write", path)
+                         : WriteAndRename(path, bytes, WriteMode::kCreate, durability);
 }
 
 }  // namespace
 
-Result<FileInfo> WriteFile(const DiskPath& path, ByteSpan bytes, WriteMode mode) {
+Result<FileInfo> WriteFile(const DiskPath& path, ByteSpan bytes, WriteMode mode, Durability durability) {
   if (mode == WriteMode::kDirect) return WriteDirectly(path, bytes);
-  return mode == WriteMode::kCreate ? WriteAndLink(path, bytes) : WriteAndRename(path, bytes, mode);
+  GALLEY_ASSIGN(const FileInfo info, mode == WriteMode::kCreate
+                                         ? WriteAndLink(path, bytes, durability)
+                                         : WriteAndRename(path, bytes, mode, durability));
+  if (durability == Durability::kOnDisk) GALLEY_TRY(SyncFolder(path.Parent()));
+  return info;
 }
 
 Result<std::unique_ptr<FileWriter>> BeginWrite(const DiskPath& path) {
@@ -162,14 +177,38 @@ Status RemoveFile(const DiskPath& path) {
   return LastError("remove", path);
 }
 
-Status CreateFolders(const DiskPath& path) {
-  const auto make = [&] { return mkdir(path.Text().c_str(), 0777) == 0 || errno == EEXIST; };
-  if (make()) return {};
-  if (errno == ENOENT && path.Parent() != path) {
-    GALLEY_TRY(CreateFolders(path.Parent()));
-    if (make()) return {};
+Status CreateFolders(const DiskPath& path, Durability durability) {
+  const auto make = [&] { return mkdir(path.Text().c_str(), 0777) == 0; };
+  bool is_made = make();
+  if (!is_made && errno == ENOENT && path.Parent() != path) {
+    GALLEY_TRY(CreateFolders(path.Parent(), durability));
+    is_made = make();
   }
-  return LastError("create the folder", path);
+  if (!is_made) return errno == EEXIST ? Status() : LastError("create the folder", path);
+  return durability == Durability::kOnDisk ? SyncFolder(path.Parent()) : Status();
+}
+
+Status SyncFolder(const DiskPath& folder) {
+  const Descriptor opened(open(folder.Text().c_str(), kOpenFolder));
+  return opened && Sync(opened) ? Status() : LastError("sync", folder);
+}
+
+Status SyncFiles(std::span<const DiskPath> files) {
+  // One syncfs writes out a whole file system, with one flush of the drive's cache. An fsync for each file
+  // would flush it for each.
+  std::set<dev_t> synced_devices;
+  DiskPath folder;
+  for (const DiskPath& file : files) {
+    if (file.Parent() == folder) continue;
+    folder = file.Parent();
+    const Descriptor opened(open(folder.Text().c_str(), kOpenFolder));
+    if (!opened && errno == ENOENT) continue;
+    struct stat status {};
+    if (!opened || fstat(opened.Number(), &status) != 0 ||
+        (synced_devices.insert(status.st_dev).second && syncfs(opened.Number()) != 0))
+      return LastError("sync", folder);
+  }
+  return {};
 }
 
 }  // namespace galley

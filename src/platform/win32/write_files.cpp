@@ -77,8 +77,8 @@ class Win32Writer final : public FileWriter {
   }
   Result<std::unique_ptr<Mapping>> Map() const override { return win32::MapWhole(file_, size_, temporary_); }
   Status Commit() override {
-    is_committed_ = win32::TakeOverName(file_, path_);
-    return is_committed_ ? Status() : LastError("write", path_);
+    is_committed_ = FlushFileBuffers(file_.Get()) && win32::TakeOverName(file_, path_);
+    return is_committed_ && FlushFileBuffers(file_.Get()) ? Status() : LastError("write", path_);
   }
 
  private:
@@ -91,15 +91,18 @@ class Win32Writer final : public FileWriter {
 
 }  // namespace
 
-Result<FileInfo> WriteFile(const DiskPath& path, ByteSpan bytes, WriteMode mode) {
+Result<FileInfo> WriteFile(const DiskPath& path, ByteSpan bytes, WriteMode mode, Durability durability) {
   if (mode == WriteMode::kDirect) return WriteDirectly(path, bytes);
   DiskPath temporary;
   const Handle file = CreateBeside(path, temporary);
   if (!file) return LastError("write", path);
   const bool replaces = mode == WriteMode::kReplace;
-  if (!Fill(file, bytes, replaces ? AttributesToKeep(path) : 0) ||
+  const auto flush = [&] { return durability == Durability::kCached || FlushFileBuffers(file.Get()); };
+  if (!Fill(file, bytes, replaces ? AttributesToKeep(path) : 0) || !flush() ||
       !(replaces ? win32::TakeOverName(file, path) : win32::GiveNewName(file, path)))
     return Abandon(temporary, path);
+  // Flushing a file also writes out the part of the volume's log that holds its new name.
+  if (!flush()) return LastError("write", path);
   return win32::InfoOf(file, path);
 }
 
@@ -122,19 +125,37 @@ Status RemoveFile(const DiskPath& path) {
   return error.code == ErrorCode::kNotFound ? Status() : error;
 }
 
-Status CreateFolders(const DiskPath& path) {
+Status CreateFolders(const DiskPath& path, Durability durability) {
   const std::wstring wide = win32::SystemPath(path);
-  const auto make = [&] {
-    return CreateDirectoryW(wide.c_str(), nullptr) || GetLastError() == ERROR_ALREADY_EXISTS;
-  };
-  if (make()) return {};
-  if (GetLastError() == ERROR_PATH_NOT_FOUND && path.Parent() != path) {
-    GALLEY_TRY(CreateFolders(path.Parent()));
-    if (make()) return {};
+  bool is_made = CreateDirectoryW(wide.c_str(), nullptr);
+  if (!is_made && GetLastError() == ERROR_PATH_NOT_FOUND && path.Parent() != path) {
+    GALLEY_TRY(CreateFolders(path.Parent(), durability));
+    is_made = CreateDirectoryW(wide.c_str(), nullptr);
   }
+  if (is_made) return durability == Durability::kOnDisk ? SyncFolder(path.Parent()) : Status();
+  if (GetLastError() == ERROR_ALREADY_EXISTS) return {};
   const Error error = LastError("create the folder", path);
   // Making the root of a drive is denied, though it is there.
   return StatFile(path) ? Status() : error;
+}
+
+Status SyncFolder(const DiskPath& folder) {
+  const Handle opened = win32::Open(folder, GENERIC_WRITE, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS);
+  if (opened && FlushFileBuffers(opened.Get())) return {};
+  // Network shares, and some file systems, do not let a folder be flushed. Nothing more can be done there.
+  const DWORD reason = GetLastError();
+  const bool is_refused = reason == ERROR_ACCESS_DENIED || reason == ERROR_INVALID_FUNCTION;
+  return is_refused ? Status() : LastError("sync", folder);
+}
+
+Status SyncFiles(std::span<const DiskPath> files) {
+  // Only an administrator may flush a whole volume, so each file is flushed by itself.
+  for (const DiskPath& file : files) {
+    const Handle opened = win32::Open(file, GENERIC_WRITE);
+    if (opened && FlushFileBuffers(opened.Get())) continue;
+    if (const Error error = LastError("sync", file); error.code != ErrorCode::kNotFound) return error;
+  }
+  return {};
 }
 
 }  // namespace galley
