@@ -22,7 +22,8 @@ typedef enum galley_status {
   GALLEY_EXISTS,
   GALLEY_BUSY,  ///< Such as an asset that is still loading.
   GALLEY_SYSTEM,
-  GALLEY_CANCELLED
+  GALLEY_CANCELLED,
+  GALLEY_NOT_INSTALLED  ///< The asset is in a pak group that this installation does not have.
 } galley_status;
 
 /// Of the last call on this thread that did not return GALLEY_OK. Never null, and good until the next such.

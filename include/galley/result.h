@@ -18,6 +18,7 @@ enum class ErrorCode : std::uint8_t {
   kBusy,    ///< Not now: another process holds it, it is still loading, or there is no room.
   kSystem,  ///< The machine failed (disk full, tool missing), so trying again may work.
   kCancelled,
+  kNotInstalled,  ///< The asset is in a pak group that this installation does not have.
 };
 
 struct Error {

@@ -5,7 +5,7 @@
 namespace galley::c_api {
 namespace {
 
-static_assert(AreNumberedAlike(ErrorCode::kCancelled, GALLEY_CANCELLED, 1));
+static_assert(AreNumberedAlike(ErrorCode::kNotInstalled, GALLEY_NOT_INSTALLED, 1));
 
 Error& LastError() {
   thread_local Error error;
