@@ -75,6 +75,16 @@ class ImportContext : public JobContext {
   /// `ErrorCode::kNotFound`, appears. The bytes last as long as the context.
   virtual Result<ByteSpan> Read(std::string_view path, PathSearch search) = 0;
 
+  /// Reads another file as `Read` does, and returns what `derive` makes of its bytes. When many sources ask
+  /// for the same thing, the file is read and `derive` is called only for the first. So `derive` may depend
+  /// only on those bytes, on `key`, and on further files that it reads through this context. It must not
+  /// report diagnostics or add assets. No other thread may use the context meanwhile.
+  virtual Result<Bytes> ReadDerived(std::string_view path, PathSearch search, ByteSpan /*key*/,
+                                    const std::function<Result<Bytes>(ByteSpan)>& derive) {
+    const Result<ByteSpan> file = Read(path, search);
+    return file ? derive(*file) : file.GetError();
+  }
+
   /// The files that a glob matches, sorted, each written as the glob is: from the source's folder. The source
   /// is imported again when that list changes. Not in a worker.
   virtual Result<std::vector<std::string>> List(std::string_view /*glob*/) {

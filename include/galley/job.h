@@ -32,6 +32,10 @@ struct StepInfo {
   /// Set by a cooker that reads the products of what its asset refers to, and of what those refer to, as far
   /// as they are of these kinds. It cooks again when any of them changes. See `CookContext::Inputs`.
   std::vector<Kind> input_kinds;
+
+  /// Set by an importer of models. A folder with such a source in it, at any depth, belongs to that source:
+  /// `PathSearch::kNearby` does not look in it on behalf of a source that lies elsewhere.
+  bool owns_folder = false;
 };
 
 /// What [limits] in galley.toml bounds in one source.

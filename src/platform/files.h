@@ -46,6 +46,10 @@ enum class Durability : std::uint8_t {
   kOnDisk,  ///< The call waits for the disk, which takes longer than cooking a small file.
 };
 
+/// How far in the past WriteFile sets a file's modification time. It is longer than the two-second tick of
+/// FAT, the coarsest clock that a project may sit on.
+inline constexpr std::chrono::seconds kBackdating{3};
+
 /// Unfinished writes have names that start with this.
 inline constexpr std::string_view kTemporaryPrefix = ".galley-tmp-";
 
@@ -87,7 +91,7 @@ Result<FileContent> ReadFile(const DiskPath& path);
 Result<std::unique_ptr<Mapping>> MapFile(const DiskPath& path);
 Result<std::unique_ptr<FolderListing>> ListFolder(const DiskPath& path);
 
-/// The file's modification time is set a little in the past. Any later write therefore changes it, even
+/// The file's modification time is set `kBackdating` in the past. Any later write therefore changes it, even
 /// within the same clock tick, so the info that this returns can be trusted at once.
 /// With `Durability::kOnDisk` the bytes reach the disk before the name does, so no power cut leaves the file
 /// empty. `WriteMode::kDirect` cannot promise that, and ignores `durability`.

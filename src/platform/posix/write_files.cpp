@@ -21,9 +21,6 @@ constexpr int kNewFile = O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC;
 constexpr int kOpenFolder = O_RDONLY | O_DIRECTORY | O_CLOEXEC;
 constexpr mode_t kNewFileMode = 0666;
 
-// Longer than the two-second tick of FAT, the coarsest clock that a project may sit on.
-constexpr time_t kBackdateSeconds = 3;
-
 bool WriteAll(const Descriptor& file, ByteSpan bytes) {
   while (!bytes.empty()) {
     const ssize_t count = write(file.Number(), bytes.data(), bytes.size());
@@ -40,7 +37,7 @@ bool Sync(const Descriptor& file) {
 
 bool Fill(const Descriptor& file, ByteSpan bytes, Durability durability) {
   if (!WriteAll(file, bytes)) return false;
-  const std::array<timespec, 2> times = {{{0, UTIME_OMIT}, {std::time(nullptr) - kBackdateSeconds, 0}}};
+  const std::array<timespec, 2> times = {{{0, UTIME_OMIT}, {std::time(nullptr) - kBackdating.count(), 0}}};
   futimens(file.Number(), times.data());
   return durability == Durability::kCached || Sync(file);
 }

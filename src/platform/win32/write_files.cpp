@@ -9,8 +9,7 @@ namespace {
 using win32::Handle;
 using win32::LastError;
 
-// In ticks of 100 ns. Longer than the two-second tick of FAT, the coarsest clock that a project may sit on.
-constexpr LONGLONG kBackdate = 30'000'000;
+constexpr LONGLONG kTicksInSecond = 10'000'000;
 
 constexpr DWORD kKeptAttributes = FILE_ATTRIBUTE_READONLY | FILE_ATTRIBUTE_HIDDEN | FILE_ATTRIBUTE_SYSTEM;
 
@@ -35,7 +34,7 @@ bool Fill(const Handle& file, ByteSpan bytes, DWORD attributes) {
   FILE_BASIC_INFO facts{};
   facts.ChangeTime.QuadPart =
       static_cast<LONGLONG>(std::uint64_t{now.dwHighDateTime} << 32U | now.dwLowDateTime);
-  facts.LastWriteTime.QuadPart = facts.ChangeTime.QuadPart - kBackdate;
+  facts.LastWriteTime.QuadPart = facts.ChangeTime.QuadPart - kBackdating.count() * kTicksInSecond;
   facts.FileAttributes = attributes == 0 ? 0 : attributes | FILE_ATTRIBUTE_ARCHIVE;
   SetFileInformationByHandle(file.Get(), FileBasicInfo, &facts, sizeof(facts));
   return true;

@@ -167,6 +167,7 @@ class SkeletonSharer final : public Importer {
   StepInfo Info() const override {
     StepInfo info = own_.info;
     info.settings.push_back({.name = kSkeletonSetting});
+    info.owns_folder = true;
     // Any of them may shape this one's clips.
     for (const ModelImporter& other : *all_) {
       if (&other == &own_) continue;
