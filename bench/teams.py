@@ -6,9 +6,11 @@ import os
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 from measure import CORPUS, GALLEY, ROOT, measure, median, show, writable_copy
 from PIL import Image
+from scale import COUNT, make_tree
 
 sys.path.append(str(ROOT / "tests" / "acceptance"))
 import servers  # noqa: E402
@@ -51,6 +53,21 @@ def run_caches(scratch):
         show(name, f"{median(runs)}   {median(runs).wall / cold.wall:.2f} of cold")
 
 
+def run_holes(scratch: Path) -> None:
+    """Fills a new cache from a large project that is cooked already, and then cooks with nothing owed."""
+    project = make_tree(scratch / "large", COUNT)
+    measure(GALLEY, "cook", project, "-j2")
+    with servers.Nginx(new_folder(scratch / "new")) as nginx:
+        show(f"filling a new cache with {COUNT} results", measure(GALLEY, "cook", project, "-j2", "--cache", nginx.url))
+        os.sync()
+        nginx.take_requests()
+        pairs = [[measure(GALLEY, "cook", project, "-j2", "--cache", url) for url in ("off", nginx.url)]
+                 for _ in range(11)]
+        for name, runs in zip(("no cache", "nginx"), zip(*pairs)):
+            show(f"nothing changed, {name}, median of 11", median(runs))
+        show("requests for each of those cooks", len(nginx.take_requests()) / len(pairs))
+
+
 def run_farm(scratch):
     """Each batch is one tiny texture, so all its time is overhead. A client takes one at a time."""
     with servers.Nginx(new_folder(scratch / "cache")) as nginx, servers.nomad_cluster(new_folder(scratch / "nomad")) as (nomad, _):
@@ -79,4 +96,5 @@ def run_farm(scratch):
 
 def run(scratch):
     run_caches(scratch)
+    run_holes(scratch)
     run_farm(scratch) if servers.NOMAD else show("the farm", "skipped: Nomad is not installed")

@@ -12,6 +12,9 @@ void PrintTeamSummary(const remote::TeamCounts& counts) {
                           Counted(counts.jobs.found, "result"), SizeText(counts.downloaded),
                           counts.jobs.shared, SizeText(counts.uploaded)));
   }
+  if (counts.deferred > 0)
+    PrintLine(
+        fmt::format("  shared cache: {} left for a later cook to send", Counted(counts.deferred, "result")));
   if (!counts.farm || counts.farm->waves == 0) return;
   std::string workers;
   for (const auto& [name, jobs] : counts.farm->by_worker) workers += fmt::format("{} on {}, ", jobs, name);
@@ -22,6 +25,7 @@ void PrintTeamSummary(const remote::TeamCounts& counts) {
 void AddTeamKeys(const remote::TeamCounts& counts, Json& summary) {
   summary["cache"] = {{"taken", counts.jobs.found},
                       {"given", counts.jobs.shared},
+                      {"deferred", counts.deferred},
                       {"bytes_down", counts.downloaded.bytes},
                       {"bytes_up", counts.uploaded.bytes}};
   if (!counts.farm) return;

@@ -4,6 +4,7 @@
 
 #include "base/try.h"
 #include "pipeline/files/spelling.h"
+#include "pipeline/live_results.h"
 #include "pipeline/new_source.h"
 #include "pipeline/registry_view.h"
 #include "pipeline/watch/project_watcher.h"
@@ -29,9 +30,12 @@ class Coordinator final : public ImportCoordinator {
         publisher_(project_, services_, scheduler_, mailbox_, outbox_, options.previews),
         intake_(project_, services_, scheduler_, publisher_, mailbox_, outbox_),
         registry_view_(project_),
+        live_results_(
+            project_,
+            [this] { return intake_.GetState() == Intake::State::kLoaded && outbox_.unfinished == 0; }),
         pool_(options.threads > 0 ? options.threads : UsableCores(),
               options.memory_budget.bytes > 0 ? options.memory_budget : ByteSize{UsableMemory().bytes / 2}) {
-    if (internals_.remote) internals_.remote->Start(services_, project_.steps);
+    if (internals_.remote) internals_.remote->Start(services_, project_.steps, live_results_);
   }
 
   ~Coordinator() override {
@@ -52,7 +56,10 @@ class Coordinator final : public ImportCoordinator {
 
   void SetObserver(ImportObserver* observer) override { mailbox_.SetObserver(observer); }
 
-  Result<BatchId> Scan(BatchCallback on_finished) override { return intake_.ScanAll(on_finished); }
+  Result<BatchId> Scan(BatchCallback on_finished) override {
+    was_scanned_ = true;
+    return intake_.ScanAll(on_finished);
+  }
 
   Result<BatchId> Watch(WatchMethod method, BatchCallback on_finished) override {
     return intake_.ScanAll(on_finished, [&] {
@@ -136,12 +143,15 @@ class Coordinator final : public ImportCoordinator {
 
   Status Shut() {
     const Intake::State before = intake_.Close();
+    // Whoever cooks the whole project once waits until the shared cache has all of it. A watch has been
+    // sending the backlog while it ran, and must stop promptly, as must a command on a few sources.
+    const bool sends_backlog = before == Intake::State::kLoaded && was_scanned_ && !watcher_;
     watcher_.reset();
     if (internals_.remote) internals_.remote->StopSeeking();
     scheduler_.WaitForTasks();
     workers_.StopIdle();
     Status finished = before == Intake::State::kLoaded ? publisher_.Finish() : Status();
-    if (internals_.remote) internals_.remote->Finish();
+    if (internals_.remote) internals_.remote->Finish(sends_backlog ? Backlog::kSend : Backlog::kLeave);
     watch_mark_.reset();
     lock_.reset();
     return finished;
@@ -160,6 +170,8 @@ class Coordinator final : public ImportCoordinator {
   Publisher publisher_;
   Intake intake_;
   RegistryView registry_view_;
+  LiveResults live_results_;
+  std::atomic<bool> was_scanned_ = false;
   std::unique_ptr<ProjectWatcher> watcher_;
   ThreadPool pool_;  ///< Last, so that its threads end before anything that they use goes.
 };

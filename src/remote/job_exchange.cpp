@@ -11,7 +11,29 @@ constexpr ByteSize kLargestWithinRecord{32U << 10U};
 /// Cooked formats count their bytes in 32 bits.
 constexpr ByteSize kLargestCooked{UINT32_MAX};
 
+/// The objects that hold a result, in the order of their upload. The last one leads a reader to the other.
+std::vector<ObjectName> ObjectsOf(const JobResult& result) {
+  const ObjectName record{.hash = result.key};
+  if (result.cook && result.cook->size > kLargestWithinRecord)
+    return {{ObjectName::Shelf::kBlobs, result.cook->output}, record};
+  if (!result.cook && result.base_key != result.key) return {record, {.hash = result.base_key}};
+  return {record};
+}
+
 }  // namespace
+
+std::function<void(bool)> AfterAll(std::size_t count, std::function<void(bool)> then) {
+  struct Tally {
+    std::atomic<std::size_t> left;
+    std::atomic<bool> is_sound = true;
+  };
+  const auto tally = std::make_shared<Tally>();
+  tally->left = count;
+  return [tally, then = std::move(then)](bool is_sound) {
+    if (!is_sound) tally->is_sound = false;
+    if (--tally->left == 0) then(tally->is_sound);
+  };
+}
 
 bool SharedCookRecord::IsSound() const {
   return result.size <= kLargestCooked && AreSoundSlices(result.slices, result.size) &&
@@ -30,16 +52,23 @@ void JobExchange::FetchImport(const VirtualPath& source, const Hash& base_key, P
              [=, this, done = Counting(found_, std::move(done))](const std::optional<Bytes>& record) {
                if (!record) return done(false);
                std::vector<Hash> keys = AdoptImportBase(services_, source, base_key, *record);
-               keys.empty() ? done(true) : FetchFirstRecord(std::move(keys), priority, done);
+               if (!keys.empty()) return FetchFirstRecord(base_key, std::move(keys), priority, done);
+               // A record that could not be read leaves nothing in the store.
+               if (services_.store.GetRecord(base_key)) NoteHeld(JobResult::OfImport(base_key, base_key));
+               done(true);
              });
 }
 
-void JobExchange::FetchFirstRecord(std::vector<Hash> keys, Priority priority, const Done& done) {
+void JobExchange::FetchFirstRecord(const Hash& base_key, std::vector<Hash> keys, Priority priority,
+                                   const Done& done) {
   if (keys.empty()) return done(false);
   const Hash key = keys.front();
   keys.erase(keys.begin());
   cache_.Get({.hash = key}, kLargestRecord, priority, [=, this](const std::optional<Bytes>& record) {
-    record&& services_.store.PutRecord(key, *record) ? done(true) : FetchFirstRecord(keys, priority, done);
+    if (!record || !services_.store.PutRecord(key, *record))
+      return FetchFirstRecord(base_key, keys, priority, done);
+    NoteHeld(JobResult::OfImport(base_key, key));
+    done(true);
   });
 }
 
@@ -50,12 +79,16 @@ void JobExchange::FetchCook(const Hash& key, Priority priority, Done done) {
                    packed ? Unpack<SharedCookRecord>(*packed) : std::nullopt;
                if (!record || !record->IsSound()) return done(false);
                const CookResult& result = record->result;
-               if (record->cooked) return done(KeepCook(key, result, *record->cooked));
+               const auto conclude = [this, key, result, done](bool is_kept) {
+                 if (is_kept) NoteHeld(JobResult::OfCook(key, result));
+                 done(is_kept);
+               };
+               if (record->cooked) return conclude(KeepCook(key, result, *record->cooked));
                if (services_.cooked_files.Has(result.output))
-                 return done(static_cast<bool>(services_.store.PutRecord(key, Pack(result))));
+                 return conclude(static_cast<bool>(services_.store.PutRecord(key, Pack(result))));
                cache_.Get({ObjectName::Shelf::kBlobs, result.output}, result.size, priority,
-                          [this, key, result, done](const std::optional<Bytes>& cooked) {
-                            done(cooked && KeepCook(key, result, *cooked));
+                          [this, key, result, conclude](const std::optional<Bytes>& cooked) {
+                            conclude(cooked && KeepCook(key, result, *cooked));
                           });
              });
 }
@@ -65,35 +98,63 @@ bool JobExchange::KeepCook(const Hash& key, const CookResult& result, ByteSpan c
          services_.store.PutRecord(key, Pack(result)) && services_.cooked_files.Put(result.output, cooked);
 }
 
-void JobExchange::ShareRecord(const Hash& key, Done done) {
-  cache_.Put(
-      {.hash = key}, [this, key] { return services_.store.GetRecord(key); }, std::move(done));
-}
-
 void JobExchange::ShareBlob(const Hash& hash, Done done) {
   cache_.Put(
       {ObjectName::Shelf::kBlobs, hash}, [this, hash] { return services_.store.GetBlob(hash); },
       std::move(done));
 }
 
-void JobExchange::ShareImport(const Hash& base_key, const Hash& key, const Done& done) {
-  const Done counted = Counting(shared_, done);
-  ShareRecord(
-      key, key == base_key ? counted : [=, this](bool is_stored) {
-        is_stored ? ShareRecord(base_key, counted) : counted(false);
-      });
+void JobExchange::Share(JobResult result, const Done& done) {
+  PutFrom(std::make_shared<const JobResult>(std::move(result)), 0, Counting(shared_, done));
 }
 
-void JobExchange::ShareCook(const Hash& key, const CookResult& result, const Done& done) {
-  const bool is_small = result.size <= kLargestWithinRecord;
-  const auto make_record = [this, result, is_small]() -> std::optional<Bytes> {
-    const SharedCookRecord record{result, is_small ? services_.store.GetBlob(result.output) : std::nullopt};
-    return is_small && !record.cooked ? std::nullopt : std::optional(Pack(record));
+void JobExchange::PutFrom(const std::shared_ptr<const JobResult>& result, std::size_t object,
+                          const Done& done) {
+  const std::vector<ObjectName> objects = ObjectsOf(*result);
+  if (object == objects.size()) {
+    NoteHeld(*result);
+    return done(true);
+  }
+  const auto is_lost = std::make_shared<std::atomic<bool>>();
+  const auto make = [this, result, is_lost, name = objects[object]] {
+    std::optional<Bytes> content = ContentOf(*result, name);
+    *is_lost = !content;
+    return content;
   };
-  const auto put_record = [=, this, counted = Counting(shared_, done)](bool has_blob) {
-    has_blob ? cache_.Put({.hash = key}, make_record, counted) : counted(false);
-  };
-  is_small ? put_record(true) : ShareBlob(result.output, put_record);
+  cache_.Put(objects[object], make, [this, result, object, is_lost, done](bool is_stored) {
+    if (is_stored) return PutFrom(result, object + 1, done);
+    // A result that this machine no longer has can never be sent, so it does not stay owed.
+    if (ledger_ != nullptr) *is_lost ? ledger_->WriteOff(result->key) : ledger_->NoteOwed(*result);
+    done(false);
+  });
+}
+
+std::optional<Bytes> JobExchange::ContentOf(const JobResult& result, const ObjectName& name) const {
+  if (!result.cook) return services_.store.GetRecord(name.hash);
+  if (name.shelf == ObjectName::Shelf::kBlobs) return CookedBytes(name.hash);
+  const bool is_small = result.cook->size <= kLargestWithinRecord;
+  const SharedCookRecord record{*result.cook, is_small ? CookedBytes(result.cook->output) : std::nullopt};
+  return is_small && !record.cooked ? std::nullopt : std::optional(Pack(record));
+}
+
+std::optional<Bytes> JobExchange::CookedBytes(const Hash& output) const {
+  std::optional<Bytes> stored = services_.store.GetBlob(output);
+  return stored || project_ == nullptr ? std::move(stored) : project_->ReadCookedFile(output);
+}
+
+void JobExchange::Probe(const JobResult& result, const Done& done) {
+  const std::vector<ObjectName> objects = ObjectsOf(result);
+  const Done probed = AfterAll(objects.size(), [this, result, done](bool has_all) {
+    if (has_all) NoteHeld(result);
+    done(has_all);
+  });
+  for (const ObjectName& name : objects) cache_.Probe(name, probed);
+}
+
+void JobExchange::NoteHeld(const JobResult& result) const {
+  if (ledger_ == nullptr) return;
+  const ObjectName first = ObjectsOf(result).front();
+  ledger_->NoteHeld(result.key, first.shelf == ObjectName::Shelf::kBlobs ? first.hash : Hash());
 }
 
 }  // namespace galley::remote

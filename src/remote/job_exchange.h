@@ -6,6 +6,7 @@
 
 #include "pipeline/jobs/remote_jobs.h"
 #include "remote/cache/shared_cache.h"
+#include "remote/ledger.h"
 
 namespace galley::remote {
 
@@ -20,6 +21,9 @@ void Fields(auto& visit, Is<SharedCookRecord> auto& record) {
   visit(record.result, record.cooked);
 }
 
+/// Returns a function that takes `count` calls, and then calls `then` with whether all of them were true.
+std::function<void(bool)> AfterAll(std::size_t count, std::function<void(bool)> then);
+
 struct ExchangeCounts {
   std::size_t found = 0;
   std::size_t shared = 0;
@@ -30,15 +34,21 @@ class JobExchange {
  public:
   using Done = std::function<void(bool)>;
 
-  JobExchange(SharedCache& cache, const JobServices& services) : cache_(cache), services_(services) {}
+  /// The `ledger` is told which results the cache holds and which could not be sent. The `project` supplies
+  /// cooked bytes that the local store lacks. A worker of a farm has neither.
+  JobExchange(SharedCache& cache, const JobServices& services, CacheLedger* ledger = nullptr,
+              const LiveResults* project = nullptr)
+      : cache_(cache), services_(services), ledger_(ledger), project_(project) {}
 
   /// `done` hears whether the result is now in the local store.
   void FetchImport(const VirtualPath& source, const Hash& base_key, Priority priority, Done done);
   void FetchCook(const Hash& key, Priority priority, Done done);
 
   /// `done` hears whether the result is now in the cache.
-  void ShareImport(const Hash& base_key, const Hash& key, const Done& done = {});
-  void ShareCook(const Hash& key, const CookResult& result, const Done& done = {});
+  void Share(JobResult result, const Done& done = {});
+
+  /// `done` hears whether the cache has every object of the result.
+  void Probe(const JobResult& result, const Done& done);
 
   /// One of the local store's.
   void ShareBlob(const Hash& hash, Done done);
@@ -47,13 +57,18 @@ class JobExchange {
 
  private:
   /// Until one is found.
-  void FetchFirstRecord(std::vector<Hash> keys, Priority priority, const Done& done);
-  void ShareRecord(const Hash& key, Done done);
+  void FetchFirstRecord(const Hash& base_key, std::vector<Hash> keys, Priority priority, const Done& done);
+  void PutFrom(const std::shared_ptr<const JobResult>& result, std::size_t object, const Done& done);
+  std::optional<Bytes> ContentOf(const JobResult& result, const ObjectName& name) const;
+  std::optional<Bytes> CookedBytes(const Hash& output) const;
+  void NoteHeld(const JobResult& result) const;
   bool KeepCook(const Hash& key, const CookResult& result, ByteSpan cooked) const;
   static Done Counting(std::atomic<std::size_t>& count, Done done);
 
   SharedCache& cache_;
   const JobServices& services_;
+  CacheLedger* ledger_;
+  const LiveResults* project_;
   std::atomic<std::size_t> found_ = 0;
   std::atomic<std::size_t> shared_ = 0;
 };

@@ -9,17 +9,23 @@
 namespace galley {
 namespace remote {
 
-void Team::Start(const JobServices& services, const StepTable& steps) {
+void Team::Start(const JobServices& services, const StepTable& steps, const LiveResults& live) {
   services_ = &services;
   cache_.emplace(std::move(address_), services.pool,
                  [&feed = services.feed](Diagnostic problem) { feed.Problem(std::move(problem)); });
-  exchange_.emplace(*cache_, services);
+  if (cache_->IsWritable()) ledger_.emplace(live.LedgerPath(cache_->Location()));
+  exchange_.emplace(*cache_, services, ledger_ ? &*ledger_ : nullptr, &live);
+  if (ledger_) backfill_.emplace(*cache_, *exchange_, *ledger_, live);
   if (cluster_) farm_.emplace(std::move(cluster_), config_, *cache_, services, steps);
 }
 
-void Team::Seek(const Fetch& fetch, std::function<std::optional<Parcel>()> make_parcel,
+void Team::Seek(const Hash& key, const Fetch& fetch, std::function<std::optional<Parcel>()> make_parcel,
                 const Resume& resume) {
-  fetch([this, fetch, make_parcel = std::move(make_parcel), resume](bool is_found) {
+  fetch([this, key, fetch, make_parcel = std::move(make_parcel), resume](bool is_found) {
+    if (!is_found && ledger_) {
+      const std::lock_guard lock(missed_mutex_);
+      missed_.insert(key);
+    }
     std::optional<Parcel> parcel = !is_found && farm_ ? make_parcel() : std::nullopt;
     if (!parcel) return resume(std::nullopt);
     farm_->Offer(*std::move(parcel), [fetch, resume](std::optional<std::chrono::microseconds> ran_for) {
@@ -34,21 +40,34 @@ void Team::SeekImport(SoughtImport import, Priority priority, Resume resume) {
     exchange_->FetchImport(source, base_key, priority, std::move(done));
   };
   Seek(
-      fetch, [this, import = std::move(import)] { return ParcelOf(import, *services_); }, resume);
+      base_key, fetch, [this, import = std::move(import)] { return ParcelOf(import, *services_); }, resume);
 }
 
 void Team::SeekCook(const CookJob& job, Priority priority, Resume resume) {
-  Seek([this, key = job.key,
-        priority](JobExchange::Done done) { exchange_->FetchCook(key, priority, std::move(done)); },
-       [&job] { return job.needs_tool ? std::nullopt : std::optional(ParcelOf(job)); }, resume);
+  Seek(
+      job.key,
+      [this, key = job.key, priority](JobExchange::Done done) {
+        exchange_->FetchCook(key, priority, std::move(done));
+      },
+      [&job] { return job.needs_tool ? std::nullopt : std::optional(ParcelOf(job)); }, resume);
 }
 
 void Team::ShareImport(const Hash& base_key, const Hash& key) {
-  if (cache_->IsWritable()) exchange_->ShareImport(base_key, key);
+  Share(JobResult::OfImport(base_key, key), base_key);
 }
 
 void Team::ShareCook(const Hash& key, const CookResult& result) {
-  if (cache_->IsWritable()) exchange_->ShareCook(key, result);
+  Share(JobResult::OfCook(key, result), key);
+}
+
+void Team::Share(JobResult result, const Hash& sought_key) {
+  if (!cache_->IsWritable()) return;
+  {
+    // A job runs without a look-up only when it is forced to, as by `reimport`.
+    const std::lock_guard lock(missed_mutex_);
+    result.replaces = missed_.erase(sought_key) == 0;
+  }
+  exchange_->Share(std::move(result));
 }
 
 void Team::StopSeeking() {
@@ -56,15 +75,24 @@ void Team::StopSeeking() {
   if (farm_) farm_->Close();
 }
 
-void Team::Finish() {
-  // After Ctrl-C, what is left has a second or two.
-  for (int chances = 2; !cache_->WaitUntilIdle(std::chrono::seconds(1));) {
-    if (WasInterrupted() && --chances == 0) cache_->StopPutting();
+void Team::Finish(Backlog backlog) {
+  constexpr std::chrono::milliseconds kInterval{100};
+  constexpr int kIntervalsAfterInterrupt = 15;
+  if (backfill_) backfill_->BeginToFinish(WasInterrupted() ? Backlog::kLeave : backlog);
+  const auto has_finished = [&] {
+    return (!backfill_ || backfill_->WaitUntilFinished(kInterval)) && cache_->WaitUntilIdle(kInterval);
+  };
+  // After Ctrl-C, the uploads under way get a second or two. The rest are deferred to the next cook.
+  for (int intervals = 0; !has_finished();) {
+    if (!WasInterrupted()) continue;
+    if (backfill_) backfill_->BeginToFinish(Backlog::kLeave);
+    if (++intervals == kIntervalsAfterInterrupt) cache_->StopPutting();
   }
+  if (ledger_) ledger_->Save();
 }
 
 TeamCounts Team::Counts() const {
-  return {exchange_->Counts(), cache_->Downloaded(), cache_->Uploaded(),
+  return {exchange_->Counts(), cache_->Downloaded(), cache_->Uploaded(), ledger_ ? ledger_->OwedCount() : 0,
           farm_ ? std::optional(farm_->Counts()) : std::nullopt};
 }
 

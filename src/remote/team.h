@@ -1,8 +1,10 @@
 // The shared cache and the farm, as the pipeline sees them.
 #pragma once
 
+#include <unordered_set>
+
+#include "remote/backfill.h"
 #include "remote/farm/farm.h"
-#include "remote/job_exchange.h"
 
 namespace galley::remote {
 
@@ -10,6 +12,7 @@ struct TeamCounts {
   ExchangeCounts jobs;
   ByteSize downloaded;
   ByteSize uploaded;
+  std::size_t deferred = 0;  ///< Results whose upload failed, and that a later cook will send.
   std::optional<FarmCounts> farm;
 };
 
@@ -20,13 +23,13 @@ class Team final : public RemoteJobs {
   Team(CacheAddress address, TeamConfig config, std::unique_ptr<Cluster> cluster = nullptr)
       : address_(std::move(address)), config_(std::move(config)), cluster_(std::move(cluster)) {}
 
-  void Start(const JobServices& services, const StepTable& steps) override;
+  void Start(const JobServices& services, const StepTable& steps, const LiveResults& live) override;
   void SeekImport(SoughtImport import, Priority priority, Resume resume) override;
   void SeekCook(const CookJob& job, Priority priority, Resume resume) override;
   void ShareImport(const Hash& base_key, const Hash& key) override;
   void ShareCook(const Hash& key, const CookResult& result) override;
   void StopSeeking() override;
-  void Finish() override;
+  void Finish(Backlog backlog) override;
 
   TeamCounts Counts() const;
 
@@ -34,15 +37,23 @@ class Team final : public RemoteJobs {
   using Fetch = std::function<void(JobExchange::Done)>;
 
   /// Fetches; on a miss offers the job to the farm; and if that runs it, fetches again.
-  void Seek(const Fetch& fetch, std::function<std::optional<Parcel>()> make_parcel, const Resume& resume);
+  void Seek(const Hash& key, const Fetch& fetch, std::function<std::optional<Parcel>()> make_parcel,
+            const Resume& resume);
+
+  /// `sought_key` is the key under which the job would have been looked up.
+  void Share(JobResult result, const Hash& sought_key);
 
   CacheAddress address_;
   TeamConfig config_;
   std::unique_ptr<Cluster> cluster_;
   const JobServices* services_ = nullptr;
   std::optional<SharedCache> cache_;
+  std::optional<CacheLedger> ledger_;  ///< A read-only cache has no ledger and no backfill.
   std::optional<JobExchange> exchange_;
   std::optional<Farm> farm_;
+  std::optional<Backfill> backfill_;
+  std::mutex missed_mutex_;
+  std::unordered_set<Hash> missed_;  ///< The keys of jobs that were looked up in vain, until they are shared.
 };
 
 enum class FarmKind : std::uint8_t { kNone, kNomad };

@@ -140,7 +140,10 @@ class OnNginx(TeamTest):
         (second / "GameData/desktop/assets.manifest").unlink()
         second.run("mv", "small.png", "moved.png")
         second.cook("--cache", server.url)
-        self.assertEqual(server.take_requests(), [])
+        # Only the spot check is left, which asks for the first bytes of a few objects.
+        requests = [f"{method} {status}" for method, status, *_ in server.take_requests()]
+        self.assertEqual(set(requests), {"GET 206"})
+        self.assertLessEqual(len(requests), 8)
 
     def test_a_hundred_look_ups_are_in_flight_while_the_one_thread_is_free(self):
         server, project = self.nginx(delay=0.5), Project(self.folder())
@@ -182,7 +185,7 @@ class OnNginx(TeamTest):
     def test_a_passing_fault_is_tried_three_times(self):
         server, project = self.nginx("return 503;"), Project(self.folder())
         project.paint("a.png", "red")
-        self.assertRegex(self.warnings(project.cook("--cache", server.url))[0], "HTTP 503")
+        self.assertRegex(self.warnings(project.cook("--cache", server.url, "--cache-mode", "read-only"))[0], "HTTP 503")
         self.assertEqual([method for method, *_ in server.take_requests()], ["GET"] * 3)
 
     def test_one_that_hangs_is_given_up_and_does_not_hold_up_ctrl_c(self):

@@ -1,9 +1,10 @@
 """A real game through nginx, MinIO and Nomad."""
 
+import shutil
 import signal
 import unittest
 
-from project import GALLEY
+from project import CORPUS, GALLEY
 from servers import MINIO, NGINX, NOMAD, Minio, Nginx, free_port, nomad_cluster, wait_until
 from team import LargeTeamTest, TeamTest
 
@@ -19,6 +20,7 @@ class OnS3(LargeTeamTest):
     def setUp(self):
         self.server = self.enterContext(Minio(self.folder()))
 
+    @unittest.skipUnless(CORPUS.is_dir(), "only the corpus has results that MinIO keeps in files of their own")
     def test_a_second_checkout_cooks_nothing_slow_and_damage_is_mended(self):
         self.assert_shares(self.server.url, self.server.env)
         self.assert_mends(self.server.url, self.server.files.glob("galley/blobs/*/*/*/part.1"), self.server.env)
@@ -26,6 +28,21 @@ class OnS3(LargeTeamTest):
     def test_wrong_credentials_or_a_wrong_bucket_cost_one_warning(self):
         self.cook(self.server.url, env={**self.server.env, "AWS_SECRET_ACCESS_KEY": "another/secret"}, warning="403 SignatureDoesNotMatch")
         self.cook("s3://nowhere", env=self.server.env, warning="404 NoSuchBucket")
+
+    def test_a_wrong_region_and_a_wrong_session_token_are_named(self):
+        server = self.enterContext(Minio(self.folder(), region="eu-west-3"))
+        self.cook(server.url, env=server.env, warning="is in the region eu-west-3, not us-east-1")
+        env = {**server.env, "AWS_REGION": "eu-west-3", "AWS_SESSION_TOKEN": "a-stale-token"}
+        self.cook(server.url, env=env, warning="says that the session token is not valid")
+
+    def test_a_cook_with_nothing_changed_fills_a_new_bucket(self):
+        project = self.checkout()
+        project.cook()
+        self.assertGreater(project.cook("--cache", self.server.url, env=self.server.env)["cache"]["given"], 0)
+        self.assert_has_it_all(self.server.url, self.server.env)
+        shutil.rmtree(project / ".galley/caches")
+        report = project.cook("--cache", self.server.url, env=self.server.env)
+        self.assertEqual((report["cache"]["given"], self.warnings(report)), (0, []))
 
     def test_a_server_that_dies_costs_one_warning(self):
         self.assert_survives_its_death(self.server, self.server.env)
@@ -65,6 +82,7 @@ class OnNomad(Cluster, LargeTeamTest):
         self.assertRegex(report["errors"], r"farm: batch \d+: two did \d+ of \d+ jobs")
         self.assert_has_it_all(self.cache.url, self.env)
 
+    @unittest.skipUnless(CORPUS.is_dir(), "only the corpus keeps both clients busy for long enough")
     def test_also_when_a_client_is_killed_midway(self):
         self.register()
         cook = self.start()

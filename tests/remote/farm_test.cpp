@@ -27,6 +27,7 @@ struct Machines {
   TempFolder cache;
   ToyBench bench;
   std::atomic<bool> has_room = true;
+  std::atomic<bool> allows_access = true;
   std::atomic<int> dispatched = 0;
   std::atomic<int> stopped = 0;
 };
@@ -36,7 +37,11 @@ class ThreadCluster final : public remote::Cluster {
   explicit ThreadCluster(Machines& machines) : machines_(machines) { AddToys(steps_, machines.bench); }
 
   std::string Name() const override { return "the cluster"; }
-  std::optional<std::size_t> CountWorkers() override { return 2; }
+  Result<std::vector<std::string>> CheckAccess() override {
+    if (!machines_.allows_access) return Invalid("denies access");
+    return std::vector<std::string>();
+  }
+  Result<std::size_t> CountWorkers() override { return std::size_t{2}; }
   std::string Explain(const TaskId& /*task*/) override { return {}; }
 
   Result<TaskId> Dispatch(const Hash& batch) override {
@@ -144,6 +149,13 @@ TEST_F(Farming, BatchesThatNeverStartAreStoppedAndDoneHere) {
   EXPECT_EQ(Cook().cooks.size(), 4U);
   EXPECT_THAT(Said(), HasSubstr("has run nothing for 1 s"));
   EXPECT_EQ(machines.stopped, machines.dispatched);
+}
+
+TEST_F(Farming, NothingIsDispatchedWithoutAccess) {
+  machines.allows_access = false;
+  EXPECT_EQ(Cook().cooks.size(), 4U);
+  EXPECT_THAT(Said(), HasSubstr("the cluster denies access"));
+  EXPECT_EQ(machines.dispatched, 0);
 }
 
 TEST(SharedCache, AnEditorTakesWhatAnotherCheckoutCooked) {

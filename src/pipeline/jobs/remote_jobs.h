@@ -21,13 +21,18 @@ struct SoughtImport {
 /// request.
 using Resume = std::function<void(std::optional<std::chrono::microseconds> ran_for)>;
 
+class LiveResults;
+
+/// What a coordinator that is closing does about results which earlier cooks left out of the shared cache.
+enum class Backlog : std::uint8_t { kSend, kLeave };
+
 /// Every method is safe on any thread, and only Finish waits.
 class RemoteJobs {
  public:
   virtual ~RemoteJobs() = default;
 
   /// Before any other call. These last until Finish returns.
-  virtual void Start(const JobServices& services, const StepTable& steps) = 0;
+  virtual void Start(const JobServices& services, const StepTable& steps, const LiveResults& live) = 0;
 
   virtual void SeekImport(SoughtImport import, Priority priority, Resume resume) = 0;
 
@@ -41,8 +46,8 @@ class RemoteJobs {
   /// Gives up every search, now and from now on. Each is still resumed.
   virtual void StopSeeking() = 0;
 
-  /// Waits for what is being shared.
-  virtual void Finish() = 0;
+  /// Waits for what is being shared. The last manifest must have been published. A second call does nothing.
+  virtual void Finish(Backlog backlog) = 0;
 };
 
 }  // namespace galley

@@ -1,19 +1,18 @@
 // Scheduler: a job that waits for other machines leaves the pool, and comes back as a new task.
+#include "pipeline/live_results.h"
 #include "pipeline/schedule/scheduler.h"
 
 namespace galley {
 
 Sharing Scheduler::SharingOf(const SourceEntry& entry) const {
-  if (services_.remote == nullptr) return Sharing::kNone;
-  const bool is_quick =
-      entry.importer->step->IsQuick(entry.path->Extension(), project_.files.Facts(*entry.path).size);
-  return is_quick ? Sharing::kNone : Sharing::kSeekFirst;
+  return services_.remote != nullptr && IsImportShared(project_, entry) ? Sharing::kSeekFirst
+                                                                        : Sharing::kNone;
 }
 
 void Scheduler::SetSharing(CookJob& job, const SourceEntry& entry) const {
-  // An import that is found elsewhere comes without its products, so even its quickest cooks are shared.
-  const bool has_product = job.product_is_source || SharingOf(entry) == Sharing::kNone;
-  job.sharing = has_product && job.cooker->step->IsQuick(job.memory) ? Sharing::kNone : Sharing::kSeekFirst;
+  const bool is_shared =
+      IsCookShared(*job.cooker->step, job.memory, !job.product_is_source && IsImportShared(project_, entry));
+  job.sharing = is_shared ? Sharing::kSeekFirst : Sharing::kNone;
   job.needs_tool = job.cooker->step->RunsOutsideProgram(job.settings);
 }
 

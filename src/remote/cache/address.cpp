@@ -5,6 +5,7 @@
 #include <charconv>
 
 #include "base/try.h"
+#include "platform/files.h"
 #include "platform/system.h"
 
 namespace galley::remote {
@@ -37,7 +38,7 @@ Result<std::unique_ptr<Transport>> OpenHttp(const std::string& url) {
     GALLEY_ASSIGN(access.headers.emplace_back(),
                   SecretHeader("Authorization: Bearer ", *token, "GALLEY_CACHE_TOKEN"));
   }
-  return MakeHttpTransport(std::move(server), std::move(access), "GALLEY_CACHE_TOKEN");
+  return MakeHttpTransport(std::move(server), std::move(access), {"GALLEY_CACHE_TOKEN"});
 }
 
 /// `place` is a bucket, then any prefix.
@@ -79,7 +80,8 @@ Result<std::unique_ptr<Transport>> OpenS3(std::string_view place) {
   }
   return MakeHttpTransport(
       std::move(server), std::move(access),
-      "AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY and AWS_REGION, and that the key may list the bucket");
+      {"AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY and AWS_REGION, and that the key may list the bucket",
+       region});
 }
 
 Result<std::unique_ptr<Transport>> OpenTransport(const std::string& url, const DiskPath& start,
@@ -115,8 +117,10 @@ Result<std::optional<CacheAddress>> ResolveCache(const CacheChoice& choice, cons
     return Invalid(fmt::format(R"(the cache's mode cannot be "{}")", mode),
                    R"(it takes "read-write" or "read-only")");
   CacheAddress address{url, mode != "read-only", config.cache_timeout};
-  GALLEY_ASSIGN(address.transport,
-                OpenTransport(url, given.empty() ? project : DiskPath("."), address.is_writable));
+  // A folder is known by its absolute path, which is the same wherever galley is started.
+  const DiskPath start = given.empty() ? project : DiskPath(".");
+  const Result<DiskPath> absolute = RealPath(start);
+  GALLEY_ASSIGN(address.transport, OpenTransport(url, absolute ? *absolute : start, address.is_writable));
   return std::optional(std::move(address));
 }
 

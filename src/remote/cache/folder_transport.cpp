@@ -4,6 +4,7 @@
 #include <deque>
 
 #include "platform/files.h"
+#include "remote/cache/object.h"
 #include "remote/cache/transport.h"
 #include "steps/guarded.h"
 
@@ -22,11 +23,13 @@ struct SharedFolder {
 
   TransferOutcome Read(const Transfer& transfer) const {
     const Result<FileInfo> info = StatFile(folder / transfer.path);
+    if (info && transfer.type == Transfer::Type::kProbe)
+      return {info->type == FileType::kFile && info->size >= kObjectHeaderSize ? Type::kDone : Type::kAbsent};
     if (info && (info->size > transfer.limit || info->type != FileType::kFile)) return {Type::kAbsent};
     Result<FileContent> file = info ? ReadFile(folder / transfer.path) : info.GetError();
     if (file) return {Type::kDone, std::move(file->bytes)};
     if (file.GetError().code != ErrorCode::kNotFound)
-      return {Type::kPassingFault,
+      return {Type::kUnreachable,
               {},
               "cannot be read (" + file.GetError().message + ')',
               "check its permissions"};
@@ -40,7 +43,7 @@ struct SharedFolder {
     const Result<FileInfo> written =
         made ? WriteFile(path, *transfer.body, WriteMode::kReplace) : made.GetError();
     if (written) return {};
-    return {Type::kPassingFault,
+    return {Type::kUnreachable,
             {},
             "cannot be written (" + written.GetError().message + ')',
             "check its permissions and its free space, or use --cache-mode read-only"};
@@ -56,9 +59,10 @@ struct SharedFolder {
       waiting.pop_front();
       lock.unlock();
       Result<TransferOutcome> outcome = Guarded([&, &each = transfer]() -> Result<TransferOutcome> {
-        return each.body ? Write(each) : Read(each);
+        return each.type == Transfer::Type::kUpload ? Write(each) : Read(each);
       });
-      if (outcome) *transfer.moved += transfer.body ? transfer.body->size() : outcome->bytes.size();
+      if (outcome && transfer.moved)
+        *transfer.moved += transfer.body ? transfer.body->size() : outcome->bytes.size();
       done(outcome ? *std::move(outcome) : TransferOutcome{Type::kAbsent});
     }
   }
@@ -84,6 +88,8 @@ class FolderTransport final : public Transport {
     shared_->is_closed = true;
     shared_->has_news.notify_all();
   }
+
+  std::string Location() const override { return shared_->folder.Text(); }
 
   void Start(Transfer transfer, Done done) override {
     const std::lock_guard lock(shared_->mutex);

@@ -13,7 +13,7 @@ struct ObjectHeader {
   std::uint64_t size = 0;
   Hash seal;
 };
-static_assert(sizeof(ObjectHeader) == 32);
+static_assert(sizeof(ObjectHeader) == kObjectHeaderSize.bytes);
 
 Hash SealOf(const ObjectName& name, const Hash& content) {
   return HashOfPacked(name.shelf, name.hash, content);
@@ -43,7 +43,7 @@ Bytes EncodeObject(const ObjectName& name, ByteSpan content) {
 }
 
 std::optional<Bytes> DecodeObject(const ObjectName& name, ByteSpan object, ByteSize limit) {
-  if (!CheckFormatTag(object, ObjectHeader().tag, sizeof(ObjectHeader), "object")) return std::nullopt;
+  if (!StartsAsObject(object)) return std::nullopt;
   const auto header = LoadAt<ObjectHeader>(object, 0);
   const ByteSpan payload = object.subspan(sizeof(header));
   const bool is_raw = payload.size() == header.size;
@@ -60,8 +60,12 @@ std::optional<Bytes> DecodeObject(const ObjectName& name, ByteSpan object, ByteS
   return content;
 }
 
+bool StartsAsObject(ByteSpan bytes) {
+  return static_cast<bool>(CheckFormatTag(bytes, ObjectHeader().tag, sizeof(ObjectHeader), "object"));
+}
+
 ByteSize LargestObject(ByteSize limit) {
-  return limit + ByteSize{sizeof(ObjectHeader)};
+  return limit + kObjectHeaderSize;
 }
 
 }  // namespace galley::remote

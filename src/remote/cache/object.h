@@ -11,6 +11,8 @@
 
 namespace galley::remote {
 
+inline constexpr ByteSize kObjectHeaderSize{32};
+
 struct ObjectName {
   enum class Shelf : std::uint8_t {
     kRecords,  ///< By a job's key.
@@ -30,6 +32,9 @@ Bytes EncodeObject(const ObjectName& name, ByteSpan content);
 
 /// Nothing if it is damaged, is another's, or would be larger than `limit`.
 std::optional<Bytes> DecodeObject(const ObjectName& name, ByteSpan object, ByteSize limit);
+
+/// True if `bytes` begin with the whole header of an object. The content is not checked.
+bool StartsAsObject(ByteSpan bytes);
 
 /// Of an object whose content is within `limit`.
 ByteSize LargestObject(ByteSize limit);

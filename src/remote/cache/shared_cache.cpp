@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cassert>
+#include <future>
 
 #include "steps/guarded.h"
 
@@ -10,21 +12,33 @@ namespace galley::remote {
 namespace {
 
 using namespace std::chrono_literals;
-using Clock = EventThread::Clock;
 
 constexpr std::size_t kMostGets = 128;
 constexpr std::size_t kMostPuts = 32;
 constexpr ByteSize kMostBytesInFlight = Mebibytes(256);
-constexpr std::array kBackOff = {100ms, 400ms};
-constexpr auto kRest = 1min;
+
+// A job waits for its download, but no job waits for an upload. So uploads get more attempts and more time.
+constexpr std::size_t kGetAttempts = 3;
+constexpr std::size_t kPutAttempts = 4;
+constexpr int kTimeoutsPerPut = 3;
+constexpr int kSpotChecksPerTimeout = 5;
+
+// After a passing fault the pause starts short, and doubles for as long as nothing succeeds.
+constexpr auto kShortestPause = 2s;
+constexpr auto kLongestPause = 1min;
+constexpr auto kLongestAskedPause = 10min;
 constexpr auto kForEver = 24h * 365;
 
 // With less than either of these in each second, cooking here is quicker.
 constexpr std::uint64_t kFewestAnswers = 4;
 constexpr std::uint64_t kFewestBytes = 1U << 20U;
 
-/// No cook waits for an upload.
-constexpr int kPatienceWithPuts = 3;
+TransferOutcome TooSlow() {
+  return {TransferOutcome::Type::kLastingFault,
+          {},
+          "is too slow",
+          "see to the server or the network, or raise timeout_seconds under [cache] in galley.toml"};
+}
 
 }  // namespace
 
@@ -36,8 +50,9 @@ struct SharedCache::Request {
   std::function<void(std::optional<Bytes>)> done;
   std::shared_ptr<const Bytes> body;
   ByteSize weight;
-  std::size_t retries = 0;
-  std::uint64_t answers_before = 0;  ///< Its lane's, when it was first sent.
+  std::size_t attempts = 0;
+  std::optional<TransferOutcome> fault;  ///< Set while the request waits for a retry.
+  std::uint64_t answers_before = 0;      ///< Its lane's, when it was first sent.
   std::shared_ptr<std::atomic<bool>> has_ended = std::make_shared<std::atomic<bool>>();
 };
 
@@ -45,8 +60,9 @@ SharedCache::SharedCache(CacheAddress address, ThreadPool& pool, std::function<v
     : address_(std::move(address)),
       pool_(pool),
       warn_(std::move(warn)),
-      gets_{kMostGets, address_.timeout},
-      puts_{kMostPuts, address_.timeout * kPatienceWithPuts} {
+      gets_(Transfer::Type::kDownload, {kGetAttempts, kMostGets, address_.timeout}),
+      puts_(Transfer::Type::kUpload, {kPutAttempts, kMostPuts, address_.timeout * kTimeoutsPerPut}),
+      probes_(Transfer::Type::kProbe, {kGetAttempts, kMostGets, address_.timeout}) {
   if (!IsWritable()) StopPutting();
 }
 
@@ -58,8 +74,7 @@ void SharedCache::Get(const ObjectName& name, ByteSize limit, Priority priority,
     });
     done(content ? *std::move(content) : std::nullopt);
   };
-  Add(gets_,
-      std::make_shared<Request>(Request{gets_,
+  Add(std::make_shared<Request>(Request{gets_,
                                         name,
                                         LargestObject(limit),
                                         {},
@@ -74,11 +89,36 @@ void SharedCache::Put(const ObjectName& name, Maker make, std::function<void(boo
     if (done) done(answer.has_value());
   };
   // A record follows its blob at once, so that an interrupted cook leaves few blobs that nothing names.
-  Add(puts_, std::make_shared<Request>(Request{puts_, name, Mebibytes(1), std::move(make), tell}),
+  Add(std::make_shared<Request>(Request{puts_, name, Mebibytes(1), std::move(make), tell}),
       name.shelf == ObjectName::Shelf::kBlobs ? Priority::kNormal : Priority::kImmediate);
 }
 
-void SharedCache::Add(Lane& lane, const RequestPtr& request, Priority priority) {
+void SharedCache::Probe(const ObjectName& name, std::function<void(bool)> done) {
+  const auto tell = [done = std::move(done)](const std::optional<Bytes>& answer) {
+    done(answer.has_value());
+  };
+  Add(std::make_shared<Request>(Request{probes_, name, {}, {}, tell}), Priority::kNormal);
+}
+
+SpotCheck SharedCache::CheckSpots(std::span<const ObjectName> names, const std::function<bool()>& must_stop) {
+  const SpotCheck found =
+      RunSpotCheck(*address_.transport, names, address_.timeout / kSpotChecksPerTimeout, must_stop);
+  if (found != SpotCheck::kSilent) has_answered_ = true;
+  return found;
+}
+
+void SharedCache::PauseAsTooSlow() {
+  // The caller may close the coordinator next, so the warning must be out before this returns.
+  const auto paused = std::make_shared<std::promise<void>>();
+  events_.Post([this, paused] {
+    Fail(probes_, TooSlow());
+    paused->set_value();
+  });
+  paused->get_future().wait();
+}
+
+void SharedCache::Add(const RequestPtr& request, Priority priority) {
+  Lane& lane = request->lane;
   ++lane.unfinished;
   events_.Post([this, &lane, request, priority] {
     priority == Priority::kImmediate ? lane.waiting.push_front(request) : lane.waiting.push_back(request);
@@ -94,13 +134,18 @@ void SharedCache::StopPutting() {
   Stop(puts_);
 }
 
+void SharedCache::StopProbing() {
+  Stop(probes_);
+}
+
 void SharedCache::Stop(Lane& lane) {
-  events_.Post([this, &lane] { GiveUp(lane, kForEver); });
+  events_.Post([this, &lane] { Pause(lane, kForEver); });
 }
 
 bool SharedCache::WaitUntilIdle(std::chrono::milliseconds longest) {
   std::unique_lock lock(idle_mutex_);
-  return became_idle_.wait_for(lock, longest, [&] { return gets_.unfinished + puts_.unfinished == 0; });
+  return became_idle_.wait_for(lock, longest,
+                               [&] { return gets_.unfinished + puts_.unfinished + probes_.unfinished == 0; });
 }
 
 void SharedCache::InPool(std::function<void()> task, std::function<void()> then) {
@@ -119,7 +164,7 @@ void SharedCache::Advance(Lane& lane) {
     lane.waiting.pop_front();
     ++lane.in_flight;
     lane.weight += request->weight;
-    request->make&& Clock::now() >= lane.resting_until ? Prepare(request) : Send(request);
+    request->make && !lane.IsPaused() ? Prepare(request) : Send(request);
   }
 }
 
@@ -141,40 +186,53 @@ void SharedCache::Prepare(const RequestPtr& request) {
 void SharedCache::Send(const RequestPtr& request) {
   Lane& lane = request->lane;
   if (*request->has_ended) return;
-  if (Clock::now() < lane.resting_until) return End(request, std::nullopt);
-  if (request->retries == 0) {
+  if (lane.IsPaused()) return End(request, std::nullopt);
+  request->fault.reset();
+  if (++request->attempts == 1) {
     request->answers_before = lane.answers;
     lane.sent.push_back(request);
     if (lane.sent.size() == 1) Watch(lane);
   }
   address_.transport->Start(
-      {request->name.Path(), request->body, request->limit, lane.moved, request->has_ended},
+      {lane.type, request->name.Path(), request->body, request->limit, lane.moved, request->has_ended},
       [this, request, inbox = events_.GetInbox()](TransferOutcome outcome) {
         inbox->Post([this, request, answer = std::make_shared<TransferOutcome>(std::move(outcome))] {
-          Take(request, std::move(*answer));
+          if (*request->has_ended) return;
+          has_answered_ = true;
+          answer->IsFault() ? TakeFault(request, *answer) : TakeAnswer(request, std::move(*answer));
         });
       });
 }
 
-void SharedCache::Take(const RequestPtr& request, TransferOutcome outcome) {
+void SharedCache::TakeAnswer(const RequestPtr& request, TransferOutcome outcome) {
   using enum TransferOutcome::Type;
   Lane& lane = request->lane;
-  if (*request->has_ended) return;
-  if ((outcome.type == kPassingFault || outcome.type == kBadAnswer) && request->retries < kBackOff.size()) {
-    // Spread by the name, so that a hundred do not come back at once.
-    const auto wait = kBackOff.at(request->retries++);
-    return events_.Post([this, request] { Send(request); }, wait + wait * request->name.hash.bytes[0] / 512);
-  }
-  // One bad object must be replaced, and not shut the cache for good. A blob's record has only just come.
-  if (outcome.type == kBadAnswer &&
-      (request->name.shelf == ObjectName::Shelf::kBlobs || lane.answers > request->answers_before))
-    return End(request, std::nullopt);
-  if (outcome.type == kPassingFault || outcome.type == kBadAnswer || outcome.type == kLastingFault)
-    return Fail(lane, outcome);
   ++lane.answers;
-  if (outcome.type == kTooLarge) Warn(lane, outcome);
-  if (outcome.type == kDone && warned_of_ == &lane && is_failing_.exchange(false)) warned_of_ = nullptr;
+  lane.last_pause = {};
+  lane.retries.NoteSuccess(request->attempts);
+  if (outcome.type == kTooLarge) {
+    Warn(lane, outcome);
+  } else if ((warned_of_ == &lane || &lane == &puts_) && is_failing_.exchange(false)) {
+    warned_of_ = nullptr;
+  }
   End(request, outcome.type == kDone ? std::optional(std::move(outcome.bytes)) : std::nullopt);
+}
+
+void SharedCache::TakeFault(const RequestPtr& request, const TransferOutcome& fault) {
+  Lane& lane = request->lane;
+  if (const std::optional<std::chrono::milliseconds> wait =
+          lane.retries.TakeRetry(fault, request->attempts)) {
+    // The request keeps its place in flight while it waits, so a throttled lane slows down as a whole.
+    request->fault = fault;
+    return events_.Post([this, request] { Send(request); }, *wait);
+  }
+  // One bad object must be replaced, and not shut the cache for good. The server is known to work if it has
+  // answered other requests meanwhile, or if this reads a blob, whose record it has only just given.
+  const bool reads_blob = &lane != &puts_ && request->name.shelf == ObjectName::Shelf::kBlobs;
+  const bool fails_alone = fault.MayPass() && fault.retry_after <= lane.timeout &&
+                           (lane.answers > request->answers_before ||
+                            (reads_blob && fault.type == TransferOutcome::Type::kServerFault));
+  fails_alone ? End(request, std::nullopt) : Fail(lane, fault);
 }
 
 void SharedCache::Watch(Lane& lane) {
@@ -183,23 +241,29 @@ void SharedCache::Watch(Lane& lane) {
         if (watch != lane.watch || lane.sent.empty()) return;
         const auto enough = [&](std::uint64_t each_second) {
           return std::max<std::uint64_t>(
-              1, each_second * static_cast<std::uint64_t>(lane.patience.count()) / 1000);
+              1, each_second * static_cast<std::uint64_t>(lane.timeout.count()) / 1000);
         };
         if (lane.answers - answers >= enough(kFewestAnswers) || *lane.moved - moved >= enough(kFewestBytes))
           return Watch(lane);
-        Fail(lane,
-             {.why = "is too slow",
-              .help =
-                  "see to the server or the network, or raise timeout_seconds under [cache] in galley.toml"});
+        // If the oldest request is waiting for a retry, its fault is the cause of the delay.
+        Fail(lane, lane.sent.front()->fault.value_or(TooSlow()));
       },
-      lane.patience);
+      lane.timeout);
 }
 
-void SharedCache::Fail(Lane& lane, const TransferOutcome& outcome) {
-  Warn(lane, outcome);
+void SharedCache::Fail(Lane& lane, const TransferOutcome& fault) {
+  assert(fault.IsFault());
+  Warn(lane, fault);
   is_failing_ = true;
-  GiveUp(puts_, kRest);
-  if (&lane == &gets_) GiveUp(gets_, kRest);
+  lane.last_pause = fault.MayPass()
+                        ? std::clamp<Clock::duration>(lane.last_pause * 2, kShortestPause, kLongestPause)
+                        : kLongestPause;
+  const Clock::duration asked = std::min<std::chrono::milliseconds>(fault.retry_after, kLongestAskedPause);
+  const Clock::duration pause = std::max(lane.last_pause, asked);
+  // A cache that is full or refuses uploads can still be read.
+  Pause(puts_, pause);
+  Pause(probes_, pause);
+  if (&lane == &gets_) Pause(gets_, pause);
 }
 
 void SharedCache::Warn(const Lane& lane, const TransferOutcome& outcome) {
@@ -207,12 +271,12 @@ void SharedCache::Warn(const Lane& lane, const TransferOutcome& outcome) {
   warned_of_ = &lane;
   warn_({Severity::kWarning, "", 0,
          fmt::format("the shared cache at {} {}, so {}", address_.shown, outcome.why,
-                     &lane == &gets_ ? "it is not used" : "some results are not shared"),
+                     &lane == &gets_ ? "it is not used" : "some results are not shared yet"),
          outcome.help});
 }
 
-void SharedCache::GiveUp(Lane& lane, Clock::duration rest) {
-  lane.resting_until = std::max(lane.resting_until, Clock::now() + rest);
+void SharedCache::Pause(Lane& lane, Clock::duration pause) {
+  lane.paused_until = std::max(lane.paused_until.load(), Clock::now() + pause);
   for (const RequestPtr& request : std::exchange(lane.sent, {})) End(request, std::nullopt);
   Advance(lane);
 }

@@ -3,6 +3,7 @@
 
 #include <map>
 #include <memory>
+#include <vector>
 
 #include "base/hash.h"
 #include "galley/result.h"
@@ -31,8 +32,11 @@ class Cluster {
   /// For messages, such as "Nomad at http://host:4646".
   virtual std::string Name() const = 0;
 
-  /// Nothing if it will not say.
-  virtual std::optional<std::size_t> CountWorkers() = 0;
+  /// Fails if tasks could not be dispatched, followed and stopped, and says what is missing. Otherwise
+  /// returns a sentence for each lesser thing that will not work. It changes nothing in the cluster.
+  virtual Result<std::vector<std::string>> CheckAccess() = 0;
+
+  virtual Result<std::size_t> CountWorkers() = 0;
 
   virtual Result<TaskId> Dispatch(const Hash& batch) = 0;
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cassert>
 #include <future>
 
 #include "base/text.h"
@@ -34,6 +35,7 @@ Farm::Farm(std::unique_ptr<Cluster> cluster, TeamConfig config, SharedCache& cac
 
 void Farm::Offer(Parcel parcel, Resume resume) {
   events_.Post([this, job = Offered{std::move(parcel), std::move(resume)}] {
+    if (!is_shut_ && !std::exchange(has_checked_access_, true)) CheckAccess();
     if (is_shut_ || sent_.contains(job.parcel.job.key)) return GiveBack({job});
     last_offer_ = Clock::now();
     if (gathered_.empty()) first_offer_ = last_offer_;
@@ -72,10 +74,22 @@ void Farm::Tick() {
   if (is_ticking_) events_.Post([this] { Tick(); }, kTick);
 }
 
+void Farm::CheckAccess() {
+  const Result<std::vector<std::string>> shortfalls = cluster_->CheckAccess();
+  if (!shortfalls) return Shut(shortfalls.GetError());
+  for (const std::string& shortfall : *shortfalls) Say(shortfall);
+}
+
 void Farm::BeginWave() {
-  if (config_.farm_workers == 0)
-    config_.farm_workers = static_cast<std::uint32_t>(
-        std::max<std::size_t>(cluster_->CountWorkers().value_or(kWorkersIfUnknown), 1));
+  assert(has_checked_access_);
+  if (config_.farm_workers == 0) {
+    const Result<std::size_t> workers = cluster_->CountWorkers();
+    if (!workers)
+      Say(fmt::format("{} {}, so {} workers are assumed. Set workers under [farm] in galley.toml",
+                      cluster_->Name(), workers.GetError().message, kWorkersIfUnknown));
+    config_.farm_workers =
+        static_cast<std::uint32_t>(std::max<std::size_t>(workers ? *workers : kWorkersIfUnknown, 1));
+  }
   std::vector<Offered> wave = std::exchange(gathered_, {});
   std::vector<ByteSize> memories;
   memories.reserve(wave.size());

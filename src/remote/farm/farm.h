@@ -54,6 +54,7 @@ class Farm {
 
   // Events.
   void Tick();
+  void CheckAccess();
   void BeginWave();
   void PostOnceShipped(const FlightPtr& flight);
   void Dispatch(Flight& flight, bool is_posted);
@@ -84,6 +85,7 @@ class Farm {
   Clock::time_point last_answer_;
   Clock::time_point last_progress_;
   std::size_t failures_in_a_row_ = 0;
+  bool has_checked_access_ = false;
   bool is_ticking_ = false;
   bool is_shut_ = false;
 

@@ -15,20 +15,6 @@
 namespace galley::remote {
 namespace {
 
-/// Calls `then` once, after `count` calls, with whether all of them were true.
-JobExchange::Done AfterAll(std::size_t count, JobExchange::Done then) {
-  struct Tally {
-    std::atomic<std::size_t> left;
-    std::atomic<bool> is_sound = true;
-  };
-  const auto tally = std::make_shared<Tally>();
-  tally->left = count;
-  return [tally, then = std::move(then)](bool is_sound) {
-    if (!is_sound) tally->is_sound = false;
-    if (--tally->left == 0) then(tally->is_sound);
-  };
-}
-
 /// All that jobs use, in a scratch folder.
 class Workshop final : JobFeed {
  public:
@@ -154,7 +140,7 @@ class Workshop final : JobFeed {
     const CookJobOutput output = RunCookJob(services_, job, never_);
     GALLEY_TRY(output.result);
     report.time = output.time;
-    exchange_.ShareCook(sent.key, *output.result, shared);
+    exchange_.Share(JobResult::OfCook(sent.key, *output.result), shared);
     return {};
   }
 
@@ -178,7 +164,7 @@ class Workshop final : JobFeed {
     const JobExchange::Done put = AfterAll(
         report.products.size(), [this, &sent, &report, key = output.recipe.key, shared](bool has_products) {
           if (!has_products) report.products.clear();
-          has_products ? exchange_.ShareImport(sent.key, key, shared) : shared(false);
+          has_products ? exchange_.Share(JobResult::OfImport(sent.key, key), shared) : shared(false);
         });
     for (const AssetDraft& draft : output.result->assets)
       draft.product == sent.main.hash ? put(true) : exchange_.ShareBlob(draft.product, put);

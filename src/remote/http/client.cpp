@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <charconv>
 #include <cstring>
 #include <future>
 
@@ -19,23 +20,34 @@ constexpr int kLongestPollMilliseconds = 200;
 /// Enough of a refusal to tell what it says, however small the answer was to be.
 constexpr std::size_t kLongestRefusal = 16U << 10U;
 
+/// True for a character that has no special meaning anywhere in a URL.
+bool IsUnreserved(char c) {
+  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') ||
+         std::string_view("-._~").find(c) != std::string_view::npos;
+}
+
 }  // namespace
 
 struct HttpClient::Session {
   Session(const Curl& library, const HttpAccess& access) : curl(library), multi(library.multi_init()) {
     curl.multi_setopt(multi, CURLMOPT_MAXCONNECTS, kMostIdleConnections);
     for (const std::string& header : access.headers) headers = curl.slist_append(headers, header.c_str());
+    // The four fields are the host and port to match, and those to use. An empty one matches or keeps any.
+    if (!access.host_to_connect_to.empty())
+      routes = curl.slist_append(nullptr, fmt::format("::{}:", access.host_to_connect_to).c_str());
   }
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
   ~Session() {
     curl.multi_cleanup(multi);
     curl.slist_free_all(headers);
+    curl.slist_free_all(routes);
   }
 
   const Curl& curl;
   CURLM* multi;
   curl_slist* headers = nullptr;
+  curl_slist* routes = nullptr;
 };
 
 class HttpClient::Exchange {
@@ -48,12 +60,14 @@ class HttpClient::Exchange {
     Set(CURLOPT_URL, request_.url.c_str());
     Set(CURLOPT_CUSTOMREQUEST, request_.method);
     Set(CURLOPT_HTTPHEADER, session.headers);
+    Set(CURLOPT_CONNECT_TO, session.routes);
     Set(CURLOPT_USERAGENT, "galley");
     Set(CURLOPT_NOSIGNAL, 1L);
     Set(CURLOPT_TIMEOUT_MS, static_cast<long>(request_.timeout.count()));
     Set(CURLOPT_BUFFERSIZE, kReceiveBuffer);
     Set(CURLOPT_WRITEFUNCTION, &Receive);
     Set(CURLOPT_WRITEDATA, this);
+    if (request_.wants_only_start) Set(CURLOPT_RANGE, fmt::format("0-{}", request_.limit.bytes - 1).c_str());
     if (request_.body) {
       Set(CURLOPT_UPLOAD, 1L);
       Set(CURLOPT_INFILESIZE_LARGE, static_cast<curl_off_t>(request_.body->size()));
@@ -86,13 +100,18 @@ class HttpClient::Exchange {
     using enum HttpAnswer::Fault;
     const bool is_refusal = StatusCode() >= 300;
     // A server that refuses an upload may hang up before all of it is sent.
-    if (code != CURLE_OK && !is_refusal) {
+    if (code != CURLE_OK && !is_refusal && !is_cut_) {
       const bool is_trust = code == CURLE_PEER_FAILED_VERIFICATION || code == CURLE_SSL_CACERT_BADFILE ||
                             code == CURLE_SSL_CERTPROBLEM;
       answer_.fault = code == CURLE_WRITE_ERROR ? kTooLarge : is_trust ? kCertificate : kNetwork;
       answer_.why = session_.curl.easy_strerror(code);
     }
     answer_.status = StatusCode();
+    if (is_refusal) {
+      answer_.retry_after = RetryAfter();
+      answer_.bucket_region = Header("x-amz-bucket-region");
+      answer_.challenge = Header("WWW-Authenticate");
+    }
     done_(std::move(answer_));
   }
 
@@ -105,6 +124,24 @@ class HttpClient::Exchange {
     return status;
   }
 
+  std::string Header(const char* name) const {
+    curl_header* header = nullptr;
+    const CURLHcode found = session_.curl.easy_header(easy_, name, 0, CURLH_HEADER, -1, &header);
+    return found == CURLHE_OK ? header->value : "";
+  }
+
+  /// libcurl reads Retry-After, which is a count of seconds or a date. AWS's own header counts milliseconds.
+  std::chrono::milliseconds RetryAfter() const {
+    curl_off_t seconds = 0;
+    session_.curl.easy_getinfo(easy_, CURLINFO_RETRY_AFTER, &seconds);
+    const std::string text = Header("x-amz-retry-after");
+    std::uint32_t milliseconds = 0;
+    std::from_chars(text.data(), text.data() + text.size(), milliseconds);
+    return std::max<std::chrono::milliseconds>(
+        std::chrono::seconds(std::clamp<curl_off_t>(seconds, 0, INT32_MAX)),
+        std::chrono::milliseconds(milliseconds));
+  }
+
   static std::size_t Receive(char* data, std::size_t /*one*/, std::size_t size, void* self) {
     Exchange& exchange = *static_cast<Exchange*>(self);
     Bytes& body = exchange.answer_.body;
@@ -112,10 +149,16 @@ class HttpClient::Exchange {
         exchange.StatusCode() >= 300 ? kLongestRefusal : exchange.request_.limit.bytes;
     curl_off_t stated = -1;
     exchange.session_.curl.easy_getinfo(exchange.easy_, CURLINFO_CONTENT_LENGTH_DOWNLOAD_T, &stated);
+    const auto* bytes = reinterpret_cast<const std::uint8_t*>(data);
+    if (exchange.request_.wants_only_start) {
+      // A server may ignore the range and send everything. Returning zero ends the transfer.
+      exchange.is_cut_ = body.size() + size > limit;
+      body.insert(body.end(), bytes, bytes + (exchange.is_cut_ ? limit - body.size() : size));
+      return exchange.is_cut_ ? 0 : size;
+    }
     if (body.size() + size > limit || std::cmp_greater(stated, limit)) return 0;
     if (stated > 0) body.reserve(static_cast<std::size_t>(stated));
-    body.insert(body.end(), reinterpret_cast<std::uint8_t*>(data),
-                reinterpret_cast<std::uint8_t*>(data) + size);
+    body.insert(body.end(), bytes, bytes + size);
     if (exchange.request_.moved && exchange.StatusCode() < 300) *exchange.request_.moved += size;
     return size;
   }
@@ -141,6 +184,7 @@ class HttpClient::Exchange {
   Done done_;
   HttpAnswer answer_;
   std::size_t sent_ = 0;
+  bool is_cut_ = false;  ///< The transfer was ended on purpose, once the start of the answer had come.
 };
 
 HttpClient::HttpClient(HttpAccess access) : access_(std::move(access)) {}
@@ -192,11 +236,8 @@ void HttpClient::Run() {
 
 std::string PercentEncoded(std::string_view text) {
   std::string encoded;
-  for (const char c : text) {
-    const bool is_plain = (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') ||
-                          std::string_view("-._~").find(c) != std::string_view::npos;
-    encoded += is_plain ? std::string(1, c) : fmt::format("%{:02X}", static_cast<unsigned char>(c));
-  }
+  for (const char c : text)
+    encoded += IsUnreserved(c) ? std::string(1, c) : fmt::format("%{:02X}", static_cast<unsigned char>(c));
   return encoded;
 }
 
@@ -221,6 +262,23 @@ Result<std::string> CheckedServer(std::string url, std::string_view what) {
                    "write it like https://host:port/path, with %20 for a space");
   url.erase(url.find_last_not_of('/') + 1);
   return url;
+}
+
+Result<std::string> UseTlsServerName(const std::string& server, const std::string& name,
+                                     std::string_view variable, HttpAccess& access) {
+  constexpr std::string_view kScheme = "https://";
+  if (!server.starts_with(kScheme)) return server;
+  if (!std::ranges::all_of(name, IsUnreserved))
+    return Invalid(fmt::format("{} is not a host name", variable),
+                   "set it to a name in the server's certificate, with no scheme or port");
+  // libcurl checks the certificate against the URL's host, so the name takes the host's place there.
+  const std::string rest = server.substr(kScheme.size());
+  const std::string authority = rest.substr(0, rest.find('/'));
+  // An IPv6 address is in brackets, and has colons of its own.
+  const std::size_t port = authority.find(':', authority.starts_with('[') ? authority.find(']') : 0);
+  access.host_to_connect_to = authority.substr(0, port);
+  access.headers.push_back("Host: " + authority);
+  return fmt::format("{}{}{}", kScheme, name, rest.substr(access.host_to_connect_to.size()));
 }
 
 }  // namespace galley::remote

@@ -24,14 +24,16 @@ struct HttpAccess {
   std::string ca_file;  ///< In place of the system's authorities.
   std::string certificate_file;
   std::string certificate_key_file;
+  std::string host_to_connect_to;  ///< If set, connections go to this host and not to the one in the URL.
 };
 
 struct HttpRequest {
   const char* method = "GET";
   std::string url;
   std::shared_ptr<const Bytes> body;
-  ByteSize limit = Mebibytes(64);                     ///< Of the answer.
-  std::chrono::milliseconds timeout{};                ///< Zero for none.
+  ByteSize limit = Mebibytes(64);       ///< Of the answer.
+  bool wants_only_start = false;        ///< Asks for the first `limit` bytes, and cuts a longer answer there.
+  std::chrono::milliseconds timeout{};  ///< Zero for none.
   std::shared_ptr<std::atomic<std::uint64_t>> moved;  ///< Counts the bytes of its body or its answer's.
   std::shared_ptr<const std::atomic<bool>> is_cancelled;
 };
@@ -43,6 +45,11 @@ struct HttpAnswer {
   std::string why;  ///< Of a fault. It holds nothing that was sent.
   long status = 0;
   Bytes body;
+
+  // These come from the headers of an answer that is not a success. Each is empty or zero if it is not given.
+  std::chrono::milliseconds retry_after{};  ///< From Retry-After or x-amz-retry-after.
+  std::string bucket_region;                ///< From x-amz-bucket-region.
+  std::string challenge;                    ///< From WWW-Authenticate.
 };
 
 class HttpClient {
@@ -83,5 +90,11 @@ Result<std::string> SecretHeader(std::string_view start, const std::string& secr
 
 /// Checks an http or https address, and gives it with no slash at its end. The error does not quote it.
 Result<std::string> CheckedServer(std::string url, std::string_view what);
+
+/// Makes TLS ask for `name`, and expect it in the certificate, while connections still go to `server`, which
+/// CheckedServer returned. Changes `access`, and returns the address to start each URL with. An http server
+/// is left as it is. `variable` is where the name came from.
+Result<std::string> UseTlsServerName(const std::string& server, const std::string& name,
+                                     std::string_view variable, HttpAccess& access);
 
 }  // namespace galley::remote

@@ -10,10 +10,11 @@ namespace {
 Result<Curl> OpenCurl() {
   if (curl_global_init(CURL_GLOBAL_DEFAULT) != CURLE_OK)
     return Error{ErrorCode::kSystem, "libcurl could not start", "use a cache in a folder"};
-  return Curl{curl_easy_init,    curl_easy_setopt,      curl_easy_getinfo,        curl_easy_strerror,
-              curl_easy_cleanup, curl_slist_append,     curl_slist_free_all,      curl_multi_init,
-              curl_multi_setopt, curl_multi_add_handle, curl_multi_remove_handle, curl_multi_perform,
-              curl_multi_poll,   curl_multi_wakeup,     curl_multi_info_read,     curl_multi_cleanup};
+  return Curl{curl_easy_init,     curl_easy_setopt,  curl_easy_getinfo,     curl_easy_header,
+              curl_easy_strerror, curl_easy_cleanup, curl_slist_append,     curl_slist_free_all,
+              curl_multi_init,    curl_multi_setopt, curl_multi_add_handle, curl_multi_remove_handle,
+              curl_multi_perform, curl_multi_poll,   curl_multi_wakeup,     curl_multi_info_read,
+              curl_multi_cleanup};
 }
 #else
 Result<Curl> OpenCurl() {
@@ -35,6 +36,7 @@ Result<Curl> OpenCurl() {
   find(curl.easy_init, "curl_easy_init");
   find(curl.easy_setopt, "curl_easy_setopt");
   find(curl.easy_getinfo, "curl_easy_getinfo");
+  find(curl.easy_header, "curl_easy_header");
   find(curl.easy_strerror, "curl_easy_strerror");
   find(curl.easy_cleanup, "curl_easy_cleanup");
   find(curl.slist_append, "curl_slist_append");
