@@ -1,5 +1,5 @@
 #include "base/try.h"
-#include "platform/file_reads.h"
+#include "platform/file_snapshot.h"
 #include "vfs/mount.h"
 
 namespace galley {
@@ -14,8 +14,10 @@ class FolderMount final : public Mount {
     return StatFile(OnDisk(path), links);
   }
   Result<FileContent> Read(const VirtualPath& path) const override { return ReadFile(OnDisk(path)); }
+  /// Gives a private copy, because a real mapping would end the process if another program truncated the
+  /// file.
   Result<std::unique_ptr<Mapping>> Map(const VirtualPath& path) const override {
-    return MapFile(OnDisk(path));
+    return SnapshotFile(OnDisk(path));
   }
   Result<std::unique_ptr<FolderListing>> List(const VirtualPath& folder) const override {
     return ListFolder(OnDisk(folder));
@@ -24,9 +26,7 @@ class FolderMount final : public Mount {
   Result<Bytes> ReadStart(const VirtualPath& path, ByteSize size) const override {
     GALLEY_ASSIGN(const auto file, ReadableFile::Open(OnDisk(path)));
     Bytes start(size.bytes);
-    FileRead read{.file = file.get(), .into = start};
-    BatchReader::Make(ReadMethod::kOneByOne)->Read({&read, 1});
-    GALLEY_TRY(read.outcome);
+    GALLEY_TRY(ReadRange(*file, 0, start));
     return start;
   }
 

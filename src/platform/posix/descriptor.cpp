@@ -5,6 +5,8 @@
 #include <cerrno>
 #include <system_error>
 
+#include "base/try.h"
+
 namespace galley::posix {
 namespace {
 
@@ -46,6 +48,37 @@ FileInfo ToFileInfo(const struct stat& status) {
           ToFileTime(status.st_mtim),
           ToFileTime(status.st_ctim),
           status.st_ino};
+}
+
+bool WriteAll(const Descriptor& file, ByteSpan bytes) {
+  while (!bytes.empty()) {
+    const ssize_t count = write(file.Number(), bytes.data(), bytes.size());
+    if (count < 0 && errno != EINTR) return false;
+    if (count > 0) bytes = bytes.subspan(static_cast<std::size_t>(count));
+  }
+  return true;
+}
+
+// A file system that has no way to sync, as some network ones do not for folders, says EINVAL.
+bool Sync(const Descriptor& file) {
+  return fsync(file.Number()) == 0 || errno == EINVAL;
+}
+
+Status ReadAll(const Descriptor& file, const DiskPath& path, std::uint64_t offset,
+               std::span<std::uint8_t> into) {
+  for (std::size_t done = 0; done < into.size();) {
+    const ssize_t count =
+        pread(file.Number(), &into[done], into.size() - done, static_cast<off_t>(offset + done));
+    if (count == 0) return Invalid(path.Text() + " is cut short");
+    if (count < 0 && errno != EINTR) return LastError("read", path);
+    if (count > 0) done += static_cast<std::size_t>(count);
+  }
+  return {};
+}
+
+void KeepPermissions(const DiskPath& replaced, const Descriptor& file) {
+  struct stat old {};
+  if (stat(replaced.Text().c_str(), &old) == 0) fchmod(file.Number(), old.st_mode & 0777U);
 }
 
 }  // namespace galley::posix

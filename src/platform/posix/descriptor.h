@@ -33,6 +33,17 @@ Error LastError(std::string_view action, const DiskPath& path);
 
 FileInfo ToFileInfo(const struct stat& status);
 
+/// Each returns false on failure, with the cause in errno.
+bool WriteAll(const Descriptor& file, ByteSpan bytes);
+bool Sync(const Descriptor& file);
+
+/// Fills `into` from `offset`. A file that ends too soon is an error, which names `path`.
+Status ReadAll(const Descriptor& file, const DiskPath& path, std::uint64_t offset,
+               std::span<std::uint8_t> into);
+
+/// Gives `file` the permissions of `replaced`, if that exists.
+void KeepPermissions(const DiskPath& replaced, const Descriptor& file);
+
 struct OpenFile {
   Descriptor descriptor;
   FileInfo info;

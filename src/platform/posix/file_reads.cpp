@@ -26,14 +26,7 @@ class PosixFile final : public ReadableFile {
 
   /// Reads what is left after the first `done` bytes.
   Status Finish(const FileRead& read, std::size_t done) const {
-    while (done < read.into.size()) {
-      const ssize_t count =
-          pread(Number(), &read.into[done], read.into.size() - done, static_cast<off_t>(read.offset + done));
-      if (count == 0) return Invalid(path_.Text() + " is cut short");
-      if (count < 0 && errno != EINTR) return posix::LastError("read", path_);
-      if (count > 0) done += static_cast<std::size_t>(count);
-    }
-    return {};
+    return posix::ReadAll(file_.descriptor, path_, read.offset + done, read.into.subspan(done));
   }
 
  private:

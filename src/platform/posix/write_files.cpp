@@ -15,25 +15,14 @@ namespace galley {
 namespace {
 
 using posix::Descriptor;
+using posix::KeepPermissions;
 using posix::LastError;
+using posix::Sync;
+using posix::WriteAll;
 
 constexpr int kNewFile = O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC;
 constexpr int kOpenFolder = O_RDONLY | O_DIRECTORY | O_CLOEXEC;
 constexpr mode_t kNewFileMode = 0666;
-
-bool WriteAll(const Descriptor& file, ByteSpan bytes) {
-  while (!bytes.empty()) {
-    const ssize_t count = write(file.Number(), bytes.data(), bytes.size());
-    if (count < 0 && errno != EINTR) return false;
-    if (count > 0) bytes = bytes.subspan(static_cast<std::size_t>(count));
-  }
-  return true;
-}
-
-/// A file system that has no way to sync, as some network ones do not for folders, says EINVAL.
-bool Sync(const Descriptor& file) {
-  return fsync(file.Number()) == 0 || errno == EINVAL;
-}
 
 bool Fill(const Descriptor& file, ByteSpan bytes, Durability durability) {
   if (!WriteAll(file, bytes)) return false;
@@ -83,11 +72,6 @@ Descriptor CreateBeside(const DiskPath& path, DiskPath& temporary) {
     file = Descriptor(open(temporary.Text().c_str(), kNewFile, kNewFileMode));
   } while (!file && errno == EEXIST);
   return file;
-}
-
-void KeepPermissions(const DiskPath& replaced, const Descriptor& file) {
-  struct stat old {};
-  if (stat(replaced.Text().c_str(), &old) == 0) fchmod(file.Number(), old.st_mode & 0777U);
 }
 
 class PosixWriter final : public FileWriter {
