@@ -1,12 +1,12 @@
 # galley_cook(TARGET <target> PROJECT <folder> [PLATFORM <name>] [QUALITY <name>] [PAKS <folder>] [IDS <header>]
-#             [FROZEN] [STRICT])
+#             [FROZEN] [STRICT] [ALLOW_PLACEHOLDERS])
 #
 # Cooks a project before each build of <target>. docs/installing.md is its manual.
 function(galley_cook)
-  cmake_parse_arguments(PARSE_ARGV 0 arg "FROZEN;STRICT" "TARGET;PROJECT;PLATFORM;QUALITY;PAKS;IDS" "")
+  cmake_parse_arguments(PARSE_ARGV 0 arg "FROZEN;STRICT;ALLOW_PLACEHOLDERS" "TARGET;PROJECT;PLATFORM;QUALITY;PAKS;IDS" "")
   if(NOT arg_TARGET OR NOT arg_PROJECT OR arg_UNPARSED_ARGUMENTS OR arg_KEYWORDS_MISSING_VALUES)
     message(FATAL_ERROR "galley_cook needs TARGET <target> PROJECT <folder>, and may have PLATFORM <name>, "
-      "QUALITY <name>, PAKS <folder>, IDS <header>, FROZEN and STRICT")
+      "QUALITY <name>, PAKS <folder>, IDS <header>, FROZEN, STRICT and ALLOW_PLACEHOLDERS")
   endif()
   if(TARGET galley::galley AND NOT CMAKE_CROSSCOMPILING)
     set(program galley::galley)
@@ -33,6 +33,9 @@ function(galley_cook)
   if(arg_PAKS)
     cmake_path(ABSOLUTE_PATH arg_PAKS BASE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
     list(APPEND commands COMMAND ${program} pack ${common} -o ${arg_PAKS})
+    if(arg_ALLOW_PLACEHOLDERS)
+      list(APPEND commands --allow-placeholders)
+    endif()
   endif()
   set(name ${arg_TARGET}_cook_${arg_PLATFORM})
   while(TARGET ${name})

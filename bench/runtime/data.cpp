@@ -66,8 +66,9 @@ void Pack(Stock& stock, const std::vector<SliceSizes>& sizes, const fs::path& ou
   }
   const Bytes manifest = WriteManifest(rows);
   ThreadPool pool(1);
-  Must(PackAssets({Must(ManifestView::Open(manifest))}, *loose, {{{"main", {}, {PakCodec::kZstd, 3}}}},
-                  *MountFolder(DiskPath(out.string())), pool));
+  const PackOptions options = {{{"main", {}, {PakCodec::kZstd, 3}}}};
+  const std::vector<ShippedAsset> shipped = Must(SelectAssets({Must(ManifestView::Open(manifest))}, options));
+  Must(PackAssets(shipped, *loose, options, DiskPath(out.string()), pool));
 }
 
 }  // namespace

@@ -86,7 +86,8 @@ class AssetHandle {
 
   /// Of a ready asset: what each reference slot in its bytes resolves to. A mesh's materials; a material's
   /// textures. All are ready but those on demand, such as a level's tiles, which `Dependency` starts to
-  /// stream.
+  /// stream. If one of those is in a pak group that the player lacks, the error is `kNotInstalled`, as it is
+  /// for any request by that id.
   std::uint32_t DependencyCount() const;
   AssetId DependencyId(std::uint32_t slot) const;  ///< Nil if there is none.
   Result<AssetHandle> Dependency(std::uint32_t slot, CallSite site = CallSite::Here()) const {

@@ -48,6 +48,10 @@ struct RuntimeOptions {
   Allocator* allocator = nullptr;
   JobSystem* job_system = nullptr;
   Uploader* uploader = nullptr;
+
+  /// Maps each pak instead of reading it. Mounting is quicker, and large uncompressed assets take no memory
+  /// of their own. But the game crashes if a mounted pak is then truncated or overwritten in place.
+  bool map_paks = false;
 };
 
 struct PoolUsage {
@@ -76,7 +80,8 @@ class AssetManager {
 
   /// Lays `path`, in UTF-8, over what is mounted: a cook's output such as "GameData/desktop", a folder of
   /// paks, or one pak. Assets in memory that it changes are reloaded. On an error, all that is sound is
-  /// mounted nonetheless.
+  /// mounted nonetheless. Mounting update.pak also mounts update.<group>.pak from beside it, for each
+  /// installed group that needs it.
   Status Mount(std::string_view path);
 
   /// Starts loading an asset and all that it references, coarsest first, and returns at once. Does not
@@ -109,6 +114,7 @@ class AssetManager {
   void Unload(const AssetHandle& handle);
 
   /// For what is too long to load, such as music. It is in no pool, and stays the version that it was.
+  /// From a cook's output folder, opening reads the asset through once to check it.
   Result<std::unique_ptr<AssetStream>> OpenStream(const AssetKey& key);
 
   /// A stale handle if the request has ended.

@@ -131,6 +131,9 @@ typedef struct galley_options {
   galley_status (*send_upload)(void* context, uint64_t upload, uint64_t budget_bytes, uint64_t* sent_bytes,
                                bool* is_done);
   void (*destroy_upload)(void* context, uint64_t upload);
+
+  /// Maps each pak instead of reading it. The game then crashes if a mounted pak is overwritten in place.
+  bool map_paks;
 } galley_options;
 
 /// Fills in the defaults. `struct_size` is `sizeof(galley_options)`.
@@ -182,6 +185,7 @@ galley_status galley_request(galley_manager* manager, galley_key key, const gall
 galley_status galley_load(galley_manager* manager, galley_key key, galley_asset* asset);
 
 /// What a reference slot of a ready asset resolves to, such as a mesh's material. Release it like any other.
+/// GALLEY_NOT_INSTALLED if the reference is on demand, and leads into a pak group that the player lacks.
 galley_status galley_dependency(galley_manager* manager, galley_asset of, uint32_t slot, galley_asset* asset);
 uint32_t galley_dependency_count(galley_manager* manager, galley_asset asset);
 

@@ -12,6 +12,9 @@ namespace {
 
 static_assert(AreNumberedAlike(LoadState::kFailed, GALLEY_STATE_FAILED));
 
+/// The size of galley_options in programs that were compiled against the first release.
+constexpr std::size_t kFirstOptionsSize = offsetof(galley_options, map_paks);
+
 RuntimeOptions ToRuntimeOptions(const galley_options& given) {
   RuntimeOptions options{.budget = std::min(ByteSize{given.budget_bytes}, kNoLimit),
                          .frame_bytes = {given.frame_bytes},
@@ -21,7 +24,8 @@ RuntimeOptions ToRuntimeOptions(const galley_options& given) {
                          .reload_interval = std::chrono::milliseconds(given.reload_milliseconds),
                          .max_assets = given.max_assets,
                          .threads = given.threads,
-                         .use_io_uring = given.use_io_uring};
+                         .use_io_uring = given.use_io_uring,
+                         .map_paks = given.map_paks};
   for (const galley_pool& pool : std::span(given.pools, given.pool_count))
     options.pools.push_back(
         {{pool.kinds, pool.kinds + pool.kind_count}, std::min(ByteSize{pool.budget_bytes}, kNoLimit)});
@@ -84,7 +88,8 @@ void galley_options_init(galley_options* options, size_t struct_size) {
       .reload_milliseconds = static_cast<std::uint32_t>(usual.reload_interval.count()),
       .max_assets = usual.max_assets,
       .threads = usual.threads,
-      .use_io_uring = usual.use_io_uring};
+      .use_io_uring = usual.use_io_uring,
+      .map_paks = usual.map_paks};
   std::memcpy(options, &defaults, std::min(struct_size, sizeof(defaults)));
 }
 
@@ -92,10 +97,11 @@ galley_status galley_create(const galley_options* options, galley_manager** mana
   *manager = nullptr;
   galley_options chosen;
   galley_options_init(&chosen, sizeof(chosen));
-  if (options != nullptr && options->struct_size != sizeof(chosen))
+  if (options != nullptr && options->struct_size != sizeof(chosen) &&
+      options->struct_size != kFirstOptionsSize)
     return Failed(Invalid("galley_options is not of this version's size",
                           "start from galley_options_init, and use a library as new as the header"));
-  if (options != nullptr) chosen = *options;
+  if (options != nullptr) std::memcpy(&chosen, options, options->struct_size);
   if (const Status checked = Hooks::Check(chosen); !checked) return ToStatus(checked);
   *manager = new galley_manager(chosen);
   return GALLEY_OK;

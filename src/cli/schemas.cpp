@@ -111,6 +111,7 @@ Json PackSchema() {
   group.update({{"name", TextLike("^[a-z0-9_-]{1,32}$")}, {"match", SomeTexts()}});
   pack.update({{"max_size_mib", CountUpTo()},
                {"keep", SomeTexts()},
+               {"may_move_to_main", SomeTexts()},
                {"groups", ArrayOfTables(group, {"name", "match"})}});
   return TableOf(pack);
 }

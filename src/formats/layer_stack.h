@@ -1,30 +1,12 @@
 // Paks and loose folders laid over each other, as the runtime, `patch` and `verify` all see them.
 #pragma once
 
-#include <algorithm>
 #include <string>
 #include <vector>
 
-#include "formats/mounted_manifest.h"
-#include "formats/pak_view.h"
+#include "formats/pak_matching.h"
 
 namespace galley {
-
-struct Layer {
-  std::string path;
-  MountedManifest manifest;            ///< For a pak, its base mapping is the whole file's.
-  std::optional<PakView> pak;          ///< Nothing for a loose folder.
-  std::shared_ptr<const void> opened;  ///< Whatever else its opener keeps with it.
-};
-
-/// `mapping` is an owning pointer to something that has View(). An error names `path`.
-Result<Layer> PakLayer(std::string path, auto mapping) {
-  const Result<PakView> pak = PakView::Open(mapping->View());
-  if (!pak) return Within(path, pak.GetError());
-  Layer layer{.path = std::move(path), .pak = *pak};
-  layer.manifest = {{pak->Manifest()}, std::move(mapping)};
-  return layer;
-}
 
 struct ListedAsset {
   ManifestAsset asset;
@@ -38,17 +20,21 @@ struct FoundContent {
 
 class LayerStack {
  public:
-  /// Refuses a patch for a build other than what is there. A pak of a build that has since been patched goes
-  /// below that patch, and anything else on top. A pak that is cut short is an error, and is added all the
-  /// same.
+  /// Adds a loose folder, a pak or a patch. A patch for main that applies to no mounted build is refused. A
+  /// pak that is cut short is an error, and is added all the same. A pak or patch of another group that does
+  /// not fit is no error here: it is listed by `Unused` until a later mount makes it fit.
   Status AddFile(Result<Layer> opened);
 
-  /// Adds the paks of one folder, which come sorted by name: the main group, the other groups, then the
-  /// patches in the order in which they apply. Adds all that it can, and returns what is wrong with the rest.
-  std::vector<Error> AddFolder(std::vector<Result<Layer>> paks);
+  /// Adds the paks of one folder, which come sorted by name, and which may hold only one main.pak. Patches
+  /// are added in the order in which they apply. Adds all that it can, and returns what is wrong with the
+  /// rest.
+  std::vector<Error> AddFolder(std::vector<Result<Layer>> opened);
 
-  /// Lowest first.
+  /// The layers that are in use, lowest first.
   std::span<const Layer> Layers() const { return layers_; }
+  std::span<const UnusedPak> Unused() const { return unused_; }
+  std::span<const MainChain> Builds() const { return builds_; }
+
   void SetManifest(std::size_t layer, MountedManifest manifest) {
     layers_[layer].manifest = std::move(manifest);
   }
@@ -59,27 +45,29 @@ class LayerStack {
   /// Every asset that Find can give, sorted by name.
   std::vector<ListedAsset> Assets() const;
 
-  /// From the highest pak that has it.
-  std::optional<FoundContent> FindContent(const Hash& output) const;
+  /// Where the bytes of an asset that a pak lists are stored. The paks of its own group are tried first.
+  std::optional<FoundContent> FindContent(const ListedAsset& listed) const;
+
+  /// If a mounted asset refers to `id` on demand, and `id` is in a group that is not in use, that group's
+  /// name.
+  std::optional<std::string_view> FindAbsentGroup(AssetId id) const;
 
  private:
-  bool IsCurrent(const Hash& build) const;
+  Status Add(Layer layer);
+  Status AddMainPatch(Layer patch);
+  void AddMainPatches(std::vector<Layer> patches, std::vector<Error>& errors);
+  bool IsMounted(const Layer& layer) const;
+  void Rematch();
+
+  std::span<const Layer> Above(const Layer& layer) const;
+  bool IsPatchedAway(const Layer& layer, AssetId id) const;
+
+  std::vector<MainChain> builds_;
+  std::vector<Layer> other_paks_;  ///< All paks and patches that are not in `builds_`, in use or not.
+  std::size_t mount_count_ = 0;
 
   std::vector<Layer> layers_;
+  std::vector<UnusedPak> unused_;
 };
-
-/// The names that end in .pak, sorted. `listing` has Count() and Name().
-std::vector<std::string> PakNames(const auto& listing) {
-  std::vector<std::string> names;
-  for (std::size_t i = 0; i < listing.Count(); ++i) {
-    const std::string_view name = listing.Name(i);
-    if (name.ends_with(kPakSuffix) && !name.starts_with('.')) names.emplace_back(name);
-  }
-  std::sort(names.begin(), names.end());
-  return names;
-}
-
-/// "main.pak", then "main.1.pak" and so on.
-std::string PakFileName(std::string_view group, std::uint32_t part);
 
 }  // namespace galley

@@ -1,4 +1,4 @@
-// Opens the manifest of a GameData folder, for the pipeline and the runtime alike. The caller maps the
+// Opens the manifest of a GameData folder, for the pipeline and the runtime alike. The caller reads the
 // files, so that formats makes no system call.
 #pragma once
 

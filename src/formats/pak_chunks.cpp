@@ -15,10 +15,10 @@ Error DamagedChunk() {
   return Invalid("its bytes are damaged", "copy or download the pak again");
 }
 
-Status CheckChunkBounds(const PakChunk& chunk, ByteSpan file) {
+Status CheckChunkBounds(const PakChunk& chunk, ByteSize file_size) {
   if (chunk.size > kLargestChunk || chunk.stored_size > chunk.size || chunk.stored_size == 0)
     return DamagedChunk();
-  if (InBounds(chunk.offset, chunk.stored_size, file.size())) return {};
+  if (InBounds(chunk.offset, chunk.stored_size, file_size.bytes)) return {};
   return Invalid("its bytes are missing: the pak is cut short", "copy or download the pak again");
 }
 
@@ -48,14 +48,17 @@ Status ChunkDecoder::Decode(const ChunkPlace& place, std::uint64_t checksum, Byt
   return decoded == out.size() ? Status() : DamagedChunk();
 }
 
-Result<Bytes> ChunkDecoder::Decode(const StoredContent& content) {
+Result<Bytes> ChunkDecoder::Decode(const StoredContent& content, const ReadStored& read) {
   Bytes bytes;
+  Bytes stored;
   for (const PakChunk& chunk : content.chunks) {
-    GALLEY_TRY(CheckChunkBounds(chunk, content.file));
+    GALLEY_TRY(CheckChunkBounds(chunk, content.file_size));
+    stored.resize(chunk.stored_size);
+    GALLEY_TRY(read(chunk.offset, stored));
     const std::size_t at = bytes.size();
     bytes.resize(at + chunk.size);
-    GALLEY_TRY(Decode({content.output, at, chunk.size, content.codec}, chunk.checksum,
-                      content.file.subspan(chunk.offset, chunk.stored_size), std::span(bytes).subspan(at)));
+    GALLEY_TRY(Decode({content.output, at, chunk.size, content.codec}, chunk.checksum, stored,
+                      std::span(bytes).subspan(at)));
   }
   if (Hash::Of(bytes) != content.output) return DamagedChunk();
   return bytes;

@@ -1,14 +1,26 @@
-// The bytes of a .pak. Little-endian, and usable straight from a mapping.
+// The bytes of a .pak, which is either one part of a group or a patch for a group. Little-endian.
 //
 //   PakHeader
-//   a manifest                    of the assets in this pak, and in a patch of those removed; padded to 8
-//   PakContent[content_count]     sorted by hash
-//   PakChunk[chunk_count]         the runs that contents point to
-//   the chunks' bytes             in load order; a raw content starts at a multiple of 16
+//   PakGroupRecord[group_count]             sorted by name; only in main.pak and in patches for main
+//   PakOutsideReference[reference_count]    sorted by id
+//   a manifest                              of the assets in this pak, and in a patch of those that have left
+//                                           its group; padded to 8
+//   PakContent[content_count]               sorted by hash
+//   PakChunk[chunk_count]                   the runs that contents point to
+//   the chunks' bytes                       in load order; a raw content starts at a multiple of 16
 //
-// The index comes first, so that a pak that is cut short loses only its last assets. Mounting checks the
-// header and the manifest. The two tables need no check of their own then, because a chunk's checksum covers
-// its place in them.
+// All but the chunks' bytes is the index. It comes first, so that a pak that is cut short loses only its last
+// assets. Mounting checks all of it up to the end of the manifest. The last two tables need no check of their
+// own then, because a chunk's checksum covers its place in them.
+//
+// A group's *content hash* covers all that a game can see of the group. A *build hash* covers the names and
+// the content hashes of all groups. main.pak records those content hashes, and so decides which paks of the
+// other groups may be mounted with it. A group stores all the bytes of its own assets, so it depends on no
+// other group's files.
+//
+// Version 1 has a header of 152 bytes and neither of the first two tables. It has no content hashes: every
+// pak and patch carries the hash of the whole build, one patch covers all groups, and a group may rely on
+// bytes in main.pak.
 #pragma once
 
 #include <array>
@@ -16,10 +28,11 @@
 
 #include "base/hash.h"
 #include "formats/format_tag.h"
+#include "galley/asset_id.h"
 
 namespace galley {
 
-inline constexpr FormatTag kPakTag = {{'G', 'P', 'A', 'K'}, 1};
+inline constexpr FormatTag kPakTag = {{'G', 'P', 'A', 'K'}, 2};
 inline constexpr std::string_view kPakSuffix = ".pak";
 
 /// The group that every installation has.
@@ -31,20 +44,36 @@ inline constexpr std::uint32_t kRawAlignment = 16;
 
 enum class PakCodec : std::uint32_t { kRaw, kZstd, kLz4 };
 
+/// A group's name, padded with zeros.
+struct PakGroupName {
+  std::array<char, 32> padded{};
+
+  static PakGroupName Of(std::string_view text) {
+    PakGroupName name;
+    text.copy(name.padded.data(), name.padded.size());
+    return name;
+  }
+  std::string_view Text() const {
+    const std::string_view text(padded.data(), padded.size());
+    return text.substr(0, text.find('\0'));
+  }
+};
+
 /// Where a pak belongs among others.
 struct PakIdentity {
-  Hash build;  ///< Of all that a game can see in the build that this pak is part of, or that this patch leads
-               ///< to.
-  Hash base;   ///< The build that a patch applies to. Zero in any other pak.
-  std::array<char, 32> group{};  ///< Padded with zeros. Empty in a patch.
+  /// What a player has once this pak is mounted. In main.pak, in a patch for main and in version 1, that is a
+  /// build hash. Otherwise it is the content hash of the group.
+  Hash state;
+  Hash base;           ///< The state that a patch applies to. Zero in any other pak.
+  PakGroupName group;  ///< Empty in a patch of version 1.
   std::uint32_t part = 0;
   std::uint32_t part_count = 1;  ///< Of the group.
 
   bool IsPatch() const { return !base.IsZero(); }
-  std::string_view Group() const {
-    const std::string_view padded(group.data(), group.size());
-    return padded.substr(0, padded.find('\0'));
-  }
+
+  /// A patch of version 1 counts as a patch for main, because every player gets it.
+  std::string_view Group() const { return group.Text().empty() ? kMainGroup : group.Text(); }
+  bool IsMain() const { return Group() == kMainGroup; }
 };
 
 struct PakHeader {
@@ -52,18 +81,49 @@ struct PakHeader {
   Hash checksum;  ///< Of the rest of the header.
   PakIdentity identity;
   Hash manifest_checksum;  ///< As the manifest's own header has it.
-  Hash tables_checksum;
+  Hash tables_checksum;    ///< Of the contents and the chunks.
   std::uint64_t file_size = 0;
   std::uint64_t manifest_size = 0;
   std::uint32_t content_count = 0;
   std::uint32_t chunk_count = 0;
 
+  // Version 1 ends here.
+
+  /// The same in all parts of a group. It covers the group's content, and which part holds each asset, so
+  /// parts can be mounted together exactly if they have the same value. Zero in a patch.
+  Hash split;
+  Hash groups_checksum;  ///< Of the group records and the outside references.
+  std::uint32_t group_count = 0;
+  std::uint32_t reference_count = 0;
+
+  static constexpr std::size_t kSizeInVersion1 = 152;
+
+  std::size_t StoredSize() const { return tag.version == 1 ? kSizeInVersion1 : sizeof(*this); }
   Hash RightChecksum() const {
-    return Hash::Of(ByteSpan(reinterpret_cast<const std::uint8_t*>(this), sizeof(*this))
+    return Hash::Of(ByteSpan(reinterpret_cast<const std::uint8_t*>(this), StoredSize())
                         .subspan(sizeof(tag) + sizeof(checksum)));
   }
 };
-static_assert(sizeof(PakHeader) == 152);
+static_assert(sizeof(PakHeader) == 192);
+
+/// What a build holds in one of its groups other than main.
+struct PakGroupRecord {
+  PakGroupName name;
+  Hash content;
+
+  /// In a patch, the group's content hash in the build that the patch applies to, if that build has the
+  /// group. This is how a pak of version 1, which has no content hash, gets one.
+  Hash base_content;
+};
+static_assert(sizeof(PakGroupRecord) == 64);
+
+/// An asset that this pak's assets refer to on demand, and that is in another group which a player may lack.
+/// A patch lists those of its whole group.
+struct PakOutsideReference {
+  AssetId id;
+  PakGroupName group;
+};
+static_assert(sizeof(PakOutsideReference) == 48);
 
 /// The cooked bytes of every asset whose output has this hash.
 struct PakContent {

@@ -2,6 +2,8 @@
 
 #include <unordered_map>
 
+#include "runtime/pak_files.h"
+
 namespace galley {
 namespace {
 
@@ -14,9 +16,10 @@ void AuditContents(const Layer& layer, const std::unordered_map<Hash, std::strin
   if (const Status tables = layer.pak->CheckTables(); !tables)
     faults.push_back(FaultIn(layer, tables.GetError()));
   std::vector<Status> outcomes(layer.pak->ContentCount());
+  const ReadStored read = runtime::ReaderOf(layer);
   pool.ParallelFor(outcomes.size(), [&](std::size_t i) {
     thread_local ChunkDecoder decoder;
-    if (const Result<Bytes> bytes = decoder.Decode(layer.pak->ContentAt(i)); !bytes)
+    if (const Result<Bytes> bytes = decoder.Decode(layer.pak->ContentAt(i), read); !bytes)
       outcomes[i] = bytes.GetError();
   });
   for (std::size_t i = 0; i < outcomes.size(); ++i) {
@@ -28,13 +31,16 @@ void AuditContents(const Layer& layer, const std::unordered_map<Hash, std::strin
   }
 }
 
-Status AuditAsset(const LayerStack& paks, const ManifestAsset& asset) {
-  const std::optional<FoundContent> found = paks.FindContent(asset.output);
+Status AuditAsset(const LayerStack& paks, const ListedAsset& listed) {
+  const ManifestAsset& asset = listed.asset;
+  const std::optional<FoundContent> found = paks.FindContent(listed);
   if (!found)
     return NotFound("none of these paks has its bytes", "name every pak of the build, the main ones first");
   if (!found->content.Fits(asset)) return DamagedChunk();
-  for (const AssetId id : asset.dependencies) {
-    if (!paks.Find(id))
+  for (std::size_t slot = 0; slot < asset.dependencies.size(); ++slot) {
+    const AssetId id = asset.dependencies[slot];
+    const bool is_on_demand = slot >= asset.LoadedCount();
+    if (!paks.Find(id) && !(is_on_demand && paks.FindAbsentGroup(id)))
       return NotFound("refers to " + id.ToString() + ", which none of these paks has",
                       "name every pak of the build, the main ones first");
   }
@@ -49,9 +55,9 @@ std::vector<Diagnostic> AuditPaks(const LayerStack& paks, ThreadPool& pool) {
   for (const ListedAsset& each : assets) names.emplace(each.asset.output, each.asset.name);
   std::vector<Diagnostic> faults;
   for (const Layer& layer : paks.Layers()) AuditContents(layer, names, pool, faults);
-  for (const auto& [asset, layer] : assets) {
-    if (const Status sound = AuditAsset(paks, asset); !sound)
-      faults.push_back(FaultIn(*layer, Within(std::string(asset.name), sound.GetError())));
+  for (const ListedAsset& each : assets) {
+    if (const Status sound = AuditAsset(paks, each); !sound)
+      faults.push_back(FaultIn(*each.layer, Within(std::string(each.asset.name), sound.GetError())));
   }
   return faults;
 }

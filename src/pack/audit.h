@@ -6,7 +6,8 @@
 
 namespace galley {
 
-/// Decodes and hashes every content of every pak, hidden ones too, and follows every reference.
+/// Decodes and hashes every content of every pak, hidden ones too, and follows every reference. A
+/// reference that is on demand may lead into a group that is absent.
 std::vector<Diagnostic> AuditPaks(const LayerStack& paks, ThreadPool& pool);
 
 }  // namespace galley

@@ -2,135 +2,174 @@
 
 #include <fmt/core.h>
 
+#include <cassert>
 #include <unordered_set>
 
-#include "formats/layer_stack.h"
-#include "pack/pak_writer.h"
+#include "base/serial.h"
+#include "formats/pak_names.h"
+#include "pack/build_contents.h"
+#include "pack/group_violations.h"
+#include "pack/output_check.h"
+#include "runtime/pak_files.h"
 
 namespace galley {
 namespace {
 
-/// The group that stores each content: the main one, if several need it.
-using Holders = std::unordered_map<Hash, std::size_t>;
-
-Holders ChooseHolders(std::span<const ShippedAsset> shipped) {
-  Holders holders;
-  for (const auto& [asset, group] : shipped) {
-    if (const auto [holder, is_new] = holders.emplace(asset.output, group); holder->second != group)
-      holder->second = 0;
-  }
-  return holders;
-}
-
-std::vector<SpoolItem> ItemsOf(std::span<const ShippedAsset> shipped, const Holders& holders,
-                               const PackOptions& options) {
-  std::vector<SpoolItem> items;
-  std::unordered_map<Hash, std::size_t> places;
-  for (const ShippedAsset& each : shipped) {
-    const auto [place, is_new] = places.emplace(each.asset.output, items.size());
-    if (is_new) items.push_back({&each.asset, {}, options.groups[holders.at(each.asset.output)].compression});
-    for (const ManifestSlice& slice : each.asset.slices) items[place->second].cuts.push_back(slice.info.end);
-  }
-  return items;
-}
-
-Result<std::vector<PakRecipe>> FillParts(std::size_t group, std::span<const ShippedAsset> shipped,
-                                         const Holders& holders, const Spool& spool, ByteSize cap) {
+/// Divides a group's assets among as few parts as keep to `cap`. Equal bytes go into the first part that
+/// needs them. Adds each asset to `report`.
+Result<std::vector<PakRecipe>> FillParts(std::span<const ManifestAsset> assets, const Spool& spool,
+                                         ByteSize headers, ByteSize cap, PackReport& report) {
   std::vector<PakRecipe> parts(1);
   std::unordered_set<Hash> stored;
-  ByteSize size = RoomForHeaders();
-  for (const ShippedAsset& each : shipped) {
-    const bool lists = each.group == group;
-    const bool stores = holders.at(each.asset.output) == group && stored.insert(each.asset.output).second;
-    if (!lists && !stores) continue;
-    const StoredContent content = spool.Find(each.asset.output);
-    const ByteSize room =
-        (lists ? RoomFor(each.asset) : ByteSize{}) + (stores ? RoomFor(content) : ByteSize{});
-    if (RoomForHeaders() + room > cap) {
-      return Invalid(fmt::format("{} takes {} bytes, and a pak may have only {}", each.asset.name, room.bytes,
-                                 cap.bytes),
-                     "raise max_size_mib under [pack] in galley.toml, or make the asset smaller");
+  ByteSize size = headers;
+  for (const ManifestAsset& asset : assets) {
+    const bool stores = stored.insert(asset.output).second;
+    SourcedContent bytes = spool.Find(asset.output);
+    const ByteSize room = RoomFor(asset) + (stores ? RoomFor(bytes.content) : ByteSize{});
+    if (headers + room > cap) {
+      return Invalid(
+          fmt::format("{} takes {} bytes, and a pak may have only {}", asset.name, room.bytes, cap.bytes),
+          "raise max_size_mib under [pack] in galley.toml, or make the asset smaller");
     }
     if (size + room > cap) {
       parts.emplace_back();
-      size = RoomForHeaders();
+      size = headers;
     }
     size += room;
-    if (lists) parts.back().assets.push_back(each.asset);
-    if (stores) parts.back().contents.push_back(content);
+    report.assets.push_back({asset, stores ? bytes.content.StoredSize() : ByteSize{}});
+    parts.back().assets.push_back(asset);
+    if (stores) parts.back().contents.push_back(std::move(bytes));
   }
-  if (group > 0 && parts.front().assets.empty()) parts.clear();
   return parts;
 }
 
-/// By name. Nothing for a file that is no pak.
-std::vector<std::pair<std::string, std::optional<PakIdentity>>> PaksIn(const Mount& folder) {
-  std::vector<std::pair<std::string, std::optional<PakIdentity>>> paks;
-  const auto listing = folder.List({});
-  for (const std::string& name : listing ? PakNames(**listing) : std::vector<std::string>()) {
-    const auto mapping = folder.Map(VirtualPath::Trusted(name));
-    const Result<PakView> pak = mapping ? PakView::Open((*mapping)->View()) : mapping.GetError();
-    paks.emplace_back(name, pak ? std::optional(pak->Identity()) : std::nullopt);
+/// See `PakHeader::split`.
+Hash SplitHash(const Hash& content, std::span<const PakRecipe> parts) {
+  ByteWriter layout;
+  layout.Write(content);
+  for (const PakRecipe& part : parts) {
+    layout.WriteVarint(part.assets.size());
+    for (const ManifestAsset& asset : part.assets) layout.Write(asset.id);
   }
-  return paks;
+  return Hash::Of(layout.View());
 }
 
-/// Puts the new paks in place, and removes those of the build that they replace.
-Status ReplaceBuild(Mount& out, std::span<const std::unique_ptr<FileWriter>> files, PackReport& report) {
-  const auto before = PaksIn(out);
-  Hash old_build;
-  for (const auto& [name, identity] : before) {
-    if (identity && name == PakFileName(kMainGroup, 0)) old_build = identity->build;
+/// Those of a group's outside references that `assets` make.
+std::vector<PakOutsideReference> ReferencesMadeBy(std::span<const ManifestAsset> assets,
+                                                  std::vector<PakOutsideReference> references) {
+  std::unordered_set<AssetId> targets;
+  for (const ManifestAsset& asset : assets) {
+    for (const AssetId id : asset.dependencies.last(asset.on_demand_count)) targets.insert(id);
   }
-  for (const auto& file : files) GALLEY_TRY(file->Commit());
-  for (const auto& [name, identity] : before) {
-    if (std::ranges::count(report.paks, name, &PackReport::Pak::name) > 0) continue;
-    if (identity && !identity->IsPatch() && identity->build == old_build) {
-      GALLEY_TRY(out.Remove(VirtualPath::Trusted(name)));
-    } else {
-      report.other_paks.push_back(name);
-    }
-  }
-  return {};
+  std::erase_if(references, [&](const PakOutsideReference& each) { return !targets.contains(each.id); });
+  return references;
 }
+
+class BuildWriter {
+ public:
+  BuildWriter(BuildContents contents, const Mount& game_data, const PackOptions& options, DiskPath folder,
+              FolderUpdate& update, ThreadPool& pool)
+      : contents_(std::move(contents)),
+        game_data_(game_data),
+        options_(options),
+        folder_(std::move(folder)),
+        update_(update),
+        pool_(pool) {}
+
+  /// The files are added in reverse, so that main.pak, without which there is no build, comes last.
+  Result<PackReport> Run() {
+    report_.build = contents_.build;
+    for (auto group = options_.groups.rbegin(); group != options_.groups.rend(); ++group)
+      GALLEY_TRY(WriteGroup(*group));
+    std::ranges::reverse(report_.paks);
+    GALLEY_TRY(RemoveRestOfOldBuild());
+    GALLEY_TRY(update_.Commit());
+    return std::move(report_);
+  }
+
+ private:
+  Status WriteGroup(const PakGroup& group) {
+    const auto found = contents_.groups.find(group.name);
+    if (found == contents_.groups.end()) return {};
+    const GroupContents& held = found->second;
+    GALLEY_ASSIGN(auto scratch, update_.MakeScratchFile());
+    GALLEY_ASSIGN(const Spool spool,
+                  Spool::Fill(held.assets, group.compression, game_data_, std::move(scratch), pool_));
+    const bool is_main = group.name == kMainGroup;
+    const ByteSize headers = RoomForHeaders(is_main ? contents_.groups.size() - 1 : 0);
+    GALLEY_ASSIGN(std::vector<PakRecipe> parts,
+                  FillParts(held.assets, spool, headers, options_.size_cap, report_));
+
+    const Hash split = SplitHash(held.content, parts);
+    const auto part_count = static_cast<std::uint32_t>(parts.size());
+    for (std::uint32_t part = part_count; part-- > 0;) {
+      PakRecipe& recipe = parts[part];
+      const bool starts_build = is_main && part == 0;
+      recipe.identity = {.state = starts_build ? contents_.build : held.content,
+                         .group = PakGroupName::Of(group.name),
+                         .part = part,
+                         .part_count = part_count};
+      recipe.split = split;
+      if (starts_build) recipe.groups = contents_.Records();
+      recipe.outside_references = ReferencesMadeBy(recipe.assets, held.outside_references);
+      GALLEY_TRY(WritePart(recipe));
+    }
+    return {};
+  }
+
+  Status WritePart(const PakRecipe& recipe) {
+    const std::string name = PakFileName(recipe.identity.Group(), recipe.identity.part);
+    GALLEY_TRY(CheckMayReplace(folder_ / name, recipe.identity));
+    GALLEY_ASSIGN(DraftFile * file, update_.Add(name));
+    GALLEY_ASSIGN(const ByteSize size, WritePak(recipe, *file));
+    report_.paks.push_back({name, recipe.assets.size(), size});
+    return {};
+  }
+
+  /// Removes the paks that `pack` wrote for the build that is being replaced, and that the new one lacks.
+  Status RemoveRestOfOldBuild() {
+    GALLEY_ASSIGN(const auto listing, ListFolder(folder_));
+    const Result<Layer> old_main = runtime::OpenPak(folder_ / PakFileName(kMainGroup, 0));
+    for (const std::string& name : PakNames(*listing)) {
+      if (std::ranges::count(report_.paks, name, &PackReport::Pak::name) > 0) continue;
+      const Result<Layer> old = runtime::OpenPak(folder_ / name);
+      if (old_main && old && WasWrittenWith(*old, name, *old_main)) {
+        update_.Remove(name);
+      } else {
+        report_.other_paks.push_back(name);
+      }
+    }
+    return {};
+  }
+
+  bool WasWrittenWith(const Layer& pak, const std::string& name, const Layer& main) const {
+    const PakIdentity& identity = pak.pak->Identity();
+    if (pak.IsPatch() || name != PakFileName(identity.Group(), identity.part) ||
+        !CheckMayReplace(folder_ / name, identity))
+      return false;
+    const std::array<MainChain, 1> build = {{{main}}};
+    return !main.IsPatch() && MatchPaks(build, std::span(&pak, 1)).unused.empty();
+  }
+
+  const BuildContents contents_;
+  const Mount& game_data_;
+  const PackOptions& options_;
+  const DiskPath folder_;
+  FolderUpdate& update_;
+  ThreadPool& pool_;
+  PackReport report_;
+};
 
 }  // namespace
 
-Result<PackReport> PackAssets(const OverlaidManifest& manifest, const Mount& game_data,
-                              const PackOptions& options, Mount& out, ThreadPool& pool) {
-  GALLEY_ASSIGN(const std::vector<ShippedAsset> shipped, SelectAssets(manifest, options));
-  const Holders holders = ChooseHolders(shipped);
-  GALLEY_ASSIGN(auto spool_file, out.BeginWrite(VirtualPath::Trusted("spool")));
-  GALLEY_ASSIGN(const Spool spool,
-                Spool::Fill(ItemsOf(shipped, holders, options), game_data, std::move(spool_file), pool));
-
-  PackReport report;
-  std::vector<ManifestAsset> assets;
-  std::unordered_set<Hash> counted;
-  for (const ShippedAsset& each : shipped) {
-    assets.push_back(each.asset);
-    report.assets.push_back({each.asset, counted.insert(each.asset.output).second
-                                             ? spool.Find(each.asset.output).StoredSize()
-                                             : ByteSize{}});
-  }
-  report.build = BuildHash(assets);
-
-  std::vector<std::unique_ptr<FileWriter>> files;
-  for (std::size_t group = 0; group < options.groups.size(); ++group) {
-    GALLEY_ASSIGN(std::vector<PakRecipe> parts, FillParts(group, shipped, holders, spool, options.size_cap));
-    for (std::uint32_t part = 0; part < parts.size(); ++part) {
-      PakIdentity& identity = parts[part].identity;
-      identity = {
-          .build = report.build, .part = part, .part_count = static_cast<std::uint32_t>(parts.size())};
-      options.groups[group].name.copy(identity.group.data(), identity.group.size());
-      const std::string name = PakFileName(identity.Group(), part);
-      GALLEY_ASSIGN(files.emplace_back(), out.BeginWrite(VirtualPath::Trusted(name)));
-      GALLEY_ASSIGN(const ByteSize size, WritePak(parts[part], *files.back()));
-      report.paks.push_back({name, parts[part].assets.size(), size});
-    }
-  }
-  GALLEY_TRY(ReplaceBuild(out, files, report));
-  return report;
+Result<PackReport> PackAssets(std::span<const ShippedAsset> shipped, const Mount& game_data,
+                              const PackOptions& options, const DiskPath& folder, ThreadPool& pool) {
+  assert(options.groups[kMainGroupIndex].name == kMainGroup);
+  assert(FindGroupViolations(shipped, options).empty());
+  std::vector<GroupedAsset> assets;
+  for (const ShippedAsset& each : shipped) assets.push_back({each.asset, options.groups[each.group].name});
+  GALLEY_ASSIGN(const auto update, FolderUpdate::Begin(folder, kPakSuffix));
+  return BuildWriter(DescribeBuild(assets), game_data, options, folder, *update, pool).Run();
 }
 
 }  // namespace galley

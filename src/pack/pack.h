@@ -13,7 +13,7 @@ struct PackReport {
   };
   struct Asset {
     ManifestAsset asset;
-    ByteSize stored;  ///< Zero if an earlier asset has the same bytes.
+    ByteSize stored;  ///< Zero if an earlier asset of its group has the same bytes.
   };
 
   Hash build;
@@ -22,8 +22,9 @@ struct PackReport {
   std::vector<std::string> other_paks;  ///< Left in the folder, and no part of this build.
 };
 
-/// Replaces the build in `out`, once all of the new one is written.
-Result<PackReport> PackAssets(const OverlaidManifest& manifest, const Mount& game_data,
-                              const PackOptions& options, Mount& out, ThreadPool& pool);
+/// Replaces the build in `folder` in one step, and returns once the new one is on the disk. `shipped` comes
+/// from `SelectAssets`, and must have no group violations.
+Result<PackReport> PackAssets(std::span<const ShippedAsset> shipped, const Mount& game_data,
+                              const PackOptions& options, const DiskPath& folder, ThreadPool& pool);
 
 }  // namespace galley

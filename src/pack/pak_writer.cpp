@@ -1,8 +1,9 @@
 #include "pack/pak_writer.h"
 
 #include <algorithm>
+#include <cassert>
 
-#include "base/serial.h"
+#include "base/byte_io.h"
 #include "base/try.h"
 
 namespace galley {
@@ -16,15 +17,22 @@ std::uint64_t PaddingBefore(const StoredContent& content, std::uint64_t offset) 
 
 /// All that comes before the chunks' bytes.
 Bytes MakeIndex(const PakRecipe& recipe) {
+  assert(std::ranges::is_sorted(recipe.outside_references, {}, &PakOutsideReference::id));
   const Bytes manifest = WriteManifest(recipe.assets, recipe.removals);
   PakHeader header{.identity = recipe.identity,
                    .manifest_checksum = LoadAt<ManifestHeader>(manifest, 0).checksum,
                    .manifest_size = manifest.size(),
-                   .content_count = static_cast<std::uint32_t>(recipe.contents.size())};
-  for (const StoredContent& content : recipe.contents)
-    header.chunk_count += static_cast<std::uint32_t>(content.chunks.size());
+                   .content_count = static_cast<std::uint32_t>(recipe.contents.size()),
+                   .split = recipe.split,
+                   .group_count = static_cast<std::uint32_t>(recipe.groups.size()),
+                   .reference_count = static_cast<std::uint32_t>(recipe.outside_references.size())};
+  for (const SourcedContent& each : recipe.contents)
+    header.chunk_count += static_cast<std::uint32_t>(each.content.chunks.size());
   ByteWriter index;
   index.Write(header);
+  index.Append(BytesOf(recipe.groups));
+  index.Append(BytesOf(recipe.outside_references));
+  header.groups_checksum = Hash::Of(index.View().subspan(sizeof(header)));
   index.Append(manifest);
   index.AlignTo(8);
   const std::size_t tables_start = index.Size();
@@ -33,7 +41,8 @@ Bytes MakeIndex(const PakRecipe& recipe) {
   std::vector<PakChunk> chunks;
   header.file_size =
       tables_start + header.content_count * sizeof(PakContent) + header.chunk_count * sizeof(PakChunk);
-  for (const StoredContent& content : recipe.contents) {
+  for (const SourcedContent& each : recipe.contents) {
+    const StoredContent& content = each.content;
     contents.push_back({content.output, static_cast<std::uint32_t>(chunks.size()),
                         static_cast<std::uint32_t>(content.chunks.size()), content.codec});
     header.file_size += PaddingBefore(content, header.file_size);
@@ -53,22 +62,22 @@ Bytes MakeIndex(const PakRecipe& recipe) {
 
 }  // namespace
 
-ByteSize RoomForHeaders() {
-  return {sizeof(PakHeader) + sizeof(ManifestHeader) + 8};
+ByteSize RoomForHeaders(std::size_t group_count) {
+  return {sizeof(PakHeader) + group_count * sizeof(PakGroupRecord) + sizeof(ManifestHeader) + 8};
 }
 
 ByteSize RoomFor(const ManifestAsset& asset) {
   return {sizeof(ManifestRow) + sizeof(ManifestNote) + asset.summary.size() +
           (1 + asset.aliases.size()) * sizeof(ManifestName) + asset.aliases.size_bytes() +
-          asset.dependencies.size_bytes() + asset.slices.size_bytes() + asset.name.size() +
-          asset.kind.size() + asset.source.size()};
+          asset.dependencies.size_bytes() + asset.on_demand_count * sizeof(PakOutsideReference) +
+          asset.slices.size_bytes() + asset.name.size() + asset.kind.size() + asset.source.size()};
 }
 
 ByteSize RoomFor(const StoredContent& content) {
   return content.StoredSize() + ByteSize{sizeof(PakContent) + content.chunks.size_bytes() + kRawAlignment};
 }
 
-Result<ByteSize> WritePak(const PakRecipe& recipe, FileWriter& file) {
+Result<ByteSize> WritePak(const PakRecipe& recipe, DraftFile& file) {
   Bytes pending = MakeIndex(recipe);
   ByteSize written;
   const auto flush = [&] {
@@ -77,28 +86,22 @@ Result<ByteSize> WritePak(const PakRecipe& recipe, FileWriter& file) {
     pending.clear();
     return appended;
   };
-  for (const StoredContent& content : recipe.contents) {
+  for (const auto& [content, read, origin] : recipe.contents) {
     pending.resize(pending.size() + PaddingBefore(content, written.bytes + pending.size()));
+    std::uint64_t decoded_offset = 0;
     for (const PakChunk& chunk : content.chunks) {
-      const ByteSpan stored = content.file.subspan(chunk.offset, chunk.stored_size);
-      pending.insert(pending.end(), stored.begin(), stored.end());
+      pending.resize(pending.size() + chunk.stored_size);
+      const std::span<std::uint8_t> stored = std::span(pending).last(chunk.stored_size);
+      GALLEY_TRY(read(chunk.offset, stored));
+      if (ChunkChecksum({content.output, decoded_offset, chunk.size, content.codec}, stored) !=
+          chunk.checksum)
+        return Invalid(std::string(origin) + " changed while it was being read", "run the command again");
+      decoded_offset += chunk.size;
       if (pending.size() >= kWriteSize) GALLEY_TRY(flush());
     }
   }
   GALLEY_TRY(flush());
   return written;
-}
-
-Hash VisibleHash(const ManifestAsset& asset) {
-  return HashOfPacked(asset.id, asset.name, asset.kind, asset.output, asset.standing, BytesOf(asset.aliases),
-                      BytesOf(asset.dependencies), asset.on_demand_count, BytesOf(asset.slices));
-}
-
-Hash BuildHash(std::span<const ManifestAsset> assets) {
-  std::vector<Hash> hashes;
-  for (const ManifestAsset& asset : assets) hashes.push_back(VisibleHash(asset));
-  std::ranges::sort(hashes);
-  return Hash::Of(BytesOf(hashes));
 }
 
 }  // namespace galley

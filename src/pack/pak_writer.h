@@ -1,30 +1,33 @@
 #pragma once
 
 #include "formats/pak_view.h"
-#include "vfs/mount.h"
+#include "platform/folder_update.h"
 
 namespace galley {
 
+/// Chunks that are to be copied into a pak. Their bounds have been checked.
+struct SourcedContent {
+  StoredContent content;
+  ReadStored read;
+  std::string_view origin;  ///< The file that `read` reads, for an error.
+};
+
 struct PakRecipe {
   PakIdentity identity;
+  Hash split;
+  std::vector<PakGroupRecord> groups;
+  std::vector<PakOutsideReference> outside_references;  ///< Sorted by id.
   std::vector<ManifestAsset> assets;
   std::vector<AssetId> removals;
-  std::vector<StoredContent>
-      contents;  ///< In the order in which they are to lie. Their bounds have been checked.
+  std::vector<SourcedContent> contents;  ///< In the order in which they are to lie.
 };
 
 /// The most that each adds to the size of a pak.
-ByteSize RoomForHeaders();
+ByteSize RoomForHeaders(std::size_t group_count);
 ByteSize RoomFor(const ManifestAsset& asset);
 ByteSize RoomFor(const StoredContent& content);
 
-/// Returns its size. The caller commits the file.
-Result<ByteSize> WritePak(const PakRecipe& recipe, FileWriter& file);
-
-/// The hash of all that a game can see of an asset. Where it came from is left out.
-Hash VisibleHash(const ManifestAsset& asset);
-
-/// Names a build. The order of `assets` does not matter.
-Hash BuildHash(std::span<const ManifestAsset> assets);
+/// Returns the pak's size. Each chunk is checked as it is copied, because its file may have changed.
+Result<ByteSize> WritePak(const PakRecipe& recipe, DraftFile& file);
 
 }  // namespace galley

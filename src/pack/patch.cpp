@@ -1,76 +1,227 @@
 #include "pack/patch.h"
 
+#include <cassert>
 #include <tuple>
+#include <unordered_map>
 #include <unordered_set>
 
+#include "base/byte_io.h"
+#include "formats/pak_names.h"
+#include "pack/mounted_build.h"
+#include "pack/output_check.h"
 #include "pack/pak_writer.h"
+#include "runtime/pak_files.h"
 
 namespace galley {
 namespace {
 
-/// A patch names the builds that it joins, so each must be there whole, with nothing else among it.
-Result<Hash> WholeBuild(const LayerStack& stack, std::span<const ListedAsset> listed) {
-  std::vector<ManifestAsset> assets;
-  for (const ListedAsset& each : listed) assets.push_back(each.asset);
-  const Layer& top = stack.Layers().back();
-  if (BuildHash(assets) == top.pak->Identity().build) return top.pak->Identity().build;
-  return Invalid(top.path + ": the paks beside it are not all of its build, or not only",
-                 "put every group of one build in the folder, and no other pak but its patches");
+bool IsVersion1Patch(const Layer& layer) {
+  return layer.IsPatch() && layer.pak->IsVersion1();
 }
 
-/// Whether every installation that has `group` also has `layer`.
-bool IsInstalledWith(const Layer& layer, std::string_view group) {
-  const PakIdentity& identity = layer.pak->Identity();
-  return identity.IsPatch() || identity.Group() == kMainGroup || identity.Group() == group;
+/// A patch of version 1 does not say which group each of its assets is in.
+bool MixesGroups(const Layer& layer, const LayerStack& build) {
+  return IsVersion1Patch(layer) && std::ranges::any_of(build.Layers(), [](const Layer& each) {
+           return !each.pak->Identity().IsMain();
+         });
 }
+
+/// What every player of one group of the old build is sure to have. One player may have reached that build
+/// through patches and another by a fresh install, so this only counts what the build itself uses, and not
+/// bytes that merely remain in its older files.
+class InstalledGroup {
+ public:
+  InstalledGroup(const LayerStack& build, const GroupContents& group) {
+    for (const ManifestAsset& asset : group.assets) {
+      if (MixesGroups(*build.Find(asset.id).value().layer, build)) continue;
+      entries_.emplace(asset.id, VisibleHash(asset));
+      users_.emplace(asset.output, &asset);
+    }
+  }
+
+  bool HasEntry(const ManifestAsset& asset) const {
+    const auto entry = entries_.find(asset.id);
+    return entry != entries_.end() && entry->second == VisibleHash(asset);
+  }
+
+  /// The bytes must also be cut into chunks that end where the asset's slices do.
+  bool HasBytes(const ManifestAsset& asset) const {
+    const auto [first, last] = users_.equal_range(asset.output);
+    return std::any_of(first, last, [&](const auto& user) {
+      return asset.slices.empty() || std::ranges::equal(BytesOf(user.second->slices), BytesOf(asset.slices));
+    });
+  }
+
+ private:
+  std::unordered_map<AssetId, Hash> entries_;
+  std::unordered_multimap<Hash, const ManifestAsset*> users_;
+};
+
+class UpdateWriter {
+ public:
+  struct Build {
+    const LayerStack& stack;
+    BuildContents contents;
+  };
+
+  UpdateWriter(Build old_build, Build new_build, DiskPath output)
+      : old_(std::move(old_build)), new_(std::move(new_build)), output_(std::move(output)) {}
+
+  Result<PatchReport> Run() {
+    GALLEY_ASSIGN(const std::vector<PakRecipe> recipes, PlanPatches());
+    for (const PakRecipe& recipe : recipes) GALLEY_TRY(CheckOutput(recipe.identity));
+    GALLEY_ASSIGN(const auto update, FolderUpdate::Begin(output_.Parent(), kPakSuffix));
+    // A game only uses the patches of the other groups once it has the one for main, so that is added last.
+    for (auto recipe = recipes.rbegin(); recipe != recipes.rend(); ++recipe) {
+      const DiskPath file = PathFor(recipe->identity.Group());
+      GALLEY_ASSIGN(DraftFile * draft, update->Add(file.Name()));
+      GALLEY_ASSIGN(const ByteSize size, WritePak(*recipe, *draft));
+      report_.files.insert(report_.files.begin(), {file.Text(), std::string(recipe->identity.Group()), size});
+      report_.size += size;
+    }
+    GALLEY_TRY(RemoveRestOfEarlierUpdate(*update));
+    GALLEY_TRY(update->Commit());
+    return std::move(report_);
+  }
+
+ private:
+  /// The patch for main comes first.
+  Result<std::vector<PakRecipe>> PlanPatches() {
+    std::vector<PakRecipe> recipes;
+    GALLEY_ASSIGN(recipes.emplace_back(), PlanMainPatch());
+    for (const auto& [name, group] : new_.contents.groups) {
+      const auto before = old_.contents.groups.find(name);
+      if (before == old_.contents.groups.end()) {
+        report_.new_groups.push_back(name);
+      } else if (name != kMainGroup && before->second.content != group.content) {
+        GALLEY_ASSIGN(recipes.emplace_back(), PlanGroupPatch(name));
+      }
+    }
+    for (const auto& [name, group] : old_.contents.groups) {
+      if (!new_.contents.groups.contains(name)) report_.removed_groups.push_back(name);
+      for (const ManifestAsset& asset : group.assets) report_.removed += new_.stack.Find(asset.id) ? 0 : 1;
+    }
+    return recipes;
+  }
+
+  Result<PakRecipe> PlanMainPatch() {
+    GALLEY_ASSIGN(PakRecipe recipe, PlanGroupPatch(std::string(kMainGroup)));
+    recipe.identity.base = old_.contents.build;
+    recipe.identity.state = new_.contents.build;
+    recipe.groups = new_.contents.Records();
+    for (PakGroupRecord& record : recipe.groups) {
+      const auto before = old_.contents.groups.find(record.name.Text());
+      if (before != old_.contents.groups.end()) record.base_content = before->second.content;
+    }
+    return recipe;
+  }
+
+  Result<PakRecipe> PlanGroupPatch(const std::string& name) {
+    const GroupContents& before = old_.contents.groups.at(name);
+    const GroupContents& after = new_.contents.groups.at(name);
+    PakRecipe recipe{
+        .identity = {.state = after.content, .base = before.content, .group = PakGroupName::Of(name)},
+        .outside_references = after.outside_references};
+    const InstalledGroup installed(old_.stack, before);
+    std::unordered_set<AssetId> remaining;
+    std::unordered_set<Hash> stored;
+    std::vector<FoundContent> contents;
+    for (const ManifestAsset& asset : after.assets) {
+      remaining.insert(asset.id);
+      if (installed.HasEntry(asset)) continue;
+      recipe.assets.push_back(asset);
+      ByteSize size;
+      if (!installed.HasBytes(asset) && stored.insert(asset.output).second) {
+        GALLEY_ASSIGN(contents.emplace_back(), FindSoundContent(asset));
+        size = contents.back().content.StoredSize();
+      }
+      Count(asset, size);
+    }
+    for (const ManifestAsset& asset : before.assets) {
+      if (!remaining.contains(asset.id)) recipe.removals.push_back(asset.id);
+    }
+
+    // The bytes keep the new build's load order.
+    std::ranges::stable_sort(contents, {}, [](const FoundContent& found) {
+      return std::tuple(found.layer, found.content.chunks.empty() ? 0 : found.content.chunks.front().offset);
+    });
+    for (const auto& [content, layer] : contents)
+      recipe.contents.push_back({content, runtime::ReaderOf(*layer), layer->path});
+    return recipe;
+  }
+
+  Result<FoundContent> FindSoundContent(const ManifestAsset& asset) {
+    const ListedAsset listed = new_.stack.Find(asset.id).value();
+    const std::optional<FoundContent> found = new_.stack.FindContent(listed);
+    const Result<Bytes> sound = found && found->content.Fits(asset)
+                                    ? decoder_.Decode(found->content, runtime::ReaderOf(*found->layer))
+                                    : DamagedChunk();
+    if (found && sound) return *found;
+    return Within((found ? found->layer : listed.layer)->path + ": " + std::string(asset.name),
+                  sound.GetError());
+  }
+
+  void Count(const ManifestAsset& asset, ByteSize size) {
+    const std::optional<ListedAsset> before = old_.stack.Find(asset.id);
+    const auto count = [&](PatchReport::Share& share) { share = {share.assets + 1, share.size + size}; };
+    count(before ? report_.changed : report_.added);
+    if (before && before->asset.inputs == asset.inputs && before->asset.output != asset.output)
+      count(report_.by_tools);
+  }
+
+  DiskPath PathFor(std::string_view group) const { return DiskPath(PatchFileName(output_.Text(), group)); }
+
+  Status CheckOutput(const PakIdentity& identity) const {
+    const DiskPath file = PathFor(identity.Group());
+    const Result<DiskPath> real = RealPath(file);
+    for (const LayerStack* build : {&old_.stack, &new_.stack}) {
+      for (const Layer& layer : build->Layers()) {
+        if (const Result<DiskPath> input = RealPath(DiskPath(layer.path)); real && input && *real == *input)
+          return Invalid(file.Text() + " is part of a build that the patch is made from",
+                         "give -o another name");
+      }
+    }
+    return CheckMayReplace(file, identity);
+  }
+
+  /// An earlier run with the same output may have written patches for groups that now have none.
+  Status RemoveRestOfEarlierUpdate(FolderUpdate& update) const {
+    GALLEY_ASSIGN(const auto listing, ListFolder(output_.Parent()));
+    const std::string_view stem = output_.Name().substr(0, output_.Name().size() - kPakSuffix.size());
+    for (const std::string& name : PakNames(*listing)) {
+      if (!name.starts_with(stem)) continue;
+      const Result<Layer> earlier = runtime::OpenPak(output_.Parent() / name);
+      if (!earlier || !earlier->IsPatch()) continue;
+      const PakIdentity& identity = earlier->pak->Identity();
+      if (name == PathFor(identity.Group()).Name() && CheckOutput(identity) &&
+          std::ranges::count(report_.files, identity.Group(), &PatchReport::File::group) == 0)
+        update.Remove(name);
+    }
+    return {};
+  }
+
+  const Build old_;
+  const Build new_;
+  const DiskPath output_;
+  ChunkDecoder decoder_;
+  PatchReport report_;
+};
 
 }  // namespace
 
-Result<PatchReport> WritePatch(const LayerStack& old_build, const LayerStack& new_build, FileWriter& file) {
-  const std::vector<ListedAsset> old_assets = old_build.Assets();
-  const std::vector<ListedAsset> new_assets = new_build.Assets();
-  PakRecipe recipe;
-  GALLEY_ASSIGN(recipe.identity.base, WholeBuild(old_build, old_assets));
-  GALLEY_ASSIGN(recipe.identity.build, WholeBuild(new_build, new_assets));
-
-  PatchReport report;
-  ChunkDecoder decoder;
-  std::unordered_set<Hash> stored;
-  for (const auto& [asset, layer] : new_assets) {
-    const std::string_view group = layer->pak->Identity().Group();
-    const std::optional<ListedAsset> before = old_build.Find(asset.id);
-    const std::optional<FoundContent> had = old_build.FindContent(asset.output);
-    const bool has_bytes = had && IsInstalledWith(*had->layer, group) && had->content.Fits(asset);
-    if (has_bytes && before && IsInstalledWith(*before->layer, group) &&
-        VisibleHash(before->asset) == VisibleHash(asset))
-      continue;
-
-    recipe.assets.push_back(asset);
-    ByteSize size;
-    if (!has_bytes && stored.insert(asset.output).second) {
-      const std::optional<FoundContent> found = new_build.FindContent(asset.output);
-      const Result<Bytes> sound = found ? decoder.Decode(found->content) : DamagedChunk();
-      if (!sound)
-        return Within((found ? found->layer : layer)->path + ": " + std::string(asset.name),
-                      sound.GetError());
-      size = recipe.contents.emplace_back(found->content).StoredSize();
-    }
-    const auto count = [&](PatchReport::Share& share) { share = {share.assets + 1, share.size + size}; };
-    count(before ? report.changed : report.added);
-    if (before && before->asset.inputs == asset.inputs && before->asset.output != asset.output)
-      count(report.by_tools);
+Result<PatchReport> WritePatches(const LayerStack& old_build, const LayerStack& new_build,
+                                 const DiskPath& output) {
+  assert(output.Name().ends_with(kPakSuffix));
+  for (const Layer& layer : new_build.Layers()) {
+    if (MixesGroups(layer, new_build))
+      return Unsupported(
+          layer.path + ": a patch of format version 1 does not say which group its assets are in",
+          "give the new build as `galley pack` wrote it, without patches");
   }
-  for (const ListedAsset& each : old_assets) {
-    if (!new_build.Find(each.asset.id)) recipe.removals.push_back(each.asset.id);
-  }
-  report.removed = recipe.removals.size();
-  // They keep the new build's load order.
-  std::ranges::stable_sort(recipe.contents, {}, [&](const StoredContent& content) {
-    return std::tuple(new_build.FindContent(content.output)->layer,
-                      content.chunks.empty() ? 0 : content.chunks.front().offset);
-  });
-  GALLEY_ASSIGN(report.size, WritePak(recipe, file));
-  return report;
+  GALLEY_ASSIGN(BuildContents old_contents, DescribeMountedBuild(old_build));
+  GALLEY_ASSIGN(BuildContents new_contents, DescribeMountedBuild(new_build));
+  return UpdateWriter({old_build, std::move(old_contents)}, {new_build, std::move(new_contents)}, output)
+      .Run();
 }
 
 }  // namespace galley

@@ -13,6 +13,23 @@ namespace {
 /// How much is in memory at once, unless one asset is larger.
 constexpr ByteSize kWindow = Mebibytes(64);
 
+/// Bytes that one or more assets have.
+struct SpoolItem {
+  const ManifestAsset* asset = nullptr;  ///< The first of those assets.
+  std::vector<ByteSize> cuts;            ///< Where the slices of any of them end.
+};
+
+std::vector<SpoolItem> ItemsOf(std::span<const ManifestAsset> assets) {
+  std::vector<SpoolItem> items;
+  std::unordered_map<Hash, std::size_t> places;
+  for (const ManifestAsset& asset : assets) {
+    const auto [place, is_new] = places.emplace(asset.output, items.size());
+    if (is_new) items.push_back({&asset});
+    for (const ManifestSlice& slice : asset.slices) items[place->second].cuts.push_back(slice.info.end);
+  }
+  return items;
+}
+
 struct Piece {
   std::size_t item = 0;
   std::size_t offset = 0;
@@ -63,8 +80,10 @@ void CutIntoPieces(std::size_t item, ByteSpan bytes, std::vector<ByteSize> cuts,
 
 }  // namespace
 
-Result<Spool> Spool::Fill(std::span<const SpoolItem> items, const Mount& game_data,
-                          std::unique_ptr<FileWriter> file, ThreadPool& pool) {
+Result<Spool> Spool::Fill(std::span<const ManifestAsset> assets, Compression compression,
+                          const Mount& game_data, std::unique_ptr<DraftFile> file, ThreadPool& pool) {
+  const std::vector<SpoolItem> all_items = ItemsOf(assets);
+  std::span<const SpoolItem> items = all_items;
   Spool spool;
   std::uint64_t offset = 0;
   while (!items.empty()) {
@@ -78,13 +97,12 @@ Result<Spool> Spool::Fill(std::span<const SpoolItem> items, const Mount& game_da
       CutIntoPieces(i, *cooked[i], items[i].cuts, pieces);
       spool.entries_[items[i].asset->output] = {};
     }
-    pool.ParallelFor(pieces.size(), [&](std::size_t i) {
-      pieces[i].compressed = Compress(pieces[i].raw, items[pieces[i].item].compression);
-    });
+    pool.ParallelFor(pieces.size(),
+                     [&](std::size_t i) { pieces[i].compressed = Compress(pieces[i].raw, compression); });
 
     for (const Piece& piece : pieces) {
       if (!piece.compressed.empty())
-        spool.entries_[items[piece.item].asset->output].codec = items[piece.item].compression.codec;
+        spool.entries_[items[piece.item].asset->output].codec = compression.codec;
     }
     for (const Piece& piece : pieces) {
       const Hash& output = items[piece.item].asset->output;
@@ -98,14 +116,17 @@ Result<Spool> Spool::Fill(std::span<const SpoolItem> items, const Mount& game_da
     }
     items = items.subspan(count);
   }
-  GALLEY_ASSIGN(spool.mapping_, file->Map());
+  spool.size_ = {offset};
   spool.file_ = std::move(file);
   return spool;
 }
 
-StoredContent Spool::Find(const Hash& output) const {
+SourcedContent Spool::Find(const Hash& output) const {
   const Entry& entry = entries_.at(output);
-  return {output, entry.codec, entry.chunks, mapping_->View()};
+  const auto read = [file = file_.get()](std::uint64_t offset, std::span<std::uint8_t> into) {
+    return file->Read(offset, into);
+  };
+  return {{output, entry.codec, entry.chunks, size_}, read, "the scratch file of compressed assets"};
 }
 
 }  // namespace galley

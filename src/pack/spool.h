@@ -1,11 +1,11 @@
-// Compresses cooked files into one unfinished file on disk. A pak's index comes first and needs every
-// compressed size, and a build may be larger than memory.
+// Compresses cooked files into one scratch file on disk. A pak's index comes first and needs every compressed
+// size, and a group may be larger than memory.
 #pragma once
 
 #include <unordered_map>
 
 #include "base/thread_pool.h"
-#include "formats/pak_view.h"
+#include "pack/pak_writer.h"
 #include "vfs/mount.h"
 
 namespace galley {
@@ -15,19 +15,15 @@ struct Compression {
   int level = 9;
 };
 
-struct SpoolItem {
-  const ManifestAsset* asset = nullptr;  ///< One of those that have these bytes.
-  std::vector<ByteSize> cuts;            ///< Where the slices of any of them end.
-  Compression compression;
-};
-
 class Spool {
  public:
-  /// Checks each file against its hash. The same bytes come of any number of threads.
-  static Result<Spool> Fill(std::span<const SpoolItem> items, const Mount& game_data,
-                            std::unique_ptr<FileWriter> file, ThreadPool& pool);
+  /// Stores the bytes of `assets`, and equal bytes only once. Checks each cooked file against its hash. The
+  /// result does not depend on the number of threads.
+  static Result<Spool> Fill(std::span<const ManifestAsset> assets, Compression compression,
+                            const Mount& game_data, std::unique_ptr<DraftFile> file, ThreadPool& pool);
 
-  StoredContent Find(const Hash& output) const;
+  /// The result points into the spool.
+  SourcedContent Find(const Hash& output) const;
 
  private:
   struct Entry {
@@ -36,8 +32,8 @@ class Spool {
   };
 
   std::unordered_map<Hash, Entry> entries_;
-  std::unique_ptr<FileWriter> file_;
-  std::unique_ptr<Mapping> mapping_;
+  std::unique_ptr<DraftFile> file_;
+  ByteSize size_;
 };
 
 }  // namespace galley

@@ -27,7 +27,7 @@ struct Engine {
 
   CheckedAllocator allocator;
   const RuntimeOptions options;
-  Library library{options.reload_interval};
+  Library library{options.reload_interval, options.map_paks ? PakAccess::kMapped : PakAccess::kRead};
   Memory memory{options};
   Graph graph{options, memory, library};
   Requests requests{options, graph};

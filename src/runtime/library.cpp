@@ -1,20 +1,14 @@
 #include "runtime/library.h"
 
+#include "formats/pak_names.h"
+#include "platform/file_snapshot.h"
 #include "platform/system.h"
 
 namespace galley::runtime {
 namespace {
 
-Result<Layer> OpenPakLayer(const DiskPath& path) {
-  GALLEY_ASSIGN(std::unique_ptr<ReadableFile> file, ReadableFile::Open(path));
-  GALLEY_ASSIGN(auto mapping, file->Map());
-  GALLEY_ASSIGN(Layer layer, PakLayer(path.Text(), std::move(mapping)));
-  layer.opened = std::move(file);
-  return layer;
-}
-
 Result<MountedManifest> OpenLooseManifest(const DiskPath& folder) {
-  return OpenManifestWith([&](std::string_view name) { return MapFile(folder / name); });
+  return OpenManifestWith([&](std::string_view name) { return SnapshotFile(folder / name); });
 }
 
 /// The folder's own changes when a cooked file is put back.
@@ -26,14 +20,11 @@ std::array<FileInfo, 3> StampsOf(const DiskPath& folder) {
   return {stamp(kManifestFile), stamp(kOverlayFile), stamp(".")};
 }
 
-Status MountPaks(const DiskPath& folder, LayerStack& stack) {
-  GALLEY_ASSIGN(const auto listing, ListFolder(folder));
-  std::vector<Result<Layer>> paks;
-  for (const std::string& name : PakNames(*listing)) paks.push_back(OpenPakLayer(folder / name));
-  if (paks.empty())
-    return NotFound(folder.Text() + " has no " + std::string(kManifestFile) + " and no .pak",
+Status MountPacked(const DiskPath& path, LayerStack& stack, PakAccess access) {
+  if (const auto listing = ListFolder(path); listing && PakNames(**listing).empty())
+    return NotFound(path.Text() + " has no " + std::string(kManifestFile) + " and no .pak",
                     "run `galley cook`, and mount GameData/<platform>");
-  std::vector<Error> errors = stack.AddFolder(std::move(paks));
+  std::vector<Error> errors = MountPaks(path, stack, access).All();
   for (std::size_t i = 1; i < errors.size(); ++i) errors.front().message += '\n' + errors[i].message;
   return errors.empty() ? Status() : errors.front();
 }
@@ -56,9 +47,8 @@ Status Library::Mount(const DiskPath& path) {
                  "mount what `galley cook` or `galley pack` wrote"};
   const std::lock_guard lock(change_mutex_);
   LayerStack stack = *latest_;
-  Status mounted = info->type != FileType::kFolder  ? stack.AddFile(OpenPakLayer(path))
-                   : StatFile(path / kManifestFile) ? MountLoose(path, stack)
-                                                    : MountPaks(path, stack);
+  const bool is_loose = info->type == FileType::kFolder && StatFile(path / kManifestFile);
+  Status mounted = is_loose ? MountLoose(path, stack) : MountPacked(path, stack, pak_access_);
   Publish(std::move(stack));
   return mounted;
 }

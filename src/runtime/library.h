@@ -6,22 +6,17 @@
 #include <mutex>
 #include <thread>
 
-#include "formats/layer_stack.h"
-#include "platform/file_reads.h"
+#include "runtime/pak_files.h"
 
 namespace galley::runtime {
 
 using Layers = std::shared_ptr<const LayerStack>;
 
-/// Of a layer that is a pak.
-inline const ReadableFile& PakFileOf(const Layer& layer) {
-  return *static_cast<const ReadableFile*>(layer.opened.get());
-}
-
 /// Every method is safe on any thread.
 class Library {
  public:
-  explicit Library(std::chrono::milliseconds reload_interval) : reload_interval_(reload_interval) {}
+  Library(std::chrono::milliseconds reload_interval, PakAccess pak_access)
+      : reload_interval_(reload_interval), pak_access_(pak_access) {}
   Library(const Library&) = delete;
   Library& operator=(const Library&) = delete;
   ~Library();
@@ -42,6 +37,7 @@ class Library {
   void Watch();
 
   const std::chrono::milliseconds reload_interval_;
+  const PakAccess pak_access_;
 
   std::mutex change_mutex_;     ///< Held throughout a change. Guards what follows.
   std::vector<Stamps> stamps_;  ///< Of each loose layer in turn.

@@ -1,44 +1,33 @@
 #include "runtime/piece_stream.h"
 
 #include "base/byte_io.h"
+#include "base/running_hash.h"
 #include "base/try.h"
+#include "platform/file_snapshot.h"
+#include "runtime/reports.h"
 
 namespace galley::runtime {
 namespace {
 
-Status CheckRange(std::uint64_t offset, std::size_t size, ByteSize whole) {
-  return InBounds(offset, size, whole.bytes) ? Status() : Invalid("a read goes past the end of the asset");
-}
-
-class LooseStream final : public AssetStream {
+/// Reads an asset one chunk at a time, and checks each chunk before any of it is given out.
+class ChunkStream final : public AssetStream {
  public:
-  explicit LooseStream(std::unique_ptr<ReadableFile> file) : file_(std::move(file)) {}
+  struct Source {
+    Hash output;
+    PakCodec codec = PakCodec::kRaw;
+    std::vector<PakChunk> chunks;
+    std::shared_ptr<const ReadableFile> file;
+    Error damage;  ///< What to report if a chunk fails its check.
+  };
 
-  ByteSize Size() const override { return file_->Size(); }
-
-  Status Read(std::uint64_t offset, std::span<std::uint8_t> out) override {
-    GALLEY_TRY(CheckRange(offset, out.size(), Size()));
-    FileRead read{file_.get(), offset, out};
-    reader_->Read({&read, 1});
-    return read.outcome;
-  }
-
- private:
-  std::unique_ptr<ReadableFile> file_;
-  std::unique_ptr<BatchReader> reader_ = BatchReader::Make(ReadMethod::kOneByOne);
-};
-
-/// Holds one chunk at a time, as stored and decoded.
-class PakStream final : public AssetStream {
- public:
-  PakStream(Layers layers, const FoundContent& found) : layers_(std::move(layers)), found_(found) {
-    for (const PakChunk& chunk : found.content.chunks) starts_.push_back(starts_.back() + chunk.size);
+  explicit ChunkStream(Source source) : source_(std::move(source)) {
+    for (const PakChunk& chunk : source_.chunks) starts_.push_back(starts_.back() + chunk.size);
   }
 
   ByteSize Size() const override { return {starts_.back()}; }
 
   Status Read(std::uint64_t offset, std::span<std::uint8_t> out) override {
-    GALLEY_TRY(CheckRange(offset, out.size(), Size()));
+    if (!InBounds(offset, out.size(), Size().bytes)) return Invalid("a read goes past the end of the asset");
     while (!out.empty()) {
       const auto index =
           static_cast<std::size_t>(std::ranges::upper_bound(starts_, offset) - starts_.begin()) - 1;
@@ -54,23 +43,22 @@ class PakStream final : public AssetStream {
 
  private:
   Status Hold(std::size_t index) {
-    const StoredContent& content = found_.content;
-    const PakChunk& chunk = content.chunks[index];
+    const PakChunk& chunk = source_.chunks[index];
     held_.reset();
-    GALLEY_TRY(CheckChunkBounds(chunk, content.file));
+    GALLEY_TRY(CheckChunkBounds(chunk, source_.file->Size()));
     stored_.resize(chunk.stored_size);
     decoded_.resize(chunk.size);
-    FileRead read{&PakFileOf(*found_.layer), chunk.offset, stored_};
+    FileRead read{source_.file.get(), chunk.offset, stored_};
     reader_->Read({&read, 1});
     GALLEY_TRY(read.outcome);
-    GALLEY_TRY(decoder_.Decode({content.output, starts_[index], chunk.size, content.codec}, chunk.checksum,
-                               stored_, decoded_));
+    const Status decoded = decoder_.Decode({source_.output, starts_[index], chunk.size, source_.codec},
+                                           chunk.checksum, stored_, decoded_);
+    if (!decoded) return decoded.GetError().code == ErrorCode::kInvalid ? source_.damage : decoded;
     held_ = index;
     return {};
   }
 
-  Layers layers_;
-  FoundContent found_;
+  Source source_;
   std::vector<std::uint64_t> starts_ = {0};
   std::unique_ptr<BatchReader> reader_ = BatchReader::Make(ReadMethod::kOneByOne);
   ChunkDecoder decoder_;
@@ -79,24 +67,48 @@ class PakStream final : public AssetStream {
   Bytes decoded_;
 };
 
-Result<std::unique_ptr<AssetStream>> OpenEitherWay(const Layers& layers, const ListedAsset& listed) {
-  if (listed.layer->pak) {
-    const std::optional<FoundContent> found = layers->FindContent(listed.asset.output);
-    if (!found || !found->content.Fits(listed.asset)) return DamagedChunk();
-    return std::make_unique<PakStream>(layers, *found);
+Result<ChunkStream::Source> PackedSource(const LayerStack& layers, const ListedAsset& listed) {
+  const std::optional<FoundContent> found = layers.FindContent(listed);
+  if (!found || !found->content.Fits(listed.asset)) return DamagedChunk();
+  return ChunkStream::Source{
+      listed.asset.output,
+      found->content.codec,
+      {found->content.chunks.begin(), found->content.chunks.end()},
+      {found->layer->opened, OpenedPakOf(*found->layer).file.get()},
+      Within(std::string(listed.asset.name) + ", in " + found->layer->path, DamagedChunk())};
+}
+
+/// A loose file has only one hash, of the whole. So it is read through once, to check that hash and to take a
+/// checksum of each chunk. A later write to the file then gives an error instead of wrong bytes.
+Result<ChunkStream::Source> LooseSource(const ListedAsset& listed) {
+  const ManifestAsset& asset = listed.asset;
+  const Error damage = DamagedCookedFile(asset);
+  ChunkStream::Source source{.output = asset.output, .damage = Within(std::string(asset.name), damage)};
+  GALLEY_ASSIGN(source.file, ReadableFile::Open(DiskPath(listed.layer->path) / asset.output.ToString()));
+  if (source.file->Size() != asset.size) return damage;
+
+  RunningHash hash;
+  Bytes bytes;
+  for (std::uint64_t offset = 0; offset < asset.size.bytes; offset += bytes.size()) {
+    const auto size =
+        static_cast<std::uint32_t>(std::min<std::uint64_t>(kLargestChunk, asset.size.bytes - offset));
+    bytes.resize(size);
+    GALLEY_TRY(ReadRange(*source.file, offset, bytes));
+    hash.Add(bytes);
+    source.chunks.push_back(
+        {offset, ChunkChecksum({asset.output, offset, size, source.codec}, bytes), size, size});
   }
-  GALLEY_ASSIGN(auto file, ReadableFile::Open(DiskPath(listed.layer->path) / listed.asset.output.ToString()));
-  if (file->Size() != listed.asset.size)
-    return Invalid("its cooked file is damaged", "cook the project again");
-  return std::make_unique<LooseStream>(std::move(file));
+  if (hash.Get() != asset.output) return damage;
+  return source;
 }
 
 }  // namespace
 
 Result<std::unique_ptr<AssetStream>> OpenPieces(const Layers& layers, const ListedAsset& listed) {
-  auto stream = OpenEitherWay(layers, listed);
-  if (!stream) return Within(std::string(listed.asset.name), stream.GetError());
-  return stream;
+  Result<ChunkStream::Source> source =
+      listed.layer->pak ? PackedSource(*layers, listed) : LooseSource(listed);
+  if (!source) return Within(std::string(listed.asset.name), source.GetError());
+  return std::make_unique<ChunkStream>(*std::move(source));
 }
 
 }  // namespace galley::runtime

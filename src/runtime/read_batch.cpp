@@ -1,20 +1,18 @@
 #include "runtime/read_batch.h"
 
 #include "base/byte_io.h"
+#include "runtime/reports.h"
 
 namespace galley::runtime {
 namespace {
 
-/// Below this, a copy that shares a read with its neighbours costs less than mapping pages.
-constexpr std::uint64_t kWorthMapping = std::uint64_t{16} * 1024;
+/// Below this size, raw bytes share a read with their neighbours and are then copied. That costs less than
+/// mapping their pages, or than a read of their own.
+constexpr std::uint64_t kWorthNotCopying = std::uint64_t{16} * 1024;
 
 /// Reading through a gap this small costs less than another read.
 constexpr std::uint64_t kWorthBridging = 4096;
 constexpr std::uint64_t kRoomForGaps = std::uint64_t{128} * 1024;
-
-Error DamagedFile(const ManifestAsset& asset) {
-  return Invalid("its cooked file " + asset.output.ToString() + " is damaged", "cook the project again");
-}
 
 }  // namespace
 
@@ -43,7 +41,7 @@ void ReadBatch::Read() {
     Status planned;
     if (!layer->pak) {
       planned = PlanLoose(claim);
-    } else if (const auto found = step.listing.layers->FindContent(step.listing.asset.output)) {
+    } else if (const auto found = step.listing.layers->FindContent(step.listing)) {
       layer = found->layer;
       planned = PlanPacked(claim, *found);
     } else {
@@ -58,18 +56,20 @@ void ReadBatch::Read() {
   loose_files_.clear();
 }
 
-Status ReadBatch::GiveMemory(Step& step, const StoredContent* content) {
+Status ReadBatch::GiveMemory(Step& step, const FoundContent* found) {
   const std::lock_guard lock(step.mutex);
   if (step.has_memory) return {};
   const ManifestAsset& asset = step.listing.asset;
-  const bool is_raw = content != nullptr && content->codec == PakCodec::kRaw && !content->chunks.empty();
+  const bool is_raw =
+      found != nullptr && found->content.codec == PakCodec::kRaw && !found->content.chunks.empty();
+  const ByteSpan mapped = is_raw ? OpenedPakOf(*found->layer).mapped : ByteSpan();
   for (std::uint32_t slice = step.kept; slice < step.target.count; ++slice) {
     Block& block = *step.target.slices[slice];
     if (block.bytes != nullptr || block.size.bytes == 0) continue;
-    const std::uint64_t offset = is_raw ? content->chunks.front().offset + asset.SizeOfFirst(slice).bytes : 0;
-    if (is_raw && block.size.bytes >= kWorthMapping &&
-        InBounds(offset, block.size.bytes, content->file.size())) {
-      block.bytes = &content->file[offset];
+    const std::uint64_t offset =
+        is_raw ? found->content.chunks.front().offset + asset.SizeOfFirst(slice).bytes : 0;
+    if (block.size.bytes >= kWorthNotCopying && InBounds(offset, block.size.bytes, mapped.size())) {
+      block.bytes = &mapped[offset];
     } else {
       block.bytes = block.owned = static_cast<std::uint8_t*>(allocator_.Allocate(block.size.bytes));
     }
@@ -90,7 +90,7 @@ Status ReadBatch::PlanLoose(const Claim& claim) {
       GALLEY_ASSIGN(loose_files_.emplace_back(),
                     ReadableFile::Open(DiskPath(step.listing.layer->path) / asset.output.ToString()));
       file = loose_files_.back().get();
-      if (file->Size() != asset.size) return DamagedFile(asset);
+      if (file->Size() != asset.size) return DamagedCookedFile(asset);
       GALLEY_TRY(GiveMemory(step, nullptr));
     }
     const Block& block = *step.target.slices[slice];
@@ -110,26 +110,31 @@ Status ReadBatch::PlanPacked(const Claim& claim, const FoundContent& found) {
   const ManifestAsset& asset = step.listing.asset;
   const StoredContent& content = found.content;
   if (!content.Fits(asset)) return DamagedChunk();
-  GALLEY_TRY(GiveMemory(step, &content));
+  GALLEY_TRY(GiveMemory(step, &found));
   std::uint64_t start = 0;
   std::uint32_t slice = step.kept;
   for (auto chunk = content.chunks.begin(); start < claim.to; start += chunk++->size) {
     if (start < claim.from) continue;
-    GALLEY_TRY(CheckChunkBounds(*chunk, content.file));
+    GALLEY_TRY(CheckChunkBounds(*chunk, content.file_size));
     while (asset.SizeOfFirst(slice + 1).bytes <= start) ++slice;
     const Block& block = *step.target.slices[slice];
     const std::size_t within = start - asset.SizeOfFirst(slice).bytes;
     Piece& piece = pieces_.emplace_back(Piece{.step = &step,
                                               .layer = found.layer,
                                               .file_offset = chunk->offset,
+                                              .stored_size = chunk->stored_size,
                                               .place = {asset.output, start, chunk->size, content.codec},
                                               .checksum = chunk->checksum});
-    if (block.owned != nullptr) {
-      piece.out = {block.owned + within, chunk->size};
-      piece.stored = content.file.subspan(chunk->offset, chunk->stored_size);
-    } else {
+    if (block.owned == nullptr) {
       piece.stored = block.View().subspan(within, chunk->size);
       PageIn(piece.stored);
+    } else if (chunk->stored_size == chunk->size && chunk->size >= kWorthNotCopying) {
+      const std::span in_place(block.owned + within, chunk->size);
+      piece.stored = in_place;
+      piece.read = reads_.size();
+      reads_.push_back({OpenedPakOf(*found.layer).file.get(), chunk->offset, in_place});
+    } else {
+      piece.out = {block.owned + within, chunk->size};
     }
   }
   return {};
@@ -141,22 +146,23 @@ void ReadBatch::PlanStagedReads() {
     if (piece.layer->pak && !piece.out.empty()) staged_.push_back(&piece);
   }
   const auto place_of = [](const Piece* piece) {
-    return std::pair(&PakFileOf(*piece->layer), piece->file_offset);
+    return std::pair(OpenedPakOf(*piece->layer).file.get(), piece->file_offset);
   };
   std::ranges::sort(staged_, {}, place_of);
 
+  const std::size_t direct_reads = reads_.size();
   std::size_t used = 0;
   std::uint64_t room_for_gaps = kRoomForGaps;
   for (Piece* piece : staged_) {
     const auto [file, offset] = place_of(piece);
-    const bool follows = !reads_.empty() && reads_.back().file == file &&
+    const bool follows = reads_.size() > direct_reads && reads_.back().file == file &&
                          reads_.back().offset + reads_.back().into.size() <= offset;
     std::uint64_t gap = follows ? offset - reads_.back().offset - reads_.back().into.size() : 0;
     if (!follows || gap > std::min(kWorthBridging, room_for_gaps)) {
       gap = 0;
       reads_.push_back({file, offset, {&staging_[used], 0}});
     }
-    const std::size_t size = piece->stored.size();
+    const std::size_t size = piece->stored_size;
     // Only a damaged index has chunks that overrun the claims.
     if (used + gap + size > staging_.Count()) {
       Abandon(*piece->step, piece->layer, DamagedChunk());
@@ -173,7 +179,8 @@ void ReadBatch::PlanStagedReads() {
 Status ReadBatch::DecodePiece(const Piece& piece) {
   if (piece.read != kNoRead) GALLEY_TRY(reads_[piece.read].outcome);
   if (!piece.layer->pak)
-    return Hash::Of(piece.out).Short() == piece.checksum ? Status() : DamagedFile(piece.step->listing.asset);
+    return Hash::Of(piece.out).Short() == piece.checksum ? Status()
+                                                         : DamagedCookedFile(piece.step->listing.asset);
   if (piece.out.empty())
     return ChunkChecksum(piece.place, piece.stored) == piece.checksum ? Status() : DamagedChunk();
   return decoder_.Decode(piece.place, piece.checksum, piece.stored, piece.out);

@@ -37,9 +37,10 @@ class ReadBatch {
   struct Piece {
     Step* step = nullptr;
     const Layer* layer = nullptr;
-    std::span<std::uint8_t> out;  ///< Empty if the asset is used in the mapping.
+    std::span<std::uint8_t> out;  ///< Empty if `stored` is already where the asset is used.
     ByteSpan stored;
     std::uint64_t file_offset = 0;
+    std::uint32_t stored_size = 0;
     ChunkPlace place;
     std::uint64_t checksum = 0;
     std::size_t read = kNoRead;
@@ -47,7 +48,7 @@ class ReadBatch {
 
   Status PlanLoose(const Claim& claim);
   Status PlanPacked(const Claim& claim, const FoundContent& found);
-  Status GiveMemory(Step& step, const StoredContent* content);
+  Status GiveMemory(Step& step, const FoundContent* found);
   void PlanStagedReads();
   Status DecodePiece(const Piece& piece);
 

@@ -48,12 +48,22 @@ std::string NameOf(const Slot& slot, const LayerStack& mounted) {
 }
 
 Error UnknownAsset(const AssetKey& key, const LayerStack& mounted) {
+  if (const auto group = key.is_id ? mounted.FindAbsentGroup(key.id) : std::nullopt) {
+    return {ErrorCode::kNotInstalled,
+            "the asset " + key.id.ToString() + " is in the group " + std::string(*group) +
+                ", which is not installed",
+            "install and mount that group's paks, then ask again"};
+  }
   return NotFound(
       key.is_id           ? "no asset has the id " + key.id.ToString()
       : !key.text.empty() ? "no asset is called \"" + std::string(key.text) + '"'
                           : "no asset has the name whose hash is " + std::to_string(key.name.hash),
       mounted.Layers().empty() ? "nothing is mounted: call Mount first"
                                : "`galley list` shows what there is; `pack --root` ships only some of it");
+}
+
+Error DamagedCookedFile(const ManifestAsset& asset) {
+  return Invalid("its cooked file " + asset.output.ToString() + " is damaged", "cook the project again");
 }
 
 Error WrongKind(const ManifestAsset& asset, std::string_view kind) {

@@ -10,6 +10,7 @@ namespace galley::runtime {
 std::string NameOf(const Slot& slot, const LayerStack& mounted);
 
 Error UnknownAsset(const AssetKey& key, const LayerStack& mounted);
+Error DamagedCookedFile(const ManifestAsset& asset);
 Error WrongKind(const ManifestAsset& asset, std::string_view kind);
 Error TablesFull(std::string_view name);
 

@@ -4,6 +4,7 @@ import hashlib
 import json
 import shutil
 
+from game import hashes_of, load_all
 from project import FROZEN, Project, ProjectTest
 
 
@@ -31,3 +32,42 @@ class FirstRelease(ProjectTest):
         project.run("pack", "-o", new)
         project.run("patch", old, new, "-o", old / "next.pak")
         project.run("verify", old)
+
+    def test_each_of_its_groups_takes_its_own_patches(self):
+        project = self.copy_of(FROZEN / "project")
+        owner = shutil.copytree(FROZEN / "paks", self.folder() / "owner")
+        shutil.copy(FROZEN / "update.pak", owner)
+        for update, changed in (("first", "start.lua"), ("second", "sign.note")):
+            project.write(changed, "new text")
+            project.cook()
+            project.run("pack", "-o", new := self.folder())
+            project.run("patch", owner, new, "-o", owner / f"{update}.pak")
+            expected = hashes_of(project)
+            loaded = load_all([*expected, "late.asset"], owner)
+            self.assertRegex(loaded.hashes.pop("late.asset"), "^error")
+            self.assertEqual((loaded.mount_errors, loaded.hashes), ([], expected))
+
+        without = load_all(expected, *(owner / f"{name}.pak" for name in ("main", "update", "first", "second")))
+        self.assertEqual(without.mount_errors, [])
+        self.assertCountEqual([name for name, digest in without.hashes.items() if digest != expected[name]],
+                              ["start.lua", "sounds/pcm.wav"])
+        self.assertIn("another build", project.run("verify", new / "main.pak", owner / "quick.pak", code=1).stderr)
+
+
+class PaksOfVersion2(ProjectTest):
+    frozen = FROZEN.with_name("2")
+
+    def test_nobody_has_changed_them(self):
+        digests = json.dumps(Project(self.frozen).digests(), sort_keys=True)
+        self.assertEqual(hashlib.sha256(digests.encode()).hexdigest()[:16], "02acfa566c771cd2")
+
+    def test_they_verify_and_take_a_patch_from_this_version(self):
+        project = self.copy_of(self.frozen / "project")
+        old = shutil.copytree(self.frozen / "paks", self.folder() / "old")
+        for patch in self.frozen.glob("update.*"):
+            shutil.copy(patch, old)
+        project.run("verify", old)
+        project.cook("--frozen")
+        project.run("pack", "-o", new := self.folder())
+        project.run("patch", old, new, "-o", old / "next.pak")
+        self.assertEqual(load_all(hashes_of(project), old).hashes, hashes_of(project))

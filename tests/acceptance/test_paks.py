@@ -72,10 +72,22 @@ class Paks(ProjectTest):
     def test_a_stale_or_failed_project_is_refused(self):
         self.project.cook()
         (self.project / "ui/heart.png").write_text("not a picture")
-        self.assertRegex(self.project.run("pack", "-o", self.out, code=1).stderr, "ui/heart.png: error: is stale")
+        self.assertRegex(self.project.run("pack", "-o", self.out, code=1).stderr,
+                         "ui/heart.png: error: is stale.*the source has changed")
         self.project.cook(code=1)
         self.assertRegex(self.project.run("pack", "-o", self.out, code=1).stderr, "ui/heart.png: error: failed")
         self.assertEqual(list(self.out.iterdir()), [])
+
+    def test_a_placeholder_is_refused_unless_it_is_allowed_or_does_not_ship(self):
+        (self.project / "props/wood_normal.png").unlink()
+        self.project.cook()
+        missing = "props/crate.gltf.*: {}: .*wood_normal.png"
+        self.assertRegex(self.project.run("pack", "-o", self.out, code=1).stderr, missing.format("error"))
+        self.assertEqual(list(self.out.iterdir()), [])
+        self.assertEqual(self.project.run("pack", "-o", self.out, "--root", "ui/heart.png").stderr, "")
+        allowed = self.project.run("pack", "-o", self.out, "--allow-placeholders")
+        self.assertRegex(allowed.stderr, missing.format("warning"))
+        self.project.run("verify", self.out)
 
     def test_a_bad_setting_names_its_line(self):
         (self.project / "galley.toml").write_text("[pack]\ncompression = 'zip'")

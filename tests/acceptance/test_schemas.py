@@ -50,6 +50,7 @@ class Schemas(ProjectTest):
             "project": {(SAMPLE_GAME / "galley.toml").read_text(): True, "version = 2": False, "ignore = 'a'": True, "ignore = ['']": False,
                         "[[rules]]\nmatch = ['a']\nmobile.max_size = 64": True, "[[rules]]\nmax_size = 64": False,
                         "settings.defines = {A = 1, B = 'x'}": True, "settings.defines = 1": False,
+                        "pack.may_move_to_main = ['a/']": True, "pack.may_move_to_main = true": False,
                         "pack.level = 19": True, "pack.level = 20": False, "namespace = 'mine'": False},
             "sidecar": {(SAMPLE_GAME / "props/crate.gltf.meta").read_text().split("[settings]")[0]: True, "name = 'a#b'": False,
                         "settings.format = 'bc7'": True, "settings.format = 'bc8'": False, "settings.alpha_cutoff = 0.5": True,

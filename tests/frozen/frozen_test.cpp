@@ -188,5 +188,33 @@ TEST(FirstReleasePatch, ChangesAddsAndRemoves) {
   EXPECT_FALSE(assets.Load(AID("sign.note")));
 }
 
+TEST(FirstReleasePatch, IsFollowedByPatchesOfVersion2) {
+  AssetManager assets;
+  Ok(assets.Mount(Frozen("paks").string()));
+  Ok(assets.Mount(Frozen("from-1.pak", 2).string()));
+  EXPECT_EQ(Ok(Ok(assets.Load(AID("goblin.asset"))).As<ConfigView>()).Root()["speed"].Number(), 7);
+  EXPECT_EQ(AsText(Ok(Ok(assets.Load(AID("start.lua"))).Data()).Head()), "start()\n");
+  EXPECT_TRUE(assets.Load(AID("sounds/pcm.wav")));
+}
+
+std::optional<std::int64_t> VersionIn(AssetManager& assets, std::string_view config) {
+  return Ok(Ok(assets.Load(SpeltName(config))).As<ConfigView>()).Root()["version"].Integer();
+}
+
+TEST(PaksOfVersion2, OpenWithAndWithoutTheirOptionalGroupAndTakeTheirPatches) {
+  AssetManager assets({.grace = {}});
+  Ok(assets.Mount(Frozen("paks/main.pak", 2).string()));
+  EXPECT_EQ(VersionIn(assets, "menu.asset"), 1);
+  EXPECT_EQ(test::ErrorOf(Ok(assets.Load(AID("menu.asset"))).Dependency(0)).code, ErrorCode::kNotInstalled);
+  Ok(assets.Mount(Frozen("paks/dlc.pak", 2).string()));
+  EXPECT_EQ(VersionIn(assets, "dlc/sword.asset"), 1);
+  EXPECT_EQ(VersionIn(assets, "dlc/shield.asset"), 1);
+
+  Ok(assets.Mount(Frozen("update.pak", 2).string()));
+  EXPECT_EQ(VersionIn(assets, "menu.asset"), 2);
+  EXPECT_EQ(VersionIn(assets, "dlc/sword.asset"), 2);
+  EXPECT_FALSE(assets.Load(AID("dlc/shield.asset")));
+}
+
 }  // namespace
 }  // namespace galley

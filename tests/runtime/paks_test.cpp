@@ -11,10 +11,6 @@ namespace {
 using testing::AllOf;
 using testing::HasSubstr;
 
-PakGroup GroupOf(const std::string& prefix) {
-  return {prefix, [prefix](const ManifestAsset& asset) { return asset.name.starts_with(prefix); }};
-}
-
 class Paks : public testing::Test {
  protected:
   void ExpectEveryAssetIn(AssetManager& assets) const {
@@ -37,8 +33,8 @@ TEST_F(Paks, EveryCodecAndWayOfReadingGivesTheCookedBytes) {
   for (const PakCodec codec : {PakCodec::kRaw, PakCodec::kZstd, PakCodec::kLz4}) {
     const std::string folder = game.Pack("paks", {{{"main", {}, {codec}}}});
     EXPECT_EQ(SizeOf("paks/main.pak") < 2'000'000, codec != PakCodec::kRaw);
-    for (const bool use_io_uring : {false, true}) {
-      AssetManager assets({.use_io_uring = use_io_uring});
+    for (const auto& [use_io_uring, map_paks] : {std::pair(false, false), {true, false}, {true, true}}) {
+      AssetManager assets({.use_io_uring = use_io_uring, .map_paks = map_paks});
       Ok(assets.Mount(folder));
       ExpectEveryAssetIn(assets);
     }
@@ -79,11 +75,11 @@ TEST_F(Paks, ARingReadsAsPlainReadsDo) {
   EXPECT_EQ(reader->Method(), ReadMethod::kAllAtOnce);
 }
 
-TEST_F(Paks, RawAssetsAreUsedInTheMappingAndEqualBytesAreStoredOnce) {
+TEST_F(Paks, RawAssetsCanBeUsedInAMappingAndEqualBytesAreStoredOnce) {
   game.assets = {{"a", {.slices = {100'000}, .seed = 1, .is_noise = true}},
                  {"b", {.slices = {30'000, 70'000}, .seed = 1, .is_noise = true}}};
   CountingAllocator allocator;
-  AssetManager assets({.allocator = &allocator});
+  AssetManager assets({.allocator = &allocator, .map_paks = true});
   Ok(assets.Mount(game.Pack("paks")));
   const std::size_t tables = allocator.used;
   ExpectEveryAssetIn(assets);
@@ -109,7 +105,9 @@ TEST_F(Paks, AGroupCanBeLeftOutAndPartsKeepToTheCap) {
       {"dlc/shared", {}}, {"base", {.uses = {"dlc/shared"}, .seed = 1}}, {"dlc/twin", {.seed = 1}}};
   for (int i = 0; i < 9; ++i)
     game.assets["dlc/" + std::to_string(i)] = {.slices = {10'000}, .is_noise = true};
-  const PackOptions options = {.groups = {{"main"}, GroupOf("dlc")}, .size_cap = {35'000}};
+  const PackOptions options = {.groups = {{"main"}, GroupOf("dlc")},
+                               .size_cap = {35'000},
+                               .may_move_to_main = GroupOf("dlc/shared").matches};
   const std::string folder = game.Pack("paks", options);
   for (const char* part : {"paks/dlc.pak", "paks/dlc.1.pak", "paks/dlc.2.pak"})
     EXPECT_LE(SizeOf(part), 35'000);
@@ -133,6 +131,7 @@ TEST_F(Paks, ABaseAndItsPatchesEqualEachNewBuild) {
   const auto any_name = [&] { return (random() % 2 == 0 ? "dlc/" : "") + std::to_string(random() % 20); };
   const PackOptions options = {{{"main"}, GroupOf("dlc")}};
   std::set<std::string> ever;
+  game.assets["dlc/lasting"] = {};
   game.Pack("installed", options);
   game.Pack("0", options);
   for (int build = 1; build < 12; ++build) {

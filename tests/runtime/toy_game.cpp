@@ -4,6 +4,8 @@
 #include <random>
 #include <thread>
 
+#include "runtime/pak_files.h"
+
 namespace galley::test {
 
 AssetId IdOf(std::string_view name) {
@@ -24,6 +26,10 @@ Bytes Joined(const AssetHandle& handle) {
 std::uint32_t SlicesOf(const AssetHandle& handle) {
   const Result<SlicedBytes> bytes = handle.Data();
   return bytes ? bytes->SliceCount() : 0;
+}
+
+PakGroup GroupOf(const std::string& prefix) {
+  return {prefix, [prefix](std::string_view source) { return source.starts_with(prefix); }};
 }
 
 Bytes ToyGame::BytesOf(const std::string& name) const {
@@ -49,6 +55,7 @@ std::string ToyGame::Cook() const {
     if (!std::filesystem::exists(loose / output.ToString())) WriteBytes(loose / output.ToString(), bytes);
     files.insert(output.ToString());
     for (const std::string& used : asset.uses) dependencies[name].push_back(IdOf(used));
+    for (const std::string& streamed : asset.streams) dependencies[name].push_back(IdOf(streamed));
     for (std::size_t i = 0, start = 0; asset.slices.size() > 1 && i < asset.slices.size();
          start += asset.slices[i++])
       slices[name].push_back(
@@ -56,12 +63,13 @@ std::string ToyGame::Cook() const {
     rows.push_back({.id = IdOf(name),
                     .name = name,
                     .kind = asset.kind,
-                    .source = name,
+                    .source = asset.source.empty() ? name : asset.source,
                     .output = output,
                     .size = {bytes.size()},
                     .dependencies = dependencies[name],
                     .slices = slices[name],
-                    .inputs = InputsDigest{asset.seed}});
+                    .inputs = InputsDigest{asset.seed},
+                    .on_demand_count = static_cast<std::uint32_t>(asset.streams.size())});
   }
   Ok(MountFolder(DiskPath(loose.string()))
          ->Write(VirtualPath().Child(kManifestFile), WriteManifest(rows), WriteMode::kReplace));
@@ -76,26 +84,28 @@ std::string ToyGame::Pack(std::string_view folder, PackOptions options) const {
   const Bytes manifest = ReadBytes(loose + "/assets.manifest");
   ThreadPool pool(1);
   for (PakGroup& group : options.groups) group.compression.level = 1;
-  Ok(PackAssets({Ok(ManifestView::Open(manifest))}, *MountFolder(DiskPath(loose)), options,
-                *MountFolder(DiskPath(PathOf(folder))), pool));
+  const std::vector<ShippedAsset> shipped = Ok(SelectAssets({Ok(ManifestView::Open(manifest))}, options));
+  Ok(PackAssets(shipped, *MountFolder(DiskPath(loose)), options, DiskPath(PathOf(folder)), pool));
   return PathOf(folder);
 }
 
 PatchReport ToyGame::Patch(std::string_view old_folder, std::string_view new_folder,
                            std::string_view file) const {
   const auto open = [&](std::string_view name) {
-    const DiskPath folder(PathOf(name));
-    std::vector<Result<Layer>> paks;
-    for (const std::string& pak : PakNames(*Ok(ListFolder(folder))))
-      paks.push_back(PakLayer(pak, Ok(MapFile(folder / pak))));
     LayerStack stack;
-    EXPECT_TRUE(stack.AddFolder(std::move(paks)).empty());
+    for (const Error& error : runtime::MountPaks(DiskPath(PathOf(name)), stack).All())
+      ADD_FAILURE() << error.message;
     return stack;
   };
-  const auto writer = Ok(BeginWrite(DiskPath(PathOf(file))));
-  const PatchReport report = Ok(WritePatch(open(old_folder), open(new_folder), *writer));
-  Ok(writer->Commit());
-  return report;
+  return Ok(WritePatches(open(old_folder), open(new_folder), DiskPath(PathOf(file))));
+}
+
+std::string ToyGame::Install(std::string_view folder, const std::vector<std::string>& files) const {
+  std::filesystem::create_directories(folder_ / folder);
+  for (const std::string& file : files)
+    std::filesystem::copy(folder_ / file, folder_ / folder,
+                          std::filesystem::copy_options::overwrite_existing);
+  return PathOf(folder);
 }
 
 void UpdateUntil(AssetManager& assets, const std::function<bool()>& is_done) {

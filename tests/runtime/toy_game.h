@@ -18,9 +18,11 @@ namespace galley::test {
 struct ToyAsset {
   std::vector<std::size_t> slices = {100};  ///< Their sizes.
   std::vector<std::string> uses;
-  std::uint32_t seed = 0;  ///< Zero for one that comes of its name.
+  std::vector<std::string> streams;  ///< References that are on demand.
+  std::uint32_t seed = 0;            ///< Zero for one that comes of its name.
   std::string kind = "toy";
   bool is_noise = false;  ///< Otherwise it compresses well.
+  std::string source;     ///< Empty for one that is the same as its name.
 };
 
 /// As a texture's: a small one, and then each four times the last.
@@ -29,6 +31,9 @@ inline const std::vector<std::size_t> kMips = {4096, 16384, 65536, 262144};
 AssetId IdOf(std::string_view name);
 Bytes Joined(const AssetHandle& handle);
 std::uint32_t SlicesOf(const AssetHandle& handle);
+
+/// The group of the sources whose paths start with its name.
+PakGroup GroupOf(const std::string& prefix);
 
 class ToyGame {
  public:
@@ -40,6 +45,9 @@ class ToyGame {
   std::string Pack(std::string_view folder, PackOptions options = {{{"main"}}}) const;
   PatchReport Patch(std::string_view old_folder, std::string_view new_folder, std::string_view file) const;
   std::string PathOf(std::string_view relative) const { return (folder_ / relative).string(); }
+
+  /// Copies `files` into `folder`, as a player would install them. Returns the folder's path.
+  std::string Install(std::string_view folder, const std::vector<std::string>& files) const;
 
   std::map<std::string, ToyAsset> assets;
 

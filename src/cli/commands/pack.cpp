@@ -1,50 +1,31 @@
-#include <fmt/core.h>
-
+#include <algorithm>
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "base/try.h"
-#include "cli/catalog.h"
+#include "cli/pack_refusals.h"
 #include "cli/pack_report.h"
+#include "pack/group_violations.h"
 
 namespace galley::cli {
 namespace {
 
 constexpr std::size_t kMostRefusalsShown = 20;
 
-/// Why the last cook is not fit to ship.
-std::vector<Diagnostic> FindRefusals(const Catalog& catalog) {
-  std::vector<Diagnostic> refusals;
-  catalog.GetProject().registry.ForEach([&](const SourceEntry& entry) {
-    if (entry.importer == nullptr || (!entry.stale && !entry.failed)) return;
-    refusals.push_back(
-        {Severity::kError, entry.path->Text(), 0,
-         entry.stale ? "is stale, so it cannot be packed" : "failed to cook, so it cannot be packed",
-         entry.stale ? "run `galley cook`" : "`galley status` says why"});
-  });
-  for (const RemovedSource& source : catalog.Removed())
-    refusals.push_back(
-        {Severity::kError, source.path.Text(), 0, "was removed since the last cook", "run `galley cook`"});
-  // An editor may have cooked sources that this program has no importer for.
-  for (const ManifestAsset& asset : catalog.Assets()) {
-    if (asset.standing == Standing::kLastGood && catalog.SourceOf(asset) == nullptr)
-      refusals.push_back(
-          {Severity::kError, std::string(asset.name), 0, "failed to cook, so it cannot be packed"});
-  }
+ExitCode Refuse(std::vector<Diagnostic> refusals, const CommonOptions& common) {
   std::ranges::stable_sort(refusals, {}, &Diagnostic::path);
-  return refusals;
-}
-
-ExitCode Refuse(const std::vector<Diagnostic>& refusals, const CommonOptions& common) {
   for (const Diagnostic& each : std::span(refusals).first(std::min(refusals.size(), kMostRefusalsShown)))
     PrintDiagnostic(each);
-  PrintErrorLine("nothing was packed: " + Counted(refusals.size(), "source") + " to put right");
+  std::set<std::string_view> sources;
+  for (const Diagnostic& each : refusals) sources.insert(each.path);
+  PrintErrorLine("nothing was packed: " + Counted(sources.size(), "source") + " to put right");
   if (common.json) PrintJson({{"diagnostics", ToJson(refusals)}});
   return ExitCode::kFailed;
 }
 
-AssetFilter FromSources(std::vector<Glob> globs) {
-  return [globs = std::move(globs)](const ManifestAsset& asset) {
-    const VirtualPath source = VirtualPath::Trusted(std::string(asset.source));
+SourceFilter MatchingAnyOf(std::vector<Glob> globs) {
+  return [globs = std::move(globs)](std::string_view path) {
+    const VirtualPath source = VirtualPath::Trusted(std::string(path));
     return !source.IsRoot() &&
            std::ranges::any_of(globs, [&](const Glob& glob) { return glob.Matches(source); });
   };
@@ -58,6 +39,8 @@ class PackCommand final : public Command {
             {{"-o,--output", "The folder for the paks", &output_, Argument::Need::kRequired},
              {"--root", "Ship only these assets, what they refer to, and what is kept", &roots_},
              {"--keep", "With --root, also ship the sources that match these globs", &keep_},
+             {"--allow-placeholders", "Ship placeholders for missing textures instead of refusing",
+              &allows_placeholders_},
              platform_.Spec()}};
   }
 
@@ -69,18 +52,23 @@ class PackCommand final : public Command {
       return Fail(common, "",
                   {manifest.GetError().code, "there is no cook to pack: " + manifest.GetError().message,
                    "run `galley cook`"});
-    if (const auto refusals = FindRefusals(catalog); !refusals.empty()) return Refuse(refusals, common);
+    if (auto unfit = FindUnfitSources(catalog); !unfit.empty()) return Refuse(std::move(unfit), common);
     const Result<PackOptions> options = MakeOptions(catalog);
     if (!options) return Fail(common, "", options.GetError());
+    const Result<std::vector<ShippedAsset>> shipped = SelectAssets(manifest->view, *options);
+    if (!shipped) return Fail(common, "", shipped.GetError());
+    if (auto refusals = FindRefusals(catalog, *shipped, *options); !refusals.empty())
+      return Refuse(std::move(refusals), common);
 
     ThreadPool pool(common.Threads() - 1);
     const DiskPath folder(output_);
-    const Result<PackReport> report =
-        PackAssets(manifest->view, *project.game_data, *options, *MountFolder(folder), pool);
+    const Result<PackReport> report = PackAssets(*shipped, *project.game_data, *options, folder, pool);
     if (!report) return Fail(common, "", report.GetError());
+    for (const Diagnostic& each : FindPlaceholders(catalog, *shipped, Severity::kWarning))
+      PrintDiagnostic(each);
     for (const std::string& name : report->other_paks) {
       PrintDiagnostic({Severity::kWarning, (folder / name).Text(), 0,
-                       "is no part of this build, and a game that mounts the folder gets it too",
+                       "is no part of this build, and a game that mounts the folder tries to mount it too",
                        "remove it, unless that is what you want"});
     }
     PrintPackReport(*report, project.quality, common);
@@ -92,20 +80,31 @@ class PackCommand final : public Command {
     const PackConfig& config = catalog.GetProject().config->pack;
     PackOptions options{.size_cap = config.size_cap};
     for (const PackConfig::Group& group : config.groups)
-      options.groups.push_back({group.name, FromSources(group.globs), {group.codec, group.level}});
+      options.groups.push_back({group.name, MatchingAnyOf(group.globs), {group.codec, group.level}});
     for (const std::string& root : roots_) {
       GALLEY_ASSIGN(const ManifestAsset asset, catalog.FindAsset(root));
       options.roots.push_back(asset.id);
     }
     std::vector<Glob> keep = config.keep;
     for (const std::string& pattern : keep_) keep.emplace_back(pattern);
-    options.keeps = FromSources(std::move(keep));
+    options.keeps = MatchingAnyOf(std::move(keep));
+    if (!config.may_move_to_main.empty()) options.may_move_to_main = MatchingAnyOf(config.may_move_to_main);
     return options;
+  }
+
+  std::vector<Diagnostic> FindRefusals(const Catalog& catalog, std::span<const ShippedAsset> shipped,
+                                       const PackOptions& options) const {
+    std::vector<Diagnostic> refusals = FindGroupViolations(shipped, options);
+    std::ranges::move(FindInputsFromOtherGroups(catalog, shipped, options), std::back_inserter(refusals));
+    if (!allows_placeholders_)
+      std::ranges::move(FindPlaceholders(catalog, shipped, Severity::kError), std::back_inserter(refusals));
+    return refusals;
   }
 
   std::string output_;
   std::vector<std::string> roots_;
   std::vector<std::string> keep_;
+  bool allows_placeholders_ = false;
   PlatformOption platform_;
 };
 

@@ -5,7 +5,8 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/output.h"
-#include "cli/pak_folder.h"
+#include "formats/pak_names.h"
+#include "runtime/pak_files.h"
 
 namespace galley::cli {
 namespace {
@@ -22,7 +23,8 @@ class Patch final : public Command {
             {{"OLD_DIR", "The build that players have, with any earlier patches", &folders_[0],
               Argument::Need::kRequired},
              {"NEW_DIR", "The build that they are to get", &folders_[1], Argument::Need::kRequired},
-             {"-o,--output", "The .pak to write", &output_, Argument::Need::kRequired}}};
+             {"-o,--output", "The .pak to write for main. Other groups get NAME.<group>.pak beside it",
+              &output_, Argument::Need::kRequired}}};
   }
 
   Result<ExitCode> Run(const CommonOptions& common) override {
@@ -30,45 +32,49 @@ class Patch final : public Command {
       return Invalid("a patch's name must end in .pak, or a game will not mount it");
     std::array<LayerStack, 2> builds;
     for (std::size_t i = 0; i < builds.size(); ++i) {
-      if (const auto errors = AddPaks(folders_.at(i), builds.at(i)); !errors.empty())
-        return Fail(common, "", errors.front());
-      GALLEY_TRY(CheckIsNoInput(builds.at(i)));
+      const std::vector<Error> errors = runtime::MountPaks(DiskPath(folders_.at(i)), builds.at(i)).All();
+      if (!errors.empty()) return Fail(common, "", errors.front());
     }
-    const DiskPath output(output_);
-    GALLEY_ASSIGN(const auto file,
-                  MountFolder(output.Parent())->BeginWrite(VirtualPath().Child(output.Name())));
-    const Result<PatchReport> report = WritePatch(builds[0], builds[1], *file);
+    const Result<PatchReport> report = WritePatches(builds[0], builds[1], DiskPath(output_));
     if (!report) return Fail(common, "", report.GetError());
-    GALLEY_TRY(file->Commit());
-    Print(*report, common);
+    common.json ? PrintAsJson(*report) : PrintAsText(*report);
     return ExitCode::kDone;
   }
 
  private:
-  Status CheckIsNoInput(const LayerStack& build) const {
-    const Result<DiskPath> output = RealPath(DiskPath(output_));
-    for (const Layer& layer : build.Layers()) {
-      const Result<DiskPath> input = RealPath(DiskPath(layer.path));
-      if (output && input && *output == *input)
-        return Invalid(output_ + " is part of a build that the patch is made from", "give -o another name");
-    }
-    return {};
+  void PrintAsJson(const PatchReport& report) const {
+    Json patches = Json::array();
+    for (const PatchReport::File& file : report.files)
+      patches.push_back({{"file", file.path}, {"group", file.group}, {"size", file.size.bytes}});
+    PrintJson({{"file", output_},
+               {"size", report.size.bytes},
+               {"added", ShareToJson(report.added)},
+               {"changed", ShareToJson(report.changed)},
+               {"changed_by_tools", ShareToJson(report.by_tools)},
+               {"removed", report.removed},
+               {"patches", patches},
+               {"new_groups", report.new_groups},
+               {"removed_groups", report.removed_groups}});
   }
 
-  void Print(const PatchReport& report, const CommonOptions& common) const {
-    if (common.json) {
-      return PrintJson({{"file", output_},
-                        {"size", report.size.bytes},
-                        {"added", ShareToJson(report.added)},
-                        {"changed", ShareToJson(report.changed)},
-                        {"changed_by_tools", ShareToJson(report.by_tools)},
-                        {"removed", report.removed}});
-    }
-    PrintLine(fmt::format("wrote {} ({}): {} added ({}), {} changed ({}), {} removed", output_,
+  void PrintAsText(const PatchReport& report) const {
+    PrintLine(fmt::format("wrote {} ({}): {} added ({}), {} changed ({}), {} removed",
+                          report.files.size() == 1 ? output_ : Counted(report.files.size(), "file"),
                           SizeText(report.size), report.added.assets, SizeText(report.added.size),
                           report.changed.assets, SizeText(report.changed.size), report.removed));
     PrintLine(fmt::format("  due only to new tool versions: {} ({})",
                           Counted(report.by_tools.assets, "asset"), SizeText(report.by_tools.size)));
+    for (std::size_t i = 0; report.files.size() > 1 && i < report.files.size(); ++i) {
+      const PatchReport::File& file = report.files[i];
+      PrintLine(fmt::format("  {} ({}) is for {}", file.path, SizeText(file.size),
+                            file.group == kMainGroup ? "every player" : "players who have " + file.group));
+    }
+    for (const std::string& group : report.new_groups)
+      PrintLine(
+          fmt::format("  the group {} is new, so it has no patch: give its players {} and any further parts",
+                      group, (DiskPath(folders_[1]) / PakFileName(group, 0)).Text()));
+    for (const std::string& group : report.removed_groups)
+      PrintLine(fmt::format("  the group {} is gone, and a patched game no longer uses its paks", group));
   }
 
   std::array<std::string, 2> folders_;

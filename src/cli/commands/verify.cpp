@@ -2,11 +2,11 @@
 #include <nlohmann/json.hpp>
 
 #include "base/try.h"
-#include "cli/pak_folder.h"
 #include "cli/partial_cook.h"
 #include "pack/audit.h"
 #include "pipeline/upkeep/audit.h"
 #include "platform/scratch_folder.h"
+#include "runtime/pak_files.h"
 
 namespace galley::cli {
 namespace {
@@ -14,6 +14,7 @@ namespace {
 struct Findings {
   std::size_t assets = 0;
   std::vector<Diagnostic> faults;
+  std::vector<Diagnostic> warnings;
 };
 
 /// A cook from nothing, outside the project.
@@ -62,8 +63,21 @@ Findings CheckPaks(const std::vector<std::string>& paths, ThreadPool& pool) {
   Findings findings;
   LayerStack paks;
   for (const std::string& path : paths) {
-    for (const Error& error : AddPaks(path, paks))
+    const runtime::MountErrors errors = runtime::MountPaks(DiskPath(path), paks);
+    for (const Error& error : errors.refused)
       findings.faults.push_back({Severity::kError, "", 0, error.message, error.help});
+  }
+  // A later pak may bring an earlier one into use, so only what is unused at the end counts.
+  for (const UnusedPak& unused : paks.Unused()) {
+    const bool was_named = std::ranges::any_of(
+        paths, [&](const std::string& path) { return DiskPath(path).Text() == unused.path; });
+    if (unused.IsFault(was_named)) {
+      findings.faults.push_back({Severity::kError, "", 0, unused.error.message, unused.error.help});
+    } else {
+      findings.warnings.push_back({Severity::kWarning, "", 0,
+                                   unused.error.message + ", so it is not used or checked",
+                                   unused.error.help});
+    }
   }
   std::ranges::move(AuditPaks(paks, pool), std::back_inserter(findings.faults));
   findings.assets = paks.Assets().size();
@@ -100,11 +114,13 @@ class Verify final : public Command {
 
  private:
   ExitCode Report(const Findings& findings, const CommonOptions& common) const {
-    for (const Diagnostic& fault : findings.faults) PrintDiagnostic(fault);
+    std::vector<Diagnostic> diagnostics = findings.faults;
+    diagnostics.insert(diagnostics.end(), findings.warnings.begin(), findings.warnings.end());
+    for (const Diagnostic& each : diagnostics) PrintDiagnostic(each);
     if (common.json) {
       PrintJson({{"assets", findings.assets},
                  {"failed", findings.faults.size()},
-                 {"diagnostics", ToJson(findings.faults)}});
+                 {"diagnostics", ToJson(diagnostics)}});
     } else {
       const std::string sound = determinism_ ? "sound, and two cooks agree" : "sound";
       PrintLine(Counted(findings.assets, "asset") + ": " +

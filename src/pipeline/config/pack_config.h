@@ -1,7 +1,7 @@
 // The [pack] table of galley.toml. docs/paks.md is its manual.
 #pragma once
 
-#include "formats/pak_layout.h"
+#include "formats/pak_names.h"
 #include "pipeline/config/glob.h"
 
 namespace galley {
@@ -16,6 +16,7 @@ struct PackConfig {
 
   std::vector<Group> groups = {Group()};  ///< The main one first.
   std::vector<Glob> keep;
+  std::vector<Glob> may_move_to_main;
   ByteSize size_cap = Mebibytes(2047);
 };
 

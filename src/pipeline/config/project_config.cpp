@@ -103,8 +103,7 @@ Status ReadPakGroup(const toml::table& table, PackConfig& pack) {
   PackConfig::Group group = pack.groups.front();
   GALLEY_ASSIGN(const auto name, TextAt(table, "name"));
   group.name = name.value_or("");
-  if (group.name.empty() || group.name.size() > sizeof(PakIdentity::group) ||
-      group.name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_-") != std::string::npos)
+  if (!IsValidGroupName(group.name))
     return ErrorAt(table, "a pak group needs a name of up to 32 of a-z, 0-9, _ and -");
   if (std::ranges::count(pack.groups, group.name, &PackConfig::Group::name) > 0)
     return ErrorAt(table, "there is already a pak group called " + group.name);
@@ -118,9 +117,11 @@ Status ReadPakGroup(const toml::table& table, PackConfig& pack) {
 
 Status ReadPack(const toml::table& root, PackConfig& pack) {
   GALLEY_ASSIGN(const toml::table* table, TableAt(root, "pack"));
-  GALLEY_TRY(CheckKeys(*table, {"compression", "level", "max_size_mib", "keep", "groups"}));
+  GALLEY_TRY(
+      CheckKeys(*table, {"compression", "level", "max_size_mib", "keep", "may_move_to_main", "groups"}));
   GALLEY_TRY(ReadCompression(*table, pack.groups.front()));
   GALLEY_ASSIGN(pack.keep, GlobsAt(*table, "keep"));
+  GALLEY_ASSIGN(pack.may_move_to_main, GlobsAt(*table, "may_move_to_main"));
   GALLEY_ASSIGN(const auto cap, CountAt(*table, "max_size_mib"));
   if (cap) pack.size_cap = Mebibytes(*cap);
   const toml::node* groups = table->get("groups");

@@ -26,9 +26,9 @@ void SealChunks(Bytes& pak) {
     const StoredContent content = view->ContentAt(i);
     std::uint64_t offset = 0;
     for (const PakChunk& chunk : content.chunks) {
-      if (!CheckChunkBounds(chunk, pak)) break;
+      if (!CheckChunkBounds(chunk, content.file_size)) break;
       const std::uint64_t checksum = ChunkChecksum({content.output, offset, chunk.size, content.codec},
-                                                   content.file.subspan(chunk.offset, chunk.stored_size));
+                                                   ByteSpan(pak).subspan(chunk.offset, chunk.stored_size));
       const auto place = reinterpret_cast<const std::uint8_t*>(&chunk.checksum) - pak.data();
       std::memcpy(pak.data() + place, &checksum, sizeof(checksum));
       offset += chunk.size;
@@ -40,10 +40,18 @@ Bytes SealedPak(ByteSpan input) {
   Bytes pak(input.begin(), input.end());
   if (pak.size() < sizeof(PakHeader)) return pak;
   auto header = LoadAt<PakHeader>(pak, 0);
-  if (InBounds(sizeof(header), header.manifest_size, pak.size()))
-    header.manifest_checksum = SealManifest(std::span(pak).subspan(sizeof(header), header.manifest_size));
+  const std::size_t tables = header.StoredSize();
+  const std::uint64_t tables_size =
+      header.tag.version == 1 ? 0
+                              : std::uint64_t{header.group_count} * sizeof(PakGroupRecord) +
+                                    std::uint64_t{header.reference_count} * sizeof(PakOutsideReference);
+  if (InBounds(tables + tables_size, header.manifest_size, pak.size())) {
+    header.groups_checksum = Hash::Of(ByteSpan(pak).subspan(tables, tables_size));
+    header.manifest_checksum =
+        SealManifest(std::span(pak).subspan(tables + tables_size, header.manifest_size));
+  }
   header.checksum = header.RightChecksum();
-  std::memcpy(pak.data(), &header, sizeof(header));
+  std::memcpy(pak.data(), &header, header.StoredSize());
   SealChunks(pak);
   return pak;
 }
@@ -107,15 +115,27 @@ bool RunPak(ByteSpan input, std::vector<std::filesystem::path> mounts) {
   if (!pak) return false;
   (void)pak->CheckTables();
   ChunkDecoder decoder;
-  for (std::size_t i = 0; i < pak->ContentCount(); ++i) (void)decoder.Decode(pak->ContentAt(i));
+  const ReadStored read = [&](std::uint64_t offset, std::span<std::uint8_t> into) {
+    Require(InBounds(offset, into.size(), file.size()), "a chunk that is read lies within the pak");
+    std::memcpy(into.data(), &file[offset], into.size());
+    return Status();
+  };
+  for (std::size_t i = 0; i < pak->ContentCount(); ++i) (void)decoder.Decode(pak->ContentAt(i), read);
+  for (const PakGroupRecord& group : pak->Groups()) Touch(group.name.Text());
   mounts.push_back(Stage() / "input");
   test::WriteBytes(mounts.back(), file);
   return LoadEach(pak->Manifest(), mounts);
 }
 
-std::vector<Bytes> FrozenFiles(std::initializer_list<std::string_view> paths) {
+/// The input is mounted over a build of each version, and over the patches of their other groups.
+bool RunPatch(ByteSpan input) {
+  return RunPak(
+      input, {Frozen("paks"), Frozen("from-1.quick.pak", 2), Frozen("paks", 2), Frozen("update.dlc.pak", 2)});
+}
+
+std::vector<Bytes> FrozenFiles(std::initializer_list<std::string_view> paths, int number = 1) {
   std::vector<Bytes> files;
-  for (const std::string_view path : paths) files.push_back(test::ReadBytes(Frozen(path)));
+  for (const std::string_view path : paths) files.push_back(test::ReadBytes(Frozen(path, number)));
   return files;
 }
 
@@ -129,17 +149,26 @@ std::vector<Bytes> ManifestSeeds() {
   return seeds;
 }
 
+std::vector<Bytes> PakSeeds() {
+  std::vector<Bytes> seeds =
+      FrozenFiles({"../../fuzz/seeds/pak/hill.pak", "paks/quick.pak", "paks/plain.pak"});
+  std::ranges::move(FrozenFiles({"paks/main.pak", "paks/dlc.pak"}, 2), std::back_inserter(seeds));
+  return seeds;
+}
+
+std::vector<Bytes> PatchSeeds() {
+  std::vector<Bytes> seeds = FrozenFiles({"update.pak"});
+  std::ranges::move(FrozenFiles({"update.pak", "update.dlc.pak", "from-1.pak"}, 2),
+                    std::back_inserter(seeds));
+  return seeds;
+}
+
 }  // namespace
 
 std::vector<Target> ContainerTargets() {
   return {{"manifest", RunManifest, ManifestSeeds, true},
-          {"pak", [](ByteSpan input) { return RunPak(input, {}); },
-           [] {
-             return FrozenFiles({"../../fuzz/seeds/pak/hill.pak", "paks/quick.pak", "paks/plain.pak"});
-           },
-           true},
-          {"patch", [](ByteSpan input) { return RunPak(input, {Frozen("paks")}); },
-           [] { return FrozenFiles({"update.pak"}); }, true}};
+          {"pak", [](ByteSpan input) { return RunPak(input, {}); }, PakSeeds, true},
+          {"patch", RunPatch, PatchSeeds, true}};
 }
 
 }  // namespace galley::fuzz

@@ -8,8 +8,8 @@
 
 namespace galley::fuzz {
 
-std::filesystem::path Frozen(std::string_view path) {
-  return test::TestsFolder() / "frozen/1" / path;
+std::filesystem::path Frozen(std::string_view path, int number) {
+  return test::TestsFolder() / "frozen" / std::to_string(number) / path;
 }
 
 std::vector<Bytes> FilesIn(const std::filesystem::path& folder) {

@@ -9,7 +9,8 @@
 
 namespace galley::fuzz {
 
-std::filesystem::path Frozen(std::string_view path);
+/// A file in one of the numbered folders of tests/frozen.
+std::filesystem::path Frozen(std::string_view path, int number = 1);
 
 /// Each file of a folder under tests/fuzz, in order of name. None if there is no such folder.
 std::vector<Bytes> FilesIn(const std::filesystem::path& folder);

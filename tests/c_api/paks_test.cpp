@@ -1,0 +1,53 @@
+#include "c_api/c_project.h"
+#include "pack/pack.h"
+
+namespace galley::test {
+namespace {
+
+class CPaks : public CProject {
+ protected:
+  /// Packs a config in main that refers on demand to one in the group dlc.
+  void SetUp() override {
+    Write("menu.asset", "song = 'stream:dlc/song.asset'");
+    Write("dlc/song.asset", "beats = 4");
+    Cook();
+    const std::filesystem::path cooked = folder / "GameData/desktop";
+    const Bytes manifest = ReadBytes(cooked / kManifestFile);
+    const PackOptions options = {
+        {{"main"}, {"dlc", [](std::string_view source) { return source.starts_with("dlc/"); }}}};
+    ThreadPool pool(1);
+    Ok(PackAssets(Ok(SelectAssets({Ok(ManifestView::Open(manifest))}, options)),
+                  *MountFolder(DiskPath(cooked.string())), options, DiskPath(paks.Path().string()), pool));
+  }
+
+  TempFolder paks;
+};
+
+TEST_F(CPaks, AReferenceIntoAnAbsentGroupIsNotInstalled) {
+  Must(galley_create(nullptr, &manager));
+  Must(galley_mount(manager, (paks / "main.pak").c_str()));
+  galley_asset menu;
+  galley_asset song;
+  Must(galley_load(manager, {"menu.asset"}, &menu));
+  EXPECT_EQ(galley_dependency(manager, menu, 0, &song), GALLEY_NOT_INSTALLED);
+  EXPECT_THAT(galley_error_message(), testing::HasSubstr("the group dlc, which is not installed"));
+
+  Must(galley_mount(manager, (paks / "dlc.pak").c_str()));
+  Must(galley_dependency(manager, menu, 0, &song));
+  EXPECT_EQ(galley_wait(manager, song), GALLEY_OK);
+}
+
+TEST_F(CPaks, OptionsOfTheFirstReleasesSizeAreTakenAndDoNotMapPaks) {
+  galley_options options;
+  options.map_paks = true;
+  galley_options_init(&options, offsetof(galley_options, map_paks));
+  Must(galley_create(&options, &manager));
+  Must(galley_mount(manager, (paks / "main.pak").c_str()));
+  WriteText(paks / "main.pak", "");
+  galley_asset menu;
+  EXPECT_EQ(galley_load(manager, {"menu.asset"}, &menu), GALLEY_INVALID);
+  EXPECT_THAT(galley_error_message(), testing::HasSubstr("main.pak is cut short"));
+}
+
+}  // namespace
+}  // namespace galley::test
