@@ -3,28 +3,9 @@
 #include <algorithm>
 #include <vector>
 
+#include "steps/toml_text.h"
+
 namespace galley {
-namespace {
-
-/// The place of the last character of the string that opens at `start`.
-std::size_t EndOfString(std::string_view text, std::size_t start) {
-  const char quote = text[start];
-  const std::string_view triple = quote == '"' ? R"(""")" : "'''";
-  const bool is_long = text.substr(start).starts_with(triple);
-  for (std::size_t at = start + (is_long ? 3 : 1); at < text.size(); ++at) {
-    if (text[at] == '\\' && quote == '"') {
-      ++at;
-    } else if (!is_long && (text[at] == quote || text[at] == '\n')) {
-      return at;
-    } else if (text.substr(at).starts_with(triple)) {
-      // Up to two more quotes may belong to its text.
-      return std::min({text.find_first_not_of(quote, at), text.size(), at + 5}) - 1;
-    }
-  }
-  return text.size();
-}
-
-}  // namespace
 
 std::size_t TomlDepth(std::string_view text) {
   std::size_t deepest = 0;
@@ -36,7 +17,7 @@ std::size_t TomlDepth(std::string_view text) {
   for (std::size_t at = 0; at < text.size(); ++at) {
     const char letter = text[at];
     if (letter == '"' || letter == '\'') {
-      at = EndOfString(text, at);
+      at = EndOfTomlString(text, at);
     } else if (letter == '#') {
       at = std::min(text.find('\n', at), text.size()) - 1;
     } else if (letter == '[' && !in_value) {

@@ -8,6 +8,7 @@
 #include "base/try.h"
 #include "steps/input_limits.h"
 #include "steps/toml_depth.h"
+#include "steps/toml_unflatten.h"
 
 namespace galley {
 namespace {
@@ -46,7 +47,7 @@ Result<toml::table> ParseAnyToml(std::string_view text, JobContext* job) {
   GALLEY_TRY(job != nullptr ? job->CheckLimit(Limit::kNesting, depth)
                             : InputLimits().Check(Limit::kNesting, depth));
   try {
-    return toml::parse(text);
+    return ParseTomlInLinearTime(text);
   } catch (const toml::parse_error& error) {
     const std::uint32_t line = error.source().begin.line;
     return Error{ErrorCode::kInvalid, fmt::format("is not valid TOML: {}", error.description()),

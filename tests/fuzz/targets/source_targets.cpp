@@ -9,8 +9,11 @@
 #include "fuzz/targets/seeds.h"
 #include "fuzz/targets/target.h"
 #include "kinds/texture/image_readers.h"
+#include "steps/toml_depth.h"
+#include "steps/toml_unflatten.h"
 #include "support/fake_contexts.h"
 #include "support/png_builder.h"
+#include "support/toml_listing.h"
 
 namespace galley::fuzz {
 namespace {
@@ -81,6 +84,17 @@ bool RunPlainImage(ByteSpan file) {
                   !LooksLikePng(file) && !LooksLikeJpeg(file) && !LooksLikeWebp(file) && !LooksLikePsd(file));
 }
 
+bool RunToml(ByteSpan input) {
+  constexpr std::size_t kDeepest = 32;
+  const std::string_view text = AsText(input);
+  if (TomlDepth(text) > kDeepest) return false;
+  const std::optional<std::string> listing =
+      test::TomlListing([&] { return ParseTomlInLinearTime(text, 0); });
+  Require(listing == test::TomlListing([&] { return toml::parse(text); }),
+          "flattened text gives what toml++ reads from the original");
+  return listing.has_value();
+}
+
 }  // namespace
 
 std::vector<Target> SourceTargets() {
@@ -88,7 +102,8 @@ std::vector<Target> SourceTargets() {
           {"png", RunPng, [] { return FilesIn("seeds/png"); }},
           {"psd", [](ByteSpan file) { return RunImage(file, LooksLikePsd(file)); },
            [] { return FilesIn("seeds/psd"); }},
-          {"tga_bmp_hdr", RunPlainImage, [] { return FilesIn("seeds/tga_bmp_hdr"); }}};
+          {"tga_bmp_hdr", RunPlainImage, [] { return FilesIn("seeds/tga_bmp_hdr"); }},
+          {"toml", RunToml, [] { return FilesIn("seeds/toml"); }}};
 }
 
 }  // namespace galley::fuzz
