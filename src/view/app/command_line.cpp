@@ -13,7 +13,8 @@ constexpr std::uint32_t kLargestSide = 16384;
 
 void Describe(CLI::App& app, Options& options, std::vector<std::uint32_t>& size) {
   Switches& switches = options.switches;
-  app.add_option("DATA... ASSET", options.mounts,
+  // From version 2.4, CLI11 refuses a name that has a space in it.
+  app.add_option("DATA_THEN_ASSET", options.mounts,
                  "What `galley cook` or `galley pack` wrote, then the id or name of a mesh, texture or level")
       ->required()
       ->expected(2, -1);
