@@ -61,4 +61,7 @@ std::unique_ptr<Channel> ConnectToParent();
 /// Makes this process's allocations fail past `limit`.
 void LimitOwnMemory(ByteSize limit);
 
+/// Sets an environment variable for the libraries in this process. Call it before starting any thread.
+void SetOwnVariable(const char* name, const char* value);
+
 }  // namespace galley

@@ -3,6 +3,7 @@
 #include "kinds/audio/settings.h"
 #include "kinds/bake/lightmap/trace_job.h"
 #include "kinds/shader/settings.h"
+#include "platform/process.h"
 #include "worker/assimp/assimp_importer.h"
 #include "worker/audio/cook_sound.h"
 #include "worker/blender/blender_importer.h"
@@ -14,6 +15,8 @@
 #include "worker/shader/task.h"
 
 int main(int argc, char** argv) {
+  // soxr's code for AVX rounds differently from its plain code, and only this variable chooses between them.
+  galley::SetOwnVariable("SOXR_USE_SIMD", "0");
   const std::array importers = {
       galley::MakeAssimpImporter(),
       galley::MakeBlenderImporter(),

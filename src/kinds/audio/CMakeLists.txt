@@ -1,11 +1,11 @@
 # For their versions alone, which belong in job keys. Only galley-worker links them.
-foreach(library flac libebur128 opus sndfile vorbisenc)
+foreach(library flac libebur128 libmpg123 opus sndfile vorbisenc)
   galley_find_module(${library} MODULES ${library})
 endforeach()
 galley_find_module(libopusenc MODULES libopusenc HEADER opus/opusenc.h LIBRARY opusenc)
 galley_find_module(soxr MODULES soxr HEADER soxr.h LIBRARY soxr)
 set(versions "")
-foreach(library flac libebur128 libopusenc opus sndfile soxr vorbisenc)
+foreach(library flac libebur128 libmpg123 libopusenc opus sndfile soxr vorbisenc)
   string(APPEND versions "${library} ${${library}_VERSION} ")
 endforeach()
 

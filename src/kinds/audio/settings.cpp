@@ -36,7 +36,7 @@ Result<AudioSettings> AudioSettings::From(const Settings& chosen) {
 StepInfo AudioStepInfo() {
   using enum SettingType;
   return {.name = std::string(kAudioKind),
-          .version = 1,
+          .version = 2,
           .libraries = GALLEY_AUDIO_VERSIONS,
           .settings = {{.name = "codec", .choices = {kCodecNames.begin(), kCodecNames.end()}},
                        {.name = "audio_quality", .type = kNumber, .min = 0, .max = 1},

@@ -19,7 +19,7 @@ class ImageImporter final : public Importer {
  public:
   StepInfo Info() const override {
     return {.name = "image",
-            .version = 2,
+            .version = 3,
             .libraries = "OpenEXR " GALLEY_OPENEXR_VERSION,
             .settings = ImageImporterSpecs()};
   }

@@ -11,11 +11,13 @@
 #include <array>
 #include <cerrno>
 #include <csignal>
+#include <cstdlib>
 #include <utility>
 
 #include "platform/posix/children.h"
 #include "platform/posix/descriptor.h"
 #include "platform/stream_channel.h"
+#include "platform/system.h"
 
 namespace galley {
 namespace {
@@ -78,6 +80,16 @@ class PosixChild final : public ChildProcess {
   SocketChannel channel_;
 };
 
+/// As a program starts, glibc chooses versions of sin, exp, pow and the like that use fused multiply-add if
+/// the CPU has it. Those round differently. The libraries in a worker build their filters and windows from
+/// these functions, so the worker is started with that choice switched off. Any other C library ignores the
+/// variable.
+std::vector<std::string> EnvironmentWithPortableMath() {
+  const std::optional<std::string> others = EnvironmentVariable("GLIBC_TUNABLES");
+  return posix::ChangedEnvironment(
+      {{"GLIBC_TUNABLES", (others ? *others + ':' : "") + "glibc.cpu.hwcaps=-FMA,-FMA4"}});
+}
+
 }  // namespace
 
 Result<std::unique_ptr<ChildProcess>> ChildProcess::Start(const DiskPath& program,
@@ -91,6 +103,8 @@ Result<std::unique_ptr<ChildProcess>> ChildProcess::Start(const DiskPath& progra
   std::vector<std::string> words = arguments;
   words.insert(words.begin(), program.Text());
   const std::vector<char*> argv = posix::PointersTo(words);
+  std::vector<std::string> environment = EnvironmentWithPortableMath();
+  const std::vector<char*> envp = posix::PointersTo(environment);
 
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
@@ -103,7 +117,7 @@ Result<std::unique_ptr<ChildProcess>> ChildProcess::Start(const DiskPath& progra
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
 
   pid_t pid = 0;
-  const int failure = posix_spawn(&pid, argv[0], &actions, &attributes, argv.data(), environ);
+  const int failure = posix_spawn(&pid, argv[0], &actions, &attributes, argv.data(), envp.data());
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
   if (failure == 0) return std::make_unique<PosixChild>(pid, std::move(ours));
@@ -118,6 +132,10 @@ std::unique_ptr<Channel> ConnectToParent() {
   const rlimit no_core_files{0, 0};
   setrlimit(RLIMIT_CORE, &no_core_files);
   return std::make_unique<SocketChannel>(Descriptor(STDIN_FILENO));
+}
+
+void SetOwnVariable(const char* name, const char* value) {
+  setenv(name, value, 1);  // NOLINT(concurrency-mt-unsafe)
 }
 
 void LimitOwnMemory([[maybe_unused]] ByteSize limit) {

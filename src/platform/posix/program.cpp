@@ -22,18 +22,6 @@ constexpr std::size_t kMostOutput = 16384;
 constexpr std::chrono::milliseconds kCancelInterval{50};
 constexpr int kMostLastReads = 64;
 
-std::vector<std::string> ChangedEnvironment(const std::map<std::string, std::string>& changes) {
-  std::vector<std::string> entries;
-  for (char** entry = environ; *entry != nullptr; ++entry) {
-    const std::string text = *entry;
-    if (!changes.contains(text.substr(0, text.find('=')))) entries.push_back(text);
-  }
-  for (const auto& [name, value] : changes) {
-    if (!value.empty()) entries.push_back((name + '=').append(value));
-  }
-  return entries;
-}
-
 /// Leaves the process to be waited for, so that its number still names its group.
 bool HasEnded(pid_t pid) {
   siginfo_t info{};
@@ -91,7 +79,7 @@ std::optional<DiskPath> FindOnPath(const std::string& name) {
 Result<ProgramResult> RunProgram(const ProgramCall& call) {
   std::vector<std::string> arguments = call.arguments;
   arguments.insert(arguments.begin(), call.program.Text());
-  std::vector<std::string> environment = ChangedEnvironment(call.environment);
+  std::vector<std::string> environment = posix::ChangedEnvironment(call.environment);
   const std::vector<char*> argv = posix::PointersTo(arguments);
   const std::vector<char*> envp = posix::PointersTo(environment);
   std::array<int, 2> ends{};

@@ -1,6 +1,7 @@
 #include "platform/process.h"
 
 #include <algorithm>
+#include <cstdlib>
 
 #include "base/try.h"
 #include "platform/stream_channel.h"
@@ -80,6 +81,11 @@ std::unique_ptr<Channel> ConnectToParent() {
   if (!pipe) return nullptr;
   SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX);
   return std::make_unique<PipeChannel>(*std::move(pipe));
+}
+
+void SetOwnVariable(const char* name, const char* value) {
+  // SetEnvironmentVariable would not change the copy that getenv reads.
+  (void)_putenv_s(name, value);
 }
 
 void LimitOwnMemory(ByteSize limit) {

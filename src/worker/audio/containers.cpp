@@ -89,6 +89,7 @@ ByteSpan WithoutId3(ByteSpan file) {
 
 Result<ContainerFacts> ScanWav(ByteSpan file) {
   constexpr std::uint64_t kMicrosoftAdpcmTag = 2;
+  constexpr std::uint64_t kMp3Tag = 0x55;
   GALLEY_ASSIGN(Chunks chunks, ChunksOf({file, AsText(file).starts_with("RIFX")}, "WAV", "data"));
   ContainerFacts facts;
   const FieldReader sampler = chunks["smpl"];
@@ -100,6 +101,7 @@ Result<ContainerFacts> ScanWav(ByteSpan file) {
                 .last = static_cast<std::uint32_t>(sampler.At(offsetof(Sampler, last), 4))}
             .Loop();
   const std::uint64_t tag = chunks["fmt "].At(0, 2);
+  if (tag == kMp3Tag) facts.mp3 = chunks["data"].bytes;
   if ((tag == sound_layout::kImaAdpcmTag || tag == kMicrosoftAdpcmTag) && chunks["fact"].At(0, 4) > 0) {
     facts.frames = chunks["fact"].At(0, 4);
     facts.block_frames = chunks["fmt "].At(18, 2);
@@ -127,9 +129,10 @@ Result<ContainerFacts> ScanMp3(ByteSpan file) {
     const std::size_t size = SizeOfMp3Frame(file.subspan(at));
     return size > 0 && (at == 0 || (at + size < file.size() && SizeOfMp3Frame(file.subspan(at + size)) > 0));
   };
-  ContainerFacts facts;
-  while (facts.start < std::min(file.size(), kMostLeadingBytes) && !starts_a_run(facts.start)) ++facts.start;
-  ByteSpan rest = file.subspan(facts.start);
+  std::size_t start = 0;
+  while (start < std::min(file.size(), kMostLeadingBytes) && !starts_a_run(start)) ++start;
+  ByteSpan rest = file.subspan(start);
+  const ContainerFacts facts{.mp3 = rest};
   if (SizeOfMp3Frame(rest) == 0)
     return Invalid("this is not a WAV, FLAC, Ogg, AIFF or MP3 file", "save it again as WAV");
 

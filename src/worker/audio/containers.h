@@ -10,7 +10,7 @@ struct ContainerFacts {
   std::optional<AudioLoop> loop;
   std::optional<std::uint64_t> frames;  ///< If the data may decode to more.
   std::uint64_t block_frames = 0;       ///< Then, at most how many more.
-  std::size_t start = 0;                ///< Of what the decoder should see.
+  std::optional<ByteSpan> mp3;          ///< The frames of an MP3 file, or of a WAV file that holds MP3.
 };
 
 ByteSpan WithoutId3(ByteSpan file);

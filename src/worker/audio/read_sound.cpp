@@ -30,7 +30,7 @@ struct MemoryFile {
   }
 };
 
-Result<Sound> ReadWithSndfile(ByteSpan bytes, const ContainerFacts& facts, JobContext& context) {
+Result<Sound> ReadWithSndfile(ByteSpan bytes, JobContext& context) {
   constexpr std::size_t kFramesAtOnce = 16384;
   MemoryFile memory{bytes};
   SF_VIRTUAL_IO calls{MemoryFile::Size, MemoryFile::Seek, MemoryFile::Read, nullptr, MemoryFile::Tell};
@@ -40,8 +40,7 @@ Result<Sound> ReadWithSndfile(ByteSpan bytes, const ContainerFacts& facts, JobCo
   if (!file)
     return Invalid(fmt::format("the sound cannot be read ({})", sf_strerror(nullptr)),
                    "save it again as WAV or FLAC");
-  Sound sound{
-      static_cast<std::uint32_t>(info.samplerate), static_cast<std::uint32_t>(info.channels), {}, facts.loop};
+  Sound sound{static_cast<std::uint32_t>(info.samplerate), static_cast<std::uint32_t>(info.channels)};
   if (info.frames < SF_COUNT_MAX)
     GALLEY_TRY(CheckLength(static_cast<std::uint64_t>(info.frames), sound.channels, context));
   // The header's count is only a guess, and may be a lie.
@@ -59,9 +58,6 @@ Result<Sound> ReadWithSndfile(ByteSpan bytes, const ContainerFacts& facts, JobCo
                      "save or export it again");
     sound.samples.resize(before + static_cast<std::size_t>(frames) * sound.channels);
   }
-  // The last block of a compressed WAV is padded. Some programs state half of a stereo sound's length.
-  if (facts.frames && *facts.frames < sound.Frames() && sound.Frames() - *facts.frames <= facts.block_frames)
-    sound.samples.resize(*facts.frames * sound.channels);
   return sound;
 }
 
@@ -84,7 +80,12 @@ Result<SourceSound> ReadByFormat(ByteSpan file, JobContext& context) {
   GALLEY_ASSIGN(const ContainerFacts facts, is_wav    ? ScanWav(AsBytes(start))
                                             : is_aiff ? ScanAiff(AsBytes(start))
                                                       : ScanMp3(AsBytes(start)));
-  GALLEY_ASSIGN(Sound sound, ReadWithSndfile(AsBytes(start).subspan(facts.start), facts, context));
+  GALLEY_ASSIGN(Sound sound,
+                facts.mp3 ? ReadMp3(*facts.mp3, context) : ReadWithSndfile(AsBytes(start), context));
+  sound.loop = facts.loop;
+  // The last block of a compressed WAV is padded. Some programs state half of a stereo sound's length.
+  if (facts.frames && *facts.frames < sound.Frames() && sound.Frames() - *facts.frames <= facts.block_frames)
+    sound.samples.resize(*facts.frames * sound.channels);
   return SourceSound{std::move(sound), std::nullopt, !is_wav && !is_aiff};
 }
 

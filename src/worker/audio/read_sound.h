@@ -15,4 +15,7 @@ Result<SourceSound> ReadSound(ByteSpan file, JobContext& context);
 
 Result<Sound> ReadFlac(ByteSpan file, JobContext& context);
 
+/// `stream` starts with a frame of MPEG audio. The silence that its encoder says it added is left out.
+Result<Sound> ReadMp3(ByteSpan stream, JobContext& context);
+
 }  // namespace galley::audio

@@ -124,6 +124,7 @@ class LightmapExporter final : public Exporter {
 StepInfo bake::LightmapStepInfo() {
   // Texels are the same in any space.
   StepInfo info = BakeStepInfo(LightmapView::kKind);
+  info.version = 2;
   info.libraries = "embree " GALLEY_EMBREE_VERSION ", " + ImageLibraryVersions();
   info.settings = {{.name = "quality", .choices = {"fast", "normal", "best"}}};
   info.input_kinds.insert(info.input_kinds.end(), {Kind(kMaterialKind), Kind(TextureView::kKind)});
