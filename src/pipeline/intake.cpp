@@ -151,6 +151,7 @@ Survey Intake::Absorb(Scan scan, std::shared_ptr<const ProjectConfig> config, Ex
 
 /// Brings the registry up to date on `paths`, and on all that they are known to read or refer to.
 Result<Survey> Intake::LookAt(std::span<const std::string> paths, Lock& lock) {
+  project_.script_inputs.Doubt();
   GALLEY_ASSIGN(const Survey first, Load());
   std::vector<VirtualPath> pending;
   for (const std::string& text : paths) {

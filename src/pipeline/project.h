@@ -9,6 +9,7 @@
 
 #include <set>
 #include "base/brief_mutex.h"
+#include "pipeline/commands/script_inputs.h"
 #include "pipeline/config/project_config.h"
 #include "pipeline/config/step_table.h"
 #include "pipeline/files/file_table.h"
@@ -60,6 +61,7 @@ struct Project : ProjectSetup {
   const std::unique_ptr<Mount> game_data;
 
   StepTable steps;  ///< Needs no lock.
+  ScriptInputs script_inputs{root, work_root / kStateFolder / "script-files", access == Access::kReadWrite};
   FileTable files;
   CookedFiles cooked_files;
   std::unique_ptr<RegistryFile> registry_file;

@@ -7,9 +7,11 @@
 
 #include "base/try.h"
 #include "pipeline/commands/depfile.h"
+#include "pipeline/commands/scripts.h"
 #include "pipeline/commands/transcript.h"
 #include "pipeline/files/scanner.h"
 #include "pipeline/files/spelling.h"
+#include "pipeline/jobs/tools.h"
 #include "platform/program.h"
 #include "steps/setting_text.h"
 
@@ -22,22 +24,6 @@ constexpr int kTemporaryFailure = 75;  // EX_TEMPFAIL of sysexits.h.
 
 // What a shell gives for a program that cannot be run, or is missing.
 constexpr std::array kCannotStart = {126, 127};
-
-DiskPath FromRoot(const DiskPath& root, const std::string& path) {
-  return DiskPath(path).IsAbsolute() ? DiskPath(path) : root / path;
-}
-
-/// The arguments that might be files, as in "tools/convert.py" or "--script=tools/convert.py".
-std::vector<std::string> ScriptsOf(const CommandConfig& command) {
-  std::vector<std::string> scripts;
-  for (const std::string& argument : command.run) {
-    const bool is_option = argument.starts_with('-');
-    const std::string path = is_option ? argument.substr(argument.find('=') + 1) : argument;
-    if (!path.starts_with('-') && !path.empty() && path.find_first_of("{\n") == std::string::npos)
-      scripts.push_back(path);
-  }
-  return scripts;
-}
 
 std::optional<FileInfo> InfoOf(const DiskPath& file) {
   const Result<FileInfo> info = StatFile(file);
@@ -79,8 +65,12 @@ class CommandRun {
       if (!ReadsStillHold()) break;
       GALLEY_ASSIGN(result_.folder, ScratchFolder::Make());
       GALLEY_ASSIGN(const FileInfo start, StatFile(result_.folder->Path()));
-      GALLEY_ASSIGN(const ProgramResult ran, RunProgram(Call()));
+      GALLEY_ASSIGN(const std::optional<ProgramResult> ran, RunIfToolHolds());
       if (context_.IsCancelled()) return Cancelled();
+      if (!ran) {
+        changed = "its program, its script or a file beside that";
+        break;
+      }
 
       const std::vector<std::string> reported =
           ParseDepfile(TextOf(Scratch("depfile")), [&](std::string_view line) {
@@ -92,7 +82,7 @@ class CommandRun {
       RecordReported(reported);
       changed = ChangedFile();
       if (changed) break;
-      GALLEY_TRY(TakeResult(ran));
+      GALLEY_TRY(TakeResult(*ran));
       return std::move(result_);
     }
     return Error{
@@ -104,6 +94,23 @@ class CommandRun {
 
  private:
   DiskPath Scratch(std::string_view name) const { return result_.folder->Path() / name; }
+
+  /// Nothing if the program, the script or a file beside it is not the one that the job's key names, before
+  /// the run or after it. Only a new job can have the output of the new script.
+  Result<std::optional<ProgramResult>> RunIfToolHolds() const {
+    std::optional<Result<ProgramResult>> ran;
+    setup_.script_inputs->Observe(source_, [&] {
+      if (IsToolAsKeyed()) ran = RunProgram(Call());
+    });
+    if (!ran || !IsToolAsKeyed()) return std::nullopt;
+    GALLEY_ASSIGN(ProgramResult result, *std::move(ran));
+    return std::optional(std::move(result));
+  }
+
+  bool IsToolAsKeyed() const {
+    const Result<std::string> version = ToolVersion(tool_, setup_.script_inputs->DigestOf(command_));
+    return version && *version == context_.ToolVersion();
+  }
 
   /// Named for the source, as converters name what they write beside it for the output.
   DiskPath OutputFile() const {
@@ -124,7 +131,7 @@ class CommandRun {
 
   Status ReadDeclaredInputs() {
     recorded_[(setup_.root / Spelled(source_)).Text()] = context_.Source();
-    for (const std::string& script : ScriptsOf(command_)) {
+    for (const std::string& script : FileArguments(command_)) {
       // One that is ignored, or outside the project, counts only as a file of the tool.
       const std::optional<VirtualPath> file = VirtualPath::Parse(script);
       if (file && (script.find_first_of("./") != std::string::npos || InfoOf(setup_.root / script)))
@@ -224,6 +231,8 @@ class CommandRun {
         {placeholder::kPlatform, std::string(ToString(setup_.platform))},
         {placeholder::kQuality, std::string(ToString(setup_.quality))}};
     ProgramCall call{.program = FindProgram(tool_.program, tool_.variable).value_or(DiskPath(tool_.program)),
+                     // Python trusts a .pyc if the module has the same size and was saved in the same second.
+                     .environment = {{"PYTHONDONTWRITEBYTECODE", "1"}},
                      .time_limit = setup_.limits.worker_time,
                      .folder = setup_.root,
                      .memory_limit = setup_.limits.worker_memory,
@@ -316,7 +325,7 @@ Tool ToolOfCommand(const CommandSetup& setup) {
   Tool tool{.name = fmt::format(R"(the command "{}")", setup.config.name),
             .program = is_path ? FromRoot(setup.root, program).Text() : program,
             .alternative = "correct its run in galley.toml"};
-  for (const std::string& script : ScriptsOf(setup.config))
+  for (const std::string& script : FileArguments(setup.config))
     tool.files.push_back(FromRoot(setup.root, script).Text());
   return tool;
 }

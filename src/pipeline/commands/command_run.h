@@ -7,6 +7,7 @@
 #include <memory>
 
 #include "galley/importer.h"
+#include "pipeline/commands/script_inputs.h"
 #include "pipeline/config/project_config.h"
 #include "pipeline/files/file_table.h"
 #include "platform/scratch_folder.h"
@@ -20,6 +21,7 @@ struct CommandSetup {
   Quality quality = Quality::kNormal;
   JobLimits limits;
   const FileTable* files = nullptr;  ///< For how each path is spelled on disk.
+  ScriptInputs* script_inputs = nullptr;
 };
 
 /// The program, and each argument that may name a script.

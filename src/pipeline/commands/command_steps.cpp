@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "base/try.h"
 #include "pipeline/commands/converted_import.h"
+#include "pipeline/jobs/tools.h"
 #include "steps/product_cooker.h"
 #include "steps/setting_text.h"
 
@@ -29,7 +30,7 @@ Result<std::vector<Reference>> ParseReferences(std::string_view text) {
   return references;
 }
 
-class CommandImporter final : public Importer {
+class CommandImporter final : public ScriptedImporter {
  public:
   /// `next` takes a converter's output, and is null for a command that cooks.
   CommandImporter(CommandSetup setup, const Registered<Importer>* next)
@@ -55,6 +56,7 @@ class CommandImporter final : public Importer {
 
   bool CanImport(std::string_view /*extension*/) const override { return false; }
   std::optional<Tool> GetTool(const Settings& /*settings*/) const override { return tool_; }
+  Hash ScriptDigest() const override { return setup_.script_inputs->DigestOf(setup_.config); }
 
   Status Import(ImportContext& context) const override {
     GALLEY_ASSIGN(CommandResult result, RunCommand(setup_, context));
@@ -95,9 +97,9 @@ Status Bind(Project& project, const JobLimits& limits, CommandConfig& command) {
         "choose a format that galley imports, such as glb, png or wav");
   }
   command.importer = &steps.AdoptCommand(
-      std::make_unique<CommandImporter>(
-          CommandSetup{command, project.root, project.platform, project.quality, limits, &project.files},
-          next),
+      std::make_unique<CommandImporter>(CommandSetup{command, project.root, project.platform, project.quality,
+                                                     limits, &project.files, &project.script_inputs},
+                                        next),
       limits);
   return {};
 }
@@ -112,6 +114,7 @@ Status BindCommands(Project& project, ProjectConfig& config) {
       return error;
     }
   }
+  project.script_inputs.Configure(config, project.steps);
   return {};
 }
 

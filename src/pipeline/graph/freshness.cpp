@@ -49,7 +49,9 @@ Hash RecipeDigest(const Project& project, const SourceEntry& entry) {
       config.job_limits, config.file_limit,
       rival == project.id_rivals.end() ? std::string_view() : std::string_view(rival->second.Text()));
   const std::optional<Tool> tool = ToolOf(project, entry, std::move(settings));
-  return tool ? HashOfPacked(digest, entry.importer->identity, ToolStamp(*tool)) : digest;
+  if (!tool) return digest;
+  return HashOfPacked(digest, entry.importer->identity, ToolStamp(*tool),
+                      ScriptDigestOf(*entry.importer->step));
 }
 
 Basis InputsBasis(const Hash& recipe, const Hash& content) {

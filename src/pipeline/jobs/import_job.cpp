@@ -196,7 +196,7 @@ ImportJobOutput RunImportJob(const JobServices& services, const ImportJob& job) 
                          .recipe = RecipeOf(job.importer.info, job.settings, {})};
   std::string tool_version;
   if (const std::optional<Tool> tool = job.importer.step->GetTool(job.settings)) {
-    const Result<std::string> version = ToolVersion(*tool);
+    const Result<std::string> version = ToolVersion(*tool, ScriptDigestOf(*job.importer.step));
     if (!version) {
       output.result = version.GetError();
       return output;

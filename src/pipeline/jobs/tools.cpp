@@ -78,15 +78,21 @@ Hash ToolStamp(const Tool& tool) {
   return stamp;
 }
 
-Result<std::string> ToolVersion(const Tool& tool) {
+Hash ScriptDigestOf(const Importer& importer) {
+  const auto* scripted = dynamic_cast<const ScriptedImporter*>(&importer);
+  return scripted != nullptr ? scripted->ScriptDigest() : Hash();
+}
+
+Result<std::string> ToolVersion(const Tool& tool, const Hash& script_digest) {
   static std::mutex mutex;
   static std::map<Hash, std::string> known;
+  const std::string ending = script_digest.IsZero() ? "" : ' ' + script_digest.ToString();
   const Hash stamp = ToolStamp(tool);
   const std::lock_guard lock(mutex);
-  if (const auto found = known.find(stamp); found != known.end()) return found->second;
+  if (const auto found = known.find(stamp); found != known.end()) return found->second + ending;
   GALLEY_ASSIGN(const std::string version, FindVersion(tool));
   if (!stamp.IsZero()) known[stamp] = version;
-  return version;
+  return version + ending;
 }
 
 }  // namespace galley

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "pipeline/graph/edges.h"
+#include "pipeline/graph/freshness.h"
 #include "pipeline/jobs/reads.h"
 #include "pipeline/registry/sidecar_writer.h"
 #include "pipeline/schedule/conclusion.h"
@@ -54,10 +55,12 @@ void Scheduler::Verify(Work& work, Lock& lock) {
                              entry.sidecar_stamp == Stamp::kNone && !entry.follows_stray_sidecar &&
                              !RefersToOthers(attempt->record.import);
   const bool product_lost = attempt->product_lost;
+  const bool tool_holds = !entry.importer->is_command || attempt->recipe == RecipeDigest(project_, entry);
   std::vector<VirtualPath> sought = work.sought;
 
   lock.unlock();
-  const bool inputs_hold = InputsHold(project_.files, path, attempt->record.content, attempt->record.reads) &&
+  const bool inputs_hold = tool_holds &&
+                           InputsHold(project_.files, path, attempt->record.content, attempt->record.reads) &&
                            !NamesUnseenFile(project_, path, attempt->record, sought);
   const Result<Stamp> sidecar =
       inputs_hold && makes_sidecar ? CreateSidecar(project_, path, attempt->id) : Stamp::kNone;
