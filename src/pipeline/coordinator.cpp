@@ -124,6 +124,7 @@ class Coordinator final : public ImportCoordinator {
   }
 
   Workings GetWorkings() { return {project_, *store_}; }
+  void ForgoLastPublication() { publisher_.Abandon(); }
 
  private:
   Status CheckCanRegister(const void* step) const {
@@ -194,6 +195,10 @@ Result<std::unique_ptr<ImportCoordinator>> OpenCoordinatorWith(const Coordinator
     GALLEY_ASSIGN(auto store, Store::Open(StoreFolder(setup.work_root)));
     return std::make_unique<Coordinator>(options, internals, setup, std::move(lock), std::move(store));
   });
+}
+
+void ForgoLastPublication(ImportCoordinator& coordinator) {
+  dynamic_cast<Coordinator&>(coordinator).ForgoLastPublication();
 }
 
 Workings WorkingsOf(ImportCoordinator& coordinator) {

@@ -24,6 +24,10 @@ struct CoordinatorInternals {
 Result<std::unique_ptr<ImportCoordinator>> OpenCoordinatorWith(const CoordinatorOptions& options,
                                                                const CoordinatorInternals& internals);
 
+/// Makes closing publish nothing more. It is for a writer that has lost its lock, since the folder may be
+/// another writer's by now.
+void ForgoLastPublication(ImportCoordinator& coordinator);
+
 /// What a coordinator works on, for a front that shows more than `AssetRegistry` tells.
 struct Workings {
   Project& project;

@@ -4,10 +4,21 @@
 
 #include "base/try.h"
 #include "pipeline/files/scanner.h"
+#include "platform/reserved_folder.h"
 #include "platform/system.h"
 #include "steps/setting_text.h"
 
 namespace galley {
+namespace {
+
+struct ProjectLock final : FileLock {
+  explicit ProjectLock(const DiskPath& root) : folder(root) {}
+
+  ReservedFolder folder;
+  std::unique_ptr<FileLock> file;
+};
+
+}  // namespace
 
 Result<DiskPath> FindProjectFolder(const DiskPath& given) {
   GALLEY_ASSIGN(DiskPath root, RealPath(given));
@@ -20,16 +31,18 @@ Result<DiskPath> FindProjectFolder(const DiskPath& given) {
 Result<std::unique_ptr<FileLock>> LockProject(const DiskPath& root) {
   const DiskPath state = root / kStateFolder;
   GALLEY_TRY(CreateFolders(state));
+  auto held = std::make_unique<ProjectLock>(root);
   auto lock = FileLock::Take(LockPath(root), DescribeThisProcess());
   if (!lock && lock.GetError().code == ErrorCode::kBusy) {
     const std::string& holder = lock.GetError().message;
     return Error{ErrorCode::kBusy, "this project is held by " + (holder.empty() ? "another process" : holder),
                  "a project has one writer at a time: let that one finish, or stop it"};
   }
+  GALLEY_ASSIGN(held->file, std::move(lock));
   // So that the folder stays out of git even where `galley init` was never run.
-  if (lock && !StatFile(state / ".gitignore"))
+  if (!StatFile(state / ".gitignore"))
     (void)WriteFile(state / ".gitignore", AsBytes("*\n"), WriteMode::kCreate);
-  return lock;
+  return held;
 }
 
 Result<std::unique_ptr<FileLock>> TakeTurnToEdit(const DiskPath& root) {

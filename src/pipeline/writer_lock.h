@@ -12,6 +12,7 @@ namespace galley {
 Result<DiskPath> FindProjectFolder(const DiskPath& given);
 
 /// Makes this process the project's one writer, or fails with `ErrorCode::kBusy` and says who is.
+/// While the lock is held, no write of this process brings back the project's folder if that is moved away.
 Result<std::unique_ptr<FileLock>> LockProject(const DiskPath& root);
 
 /// Waits until no other command is editing a source. The writer may be at work meanwhile.

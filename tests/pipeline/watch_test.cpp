@@ -185,6 +185,27 @@ TEST_F(Watching, LinksAreFollowedToTargetsThatAreHiddenOrStillToCome) {
   }
 }
 
+TEST_F(Watching, AWriteThroughAHardLinkIsFound) {
+  Start();
+  std::filesystem::create_directory(project.folder / ".unwatched");
+  std::filesystem::create_hard_link(project.folder / "props/body.txt", project.folder / ".unwatched/twin");
+  std::ofstream(project.folder / ".unwatched/twin") << "hull";
+  Await("props/car.toy", "hull");
+}
+
+TEST_F(Watching, AFolderThatTakesTheProjectsPlaceIsWatched) {
+  Start();
+  const TempFolder aside;
+  const std::filesystem::path root = (project.folder / "props").parent_path();
+  std::filesystem::copy(root, aside / "copy", std::filesystem::copy_options::recursive);
+  std::filesystem::rename(root, aside / "old");
+  std::filesystem::rename(aside / "copy", root);
+  for (const char* name : {"one.toy", "props/two.toy"}) {
+    project.Write(name, "new");
+    Await(name, "new");
+  }
+}
+
 TEST_F(Watching, ASlowWriteIsNotCookedUntilItIsClosed) {
   Start();
   std::ofstream file(project.folder / "gloss.paint");

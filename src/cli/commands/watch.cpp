@@ -7,7 +7,9 @@
 #include "cli/project_options.h"
 #include "dashboard/dashboard.h"
 #include "pipeline/config/settings_file.h"
+#include "pipeline/coordinator.h"
 #include "pipeline/files/scanner.h"
+#include "pipeline/watch/project_folder.h"
 #include "pipeline/writer_lock.h"
 #include "platform/system.h"
 
@@ -148,13 +150,36 @@ class Watch final : public Command {
       GALLEY_ASSIGN(ui, dashboard::Dashboard::Start(options, port));
     }
     CatchInterrupts();
-    for (bool again = false;; again = true) {
-      GALLEY_ASSIGN(const Status closed, WatchWhileLocked(options, common, ui.get(), again));
-      if (WasInterrupted()) return closed ? ExitCode::kDone : Fail(common, "", closed.GetError());
+    const DiskPath given = GivenFolder(common, DiskPath(options.project));
+    GALLEY_ASSIGN(SessionEnd end, WatchWhileLocked(given, options, common, ui.get(), false));
+    for (std::string last_problem; !WasInterrupted();) {
+      if (end.needs_settling && !AwaitSettledFolder(given, WasInterrupted)) break;
+      Result<SessionEnd> next = WatchWhileLocked(given, options, common, ui.get(), true);
+      // The new folder may be another writer's for a while, or have a galley.toml that someone will mend.
+      const std::string problem = next ? "" : next.GetError().message;
+      if (std::exchange(last_problem, problem) != problem && !next)
+        PrintDiagnostic({Severity::kError, "", 0, problem + "; watch keeps trying", next.GetError().help});
+      end = next ? *std::move(next) : SessionEnd{.needs_settling = true};
     }
+    return end.closed ? ExitCode::kDone : Fail(common, "", end.closed.GetError());
   }
 
  private:
+  struct SessionEnd {
+    Status closed;
+    bool needs_settling = false;  ///< Someone may still be deleting the project's files, or copying them in.
+  };
+
+  /// The project's folder as the user named it, so that a link on the way there can be pointed elsewhere.
+  DiskPath GivenFolder(const CommonOptions& common, const DiskPath& root) const {
+    const DiskPath folder(options_.folder);
+    const DiskPath given = folder.IsAbsolute() ? folder : DiskPath(common.project) / options_.folder;
+    if (given.IsEmpty() || given.IsAbsolute()) return given.IsEmpty() ? root : given;
+    // A relative path would follow the current folder when that is renamed.
+    const Result<DiskPath> current = RealPath(DiskPath("."));
+    return current ? *current / given.Text() : root;
+  }
+
   /// In `watch --ui assets`, what follows the flag is the project's folder.
   Result<std::optional<std::uint16_t>> TakePort() {
     if (!ui_ || ui_->empty()) return std::nullopt;
@@ -170,14 +195,19 @@ class Watch final : public Command {
                    "give a number up to 65535, or 0 for any that is free");
   }
 
-  /// Until it is interrupted, its cache changes, or its lock and registry are deleted under it. Gives the
-  /// outcome of closing.
-  Result<Status> WatchWhileLocked(const CoordinatorOptions& options, const CommonOptions& common,
-                                  dashboard::Dashboard* ui, bool again) const {
-    CacheSettings cache(DiskPath(options.project), options_.cache);
-    GALLEY_ASSIGN(const auto team, remote::JoinTeam(DiskPath(options.project), options_.cache));
+  /// Returns when it is interrupted, when its cache changes, or when the folder or the lock is no longer the
+  /// one that it opened.
+  Result<SessionEnd> WatchWhileLocked(const DiskPath& given, CoordinatorOptions options,
+                                      const CommonOptions& common, dashboard::Dashboard* ui, bool again) {
+    using Fate = OpenedFolder::Fate;
+    GALLEY_ASSIGN(const DiskPath root, FindProjectFolder(given));
+    options.project = root.Text();
+    OpenedFolder folder(given, root);
+    CacheSettings cache(root, options_.cache);
+    GALLEY_ASSIGN(const auto team, remote::JoinTeam(root, options_.cache));
     GALLEY_ASSIGN(const auto coordinator, OpenCoordinator(options, team));
-    WatchReport report(*coordinator, options_.GetWarnings(), common.json, again);
+    folder.NoteLock();
+    WatchReport report(*coordinator, options_.GetWarnings(), common.json, has_been_ready_);
     if (ui != nullptr && !again)
       common.json ? PrintJson({{"event", "ui"}, {"url", ui->Url()}})
                   : PrintLine("The dashboard is at " + ui->Url());
@@ -186,22 +216,44 @@ class Watch final : public Command {
     GALLEY_ASSIGN(const BatchId batch,
                   coordinator->Watch(poll_ ? WatchMethod::kPolling : WatchMethod::kEvents));
     if (ui != nullptr) report.SetShowing(ui->Show(*coordinator));
-    while (!WasInterrupted() && !coordinator->GetBatch(batch).finished) report.PumpAndShow();
+    Fate fate = Fate::kSame;
+    std::chrono::milliseconds last_check{};
+    const auto goes_on = [&] {
+      // A large cook comes here once for each source, which is too often to look at the disk.
+      const std::chrono::milliseconds now = CoarseTime();
+      const bool is_due = std::exchange(last_check, now) != now || WasInterrupted();
+      if (is_due && fate == Fate::kSame) fate = folder.Check();
+      return fate == Fate::kSame && !WasInterrupted();
+    };
+    while (goes_on() && !coordinator->GetBatch(batch).finished) report.PumpAndShow();
     coordinator->Tick(0);
-    if (!WasInterrupted()) report.Ready();
-    const DiskPath lock = LockPath(DiskPath(options.project));
-    while (!WasInterrupted() && StatFile(lock) && !cache.HaveChanged()) report.PumpAndShow();
+    if (goes_on()) {
+      report.Ready();
+      has_been_ready_ = true;
+    }
+    while (goes_on() && !cache.HaveChanged()) report.PumpAndShow();
 
     report.SetShowing(nullptr);
     report.ClearProgress();
-    if (!WasInterrupted() && !StatFile(lock))
-      PrintDiagnostic(
+    if (fate != Fate::kSame) {
+      ForgoLastPublication(*coordinator);
+      WarnOf(fate);
+    }
+    return SessionEnd{coordinator->Close(), fate != Fate::kSame};
+  }
+
+  static void WarnOf(OpenedFolder::Fate fate) {
+    if (fate == OpenedFolder::Fate::kLockLost)
+      return PrintDiagnostic(
           {Severity::kWarning, std::string(kStateFolder), 0, "was deleted, and is being made again"});
-    return coordinator->Close();
+    PrintDiagnostic(
+        {Severity::kWarning, "", 0,
+         "the project's folder was moved, deleted or replaced, so the next folder at its path is watched"});
   }
 
   CookOptions options_;
   bool poll_ = false;
+  bool has_been_ready_ = false;
   std::optional<std::string> ui_;
 };
 

@@ -30,6 +30,12 @@ FileFacts FileTable::Facts(const VirtualPath& path) const {
   return facts;
 }
 
+Stamp FileTable::ScannedStamp(const VirtualPath& path) const {
+  const std::shared_lock lock(mutex_);
+  const Entry* entry = entries_.Find(SourceOfSidecar(path));
+  return entry == nullptr ? Stamp::kNone : IsSidecar(path) ? entry->sidecar : entry->seen;
+}
+
 void FileTable::ForEach(const std::function<void(const VirtualPath&, const FileFacts&)>& visit) const {
   const std::shared_lock lock(mutex_);
   entries_.ForEach([&](const VirtualPath& path, const Entry& entry) { visit(path, entry.Facts()); });

@@ -51,6 +51,9 @@ class FileTable {
 
   FileFacts Facts(const VirtualPath& path) const;
 
+  /// What the last scan saw of a file or a sidecar. `Stamp::kNone` if it saw none.
+  Stamp ScannedStamp(const VirtualPath& path) const;
+
   /// Visits each path that has a file or a sidecar. `visit` must not use the table.
   void ForEach(const std::function<void(const VirtualPath&, const FileFacts&)>& visit) const;
 

@@ -40,6 +40,7 @@ void Publisher::Stop() {
 
 Status Publisher::Finish() {
   Stop();
+  if (is_abandoned_) return {};
   const TraceScope traced(services_.trace, "finish");
   const Status published = Publish(ManifestForm::kFolded);
   if (makes_previews_) previewer_.Finish(project_.manifest);

@@ -29,6 +29,12 @@ class Publisher {
   /// Once the scheduler has stopped: publishes what is left as one manifest, and removes superseded files.
   Status Finish();
 
+  /// Stops at once, and makes `Finish` do nothing. Call it on the thread that calls `Finish`.
+  void Abandon() {
+    Stop();
+    is_abandoned_ = true;
+  }
+
  private:
   using Clock = std::chrono::steady_clock;
 
@@ -47,6 +53,7 @@ class Publisher {
   Mailbox& mailbox_;
   Outbox& outbox_;
   const bool makes_previews_;
+  bool is_abandoned_ = false;
   Previewer previewer_;
 
   bool stopping_ = false;  ///< Guarded by the project's mutex.

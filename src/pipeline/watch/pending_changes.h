@@ -27,6 +27,11 @@ class PendingChanges {
   void NoteMove(const VirtualPath& path, Time now);
   bool IsMoving(const VirtualPath& path) const;
 
+  bool Has(const VirtualPath& path) const { return changes_.contains(path); }
+
+  /// Whether files are going, moving or arriving, and are waiting to be looked at together.
+  bool HasGroup() const { return group_size_ > 0; }
+
   /// The paths that are ready, which are then forgotten.
   std::vector<VirtualPath> TakeReady(Time now);
 

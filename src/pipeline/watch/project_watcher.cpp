@@ -16,6 +16,12 @@ constexpr auto kShortestPollInterval = 200ms;
 constexpr int kPollIntervalPerCost = 10;
 constexpr unsigned kMostPollsPutOff = 10;
 
+constexpr auto kUnreportedInterval = 250ms;
+
+// Looking at the commands' scripts never takes more than a hundredth of the time.
+constexpr int kToolsIntervalPerCost = 100;
+constexpr auto kLongestToolsInterval = 10s;
+
 constexpr auto kFirstRetry = 2s;
 constexpr auto kLongestRetry = 120s;
 
@@ -36,7 +42,9 @@ ProjectWatcher::ProjectWatcher(Project& project, Intake& intake, Mailbox& mailbo
       mailbox_(mailbox),
       events_(std::move(events)),
       polling_(!events_),
-      config_stamp_(ConfigStamp()),
+      settings_(project),
+      background_(project),
+      root_identity_(IdentityOf(project.root)),
       retry_interval_(kFirstRetry),
       next_retry_(Clock::now() + kFirstRetry) {
   project_.before_listing = [this](const VirtualPath& folder) { WatchFolder(folder); };
@@ -58,15 +66,19 @@ ProjectWatcher::~ProjectWatcher() {
 void ProjectWatcher::Run() {
   // Events are judged against what the first scan finds, and that scan holds the lock.
   { const std::lock_guard scan_lock(project_.scan_mutex); }
+  if (!polling_) background_.Begin();
   while (!stopping_) {
+    CheckToolsWhenDue();
     polling_ ? Poll() : TakeEvents();
+    LookForUnreportedWhenDue();
     LookThroughLinksWhenDue();
     RetryWhenDue();
   }
 }
 
 void ProjectWatcher::TakeEvents() {
-  const Clock::time_point wake = std::min(pending_.NextReady().value_or(next_retry_), next_retry_);
+  const Clock::time_point wake =
+      std::min({pending_.NextReady().value_or(next_retry_), next_retry_, next_unreported_check_});
   const auto timeout = std::chrono::ceil<std::chrono::milliseconds>(wake - Clock::now());
   // Everything that is queued is taken first, so that the two halves of a rename are never parted.
   for (auto events = events_->Wait(std::clamp<std::chrono::milliseconds>(timeout, 0ms, 1s));
@@ -118,17 +130,54 @@ void ProjectWatcher::Poll() {
 }
 
 void ProjectWatcher::Look(std::vector<VirtualPath> paths) {
+  if (!IsRootInPlace()) return;
   const bool covers_config =
       std::erase(paths, ConfigPath()) > 0 || std::count(paths.begin(), paths.end(), VirtualPath()) > 0;
-  const Stamp stamp = covers_config ? ConfigStamp() : config_stamp_;
-  const bool config_changed = covers_config && (stamp != config_stamp_ || stamp == Stamp::kUnsure);
-  config_stamp_ = stamp;
+  TakeIn(std::move(paths),
+         covers_config && settings_.HasConfigChanged() ? Extent::kEverything : Extent::kChanges);
+}
+
+void ProjectWatcher::TakeIn(std::vector<VirtualPath> paths, Extent extent) {
   // Polling cannot tell what is unfinished, so it lets a burst of writes end, within reason.
-  const bool may_put_off = polling_ && !config_changed && polls_put_off_ < kMostPollsPutOff;
-  const bool taken = intake_.TakeChanges(
-      std::move(paths), pending_.BeingWritten(), config_changed ? Extent::kEverything : Extent::kChanges,
-      may_put_off ? Intake::Patience::kUntilQuiet : Intake::Patience::kNone);
+  const bool may_put_off = polling_ && extent == Extent::kChanges && polls_put_off_ < kMostPollsPutOff;
+  const bool taken =
+      intake_.TakeChanges(std::move(paths), pending_.BeingWritten(), extent,
+                          may_put_off ? Intake::Patience::kUntilQuiet : Intake::Patience::kNone);
   polls_put_off_ = taken ? 0 : polls_put_off_ + 1;
+}
+
+/// False while the project's folder is missing, which must not be taken for the removal of every source. Also
+/// false when another folder has just taken its place. That one is scanned after a moment, which also starts
+/// watching it.
+bool ProjectWatcher::IsRootInPlace() {
+  const std::optional<FileIdentity> identity = IdentityOf(project_.root);
+  if (std::exchange(root_identity_, identity) == identity) return identity.has_value();
+  pending_.Note({}, Type::kWritten, PendingChanges::Familiarity::kKnown, Clock::now());
+  pending_.NoteMove({}, Clock::now());
+  return false;
+}
+
+void ProjectWatcher::LookForUnreportedWhenDue() {
+  if (polling_ || Clock::now() < next_unreported_check_) return;
+  next_unreported_check_ = Clock::now() + kUnreportedInterval;
+  if (!IsRootInPlace()) return;
+  for (const VirtualPath& path : background_.TakeChanged())
+    pending_.Note(path, Type::kTouched, PendingChanges::Familiarity::kKnown, Clock::now());
+  // If an event has reported the change, the wait that goes with that event applies.
+  const bool is_reported = pending_.Has(ConfigPath()) || pending_.Has({});
+  if (!is_reported && settings_.IsConfigQuiet() && settings_.HasConfigChanged())
+    TakeIn({}, Extent::kEverything);
+}
+
+void ProjectWatcher::CheckToolsWhenDue() {
+  // A scan of everything in the middle of a move would see only half of it.
+  if (Clock::now() < next_tools_check_ || pending_.HasGroup() || !IsRootInPlace()) return;
+  const Clock::time_point start = Clock::now();
+  const bool have_changed = settings_.HaveToolsChanged();
+  next_tools_check_ =
+      Clock::now() + std::clamp<Clock::duration>(kToolsIntervalPerCost * (Clock::now() - start),
+                                                 kUnreportedInterval, kLongestToolsInterval);
+  if (have_changed) TakeIn({}, Extent::kEverything);
 }
 
 /// A link's target may be in a folder that is not watched, or may not exist yet.
@@ -149,14 +198,9 @@ void ProjectWatcher::RetryWhenDue() {
 
 void ProjectWatcher::WatchFolder(const VirtualPath& folder) {
   if (polling_) return;
+  background_.AddFolder(folder);
   const Status added = events_->Add(folder.Text());
   if (!added && !polling_.exchange(true)) mailbox_.Problem(PollingWarning(added.GetError()));
-}
-
-Stamp ProjectWatcher::ConfigStamp() const {
-  const FileTime now = Now();
-  const Result<FileInfo> info = project_.sources->Stat(ConfigPath(), Links::kFollow);
-  return info ? TrustedStampOf(*info, now) : Stamp::kNone;
 }
 
 }  // namespace galley

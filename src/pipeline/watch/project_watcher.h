@@ -1,12 +1,16 @@
 // The thread that turns changes on disk into scans. It uses the system's events while it can, and polls when
-// it cannot.
+// it cannot. What no event reports, it finds by looking at intervals: see also background_check.h and
+// settings_probe.h.
 #pragma once
 
 #include <condition_variable>
 #include <thread>
 
 #include "pipeline/intake.h"
+#include "pipeline/watch/background_check.h"
 #include "pipeline/watch/pending_changes.h"
+#include "pipeline/watch/settings_probe.h"
+#include "platform/file_identity.h"
 
 namespace galley {
 
@@ -30,10 +34,13 @@ class ProjectWatcher {
   bool IsKnown(const VirtualPath& path) const;
   void Poll();
   void Look(std::vector<VirtualPath> paths);
+  void TakeIn(std::vector<VirtualPath> paths, Extent extent);
+  bool IsRootInPlace();
+  void LookForUnreportedWhenDue();
+  void CheckToolsWhenDue();
   void LookThroughLinksWhenDue();
   void RetryWhenDue();
   void WatchFolder(const VirtualPath& folder);
-  Stamp ConfigStamp() const;
 
   Project& project_;
   Intake& intake_;
@@ -41,11 +48,15 @@ class ProjectWatcher {
   std::unique_ptr<FolderWatcher> events_;
   std::atomic<bool> polling_;
   PendingChanges pending_;
-  Stamp config_stamp_;
+  SettingsProbe settings_;
+  BackgroundCheck background_;
+  std::optional<FileIdentity> root_identity_;
   Clock::duration poll_cost_{};
   Clock::duration retry_interval_;
   Clock::time_point next_retry_;
   Clock::time_point next_link_check_;
+  Clock::time_point next_unreported_check_;
+  Clock::time_point next_tools_check_;
   unsigned polls_put_off_ = 0;
 
   std::mutex stop_mutex_;

@@ -10,6 +10,7 @@
 #include "base/try.h"
 #include "platform/files.h"
 #include "platform/posix/descriptor.h"
+#include "platform/reserved_folder.h"
 
 namespace galley {
 namespace {
@@ -159,6 +160,8 @@ Status RemoveFile(const DiskPath& path) {
 }
 
 Status CreateFolders(const DiskPath& path, Durability durability) {
+  if (ReservedFolder::Exists(path))
+    return access(path.Text().c_str(), F_OK) == 0 ? Status() : LastError("find the folder", path);
   const auto make = [&] { return mkdir(path.Text().c_str(), 0777) == 0; };
   bool is_made = make();
   if (!is_made && errno == ENOENT && path.Parent() != path) {
