@@ -17,9 +17,9 @@ class LargeFiles(test_other_cpus.OtherCpuTest):
         """Filters that round differently disagree on about one 24-bit sample in a hundred million."""
         project = Project(self.folder())
         project.write("galley.toml", '[settings]\ncodec = "pcm"\nsample_rate = 48000\n')
-        for seed in range(4):
-            noise = np.random.RandomState(seed).uniform(-0.7, 0.7, (240 * 44100, 2))
-            (project / f"{seed}.wav").write_bytes(wav(noise, bits=24))
+        # With this seed, soxr's AVX code and its plain code disagree on one sample, 199 seconds in.
+        noise = np.random.RandomState(3).uniform(-0.7, 0.7, (200 * 44100, 2))
+        (project / "noise.wav").write_bytes(wav(noise, bits=24))
         self.assert_same_on_both(project, platforms=["desktop"])
 
     def test_the_sample_game_gives_the_same_bytes(self):

@@ -14,9 +14,6 @@ using namespace std::chrono_literals;
 constexpr std::size_t kLooksInStretch = 1024;
 constexpr int kRestPerWork = 100;
 
-// The first round finds the files that have several names already, so it is allowed to go faster.
-constexpr int kRestPerWorkAtFirst = 10;
-
 // A stretch can also be slow because the machine is busy, which is no reason to stay away for minutes.
 constexpr auto kLongestRest = 2s;
 
@@ -59,7 +56,8 @@ void BackgroundCheck::Run() {
     woken_.wait(lock, [&] { return has_begun_ || is_stopping_; });
   }
   stretch_start_ = Clock::now();
-  while (CheckEveryFolder() && RestAfterStretch(kRestBetweenRounds)) is_first_round_ = false;
+  while (CheckEveryFolder() && RestAfterStretch(kRestBetweenRounds)) {
+  }
 }
 
 bool BackgroundCheck::CheckEveryFolder() {
@@ -88,9 +86,7 @@ bool BackgroundCheck::CheckFolder(const VirtualPath& folder) {
     const Result<FileInfo> info = (*listing)->Stat(i);
     if (!info || info->type != FileType::kFile) continue;
     const VirtualPath file = folder.Child((*listing)->Name(i));
-    // Making a hard link changes the file's stamp, so later rounds need not ask how many names a file has.
-    if (DiffersFromLastScan(file, *info) || (is_first_round_ && HasOtherNames(file) && !IsClutter(file)))
-      close_list_.try_emplace(file, Stamp::kNone);
+    if (DiffersFromLastScan(file, *info)) close_list_.try_emplace(file, Stamp::kNone);
   }
   return CountLook();
 }
@@ -123,8 +119,7 @@ bool BackgroundCheck::CountLook() {
 bool BackgroundCheck::RestAfterStretch(Clock::duration least) {
   const Clock::duration work = Clock::now() - stretch_start_;
   const Clock::time_point end =
-      Clock::now() + std::clamp<Clock::duration>(
-                         work * (is_first_round_ ? kRestPerWorkAtFirst : kRestPerWork), least, kLongestRest);
+      Clock::now() + std::clamp<Clock::duration>(kRestPerWork * work, least, kLongestRest);
   do {
     if (!SleepUntil(close_list_.empty() ? end : std::min(end, next_close_check_))) return false;
     if (Clock::now() >= next_close_check_) CheckCloseList();

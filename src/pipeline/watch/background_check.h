@@ -4,8 +4,8 @@
 // through a hard link in another folder goes unreported, and so does the making of that link. A thread of its
 // own therefore goes through the project's files again and again, and compares each with what the last scan
 // saw. It works in short stretches and rests a hundred times as long, so it takes 1% of one core however
-// large the project is. Files that turn out to have several names are then checked far more often than the
-// rest.
+// large the project is. A file that it finds changed, and that has several names, goes on the close list,
+// which is checked far more often.
 #pragma once
 
 #include <condition_variable>
@@ -54,12 +54,11 @@ class BackgroundCheck {
   Project& project_;
 
   // Only the checking thread uses these.
-  /// The files that have several names or have just changed, each with its stamp at the last look.
+  /// The files that were found changed, each with its stamp at the last look.
   std::map<VirtualPath, Stamp> close_list_;
   Clock::time_point next_close_check_;
   Clock::time_point stretch_start_;
   std::size_t looks_in_stretch_ = 0;
-  bool is_first_round_ = true;
 
   std::mutex mutex_;  ///< Guards what follows.
   std::condition_variable woken_;
