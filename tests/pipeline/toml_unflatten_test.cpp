@@ -79,7 +79,7 @@ TEST(TomlInLinearTime, AMistakeInALargeFileIsReportedAtItsLine) {
   for (const char* mistake : {"properties.health = 5", "properties = 5", "name.first = 5",
                               "[actors.properties]", "[actors]", "[[actors.name]]", "a..b = 1", "[[a]",
                               "a.b = 0,5", "'a.b = 1", "a = {b.c = 1, b.c = 2}", R"(a."\q" = 1)"}) {
-    const Result<toml::table> parsed = ParseAnyToml(actors + mistake + '\n' + actors);
+    const Result<toml::table> parsed = ParseAnyToml((actors + mistake).append("\n").append(actors));
     ASSERT_FALSE(parsed) << mistake;
     EXPECT_EQ(parsed.GetError().line, 3 * kFewestPathsToFlatten + 1) << mistake;
   }
