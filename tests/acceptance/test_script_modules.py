@@ -149,6 +149,15 @@ class WhatDoesNotCount(ScriptModuleTest):
         project.cook()
         self.assertEqual(self.ran(), ["b.in"])
 
+    def test_temporary_code_that_runs_write_side_by_side(self):
+        project = self.with_module(script=USES_MODULE + "\njob = Path(f'tools/job{os.getpid()}.py')\n"
+                                   "job.write_text('pass'); time.sleep(0.03 * int(source.read_text())); job.unlink()")
+        for number, name in enumerate("abcdef"):
+            project.write(f"{name}.in", str(number + 1))
+        project.cook("--strict", "-j", "4")
+        self.assertEqual(self.ran(), [f"{name}.in" for name in "abcdef"])
+        self.assert_is_settled()
+
     def test_an_old_file_that_each_run_writes_until_a_person_edits_it(self):
         project = self.with_module(script="notes = Path('tools/notes.txt')\noutput.write_text(notes.read_text()[:3])\n"
                                           "notes.write_text(notes.read_text() + '.')")

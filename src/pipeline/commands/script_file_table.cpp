@@ -1,5 +1,6 @@
 #include "pipeline/commands/script_file_table.h"
 
+#include <algorithm>
 #include <cassert>
 
 #include "base/serial.h"
@@ -79,13 +80,18 @@ std::optional<Hash> ScriptFileTable::InputHash(const DiskPath& file) {
     if (is_new || content != entry.content) {
       entry.changed = pass_;
       // An old file can be new to the table, as when an edit to a script names it.
-      const bool was_made_by_run = is_new && !IsCodeName(file.Name()) && IsYoung(*info, running_since_);
+      const bool was_made_by_run = is_new && IsYoung(*info, running_since_);
       entry.is_output = running_ > 0 && (entry.is_output || was_made_by_run);
       if (running_ == 0 || (is_new && !entry.is_output)) entry.authored = content;
     }
     entry.content = content;
     entry.stamp = content.IsZero() ? Stamp::kUnsure : TrustedStampOf(*info, now);
     is_unsaved_ = is_unsaved_ || entry.changed == pass_ || entry.stamp != Stamp::kUnsure;
+  }
+  if (running_ == 0 && IsNewCode(file.Text(), entry)) {
+    entry.is_output = false;
+    entry.authored = entry.content;
+    is_unsaved_ = true;
   }
   return entry.is_output ? entry.authored : entry.content;
 }
@@ -113,7 +119,12 @@ bool ScriptFileTable::EndRun(const VirtualPath& source, Pass begun) {
     found_output = found_output || entry.is_output;
   }
   is_unsaved_ = is_unsaved_ || found_output;
-  return found_output;
+  const auto is_new_code = [](const auto& file) { return IsNewCode(file.first, file.second); };
+  return found_output || (running_ == 0 && std::ranges::any_of(entries_, is_new_code));
+}
+
+bool ScriptFileTable::IsNewCode(const std::string& path, const Entry& entry) {
+  return !entry.authored && IsCodeName(path);
 }
 
 }  // namespace galley

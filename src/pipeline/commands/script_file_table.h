@@ -3,7 +3,8 @@
 // A file that a command writes, such as a cache or a report, must not count as its input, or every run would
 // call for another. Nothing tells galley who wrote a file, so it goes by when the file changed:
 //
-//  - A file that appears while a command runs is the command's output, unless it is code.
+//  - A file that appears while a command runs is the command's output. Code is the exception, if it is
+//    still there once no command is running: a script's temporary code has gone by then.
 //  - A file that was there already is output once it has changed in three runs in a row on the same source.
 //    Each of those runs is dropped and repeated, so a person who saves during a run is not mistaken for it.
 //  - A file that changes while no command runs is an input, whatever it was taken for before.
@@ -38,8 +39,8 @@ class ScriptFileTable {
   /// since the script may read it too. The file is read only if its stamp has changed.
   std::optional<Hash> InputHash(const DiskPath& file);
 
-  /// A pass must come just before each of these. `EndRun` takes what `BeginRun` gave, and returns whether it
-  /// has found another output.
+  /// A pass must come just before each of these. `EndRun` takes what `BeginRun` gave. It returns true if it
+  /// has changed which files are outputs, so that another pass is needed.
   Pass BeginRun();
   bool EndRun(const VirtualPath& source, Pass begun);
 
@@ -52,6 +53,9 @@ class ScriptFileTable {
     Pass seen{};
     Pass changed{};
   };
+
+  /// True for code that appeared during a run.
+  static bool IsNewCode(const std::string& path, const Entry& entry);
 
   /// How many runs in a row each file has changed in.
   using Streaks = std::map<std::string, unsigned>;
