@@ -1,9 +1,11 @@
 """`galley watch` notices, without --poll, the changes that the system does not report in the project's folders."""
 
+import contextlib
 import fcntl
 import shutil
 import subprocess
 import time
+from unittest import mock
 
 from project import Project
 from watching import WatchTest
@@ -77,6 +79,19 @@ class SwappedFolders(UnreportedTest):
         self.changed_copy(old, self.top / "copy")
         (self.top / "next").symlink_to("copy")
         (self.top / "next").rename(self.project.root)
+        self.assert_follows(old)
+
+    def test_it_was_started_in_a_subfolder_of_such_a_link(self):
+        old = self.project.root
+        self.project = Project(self.top / "current")
+        self.project.root.symlink_to(old)
+        (old / "empty").mkdir()
+        with contextlib.chdir(old / "empty"), mock.patch.dict("os.environ", PWD=str(self.project / "empty")):
+            self.start(folder="..")
+        (old / "empty").rmdir()
+        self.changed_copy(old, self.top / "copy")
+        self.project.root.unlink()
+        self.project.root.symlink_to("copy")
         self.assert_follows(old)
 
     def test_it_is_deleted_and_restored_later(self):

@@ -10,8 +10,8 @@ from project import GALLEY, ProjectTest
 
 
 class WatchTest(ProjectTest):
-    def start(self, *flags, program=GALLEY):
-        self.watch = self.enterContext(subprocess.Popen([program, "watch", self.project.root, "--json", *flags],
+    def start(self, *flags, program=GALLEY, folder=None):
+        self.watch = self.enterContext(subprocess.Popen([program, "watch", folder or self.project.root, "--json", *flags],
                                                         stdout=subprocess.PIPE, stderr=subprocess.DEVNULL))
         self.addCleanup(self.watch.kill)
         self.events = queue.Queue()

@@ -150,7 +150,9 @@ class Watch final : public Command {
       GALLEY_ASSIGN(ui, dashboard::Dashboard::Start(options, port));
     }
     CatchInterrupts();
-    const DiskPath given = GivenFolder(common, DiskPath(options.project));
+    const DiskPath folder(options_.folder);
+    const DiskPath given = PathAsGiven(
+        folder.IsAbsolute() ? folder : DiskPath(common.project) / folder.Text(), DiskPath(options.project));
     GALLEY_ASSIGN(SessionEnd end, WatchWhileLocked(given, options, common, ui.get(), false));
     for (std::string last_problem; !WasInterrupted();) {
       if (end.needs_settling && !AwaitSettledFolder(given, WasInterrupted)) break;
@@ -169,16 +171,6 @@ class Watch final : public Command {
     Status closed;
     bool needs_settling = false;  ///< Someone may still be deleting the project's files, or copying them in.
   };
-
-  /// The project's folder as the user named it, so that a link on the way there can be pointed elsewhere.
-  DiskPath GivenFolder(const CommonOptions& common, const DiskPath& root) const {
-    const DiskPath folder(options_.folder);
-    const DiskPath given = folder.IsAbsolute() ? folder : DiskPath(common.project) / options_.folder;
-    if (given.IsEmpty() || given.IsAbsolute()) return given.IsEmpty() ? root : given;
-    // A relative path would follow the current folder when that is renamed.
-    const Result<DiskPath> current = RealPath(DiskPath("."));
-    return current ? *current / given.Text() : root;
-  }
 
   /// In `watch --ui assets`, what follows the flag is the project's folder.
   Result<std::optional<std::uint16_t>> TakePort() {

@@ -4,6 +4,7 @@
 
 #include "pipeline/files/stamp.h"
 #include "pipeline/writer_lock.h"
+#include "platform/system.h"
 
 namespace galley {
 namespace {
@@ -43,6 +44,27 @@ std::optional<FolderSurvey> SurveyFolder(const DiskPath& root) {
 }
 
 }  // namespace
+
+DiskPath PathAsGiven(const DiskPath& written, const DiskPath& root) {
+  if (written.IsAbsolute()) return written;
+  // A shell sets PWD to the current folder with its links kept, but another parent may have left it out of
+  // date.
+  DiskPath start(EnvironmentVariable("PWD").value_or(""));
+  if (!start.IsAbsolute() || IdentityOf(start) != IdentityOf(DiskPath("."))) {
+    const Result<DiskPath> current = RealPath(DiskPath("."));
+    start = current ? *current : root;
+  }
+  // The path must not lead through the current folder on its way up, since that folder may be deleted.
+  std::string_view rest = written.Text();
+  while (rest == ".." || rest.starts_with("../")) {
+    start = start.Parent();
+    rest.remove_prefix(std::min<std::size_t>(rest.size(), 3));
+  }
+  // With nothing written, the project is the current folder or one above it.
+  while (written.IsEmpty() && IdentityOf(start) != IdentityOf(root) && start.Parent() != start)
+    start = start.Parent();
+  return IdentityOf(start / rest) == IdentityOf(root) ? start / rest : root;
+}
 
 void OpenedFolder::NoteLock() {
   lock_ = IdentityOf(LockPath(root_));

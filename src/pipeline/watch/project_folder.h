@@ -8,6 +8,10 @@
 
 namespace galley {
 
+/// An absolute path to the project's folder `root` that keeps the links by which the user reached it, so that
+/// one of them can be pointed elsewhere. `written` is from the command line, and may be relative or empty.
+DiskPath PathAsGiven(const DiskPath& written, const DiskPath& root);
+
 /// Remembers which folder a path led to, and which lock file was in it, when a writer opened the project.
 class OpenedFolder {
  public:
