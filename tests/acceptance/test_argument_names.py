@@ -25,14 +25,14 @@ def entries(text, heading):
     """The first column of each line under a heading of the help."""
     section = re.search(rf"^{heading}:\n(.*?)(\n\n(?! )|\Z)", text, re.M | re.S | re.I)
     lines = re.findall(r"^ {2,10}(\S.*)", section[1], re.M) if section else []
-    return [re.split(r"(?<!,) {2,}", line)[0] for line in lines]
+    return [re.sub(", +", ",", line).split("  ")[0] for line in lines]
 
 
 class ArgumentNames(unittest.TestCase):
     def check(self, *command):
         text = help_of(*command)
         positionals = [re.split(r" (?:TEXT|UINT)", entry)[0] for entry in entries(text, "Positionals")]
-        options = [name for entry in entries(text, "Options") for name in re.findall(r"(?:^|, *)(-[^ ,]*)", entry)]
+        options = [name for entry in entries(text, "Options") for name in re.findall(r"(?:^|,)(-[^ ,]*)", entry)]
         self.assertIn("--help", options)
         for name in positionals:
             self.assertRegex(name, f"^{WORD}$")
