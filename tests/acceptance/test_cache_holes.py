@@ -122,6 +122,14 @@ class Retries(FaultTest):
         self.cook_on_s3(project)
         self.assert_is_whole(project)
 
+    def test_an_object_that_minio_finds_damaged_is_replaced_at_once(self):
+        project = self.art()
+        self.cook_on_s3(project)
+        damaged = s3_error(503, "SlowDownRead", headers={"Retry-After": 3600})
+        self.cache.fault = lambda method, path: damaged if method == "GET" and "/blobs/" in path else None
+        report = self.cook_on_s3(self.copy_of(project.root))
+        self.assertEqual((report["jobs"], report["cache"]["given"], self.warnings(report)), ({"texture": 1}, 1, []))
+
     def test_an_object_that_always_fails_holds_up_no_other(self):
         project = self.art()
         self.cache.fault = lambda method, path: (500, b"", {}) if method == "PUT" and "/blobs/" in path else None

@@ -128,7 +128,9 @@ TransferOutcome OutcomeOfRefusal(const HttpAnswer& answer, Transfer::Type type, 
   if (refusal.status == 507)
     return refusal.As(OutcomeType::kLastingFault, "is full", "delete its oldest files");
   if (std::optional<TransferOutcome> passing = AsPassingFault(refusal)) {
-    passing->retry_after = answer.retry_after;
+    // MinIO answers SlowDownRead for an object that it finds damaged, and asks for a long wait. Leaving the
+    // whole cache alone for that long would keep the object from ever being replaced.
+    if (refusal.code != "SlowDownRead") passing->retry_after = answer.retry_after;
     return *std::move(passing);
   }
   if (std::optional<TransferOutcome> region = AsWrongRegion(refusal, hints)) return *std::move(region);
