@@ -1,8 +1,11 @@
 // What arrives from a worker process, a shared cache or a farm. An input is tried as each kind of message.
+#include <algorithm>
+
 #include "fuzz/targets/checks.h"
 #include "fuzz/targets/cooking.h"
 #include "fuzz/targets/target.h"
 #include "pipeline/jobs/import_cache.h"
+#include "remote/cache/http_outcome.h"
 #include "remote/cache/object.h"
 #include "remote/farm/batch.h"
 #include "remote/job_exchange.h"
@@ -81,10 +84,39 @@ std::vector<Bytes> CacheSeeds() {
           Sign(build, BatchReport{"one", {{.error = "late", .products = {{hash}}}}})};
 }
 
+/// The input is the body of an error from S3. Returns true if an error code was found in it.
+bool RunS3Error(ByteSpan input) {
+  using namespace remote;
+  const Bytes body(input.begin(), input.end());
+  bool has_code = false;
+  for (const long status : {301, 400, 403, 404, 503}) {
+    const TransferOutcome outcome = OutcomeOfAnswer({.status = status, .body = body},
+                                                    Transfer::Type::kDownload, {"the key", "us-east-1"});
+    const std::string said = outcome.why + outcome.help;
+    Require(outcome.type != TransferOutcome::Type::kDone, "an error is never taken for an object");
+    Require(said.size() < 400 && std::ranges::all_of(said, [](char c) { return c >= ' ' && c <= '~'; }),
+            "a warning is one short line, whatever the server sent");
+    has_code |= said.find("(HTTP " + std::to_string(status) + ' ') != std::string::npos;
+  }
+  return has_code;
+}
+
+std::vector<Bytes> S3ErrorSeeds() {
+  std::vector<Bytes> seeds;
+  for (const std::string_view text :
+       {"<Error><Code>SlowDown</Code><Message>Reduce your request rate.</Message></Error>",
+        "<Error><Code>AuthorizationHeaderMalformed</Code><Region>eu-west-3</Region></Error>",
+        "<Error><Code>ExpiredToken</Code><Token-0>secret</Token-0></Error>"})
+    seeds.emplace_back(text.begin(), text.end());
+  return seeds;
+}
+
 }  // namespace
 
 std::vector<Target> MessageTargets() {
-  return {{"worker", RunWorkerMessage, WorkerSeeds}, {"cache", RunCacheMessage, CacheSeeds}};
+  return {{"worker", RunWorkerMessage, WorkerSeeds},
+          {"cache", RunCacheMessage, CacheSeeds},
+          {"s3_error", RunS3Error, S3ErrorSeeds}};
 }
 
 }  // namespace galley::fuzz
