@@ -20,7 +20,7 @@ if(GALLEY_PIPELINE)
   galley_add(pipeline vfs codecs geometry steps kinds/texture kinds/shader kinds/pipeline kinds/material kinds/skeleton
     kinds/animation kinds/mesh kinds/environment kinds/atlas kinds/audio kinds/config kinds/raw kinds/level kinds/bake
     kinds/builtin pipeline remote)
-  galley_add("" pack worker reports dashboard cli)
+  galley_add("" outputs pack worker reports dashboard cli)
   if(GALLEY_VULKAN)
     galley_add("" view/gpu view/app)
   endif()

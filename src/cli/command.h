@@ -59,6 +59,7 @@ std::unique_ptr<Command> MakeWatch();
 std::unique_ptr<Command> MakeImport();
 std::unique_ptr<Command> MakeReimport();
 std::unique_ptr<Command> MakeMove();
+std::unique_ptr<Command> MakeNewId();
 std::unique_ptr<Command> MakeStatus();
 std::unique_ptr<Command> MakeWhy();
 std::unique_ptr<Command> MakeList();

@@ -81,6 +81,11 @@ void CookReport::OnFinished(const ImportEvent& event) {
 }
 
 void CookReport::OnProblem(const Diagnostic& problem) {
+  if (problem.severity == Severity::kNote) {
+    progress_.Clear();
+    PrintDiagnostic(problem);
+    if (!finished_) announcements_.push_back(problem);
+  }
   Print(Judged(problem));
   if (team_ != nullptr && problem.path.empty() && problem.severity == Severity::kWarning)
     team_problems_.push_back(problem);
@@ -151,6 +156,7 @@ ExitCode CookReport::Finish(Summary summary, const Status& closed) {
   if (summary == Summary::kText) PrintSummary(totals, diagnostics);
   if (summary == Summary::kJson) {
     diagnostics.insert(diagnostics.end(), team_problems_.begin(), team_problems_.end());
+    diagnostics.insert(diagnostics.end(), announcements_.begin(), announcements_.end());
     Json json = {
         {"sources", totals.project.sources},
         {"cooked", totals.cooked},

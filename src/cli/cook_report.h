@@ -55,6 +55,7 @@ class CookReport : public ImportObserver {
   Warnings warnings_;
   const remote::Team* team_;
   std::vector<Diagnostic> team_problems_;
+  std::vector<Diagnostic> announcements_;  ///< Notes on what this run did, which the registry does not keep.
   ProgressLine progress_;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   std::unordered_map<std::string, ImportOutcome> outcomes_;

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "base/try.h"
+#include "outputs/output_file.h"
 #include "platform/files.h"
 #include "vfs/virtual_path.h"
 
@@ -13,15 +14,13 @@ inline std::string ExtensionOf(const std::string& file) {
   return VirtualPath::Trusted(file).Extension();
 }
 
-/// Refuses to write over `source`, which galley never changes. Makes any missing folders.
-inline Status WriteOutput(const DiskPath& file, ByteSpan bytes, const DiskPath& source) {
-  const Result<DiskPath> real_file = RealPath(file);
+/// Writes an output that is made from `source`. It never replaces that file, even outside any project.
+inline Status WriteOutputOf(const DiskPath& source, const OutputFile& output, ByteSpan bytes) {
+  const Result<DiskPath> real_file = RealPath(output.path);
   const Result<DiskPath> real_source = RealPath(source);
   if (real_file && real_source && *real_file == *real_source)
-    return Invalid(file.Text() + " is the source itself", "give -o another name");
-  GALLEY_TRY(CreateFolders(file.Parent()));
-  GALLEY_TRY(WriteFile(file, bytes, WriteMode::kReplace));
-  return {};
+    return Invalid(output.path.Text() + " is the source itself", "give -o another name");
+  return WriteOutput(output, bytes);
 }
 
 }  // namespace galley::cli

@@ -38,12 +38,13 @@ Status Queue(ImportCoordinator& coordinator, const std::optional<std::vector<std
 
 std::vector<Diagnostic> PartialCook::Diagnostics() const {
   std::vector<Diagnostic> all = problems;
+  std::unordered_set<Hash> given;
   for (const ImportEvent& event : events) {
-    for (const Diagnostic& each : event.diagnostics) {
-      if (std::ranges::count(all, each) == 0) all.push_back(each);
+    for (const Diagnostic& each : WithoutNotes(event.diagnostics)) {
+      if (given.insert(HashOfPacked(each)).second) all.push_back(each);
     }
   }
-  return WithoutNotes(std::move(all));
+  return all;
 }
 
 std::size_t PartialCook::Count(ImportOutcome outcome) const {
@@ -74,9 +75,10 @@ Result<PartialCook> CookSome(const CoordinatorOptions& options,
   if (WasInterrupted()) return Error{ErrorCode::kCancelled, "interrupted"};
 
   PartialCook cook;
-  // One that names a file is of the project at large, and `status` has it.
-  std::ranges::copy_if(recorder.problems, std::back_inserter(cook.problems),
-                       [](const Diagnostic& problem) { return problem.path.empty(); });
+  // A warning or an error that names a file is of the project at large, and `status` has it.
+  std::ranges::copy_if(recorder.problems, std::back_inserter(cook.problems), [](const Diagnostic& problem) {
+    return problem.path.empty() || problem.severity == Severity::kNote;
+  });
   for (auto& [path, event] : recorder.events) cook.events.push_back(std::move(event));
   return cook;
 }

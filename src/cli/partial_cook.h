@@ -8,9 +8,9 @@ namespace galley::cli {
 
 struct PartialCook {
   std::vector<ImportEvent> events;   ///< The last one of each source that was touched, sorted by path.
-  std::vector<Diagnostic> problems;  ///< Of no file, such as a shared cache that is down.
+  std::vector<Diagnostic> problems;  ///< Of the run itself, such as a cache that is down, or an id replaced.
 
-  /// Without notes.
+  /// Returns `problems`, then the warnings and errors of the sources.
   std::vector<Diagnostic> Diagnostics() const;
   std::size_t Count(ImportOutcome outcome) const;
 };

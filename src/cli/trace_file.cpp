@@ -25,9 +25,7 @@ Bytes TraceFile(const Trace& trace) {
   std::ranges::sort(spans, [](const Trace::Span& a, const Trace::Span& b) {
     return a.start != b.start ? a.start < b.start : a.length > b.length;
   });
-  std::string text = R"({"displayTimeUnit":"ms","traceEvents":[)"
-                     "\n"
-                     R"({"ph":"M","pid":1,"name":"process_name","args":{"name":"galley cook"}})";
+  std::string text(kTraceStart);
   for (const Trace::Span& span : spans) {
     // Both ends are rounded, not the length, so that spans still nest.
     const std::int64_t start = WholeMicroseconds(span.start);

@@ -42,7 +42,9 @@ void Activity::OnProgress(std::string_view path, float fraction) {
 
 void Activity::OnProblem(const Diagnostic& problem) {
   // Those of a file are read from the project instead, so that they go once they are mended.
-  if (!problem.path.empty() || problem.message.starts_with(kConfigFile)) return;
+  // A note tells of something that was done, and is nowhere else.
+  const bool is_of_a_file = !problem.path.empty() || problem.message.starts_with(kConfigFile);
+  if (is_of_a_file && problem.severity != Severity::kNote) return;
   const std::lock_guard lock(mutex_);
   std::erase_if(notices_, [&](const Notice& notice) { return notice.diagnostic == problem; });
   notices_.push_front({problem, std::chrono::system_clock::now()});

@@ -2,6 +2,7 @@
 
 #include "base/try.h"
 #include "formats/pak_names.h"
+#include "outputs/output_file.h"
 #include "runtime/pak_files.h"
 
 namespace galley {
@@ -24,7 +25,7 @@ Status CheckMayReplace(const DiskPath& file, const PakIdentity& identity) {
   };
   const Result<FileInfo> target = StatFile(file);
   if (!target || target->type != FileType::kFile) return refuse("not a file");
-  if (StatFile(DiskPath(file.Text() + ".meta"))) return refuse("a source with a sidecar");
+  if (HasSidecar(file)) return refuse("a source with a sidecar");
   if (target->size == ByteSize{}) return {};
 
   GALLEY_ASSIGN(const auto opened, ReadableFile::Open(file));

@@ -44,6 +44,7 @@ Result<AssetId> Intake::Enqueue(std::string_view path, Priority priority, Import
   if (entry) scheduler_.Schedule(**entry, {priority}, on_finished, reuse);
   Queue(survey, {priority});
   if (!entry) return Within(text, entry.GetError());
+  (*entry)->id_is_handed_out = true;
   return (*entry)->id;
 }
 
@@ -141,12 +142,15 @@ Scan Intake::Walk(std::vector<VirtualPath> roots, const ProjectConfig& config) {
 
 Survey Intake::Absorb(Scan scan, std::shared_ptr<const ProjectConfig> config, Extent extent, Lock& lock) {
   const std::vector<Diagnostic> known = project_.files.Problems();
-  for (const Diagnostic& problem : scan.problems) {
-    if (std::find(known.begin(), known.end(), problem) == known.end()) mailbox_.Problem(problem);
-  }
   lock.lock();
   project_.SetConfig(std::move(config));
-  return AbsorbScan(project_, std::move(scan), extent, services_.pool);
+  Survey survey = AbsorbScan(project_, std::move(scan), extent, services_.pool);
+  std::unordered_set<Hash> told;
+  for (const Diagnostic& problem : known) told.insert(HashOfPacked(problem));
+  for (const Diagnostic& problem : project_.files.Problems()) {
+    if (!told.contains(HashOfPacked(problem))) mailbox_.Problem(problem);
+  }
+  return survey;
 }
 
 /// Brings the registry up to date on `paths`, and on all that they are known to read or refer to.
@@ -168,7 +172,7 @@ Result<Survey> Intake::LookAt(std::span<const std::string> paths, Lock& lock) {
     const VirtualPath path = Composed(spelled);
     if (!seen.insert(path).second) continue;
     const VirtualPath on_disk = project_.files.Facts(path).exists ? project_.files.OnDisk(path) : spelled;
-    roots.insert(roots.end(), {on_disk, SidecarPath(on_disk)});
+    AddWithSidecars(project_.files, on_disk, roots);
     SourceEntry* entry = project_.registry.FindSource(path);
     if (entry == nullptr || !entry->has_edges) continue;
     for (VirtualPath& named : FilesNamedBy(project_.files, path, project_.registry.GetRecord(*entry)))

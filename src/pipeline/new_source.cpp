@@ -35,6 +35,10 @@ Result<bool> WriteNewFile(Mount& sources, const VirtualPath& path, ByteSpan byte
   if (written.GetError().code != ErrorCode::kExists) return written.GetError();
   const Result<FileContent> old = sources.Read(path);
   if (old && std::ranges::equal(old->bytes, bytes)) return false;
+  if (old && WasEmptiedByPowerCut(*old)) {
+    GALLEY_TRY(sources.Write(path, bytes, WriteMode::kReplace));
+    return true;
+  }
   return Error{ErrorCode::kExists, "is in the project already, with other content",
                "galley never changes a source: choose another place, or replace the file yourself"};
 }

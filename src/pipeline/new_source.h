@@ -11,7 +11,8 @@ Status CheckCanBeSource(const StepTable& steps, const ProjectConfig& config, con
 /// Fails if a folder on the way to `path` is a link, since a scan does not go through those.
 Status CheckNoLinkAbove(const Mount& sources, const VirtualPath& path);
 
-/// Never replaces a file. False if one with the same bytes is there already.
+/// Replaces no file but one of galley's that a power cut emptied. False if one with the same bytes is there
+/// already.
 Result<bool> WriteNewFile(Mount& sources, const VirtualPath& path, ByteSpan bytes);
 
 /// All three, for a path that a caller gave. Takes no lock.

@@ -37,12 +37,24 @@ Error InConfigFile(const Error& error) {
 
 Project::Project(ProjectSetup setup)
     : ProjectSetup(std::move(setup)),
-      sources(MountFolder(root)),
+      sources(MountFolder(root, Durability::kOnDisk)),
       sidecar_files(MountFolder(root, Durability::kCached, NewFolders::kRefused)),
       game_data(MountFolder(GameDataFolder(work_root, platform))),
       files(*sources),
       cooked_files(*game_data),
       manifest(*game_data) {}
+
+void Project::SetConfig(std::shared_ptr<const ProjectConfig> loaded) {
+  if (loaded == config) return;
+  config = std::move(loaded);
+  files.SetSizeLimit(config->file_limit);
+  files.SetRoles([this, settings = config](const VirtualPath& path) {
+    if (settings->Ignores(path)) return FileRole::kIgnored;
+    const Registered<Importer>* importer = steps.ImporterFor(path, *settings);
+    if (importer == nullptr) return FileRole::kOther;
+    return importer->info.owns_folder ? FileRole::kModel : FileRole::kSource;
+  });
+}
 
 Result<Bytes> ReadCooked(const Project& project, const Hash& output) {
   Result<FileContent> file = project.game_data->Read(PathOfHash(output));

@@ -13,6 +13,7 @@
 #include "pipeline/config/project_config.h"
 #include "pipeline/config/step_table.h"
 #include "pipeline/files/file_table.h"
+#include "pipeline/files/unsynced_files.h"
 #include "pipeline/graph/dependency_graph.h"
 #include "pipeline/graph/sub_asset_index.h"
 #include "pipeline/publish/cooked_files.h"
@@ -49,15 +50,17 @@ struct ProjectSetup {
 struct Project : ProjectSetup {
   explicit Project(ProjectSetup setup);
 
-  /// The caller holds `mutex`.
-  void SetConfig(std::shared_ptr<const ProjectConfig> loaded) {
-    config = std::move(loaded);
-    files.SetSizeLimit(config->file_limit);
-  }
+  /// The caller holds `mutex`. If the settings are new, a scan of the whole project must follow.
+  void SetConfig(std::shared_ptr<const ProjectConfig> loaded);
 
+  /// The project's folder. Every change that is made through it waits for the disk.
   const std::unique_ptr<Mount> sources;
-  const std::unique_ptr<Mount>
-      sidecar_files;  ///< The same, but a write cannot bring back a folder that just went.
+
+  /// The same folder, for the sidecars that a cook writes. A write cannot bring back a folder that has just
+  /// gone, and does not wait for the disk, so the file must be added to `unsynced_sidecars`.
+  const std::unique_ptr<Mount> sidecar_files;
+  UnsyncedFiles unsynced_sidecars;
+
   const std::unique_ptr<Mount> game_data;
 
   StepTable steps;  ///< Needs no lock.
@@ -78,7 +81,6 @@ struct Project : ProjectSetup {
   Registry registry;
   DependencyGraph graph;
   SubAssetIndex sub_assets;
-  std::map<VirtualPath, VirtualPath> id_rivals;  ///< For a source whose sidecar has the same id as another's.
   std::set<VirtualPath>
       stray_followers;  ///< Every source with `follows_stray_sidecar`, and some that had it.
   /// Each file that its importer may skip, with any note on why it does.

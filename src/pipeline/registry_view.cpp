@@ -49,14 +49,26 @@ std::vector<std::string> RegistryView::Sources() const {
 std::vector<Diagnostic> RegistryView::Diagnostics() const {
   std::vector<Diagnostic> all = project_.files.Problems();
   const std::lock_guard lock(project_.mutex);
+  // Another tool may have left thousands of files, and gets one note, which names the first of them.
+  std::map<std::string, Diagnostic> tool_notes;
+  const auto note_once = [&](const Diagnostic& note) {
+    Diagnostic& kept = tool_notes.try_emplace(note.message, note).first->second;
+    kept.path = std::min(kept.path, note.path);
+  };
   project_.registry.ForEach([&](SourceEntry& entry) {
+    if (entry.importer != nullptr && entry.other_tool != OtherTool::kNone) {
+      const Include note = NoteOnFilesOf(entry.other_tool);
+      note_once({Severity::kNote, SidecarPath(*entry.path).Text(), 0, note.note, note.help});
+    }
     if (entry.importer == nullptr || !entry.has_diagnostics) return;
     for (Diagnostic& diagnostic : project_.registry.GetRecord(entry).diagnostics)
       all.push_back(std::move(diagnostic));
   });
+  const std::string on_unitys_files = NoteOnFilesOf(OtherTool::kUnity).note;
   for (const auto& [path, note] : project_.working_files) {
-    if (note) all.push_back(*note);
+    if (note) note->message == on_unitys_files ? note_once(*note) : all.push_back(*note);
   }
+  for (const auto& [message, note] : tool_notes) all.push_back(note);
   std::stable_sort(all.begin(), all.end(),
                    [](const Diagnostic& a, const Diagnostic& b) { return a.path < b.path; });
   return all;

@@ -4,6 +4,7 @@
 
 #include "base/try.h"
 #include "pipeline/commands/command_steps.h"
+#include "pipeline/files/spelling.h"
 #include "pipeline/graph/edges.h"
 #include "pipeline/graph/freshness.h"
 #include "pipeline/publish/reconcile.h"
@@ -28,7 +29,8 @@ std::vector<VirtualPath> RecheckEntries(Project& project, std::vector<SourceEntr
     if (entry.in_progress) continue;
     const bool has_edges = entry.has_edges || !entry.choices.empty();
     for (const VirtualPath& target : project.graph.SetEdges(
-             *entry.path, has_edges ? EdgesOf(project, entry, project.registry.GetRecord(entry)) : Edges{})) {
+             *entry.path,
+             has_edges ? EdgesOf(project, entry, *project.registry.ShareRecord(entry)) : Edges{})) {
       if (SourceEntry* changed = project.registry.FindSource(target)) entries.push_back(changed);
     }
   }
@@ -69,15 +71,17 @@ std::vector<VirtualPath> Reached(Project& project, const std::vector<FileChange>
   for (const FileChange& change : files) {
     reached.push_back(change.path);
     topics.insert(InputTopic(change.path.Text()));
-    if (change.appeared_or_vanished) topics.insert({ReferenceTopic(change.path.Text()), kListingTopic});
+    if (!change.appeared_or_vanished) continue;
+    topics.insert({ReferenceTopic(change.path.Text()), NamesakeTopic(change.path.Text()), kListingTopic});
+    if (project.files.RoleOf(change.path) == FileRole::kModel) topics.insert(kModelsTopic);
   }
   for (const VirtualPath& path : identity.affected) {
     reached.push_back(path);
     topics.insert({ReferenceTopic(path.Text()), NameTopic(path.Text())});
     if (const SourceEntry* entry = project.registry.FindSource(path)) topics.insert(IdTopic(entry->id));
   }
-  for (const std::string& name : identity.names)
-    topics.insert({NameTopic(name), InputTopic(name), ReferenceTopic(name)});
+  for (const AssetId id : identity.claims) topics.insert({IdTopic(id), ClaimTopic(id)});
+  for (const std::string& name : identity.names) topics.insert({NameTopic(name), NamesakeTopic(name)});
   for (const Topic topic : topics) Append(reached, project.graph.Followers(topic));
   return reached;
 }
@@ -111,7 +115,7 @@ Result<Survey> LoadProject(Project& project, ThreadPool& pool) {
     }
   });
   if (project.sidecars == Sidecars::kWritten) {
-    for (const VirtualPath& litter : scan.litter) (void)project.sources->Remove(litter);
+    for (const VirtualPath& litter : scan.litter) (void)project.sidecar_files->Remove(litter);
   }
   // Taking the scan in is mostly work for one thread, so the others look at the cooked files meanwhile.
   Survey survey;
@@ -123,6 +127,11 @@ Result<Survey> LoadProject(Project& project, ThreadPool& pool) {
     }
   });
   return survey;
+}
+
+void AddWithSidecars(const FileTable& files, const VirtualPath& on_disk, std::vector<VirtualPath>& roots) {
+  roots.insert(roots.end(), {on_disk, SidecarPath(on_disk), SidecarPath(on_disk, kSpareSidecarSuffix),
+                             files.SidecarOnDisk(Composed(on_disk))});
 }
 
 Survey AbsorbScan(Project& project, Scan scan, Extent extent, ThreadPool& pool) {

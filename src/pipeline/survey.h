@@ -21,6 +21,9 @@ Result<std::shared_ptr<const ProjectConfig>> LoadConfig(Project& project);
 /// The first look at a project: reads what the last run left while it walks the folders. Takes no lock.
 Result<Survey> LoadProject(Project& project, ThreadPool& pool);
 
+/// Adds to the roots of a scan the file that is spelled `on_disk`, and each place where its sidecar may be.
+void AddWithSidecars(const FileTable& files, const VirtualPath& on_disk, std::vector<VirtualPath>& roots);
+
 enum class Extent : std::uint8_t {
   kChanges,
   kEverything,  ///< Every source is checked, as after a change to galley.toml.

@@ -48,14 +48,10 @@ Json DescribeHistory(const Project& project, const VirtualPath& source, const So
 }
 
 Names ReadersOf(Project& project, const VirtualPath& file) {
-  std::unique_lock lock(project.mutex);
-  const std::vector<VirtualPath> followers = project.graph.Followers(InputTopic(file.Text()));
-  lock.unlock();
   Names readers;
-  for (const VirtualPath& path : followers) {
-    const std::optional<SourceSnapshot> source = ReadSource(project, path);
-    if (source && InputsOf(project, path, source->record).contains(file.Text())) readers.insert(path.Text());
-  }
+  const std::lock_guard lock(project.mutex);
+  for (const VirtualPath& path : project.graph.Followers(InputTopic(file.Text())))
+    readers.insert(path.Text());
   return readers;
 }
 

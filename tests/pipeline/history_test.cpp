@@ -6,6 +6,7 @@
 #include <set>
 #include <sstream>
 
+#include "pipeline/branches.h"
 #include "pipeline/registry/naming.h"
 #include "pipeline/toy_project.h"
 
@@ -90,7 +91,9 @@ class Meddler {
   /// Of a paint, or of a shade within a toy. It may be nobody's, for now or for good.
   AssetId AnyPaintId() {
     const auto family = static_cast<Family>(Pick(3));
-    const AssetId source = DeriveSourceId({}, VirtualPath::Trusted(AnyPath(family)), 0);
+    const std::string path = AnyPath(family);
+    const AssetId first_id = DeriveSourceId({}, VirtualPath::Trusted(path), Hash::Of(Text(path)));
+    const AssetId source = ParseSidecar(Text(path + ".meta")).id.value_or(first_id);
     return family == Family::kPaint ? source
                                     : DeriveSubAssetId(source, Kind("paint"), "s" + std::to_string(Pick(2)));
   }
@@ -207,6 +210,26 @@ TEST_P(History, UnderWatchEqualsACleanCook) {
   }
   Ok(coordinator->Close());
   EXPECT_TRUE(project.Tree("GameData") == project.CleanCook()) << Mismatch();
+}
+
+TEST_P(History, OfTwoMergedBranchesKeepsEveryReferenceOnItsContent) {
+  std::mt19937 dice(GetParam());
+  Branch ours("ours", {}, dice);
+  for (int round = 0; round < 3; ++round) {
+    const Files base = ours.project.Tree();
+    Branch theirs("theirs" + std::to_string(round), base, dice);
+    for (Branch* branch : {&ours, &theirs}) {
+      for (int step = 0; step < 12; ++step) branch->Work();
+      branch->StartFromTemplate("template" + std::to_string(round));
+      ASSERT_NO_FATAL_FAILURE(branch->CookAndSettle());
+    }
+    Merge(base, theirs.project, ours.project);
+    if (meddler.Pick(3) == 0) {
+      for (const char* folder : {".galley", "GameData"}) ours.project.Remove(folder);
+    }
+    ASSERT_NO_FATAL_FAILURE(ours.CookAndSettle());
+    ASSERT_TRUE(ours.project.Tree("GameData") == ours.project.CleanCook());
+  }
 }
 
 /// GALLEY_SEEDS asks for more.

@@ -1,6 +1,7 @@
 // Ids and names, through moves and copies.
 #include <gmock/gmock.h>
 
+#include "pipeline/registry/naming.h"
 #include "pipeline/toy_project.h"
 
 namespace galley::test {
@@ -26,14 +27,19 @@ class Identity : public testing::Test {
   AssetId id;
 };
 
-TEST_F(Identity, IdsArePinned) {
-  EXPECT_EQ(id.ToString(), "42d415a6-6db1-8a43-bcd0-c3a20d17a118");
+TEST_F(Identity, ANewIdIsPinned) {
+  EXPECT_EQ(id.ToString(), "7bf12a07-30d2-8538-bcaf-66678709dc26");
+}
+
+TEST_F(Identity, TheIdsOfSubAssetsArePinned) {
+  project.Write("car.toy.meta", "id = '42d415a6-6db1-8a43-bcd0-c3a20d17a118'");
+  project.Cook();
   EXPECT_EQ(IdOf("car.toy#toy/wheel").ToString(), "0680a1af-3de4-8a87-bc0f-33df041b6c94");
 }
 
 TEST_F(Identity, ANamespaceGivesOtherIds) {
-  ToyProject other(
-      {{"car.toy", "car"}, {"galley.toml", "namespace = '11111111-2222-3333-4444-555555555555'"}});
+  ToyProject other({{"car.toy", project.Read("car.toy")},
+                    {"galley.toml", "namespace = '11111111-2222-3333-4444-555555555555'"}});
   other.Cook();
 
   EXPECT_NE(other.Published().at("car.toy").id, id);
@@ -92,6 +98,151 @@ TEST_F(Identity, ACopyWithItsSidecarGetsANewIdAndKeepsItsComments) {
   EXPECT_EQ(IdOf("car.toy"), id);
   EXPECT_EQ(project.Read("a_copy.toy.meta"),
             "# Keep me.\r\nid = \"" + IdOf("a_copy.toy").ToString() + "\" # and me\r\n");
+}
+
+TEST_F(Identity, TheSameFileGetsTheSameIdAnywhereAndAnotherFileDoesNot) {
+  ToyProject same({{"car.toy", project.Read("car.toy")}});
+  ToyProject other(Files{{"car.toy", "another car"}});
+  same.Cook();
+  other.Cook();
+
+  EXPECT_EQ(same.Published().at("car.toy").id, id);
+  EXPECT_NE(other.Published().at("car.toy").id, id);
+}
+
+TEST_F(Identity, ANewIdComesFromTheBytesThatFirstCook) {
+  ToyProject mended(Files{{"car.toy", "fail"}});
+  mended.Cook();
+  mended.Write("car.toy", project.Read("car.toy"));
+  mended.Cook();
+
+  EXPECT_EQ(mended.Published().at("car.toy").id, id);
+}
+
+TEST_F(Identity, ANewIdComesFromTheNewBytesOfAFileThatChangesAfterTheScan) {
+  ToyProject racing(Files{{"car.toy", "half saved"}});
+  const auto coordinator = racing.Open();
+  Ok(coordinator->Scan());
+  racing.Write("car.toy", project.Read("car.toy"));
+  TickUntilIdle(*coordinator);
+  Ok(coordinator->Close());
+
+  EXPECT_EQ(racing.Published().at("car.toy").id, id);
+}
+
+TEST_F(Identity, AnotherFileAtThePathOfADeletedOneGetsAnotherId) {
+  project.Remove("car.toy.meta");
+  project.Write("car.toy", "another car");
+  project.Cook();
+
+  EXPECT_NE(IdOf("car.toy"), id);
+}
+
+TEST_F(Identity, AFileThatLosesOnlyItsSidecarKeepsItsId) {
+  project.Write("car.toy", "edited");
+  project.Cook();
+  project.Remove("car.toy.meta");
+  project.Cook();
+
+  EXPECT_EQ(IdOf("car.toy"), id);
+  EXPECT_THAT(project.Read("car.toy.meta"), HasSubstr(id.ToString()));
+}
+
+/// A different file has arrived with the same id as the car's.
+class IdClash : public Identity {
+ protected:
+  void SetUp() override {
+    Identity::SetUp();
+    project.Write("bus.toy", "part horn");
+    project.Write("bus.toy.meta", project.Read("car.toy.meta"));
+  }
+
+  void ExpectErrorAndNoRewrite() {
+    EXPECT_THAT(project.Cook().diagnostics,
+                Contains(AllOf(HasSubstr("bus.toy.meta"), HasSubstr("car.toy"), HasSubstr("user.toy"))));
+    EXPECT_EQ(project.Read("bus.toy.meta"), project.Read("car.toy.meta"));
+    EXPECT_FALSE(project.Published().contains("user.toy"));
+  }
+
+  void Refer(AssetId target, const std::string& before = "") {
+    project.Write("user.toy", before + "use asset:" + target.ToString());
+  }
+};
+
+TEST_F(IdClash, IsSettledWithANoteIfNothingRefersToTheId) {
+  Listener listener;
+  const auto coordinator = project.Open();
+  coordinator->SetObserver(&listener);
+  Ok(coordinator->Scan());
+  TickUntilIdle(*coordinator);
+  Ok(coordinator->Close());
+
+  EXPECT_EQ(IdOf("car.toy"), id);
+  EXPECT_THAT(listener.lines,
+              ElementsAre(AllOf(HasSubstr("car.toy"), HasSubstr(IdOf("bus.toy").ToString()))));
+}
+
+TEST_F(IdClash, IsAnErrorIfASourceRefersToTheId) {
+  Refer(id);
+  ExpectErrorAndNoRewrite();
+}
+
+TEST_F(IdClash, IsAnErrorIfASourceRefersToASubAssetOfTheHolder) {
+  Refer(IdOf("car.toy#toy/door"));
+  ExpectErrorAndNoRewrite();
+}
+
+TEST_F(IdClash, IsAnErrorIfASourceRefersToASubAssetOfTheNewcomer) {
+  Refer(DeriveSubAssetId(id, Kind("toy"), "horn"));
+  ExpectErrorAndNoRewrite();
+}
+
+TEST_F(IdClash, IsAnErrorIfTheReferenceIsInAFileThatCannotBeImported) {
+  Refer(id, "fail\n");
+  ExpectErrorAndNoRewrite();
+}
+
+TEST_F(IdClash, IsAnErrorEvenIfTheReferrerWasNotAskedFor) {
+  Refer(id);
+  const auto coordinator = project.Open();
+  Ok(coordinator->Enqueue("bus.toy"));
+  TickUntilIdle(*coordinator);
+  Ok(coordinator->Close());
+
+  EXPECT_EQ(project.Read("bus.toy.meta"), project.Read("car.toy.meta"));
+}
+
+TEST_F(IdClash, IsNoErrorForAByteForByteCopy) {
+  Refer(id);
+  project.Write("bus.toy", project.Read("car.toy"));
+
+  EXPECT_THAT(project.Cook().diagnostics, IsEmpty());
+  EXPECT_THAT(project.Published().at("user.toy").dependencies, ElementsAre("car.toy"));
+}
+
+TEST_F(IdClash, EndsWithTheLastReference) {
+  Refer(id);
+  project.Cook();
+  project.Write("user.toy", "nothing");
+
+  EXPECT_THAT(project.Cook().diagnostics, IsEmpty());
+  EXPECT_NE(IdOf("bus.toy"), id);
+}
+
+TEST_F(IdClash, EndsUnderWatchWhenEitherSourceGetsANewId) {
+  Refer(id);
+  const auto coordinator = project.Open();
+  Ok(coordinator->Watch(WatchMethod::kEvents));
+  TickUntilIdle(*coordinator);
+  project.NewId("car.toy");
+  TickUntil(*coordinator, [&] {
+    return coordinator->GetProgress().IsIdle() && coordinator->GetRegistry().Counts().failed == 0;
+  });
+  Ok(coordinator->Close());
+
+  EXPECT_EQ(IdOf("bus.toy"), id);
+  EXPECT_THAT(project.Published().at("user.toy").dependencies, ElementsAre("bus.toy"));
+  EXPECT_EQ(project.Tree("GameData"), project.CleanCook());
 }
 
 TEST_F(Identity, ACopyWithNoHistoryIsAnErrorNamingBoth) {

@@ -10,9 +10,9 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 
-AssetId FirstIdOf(const char* path) {
-  return DeriveSourceId({}, VirtualPath::Trusted(path), 0);
-}
+constexpr AssetId kCar{{1}};
+constexpr AssetId kWheel{{2}};
+constexpr AssetId kGloss{{3}};
 
 std::string Written(AssetId id) {
   return "asset:" + id.ToString();
@@ -24,16 +24,19 @@ class ReferenceById : public testing::Test {
   void TearDown() override { EXPECT_EQ(project.Tree("GameData"), project.CleanCook()); }
   Names CarUses() const { return project.Published().at("car.toy").dependencies; }
 
-  AssetId hub = DeriveSubAssetId(FirstIdOf("wheel.toy"), Kind("toy"), "hub");
-  AssetId rim = DeriveSubAssetId(FirstIdOf("wheel.toy"), Kind("paint"), "rim");
+  AssetId hub = DeriveSubAssetId(kWheel, Kind("toy"), "hub");
+  AssetId rim = DeriveSubAssetId(kWheel, Kind("paint"), "rim");
   ToyProject project{{{"car.toy", "paint " + Written(rim) + " red"},
+                      {"car.toy.meta", NewSidecarText(kCar)},
                       {"gloss.paint", "gloss"},
-                      {"wheel.toy", "part hub\nshade rim"}}};
+                      {"gloss.paint.meta", NewSidecarText(kGloss)},
+                      {"wheel.toy", "part hub\nshade rim"},
+                      {"wheel.toy.meta", NewSidecarText(kWheel)}}};
 };
 
 TEST_F(ReferenceById, FindsMainAssetsAndSubAssetsAndCarriesRequests) {
   project.Write("car.toy", "use " + Written(hub) + "\npaint " + Written(rim) + " red\npaint " +
-                               Written(FirstIdOf("gloss.paint")) + " blue");
+                               Written(kGloss) + " blue");
   EXPECT_THAT(project.Cook().diagnostics, IsEmpty());
   EXPECT_THAT(CarUses(), ElementsAre("wheel.toy#toy/hub", "wheel.toy#paint/rim", "gloss.paint"));
   EXPECT_EQ(project.Published().at("wheel.toy#paint/rim").bytes, "rim+red");
@@ -83,8 +86,8 @@ TEST_F(ReferenceById, OfTheWrongKindIsAnError) {
 }
 
 TEST_F(ReferenceById, InACycleNamesTheChain) {
-  project.Write("car.toy", "use " + Written(FirstIdOf("wheel.toy")));
-  project.Write("wheel.toy", "use " + Written(FirstIdOf("car.toy")));
+  project.Write("car.toy", "use " + Written(kWheel));
+  project.Write("wheel.toy", "use " + Written(kCar));
   EXPECT_THAT(project.Cook().diagnostics, testing::Contains(HasSubstr("car.toy -> wheel.toy -> car.toy")));
 }
 

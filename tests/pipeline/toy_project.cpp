@@ -3,7 +3,9 @@
 #include <fstream>
 #include <sstream>
 
+#include "pipeline/inspection.h"
 #include "pipeline/publish/manifest_file.h"
+#include "pipeline/upkeep/new_id.h"
 
 namespace galley::test {
 
@@ -47,6 +49,16 @@ CookResults ToyProject::Cook() {
     results.diagnostics.push_back(each.path + line + ": " + each.message);
   }
   return results;
+}
+
+void ToyProject::NewId(const std::string& source) {
+  const Inspection inspection =
+      Ok(InspectProject(DiskPath(options.project), options.platform, [&](StepTable& steps) {
+        AddToys(steps, bench);
+        return Status();
+      }));
+  Ok(GiveFreshId(*inspection.project,
+                 *inspection.project->registry.FindSource(VirtualPath::Trusted(source))));
 }
 
 std::map<std::string, PublishedAsset> ToyProject::Published() const {

@@ -46,6 +46,9 @@ class ToyProject {
   /// What `galley cook` does.
   CookResults Cook();
 
+  /// What `galley new-id` does.
+  void NewId(const std::string& source);
+
   /// The manifest on disk, by name.
   std::map<std::string, PublishedAsset> Published() const;
 

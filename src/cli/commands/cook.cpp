@@ -4,9 +4,9 @@
 #include "base/try.h"
 #include "cli/cook_report.h"
 #include "cli/output.h"
-#include "cli/output_file.h"
 #include "cli/project_options.h"
 #include "cli/trace_file.h"
+#include "outputs/output_file.h"
 #include "pipeline/writer_lock.h"
 #include "platform/system.h"
 
@@ -55,6 +55,11 @@ class Cook final : public Command {
 
   Result<ExitCode> Run(const CommonOptions& common) override {
     GALLEY_ASSIGN(const CoordinatorOptions options, options_.Resolve(common));
+    const OutputFile trace_output{.path = DiskPath(trace_file_),
+                                  .command = "galley cook --trace",
+                                  .signature = std::string(kTraceStart),
+                                  .project = DiskPath(options.project)};
+    if (!trace_file_.empty()) GALLEY_TRY(CheckOutput(trace_output));
     CatchInterrupts();
     GALLEY_ASSIGN(const auto team,
                   remote::JoinTeam(DiskPath(options.project), options_.cache,
@@ -72,7 +77,7 @@ class Cook final : public Command {
     GALLEY_ASSIGN(const BatchId batch, coordinator->Scan());
     const bool completed = report.RunUntilIdle(batch);
     Status closed = coordinator->Close();
-    if (closed && !trace_file_.empty()) closed = WriteOutput(DiskPath(trace_file_), TraceFile(trace), {});
+    if (closed && !trace_file_.empty()) closed = WriteOutput(trace_output, TraceFile(trace));
     if (!completed) return report.Interrupted(common);
     return report.Finish(common.json ? Summary::kJson : Summary::kText, closed);
   }

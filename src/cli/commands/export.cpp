@@ -63,7 +63,12 @@ class Export final : public Command {
     const Result<Bytes> file = exporter->Export({*cooked, asset->dependencies, &library},
                                                 {ExtensionOf(output_), mip_, lod_, variant_});
     if (!file) return Within(std::string(asset->name), file.GetError());
-    GALLEY_TRY(WriteOutput(DiskPath(output_), *file, catalog.GetProject().root / asset->source));
+    const DiskPath& root = catalog.GetProject().root;
+    const OutputFile output{.path = DiskPath(output_),
+                            .command = "galley export",
+                            .subject = asset->id.ToString(),
+                            .project = root};
+    GALLEY_TRY(WriteOutputOf(root / asset->source, output, *file));
 
     if (common.json) {
       PrintJson({{"id", asset->id.ToString()}, {"output", output_}, {"size", file->size()}});

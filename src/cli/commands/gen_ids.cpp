@@ -6,6 +6,7 @@
 
 #include "base/try.h"
 #include "cli/catalog.h"
+#include "outputs/output_file.h"
 #include "platform/files.h"
 
 namespace galley::cli {
@@ -104,11 +105,11 @@ class GenIds final : public Command {
     const Result<FileContent> old = ReadFile(file);
     const bool is_new = !old || AsText(old->bytes) != text;
     if (is_new) {
-      GALLEY_TRY(CreateFolders(file.Parent()));
-      // Not WriteFile, which sets a time in the past: a build must see that this is newer than its objects.
-      GALLEY_ASSIGN(const auto writer, BeginWrite(file));
-      GALLEY_TRY(writer->Append(AsBytes(text)));
-      GALLEY_TRY(writer->Commit());
+      GALLEY_TRY(WriteOutput({.path = file,
+                              .command = "galley gen-ids",
+                              .signature = text.substr(0, text.find('\n')),
+                              .project = catalog.GetProject().root},
+                             AsBytes(text)));
     }
     common.json ? PrintJson({{"file", output_}, {"names", ids.size()}, {"written", is_new}})
                 : PrintLine(is_new ? "wrote " + output_ : output_ + " is up to date");

@@ -1,6 +1,7 @@
 #include <algorithm>
-#include <map>
+#include <deque>
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "base/text.h"
 #include "base/try.h"
@@ -17,33 +18,42 @@ namespace {
 /// New files in a project. They go again, with their sidecars and any folders made for them, unless kept.
 class Additions {
  public:
-  explicit Additions(Mount& files) : files_(files) {}
+  explicit Additions(const DiskPath& root) : root_(root), files_(MountFolder(root)) {}
   Additions(const Additions&) = delete;
   Additions& operator=(const Additions&) = delete;
   ~Additions() { Undo(); }
 
   Status Add(const VirtualPath& path, ByteSpan bytes) {
-    std::vector<VirtualPath> absent = {SidecarPath(path), path};
+    std::vector<VirtualPath> absent = {SidecarPath(path), SidecarPath(path, kSpareSidecarSuffix), path};
     for (VirtualPath folder = path.Parent(); !folder.IsRoot(); folder = folder.Parent())
       absent.push_back(folder);
     std::erase_if(absent, [&](const VirtualPath& each) {
-      return static_cast<bool>(files_.Stat(each, Links::kDoNotFollow));
+      return static_cast<bool>(files_->Stat(each, Links::kDoNotFollow));
     });
-    const Result<bool> written = WriteNewFile(files_, path, bytes);
+    if (const Status plain = CheckNoLinkAbove(*files_, path); !plain)
+      return Within(path.Text(), plain.GetError());
+    const Status has_folder = CreateFolders(root_ / path.Parent().Text(), Durability::kOnDisk);
+    const Result<bool> written = !has_folder ? has_folder.GetError() : WriteNewFile(*files_, path, bytes);
     if (written ? *written : written.GetError().code == ErrorCode::kSystem)
       made_.insert(made_.begin(), absent.begin(), absent.end());
+    unsynced_.Add(root_ / path.Text());
     return written ? Status() : Within(path.Text(), written.GetError());
   }
+
+  /// Waits until the disk has all the files.
+  Status Sync() { return unsynced_.Sync(); }
 
   void Keep() { made_.clear(); }
 
   void Undo() {
-    for (const VirtualPath& path : std::exchange(made_, {})) (void)files_.Remove(path);
+    for (const VirtualPath& path : std::exchange(made_, {})) (void)files_->Remove(path);
   }
 
  private:
-  Mount& files_;
-  std::vector<VirtualPath> made_;  ///< Newest first, so that a folder is empty when its turn comes.
+  DiskPath root_;
+  std::unique_ptr<Mount> files_;
+  UnsyncedFiles unsynced_;
+  std::deque<VirtualPath> made_;  ///< Newest first, so that a folder is empty when its turn comes.
 };
 
 struct Shipment {
@@ -57,13 +67,21 @@ bool IsOnlyIncluded(const Project& project, const VirtualPath& path, ByteSpan co
   return test != nullptr && test(path.Name(), content, project.config->SettingsFor(path, project.platform));
 }
 
+/// Returns the sidecar of an outside file. Other engines have .meta files too, which are left behind.
+std::optional<Bytes> SidecarBeside(const DiskPath& file) {
+  for (const std::string_view suffix : {kSpareSidecarSuffix, kSidecarSuffix}) {
+    Result<FileContent> sidecar = ReadFile(DiskPath(file.Text() + std::string(suffix)));
+    if (sidecar && !ParseSidecar(AsText(sidecar->bytes)).choices.error) return std::move(sidecar->bytes);
+  }
+  return std::nullopt;
+}
+
 /// Sidecars come with their sources. Another project's galley.toml never comes, since it can run commands.
 Result<std::vector<OutsideFile>> FilesOfArchive(const Project& project, const DiskPath& archive,
                                                 const DiskPath& scratch, const VirtualPath& folder) {
   GALLEY_ASSIGN(std::vector<OutsideFile> files, UnpackZip(archive, scratch, project.config->zip_limit));
   std::erase_if(files, [](const OutsideFile& file) {
-    const std::string name = AsciiLower(file.place.Name());
-    return name.ends_with(kSidecarSuffix) || name == kConfigFile;
+    return IsSidecar(file.place) || AsciiLower(file.place.Name()) == kConfigFile;
   });
   if (std::ranges::none_of(files, [&](const OutsideFile& file) {
         return static_cast<bool>(
@@ -129,13 +147,14 @@ class Import final : public Command {
                                                              shipment.sources));
     if (trial.Count(ImportOutcome::kFailed) > 0) return trial;
 
-    Additions additions(*project.sources);
+    Additions additions(project.root);
     for (const auto* paths : {&shipment.sidecars, &shipment.files}) {
       for (const VirtualPath& path : *paths) {
         GALLEY_ASSIGN(const FileContent file, staging->Read(path));
         GALLEY_TRY(additions.Add(project.files.OnDisk(path), file.bytes));
       }
     }
+    GALLEY_TRY(additions.Sync());
 
     // If another process is the writer, they are cooked by its watching or by the next cook.
     const auto team = remote::JoinTeam(project.root, {});
@@ -143,10 +162,9 @@ class Import final : public Command {
         team ? CookSome(OptionsOf(project, common), shipment.sources, Effort::kAsNeeded, {.remote = *team})
              : team.GetError();
     if (!cook && cook.GetError().code == ErrorCode::kBusy) cook = trial;
+    const std::set<std::string> imported(shipment.sources.begin(), shipment.sources.end());
     if (cook)
-      std::erase_if(cook->events, [&](const ImportEvent& event) {
-        return std::ranges::count(shipment.sources, event.path) == 0;
-      });
+      std::erase_if(cook->events, [&](const ImportEvent& event) { return !imported.contains(event.path); });
     if (cook && cook->Count(ImportOutcome::kFailed) == 0) {
       additions.Keep();
       // A side file that was not found matters even if the project has another of that name.
@@ -182,13 +200,9 @@ class Import final : public Command {
           !IsOnlyIncluded(project, path, content.bytes))
         shipment.sources.push_back(path.Text());
 
-      // Other engines have .meta files too, which are no sidecars.
-      const Result<FileContent> sidecar =
-          ReadFile(DiskPath(each.location.Text() + std::string(kSidecarSuffix)));
-      if (!*is_new || !sidecar || ParseSidecar(AsText(sidecar->bytes)).choices.error ||
-          project.files.Facts(path).sidecar != Stamp::kNone)
-        continue;
-      GALLEY_TRY(WriteNewFile(staging, SidecarPath(path), sidecar->bytes));
+      const std::optional<Bytes> sidecar = SidecarBeside(each.location);
+      if (!*is_new || !sidecar || project.files.Facts(path).sidecar != Stamp::kNone) continue;
+      GALLEY_TRY(WriteNewFile(staging, SidecarPath(path), *sidecar));
       shipment.sidecars.push_back(SidecarPath(path));
     }
     return {};

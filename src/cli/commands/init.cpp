@@ -35,7 +35,7 @@ Result<bool> AddIgnoreRules(const DiskPath& file) {
       text.append(rule).append(newline);
   }
   if (text.size() == size) return false;
-  GALLEY_TRY(WriteFile(file, AsBytes(text), WriteMode::kReplace));
+  GALLEY_TRY(WriteFile(file, AsBytes(text), WriteMode::kReplace, Durability::kOnDisk));
   return true;
 }
 
@@ -51,9 +51,10 @@ class Init final : public Command {
     const DiskPath given =
         DiskPath(folder_).IsAbsolute() ? DiskPath(folder_) : DiskPath(common.project) / folder_;
     const DiskPath root = given.IsEmpty() ? DiskPath(".") : given;
-    GALLEY_TRY(CreateFolders(root));
+    GALLEY_TRY(CreateFolders(root, Durability::kOnDisk));
     std::vector<std::string> written;
-    const Result<FileInfo> config = WriteFile(root / kConfigFile, AsBytes(kConfigText), WriteMode::kCreate);
+    const Result<FileInfo> config =
+        WriteFile(root / kConfigFile, AsBytes(kConfigText), WriteMode::kCreate, Durability::kOnDisk);
     if (config) written.emplace_back(kConfigFile);
     if (!config && config.GetError().code != ErrorCode::kExists) return config.GetError();
     GALLEY_ASSIGN(const bool added_rules, AddIgnoreRules(root / ".gitignore"));

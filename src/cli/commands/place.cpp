@@ -64,9 +64,8 @@ Result<VirtualPath> FindLevel(const Catalog& catalog, const std::string& text) {
 bool LeadsTo(const Project& project, const VirtualPath& from, const VirtualPath& to) {
   std::vector<VirtualPath> reached = {from};
   for (std::size_t next = 0; next < reached.size(); ++next) {
-    for (VirtualPath& target : project.graph.Targets(reached[next])) {
-      if (IsLevelFile(target) && std::ranges::count(reached, target) == 0)
-        reached.push_back(std::move(target));
+    for (const VirtualPath& target : project.graph.Targets(reached[next])) {
+      if (IsLevelFile(target) && std::ranges::count(reached, target) == 0) reached.push_back(target);
     }
   }
   return std::ranges::count(reached, to) > 0;

@@ -107,7 +107,8 @@ class Texture final : public Command {
     const Result<ConvertedImage> converted =
         file ? ConvertImage(*file, DiskPath(input_).Name(), extension, job) : file.GetError();
     if (!converted) return Fail(common, input_, converted.GetError());
-    GALLEY_TRY(WriteOutput(DiskPath(output_), converted->file, DiskPath(input_)));
+    const OutputFile output{.path = DiskPath(output_), .command = "galley texture", .subject = input_};
+    GALLEY_TRY(WriteOutputOf(DiskPath(input_), output, converted->file));
 
     if (common.json) {
       PrintJson({{"width", converted->width},

@@ -71,8 +71,9 @@ Result<Sprites> ReadSprites(ImportContext& context, const Recipe& recipe) {
       return !IsImageExtension(AsciiLower(path.substr(path.rfind('.') + 1)));
     });
     if (paths.empty())
-      return NotFound(fmt::format("no image matches \"{}\"", glob),
-                      "a glob starts from the atlas's own folder");
+      return NotFound(
+          fmt::format("no image matches \"{}\"", glob),
+          "a glob starts from the atlas's own folder, and enters no folder in galley.toml's `ignore`");
     for (const std::string& path : paths) {
       if (const Status added = AddSprite(context, recipe, NameOf(path, glob), path, sprites, held); !added)
         return Within('"' + path + '"', added.GetError());

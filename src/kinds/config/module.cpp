@@ -7,6 +7,7 @@
 #include "kinds/config/to_json.h"
 #include "kinds/config/tree.h"
 #include "steps/json_file.h"
+#include "steps/other_tools.h"
 #include "steps/product_cooker.h"
 
 namespace galley {
@@ -16,6 +17,8 @@ class ConfigImporter final : public Importer {
  public:
   StepInfo Info() const override { return {.name = "config_file"}; }
   bool CanImport(std::string_view extension) const override { return extension == "asset"; }
+
+  IncludeTest GetIncludeTest() const override { return SkipUnityFile; }
 
   bool IsQuick(std::string_view /*extension*/, ByteSize size) const override { return size < kQuickToml; }
 

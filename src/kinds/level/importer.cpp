@@ -9,6 +9,7 @@
 #include "kinds/level/builtin_meshes.h"
 #include "kinds/level/level_file.h"
 #include "kinds/mesh/unwrap/lightmap_uvs.h"
+#include "steps/other_tools.h"
 
 namespace galley::level {
 namespace {
@@ -143,6 +144,8 @@ class LevelImporter final : public Importer {
   bool CanImport(std::string_view extension) const override {
     return extension == "level" || extension == "prefab";
   }
+
+  IncludeTest GetIncludeTest() const override { return SkipUnityFile; }
 
   bool IsQuick(std::string_view /*extension*/, ByteSize size) const override { return size < kQuickToml; }
 

@@ -12,6 +12,7 @@
 #include "kinds/shader/stage.h"
 #include "kinds/shader/value_names.h"
 #include "kinds/shader/variant_pragmas.h"
+#include "steps/ignored_file.h"
 
 namespace galley::shader {
 namespace {
@@ -112,7 +113,8 @@ class Gatherer {
     const Result<ByteSpan> bytes = context_.Read(
         path.substr(is_from_root ? 1 : 0), is_from_root ? PathSearch::kFromRoot : PathSearch::kRelative);
     if (!bytes) {
-      if (include.why_not.empty()) include.why_not = bytes.GetError().message;
+      if (include.why_not.empty() || IsInIgnoredFolder(bytes.GetError()))
+        include.why_not = bytes.GetError().message;
       return {};
     }
     include.why_not.clear();

@@ -8,8 +8,6 @@
 namespace galley {
 namespace {
 
-constexpr std::string_view kAnyFolders = "**";
-
 /// Splits off the first name of `path`.
 std::string_view TakeName(std::string_view& path) {
   const std::string_view name = path.substr(0, path.find('/'));

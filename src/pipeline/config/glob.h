@@ -16,6 +16,13 @@ class Glob {
 
   bool Matches(const VirtualPath& path) const;
 
+  /// The pattern's parts between slashes, with ASCII letters in lower case. A pattern that matches at any
+  /// depth starts with kAnyFolders.
+  const std::vector<std::string>& Names() const { return names_; }
+
+  static constexpr std::string_view kAnyFolders = "**";
+  static constexpr std::string_view kWildcards = "*?";
+
  private:
   std::vector<std::string> names_;
 };

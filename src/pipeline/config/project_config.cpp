@@ -167,6 +167,8 @@ Result<ProjectConfig> ProjectConfig::Parse(std::string_view text) {
   GALLEY_TRY(ReadLimits(root, config));
   GALLEY_TRY(ReadPack(root, config.pack));
   GALLEY_TRY(ReadTeam(root, config.team));
+  for (std::size_t number = 0; number < config.rules.size(); ++number)
+    config.rule_index.Add(number, config.rules[number].globs);
   return config;
 }
 
@@ -181,7 +183,8 @@ bool ProjectConfig::Ignores(const VirtualPath& path) const {
 
 Settings ProjectConfig::SettingsFor(const VirtualPath& source, Platform platform) const {
   Settings settings;
-  for (const Rule& rule : rules) {
+  for (const std::size_t number : rule_index.MayMatch(source)) {
+    const Rule& rule = rules[number];
     if (rule.globs.empty() || AnyMatches(rule.globs, source)) ApplyEntries(rule.settings, platform, settings);
   }
   return settings;

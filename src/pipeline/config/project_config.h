@@ -6,16 +6,16 @@
 #include <string_view>
 #include <vector>
 
+#include "base/project_names.h"
 #include "base/serial.h"
 #include "pipeline/config/command_config.h"
 #include "pipeline/config/glob.h"
+#include "pipeline/config/glob_index.h"
 #include "pipeline/config/pack_config.h"
 #include "pipeline/config/setting_entry.h"
 #include "steps/input_limits.h"
 
 namespace galley {
-
-inline constexpr std::string_view kConfigFile = "galley.toml";
 
 /// The keys of [limits] besides those of `kLimitSpecs`.
 inline constexpr std::array kOtherLimitKeys = {"file_mib",          "job_seconds", "worker_seconds",
@@ -65,6 +65,7 @@ struct ProjectConfig {
   std::vector<CommandConfig> commands;    ///< The first that takes a file has it.
   std::vector<Glob> ignore;
   std::vector<Rule> rules;  ///< Later ones win.
+  GlobIndex rule_index;     ///< The globs of `rules`, each under the number of its rule.
   JobLimits job_limits;
   ByteSize store_limit = Mebibytes(10240);
   ByteSize zip_limit = Mebibytes(16384);

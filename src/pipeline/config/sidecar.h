@@ -7,26 +7,25 @@
 #include <string_view>
 #include <vector>
 
+#include "base/project_names.h"
 #include "pipeline/config/setting_entry.h"
 #include "vfs/virtual_path.h"
 
 namespace galley {
 
-inline constexpr std::string_view kSidecarSuffix = ".meta";
-
-inline VirtualPath SidecarPath(const VirtualPath& source) {
-  return VirtualPath::Trusted(source.Text() + std::string(kSidecarSuffix));
+/// Where the sidecar of `source` usually is. `FileTable::SidecarOnDisk` says where it really is.
+inline VirtualPath SidecarPath(const VirtualPath& source, std::string_view suffix = kSidecarSuffix) {
+  return VirtualPath::Trusted(source.Text() + std::string(suffix));
 }
 
 inline bool IsSidecar(const VirtualPath& path) {
-  return path.Text().ends_with(kSidecarSuffix);
+  return !SidecarSuffixOf(path.Text()).empty();
 }
 
-/// `path` itself, if it is no sidecar.
+/// Returns `path` without its sidecar suffix, or `path` itself if it is no sidecar.
 inline VirtualPath SourceOfSidecar(VirtualPath path) {
-  if (!IsSidecar(path)) return path;
   std::string text = std::move(path).TakeText();
-  text.resize(text.size() - kSidecarSuffix.size());
+  text.resize(text.size() - SidecarSuffixOf(text).size());
   return VirtualPath::Trusted(std::move(text));
 }
 

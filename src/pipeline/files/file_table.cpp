@@ -14,6 +14,10 @@
 namespace galley {
 namespace {
 
+// Opening a file costs about as much as reading this much of it.
+constexpr ByteSize kLargestKeptFile{16 << 10};
+constexpr ByteSize kMostKeptBytes = Mebibytes(32);
+
 struct FileRow {
   Stamp stamp = Stamp::kNone;
   Hash content;
@@ -22,10 +26,16 @@ static_assert(sizeof(FileRow) == 24);
 
 }  // namespace
 
+FileFacts FileTable::FactsOf(const VirtualPath& path, const Entry& entry) const {
+  const SeenSidecar* sidecar = SidecarOf(path, entry).seen;
+  return {entry.seen != Stamp::kNone, entry.size, sidecar != nullptr ? sidecar->stamp : Stamp::kNone,
+          entry.content_is_current ? entry.content : Hash{}};
+}
+
 FileFacts FileTable::Facts(const VirtualPath& path) const {
   const std::shared_lock lock(mutex_);
   const Entry* entry = entries_.Find(path);
-  FileFacts facts = entry == nullptr ? FileFacts{} : entry->Facts();
+  FileFacts facts = entry == nullptr ? FileFacts{} : FactsOf(path, *entry);
   if (facts.size > size_limit_.load()) facts.content = {};
   return facts;
 }
@@ -33,26 +43,17 @@ FileFacts FileTable::Facts(const VirtualPath& path) const {
 Stamp FileTable::ScannedStamp(const VirtualPath& path) const {
   const std::shared_lock lock(mutex_);
   const Entry* entry = entries_.Find(SourceOfSidecar(path));
-  return entry == nullptr ? Stamp::kNone : IsSidecar(path) ? entry->sidecar : entry->seen;
+  if (entry == nullptr) return Stamp::kNone;
+  const std::string_view suffix = SidecarSuffixOf(path.Text());
+  if (suffix.empty()) return entry->seen;
+  if (suffix == kSidecarSuffix) return entry->sidecar.stamp;
+  const auto odd = odd_sidecars_.find(SourceOfSidecar(path));
+  return odd != odd_sidecars_.end() && odd->second.suffix == suffix ? odd->second.stamp : Stamp::kNone;
 }
 
 void FileTable::ForEach(const std::function<void(const VirtualPath&, const FileFacts&)>& visit) const {
   const std::shared_lock lock(mutex_);
-  entries_.ForEach([&](const VirtualPath& path, const Entry& entry) { visit(path, entry.Facts()); });
-}
-
-std::vector<VirtualPath> FileTable::Named(const std::string& folded_name) const {
-  const std::unique_lock lock(mutex_);
-  if (!by_name_) {
-    by_name_.emplace();
-    entries_.ForEach([&](const VirtualPath& path, const Entry& entry) {
-      if (entry.seen != Stamp::kNone) (*by_name_)[Folded(path.Name())].push_back(path);
-    });
-  }
-  const auto found = by_name_->find(folded_name);
-  if (found == by_name_->end()) return {};
-  std::sort(found->second.begin(), found->second.end());
-  return found->second;
+  entries_.ForEach([&](const VirtualPath& path, const Entry& entry) { visit(path, FactsOf(path, entry)); });
 }
 
 VirtualPath FileTable::ThroughLinks(VirtualPath path) const {
@@ -100,16 +101,13 @@ VirtualPath FileTable::OnDisk(const VirtualPath& path) const {
   return Spelled(path);
 }
 
-VirtualPath FileTable::SidecarOnDisk(const VirtualPath& source) const {
-  const bool exists = Facts(source).sidecar != Stamp::kNone;
-  return exists ? OnDisk(SidecarPath(source)) : SidecarPath(OnDisk(source));
-}
-
 std::vector<Diagnostic> FileTable::Problems() const {
   const std::shared_lock lock(mutex_);
   std::vector<Diagnostic> problems;
-  problems.reserve(problems_.size());
-  for (const auto& [path, problem] : problems_) problems.push_back(problem);
+  for (const auto* found : {&problems_, &case_warnings_}) {
+    for (const auto& [path, problem] : *found) problems.push_back(problem);
+  }
+  std::ranges::stable_sort(problems, {}, &Diagnostic::path);
   return problems;
 }
 
@@ -151,6 +149,31 @@ Result<Hash> FileTable::Content(const VirtualPath& path) {
   return known.IsZero() ? Verify(path) : known;
 }
 
+Result<Hash> FileTable::ReadAhead(const VirtualPath& path) {
+  if (const Hash known = Facts(path).content; !known.IsZero()) return known;
+  GALLEY_ASSIGN(HashedBytes file, Read(path));
+  const ByteSize size{file.bytes.size()};
+  const std::lock_guard lock(kept_mutex_);
+  if (size <= kLargestKeptFile && kept_size_ + size <= kMostKeptBytes &&
+      kept_bytes_.FindOrAdd(file.hash, std::move(file.bytes)).second)
+    kept_size_ += size;
+  return file.hash;
+}
+
+Result<HashedBytes> FileTable::TakeOrRead(const VirtualPath& path) {
+  const Hash content = Facts(path).content;
+  std::unique_lock lock(kept_mutex_);
+  Bytes* kept = kept_bytes_.Find(content);
+  if (kept == nullptr) {
+    lock.unlock();
+    return Read(path);
+  }
+  HashedBytes file{std::move(*kept), content};
+  kept_bytes_.Erase(content);
+  kept_size_.bytes -= file.bytes.size();
+  return file;
+}
+
 Result<Hash> FileTable::Verify(const VirtualPath& path) {
   const Result<FileInfo> info = mount_.Stat(OnDisk(path), Links::kFollow);
   if (!info) return NoteFailure(path, info.GetError());
@@ -173,25 +196,15 @@ const Error& FileTable::NoteFailure(const VirtualPath& path, const Error& error)
   return error;
 }
 
-void FileTable::DoubtSidecar(const VirtualPath& source) {
+void FileTable::DoubtFile(const VirtualPath& path) {
   const std::unique_lock lock(mutex_);
-  if (Entry* entry = entries_.Find(source)) entry->sidecar_is_young = true;
-}
-
-void FileTable::NoteSidecar(const VirtualPath& source, Stamp stamp) {
-  const std::unique_lock lock(mutex_);
-  Entry* entry = entries_.Find(source);
-  if (entry == nullptr || entry->sidecar != Stamp::kNone) return;
-  entry->sidecar = stamp;
-  entry->sidecar_is_young = false;
-  if (const VirtualPath spelled = Spelled(source); spelled != source)
-    spellings_[SidecarPath(source)] = SidecarPath(spelled);
+  if (Entry* entry = entries_.Find(path)) entry->Meet(Stamp::kUnsure);
 }
 
 bool FileTable::LoadRow(ByteSpan key, ByteSpan value) {
   const auto row = Unpack<FileRow>(value);
   if (!row) return false;
-  entries_.FindOrAdd(VirtualPath::Trusted(std::string(AsText(key)))).first.second = {
+  FindOrAdd(VirtualPath::Trusted(std::string(AsText(key)))).second = {
       .seen = row->stamp, .hashed = row->stamp, .content = row->content, .content_is_current = true};
   return true;
 }

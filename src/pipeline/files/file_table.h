@@ -2,17 +2,24 @@
 //
 // Paths are composed (NFC); the table remembers how each is spelled on disk. A sidecar shares its source's
 // entry. Every method is safe on any thread.
+//
+//   file_table.cpp           questions about files, and their hashes
+//   file_table_scan.cpp      taking in a scan
+//   file_table_search.cpp    finding files by name, by glob, or in another letter case
+//   file_table_sidecars.cpp  which file is a source's sidecar
 #pragma once
 
 #include <atomic>
 #include <functional>
 #include <map>
+#include <mutex>
 #include <shared_mutex>
 #include <unordered_map>
 #include <unordered_set>
 #include <vector>
 
 #include "base/stable_map.h"
+#include "pipeline/files/folder_tree.h"
 #include "pipeline/files/former_paths.h"
 #include "pipeline/files/scanner.h"
 #include "pipeline/store/row.h"
@@ -42,6 +49,17 @@ struct HashedBytes {
   Hash hash;
 };
 
+/// What the project's settings make of a path.
+enum class FileRole : std::uint8_t {
+  kIgnored,
+  kOther,  ///< No importer takes it.
+  kSource,
+  kModel,  ///< A source whose importer sets `StepInfo::owns_folder`.
+};
+
+/// Whether a search also finds the paths that sources had before `galley mv`.
+enum class PathsSearched : std::uint8_t { kPresent, kPresentAndFormer };
+
 class FileTable {
  public:
   explicit FileTable(Mount& mount) : mount_(mount) {}
@@ -57,8 +75,19 @@ class FileTable {
   /// Visits each path that has a file or a sidecar. `visit` must not use the table.
   void ForEach(const std::function<void(const VirtualPath&, const FileFacts&)>& visit) const;
 
-  /// The files whose folded name is `folded_name`, sorted.
-  std::vector<VirtualPath> Named(const std::string& folded_name) const;
+  /// Call before the first scan, and whenever the settings change. A scan of the whole project must follow.
+  void SetRoles(std::function<FileRole(const VirtualPath&)> role_of);
+  FileRole RoleOf(const VirtualPath& path) const;
+
+  /// Returns the files whose paths differ from `path` at most in letter case, sorted.
+  std::vector<VirtualPath> SpelledLike(const VirtualPath& path) const;
+
+  /// Searches by bare name, as name_index.h describes. More than one result is a tie.
+  std::vector<VirtualPath> Nearest(const VirtualPath& folder, std::string_view written,
+                                   PathsSearched searched) const;
+
+  /// Returns every file below `folder` that `glob` matches from there, and perhaps some others.
+  std::vector<VirtualPath> MayMatch(const VirtualPath& folder, const Glob& glob) const;
 
   /// `path` with any linked folder in it replaced by its target.
   VirtualPath ThroughLinks(VirtualPath path) const;
@@ -70,6 +99,10 @@ class FileTable {
   std::vector<VirtualPath> DoubtfulLinks() const;
 
   VirtualPath OnDisk(const VirtualPath& path) const;
+
+  /// Returns the file that serves as the sidecar of `source`. That is `<source>.galley` if there is one, else
+  /// `<source>.meta`, else a sidecar with no source whose name differs only in letter case. If there is none
+  /// of these, returns where `<source>.meta` would be. The file may turn out to be another tool's.
   VirtualPath SidecarOnDisk(const VirtualPath& source) const;
 
   /// What scans found wrong, sorted by path.
@@ -88,14 +121,26 @@ class FileTable {
   /// The hash as of the last scan or read. Reads the file if there is none.
   Result<Hash> Content(const VirtualPath& path);
 
+  /// Returns the hash as `Content` does, for a file that is about to be imported. If the file is small, its
+  /// bytes are kept for `TakeOrRead`, so that a cook of many new files does not read each of them twice.
+  Result<Hash> ReadAhead(const VirtualPath& path);
+
+  /// Returns the bytes that `ReadAhead` kept, if they are still those of the last scan. Otherwise reads the
+  /// file.
+  Result<HashedBytes> TakeOrRead(const VirtualPath& path);
+
   /// The hash as of this moment.
   Result<Hash> Verify(const VirtualPath& path);
 
-  /// galley has just written the sidecar of `source`, and a scan should not report that.
-  void NoteSidecar(const VirtualPath& source, Stamp stamp);
+  /// galley has just written `<source><suffix>` as the sidecar of `source`, and a scan should not report
+  /// that.
+  void NoteSidecar(const VirtualPath& source, std::string_view suffix, Stamp stamp);
 
   /// The sidecar of `source` may not be the one that the last scan saw, so the next scan must report it.
   void DoubtSidecar(const VirtualPath& source);
+
+  /// Makes the next scan that covers the file report it, even if it has not changed.
+  void DoubtFile(const VirtualPath& path);
 
   /// Hashes outlive the process as rows.
   void Reserve(std::size_t count) { entries_.Reserve(count); }
@@ -105,37 +150,61 @@ class FileTable {
   FormerPaths former_paths;
 
  private:
+  struct SeenSidecar {
+    Stamp stamp = Stamp::kNone;
+    std::uint32_t scan = 0;  ///< The last scan to find the file.
+    bool is_young = false;
+  };
+
+  /// A sidecar whose suffix is not exactly `.meta`. They are rare, so entries have no room for them.
+  struct OddSidecar : SeenSidecar {
+    std::string suffix;
+  };
+
+  /// A sidecar file, which is `<stem><suffix>`. With none, `seen` is null.
+  struct SidecarFile {
+    const SeenSidecar* seen = nullptr;
+    const VirtualPath* stem = nullptr;
+    std::string_view suffix;
+  };
+
   struct Entry {
     // A job may read a file before a scan sees it change, and others that use it must still be told. So what
     // scans saw is kept apart from what was hashed.
     Stamp seen = Stamp::kNone;
     Stamp hashed = Stamp::kNone;
-    Stamp sidecar = Stamp::kNone;
+    SeenSidecar sidecar;
     Hash content;
     ByteSize size;
     std::uint32_t file_scan = 0;  ///< The last scan to find the file.
-    std::uint32_t sidecar_scan = 0;
     bool content_is_current = false;
-    bool sidecar_is_young = false;
 
     /// Someone found `stamp` at the path. Folders can move away and back with no stamp changing, so if it is
     /// not what the last scan saw, the next scan must report the path even if it sees the same again.
     void Meet(Stamp stamp) {
       if (seen != Stamp::kNone && seen != stamp) seen = Stamp::kUnsure;
     }
-
-    FileFacts Facts() const {
-      return {seen != Stamp::kNone, size, sidecar, content_is_current ? content : Hash{}};
-    }
   };
 
+  // All of these need `mutex_` held.
+  std::pair<const VirtualPath, Entry>& FindOrAdd(const VirtualPath& path);
+  FileFacts FactsOf(const VirtualPath& path, const Entry& entry) const;
   void ApplyFile(VirtualPath& path, const Scan::File& file, std::vector<FileChange>& changes);
   void DropUnseen(const Scan& scan, std::vector<FileChange>& changes);
   void DropIfUnseen(const VirtualPath& path, Entry& entry, const Scan& scan,
                     std::vector<FileChange>& changes);
+  VirtualPath Spelled(const VirtualPath& path) const;
+  void NoteAppeared(const VirtualPath& path);
+  void NoteVanished(const VirtualPath& path);
+  std::vector<VirtualPath> EntriesSpelledLike(const VirtualPath& path) const;
+  void ApplySidecar(const VirtualPath& path, const Scan::File& file, std::vector<FileChange>& changes);
+  SidecarFile SidecarNamedAfter(const VirtualPath& stem, const Entry& entry) const;
+  SidecarFile SidecarOf(const VirtualPath& source, const Entry& entry) const;
+  void ReviewLetterCase(std::vector<FileChange>& changes);
+  void PairByLetterCase(const std::vector<VirtualPath>& twins);
+
   const Error& NoteFailure(const VirtualPath& path, const Error& error);
   Status CheckSize(ByteSize size) const;
-  VirtualPath Spelled(const VirtualPath& path) const;
 
   Mount& mount_;
   mutable std::shared_mutex mutex_;
@@ -148,8 +217,27 @@ class FileTable {
   std::map<VirtualPath, Diagnostic> problems_;
   std::vector<VirtualPath> changed_rows_;
 
-  /// Built when a reference first fails to match exactly, which in many projects is never.
-  mutable std::optional<std::unordered_map<std::string, std::vector<VirtualPath>>> by_name_;
+  std::function<FileRole(const VirtualPath&)> role_of_ = [](const VirtualPath&) { return FileRole::kOther; };
+  bool roles_are_new_ = true;
+
+  std::unordered_map<VirtualPath, OddSidecar> odd_sidecars_;  ///< By the path without the suffix.
+
+  /// The entries whose paths change when they are folded, by a hash of the folded path. Any other entry is
+  /// found under the folded path itself.
+  std::unordered_multimap<std::size_t, const VirtualPath*> unfolded_;
+
+  /// Pairs a source that has no sidecar with a sidecar that has no source, in both directions.
+  std::unordered_map<VirtualPath, VirtualPath> case_partners_;
+  std::map<VirtualPath, Diagnostic> case_warnings_;
+
+  std::mutex kept_mutex_;  ///< Guards the next two. No other lock is taken while it is held.
+  StableMap<Hash, Bytes> kept_bytes_;
+  ByteSize kept_size_;
+
+  // Each of these is built by the first search that needs it, which in many projects never comes.
+  mutable std::optional<NameIndex> names_;
+  mutable ModelFolders model_folders_;  ///< Kept up to date while there is `names_`.
+  mutable std::optional<FolderTree> tree_;
 };
 
 }  // namespace galley

@@ -34,6 +34,7 @@ FileChanges FileTable::Apply(Scan scan) {
     });
   }
   DropUnseen(scan, changes.files);
+  ReviewLetterCase(changes.files);
 
   for (VirtualPath& folder : scan.folders) folders_.insert(std::move(folder));
   // A file can be scanned before its folder ever is.
@@ -51,31 +52,29 @@ FileChanges FileTable::Apply(Scan scan) {
   return changes;
 }
 
+std::pair<const VirtualPath, FileTable::Entry>& FileTable::FindOrAdd(const VirtualPath& path) {
+  const auto [found, is_new] = entries_.FindOrAdd(path);
+  if (is_new && !IsFolded(found.first.Text()))
+    unfolded_.emplace(std::hash<std::string>()(Folded(found.first.Text())), &found.first);
+  return found;
+}
+
 void FileTable::ApplyFile(VirtualPath& path, const Scan::File& file, std::vector<FileChange>& changes) {
   if (!IsAscii(path.Text())) {
     const VirtualPath spelled = std::exchange(path, Composed(path));
     path != spelled ? (void)spellings_.insert_or_assign(path, spelled) : (void)spellings_.erase(path);
   }
 
-  if (IsSidecar(path)) {
-    path = SourceOfSidecar(std::move(path));
-    auto& [source, entry] = entries_.FindOrAdd(path).first;
-    entry.sidecar_scan = scan_number_;
-    if (entry.sidecar == file.stamp && !entry.sidecar_is_young) return;
-    entry.sidecar = file.stamp;
-    entry.sidecar_is_young = file.young;
-    if (scan_number_ > 1) changes.push_back({source});
-    return;
-  }
+  if (IsSidecar(path)) return ApplySidecar(path, file, changes);
 
-  auto& [key, entry] = entries_.FindOrAdd(path).first;
+  auto& [key, entry] = FindOrAdd(path);
   entry.file_scan = scan_number_;
   entry.size = file.size;
   if (entry.seen == file.stamp) return;
   const bool appeared = entry.seen == Stamp::kNone;
   entry.seen = file.young ? Stamp::kUnsure : file.stamp;
   entry.content_is_current = entry.hashed == file.stamp;
-  if (appeared && by_name_) (*by_name_)[Folded(key.Name())].push_back(key);
+  if (appeared) NoteAppeared(key);
   const bool was_hashed = entry.hashed != Stamp::kNone;
   if (was_hashed || scan_number_ > 1) changes.push_back({key, appeared, was_hashed});
 }
@@ -103,18 +102,29 @@ void FileTable::DropIfUnseen(const VirtualPath& path, Entry& entry, const Scan& 
     spellings_.erase(file);
     return true;
   };
-  if (entry.sidecar != Stamp::kNone && entry.sidecar_scan != scan_number_ && is_gone(SidecarPath(path))) {
-    entry.sidecar = Stamp::kNone;
+  if (entry.sidecar.stamp != Stamp::kNone && entry.sidecar.scan != scan_number_ &&
+      is_gone(SidecarPath(path))) {
+    entry.sidecar = {};
+    changes.push_back({path});
+  }
+  if (const auto odd = odd_sidecars_.empty() ? odd_sidecars_.end() : odd_sidecars_.find(path);
+      odd != odd_sidecars_.end() && odd->second.scan != scan_number_ &&
+      is_gone(SidecarPath(path, odd->second.suffix))) {
+    odd_sidecars_.erase(odd);
     changes.push_back({path});
   }
   if (entry.seen != Stamp::kNone && entry.file_scan != scan_number_ && is_gone(path)) {
     if (entry.hashed != Stamp::kNone) changed_rows_.push_back(path);
-    if (by_name_) std::erase((*by_name_)[Folded(path.Name())], path);
+    NoteVanished(path);
     entry.seen = entry.hashed = Stamp::kNone;
     entry.content_is_current = false;
     changes.push_back({path, true});
   }
-  if (entry.seen == Stamp::kNone && entry.sidecar == Stamp::kNone) entries_.Erase(path);
+  if (entry.seen != Stamp::kNone || SidecarNamedAfter(path, entry).seen != nullptr) return;
+  // `path` may be the entry's own key, so the entry goes last.
+  auto [twin, end] = unfolded_.equal_range(std::hash<std::string>()(Folded(path.Text())));
+  while (twin != end) twin = *twin->second == path ? unfolded_.erase(twin) : std::next(twin);
+  entries_.Erase(path);
 }
 
 }  // namespace galley

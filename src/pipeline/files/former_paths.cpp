@@ -9,13 +9,17 @@ namespace galley {
 void FormerPaths::Set(const VirtualPath& source, const std::vector<std::string>& aliases) {
   const std::unique_lock lock(mutex_);
   if (const auto old = by_source_.extract(source)) {
-    for (const VirtualPath& path : old.mapped()) by_name_[Folded(path.Name())].erase({path, source});
+    for (const VirtualPath& path : old.mapped()) {
+      by_folded_path_[Folded(path.Text())].erase({path, source});
+      names_.Remove(path);
+    }
   }
   for (const std::string& alias : aliases) {
     const std::optional<VirtualPath> path = VirtualPath::Parse(alias);
     if (!path) continue;
     by_source_[source].push_back(*path);
-    by_name_[Folded(path->Name())].emplace(*path, source);
+    by_folded_path_[Folded(path->Text())].emplace(*path, source);
+    names_.Add(*path);
   }
 }
 
@@ -30,11 +34,17 @@ std::vector<VirtualPath> FormerPaths::Of(const VirtualPath& source) const {
   return found == by_source_.end() ? std::vector<VirtualPath>() : found->second;
 }
 
-std::map<VirtualPath, VirtualPath> FormerPaths::Named(const std::string& folded_name) const {
+std::map<VirtualPath, VirtualPath> FormerPaths::SpelledLike(const VirtualPath& path) const {
   const std::shared_lock lock(mutex_);
-  const auto found = by_name_.find(folded_name);
-  if (found == by_name_.end()) return {};
+  const auto found = by_folded_path_.find(Folded(path.Text()));
+  if (found == by_folded_path_.end()) return {};
   return {found->second.begin(), found->second.end()};
+}
+
+NearestFiles FormerPaths::Nearest(const VirtualPath& folder, std::string_view written,
+                                  const ModelFolders& models) const {
+  const std::unique_lock lock(mutex_);
+  return names_.Nearest(folder, written, models);
 }
 
 }  // namespace galley

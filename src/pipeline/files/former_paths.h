@@ -7,7 +7,7 @@
 #include <shared_mutex>
 #include <vector>
 
-#include "vfs/virtual_path.h"
+#include "pipeline/files/name_index.h"
 
 namespace galley {
 
@@ -19,13 +19,17 @@ class FormerPaths {
   bool IsEmpty() const;
   std::vector<VirtualPath> Of(const VirtualPath& source) const;
 
-  /// The former paths whose folded name is `folded_name`, each with its source.
-  std::map<VirtualPath, VirtualPath> Named(const std::string& folded_name) const;
+  /// Returns the former paths that differ from `path` at most in letter case, each with its source.
+  std::map<VirtualPath, VirtualPath> SpelledLike(const VirtualPath& path) const;
+
+  /// Searches the former paths as `NameIndex::Nearest` does.
+  NearestFiles Nearest(const VirtualPath& folder, std::string_view written, const ModelFolders& models) const;
 
  private:
   mutable std::shared_mutex mutex_;
   std::map<VirtualPath, std::vector<VirtualPath>> by_source_;
-  std::map<std::string, std::set<std::pair<VirtualPath, VirtualPath>>> by_name_;
+  std::map<std::string, std::set<std::pair<VirtualPath, VirtualPath>>> by_folded_path_;
+  mutable NameIndex names_;
 };
 
 }  // namespace galley

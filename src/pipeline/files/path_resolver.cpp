@@ -6,59 +6,32 @@
 
 #include "base/try.h"
 #include "pipeline/files/spelling.h"
+#include "steps/ignored_file.h"
 
 namespace galley {
 namespace {
 
-constexpr int kFoldersUpNearby = 2;
-
-/// How many names, from the end, the two paths share.
-int SharedTail(std::string_view a, std::string_view b) {
-  const auto same = [](char x, char y) { return x == y || (x == '\\' && y == '/'); };
-  const auto end = std::mismatch(a.rbegin(), a.rend(), b.rbegin(), b.rend(), same).second;
-  return static_cast<int>(std::count(b.rbegin(), end, '/')) + (end == b.rend() ? 1 : 0);
+bool IsIgnoredFolder(const FileTable& files, const VirtualPath& folder) {
+  return !folder.IsRoot() && files.RoleOf(folder) == FileRole::kIgnored;
 }
 
-/// Of the files with the right name, those closest to `folder`: beside the source, then below it, then under
-/// each folder above. Among those, the ones whose folders agree best with the written path.
-std::vector<VirtualPath> Nearest(const std::vector<VirtualPath>& named, const VirtualPath& folder,
-                                 std::string_view written) {
-  std::vector<VirtualPath> near;
-  std::copy_if(named.begin(), named.end(), std::back_inserter(near),
-               [&](const VirtualPath& path) { return path.Parent() == folder; });
-  VirtualPath within = folder;
-  for (int up = 0; near.empty() && up <= kFoldersUpNearby; ++up, within = within.Parent()) {
-    std::copy_if(named.begin(), named.end(), std::back_inserter(near),
-                 [&](const VirtualPath& path) { return path.IsWithin(within); });
-  }
-  const std::string folded = Folded(written);
-  const auto score = [&](const VirtualPath& path) {
-    return std::pair(SharedTail(folded, Folded(path.Text())), written.ends_with(path.Name()));
-  };
-  std::pair best(0, false);
-  for (const VirtualPath& path : near) best = std::max(best, score(path));
-  std::erase_if(near, [&](const VirtualPath& path) { return score(path) < best; });
-  return near;
-}
-
-/// Each key of `former` counts as a file.
+/// The result may be a former path, at which there is no file now.
 Result<ResolvedPath> ResolveFrom(const FileTable& files, const VirtualPath& folder, std::string_view written,
-                                 PathSearch search, const std::map<VirtualPath, VirtualPath>& former) {
+                                 PathSearch search, PathsSearched searched) {
   const std::string composed = Composed(written);
   std::optional<VirtualPath> exact = folder.Resolve(composed);
   if (exact) exact = files.ThroughLinks(*std::move(exact));
-  if (exact && (files.Facts(*exact).exists || former.contains(*exact))) return ResolvedPath{*exact};
+  if (exact && files.Facts(*exact).exists) return ResolvedPath{.path = *exact, .is_exact = true};
 
-  std::vector<VirtualPath> named = files.Named(FoldedName(composed));
-  for (const auto& [path, source] : former) named.push_back(path);
-  std::vector<VirtualPath> fits;
-  if (exact) {
-    const std::string folded = Folded(exact->Text());
-    std::copy_if(named.begin(), named.end(), std::back_inserter(fits),
-                 [&](const VirtualPath& path) { return Folded(path.Text()) == folded; });
+  std::vector<VirtualPath> fits = exact ? files.SpelledLike(*exact) : std::vector<VirtualPath>();
+  if (exact && searched == PathsSearched::kPresentAndFormer) {
+    for (const auto& [path, source] : files.former_paths.SpelledLike(*exact)) {
+      if (path == *exact) return ResolvedPath{path};
+      fits.push_back(path);
+    }
   }
   const bool by_name = fits.empty() && search == PathSearch::kNearby;
-  if (by_name) fits = Nearest(named, folder, composed);
+  if (by_name) fits = files.Nearest(folder, composed, searched);
 
   if (fits.size() > 1) {
     return NotFound(fmt::format(R"("{}" could be "{}" or "{}")", written, fits[0].RelativeTo(folder),
@@ -68,6 +41,12 @@ Result<ResolvedPath> ResolveFrom(const FileTable& files, const VirtualPath& fold
   if (fits.empty() && !exact && !by_name) {
     return NotFound(fmt::format("\"{}\" is outside the project, so it is not read", written),
                     "copy it into the project, and export again with a relative path");
+  }
+  if (fits.empty() && exact && IsIgnoredFolder(files, exact->Parent())) return InIgnoredFolder(written);
+  if (fits.empty() && by_name) {
+    return NotFound(fmt::format("\"{}\" is not in the project", written),
+                    "put the file beside the model or below it, or export again with a relative path; other "
+                    "models' folders, and those in galley.toml's `ignore`, are not searched");
   }
   if (fits.empty()) {
     return NotFound(fmt::format("\"{}\" is not in the project", written),
@@ -85,17 +64,20 @@ Result<ResolvedPath> ResolveFrom(const FileTable& files, const VirtualPath& fold
 
 Result<ResolvedPath> ResolvePath(const FileTable& files, const VirtualPath& source, std::string_view written,
                                  PathSearch search) {
-  Result<ResolvedPath> as_it_is = ResolveFrom(files, StartOfSearch(source, search), written, search, {});
+  Result<ResolvedPath> as_it_is =
+      ResolveFrom(files, StartOfSearch(source, search), written, search, PathsSearched::kPresent);
   if (as_it_is || search == PathSearch::kOnDisk || files.former_paths.IsEmpty()) return as_it_is;
 
-  const auto former = files.former_paths.Named(FoldedName(Composed(written)));
   std::vector<VirtualPath> places = files.former_paths.Of(source);
   places.insert(places.begin(), source);
   for (const VirtualPath& place : places) {
-    Result<ResolvedPath> found = ResolveFrom(files, StartOfSearch(place, search), written, search, former);
+    Result<ResolvedPath> found =
+        ResolveFrom(files, StartOfSearch(place, search), written, search, PathsSearched::kPresentAndFormer);
     if (!found) continue;
-    if (!files.Facts(found->path).exists && former.contains(found->path))
-      found->path = former.at(found->path);
+    found->is_exact = false;
+    if (files.Facts(found->path).exists) return found;
+    const auto former = files.former_paths.SpelledLike(found->path);
+    if (const auto moved = former.find(found->path); moved != former.end()) found->path = moved->second;
     return found;
   }
   return as_it_is;
@@ -117,17 +99,21 @@ std::optional<std::string> AnchoredGlob::Match(const VirtualPath& path) const {
   return rest.Matches(below) ? std::optional(written_folder + below.Text()) : std::nullopt;
 }
 
-std::vector<std::string> ResolveGlob(const FileTable& files, const VirtualPath& source,
-                                     std::string_view written) {
+Result<std::vector<std::string>> ResolveGlob(const FileTable& files, const VirtualPath& source,
+                                             std::string_view written) {
   std::vector<VirtualPath> places = files.former_paths.Of(source);
   places.insert(places.begin(), source);
   std::vector<std::string> matches;
   for (auto place = places.begin(); place != places.end() && matches.empty(); ++place) {
     const AnchoredGlob glob(*place, written);
-    files.ForEach([&](const VirtualPath& path, const FileFacts& facts) {
-      if (auto match = facts.exists ? glob.Match(path) : std::nullopt) matches.push_back(*std::move(match));
-    });
+    if (!glob.folder) continue;
+    for (const VirtualPath& path : files.MayMatch(*glob.folder, glob.rest)) {
+      if (std::optional<std::string> match = glob.Match(path)) matches.push_back(*std::move(match));
+    }
   }
+  if (const auto folder = matches.empty() ? AnchoredGlob(source, written).folder : std::nullopt;
+      folder && IsIgnoredFolder(files, *folder))
+    return InIgnoredFolder(written);
   std::sort(matches.begin(), matches.end());
   return matches;
 }

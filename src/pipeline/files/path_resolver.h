@@ -14,6 +14,9 @@ namespace galley {
 struct ResolvedPath {
   VirtualPath path;
   std::optional<Diagnostic> warning;
+
+  /// True if the file is just where the written path says. No other file can then take its place.
+  bool is_exact = false;
 };
 
 inline VirtualPath StartOfSearch(const VirtualPath& source, PathSearch search) {
@@ -36,8 +39,9 @@ struct AnchoredGlob {
   Glob rest;
 };
 
-/// Sorted. Like a path, it also resolves from where the source used to be.
-std::vector<std::string> ResolveGlob(const FileTable& files, const VirtualPath& source,
-                                     std::string_view written);
+/// Returns the files that a glob matches, sorted. Like a path, a glob also resolves from where the source
+/// used to be. It is an error only if it starts in an ignored folder.
+Result<std::vector<std::string>> ResolveGlob(const FileTable& files, const VirtualPath& source,
+                                             std::string_view written);
 
 }  // namespace galley

@@ -12,9 +12,6 @@
 
 namespace galley {
 
-inline constexpr std::string_view kStateFolder = ".galley";
-inline constexpr std::string_view kOutputFolder = "GameData";
-
 /// What a scan found. Paths are spelled as on disk, and come in no set order.
 struct Scan {
   struct File {

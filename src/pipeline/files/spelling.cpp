@@ -2,6 +2,7 @@
 
 #include <utf8proc.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <memory>
 
@@ -33,6 +34,11 @@ VirtualPath Composed(VirtualPath path) {
 
 std::string Folded(std::string_view text) {
   return IsAscii(text) ? AsciiLower(text) : Mapped(text, UTF8PROC_CASEFOLD);
+}
+
+bool IsFolded(std::string_view text) {
+  if (!IsAscii(text)) return Folded(text) == text;
+  return std::ranges::none_of(text, [](char c) { return c >= 'A' && c <= 'Z'; });
 }
 
 std::string FoldedName(std::string_view written_path) {

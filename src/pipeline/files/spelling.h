@@ -16,6 +16,9 @@ VirtualPath Composed(VirtualPath path);
 /// Equal for spellings that differ only in letter case or composition.
 std::string Folded(std::string_view text);
 
+/// Whether Folded would return `text` as it is.
+bool IsFolded(std::string_view text);
+
 /// What follows the last `/` or `\`, folded.
 std::string FoldedName(std::string_view written_path);
 

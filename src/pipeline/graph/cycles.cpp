@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "pipeline/files/path_resolver.h"
-#include "pipeline/graph/planner.h"
 #include "pipeline/registry/naming.h"
 
 namespace galley {
@@ -33,28 +32,36 @@ std::vector<Node> ChainBackTo(const Node& start, const auto& targets_of) {
 
 }  // namespace
 
-std::optional<Cycle> FindCycle(Project& project, const VirtualPath& source, const ImportLookup& lookup) {
-  if (!project.graph.HasFollowers(ReferenceTopic(source.Text()))) return std::nullopt;
+std::optional<Cycle> FindCycle(Project& project, SourceEntry& source, const ImportLookup& lookup) {
+  if (!project.graph.AreInOneLoop(*source.path, *source.path)) return std::nullopt;
 
-  using Node = std::pair<VirtualPath, std::size_t>;
+  // A node is one draft of one source.
+  using Node = std::pair<SourceEntry*, std::size_t>;
   const auto draft_of = [&](const Node& node) -> const AssetDraft& {
-    return lookup(node.first)->assets[node.second];
+    return lookup(*node.first).import.assets[node.second];
+  };
+  std::unordered_map<const SourceEntry*, std::unordered_map<AssetId, std::size_t>> drafts_by_id;
+  const auto find_by_id = [&](SourceEntry& owner, AssetId id) -> std::optional<std::size_t> {
+    const auto [drafts, is_new] = drafts_by_id.try_emplace(&owner);
+    if (is_new) drafts->second = DraftsById(lookup(owner).import, owner.id, owner.Choices());
+    const auto found = drafts->second.find(id);
+    return found != drafts->second.end() ? std::optional(found->second) : std::nullopt;
   };
   const auto target_of = [&](const Node& node, const Reference& reference) -> std::optional<Node> {
-    const SourceEntry* owner = nullptr;
+    SourceEntry* owner = nullptr;
     if (!reference.id.IsNil()) {
       owner = project.sub_assets.FindOwner(project.registry, reference.id);
     } else if (reference.path.empty()) {
-      owner = project.registry.FindSource(node.first);
-    } else if (const auto path = ResolvePath(project.files, node.first, reference.path, reference.search)) {
+      owner = node.first;
+    } else if (const auto path =
+                   ResolvePath(project.files, *node.first->path, reference.path, reference.search)) {
       owner = project.registry.FindSource(path->path);
     }
-    const ImportResult* import = owner != nullptr ? lookup(*owner->path) : nullptr;
-    if (import == nullptr) return std::nullopt;
-    const std::size_t index = reference.id.IsNil()
-                                  ? FindDraft(*import, reference.kind, reference.name)
-                                  : FindDraft(*import, owner->id, owner->Choices(), reference.id);
-    return index < import->assets.size() ? std::optional(Node(*owner->path, index)) : std::nullopt;
+    if (owner == nullptr || !project.graph.AreInOneLoop(*source.path, *owner->path)) return std::nullopt;
+    const std::optional<std::size_t> index = reference.id.IsNil()
+                                                 ? lookup(*owner).drafts.Find(reference.kind, reference.name)
+                                                 : find_by_id(*owner, reference.id);
+    return index ? std::optional(Node(owner, *index)) : std::nullopt;
   };
   const auto targets_of = [&](const Node& node) {
     std::vector<Node> targets;
@@ -67,18 +74,18 @@ std::optional<Cycle> FindCycle(Project& project, const VirtualPath& source, cons
     Cycle cycle;
     for (auto node = chain.begin(); node != chain.end(); ++node) {
       const AssetDraft& draft = draft_of(*node);
-      cycle.chain += FullName(node->first.Text(), {.kind = draft.kind, .origin = draft.name});
+      cycle.chain += FullName(node->first->path->Text(), {.kind = draft.kind, .origin = draft.name});
       if (node + 1 == chain.end()) break;
       const std::uint32_t line = std::ranges::find_if(draft.references, [&](const Reference& each) {
                                    return target_of(*node, each) == node[1];
                                  })->line;
-      if (cycle.line == 0 && node->first == source) cycle.line = line;
+      if (cycle.line == 0 && node->first == &source) cycle.line = line;
       cycle.chain += (line > 0 ? ':' + std::to_string(line) : "") + " -> ";
     }
     return cycle;
   };
 
-  for (Node start(source, 0); start.second < lookup(source)->assets.size(); ++start.second) {
+  for (Node start(&source, 0); start.second < lookup(source).import.assets.size(); ++start.second) {
     const std::vector<Reference>& references = draft_of(start).references;
     if (std::all_of(references.begin(), references.end(),
                     [](const Reference& each) { return each.NamesOwnSource(); }))
@@ -90,12 +97,12 @@ std::optional<Cycle> FindCycle(Project& project, const VirtualPath& source, cons
 }
 
 std::optional<std::string> FindInnerCycle(const ImportResult& import) {
+  const DraftIndex drafts(import);
   std::vector<std::vector<std::size_t>> targets(import.assets.size());
   for (std::size_t i = 0; i < targets.size(); ++i) {
     for (const Reference& reference : import.assets[i].references) {
-      const std::size_t target =
-          reference.NamesOwnSource() ? FindDraft(import, reference.kind, reference.name) : targets.size();
-      if (target < targets.size()) targets[i].push_back(target);
+      if (const std::optional<std::size_t> target = drafts.FindWithinSource(reference))
+        targets[i].push_back(*target);
     }
   }
   const auto targets_of = [&](std::size_t index) -> const std::vector<std::size_t>& {

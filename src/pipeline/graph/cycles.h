@@ -13,12 +13,17 @@ struct Cycle {
   std::uint32_t line = 0;  ///< Of the source's own reference in it.
 };
 
-/// Null for a file that is no source.
-using ImportLookup = std::function<const ImportResult*(const VirtualPath&)>;
+struct IndexedImport {
+  const ImportResult& import;
+  const DraftIndex& drafts;
+};
+
+/// Gives a source's import. What it returns must last until the search is over.
+using ImportLookup = std::function<IndexedImport(SourceEntry&)>;
 
 /// The shortest chain of references by which an asset of `source` comes back to itself through any other
 /// source, as "a -> b -> a". Two sources may refer to each other, as long as no asset does.
-std::optional<Cycle> FindCycle(Project& project, const VirtualPath& source, const ImportLookup& lookup);
+std::optional<Cycle> FindCycle(Project& project, SourceEntry& source, const ImportLookup& lookup);
 
 /// A chain that stays within one import result.
 std::optional<std::string> FindInnerCycle(const ImportResult& import);

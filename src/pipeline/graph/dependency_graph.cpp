@@ -18,11 +18,19 @@ std::string Packed(const Request& request) {
 }  // namespace
 
 Topic InputTopic(std::string_view path) {
-  return TopicOf('i', FoldedName(path));
+  return TopicOf('i', path);
 }
 
 Topic ReferenceTopic(std::string_view path) {
-  return TopicOf('r', FoldedName(path));
+  return TopicOf('r', path);
+}
+
+Topic NamesakeTopic(std::string_view path) {
+  return TopicOf('f', FoldedName(path));
+}
+
+Topic ClaimTopic(AssetId id) {
+  return TopicOf('c', AsText(id.bytes));
 }
 
 Topic NameTopic(std::string_view name) {
@@ -38,6 +46,10 @@ std::vector<VirtualPath> DependencyGraph::SetEdges(const VirtualPath& source, Ed
   const auto node = edges_.try_emplace(source).first;
   const Edges old = std::exchange(node->second, std::move(edges));
   const Edges& now = node->second;
+  if (!std::ranges::includes(now.targets, old.targets)) ++lost_target_count_;
+  if (old.targets != now.targets)
+    loops_.Forget(source,
+                  [&](const VirtualPath& target) { return Followers(ReferenceTopic(target.Text())); });
 
   for (const Topic topic : old.topics) {
     const auto found = followers_.find(topic);
@@ -125,9 +137,19 @@ std::vector<VirtualPath> DependencyGraph::Followers(Topic topic) const {
   return sources;
 }
 
-std::vector<VirtualPath> DependencyGraph::Targets(const VirtualPath& source) const {
+const std::vector<VirtualPath>& DependencyGraph::Targets(const VirtualPath& source) const {
+  static const std::vector<VirtualPath> none;
   const auto found = edges_.find(source);
-  return found == edges_.end() ? std::vector<VirtualPath>() : found->second.targets;
+  return found == edges_.end() ? none : found->second.targets;
+}
+
+bool DependencyGraph::AreInOneLoop(const VirtualPath& a, const VirtualPath& b) {
+  if (Targets(a).empty() || !HasFollowers(ReferenceTopic(a.Text()))) return false;
+  const LoopFinder::TargetsOf targets_of = [&](const VirtualPath& source) {
+    return std::span(Targets(source));
+  };
+  const std::optional<LoopId> loop = loops_.LoopOf(a, targets_of);
+  return loop && loop == loops_.LoopOf(b, targets_of);
 }
 
 std::vector<Request> DependencyGraph::RequestsOn(const VirtualPath& target) const {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "pipeline/files/path_resolver.h"
-#include "pipeline/graph/linker.h"
+#include "pipeline/files/spelling.h"
 
 namespace galley {
 namespace {
@@ -19,14 +19,19 @@ std::optional<VirtualPath> FollowId(Project& project, AssetId id, std::vector<To
   return *owner->path;
 }
 
+/// Returns the file that a written path leads to. Adds the topics that tell when it may lead elsewhere, and
+/// `topic_of` the file itself.
 std::optional<VirtualPath> FollowPath(const FileTable& files, const VirtualPath& source,
-                                      const Reference& reference, std::vector<Topic>& topics) {
-  topics.push_back(ReferenceTopic(reference.path));
-  if (reference.path.empty()) return std::nullopt;
-  Result<ResolvedPath> target = ResolvePath(files, source, reference.path, reference.search);
-  if (!target) return std::nullopt;
-  if (!files.former_paths.IsEmpty()) topics.push_back(ReferenceTopic(target->path.Text()));
-  return std::move(target->path);
+                                      std::string_view written, PathSearch search,
+                                      Topic (*topic_of)(std::string_view), std::vector<Topic>& topics) {
+  Result<ResolvedPath> file = ResolvePath(files, source, written, search);
+  if (!file || !file->is_exact) {
+    topics.push_back(NamesakeTopic(Composed(written)));
+    if (search == PathSearch::kNearby) topics.push_back(kModelsTopic);
+  }
+  if (!file) return std::nullopt;
+  topics.push_back(topic_of(file->path.Text()));
+  return std::move(file->path);
 }
 
 }  // namespace
@@ -36,19 +41,21 @@ Edges EdgesOf(Project& project, const SourceEntry& entry, const SourceRecord& re
   const SidecarChoices choices = entry.Choices();
   if (!choices.name.empty()) edges.topics.push_back(NameTopic(choices.name));
   for (const std::string& alias : choices.aliases) edges.topics.push_back(NameTopic(alias));
-  // A file that has been renamed is followed under both names.
-  const bool any_moved = !project.files.former_paths.IsEmpty();
+  if (entry.HasClashingClaim()) edges.topics.push_back(ClaimTopic(entry.claimed));
+  if (!record.content.IsZero() && record.import_job.key.IsZero()) edges.topics.push_back(kUnreadTopic);
   for (const RecordedRead& read : record.reads) {
-    edges.topics.push_back(read.is_glob ? kListingTopic : InputTopic(read.path));
-    if (!any_moved) continue;
-    if (const auto file = ResolvePath(project.files, *entry.path, read.path, read.search))
-      edges.topics.push_back(InputTopic(file->path.Text()));
+    if (read.is_glob) {
+      edges.topics.push_back(kListingTopic);
+    } else {
+      FollowPath(project.files, *entry.path, read.path, read.search, InputTopic, edges.topics);
+    }
   }
   for (const AssetDraft& draft : record.import.assets) {
     for (const Reference& reference : draft.references) {
-      if (IsWithinSource(record.import, reference)) continue;
+      if (reference.NamesOwnSource()) continue;
       const std::optional<VirtualPath> target =
-          reference.id.IsNil() ? FollowPath(project.files, *entry.path, reference, edges.topics)
+          reference.id.IsNil() ? FollowPath(project.files, *entry.path, reference.path, reference.search,
+                                            ReferenceTopic, edges.topics)
                                : FollowId(project, reference.id, edges.topics);
       if (!target) continue;
       edges.targets.push_back(*target);

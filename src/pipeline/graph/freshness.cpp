@@ -1,5 +1,6 @@
 #include "pipeline/graph/freshness.h"
 
+#include "pipeline/graph/id_clashes.h"
 #include "pipeline/graph/product_reads.h"
 #include "pipeline/jobs/reads.h"
 #include "pipeline/jobs/tools.h"
@@ -41,13 +42,13 @@ Basis StepsBasis(const Project& project) {
 
 Hash RecipeDigest(const Project& project, const SourceEntry& entry) {
   const ProjectConfig& config = *project.config;
-  const auto rival = project.id_rivals.find(*entry.path);
+  const SourceEntry* rival = entry.id.IsNil() ? RivalOf(project, entry) : nullptr;
   Settings settings = config.SettingsFor(*entry.path, project.platform);
   const Hash digest = HashOfPacked(
       entry.path->Text(), entry.id, entry.choices, settings, project.quality,
       entry.importer != nullptr ? std::string_view(entry.importer->info.name) : std::string_view(),
       config.job_limits, config.file_limit,
-      rival == project.id_rivals.end() ? std::string_view() : std::string_view(rival->second.Text()));
+      rival == nullptr ? std::string_view() : std::string_view(rival->path->Text()));
   const std::optional<Tool> tool = ToolOf(project, entry, std::move(settings));
   if (!tool) return digest;
   return HashOfPacked(digest, entry.importer->identity, ToolStamp(*tool),
@@ -78,15 +79,15 @@ std::optional<std::string> WhyStale(Project& project, SourceEntry& entry) {
     return "it is used in a new way";
   if (!entry.has_edges) return std::nullopt;
 
-  const SourceRecord record = project.registry.GetRecord(entry);
+  const SharedRecord shared = project.registry.ShareRecord(entry);
+  const SourceRecord& record = *shared;
   if (!entry.has_record) return "its record is damaged";
   if (const RecordedRead* read = FindChangedRead(project.files, *entry.path, record.reads, AsOf::kLastScan)) {
     return '"' + read->path + "\" has changed";
   }
   if (const auto changed = FindChangedProduct(project, record.product_reads))
     return *changed + " has changed";
-  const RecordLookup stored = [&](SourceEntry& other) { return project.registry.GetRecord(other); };
-  if (record.links && LinkSource(project, entry, record, stored).Digest() != *record.links)
+  if (record.links && LinkSource(project, entry, record, StoredRecords(project)).Digest() != *record.links)
     return "something that it refers to has changed";
   return std::nullopt;
 }

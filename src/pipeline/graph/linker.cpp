@@ -7,25 +7,30 @@
 #include "base/try.h"
 #include "pipeline/files/path_resolver.h"
 #include "pipeline/graph/cycles.h"
-#include "pipeline/graph/planner.h"
+#include "pipeline/graph/id_clashes.h"
 #include "pipeline/registry/naming.h"
 #include "steps/guarded.h"
 
 namespace galley {
 namespace {
 
+constexpr const char* kNeverCooked = " has never cooked";
+
 class Linker {
  public:
-  Linker(Project& project, const SourceEntry& entry, const SourceRecord& record, const RecordLookup& lookup)
-      : project_(project), entry_(entry), record_(record), lookup_(lookup) {}
+  Linker(Project& project, SourceEntry& entry, const SourceRecord& record, const RecordLookup& lookup)
+      : project_(project), entry_(entry), record_(record), drafts_(record.import), lookup_(lookup) {}
 
   SourceLinks Run() {
     CheckNames();
-    const auto import_of = [&](const VirtualPath& path) -> const ImportResult* {
-      SourceEntry* other = project_.registry.FindSource(path);
-      return other == nullptr ? nullptr : other == &entry_ ? &record_.import : &RecordOf(*other).import;
+    if (std::optional<Diagnostic> clash = CheckClaim(project_, entry_, record_.import))
+      links_.diagnostics.push_back(*std::move(clash));
+    const auto import_of = [&](SourceEntry& other) -> IndexedImport {
+      if (&other == &entry_) return {record_.import, drafts_};
+      const IndexedRecord& record = RecordOf(other);
+      return {record.import, record.drafts};
     };
-    if (const std::optional<Cycle> cycle = FindCycle(project_, *entry_.path, import_of)) {
+    if (const std::optional<Cycle> cycle = FindCycle(project_, entry_, import_of)) {
       line_ = cycle->line;
       Report(Severity::kError, "is part of a cycle of references: " + cycle->chain,
              "remove one of these references");
@@ -34,21 +39,26 @@ class Linker {
     for (const AssetDraft& draft : record_.import.assets) {
       std::vector<AssetId> slots;
       for (const Reference& reference : draft.references)
-        slots.push_back(IsWithinSource(record_.import, reference) ? AssetId{} : Resolve(reference));
+        slots.push_back(drafts_.FindWithinSource(reference) ? AssetId{} : Resolve(reference));
       links_.slots.push_back(std::move(slots));
     }
     return std::move(links_);
   }
 
  private:
-  const SourceRecord& RecordOf(SourceEntry& other) {
+  const IndexedRecord& RecordOf(SourceEntry& other) {
     const auto [found, is_new] = records_.try_emplace(&other);
     if (is_new) found->second = lookup_(other);
-    return found->second;
+    return *found->second;
   }
 
   AssetId Resolve(const Reference& reference) {
     line_ = reference.line;
+    // No placeholder stands in here, so that a referrer which was right keeps its last good version.
+    if (const Status clear = CheckIsUnambiguous(project_, reference.id); !clear) {
+      Report(Severity::kError, clear.GetError().message, clear.GetError().help);
+      return {};
+    }
     const Result<AssetId> id = FindTarget(reference);
     if (id) return *id;
     const std::string problem = reference.kind == Kind()
@@ -64,18 +74,25 @@ class Linker {
     }
     Report(Severity::kWarning, problem + "; a placeholder stands in", id.GetError().help);
     const AssetId builtin = DeriveSubAssetId({}, reference.kind, (*made)->name);
-    links_.builtins.push_back({builtin, reference.kind, **std::move(made)});
+    if (std::ranges::count(links_.builtins, builtin, &BuiltinAsset::id) == 0)
+      links_.builtins.push_back({builtin, reference.kind, **std::move(made)});
     return builtin;
   }
 
   /// Where that is for a broken reference of its own, the message follows the chain to its end.
   Error NeverCooked(const std::string& subject, SourceEntry& other) {
-    Error error = NotFound(subject + " has never cooked", "mend that file; its own error says how");
+    Error error = NotFound(subject + kNeverCooked, "mend that file; its own error says how");
     const SourceRecord& record = RecordOf(other);
     const auto cause = std::ranges::find(record.diagnostics, Severity::kError, &Diagnostic::severity);
     if (!record.links || cause == record.diagnostics.end() || cause->line == 0 ||
         cause->message.find('"' + entry_.path->Text() + '"') != std::string::npos)
       return error;
+    // Each source of a long chain would repeat all that comes after it, so the middle is left out.
+    constexpr std::size_t kLongestCause = 1000;
+    if (const std::size_t last = cause->message.rfind(kNeverCooked);
+        cause->message.size() > kLongestCause && last != std::string::npos)
+      return NotFound(error.message + ", because a file further on" + cause->message.substr(last),
+                      cause->help);
     return NotFound(fmt::format("{}: {}:{}: {}", error.message, cause->path, cause->line, cause->message),
                     cause->help);
   }
@@ -87,17 +104,17 @@ class Linker {
     SourceEntry* owner = project_.sub_assets.FindOwner(project_.registry, reference.id);
     if (owner == nullptr) return unknown;
     const std::string quoted = '"' + owner->path->Text() + '"';
-    const std::vector<AssetRecord>& assets = RecordOf(*owner).live.assets;
-    if (assets.empty()) {
+    const IndexedRecord& record = RecordOf(*owner);
+    if (record.live.assets.empty())
       return NeverCooked(fmt::format("{} is in {}, which", written, quoted), *owner);
-    }
-    const auto asset = std::ranges::find(assets, reference.id, &AssetRecord::id);
-    if (asset == assets.end()) return unknown;
+    const AssetRecord* asset = record.live_assets.Find(reference.id);
+    if (asset == nullptr) return unknown;
     if (asset->kind != reference.kind && reference.kind != Kind())
       return NotFound(fmt::format("{}, in {}, is a {} instead", written, quoted, asset->kind.Name()),
                       "refer to a " + reference.kind.Name());
     if (!asset->variant.empty()) return asset->id;
-    return FindReferenced(assets, {.kind = asset->kind, .name = asset->origin, .request = reference.request})
+    return record.live_assets
+        .FindReferenced({.kind = asset->kind, .name = asset->origin, .request = reference.request})
         ->id;
   }
 
@@ -117,7 +134,7 @@ class Linker {
       return NotFound(quoted + " is in a format that no importer takes", "save it in another format");
     const std::vector<AssetRecord>& assets = RecordOf(*target).live.assets;
     if (assets.empty()) return NeverCooked(quoted, *target);
-    if (const AssetRecord* asset = FindReferenced(assets, reference)) return asset->id;
+    if (const AssetRecord* asset = RecordOf(*target).live_assets.FindReferenced(reference)) return asset->id;
     if (reference.name.empty())
       return NotFound(fmt::format("{} is a {} instead", quoted, assets.front().kind.Name()),
                       "refer to a " + reference.kind.Name());
@@ -132,7 +149,7 @@ class Linker {
     for (const std::string& name : names) {
       if (const SourceEntry* rival = FindRival(name)) {
         links_.diagnostics.push_back(
-            {Severity::kError, SidecarPath(*entry_.path).Text(), 0,
+            {Severity::kError, project_.files.SidecarOnDisk(*entry_.path).Text(), 0,
              fmt::format(R"(the {} "{}" is also a name of the source {})",
                          name == choices.name ? "name" : "alias", name, rival->path->Text()),
              rival->path->Text() == name ? "change or remove it in this sidecar"
@@ -152,7 +169,7 @@ class Linker {
     for (const VirtualPath& path : project_.graph.Followers(NameTopic(name))) {
       SourceEntry* other = project_.registry.FindSource(path);
       if (other == nullptr || other == &entry_) continue;
-      if (!is_live(record_.live) || (!other->failed && is_live(project_.registry.GetRecord(*other).live)))
+      if (!is_live(record_.live) || (!other->failed && is_live(project_.registry.ShareRecord(*other)->live)))
         return other;
     }
     return nullptr;
@@ -160,32 +177,29 @@ class Linker {
 
   void Report(Severity severity, std::string message, std::string help) {
     Diagnostic diagnostic{severity, "", line_, std::move(message), std::move(help)};
-    auto& all = links_.diagnostics;
-    if (std::find(all.begin(), all.end(), diagnostic) == all.end()) all.push_back(std::move(diagnostic));
+    if (reported_.insert(HashOfPacked(diagnostic)).second)
+      links_.diagnostics.push_back(std::move(diagnostic));
   }
 
   Project& project_;
-  const SourceEntry& entry_;
+  SourceEntry& entry_;
   const SourceRecord& record_;
+  DraftIndex drafts_;
   const RecordLookup& lookup_;
-  std::unordered_map<const SourceEntry*, SourceRecord> records_;
+  std::unordered_map<const SourceEntry*, SharedRecord> records_;
+  std::unordered_set<Hash> reported_;
   SourceLinks links_;
   std::uint32_t line_ = 0;  ///< Of the reference at hand.
 };
 
 }  // namespace
 
-bool IsWithinSource(const ImportResult& import, const Reference& reference) {
-  return reference.NamesOwnSource() &&
-         FindDraft(import, reference.kind, reference.name) < import.assets.size();
-}
-
 bool SourceLinks::HasError() const {
   return std::any_of(diagnostics.begin(), diagnostics.end(),
                      [](const Diagnostic& each) { return each.severity == Severity::kError; });
 }
 
-SourceLinks LinkSource(Project& project, const SourceEntry& entry, const SourceRecord& record,
+SourceLinks LinkSource(Project& project, SourceEntry& entry, const SourceRecord& record,
                        const RecordLookup& lookup) {
   return Linker(project, entry, record, lookup).Run();
 }
@@ -193,6 +207,7 @@ SourceLinks LinkSource(Project& project, const SourceEntry& entry, const SourceR
 void ApplyLinks(const SourceLinks& links, const ImportResult& import, std::vector<AssetRecord>& assets) {
   // Assets are in the order of their drafts, each draft's own one before its variants.
   std::size_t draft = 0;
+  std::optional<AssetIndex> index;
   for (AssetRecord& asset : assets) {
     if (asset.variant.empty() && &asset != &assets.front()) ++draft;
     const std::vector<Reference>& references = import.assets[draft].references;
@@ -202,8 +217,9 @@ void ApplyLinks(const SourceLinks& links, const ImportResult& import, std::vecto
     asset.on_demand_count =
         static_cast<std::uint32_t>(std::ranges::count(references, ReferenceUse::kOnDemand, &Reference::use));
     for (std::size_t slot = 0; slot < asset.dependencies.size(); ++slot) {
-      const Reference& reference = references[slot];
-      if (asset.dependencies[slot].IsNil()) asset.dependencies[slot] = FindReferenced(assets, reference)->id;
+      if (!asset.dependencies[slot].IsNil()) continue;
+      if (!index) index.emplace(assets);
+      asset.dependencies[slot] = index->FindReferenced(references[slot])->id;
     }
   }
 }

@@ -1,5 +1,5 @@
 // Link: from a source's references to ids. It also finds what only the whole project can show: a missing
-// target, a cycle, a name that is taken. The caller holds the project's mutex.
+// target, a cycle, a name or an id that is taken. The caller holds the project's mutex.
 #pragma once
 
 #include <functional>
@@ -10,7 +10,12 @@
 namespace galley {
 
 /// A source's record as its referrers should see it.
-using RecordLookup = std::function<SourceRecord(SourceEntry&)>;
+using RecordLookup = std::function<SharedRecord(SourceEntry&)>;
+
+/// The lookup that gives each source's record as the registry has it.
+inline RecordLookup StoredRecords(Project& project) {
+  return [&project](SourceEntry& entry) { return project.registry.ShareRecord(entry); };
+}
 
 struct BuiltinAsset {
   AssetId id;
@@ -27,11 +32,8 @@ struct SourceLinks {
   Hash Digest() const { return HashOfPacked(slots, diagnostics); }
 };
 
-/// Whether the reference's target is another asset of the same import, so that there is nothing to look up.
-bool IsWithinSource(const ImportResult& import, const Reference& reference);
-
 /// `record` holds the source's present import, and the version of it that is now live.
-SourceLinks LinkSource(Project& project, const SourceEntry& entry, const SourceRecord& record,
+SourceLinks LinkSource(Project& project, SourceEntry& entry, const SourceRecord& record,
                        const RecordLookup& lookup);
 
 /// Fills in the dependencies of freshly cooked `assets`.

@@ -19,13 +19,15 @@ RequestsByAsset GatherRequests(const Project& project, const SourcePlanInput& so
   const auto add = [&](const Kind& kind, const std::string& name, const Settings& request) {
     if (!request.values.empty()) requests[{kind, name}].emplace(AsText(Pack(request)), request);
   };
+  std::unordered_map<AssetId, std::size_t> drafts_by_id;
   for (const Request& request : project.graph.RequestsOn(source.path)) {
     if (request.id.IsNil()) {
       add(request.kind, request.name, request.settings);
-    } else if (const std::size_t index = FindDraft(source.import, source.id, source.choices, request.id);
-               index < source.import.assets.size()) {
-      add(request.kind, source.import.assets[index].name, request.settings);
+      continue;
     }
+    if (drafts_by_id.empty()) drafts_by_id = DraftsById(source.import, source.id, source.choices);
+    if (const auto draft = drafts_by_id.find(request.id); draft != drafts_by_id.end())
+      add(request.kind, source.import.assets[draft->second].name, request.settings);
   }
   for (const AssetDraft& draft : source.import.assets) {
     for (const Reference& reference : draft.references) {
@@ -99,32 +101,6 @@ Result<std::vector<AssetRecord>> PlanAssets(const Project& project, const Source
   }
   if (assets.size() > 1) GALLEY_TRY(CheckIdsDiffer(assets));
   return assets;
-}
-
-const AssetRecord* FindReferenced(const std::vector<AssetRecord>& assets, const Reference& reference) {
-  const AssetRecord* found = nullptr;
-  for (const AssetRecord& asset : assets) {
-    if (asset.origin != reference.name || (asset.kind != reference.kind && reference.kind != Kind()))
-      continue;
-    if (std::find(asset.serves.begin(), asset.serves.end(), reference.request) != asset.serves.end())
-      return &asset;
-    if (asset.variant.empty()) found = &asset;
-  }
-  return found;
-}
-
-std::size_t FindDraft(const ImportResult& import, const Kind& kind, std::string_view name) {
-  const auto found = std::find_if(import.assets.begin(), import.assets.end(), [&](const AssetDraft& draft) {
-    return draft.name == name && (draft.kind == kind || kind == Kind());
-  });
-  return static_cast<std::size_t>(found - import.assets.begin());
-}
-
-std::size_t FindDraft(const ImportResult& import, AssetId source, const SidecarChoices& choices, AssetId id) {
-  const auto found = std::find_if(import.assets.begin(), import.assets.end(), [&](const AssetDraft& draft) {
-    return IdOfDraft(source, choices, draft) == id;
-  });
-  return static_cast<std::size_t>(found - import.assets.begin());
 }
 
 }  // namespace galley

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "pipeline/graph/planner.h"
-
 namespace galley {
 namespace {
 
@@ -15,11 +13,7 @@ class LiveAssets {
     const AssetRecord* asset = nullptr;  ///< Null if there is none, or its product cannot be had.
     bool product_is_source = false;
 
-    Hash Answer() const {
-      return asset == nullptr
-                 ? Hash{}
-                 : HashOfPacked(asset->kind, asset->product, asset->dependencies, asset->on_demand_count);
-    }
+    Hash Answer() const { return asset == nullptr ? Hash{} : ProductAnswer(*asset); }
 
     /// All that a cook learns of an asset whose kind it does not read.
     Hash KindAnswer() const { return asset == nullptr ? Hash{} : HashOfPacked(asset->kind); }
@@ -30,19 +24,18 @@ class LiveAssets {
   Found Find(AssetId id) {
     SourceEntry* owner = project_.sub_assets.FindOwner(project_.registry, id);
     if (owner == nullptr) return {};
-    const auto [known, is_new] = versions_.try_emplace(owner);
-    if (is_new) known->second = project_.registry.GetRecord(*owner).live;
-    const LiveVersion& live = known->second;
-    const auto asset = std::ranges::find(live.assets, id, &AssetRecord::id);
-    if (asset == live.assets.end() || asset->product.IsZero()) return {owner};
+    const auto [known, is_new] = records_.try_emplace(owner);
+    if (is_new) known->second = project_.registry.ShareRecord(*owner);
+    const AssetRecord* asset = known->second->live_assets.Find(id);
+    if (asset == nullptr || asset->product.IsZero()) return {owner};
     // The file that a last good version came from is gone.
-    const bool is_source = asset->product == live.content;
-    return {owner, is_source && owner->failed ? nullptr : &*asset, is_source};
+    const bool is_source = asset->product == known->second->live.content;
+    return {owner, is_source && owner->failed ? nullptr : asset, is_source};
   }
 
  private:
   Project& project_;
-  std::unordered_map<const SourceEntry*, LiveVersion> versions_;
+  std::unordered_map<const SourceEntry*, SharedRecord> records_;
 };
 
 const std::vector<Kind>& InputKindsOf(const Project& project, const Kind& kind) {
@@ -63,9 +56,15 @@ bool HasInputs(const Project& project, const AssetDraft& draft) {
 /// Breadth first and by slot, so that no id or path shapes the order.
 class InputWalk {
  public:
-  InputWalk(LiveAssets& live, const SourceEntry& entry, const SourceRecord& record, const SourceLinks& links,
-            const std::vector<Kind>& kinds, std::map<AssetId, Hash>& answers)
-      : live_(live), entry_(entry), record_(record), links_(links), kinds_(kinds), answers_(answers) {}
+  InputWalk(LiveAssets& live, const SourceEntry& entry, const SourceRecord& record, const DraftIndex& drafts,
+            const SourceLinks& links, const std::vector<Kind>& kinds, std::map<AssetId, Hash>& answers)
+      : live_(live),
+        entry_(entry),
+        record_(record),
+        drafts_(drafts),
+        links_(links),
+        kinds_(kinds),
+        answers_(answers) {}
 
   std::vector<PlannedInput> From(std::size_t draft) {
     AddDraft(draft);
@@ -130,7 +129,7 @@ class InputWalk {
       if (const AssetId id = links_.slots[draft][slot]; !id.IsNil()) {
         slots[slot] = Follow(id);
       } else if (IsWanted(reference.kind)) {
-        slots[slot] = AddDraft(FindDraft(record_.import, reference.kind, reference.name));
+        slots[slot] = AddDraft(drafts_.FindWithinSource(reference).value());
       }
     }
     return slots;
@@ -139,6 +138,7 @@ class InputWalk {
   LiveAssets& live_;
   const SourceEntry& entry_;
   const SourceRecord& record_;
+  const DraftIndex& drafts_;
   const SourceLinks& links_;
   const std::vector<Kind>& kinds_;
   std::map<AssetId, Hash>& answers_;
@@ -150,6 +150,10 @@ class InputWalk {
 
 }  // namespace
 
+Hash ProductAnswer(const AssetRecord& asset) {
+  return HashOfPacked(asset.kind, asset.product, asset.dependencies, asset.on_demand_count);
+}
+
 bool ReadsProducts(const Project& project, const ImportResult& import) {
   return std::ranges::any_of(import.assets,
                              [&](const AssetDraft& draft) { return HasInputs(project, draft); });
@@ -158,12 +162,13 @@ bool ReadsProducts(const Project& project, const ImportResult& import) {
 std::vector<std::vector<PlannedInput>> PlanInputs(Project& project, const SourceEntry& entry,
                                                   SourceRecord& record, const SourceLinks& links) {
   LiveAssets live(project);
+  const DraftIndex drafts(record.import);
   std::map<AssetId, Hash> answers;
   std::vector<std::vector<PlannedInput>> inputs(record.import.assets.size());
   for (std::size_t draft = 0; draft < inputs.size(); ++draft) {
     const std::vector<Kind>& kinds = InputKindsOf(project, record.import.assets[draft].kind);
     if (HasInputs(project, record.import.assets[draft]))
-      inputs[draft] = InputWalk(live, entry, record, links, kinds, answers).From(draft);
+      inputs[draft] = InputWalk(live, entry, record, drafts, links, kinds, answers).From(draft);
   }
   record.product_reads.clear();
   for (const auto& [id, answer] : answers) record.product_reads.push_back({id, answer});

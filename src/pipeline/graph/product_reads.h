@@ -15,6 +15,9 @@ struct PlannedInput {
   bool product_is_source = false;
 };
 
+/// Returns a digest of all that another source's cook can learn from `asset`.
+Hash ProductAnswer(const AssetRecord& asset);
+
 bool ReadsProducts(const Project& project, const ImportResult& import);
 
 /// For each of the record's drafts: itself and then what its cook reads, or nothing if that reads no other.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <set>
+#include <unordered_map>
 
 #include "pipeline/registry/naming.h"
 #include "steps/setting_text.h"
@@ -18,9 +19,7 @@ std::string ValueText(const Settings& settings, const std::string& name) {
 
 void ExplainJob(const JobRecipe& before, const JobRecipe& now, std::string_view role,
                 const std::string& prefix, std::vector<std::string>& reasons) {
-  const auto add = [&](const std::string& reason) {
-    if (std::find(reasons.begin(), reasons.end(), reason) == reasons.end()) reasons.push_back(reason);
-  };
+  const auto add = [&](std::string reason) { reasons.push_back(std::move(reason)); };
   if (before.step.empty() || now.step.empty()) return;
   if (before.step != now.step)
     return add(fmt::format("the {} changed from {} to {}", role, before.step, now.step));
@@ -51,11 +50,11 @@ std::vector<std::string> ExplainCook(const SourceRecord& before, const SourceRec
   if (before.path.empty()) return {"it is new"};
   std::vector<std::string> reasons;
   if (before.content != now.content) reasons.emplace_back("the source changed");
+  std::unordered_multimap<std::string_view, Hash> old_answers;
+  for (const RecordedRead& read : before.reads) old_answers.emplace(read.path, read.answer);
   for (const RecordedRead& read : now.reads) {
-    const auto changed = [&](const RecordedRead& old) {
-      return old.path == read.path && old.answer != read.answer;
-    };
-    if (std::any_of(before.reads.begin(), before.reads.end(), changed))
+    const auto [first, last] = old_answers.equal_range(read.path);
+    if (std::any_of(first, last, [&](const auto& old) { return old.second != read.answer; }))
       reasons.push_back(fmt::format("its input \"{}\" changed", read.path));
   }
   for (const ProductRead& read : now.product_reads) {
@@ -77,6 +76,8 @@ std::vector<std::string> ExplainCook(const SourceRecord& before, const SourceRec
       reasons.push_back(fmt::format("another asset asked for it as {}", asset.variant));
     }
   }
+  std::set<std::string> given;
+  std::erase_if(reasons, [&](const std::string& reason) { return !given.insert(reason).second; });
   return reasons;
 }
 

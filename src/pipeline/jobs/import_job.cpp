@@ -16,6 +16,17 @@
 namespace galley {
 namespace {
 
+/// What `ImportContext::ReadDerived` keeps in the store.
+struct DerivedRecord {
+  std::vector<RecordedRead> reads;
+  InputNeeds needs;
+  Bytes bytes;
+};
+
+void Fields(auto& visit, Is<DerivedRecord> auto& record) {
+  visit(record.reads, record.needs, record.bytes);
+}
+
 class RecordingImportContext final : public BasicJobContext<ImportContext> {
  public:
   RecordingImportContext(const JobServices& services, const ImportJob& job, ByteSpan source,
@@ -37,6 +48,7 @@ class RecordingImportContext final : public BasicJobContext<ImportContext> {
     auto found = reads_.find(key);
     if (found == reads_.end()) found = reads_.emplace(std::move(key), Answer(path, search)).first;
     const AnsweredRead& read = found->second;
+    if (deriving_ != nullptr) deriving_->reads.push_back(read.record);
     if (read.warning) Keep(*read.warning);
     if (read.bytes) return ByteSpan(*read.bytes);
     // An importer may shrug off a file that it cannot have, but a fault of the machine must not be cached.
@@ -44,11 +56,31 @@ class RecordingImportContext final : public BasicJobContext<ImportContext> {
     return read.bytes.GetError();
   }
 
+  Result<Bytes> ReadDerived(std::string_view path, PathSearch search, ByteSpan key,
+                            const std::function<Result<Bytes>(ByteSpan)>& derive) override {
+    if (job_.sent != nullptr || deriving_ != nullptr)
+      return ImportContext::ReadDerived(path, search, key, derive);
+    const Hash answer =
+        PresentAnswer(Services().files, SourcePath(), {std::string(path), search}, AsOf::kLastScan);
+    const Hash record_key = HashOfPacked(kRecordVersion, std::string_view("derived"), job_.importer.identity,
+                                         tool_version_, path, search, answer, key);
+    if (std::optional<Bytes> known = TakeDerived(record_key)) return *std::move(known);
+
+    DerivedRecord record;
+    deriving_ = &record;
+    Result<Bytes> derived = ImportContext::ReadDerived(path, search, key, derive);
+    deriving_ = nullptr;
+    GALLEY_ASSIGN(record.bytes, std::move(derived));
+    record.needs = Needs();
+    if (!IsCancelled() && Verdict()) GALLEY_TRY(Services().store.PutRecord(record_key, Pack(record)));
+    return std::move(record.bytes);
+  }
+
   Result<std::vector<std::string>> List(std::string_view glob) override {
     if (job_.sent != nullptr) Fault(NotSent(glob));
-    std::vector<std::string> matches = ResolveGlob(Services().files, SourcePath(), glob);
+    Result<std::vector<std::string>> matches = ResolveGlob(Services().files, SourcePath(), glob);
     const std::lock_guard lock(mutex_);
-    globs_.emplace(glob, HashOfPacked(matches));
+    globs_.emplace(glob, AnswerOfGlob(matches));
     return matches;
   }
 
@@ -73,9 +105,11 @@ class RecordingImportContext final : public BasicJobContext<ImportContext> {
 
   /// Sorted, so that the key does not depend on the order of asking.
   std::vector<RecordedRead> Reads() const {
+    std::map<ReadKey, RecordedRead> files = taken_over_;
+    for (const auto& [key, read] : reads_) files.emplace(key, read.record);
     std::vector<RecordedRead> reads;
-    reads.reserve(reads_.size());
-    for (const auto& [key, read] : reads_) reads.push_back(read.record);
+    reads.reserve(files.size());
+    for (auto& [key, read] : files) reads.push_back(std::move(read));
     for (const auto& [glob, answer] : globs_)
       reads.push_back({.path = glob, .is_glob = true, .answer = answer});
     return reads;
@@ -84,6 +118,25 @@ class RecordingImportContext final : public BasicJobContext<ImportContext> {
   std::vector<AssetDraft> TakeDrafts() { return std::move(drafts_); }
 
  private:
+  using ReadKey = std::pair<std::string, PathSearch>;
+
+  /// Returns what an earlier import derived, if all that it read is unchanged. Its reads become this one's.
+  std::optional<Bytes> TakeDerived(const Hash& record_key) {
+    const std::optional<Bytes> packed =
+        job_.reuse == Reuse::kAllowed ? Services().store.GetRecord(record_key) : std::nullopt;
+    std::optional<DerivedRecord> record = packed ? Unpack<DerivedRecord>(*packed) : std::nullopt;
+    if (!record || !job_.limits.inputs.Allow(record->needs) ||
+        FindChangedRead(Services().files, SourcePath(), record->reads, AsOf::kLastScan) != nullptr ||
+        !record->needs.PassTo(*this))
+      return std::nullopt;
+    for (const RecordedRead& read : record->reads) {
+      const Result<ResolvedPath> file = ResolvePath(Services().files, SourcePath(), read.path, read.search);
+      if (file && file->warning) Keep(*file->warning);
+      taken_over_.emplace(ReadKey(read.path, read.search), read);
+    }
+    return std::move(record->bytes);
+  }
+
   static Error NotSent(std::string_view path) {
     return {ErrorCode::kBusy, "needs \"" + std::string(path) + "\", which was not sent"};
   }
@@ -103,7 +156,9 @@ class RecordingImportContext final : public BasicJobContext<ImportContext> {
   std::string extension_;
   std::string_view tool_version_;
   std::mutex mutex_;
-  std::map<std::pair<std::string, PathSearch>, AnsweredRead> reads_;
+  std::map<ReadKey, AnsweredRead> reads_;
+  std::map<ReadKey, RecordedRead> taken_over_;  ///< The reads of derived data that came from the store.
+  DerivedRecord* deriving_ = nullptr;           ///< Collects the reads while ReadDerived runs.
   std::map<std::string, Hash> globs_;
   std::vector<AssetDraft> drafts_;
 };
@@ -206,7 +261,7 @@ ImportJobOutput RunImportJob(const JobServices& services, const ImportJob& job) 
   }
   if (!output.content.IsZero() && TryToReuse(services, job, output)) return output;
 
-  Result<HashedBytes> file = services.files.Read(job.source);
+  Result<HashedBytes> file = services.files.TakeOrRead(job.source);
   const Hash tried = std::exchange(output.content, file ? file->hash : Hash{});
   if (!file) {
     output.result = WhyUnread(services, job, file.GetError());

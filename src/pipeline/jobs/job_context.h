@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <mutex>
+#include <unordered_set>
 #include <vector>
 
 #include "base/text.h"
@@ -74,11 +75,11 @@ class BasicJobContext : public Interface {
  protected:
   const JobServices& Services() const { return services_; }
   const VirtualPath& SourcePath() const { return source_; }
+  Status Verdict() const { return meter_.Verdict(); }
 
   void Keep(Diagnostic diagnostic) {
     const std::lock_guard lock(mutex_);
-    if (std::find(diagnostics_.begin(), diagnostics_.end(), diagnostic) == diagnostics_.end())
-      diagnostics_.push_back(std::move(diagnostic));
+    if (kept_.insert(HashOfPacked(diagnostic)).second) diagnostics_.push_back(std::move(diagnostic));
   }
 
   void Fault(const Error& error) {
@@ -102,6 +103,7 @@ class BasicJobContext : public Interface {
   std::mutex mutex_;
   std::optional<Error> fault_;
   std::vector<Diagnostic> diagnostics_;
+  std::unordered_set<Hash> kept_;
 };
 
 }  // namespace galley

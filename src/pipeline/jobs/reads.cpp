@@ -43,8 +43,12 @@ Hash AnswerOfFile(const Hash& content) {
   return AnswerOf(ResolvedPath(), content);
 }
 
+Hash AnswerOfGlob(const Result<std::vector<std::string>>& matches) {
+  return matches ? HashOfPacked(*matches) : HashOfPacked(matches.GetError().message);
+}
+
 Hash PresentAnswer(FileTable& files, const VirtualPath& source, const RecordedRead& read, AsOf moment) {
-  if (read.is_glob) return HashOfPacked(ResolveGlob(files, source, read.path));
+  if (read.is_glob) return AnswerOfGlob(ResolveGlob(files, source, read.path));
   const Result<ResolvedPath> resolved = ResolvePath(files, source, read.path, read.search);
   if (!resolved) return AnswerOf(resolved, Hash{});
   return AnswerOf(resolved,

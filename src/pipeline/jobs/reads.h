@@ -20,6 +20,9 @@ AnsweredRead AnswerRead(FileTable& files, const VirtualPath& source, std::string
 /// Of a read that finds a file with that content, with no warning.
 Hash AnswerOfFile(const Hash& content);
 
+/// The answer that is recorded for a glob.
+Hash AnswerOfGlob(const Result<std::vector<std::string>>& matches);
+
 /// A read that has found `bytes`.
 AnsweredRead AnswerWith(RecordedRead record, Bytes bytes, std::optional<Diagnostic> warning = {});
 

@@ -1,16 +1,17 @@
 #include "pipeline/registry/identity.h"
 
 #include <algorithm>
+#include <deque>
 #include <set>
 
-#include "pipeline/config/settings_file.h"
 #include "pipeline/registry/naming.h"
+#include "pipeline/registry/sidecar_reader.h"
 #include "pipeline/registry/working_files.h"
 
 namespace galley {
 namespace {
 
-constexpr std::size_t kSidecarsInChunk = 64;
+constexpr std::size_t kMostFilesInChunk = 64;
 
 bool ByPath(const SourceEntry* a, const SourceEntry* b) {
   return *a->path < *b->path;
@@ -21,19 +22,33 @@ struct SidecarRead {
   AssetId claimed;
   Bytes choices;
   Stamp stamp = Stamp::kNone;
+  OtherTool other_tool = OtherTool::kNone;
+  bool is_own = false;
 };
 
-void ReadSidecar(const Project& project, SidecarRead& read) {
-  const FileTime now = Now();
-  const Result<FileContent> file =
-      ReadSettingsFile(*project.sources, project.files.SidecarOnDisk(*read.entry->path));
-  if (!file && file.GetError().code == ErrorCode::kNotFound) return;
-  const Sidecar sidecar =
-      file ? ParseSidecar(AsText(file->bytes)) : Sidecar{.choices = {.error = file.GetError()}};
-  read.stamp = file ? TrustedStampOf(file->info, now) : Stamp::kUnsure;
+SidecarRead ReadSidecarOf(const Project& project, SourceEntry& entry) {
+  const FoundSidecar found = ReadSidecar(project, *entry.path);
+  SidecarRead read{.entry = &entry, .stamp = found.stamp, .other_tool = found.other_tool};
+  if (!found.own) return read;
+  read.is_own = true;
   // A sidecar that cannot be read has not given up its id.
-  read.claimed = sidecar.id.value_or(sidecar.choices.error ? read.entry->claimed : AssetId{});
-  if (!sidecar.choices.IsEmpty()) read.choices = Pack(sidecar.choices);
+  read.claimed = found.own->id.value_or(found.own->choices.error ? entry.claimed : AssetId{});
+  if (!found.own->choices.IsEmpty()) read.choices = Pack(found.own->choices);
+  return read;
+}
+
+/// Calls `visit` for each index below `count`. Many small files make one chunk of work, and a few are spread
+/// over all threads, since they may be large.
+void ForEachFile(ThreadPool& pool, std::size_t count, const std::function<void(std::size_t)>& visit) {
+  const std::size_t step = std::clamp<std::size_t>(count / kMostFilesInChunk, 1, kMostFilesInChunk);
+  pool.ParallelFor((count + step - 1) / step, [&](std::size_t chunk) {
+    for (std::size_t i = chunk * step; i < std::min(count, (chunk + 1) * step); ++i) visit(i);
+  });
+}
+
+/// Whether the source has an id that no sidecar holds for it.
+bool HasUnheldId(const SourceEntry& entry) {
+  return !entry.id.IsNil() && entry.claimed != entry.id && !entry.follows_stray_sidecar;
 }
 
 class Identifier {
@@ -58,19 +73,21 @@ class Identifier {
   IdentityChanges Finish(ThreadPool& pool) {
     for (const auto& [path, facts, importer] : undecided_)
       Enter(path, facts, IsSkipped(project_, path, *importer->step) ? nullptr : importer);
-    pool.ParallelFor((reads_.size() + kSidecarsInChunk - 1) / kSidecarsInChunk, [&](std::size_t chunk) {
-      for (std::size_t i = chunk * kSidecarsInChunk;
-           i < std::min(reads_.size(), (chunk + 1) * kSidecarsInChunk); ++i)
-        ReadSidecar(project_, reads_[i]);
-    });
+    ForEachFile(pool, reads_.size(),
+                [&](std::size_t i) { reads_[i] = ReadSidecarOf(project_, *reads_[i].entry); });
     for (SidecarRead& read : reads_) TakeIn(read);
 
+    ReleaseOutdatedIds();
     HonourClaims();
     std::vector<SourceEntry*> waiting = Waiting();
-    std::erase_if(waiting, [&](SourceEntry* entry) { return project_.id_rivals.contains(*entry->path); });
+    std::erase_if(waiting, [&](SourceEntry* entry) { return IsUndecided(*entry); });
     if (!waiting.empty()) {
+      // Commands that only look have no use for a new id, and should not read every new file to make one.
+      std::vector<Hash> contents(waiting.size());
+      if (project_.access == Access::kReadWrite)
+        ForEachFile(pool, waiting.size(), [&](std::size_t i) { contents[i] = ContentOf(*waiting[i]); });
       MatchMoves(waiting);
-      GiveNewIds(waiting);
+      GiveNewIds(waiting, contents);
     }
     DropLoose();
     LendStrayChoices();
@@ -99,7 +116,33 @@ class Identifier {
     entry->importer = importer;
     entry->observed = true;
     if (entry->follows_stray_sidecar) project_.stray_followers.insert(path);
-    if (facts.sidecar != entry->sidecar_stamp) reads_.push_back({entry});
+    if (facts.sidecar != entry->sidecar_stamp) {
+      reads_.push_back({entry});
+    } else if (HasUnheldId(*entry)) {
+      unheld_.push_back(entry);
+    }
+  }
+
+  /// Returns zero for a file that cannot be read.
+  Hash ContentOf(const SourceEntry& entry) const {
+    const Result<Hash> content = project_.files.ReadAhead(*entry.path);
+    return content ? *content : Hash{};
+  }
+
+  /// Whether the source's sidecar has the same id as another's, and neither source is known by that id.
+  bool IsUndecided(const SourceEntry& entry) const {
+    return entry.HasClashingClaim() && registry_.Find(entry.claimed) == nullptr;
+  }
+
+  /// Without a sidecar, only its bytes show that a file is still the one that had the id.
+  void ReleaseOutdatedIds() {
+    for (SourceEntry* entry : unheld_) {
+      const Hash content = HasUnheldId(*entry) ? ContentOf(*entry) : Hash{};
+      if (content.IsZero()) continue;
+      if (entry->live_count > 0 ? registry_.GetRecord(*entry).content != content
+                                : HasOutdatedId(project_, *entry, content))
+        Release(*entry);
+    }
   }
 
   void TakeIn(SidecarRead& read) {
@@ -112,9 +155,13 @@ class Identifier {
       entry.choices = std::move(read.choices);
       NoteNames(entry);
     }
-    entry.claimed = read.claimed;
-    entry.follows_stray_sidecar = false;
+    if (entry.HasClashingClaim()) changes_.claims.push_back(entry.claimed);
+    registry_.SetClaim(entry, read.claimed);
+    entry.follows_stray_sidecar = entry.follows_stray_sidecar && !read.is_own && !entry.has_sidecar;
     entry.sidecar_stamp = read.stamp;
+    entry.other_tool = read.other_tool;
+    entry.has_sidecar = read.is_own;
+    if (HasUnheldId(entry)) unheld_.push_back(&entry);
     if (read.stamp != project_.files.Facts(*entry.path).sidecar) project_.files.DoubtSidecar(*entry.path);
     registry_.MarkChanged(entry);
   }
@@ -131,32 +178,30 @@ class Identifier {
 
   void HonourClaims() {
     std::map<AssetId, std::vector<SourceEntry*>> claims;
-    for (SourceEntry* entry : Waiting()) {
-      if (!entry->claimed.IsNil()) claims[entry->claimed].push_back(entry);
+    for (SourceEntry* entry : registry_.ClashingSources()) {
+      changes_.affected.push_back(*entry->path);
+      changes_.claims.push_back(entry->claimed);
+      const SourceEntry* holder = registry_.Find(entry->claimed);
+      if (holder == nullptr || holder->claimed != entry->claimed) claims[entry->claimed].push_back(entry);
     }
-    for (const auto& [path, rival] : std::exchange(project_.id_rivals, {})) changes_.affected.push_back(path);
     for (const auto& [id, claimants] : claims) {
-      SourceEntry* owner = registry_.Find(id);
-      if (owner != nullptr && owner->claimed == id) continue;
-      if (owner != nullptr) Release(*owner);
-      if (claimants.size() == 1) {
-        Assign(*claimants.front(), id);
-        continue;
-      }
+      if (SourceEntry* without_sidecar = registry_.Find(id)) Release(*without_sidecar);
+      // A source that had lost a clash gives up the id that it got instead, now that the holder has gone.
       for (SourceEntry* claimant : claimants) {
-        project_.id_rivals[*claimant->path] = *claimants[claimant == claimants.front() ? 1 : 0]->path;
-        changes_.affected.push_back(*claimant->path);
+        if (!claimant->id.IsNil()) Release(*claimant);
       }
+      if (claimants.size() == 1) Assign(*claimants.front(), id);
     }
   }
 
   struct Vanished {
     VirtualPath path;
     AssetId id;
+    Hash content;
   };
 
-  /// By content: sources that went just now, and those that went earlier and left a sidecar.
-  std::multimap<Hash, Vanished> FindVanished() {
+  /// Returns the sources that went just now, and those that went earlier and left a sidecar, sorted by path.
+  std::vector<Vanished> FindVanished() {
     std::set<std::tuple<VirtualPath, AssetId, Hash>> found;
     for (const auto& [id, loose] : loose_) {
       if (registry_.FindSource(loose.path) == nullptr) found.emplace(loose.path, id, loose.record.content);
@@ -167,54 +212,54 @@ class Identifier {
         continue;
       found.emplace(*entry->path, entry->claimed, registry_.GetRecord(*entry).content);
     }
-    std::multimap<Hash, Vanished> vanished;
-    for (const auto& [path, id, content] : found) vanished.emplace(content, Vanished{path, id});
+    std::vector<Vanished> vanished;
+    vanished.reserve(found.size());
+    for (const auto& [path, id, content] : found) vanished.push_back({path, id, content});
     return vanished;
   }
 
   void MatchMoves(const std::vector<SourceEntry*>& waiting) {
-    const std::multimap<Hash, Vanished> vanished = FindVanished();
+    const std::vector<Vanished> vanished = FindVanished();
     if (vanished.empty()) return;
     // Where identical files moved together, those that kept their names are paired first.
     for (const bool same_name : {true, false}) {
+      const auto name_of = [&](const VirtualPath& path) { return same_name ? path.Name() : ""; };
+      std::map<std::pair<Hash, std::string_view>, std::deque<AssetId>> ids;
+      for (const Vanished& old : vanished) ids[{old.content, name_of(old.path)}].push_back(old.id);
       for (SourceEntry* entry : waiting) {
-        if (!entry->id.IsNil() || entry->sidecar_stamp != Stamp::kNone) continue;
-        const Result<Hash> content = project_.files.Content(*entry->path);
-        const auto [first, last] = vanished.equal_range(content ? *content : Hash::Of("unreadable"));
-        const auto match = std::find_if(first, last, [&](const auto& old) {
-          return !IsClaimedBySource(old.second.id) &&
-                 (!same_name || old.second.path.Name() == entry->path->Name());
-        });
-        if (match == last) continue;
+        const Hash content = entry->id.IsNil() && !entry->has_sidecar ? ContentOf(*entry) : Hash{};
+        const auto match = content.IsZero() ? ids.end() : ids.find({content, name_of(*entry->path)});
+        if (match == ids.end()) continue;
+        std::deque<AssetId>& left = match->second;
+        while (!left.empty() && IsClaimedBySource(left.front())) left.pop_front();
+        if (left.empty()) continue;
         project_.stray_followers.insert(*entry->path);
         entry->follows_stray_sidecar = true;
-        Assign(*entry, match->second.id);
+        Assign(*entry, left.front());
       }
     }
   }
 
-  bool IsClaimedBySource(AssetId id) {
+  bool IsClaimedBySource(AssetId id) const {
     return registry_.Find(id) != nullptr ||
-           std::any_of(project_.id_rivals.begin(), project_.id_rivals.end(),
-                       [&](const auto& rival) { return registry_.Find(rival.first)->claimed == id; });
+           std::ranges::any_of(registry_.UnmetClaims(id), &SourceEntry::HasClashingClaim);
   }
 
-  void GiveNewIds(const std::vector<SourceEntry*>& waiting) {
-    std::unordered_set<AssetId> held;
-    for (const SourceEntry* entry : registry_.Unidentified()) held.insert(entry->claimed);
-    const auto is_free = [&](AssetId id) { return !held.contains(id) && registry_.Find(id) == nullptr; };
-    // A known source whose sidecar was overwritten by a copy of another's keeps the id that it had.
+  void GiveNewIds(const std::vector<SourceEntry*>& waiting, const std::vector<Hash>& contents) {
+    // A known source whose sidecar alone was overwritten by a copy of another's keeps the id that it had.
     for (auto next = loose_.begin(); next != loose_.end();) {
-      const auto loose = next++;
-      SourceEntry* entry = registry_.FindSource(loose->second.path);
-      if (entry != nullptr && entry->id.IsNil() && !project_.id_rivals.contains(*entry->path) &&
-          is_free(loose->first))
-        Assign(*entry, loose->first);
+      const auto& [id, loose] = *next++;
+      SourceEntry* entry = registry_.FindSource(loose.path);
+      if (entry != nullptr && entry->id.IsNil() && entry->HasClashingClaim() && !IsUndecided(*entry) &&
+          !registry_.IsTaken(id) && !loose.record.live.assets.empty() &&
+          loose.record.content == ContentOf(*entry))
+        Assign(*entry, id);
     }
-    for (SourceEntry* entry : waiting) {
-      for (std::uint32_t attempt = 0; entry->id.IsNil(); ++attempt) {
-        const AssetId id = DeriveSourceId(project_.config->id_namespace, *entry->path, attempt);
-        if (is_free(id) && !loose_.contains(id)) Assign(*entry, id);
+    for (std::size_t i = 0; i < waiting.size(); ++i) {
+      SourceEntry& entry = *waiting[i];
+      for (std::uint32_t attempt = 0; entry.id.IsNil(); ++attempt) {
+        const AssetId id = DeriveSourceId(project_.config->id_namespace, *entry.path, contents[i], attempt);
+        if (!registry_.IsTaken(id) && !loose_.contains(id)) Assign(entry, id);
       }
     }
   }
@@ -223,6 +268,7 @@ class Identifier {
     SourceRecord record = registry_.GetRecord(entry);
     const bool failed = entry.failed;
     registry_.ClearRecord(entry);
+    if (entry.HasClashingClaim()) changes_.claims.push_back(entry.claimed);
     if (!entry.id.IsNil()) loose_[entry.id] = {*entry.path, std::move(record), failed};
     registry_.SetId(entry, {});
     changes_.affected.push_back(*entry.path);
@@ -261,8 +307,7 @@ class Identifier {
   void LendStrayChoices() {
     std::erase_if(project_.stray_followers, [&](const VirtualPath& path) {
       SourceEntry* entry = registry_.FindSource(path);
-      if (entry == nullptr || !entry->follows_stray_sidecar || entry->sidecar_stamp != Stamp::kNone)
-        return true;
+      if (entry == nullptr || !entry->follows_stray_sidecar || entry->has_sidecar) return true;
       const SourceEntry* stray = registry_.FindStraySidecar(*entry);
       if (stray != nullptr && stray->choices == entry->choices) return false;
       NoteNames(*entry);
@@ -287,11 +332,24 @@ class Identifier {
   Registry& registry_;
   std::vector<Undecided> undecided_;
   std::vector<SidecarRead> reads_;
+  std::vector<SourceEntry*> unheld_;
   std::map<AssetId, Loose> loose_;
   IdentityChanges changes_;
 };
 
 }  // namespace
+
+bool HasOutdatedId(const Project& project, const SourceEntry& entry, const Hash& content) {
+  if (!HasUnheldId(entry) || entry.live_count > 0 || entry.id_is_handed_out) return false;
+  // The ids that were stepped past may have been freed since, so the search goes on well beyond a free one.
+  constexpr unsigned kMostFreeIds = 64;
+  for (std::uint32_t attempt = 0, free_ids = 0; free_ids < kMostFreeIds; ++attempt) {
+    const AssetId id = DeriveSourceId(project.config->id_namespace, *entry.path, content, attempt);
+    if (id == entry.id) return false;
+    free_ids += project.registry.IsTaken(id) ? 0U : 1U;
+  }
+  return true;
+}
 
 IdentityChanges Identify(Project& project, std::vector<VirtualPath> paths, ThreadPool& pool) {
   AddWorkingFiles(project, paths);

@@ -13,9 +13,10 @@ AssetId Derive(AssetId parent, std::string_view text) {
 
 }  // namespace
 
-AssetId DeriveSourceId(AssetId id_namespace, const VirtualPath& path, std::uint32_t attempt) {
-  // No path holds a zero byte, so an attempt cannot pass for another path.
-  return Derive(id_namespace, attempt == 0 ? path.Text() : path.Text() + '\0' + std::to_string(attempt));
+AssetId DeriveSourceId(AssetId id_namespace, const VirtualPath& path, const Hash& content,
+                       std::uint32_t attempt) {
+  // No path holds a zero byte, so what follows it cannot pass for part of another path.
+  return Derive(id_namespace, (path.Text() + '\0').append(AsText(content.bytes)) + std::to_string(attempt));
 }
 
 AssetId DeriveSubAssetId(AssetId source, const Kind& kind, std::string_view name) {
@@ -26,7 +27,9 @@ AssetId IdOfDraft(AssetId source, const SidecarChoices& choices, const AssetDraf
                   std::string_view variant) {
   std::string_view origin = draft.name;
   for (const SidecarChoices::Rename& rename : choices.renames) {
-    if (!draft.name.empty() && rename.now == draft.kind.Name() + '/' + draft.name) origin = rename.was;
+    if (!draft.name.empty() && rename.now.ends_with(draft.name) &&
+        rename.now == draft.kind.Name() + '/' + draft.name)
+      origin = rename.was;
   }
   const std::string name = SubName(origin, variant);
   return name.empty() ? source : DeriveSubAssetId(source, draft.kind, name);

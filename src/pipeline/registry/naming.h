@@ -1,4 +1,5 @@
-// How ids and names are made. Sidecars and games hold the results, so none of this can ever change.
+// How ids and names are made. A source's id is kept in its sidecar, but a sub-asset's id is worked out again
+// by every cook, and games and other sources hold those. So how sub-assets get their ids can never change.
 #pragma once
 
 #include <string>
@@ -10,8 +11,12 @@
 
 namespace galley {
 
-/// `attempt` counts from zero, and steps past ids that are taken.
-AssetId DeriveSourceId(AssetId id_namespace, const VirtualPath& path, std::uint32_t attempt);
+/// Returns the id for a source that has none. It comes from both the path and the bytes, so that two people
+/// who add the same file agree, and two who add different files at one path do not. `attempt` counts from
+/// zero, and steps past ids that are taken.
+AssetId DeriveSourceId(AssetId id_namespace, const VirtualPath& path, const Hash& content,
+                       std::uint32_t attempt = 0);
+
 AssetId DeriveSubAssetId(AssetId source, const Kind& kind, std::string_view name);
 
 /// The id of a draft's own asset, or of a variant of it, after any rename that the sidecar records.

@@ -14,7 +14,7 @@
 namespace galley {
 
 /// Part of every job key, and the registry's schema version.
-inline constexpr std::uint32_t kRecordVersion = 7;
+inline constexpr std::uint32_t kRecordVersion = 8;
 
 /// A file that an import asked for, whether or not it was there.
 struct RecordedRead {

@@ -1,12 +1,36 @@
 #include "pipeline/registry/registry.h"
+
 #include <algorithm>
+#include <cassert>
 
 namespace galley {
+namespace {
+
+/// A record with fewer parts than this is as quick to unpack again as to keep.
+constexpr std::size_t kLeastSharedParts = 16;
+
+/// Once the shared records have this many parts, about 100 MB, they are all let go.
+constexpr std::size_t kMostSharedParts = 200'000;
+
+/// Counts what makes a record large: its assets, and what they read and refer to.
+std::size_t PartsOf(const SourceRecord& record) {
+  std::size_t parts = record.live.assets.size() + record.reads.size() + record.diagnostics.size();
+  for (const AssetDraft& draft : record.import.assets) parts += 1 + draft.references.size();
+  return parts;
+}
+
+std::vector<SourceEntry*> SortedByPath(std::vector<SourceEntry*> entries) {
+  std::sort(entries.begin(), entries.end(),
+            [](const SourceEntry* a, const SourceEntry* b) { return *a->path < *b->path; });
+  return entries;
+}
+
+}  // namespace
 
 void Fields(auto& visit, Is<SourceEntry> auto& entry) {
   visit(entry.id, entry.claimed, entry.sidecar_stamp, entry.choices, entry.inputs, entry.steps,
-        entry.requests, entry.live_count, entry.has_record, entry.has_edges, entry.has_diagnostics,
-        entry.failed, entry.follows_stray_sidecar);
+        entry.requests, entry.live_count, entry.other_tool, entry.has_sidecar, entry.has_record,
+        entry.has_edges, entry.has_diagnostics, entry.failed, entry.follows_stray_sidecar);
 }
 
 void Registry::Load(RegistryFile& file, std::size_t expected_count) {
@@ -21,11 +45,7 @@ void Registry::Load(RegistryFile& file, std::size_t expected_count) {
     if (!is_new) return false;
     SourceEntry& entry = found.second;
     entry.path = &found.first;
-    if (entry.id.IsNil()) {
-      unidentified_.insert(&entry);
-    } else {
-      by_id_[entry.id] = &entry;
-    }
+    Index(entry);
     return true;
   });
 }
@@ -34,8 +54,8 @@ SourceEntry* Registry::Find(const VirtualPath& path) {
   return entries_.Find(path);
 }
 
-SourceEntry* Registry::Find(AssetId id) {
-  SourceEntry** found = by_id_.Find(id);
+SourceEntry* Registry::Find(AssetId id) const {
+  SourceEntry* const* found = by_id_.Find(id);
   return found == nullptr ? nullptr : *found;
 }
 
@@ -55,32 +75,66 @@ SourceEntry& Registry::FindOrAdd(const VirtualPath& path) {
 }
 
 void Registry::Erase(SourceEntry& entry) {
-  SetId(entry, {});
   ClearRecord(entry);
-  unidentified_.erase(&entry);
+  Unindex(entry);
   entries_.Erase(*entry.path);
 }
 
-void Registry::SetId(SourceEntry& entry, AssetId id) {
-  entry.id.IsNil() ? (void)unidentified_.erase(&entry) : (void)by_id_.Erase(entry.id);
-  entry.id = id;
-  if (id.IsNil()) {
+void Registry::Index(SourceEntry& entry) {
+  if (entry.id.IsNil()) {
     unidentified_.insert(&entry);
   } else {
-    by_id_[id] = &entry;
+    by_id_[entry.id] = &entry;
   }
+  if (!entry.claimed.IsNil() && entry.claimed != entry.id) unmet_claims_.emplace(entry.claimed, &entry);
+}
+
+void Registry::Unindex(SourceEntry& entry) {
+  entry.id.IsNil() ? (void)unidentified_.erase(&entry) : (void)by_id_.Erase(entry.id);
+  if (entry.claimed.IsNil() || entry.claimed == entry.id) return;
+  auto claim = unmet_claims_.equal_range(entry.claimed).first;
+  while (claim->second != &entry) ++claim;
+  unmet_claims_.erase(claim);
+}
+
+void Registry::SetId(SourceEntry& entry, AssetId id) {
+  assert(id.IsNil() || Find(id) == nullptr || Find(id) == &entry);
+  Unindex(entry);
+  entry.id = id;
+  entry.id_is_handed_out = false;
+  Index(entry);
   MarkChanged(entry);
 }
 
-const SourceEntry* Registry::FindStraySidecar(const SourceEntry& entry) const {
-  if (!entry.follows_stray_sidecar || entry.sidecar_stamp != Stamp::kNone || entry.id.IsNil()) return nullptr;
-  const SourceEntry* found = nullptr;
-  for (const SourceEntry* other : unidentified_) {
-    if (other->claimed == entry.id && other->importer == nullptr &&
-        (found == nullptr || *other->path < *found->path))
-      found = other;
+void Registry::SetClaim(SourceEntry& entry, AssetId claimed) {
+  if (claimed == entry.claimed) return;
+  Unindex(entry);
+  entry.claimed = claimed;
+  Index(entry);
+  MarkChanged(entry);
+}
+
+std::vector<SourceEntry*> Registry::UnmetClaims(AssetId id) const {
+  std::vector<SourceEntry*> entries;
+  for (auto [claim, end] = unmet_claims_.equal_range(id); claim != end; ++claim)
+    entries.push_back(claim->second);
+  return SortedByPath(std::move(entries));
+}
+
+std::vector<SourceEntry*> Registry::ClashingSources() const {
+  std::vector<SourceEntry*> entries;
+  for (const auto& [id, entry] : unmet_claims_) {
+    if (entry->HasClashingClaim()) entries.push_back(entry);
   }
-  return found;
+  return SortedByPath(std::move(entries));
+}
+
+const SourceEntry* Registry::FindStraySidecar(const SourceEntry& entry) const {
+  if (!entry.follows_stray_sidecar || entry.has_sidecar || entry.id.IsNil()) return nullptr;
+  for (const SourceEntry* other : UnmetClaims(entry.id)) {
+    if (other->importer == nullptr) return other;
+  }
+  return nullptr;
 }
 
 void Registry::MarkChanged(SourceEntry& entry) {
@@ -109,7 +163,26 @@ SourceRecord Registry::GetRecord(SourceEntry& entry) {
   return {};
 }
 
+SharedRecord Registry::ShareRecord(SourceEntry& entry) {
+  if (const auto known = shared_.find(&entry); known != shared_.end()) return known->second;
+  SharedRecord record = std::make_shared<const IndexedRecord>(GetRecord(entry));
+  const std::size_t parts = PartsOf(*record);
+  if (parts < kLeastSharedParts) return record;
+  if (shared_parts_ > kMostSharedParts + 2 * parts) {
+    shared_.clear();
+    shared_parts_ = 0;
+  }
+  shared_parts_ += parts;
+  shared_.emplace(&entry, record);
+  return record;
+}
+
+void Registry::Unshare(const SourceEntry& entry) {
+  if (const auto shared = shared_.extract(&entry)) shared_parts_ -= PartsOf(*shared.mapped());
+}
+
 void Registry::SetRecord(SourceEntry& entry, const SourceRecord& record) {
+  Unshare(entry);
   unwritten_[*entry.path] = {Pack(record)};
   entry.has_record = true;
   entry.live_count = static_cast<std::uint32_t>(record.live.assets.size());
@@ -118,6 +191,7 @@ void Registry::SetRecord(SourceEntry& entry, const SourceRecord& record) {
 }
 
 void Registry::ClearRecord(SourceEntry& entry) {
+  Unshare(entry);
   if (entry.has_record) unwritten_[*entry.path] = {};
   entry.inputs = entry.requests = Basis::kNone;
   entry.live_count = 0;

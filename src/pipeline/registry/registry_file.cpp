@@ -2,6 +2,7 @@
 
 #include "base/try.h"
 #include "pipeline/registry/records.h"
+#include "platform/files.h"
 
 namespace galley {
 namespace {
@@ -48,7 +49,11 @@ Result<std::unique_ptr<RegistryFile>> RegistryFile::Open(const DiskPath& file, A
   auto registry = std::make_unique<RegistryFile>();
   registry->file_ = file;
   if (access == Access::kReadOnly) {
-    if (registry->OpenReader() && !registry->reader_->Query("BEGIN")) registry->reader_.reset();
+    const Status opened = registry->OpenReader();
+    // Taking a registry that is there for an empty one would call every source stale, and hide the cause.
+    if (!opened && opened.GetError().code == ErrorCode::kSystem && StatFile(file))
+      return Error{ErrorCode::kSystem, opened.GetError().message, "check its permissions, and its folder's"};
+    if (opened && !registry->reader_->Query("BEGIN")) registry->reader_.reset();
     return registry;
   }
   GALLEY_ASSIGN(registry->writer_, Database::Open(file, kSchema, access));

@@ -1,9 +1,10 @@
 #include "pipeline/registry/working_files.h"
-#include "pipeline/config/settings_file.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
+
+#include "pipeline/registry/sidecar_reader.h"
 
 namespace galley {
 namespace {
@@ -27,13 +28,9 @@ bool HasExport(const Project& project, const VirtualPath& path, std::string exte
 /// A sidecar that cannot be read counts as asking, so that its error is reported.
 bool IsAskedFor(const Project& project, const VirtualPath& path, const std::string& setting) {
   Settings settings = project.config->SettingsFor(path, project.platform);
-  if (const Result<FileContent> file =
-          ReadSettingsFile(*project.sources, project.files.SidecarOnDisk(path))) {
-    const SidecarChoices choices = ParseSidecar(AsText(file->bytes)).choices;
-    if (choices.error || !project.steps.Check(choices.settings)) return true;
-    ApplyEntries(choices.settings, project.platform, settings);
-  } else if (file.GetError().code != ErrorCode::kNotFound) {
-    return true;
+  if (const std::optional<Sidecar> sidecar = ReadSidecar(project, path).own) {
+    if (sidecar->choices.error || !project.steps.Check(sidecar->choices.settings)) return true;
+    ApplyEntries(sidecar->choices.settings, project.platform, settings);
   }
   return settings.Get<bool>(setting).value_or(false);
 }
@@ -55,18 +52,25 @@ bool GivesWayToExport(Project& project, const VirtualPath& path, const Exports& 
   return is_skipped;
 }
 
+bool HasOwnSidecar(Project& project, const VirtualPath& path) {
+  const SourceEntry* entry = project.registry.Find(path);
+  const Stamp stamp = project.files.Facts(path).sidecar;
+  if (entry != nullptr && stamp != Stamp::kNone && entry->sidecar_stamp == stamp) return entry->has_sidecar;
+  return ReadSidecar(project, path).own.has_value();
+}
+
 /// What has a sidecar has been a source, and stays one however it is broken.
 bool IsInclude(Project& project, const VirtualPath& path, IncludeTest test) {
-  std::optional<Diagnostic>& note = project.working_files[path];
-  note.reset();
-  if (project.sources->Stat(project.files.SidecarOnDisk(path), Links::kFollow)) return false;
+  project.working_files.erase(path);
+  if (HasOwnSidecar(project, path)) return false;
   const Result<HashedBytes> file = project.files.Read(path);
   if (!file) return false;
   const std::optional<Include> include =
       test(path.Name(), file->bytes, project.config->SettingsFor(path, project.platform));
-  if (include && !include->note.empty())
-    note = {Severity::kNote, path.Text(), 0, include->note, include->help};
-  return include.has_value();
+  if (!include) return false;
+  std::optional<Diagnostic>& note = project.working_files[path];
+  if (!include->note.empty()) note = {Severity::kNote, path.Text(), 0, include->note, include->help};
+  return true;
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include "base/try.h"
 #include "pipeline/graph/edges.h"
 #include "pipeline/graph/freshness.h"
+#include "pipeline/graph/id_clashes.h"
 #include "pipeline/graph/reasons.h"
 #include "pipeline/registry/naming.h"
 #include "pipeline/registry/sidecar_writer.h"
@@ -36,7 +37,7 @@ Status KeepId(const ConclusionServices& services, SourceEntry& entry) {
   if (entry.claimed == entry.id || sidecars == Sidecars::kLeftAlone) return {};
   if (sidecars == Sidecars::kWritten) return WriteSidecar(services.project, entry);
   return Error{ErrorCode::kSystem, "has no sidecar with its id, and --frozen forbids writing one",
-               "cook without --frozen, then commit " + SidecarPath(*entry.path).Text()};
+               "cook without --frozen, then commit " + OwnSidecarPath(services.project, entry).Text()};
 }
 
 LiveVersion LiveVersionOf(const Attempt& attempt, const SourceLinks& links) {
@@ -63,7 +64,7 @@ void WarnOfUnusedSettings(const Project& project, const SourceEntry& entry, cons
           return takes(project.steps.CookerFor(asset.kind)->info);
         }))
       continue;
-    diagnostics.push_back({Severity::kWarning, SidecarPath(*entry.path).Text(), setting.line,
+    diagnostics.push_back({Severity::kWarning, OwnSidecarPath(project, entry).Text(), setting.line,
                            setting.name + " = " + ToString(setting.value) + " does not apply to this " +
                                attempt.assets.front().kind.Name(),
                            "remove it; `galley info` shows the settings that apply"});
@@ -79,13 +80,14 @@ std::vector<Diagnostic> GatherDiagnostics(const Attempt& attempt, const std::vec
   all.insert(all.end(), late.begin(), late.end());
   if (!attempt.record.import_job.key.IsZero())
     all.insert(all.end(), attempt.record.import.diagnostics.begin(), attempt.record.import.diagnostics.end());
+  std::unordered_set<Hash> given;
+  for (const Diagnostic& diagnostic : all) given.insert(HashOfPacked(diagnostic));
   for (const AssetRecord& asset : attempt.assets) {
     for (Diagnostic diagnostic : asset.cooked.diagnostics) {
       const bool is_note = diagnostic.severity == Severity::kNote;
       if (!is_note && !asset.origin.empty())
         diagnostic.message.insert(0, Describe(asset.kind, asset.origin) + ": ");
-      if (is_note || std::find(all.begin(), all.end(), diagnostic) == all.end())
-        all.push_back(std::move(diagnostic));
+      if (is_note || given.insert(HashOfPacked(diagnostic)).second) all.push_back(std::move(diagnostic));
     }
   }
   for (Diagnostic& diagnostic : all) {
@@ -141,6 +143,25 @@ Bytes Shown(const LiveVersion& live) {
   return packer.Writer().Take();
 }
 
+/// Returns the topics of the products that other sources read, and that the conclusion changes.
+std::vector<Topic> ChangedProducts(Project& project, SourceEntry& entry, const Conclusion& conclusion) {
+  const SharedRecord stored = project.registry.ShareRecord(entry);
+  // An asset that is the same before and after cancels itself out.
+  std::map<AssetId, Hash> unmatched;
+  for (const LiveVersion* version : {&stored->live, &conclusion.record.live}) {
+    for (const AssetRecord& asset : version->assets) {
+      if (!project.graph.HasFollowers(ProductTopic(asset.id))) continue;
+      const Hash answer = ProductAnswer(asset);
+      const auto [first, is_new] = unmatched.emplace(asset.id, answer);
+      if (!is_new && first->second == answer && entry.failed == conclusion.failed) unmatched.erase(first);
+    }
+  }
+  std::vector<Topic> topics;
+  topics.reserve(unmatched.size());
+  for (const auto& [id, answer] : unmatched) topics.push_back(ProductTopic(id));
+  return topics;
+}
+
 }  // namespace
 
 Conclusion Conclude(const ConclusionServices& services, SourceEntry& entry, const Work& work,
@@ -151,11 +172,8 @@ Conclusion Conclude(const ConclusionServices& services, SourceEntry& entry, cons
   std::vector<Diagnostic> late;
   if (!conclusion.failed) {
     // A source with no assets could not link before its cooks, so it must not seem to now.
-    const RecordLookup stored = [&](SourceEntry& other) {
-      return services.project.registry.GetRecord(other);
-    };
-    const SourceLinks links =
-        LinkSource(services.project, entry, attempt.record, attempt.assets.empty() ? stored : lookup);
+    const SourceLinks links = LinkSource(services.project, entry, attempt.record,
+                                         attempt.assets.empty() ? StoredRecords(services.project) : lookup);
     conclusion.record.links = links.Digest();
     late = links.diagnostics;
     if (!attempt.assets.empty()) WarnOfUnusedSettings(services.project, entry, attempt, late);
@@ -164,7 +182,9 @@ Conclusion Conclude(const ConclusionServices& services, SourceEntry& entry, cons
     // Writing the id moves the sidecar's lines. That leaves nothing stale, unless a warning names one.
     const bool follows_lines = entry.claimed != entry.id && !entry.choices.empty() && late.empty() &&
                                RecipeDigest(services.project, entry) == attempt.recipe;
+    if (entry.HasClashingClaim()) conclusion.new_id_note = NewIdNote(services.project, entry);
     if (!links.HasError() && written) written = KeepId(services, entry);
+    if (entry.HasClashingClaim()) conclusion.new_id_note.reset();
     if (follows_lines) conclusion.recipe = RecipeDigest(services.project, entry);
     if (!written) {
       late.insert(late.begin(),
@@ -190,6 +210,7 @@ void Commit(Project& project, SourceEntry& entry, const Work& work, Conclusion& 
       (FailureOf(before) != FailureOf(record) && !record.live.assets.empty()) ||
       Shown(before.live) != Shown(record.live);
 
+  conclusion.changed_topics = ChangedProducts(project, entry, conclusion);
   const Edges edges = EdgesOf(project, entry, record);
   entry.inputs = conclusion.machine_failed ? Basis::kNone : InputsBasis(conclusion.recipe, record.content);
   entry.steps = StepsBasis(project);
@@ -210,12 +231,6 @@ void Commit(Project& project, SourceEntry& entry, const Work& work, Conclusion& 
   PutLive(project.manifest_changes, work.path, record,
           conclusion.failed ? Standing::kLastGood : Standing::kCurrent);
 
-  for (const LiveVersion* version : {&before.live, &record.live}) {
-    for (const AssetRecord& asset : version->assets) {
-      if (project.graph.HasFollowers(ProductTopic(asset.id)))
-        conclusion.changed_topics.push_back(ProductTopic(asset.id));
-    }
-  }
   const Topic referrers = ReferenceTopic(work.path.Text());
   if (project.graph.HasFollowers(referrers) &&
       (before.path != record.path || Interface(before) != Interface(record)))

@@ -10,7 +10,8 @@ struct Conclusion {
   SourceRecord record;
   bool failed = false;
   bool machine_failed = false;
-  bool sidecar_changed = false;  ///< Someone wrote it meanwhile, so the attempt is out of date.
+  bool sidecar_changed = false;           ///< Someone wrote it meanwhile, so the attempt is out of date.
+  std::optional<Diagnostic> new_id_note;  ///< Set if the id in its sidecar has been replaced.
   ManifestChanges builtins;
   ImportEvent event;
   Hash recipe;  ///< What the registry will count it as made from.

@@ -101,6 +101,8 @@ Status Publisher::Publish(ManifestForm form) {
   project_.registry.SetDamaged(!published);
   lock.unlock();
 
+  // A game sees the new manifest at once, but nobody is told of success until the new sidecars are safe.
+  std::future<Status> syncing = project_.unsynced_sidecars.StartSync();
   if (!changes.empty()) sweeps_due_ = 2;
   for (const ManifestChange& change : changes) {
     const auto* asset = std::get_if<OwnedAsset>(&change);
@@ -113,10 +115,13 @@ Status Publisher::Publish(ManifestForm form) {
   manifest_unwritten_ = !written;
   folder_stamp_ = FolderStamp();
   if (published) published = services_.store.Commit();
+  // The registry vouches for the sidecars that it lists, so it must not reach the disk before they do.
+  const Status synced = syncing.get();
   if (published && written) published = SaveRegistry();
-  if (!written) published = written;
+  const Status delivered = written ? synced : written;
+  if (!delivered) published = delivered;
   failing_ = !published;
-  Post(std::move(items), batches, written);
+  Post(std::move(items), batches, delivered);
   return published;
 }
 

@@ -3,6 +3,7 @@
 //
 //   scheduler_queue.cpp     who is worked on, and how urgently
 //   scheduler_jobs.cpp      import, plan and cook
+//   scheduler_imports.cpp   what an import tells other sources, and waiting for the imports still to come
 //   scheduler_products.cpp  what cooks read of other sources
 //   scheduler_remote.cpp    jobs that wait for other machines
 //   scheduler_settle.cpp    verify, wait for references, and hand over for publishing
@@ -63,6 +64,7 @@ class Scheduler {
   Work* Find(const VirtualPath& path);
   Work* Current(const VirtualPath& path, const AttemptPtr& attempt);
   static Demand DemandOf(const Work& work) { return {work.priority, work.audience.batches}; }
+  Work* Join(SourceEntry& entry, const Demand& demand, ImportCallback callback = {});
   void Raise(Work& work, Priority priority);
   void AdmitNow(Work& work);
   void Reconsider(Work& work, SourceEntry& entry);
@@ -70,12 +72,21 @@ class Scheduler {
   void Abandon(Work& work);
   void Drop(Work& work);
   void Retire(Work& work);
-  void ExpectRequests(Work& work, bool expected);
-  void AwaitRequests(Work& work);
-  void PlanReadySources();
-  bool RequestsAreIn(Priority priority) const;
   ByteSize ImportMemory(const VirtualPath& path) const;
   ThreadPool::TaskHandle Submit(Priority priority, std::function<void()> task, ByteSize memory = {});
+
+  // scheduler_imports.cpp
+  void ExpectImport(Work& work, const SourceEntry& entry);
+  void StopExpectingImport(Work& work);
+  bool RequestsAreIn(Priority priority) const;
+  void AwaitRequests(Work& work);
+  void AwaitRequestsIfChanged(Work& work);
+  void AwaitAllImports(Work& work);
+  void PlanReadySources();
+  void PlanLater(VirtualPath path, Priority priority, Phase from);
+  void UpdateEdges(Work& work, const SourceEntry& entry);
+  void UpdateOutdatedEdges(Work& work);
+  void AnnounceSubAssets(const SourceEntry& entry, const SourceRecord& record, const Demand& demand);
 
   // scheduler_jobs.cpp. Import and Cook are tasks, and take the lock themselves.
   // A method that is given the lock may let go of it for a while, so no reference outlives the call.
@@ -83,8 +94,6 @@ class Scheduler {
   void RunImport(const VirtualPath& path, const AttemptPtr& attempt, Lock& lock);
   AttemptPtr BeginAttempt(Work& work, SourceEntry& entry);
   void TakeImport(Work& work, ImportJobOutput output, Lock& lock);
-  void UpdateEdges(const Work& work, const SourceEntry& entry);
-  void AnnounceSubAssets(const SourceEntry& entry, const SourceRecord& record, const Demand& demand);
   void Plan(Work& work, Lock& lock);
   void StartCook(Work& work, std::size_t asset, ByteSize memory, std::span<const PlannedInput> inputs);
   void Cook(const std::shared_ptr<SharedCook>& cook);
@@ -112,7 +121,9 @@ class Scheduler {
   Work* PullIn(SourceEntry& target, const Work& needer);
   void SettleWaiting(std::vector<VirtualPath> sources);
   std::vector<VirtualPath> ReadyGroup(Work& work);
+  Work* KnownBlockerOf(Work& linking, const Work& asker);
   void Settle(Work& work);
+  void RecheckFollowers(std::span<const Topic> topics, const Demand& demand);
 
   Project& project_;
   const JobServices& services_;
@@ -124,6 +135,9 @@ class Scheduler {
   std::unordered_map<Hash, std::shared_ptr<SharedCook>> cooks_;
   std::array<std::size_t, 3> requesters_{};  ///< By priority: imports still to come that may make requests.
   std::array<std::vector<VirtualPath>, 3> awaiting_requests_;
+  std::size_t imports_due_ = 0;
+  std::vector<VirtualPath> awaiting_imports_;
+  std::vector<VirtualPath> with_outdated_edges_;
   bool stopped_ = false;
 
   std::atomic<std::size_t> tasks_ = 0;       ///< In the pool, queued or running.

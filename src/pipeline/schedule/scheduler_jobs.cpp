@@ -4,6 +4,7 @@
 #include "base/try.h"
 #include "pipeline/graph/edges.h"
 #include "pipeline/graph/freshness.h"
+#include "pipeline/graph/id_clashes.h"
 #include "pipeline/graph/planner.h"
 #include "pipeline/registry/naming.h"
 #include "pipeline/schedule/scheduler.h"
@@ -13,14 +14,9 @@ namespace {
 
 constexpr std::size_t kLargestKeptSource = std::size_t{16} << 10U;
 
-Status CheckSidecar(const Project& project, const VirtualPath& source, const SidecarChoices& choices) {
+Status CheckSidecar(const Project& project, const SourceEntry& entry, const SidecarChoices& choices) {
   if (choices.error) return *choices.error;
-  if (const auto rival = project.id_rivals.find(source); rival != project.id_rivals.end()) {
-    return Invalid("has the same id as " + SidecarPath(rival->second).Text() +
-                       ", and nothing tells which of " + source.Text() + " and " + rival->second.Text() +
-                       " is the copy",
-                   "delete the id line in the copy's sidecar, and it will get a new one");
-  }
+  if (entry.id.IsNil()) return UndecidedClash(project, entry);
   return project.steps.Check(choices.settings);
 }
 
@@ -43,15 +39,17 @@ void Scheduler::Import(const VirtualPath& path) {
   if (work == nullptr || work->phase != Phase::kQueued) return;
   SourceEntry& entry = *project_.registry.FindSource(path);
   const AttemptPtr attempt = BeginAttempt(*work, entry);
-  if (const Status usable = CheckSidecar(project_, path, attempt->choices); !usable) {
+  if (const Status usable = CheckSidecar(project_, entry, attempt->choices); !usable) {
     const SourceEntry* stray = project_.registry.FindStraySidecar(entry);
-    attempt->Fail(usable.GetError(), SidecarPath(stray != nullptr ? *stray->path : path).Text());
+    attempt->Fail(usable.GetError(),
+                  project_.files.SidecarOnDisk(stray != nullptr ? *stray->path : path).Text());
     lock.unlock();
     const Result<Hash> content = project_.files.Content(path);
     lock.lock();
     if ((work = Current(path, attempt)) == nullptr) return;
     attempt->record.content = content ? *content : Hash{};
-    ExpectRequests(*work, false);
+    UpdateEdges(*work, *project_.registry.FindSource(path));
+    StopExpectingImport(*work);
     return Verify(*work, lock);
   }
 
@@ -117,8 +115,9 @@ void Scheduler::TakeImport(Work& work, ImportJobOutput output, Lock& lock) {
   if (attempt.abandoned) return;
   UpdateEdges(work, entry);
   if (attempt.errors.empty()) PullInTargets(work);
-  ExpectRequests(work, false);
+  StopExpectingImport(work);
   if (!attempt.errors.empty()) return Verify(work, lock);
+  if (IsContested(project_, entry)) return AwaitAllImports(work);
 
   const Registered<Cooker>* cooker = project_.steps.CookerFor(attempt.record.import.assets.front().kind);
   // The imports that make requests are also those that bring most sub-assets to light.
@@ -128,27 +127,8 @@ void Scheduler::TakeImport(Work& work, ImportJobOutput output, Lock& lock) {
   Plan(work, lock);
 }
 
-void Scheduler::UpdateEdges(const Work& work, const SourceEntry& entry) {
-  std::vector<VirtualPath> asked =
-      project_.graph.SetEdges(work.path, EdgesOf(project_, entry, work.attempt->record));
-  std::erase(asked, work.path);
-  if (asked.empty()) return;
-  std::vector<VirtualPath> stale = Recheck(project_, asked);
-  std::erase(stale, work.path);
-  Schedule(stale, DemandOf(work));
-}
-
-void Scheduler::AnnounceSubAssets(const SourceEntry& entry, const SourceRecord& record,
-                                  const Demand& demand) {
-  std::vector<VirtualPath> followers;
-  for (const AssetId id : project_.sub_assets.Update(entry, record)) {
-    const std::vector<VirtualPath> more = project_.graph.Followers(IdTopic(id));
-    followers.insert(followers.end(), more.begin(), more.end());
-  }
-  if (!followers.empty()) Schedule(Recheck(project_, followers), demand);
-}
-
 void Scheduler::Plan(Work& work, Lock& lock) {
+  UpdateOutdatedEdges(work);
   Attempt& attempt = *work.attempt;
   const bool reads_products = ReadsProducts(project_, attempt.record.import);
   if (reads_products && AwaitProducts(work)) return;

@@ -2,14 +2,6 @@
 #include "pipeline/schedule/scheduler.h"
 
 namespace galley {
-namespace {
-
-SourceLinks LinksToLiveVersions(Project& project, const SourceEntry& entry, const SourceRecord& record) {
-  return LinkSource(project, entry, record,
-                    [&](SourceEntry& other) { return project.registry.GetRecord(other); });
-}
-
-}  // namespace
 
 bool Scheduler::AwaitProducts(Work& work) {
   work.phase = Phase::kAwaitingProducts;
@@ -24,15 +16,16 @@ bool Scheduler::AwaitProducts(Work& work) {
     SourceEntry* entry = project_.registry.FindSource(path);
     if (entry == nullptr || !seen.insert(path).second) continue;
     if (entry->stale) unsettled.push_back(entry);
-    std::ranges::move(project_.graph.Targets(path), std::back_inserter(pending));
+    std::ranges::copy(project_.graph.Targets(path), std::back_inserter(pending));
   }
+  // Sources are cooked roughly in the order of their paths, and the first one found here is the last by path.
   Work* last = nullptr;
   for (SourceEntry* entry : unsettled) {
     Work* target = Find(*entry->path);
     if (target == nullptr || target->phase == Phase::kQueued) target = PullIn(*entry, work);
     if (target == nullptr) continue;
     Raise(*target, work.priority);
-    last = target;
+    if (last == nullptr) last = target;
   }
   if (last != nullptr) last->waiters.push_back(work.path);
   return last != nullptr;
@@ -40,17 +33,13 @@ bool Scheduler::AwaitProducts(Work& work) {
 
 void Scheduler::PlanOnceProductsAreIn(Work& work) {
   work.phase = Phase::kAwaitingProducts;
-  Submit(work.priority, [this, path = work.path] {
-    Lock lock(project_.mutex);
-    Work* waiting = Find(path);
-    if (waiting != nullptr && waiting->phase == Phase::kAwaitingProducts) Plan(*waiting, lock);
-  });
+  PlanLater(work.path, work.priority, Phase::kAwaitingProducts);
 }
 
 bool Scheduler::GatherInputs(Work& work, std::vector<std::vector<PlannedInput>>& inputs) {
   SourceRecord& record = work.attempt->record;
-  const SourceEntry& entry = *project_.registry.FindSource(work.path);
-  const SourceLinks links = LinksToLiveVersions(project_, entry, record);
+  SourceEntry& entry = *project_.registry.FindSource(work.path);
+  const SourceLinks links = LinkSource(project_, entry, record, StoredRecords(project_));
   record.links = links.Digest();
   record.product_reads.clear();
   if (!links.HasError()) inputs = PlanInputs(project_, entry, record, links);
@@ -59,10 +48,10 @@ bool Scheduler::GatherInputs(Work& work, std::vector<std::vector<PlannedInput>>&
 
 bool Scheduler::InputsHaveChanged(const Work& work) {
   const SourceRecord& record = work.attempt->record;
-  return record.links &&
-         (*record.links !=
-              LinksToLiveVersions(project_, *project_.registry.FindSource(work.path), record).Digest() ||
-          FindChangedProduct(project_, record.product_reads));
+  return record.links && (*record.links != LinkSource(project_, *project_.registry.FindSource(work.path),
+                                                      record, StoredRecords(project_))
+                                               .Digest() ||
+                          FindChangedProduct(project_, record.product_reads));
 }
 
 void Scheduler::ImportAgain(std::span<const VirtualPath> sources, const Work& needer) {

@@ -13,13 +13,17 @@ namespace {
 constexpr std::size_t kMostTasks = 1024;
 constexpr std::size_t kRefillBelow = 256;
 
-std::size_t LevelOf(Priority priority) {
-  return static_cast<std::size_t>(priority);
-}
-
 }  // namespace
 
 void Scheduler::Schedule(SourceEntry& entry, const Demand& demand, ImportCallback callback, Reuse reuse) {
+  Work* work = Join(entry, demand, callback);
+  if (work == nullptr) return;
+  const bool newly_forced = reuse == Reuse::kForbidden && !std::exchange(work->forced, true);
+  if (work->attempt) newly_forced ? Restart(*work) : Reconsider(*work, entry);
+}
+
+/// Queues the source, or adds the demand to its work if it is under way. Returns null once stopped.
+Work* Scheduler::Join(SourceEntry& entry, const Demand& demand, ImportCallback callback) {
   const auto [found, is_new] = works_.FindOrAdd(*entry.path);
   Work& work = found.second;
   entry.stale = true;
@@ -29,20 +33,22 @@ void Scheduler::Schedule(SourceEntry& entry, const Demand& demand, ImportCallbac
     work.audience.batches.push_back(batch);
     mailbox_.JoinBatch(batch);
   }
-  const bool newly_forced = reuse == Reuse::kForbidden && !std::exchange(work.forced, true);
   if (!is_new) {
     Raise(work, demand.priority);
-    if (work.attempt) newly_forced ? Restart(work) : Reconsider(work, entry);
-    return;
+    return &work;
   }
   work.path = *entry.path;
   work.priority = demand.priority;
   ++outbox_.unfinished;
-  if (stopped_) return Drop(work);
-  ExpectRequests(work, entry.importer->info.uses_requests);
+  if (stopped_) {
+    Drop(work);
+    return nullptr;
+  }
+  ExpectImport(work, entry);
   const bool was_empty = queue_.Size(work.priority) == 0;
   queue_.Push({work.path, work.priority, ImportMemory(work.path)});
   if (was_empty) mailbox_.Wake();
+  return &work;
 }
 
 void Scheduler::Schedule(std::span<const VirtualPath> sources, const Demand& demand) {
@@ -167,14 +173,13 @@ void Scheduler::Reconsider(Work& work, SourceEntry& entry) {
   if (FindChangedRead(project_.files, work.path, attempt.record.reads, AsOf::kLastScan) != nullptr)
     return Restart(work);
   UpdateEdges(work, entry);
-  if (attempt.requests != Basis::kNone && attempt.requests != project_.graph.RequestsBasis(work.path))
-    AwaitRequests(work);
+  AwaitRequestsIfChanged(work);
 }
 
 void Scheduler::Restart(Work& work) {
   Abandon(work);
   work.phase = Phase::kQueued;
-  ExpectRequests(work, project_.registry.FindSource(work.path)->importer->info.uses_requests);
+  ExpectImport(work, *project_.registry.FindSource(work.path));
   AdmitNow(work);
 }
 
@@ -207,43 +212,10 @@ void Scheduler::Drop(Work& work) {
 
 void Scheduler::Retire(Work& work) {
   Abandon(work);
-  ExpectRequests(work, false);
+  StopExpectingImport(work);
   if (SourceEntry* entry = project_.registry.Find(work.path)) entry->in_progress = false;
   works_.Erase(work.path);
   if (works_.IsEmpty()) outbox_.Hurry();
-}
-
-void Scheduler::ExpectRequests(Work& work, bool expected) {
-  if (std::exchange(work.may_request, expected) == expected) return;
-  std::size_t& count = requesters_[LevelOf(work.priority)];
-  count = expected ? count + 1 : count - 1;
-  if (count == 0) PlanReadySources();
-}
-
-bool Scheduler::RequestsAreIn(Priority priority) const {
-  return std::all_of(requesters_.begin() + static_cast<int>(priority), requesters_.end(),
-                     [](std::size_t count) { return count == 0; });
-}
-
-void Scheduler::AwaitRequests(Work& work) {
-  ++work.attempt->plan_number;
-  work.attempt->requests = Basis::kNone;
-  work.phase = Phase::kAwaitingRequests;
-  awaiting_requests_[LevelOf(work.priority)].push_back(work.path);
-  PlanReadySources();
-}
-
-void Scheduler::PlanReadySources() {
-  for (const Priority priority : {Priority::kImmediate, Priority::kNormal, Priority::kBackground}) {
-    if (stopped_ || !RequestsAreIn(priority)) return;
-    for (VirtualPath& path : std::exchange(awaiting_requests_[LevelOf(priority)], {})) {
-      Submit(priority, [this, path = std::move(path)] {
-        Lock lock(project_.mutex);
-        Work* work = Find(path);
-        if (work != nullptr && work->phase == Phase::kAwaitingRequests) Plan(*work, lock);
-      });
-    }
-  }
 }
 
 ByteSize Scheduler::ImportMemory(const VirtualPath& path) const {

@@ -35,9 +35,10 @@ bool NamesUnseenFile(const Project& project, const VirtualPath& source, const So
 }
 
 bool RefersToOthers(const ImportResult& import) {
-  return std::any_of(import.assets.begin(), import.assets.end(), [&](const AssetDraft& draft) {
-    return std::any_of(draft.references.begin(), draft.references.end(),
-                       [&](const Reference& each) { return !IsWithinSource(import, each); });
+  const DraftIndex drafts(import);
+  return std::ranges::any_of(import.assets, [&](const AssetDraft& draft) {
+    return !std::ranges::all_of(
+        draft.references, [&](const Reference& each) { return drafts.FindWithinSource(each).has_value(); });
   });
 }
 
@@ -52,24 +53,29 @@ void Scheduler::Verify(Work& work, Lock& lock) {
   // With nothing to link, nothing more can fail. So the sidecar is made here, where many threads can do it at
   // once.
   const bool makes_sidecar = project_.sidecars == Sidecars::kWritten && attempt->errors.empty() &&
-                             entry.sidecar_stamp == Stamp::kNone && !entry.follows_stray_sidecar &&
+                             !entry.has_sidecar && !entry.follows_stray_sidecar &&
                              !RefersToOthers(attempt->record.import);
+  const VirtualPath sidecar_file = makes_sidecar ? OwnSidecarPath(project_, entry) : VirtualPath();
+  // The file changed between the scan that gave it a new id and its import, so a scan must give it another.
+  const bool id_is_outdated =
+      attempt->errors.empty() && HasOutdatedId(project_, entry, attempt->record.content);
+  if (id_is_outdated) project_.files.DoubtFile(path);
   const bool product_lost = attempt->product_lost;
   const bool tool_holds = !entry.importer->is_command || attempt->recipe == RecipeDigest(project_, entry);
   std::vector<VirtualPath> sought = work.sought;
 
   lock.unlock();
-  const bool inputs_hold = tool_holds &&
+  const bool inputs_hold = tool_holds && !id_is_outdated &&
                            InputsHold(project_.files, path, attempt->record.content, attempt->record.reads) &&
                            !NamesUnseenFile(project_, path, attempt->record, sought);
   const Result<Stamp> sidecar =
-      inputs_hold && makes_sidecar ? CreateSidecar(project_, path, attempt->id) : Stamp::kNone;
+      inputs_hold && makes_sidecar ? CreateSidecar(project_, sidecar_file, attempt->id) : Stamp::kNone;
   lock.lock();
 
   Work* current = Current(path, attempt);
   SourceEntry* now = project_.registry.FindSource(path);
   if (sidecar && *sidecar != Stamp::kNone && now != nullptr && now->id == attempt->id)
-    NoteCreatedSidecar(project_, *now, *sidecar);
+    NoteCreatedSidecar(project_, *now, sidecar_file, *sidecar);
   if (current == nullptr || attempt->plan_number != plan_number) return;
 
   current->sought = std::move(sought);
@@ -82,17 +88,16 @@ void Scheduler::Verify(Work& work, Lock& lock) {
           {ErrorCode::kSystem, "keeps changing while it is being cooked", "cook again once it is saved"});
   }
   current->phase = Phase::kLinking;
+  current->blocker.reset();
   SettleWaiting({path});
 }
 
 void Scheduler::Retry(const VirtualPath& path, const AttemptPtr& attempt, Lock& lock) {
   // Files may have come or gone, and only a scan can take that in.
-  std::vector<VirtualPath> roots = FilesNamedBy(project_.files, path, attempt->record);
-  roots.push_back(path);
-  for (std::size_t i = 0, count = roots.size(); i < count; ++i) {
-    roots.push_back(project_.files.SidecarOnDisk(roots[i]));
-    roots[i] = project_.files.OnDisk(roots[i]);
-  }
+  std::vector<VirtualPath> roots;
+  AddWithSidecars(project_.files, project_.files.OnDisk(path), roots);
+  for (const VirtualPath& named : FilesNamedBy(project_.files, path, attempt->record))
+    AddWithSidecars(project_.files, project_.files.OnDisk(named), roots);
   lock.unlock();
   // On the shared pool a loop may run other tasks, which would wait for the locks held here.
   ThreadPool this_thread(0);
@@ -110,19 +115,19 @@ void Scheduler::Retry(const VirtualPath& path, const AttemptPtr& attempt, Lock& 
 }
 
 void Scheduler::PullInTargets(const Work& work) {
-  for (const VirtualPath& target : project_.graph.Targets(work.path)) {
+  // Pulling a source in can set edges, so the list is copied.
+  for (const VirtualPath& target : std::vector(project_.graph.Targets(work.path))) {
     SourceEntry* entry = project_.registry.FindSource(target);
     if (entry == nullptr || target == work.path) continue;
     // Two new sources that refer to each other can only come right together.
     const bool may_need_this = entry->failed && entry->live_count == 0 && entry->has_edges &&
-                               project_.registry.GetRecord(*entry).links;
+                               project_.registry.ShareRecord(*entry)->links;
     if (entry->stale || may_need_this) PullIn(*entry, work);
   }
 }
 
 Work* Scheduler::PullIn(SourceEntry& target, const Work& needer) {
-  Schedule(target, DemandOf(needer));
-  Work* pulled = Find(*target.path);
+  Work* pulled = Join(target, DemandOf(needer));
   if (pulled != nullptr && pulled->phase == Phase::kQueued && queue_.Remove(pulled->path)) AdmitNow(*pulled);
   return pulled;
 }
@@ -149,10 +154,11 @@ std::vector<VirtualPath> Scheduler::ReadyGroup(Work& work) {
   // Depth first through the unsettled sources that `work` refers to. It waits for the first one that is not
   // cooked yet. Sources that wait for each other are all cooked, so they are found and settle together.
   struct Frame {
-    const Work* work;
+    Work* work;
     std::vector<VirtualPath> targets;
   };
-  const auto frame_of = [&](const Work& each) {
+  const auto frame_of = [&](Work& each) {
+    UpdateOutdatedEdges(each);
     return Frame{
         &each, each.attempt->errors.empty() ? project_.graph.Targets(each.path) : std::vector<VirtualPath>()};
   };
@@ -172,16 +178,39 @@ std::vector<VirtualPath> Scheduler::ReadyGroup(Work& work) {
     Work* target = Find(*entry->path);
     if (target == nullptr || target->phase == Phase::kQueued) target = PullIn(*entry, work);
     if (target == nullptr || !seen.insert(target).second) continue;
-    if (target->phase != Phase::kLinking) {
-      // It may be waiting for this one, not knowing that the two form a cycle.
-      if (target->phase == Phase::kAwaitingProducts) PlanOnceProductsAreIn(*target);
-      Raise(*target, work.priority);
-      target->waiters.push_back(work.path);
-      return {};
+    Work* blocker = target->phase != Phase::kLinking ? target : KnownBlockerOf(*target, work);
+    if (blocker == nullptr) {
+      stack.push_back(frame_of(*target));
+      continue;
     }
-    stack.push_back(frame_of(*target));
+    // It may be waiting for this one, not knowing that the two form a cycle.
+    if (blocker->phase == Phase::kAwaitingProducts &&
+        project_.graph.AreInOneLoop(blocker->path, blocker->path))
+      PlanOnceProductsAreIn(*blocker);
+    for (const Frame& frame : stack) frame.work->blocker = {blocker->path, project_.graph.LostTargetCount()};
+    Raise(*blocker, work.priority);
+    blocker->waiters.push_back(work.path);
+    return {};
   }
   return group;
+}
+
+/// Returns a source that `linking` is known to lead to and that is still being cooked, or null if it takes a
+/// search to tell. Without this shortcut, each source of a long chain would walk the whole chain.
+Work* Scheduler::KnownBlockerOf(Work& linking, const Work& asker) {
+  const std::uint64_t lost_target_count = project_.graph.LostTargetCount();
+  std::vector<Work*> trail;
+  Work* next = &linking;
+  while (next != nullptr && next->phase == Phase::kLinking) {
+    // Each hint is taken away as it is followed, so the walk cannot go round in a circle.
+    const std::optional<Work::Blocker> hint = std::exchange(next->blocker, std::nullopt);
+    if (next == &asker || !hint || hint->lost_target_count != lost_target_count) return nullptr;
+    trail.push_back(next);
+    next = Find(hint->path);
+  }
+  if (next == nullptr || next->phase == Phase::kQueued) return nullptr;
+  for (Work* passed : trail) passed->blocker = {next->path, lost_target_count};
+  return next;
 }
 
 void Scheduler::Settle(Work& work) {
@@ -190,12 +219,12 @@ void Scheduler::Settle(Work& work) {
     return PlanOnceProductsAreIn(work);
   }
   SourceEntry& entry = *project_.registry.FindSource(work.path);
-  const RecordLookup lookup = [&](SourceEntry& other) {
+  const RecordLookup lookup = [&](SourceEntry& other) -> SharedRecord {
     const Work* unsettled = Find(*other.path);
     if (unsettled == nullptr || unsettled->phase != Phase::kLinking || !unsettled->attempt->errors.empty())
-      return project_.registry.GetRecord(other);
-    return SourceRecord{.import = unsettled->attempt->record.import,
-                        .live = {.assets = unsettled->attempt->assets}};
+      return project_.registry.ShareRecord(other);
+    return std::make_shared<const IndexedRecord>(SourceRecord{
+        .import = unsettled->attempt->record.import, .live = {.assets = unsettled->attempt->assets}});
   };
   Conclusion conclusion = Conclude({project_, services_.store}, entry, work, lookup);
   if (conclusion.sidecar_changed && ++work.restarts <= kMostRestarts) {
@@ -207,6 +236,7 @@ void Scheduler::Settle(Work& work) {
     return;
   }
   Commit(project_, entry, work, conclusion);
+  if (conclusion.new_id_note) mailbox_.Problem(*conclusion.new_id_note);
   if (!conclusion.record.product_reads.empty()) UpdateEdges(work, entry);
 
   const Demand demand = DemandOf(work);
@@ -216,9 +246,20 @@ void Scheduler::Settle(Work& work) {
   if (work.priority == Priority::kImmediate) outbox_.Hurry();
   Retire(work);
   AnnounceSubAssets(entry, conclusion.record, demand);
+  RecheckFollowers(conclusion.changed_topics, demand);
 
+  // A clash stops being an error when the last reference to its id has gone, which any import may bring
+  // about.
+  if (!works_.IsEmpty()) return;
+  std::vector<Topic> claims;
+  for (const SourceEntry* clashing : project_.registry.ClashingSources())
+    claims.push_back(ClaimTopic(clashing->claimed));
+  RecheckFollowers(claims, demand);
+}
+
+void Scheduler::RecheckFollowers(std::span<const Topic> topics, const Demand& demand) {
   std::vector<VirtualPath> followers;
-  for (const Topic topic : conclusion.changed_topics) {
+  for (const Topic topic : topics) {
     const std::vector<VirtualPath> more = project_.graph.Followers(topic);
     followers.insert(followers.end(), more.begin(), more.end());
   }

@@ -11,9 +11,14 @@
 
 namespace galley {
 
+inline std::size_t LevelOf(Priority priority) {
+  return static_cast<std::size_t>(priority);
+}
+
 enum class Phase : std::uint8_t {
   kQueued,
   kImporting,
+  kAwaitingImports,   ///< Its id clashes, and imports that may refer to that id are still to come.
   kAwaitingRequests,  ///< Imports that may ask something of it are still to come.
   kAwaitingProducts,  ///< Sources whose products its cooks read have yet to settle.
   kCooking,
@@ -59,13 +64,24 @@ struct Work {
   Priority priority = Priority::kNormal;
   Phase phase = Phase::kQueued;
   Audience audience;
-  bool may_request = false;  ///< Cooks that depend on requests are waiting for its import.
-  bool forced = false;       ///< Every step runs again.
+  bool import_is_due = false;       ///< It is queued or being imported.
+  bool edges_are_outdated = false;  ///< An id that it refers to has been found or lost since they were set.
+  bool may_request = false;         ///< Cooks that depend on requests are waiting for its import.
+  bool forced = false;              ///< Every step runs again.
   bool must_import = false;
   unsigned restarts = 0;
 
   std::shared_ptr<Attempt> attempt;  ///< Null while it is queued.
   std::vector<VirtualPath> waiters;
+
+  /// While it is linking: a source that it is known to lead to, and that was still being cooked. Nothing if
+  /// there is none. It is only to be trusted while the graph's `LostTargetCount` is the same as it was then.
+  struct Blocker {
+    VirtualPath path;
+    std::uint64_t lost_target_count = 0;
+  };
+  std::optional<Blocker> blocker;
+
   std::vector<VirtualPath> sought;  ///< Files that it names, and that a scan has looked for on its behalf.
 
   // Over all attempts.

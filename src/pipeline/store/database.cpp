@@ -16,6 +16,14 @@ std::uint64_t Checksum(ByteSpan key, ByteSpan value) {
   return Hash::Of(key).Short() * 3 + Hash::Of(value).Short();
 }
 
+std::string UriOf(const DiskPath& file) {
+  // An absolute path follows an empty host name, and starts with a slash even before a drive's letter.
+  std::string uri = !file.IsAbsolute() ? "file:" : file.Text().starts_with('/') ? "file://" : "file:///";
+  for (const char c : file.Text())
+    uri += c == '%' || c == '?' || c == '#' ? fmt::format("%{:02x}", static_cast<int>(c)) : std::string(1, c);
+  return uri;
+}
+
 int Bind(sqlite3_stmt* statement, int index, const Database::Argument& argument) {
   if (const auto* integer = std::get_if<std::int64_t>(&argument))
     return sqlite3_bind_int64(statement, index, *integer);
@@ -41,6 +49,12 @@ Result<std::unique_ptr<Database>> Database::Open(DiskPath file, Schema schema, A
   Status opened = database->Connect(access);
   if (!opened && opened.GetError().code == ErrorCode::kInvalid && access == Access::kReadWrite)
     opened = database->Reset();
+  // Even a reader needs to create two files beside the database, unless a writer has them open. Where it may
+  // not, as on a read-only mount, no writer is at work, and the file can be read as it stands.
+  if (!opened && opened.GetError().code == ErrorCode::kSystem && access == Access::kReadOnly) {
+    database->Disconnect();
+    opened = database->Connect(access, OtherWriters::kNone);
+  }
   GALLEY_TRY(opened);
   return database;
 }
@@ -49,11 +63,14 @@ Database::~Database() {
   Disconnect();
 }
 
-Status Database::Connect(Access access) {
+Status Database::Connect(Access access, OtherWriters other_writers) {
   const int flags =
       access == Access::kReadOnly ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE;
+  const bool is_immutable = other_writers == OtherWriters::kNone;
+  const std::string name = is_immutable ? UriOf(file_) + "?immutable=1" : file_.Text();
   GALLEY_TRY(
-      Check(sqlite3_open_v2(file_.Text().c_str(), &connection_, flags | SQLITE_OPEN_NOMUTEX, nullptr)));
+      Check(sqlite3_open_v2(name.c_str(), &connection_,
+                            flags | SQLITE_OPEN_NOMUTEX | (is_immutable ? SQLITE_OPEN_URI : 0), nullptr)));
   sqlite3_busy_timeout(connection_, kBusyTimeoutMs);
   std::int64_t version = 0;
   GALLEY_TRY(Query("PRAGMA user_version", {}, [&](const Columns& row) { version = row.Integer(0); }));

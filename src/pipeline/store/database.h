@@ -60,7 +60,9 @@ class Database {
   Status Reset();
 
  private:
-  Status Connect(Access access);
+  enum class OtherWriters : std::uint8_t { kPossible, kNone };
+
+  Status Connect(Access access, OtherWriters other_writers = OtherWriters::kPossible);
   void Disconnect();
   Status Check(int code) const;
 

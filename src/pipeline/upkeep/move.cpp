@@ -6,6 +6,7 @@
 #include "pipeline/config/settings_file.h"
 #include "pipeline/files/path_resolver.h"
 #include "pipeline/new_source.h"
+#include "pipeline/registry/sidecar_writer.h"
 
 namespace galley {
 namespace {
@@ -83,8 +84,8 @@ Result<std::vector<MovedSource>> SourcesToMove(Project& project, const VirtualPa
   return moves;
 }
 
-Result<SidecarEdit> PlanEdit(const Project& project, const MovedSource& move) {
-  SidecarEdit edit{project.files.SidecarOnDisk(move.from)};
+Result<SidecarEdit> PlanEdit(Project& project, const MovedSource& move) {
+  SidecarEdit edit{OwnSidecarPath(project, *project.registry.FindSource(move.from))};
   Result<FileContent> file = ReadSettingsFile(*project.sources, edit.path);
   if (!file && file.GetError().code != ErrorCode::kNotFound) return file.GetError();
   if (file) edit.before = std::move(file->bytes);
@@ -95,13 +96,26 @@ Result<SidecarEdit> PlanEdit(const Project& project, const MovedSource& move) {
   return edit;
 }
 
+/// Moves a file or a folder. A file takes along its sidecar, and another tool's `.meta`, which that tool
+/// expects to find beside it.
 Status Rename(Project& project, const VirtualPath& from, const VirtualPath& to, const SidecarEdit* sidecar) {
   Mount& files = *project.sources;
   const VirtualPath on_disk = project.files.OnDisk(from);
-  GALLEY_TRY(files.Rename(on_disk, to));
-  Status renamed = sidecar != nullptr ? files.Rename(sidecar->path, SidecarPath(to)) : Status();
-  if (!renamed) (void)files.Rename(to, on_disk);
-  return renamed;
+  std::vector<MovedSource> renames = {{on_disk, to}};
+  const bool has_spare = sidecar != nullptr && sidecar->path.Text().ends_with(kSpareSidecarSuffix);
+  if (sidecar != nullptr)
+    renames.push_back({sidecar->path, SidecarPath(to, has_spare ? kSpareSidecarSuffix : kSidecarSuffix)});
+  if ((sidecar == nullptr || has_spare) && files.Stat(SidecarPath(on_disk), Links::kDoNotFollow))
+    renames.push_back({SidecarPath(on_disk), SidecarPath(to)});
+
+  for (std::size_t done = 0; done < renames.size(); ++done) {
+    if (renames[done].from == renames[done].to) continue;
+    const Status renamed = files.Rename(renames[done].from, renames[done].to);
+    if (renamed) continue;
+    while (done-- > 0) (void)files.Rename(renames[done].to, renames[done].from);
+    return renamed.GetError();
+  }
+  return {};
 }
 
 }  // namespace
@@ -120,8 +134,10 @@ Result<std::vector<MovedSource>> MoveSources(Project& project, const VirtualPath
   if (to.IsWithin(from)) return Invalid(from.Text() + " cannot move onto or into itself");
   GALLEY_TRY(CheckNoLinkAbove(files, from));
   GALLEY_TRY(CheckNoLinkAbove(files, to));
-  for (const VirtualPath& taken : {project.files.OnDisk(to), project.files.SidecarOnDisk(to)}) {
-    if (files.Stat(taken, Links::kDoNotFollow))
+  // A sidecar that is already spelled as the new name is the source's own, when only the letter case changes.
+  for (const VirtualPath& taken :
+       {project.files.OnDisk(to), project.files.SidecarOnDisk(to), SidecarPath(to)}) {
+    if (taken != project.files.SidecarOnDisk(from) && files.Stat(taken, Links::kDoNotFollow))
       return Error{ErrorCode::kExists, taken.Text() + " exists already",
                    "choose another name, or remove it first"};
   }

@@ -24,7 +24,7 @@ bool IsHidden(const VirtualPath& path) {
 /// The folders around an outside file. Only those that a path leads to are listed, since they may be huge.
 class Surroundings {
  public:
-  explicit Surroundings(const DiskPath& top) : mount_(MountFolder(top)) {}
+  Surroundings(const DiskPath& top, const StepTable& steps) : mount_(MountFolder(top)), steps_(steps) {}
 
   Result<FileContent> Read(const VirtualPath& path) const { return mount_->Read(path); }
 
@@ -52,7 +52,8 @@ class Surroundings {
         written.substr(0, std::max(written.size() - name.size(), std::size_t{1}) - 1);
     const auto sibling =
         FindIn(source.Parent().Parent(), folders.substr(folders.find_last_of("/\\") + 1), FileType::kFolder);
-    return sibling ? FindIn(*sibling, name, FileType::kFile) : std::nullopt;
+    return sibling && !HasModel(*sibling, kFoldersDown) ? FindIn(*sibling, name, FileType::kFile)
+                                                        : std::nullopt;
   }
 
  private:
@@ -75,9 +76,22 @@ class Surroundings {
   std::optional<VirtualPath> FindBelow(const VirtualPath& folder, std::string_view name, int depth) const {
     if (auto found = FindIn(folder, name, FileType::kFile); found || depth == 0) return found;
     for (const VirtualPath& child : Children(folder, FileType::kFolder)) {
-      if (auto found = FindBelow(child, name, depth - 1)) return found;
+      if (auto found = FindBelow(child, name, depth - 1); found && !HasModel(child, kFoldersDown))
+        return found;
     }
     return std::nullopt;
+  }
+
+  /// As in a project, a search by name does not enter a folder that has another model in it.
+  bool HasModel(const VirtualPath& folder, int depth) const {
+    const auto is_model = [&](const VirtualPath& file) {
+      const Registered<Importer>* importer = steps_.ImporterFor(file.Extension());
+      return importer != nullptr && importer->info.owns_folder;
+    };
+    return std::ranges::any_of(Children(folder, FileType::kFile), is_model) ||
+           (depth > 0 &&
+            std::ranges::any_of(Children(folder, FileType::kFolder),
+                                [&](const VirtualPath& child) { return HasModel(child, depth - 1); }));
   }
 
   std::vector<VirtualPath> Children(const VirtualPath& folder, FileType type) const {
@@ -98,6 +112,7 @@ class Surroundings {
   }
 
   std::unique_ptr<Mount> mount_;
+  const StepTable& steps_;
 };
 
 /// Runs an importer only to see which files it names.
@@ -185,7 +200,7 @@ Result<std::vector<OutsideFile>> GatherOutsideFiles(const DiskPath& file, const 
   for (int up = 0; up < kFoldersUp && top.Parent() != top; ++up, top = top.Parent())
     from_top.insert(0, std::string(top.Name()) + '/');
 
-  const Surroundings around(top);
+  const Surroundings around(top, steps);
   ThreadPool this_thread(0);
   WorkerPool workers({}, this_thread);
   std::vector<VirtualPath> found = {VirtualPath::Trusted(from_top)};

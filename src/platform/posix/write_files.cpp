@@ -131,6 +131,25 @@ Result<FileInfo> WriteAndLink(const DiskPath& path, ByteSpan bytes, Durability d
                          : WriteAndRename(path, bytes, WriteMode::kCreate, durability);
 }
 
+// An fsync flushes the drive's cache for one file. A syncfs flushes it once, but writes out the whole file
+// system, including whatever a compiler or a download has left in the system's cache.
+constexpr std::size_t kMostFilesSyncedSingly = 32;
+
+Status SyncEach(std::span<const DiskPath> files) {
+  std::set<std::string> folders;
+  for (const DiskPath& path : files) {
+    const Descriptor file(open(path.Text().c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+    if (!file && (errno == ENOENT || errno == ENOTDIR)) continue;
+    if (!file || !Sync(file)) return LastError("sync", path);
+    folders.insert(path.Parent().Text());
+  }
+  for (const std::string& folder : folders) {
+    const Status synced = SyncFolder(DiskPath(folder));
+    if (!synced && synced.GetError().code != ErrorCode::kNotFound) return synced.GetError();
+  }
+  return {};
+}
+
 }  // namespace
 
 Result<FileInfo> WriteFile(const DiskPath& path, ByteSpan bytes, WriteMode mode, Durability durability) {
@@ -178,15 +197,14 @@ Status SyncFolder(const DiskPath& folder) {
 }
 
 Status SyncFiles(std::span<const DiskPath> files) {
-  // One syncfs writes out a whole file system, with one flush of the drive's cache. An fsync for each file
-  // would flush it for each.
+  if (files.size() <= kMostFilesSyncedSingly) return SyncEach(files);
   std::set<dev_t> synced_devices;
   DiskPath folder;
   for (const DiskPath& file : files) {
     if (file.Parent() == folder) continue;
     folder = file.Parent();
     const Descriptor opened(open(folder.Text().c_str(), kOpenFolder));
-    if (!opened && errno == ENOENT) continue;
+    if (!opened && (errno == ENOENT || errno == ENOTDIR)) continue;
     struct stat status {};
     if (!opened || fstat(opened.Number(), &status) != 0 ||
         (synced_devices.insert(status.st_dev).second && syncfs(opened.Number()) != 0))

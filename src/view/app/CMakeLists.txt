@@ -6,7 +6,7 @@ find_path(GALLEY_DETOUR_FOLDER DetourNavMesh.h PATH_SUFFIXES recastnavigation RE
 find_library(GALLEY_DETOUR Detour REQUIRED)
 
 # Of galley's assets it sees only the public headers.
-galley_layer(view/app USES view/gpu platform
+galley_layer(view/app USES view/gpu outputs platform
   LIBRARIES CLI11::CLI11 fmt::fmt glfw glm::glm nlohmann_json::nlohmann_json PNG::PNG ${GALLEY_DETOUR})
 target_include_directories(galley_view_app SYSTEM PRIVATE ${GALLEY_STB_FOLDER} ${GALLEY_DETOUR_FOLDER})
 

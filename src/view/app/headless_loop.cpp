@@ -3,7 +3,7 @@
 #include <thread>
 
 #include "base/text.h"
-#include "platform/files.h"
+#include "outputs/output_file.h"
 #include "platform/system.h"
 #include "view/app/loops.h"
 #include "view/app/viewer.h"
@@ -22,8 +22,7 @@ void WritePicture(const std::string& path, VkExtent2D size, Bytes pixels) {
   Bytes file(length);
   if (png_image_write_to_memory(&image, file.data(), &length, 0, pixels.data(), 0, nullptr) == 0)
     throw Failure({ErrorCode::kSystem, std::string("the picture cannot be encoded: ") + image.message});
-  const Result<FileInfo> written =
-      WriteFile(DiskPath(path), ByteSpan(file).first(length), WriteMode::kReplace);
+  const Status written = WriteOutput({DiskPath(path), "galley-view"}, ByteSpan(file).first(length));
   if (!written) throw Failure({ErrorCode::kSystem, written.GetError().message, written.GetError().help});
 }
 

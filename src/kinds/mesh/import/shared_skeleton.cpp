@@ -8,6 +8,7 @@
 #include "base/try.h"
 #include "kinds/mesh/import/rebind.h"
 #include "steps/forwarding_import.h"
+#include "steps/packing.h"
 
 namespace galley::mesh {
 namespace {
@@ -41,6 +42,25 @@ class HeldImport : public ForwardingImport {
   std::vector<ImportedAsset> assets_;
 };
 
+Settings SettingsForOtherFile(const JobContext& job) {
+  Settings settings;
+  for (const auto& [name, value] : job.GetSettings().values) {
+    if (name == "scale" || name == "source_up") settings.Set(name, value);
+  }
+  return settings;
+}
+
+/// What a file of clips needs from its character.
+struct CharacterSkeleton {
+  Hash file;         ///< The hash of the character's file.
+  std::string name;  ///< The skeleton's name within that file.
+  Bytes product;
+};
+
+void Fields(auto& visit, Is<CharacterSkeleton> auto& skeleton) {
+  visit(skeleton.file, skeleton.name, skeleton.product);
+}
+
 /// The job as the importer of another file sees it. That file's own import reports its warnings.
 class OtherFileImport final : public HeldImport {
  public:
@@ -49,11 +69,8 @@ class OtherFileImport final : public HeldImport {
         folder_(file.path.substr(0, file.path.find_last_of("/\\") + 1)),
         search_(file.search),
         extension_(AsciiLower(file.path.substr(file.path.rfind('.') + 1))),
-        source_(source) {
-    for (const auto& [name, value] : job.GetSettings().values) {
-      if (name == "scale" || name == "source_up") settings_.Set(name, value);
-    }
-  }
+        source_(source),
+        settings_(SettingsForOtherFile(job)) {}
 
   const Settings& GetSettings() const override { return settings_; }
   void Warn(std::string /*message*/, std::string /*help*/) override {}
@@ -144,15 +161,21 @@ Status UseSkeletonOf(const std::string& path, ImportContext& context, const Mode
   GALLEY_ASSIGN(Reference reference, Reference::Parse(Kind(kSkeletonKind), path));
   if (reference.path.empty())
     return Invalid("that is not a path", "give the path of the file that has the character");
-  GALLEY_ASSIGN(const ByteSpan source, context.Read(reference.path, reference.search));
+  // Hundreds of files of clips may name one large character, which is imported only for the first of them.
+  const auto derive = [&](ByteSpan source) -> Result<Bytes> {
+    OtherFileImport other_file(context, reference, source);
+    GALLEY_ASSIGN(ImportedAsset skeleton, ImportSkeleton(other_file, importers, context.Extension()));
+    return Pack(CharacterSkeleton{Hash::Of(source), std::move(skeleton.name), std::move(skeleton.product)});
+  };
+  GALLEY_ASSIGN(const Bytes derived, context.ReadDerived(reference.path, reference.search,
+                                                         Pack(SettingsForOtherFile(context)), derive));
+  const CharacterSkeleton character = Unpack<CharacterSkeleton>(derived).value_or(CharacterSkeleton());
   // A glob that covers a character's clips often covers the character too.
-  if (std::ranges::equal(source, context.Source())) return {};
+  if (character.file == Hash::Of(context.Source())) return {};
 
-  OtherFileImport other_file(context, reference, source);
-  GALLEY_ASSIGN(const ImportedAsset other_asset, ImportSkeleton(other_file, importers, context.Extension()));
-  reference.name = other_asset.name;
+  reference.name = character.name;
   const auto own = Unpack<CanonicalSkeleton>(own_asset->product);
-  const auto other = Unpack<CanonicalSkeleton>(other_asset.product);
+  const auto other = Unpack<CanonicalSkeleton>(character.product);
   if (!own || !other) return Invalid("an imported skeleton is damaged");
   GALLEY_TRY(BindClips(context, assets, *own, *other, reference));
   if (std::ranges::none_of(assets, is_a("mesh"))) assets.erase(own_asset);

@@ -1,0 +1,1 @@
+galley_layer(outputs USES platform)

@@ -1,0 +1,106 @@
+#include "pipeline/graph/id_clashes.h"
+
+#include <fmt/core.h>
+
+#include <cassert>
+#include <set>
+
+#include "base/text.h"
+#include "base/try.h"
+#include "pipeline/registry/naming.h"
+
+namespace galley {
+namespace {
+
+constexpr const char* kClashHelp =
+    "run `galley new-id` on one of the two, then write the new id in the sources that mean that file";
+
+bool HaveSameBytes(Project& project, const SourceEntry& a, const SourceEntry& b) {
+  const Result<Hash> first = project.files.Content(*a.path);
+  const Result<Hash> second = project.files.Content(*b.path);
+  return first && second && *first == *second;
+}
+
+/// A source whose import fails, say for a typing error, shows no references. Its text may still hold some.
+bool Mentions(FileTable& files, const VirtualPath& source, const std::vector<AssetId>& ids) {
+  const Result<HashedBytes> file = files.Read(source);
+  if (!file) return false;
+  const std::string text = AsciiLower(AsText(file->bytes));
+  return std::ranges::any_of(ids, [&](AssetId id) { return text.find(id.ToString()) != std::string::npos; });
+}
+
+}  // namespace
+
+const SourceEntry* RivalOf(const Project& project, const SourceEntry& entry) {
+  if (!entry.HasClashingClaim()) return nullptr;
+  if (const SourceEntry* holder = project.registry.Find(entry.claimed)) return holder;
+  for (const SourceEntry* other : project.registry.UnmetClaims(entry.claimed)) {
+    if (other != &entry && other->importer != nullptr) return other;
+  }
+  return nullptr;
+}
+
+bool IsContested(Project& project, const SourceEntry& entry) {
+  const SourceEntry* rival = RivalOf(project, entry);
+  return rival != nullptr && !HaveSameBytes(project, entry, *rival);
+}
+
+std::vector<VirtualPath> ReferrersById(Project& project, AssetId id, const SidecarChoices& choices,
+                                       const ImportResult& import) {
+  // A source that refers to a sub-asset of the id's holder also follows the holder's own id.
+  std::vector<AssetId> ids = {id};
+  for (const AssetDraft& draft : import.assets) ids.push_back(IdOfDraft(id, choices, draft));
+  std::set<VirtualPath> referrers;
+  for (const AssetId each : ids) {
+    for (VirtualPath& path : project.graph.Followers(IdTopic(each))) referrers.insert(std::move(path));
+  }
+  for (const VirtualPath& path : project.graph.Followers(kUnreadTopic)) {
+    if (Mentions(project.files, path, ids)) referrers.insert(path);
+  }
+  return {referrers.begin(), referrers.end()};
+}
+
+Error UndecidedClash(const Project& project, const SourceEntry& entry) {
+  const SourceEntry* rival = RivalOf(project, entry);
+  assert(rival != nullptr);
+  return Invalid(
+      fmt::format("has the same id as {}, and nothing tells which of {} and {} is the copy",
+                  project.files.SidecarOnDisk(*rival->path).Text(), entry.path->Text(), rival->path->Text()),
+      kClashHelp);
+}
+
+std::optional<Diagnostic> CheckClaim(Project& project, SourceEntry& entry, const ImportResult& import) {
+  if (!IsContested(project, entry)) return std::nullopt;
+  const std::vector<VirtualPath> referrers = ReferrersById(project, entry.claimed, entry.Choices(), import);
+  if (referrers.empty()) return std::nullopt;
+  const std::string others = referrers.size() > 1 ? fmt::format(" and {} more", referrers.size() - 1) : "";
+  return Diagnostic{Severity::kError, project.files.SidecarOnDisk(*entry.path).Text(), 0,
+                    fmt::format("gives {} the same id as {}, a different file, and {}{} could mean either",
+                                entry.path->Text(), RivalOf(project, entry)->path->Text(),
+                                referrers.front().Text(), others),
+                    kClashHelp};
+}
+
+Status CheckIsUnambiguous(Project& project, AssetId id) {
+  if (id.IsNil()) return {};
+  const AssetId source = project.sub_assets.SourceOf(project.registry, id);
+  for (const SourceEntry* claimant : project.registry.UnmetClaims(source)) {
+    const SourceEntry* rival = RivalOf(project, *claimant);
+    if (rival == nullptr || (!claimant->id.IsNil() && !IsContested(project, *claimant))) continue;
+    return Invalid(fmt::format("asset:{} could be in {} or in {}, since their sidecars have the same id",
+                               id.ToString(), rival->path->Text(), claimant->path->Text()),
+                   kClashHelp);
+  }
+  return {};
+}
+
+Diagnostic NewIdNote(Project& project, const SourceEntry& entry) {
+  const SourceEntry* holder = RivalOf(project, entry);
+  assert(holder != nullptr);
+  return {Severity::kNote, project.files.SidecarOnDisk(*entry.path).Text(), 0,
+          fmt::format("had the same id as {}, so {} was given the new id {}", holder->path->Text(),
+                      entry.path->Text(), entry.id.ToString()),
+          "commit this sidecar"};
+}
+
+}  // namespace galley

@@ -1,0 +1,45 @@
+#include "pipeline/upkeep/new_id.h"
+
+#include "base/try.h"
+#include "pipeline/config/settings_file.h"
+#include "pipeline/graph/id_clashes.h"
+#include "pipeline/registry/naming.h"
+#include "pipeline/registry/sidecar_writer.h"
+
+namespace galley {
+namespace {
+
+std::optional<VirtualPath> OtherHolder(const Project& project, const SourceEntry& source) {
+  if (const SourceEntry* rival = RivalOf(project, source)) return *rival->path;
+  for (const SourceEntry* other : project.registry.UnmetClaims(source.claimed)) {
+    if (other != &source && other->importer != nullptr) return *other->path;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Result<IdChange> GiveFreshId(Project& project, SourceEntry& source) {
+  IdChange change{.old_id = source.claimed, .holder = OtherHolder(project, source)};
+  if (!change.old_id.IsNil()) {
+    change.referrers =
+        ReferrersById(project, change.old_id, source.Choices(), project.registry.GetRecord(source).import);
+  }
+  GALLEY_ASSIGN(const Hash content, project.files.Content(*source.path));
+  const AssetId parent = change.old_id.IsNil() ? project.config->id_namespace : change.old_id;
+  for (std::uint32_t attempt = 0; change.new_id.IsNil() || project.registry.IsTaken(change.new_id); ++attempt)
+    change.new_id = DeriveSourceId(parent, *source.path, content, attempt);
+
+  const VirtualPath file = OwnSidecarPath(project, source);
+  if (!source.has_sidecar) {
+    GALLEY_TRY(project.sources->Write(file, AsBytes(NewSidecarText(change.new_id)), WriteMode::kCreate));
+    return change;
+  }
+  GALLEY_ASSIGN(const FileContent old, ReadSettingsFile(*project.sources, file));
+  const Result<std::string> text = WithId(AsText(old.bytes), change.new_id);
+  if (!text) return Within(file.Text(), text.GetError());
+  GALLEY_TRY(project.sources->Write(file, AsBytes(*text), WriteMode::kReplace));
+  return change;
+}
+
+}  // namespace galley
