@@ -7,6 +7,7 @@ from pathlib import Path
 import dashboard
 import encoders
 import game
+import growth
 import levels
 import meshes
 import runtime
@@ -17,7 +18,7 @@ import textures
 import uploads
 
 BENCHMARKS = {module.__name__: module
-              for module in (game, scale, encoders, textures, meshes, levels, shaders, runtime, uploads, teams, dashboard)}
+              for module in (game, scale, growth, encoders, textures, meshes, levels, shaders, runtime, uploads, teams, dashboard)}
 
 
 def main(names):
