@@ -85,7 +85,7 @@ class PowerCuts(DiskTest):
         self.assert_survives("cook")
         self.assert_survives("gen-ids", "-o", self.project / ".code/ids.h")
         self.assert_survives("pack", "-o", self.project / ".builds/1")
-        self.save_pictures(5)
+        self.save_pictures(5, "more")
         self.assert_survives("cook")
         self.assert_survives("pack", "-o", self.project / ".builds/2")
         self.assert_survives("patch", self.project / ".builds/1", self.project / ".builds/2",

@@ -27,9 +27,9 @@ class Survival(ProjectTest):
             self.project / f"set{index % 3}/{index}.png")
 
     def assert_recovers(self, project, before):
-        clean = self.copy_of(project.root)
         self.assertLessEqual(before.items(), project.digests().items())
         self.assertEqual(project.cook()["diagnostics"], [])
+        clean = self.copy_of(project.root)
         clean.cook()
         self.assertEqual((project.digests(), project.digests("GameData")), (clean.digests(), clean.digests("GameData")))
         shutil.rmtree(clean.root)

@@ -23,6 +23,16 @@ class Viewer(ViewerTest):
         self.project = Project(self.folder())
         self.data = self.project / "GameData/desktop"
 
+    def test_a_picture_replaces_only_an_earlier_picture_in_a_project(self):
+        self.project.paint("wall.png", "red")
+        self.project.cook()
+        before = self.project.digests()
+        codes = [subprocess.run([VIEWER, self.data, "wall.png", "-o", self.project / name, "--size", "8x8"],
+                                capture_output=True, timeout=300, check=False).returncode
+                 for name in ("look.png", "look.png", "wall.png")]
+        self.assertEqual([code == 0 for code in codes], [True, True, False])
+        self.assertLessEqual(before.items(), self.project.digests().items())
+
     def test_the_sample_level_is_the_same_from_a_pak_and_has_its_known_pixels(self):
         game = self.copy_of(SAMPLE_GAME)
         game.cook()
