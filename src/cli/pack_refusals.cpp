@@ -22,13 +22,19 @@ std::vector<Diagnostic> PlaceholderWarnings(const Catalog& catalog, const Manife
   return warnings;
 }
 
-/// The files, apart from the source itself, that its import read.
+/// The files, apart from the source itself, that its import read. For a link, that includes its target.
 std::set<VirtualPath> InputsOf(Project& project, SourceEntry& source) {
   std::set<VirtualPath> inputs;
   for (const RecordedRead& read : project.registry.GetRecord(source).reads) {
     if (read.is_glob) continue;
     if (const auto resolved = ResolvePath(project.files, *source.path, read.path, read.search))
       inputs.insert(resolved->path);
+  }
+  std::vector<VirtualPath> read(inputs.begin(), inputs.end());
+  read.push_back(*source.path);
+  for (const VirtualPath& file : read) {
+    if (std::optional<VirtualPath> target = project.files.TargetOfLink(file))
+      inputs.insert(*std::move(target));
   }
   return inputs;
 }
@@ -106,6 +112,23 @@ std::vector<Diagnostic> FindInputsFromOtherGroups(const Catalog& catalog,
                options.groups[each.group].name, input.Text(), options.groups[group].name),
            "put both in one group; " + HowToAllowMove(input.Text())});
     }
+  }
+  return found;
+}
+
+std::vector<Diagnostic> FindEmptyGroups(const Catalog& catalog, const PackOptions& options) {
+  std::vector<Diagnostic> found;
+  for (std::size_t index = kMainGroupIndex + 1; index < options.groups.size(); ++index) {
+    const PakGroup& group = options.groups[index];
+    bool has_source = false;
+    catalog.GetProject().registry.ForEach([&](const SourceEntry& entry) {
+      has_source = has_source || (entry.importer != nullptr && group.matches(entry.path->Text()));
+    });
+    if (has_source) continue;
+    found.push_back(
+        {Severity::kWarning, std::string(kConfigFile), 0,
+         "the group " + group.name + " matches no source, so whatever was meant for it ships to every player",
+         "correct its match, or remove the group"});
   }
   return found;
 }

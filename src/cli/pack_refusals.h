@@ -19,4 +19,8 @@ std::vector<Diagnostic> FindInputsFromOtherGroups(const Catalog& catalog,
                                                   std::span<const ShippedAsset> shipped,
                                                   const PackOptions& options);
 
+/// Warns of each group that matches no source. A typing error or a renamed folder would put its content in
+/// main.
+std::vector<Diagnostic> FindEmptyGroups(const Catalog& catalog, const PackOptions& options);
+
 }  // namespace galley::cli

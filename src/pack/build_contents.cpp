@@ -37,9 +37,11 @@ std::vector<PakGroupRecord> BuildContents::Records() const {
   return records;
 }
 
-BuildContents DescribeBuild(std::span<const GroupedAsset> assets) {
+BuildContents DescribeBuild(std::span<const GroupedAsset> assets,
+                            std::span<const std::string_view> other_groups) {
   BuildContents contents;
   contents.groups.try_emplace(std::string(kMainGroup));
+  for (const std::string_view group : other_groups) contents.groups.try_emplace(std::string(group));
   GroupById group_by_id;
   for (const auto& [asset, group] : assets) {
     contents.groups[std::string(group)].assets.push_back(asset);

@@ -29,8 +29,9 @@ struct GroupedAsset {
   std::string_view group;
 };
 
-/// The order of `assets` changes none of the hashes.
-BuildContents DescribeBuild(std::span<const GroupedAsset> assets);
+/// The order of `assets` changes none of the hashes. The result also has `other_groups`, even with no assets.
+BuildContents DescribeBuild(std::span<const GroupedAsset> assets,
+                            std::span<const std::string_view> other_groups = {});
 
 /// The hash of all that a game can see of an asset. Where it came from is left out.
 Hash VisibleHash(const ManifestAsset& asset);

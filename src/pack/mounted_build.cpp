@@ -23,7 +23,13 @@ Result<BuildContents> DescribeMountedBuild(const LayerStack& stack) {
     assets.push_back(asset);
     grouped.push_back({asset, layer->pak->Identity().Group()});
   }
-  BuildContents contents = DescribeBuild(grouped);
+  // A patch of version 1 may hide every asset of a group's pak. The group's owners still have that pak.
+  std::vector<std::string_view> hidden_groups;
+  for (const Layer& layer : stack.Layers()) {
+    if (stack.Builds().front().back().pak->IsVersion1())
+      hidden_groups.push_back(layer.pak->Identity().Group());
+  }
+  BuildContents contents = DescribeBuild(grouped, hidden_groups);
 
   const Layer& newest = stack.Builds().front().back();
   for (const PakGroupRecord& record : newest.pak->Groups()) {

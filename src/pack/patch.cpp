@@ -99,7 +99,12 @@ class UpdateWriter {
     }
     for (const auto& [name, group] : old_.contents.groups) {
       if (!new_.contents.groups.contains(name)) report_.removed_groups.push_back(name);
-      for (const ManifestAsset& asset : group.assets) report_.removed += new_.stack.Find(asset.id) ? 0 : 1;
+      for (const ManifestAsset& asset : group.assets) {
+        const std::optional<ListedAsset> now = new_.stack.Find(asset.id);
+        report_.removed += now ? 0 : 1;
+        if (now && name != kMainGroup && now->layer->pak->Identity().IsMain() && !asset.source.empty())
+          report_.moved_to_main[name].emplace_back(now->asset.name);
+      }
     }
     return recipes;
   }

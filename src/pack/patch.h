@@ -1,6 +1,8 @@
 // The update from one packed build to the next.
 #pragma once
 
+#include <map>
+
 #include "formats/layer_stack.h"
 #include "platform/disk_path.h"
 
@@ -26,6 +28,9 @@ struct PatchReport {
   std::vector<File> files;              ///< The patch for main comes first.
   std::vector<std::string> new_groups;  ///< No player has these yet, so they ship as the new build's paks.
   std::vector<std::string> removed_groups;  ///< The patch for main takes these out of use.
+
+  /// For each group that has lost assets to main, where every player gets them, the names of those assets.
+  std::map<std::string, std::vector<std::string>> moved_to_main;
 };
 
 /// Writes the patch for main to `output`, and beside it one for each other group that both builds have and

@@ -89,6 +89,15 @@ class LetterCase(Neighbours):
                 (self.project / sidecar).rename(self.project / "art/crate.png.meta")
                 self.assertEqual(self.messages(), [])
 
+    def test_import_brings_a_sidecar_in_another_case(self):
+        outside = Project(self.folder())
+        outside.paint("crate.png", "brown", size=32)
+        outside.write("Crate.png.meta", f'version = 1\nid = "{SOME_ID}"\n[settings]\nmax_size = 8\n')
+        self.project.run("import", outside / "crate.png")
+
+        info = self.project.json("info", "crate.png")
+        self.assertEqual((info["id"], info["width"]), (SOME_ID, 8))
+
     def test_watch_follows_a_rename_that_changes_only_the_case(self):
         self.project.paint("Crate.png", "brown", size=32)
         self.start()

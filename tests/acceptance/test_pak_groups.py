@@ -4,7 +4,7 @@ import shutil
 import uuid
 
 from game import hashes_of, load_all
-from project import Project, ProjectTest
+from project import FROZEN, Project, ProjectTest
 
 GROUPS = """
 [[pack.groups]]
@@ -55,6 +55,26 @@ class PakGroups(ProjectTest):
     def assert_lacks(self, file, *secrets):
         data = (self.out / file).read_bytes()
         self.assertEqual([secret for secret in secrets if secret in data], [], file)
+
+    def test_pack_and_patch_say_when_a_group_has_lost_its_content_to_main(self):
+        self.assertEqual(self.build("1").stderr, "")
+        self.project.run("mv", "dlc", "expansion")
+        self.assertIn("the group dlc matches no source", self.build("2").stderr)
+        self.assertEqual(self.patch("1", "2")["moved_to_main"], {"dlc": ["expansion/sword.asset"]})
+
+    def test_a_link_does_not_take_a_paid_file_into_main(self):
+        (self.project / "free.asset").symlink_to("dlc/sword.asset")
+        self.assertRegex(self.build("1", code=1).stderr, "free.asset.*dlc/sword.asset")
+
+    def test_a_group_that_a_version_1_patch_replaced_whole_still_gets_its_patch(self):
+        shutil.copytree(FROZEN.with_name("1-replaced-group"), self.out / "1")
+        self.build("2")
+        self.assertEqual(self.patch("1", "2")["new_groups"], ["extra"])
+
+        updated = ("1/main.pak", "1/first.pak", "patches/update.pak")
+        self.assert_has_exactly(self.install(*updated), ["base.asset"])
+        self.assert_has_exactly(self.install(*updated, "1/dlc.pak", "patches/update.dlc.pak"),
+                                ["base.asset", "dlc/sword.asset"])
 
     def test_a_patch_for_main_holds_nothing_of_a_paid_group(self):
         self.project.write("dlc/old.asset", "text = 'paid relic'")

@@ -220,6 +220,49 @@ TEST_F(IdClash, IsNoErrorForAByteForByteCopy) {
   EXPECT_THAT(project.Published().at("user.toy").dependencies, ElementsAre("car.toy"));
 }
 
+/// A folder has been copied with its sidecars, and a source refers by id to the toy in it.
+class CopiedFolder : public testing::Test {
+ protected:
+  void SetUp() override {
+    project.Cook();
+    project.Write("user.toy", "use asset:" + project.Published().at("old/car.toy").id.ToString());
+    project.Cook();
+    std::filesystem::copy(project.folder / "old", project.folder / "new");
+  }
+
+  void ExpectClash() {
+    EXPECT_THAT(project.Cook().diagnostics,
+                Contains(AllOf(HasSubstr("new/car.toy.meta"), HasSubstr("user.toy"))));
+    EXPECT_THAT(project.Read("new/car.toy.meta"), testing::StartsWith(project.Read("old/car.toy.meta")));
+  }
+
+  ToyProject project{{{"old/car.toy", "read data.txt\nuse wheel.toy"},
+                      {"old/data.txt", "data"},
+                      {"old/wheel.toy", "paint coat.paint red"},
+                      {"old/coat.paint", "gloss"}}};
+};
+
+TEST_F(CopiedFolder, GetsNewIdsIfAllThatItUsesIsTheSame) {
+  EXPECT_THAT(project.Cook().diagnostics, IsEmpty());
+  EXPECT_THAT(project.Published().at("user.toy").dependencies, ElementsAre("old/car.toy"));
+  EXPECT_EQ(project.Tree("GameData"), project.CleanCook());
+}
+
+TEST_F(CopiedFolder, ClashesIfAFileThatItReadsDiffers) {
+  project.Write("new/data.txt", "other data");
+  ExpectClash();
+}
+
+TEST_F(CopiedFolder, ClashesIfASourceThatItLeadsToDiffers) {
+  project.Write("new/coat.paint", "matte");
+  ExpectClash();
+}
+
+TEST_F(CopiedFolder, ClashesIfItsSettingsDiffer) {
+  project.Write("new/car.toy.meta", project.Read("new/car.toy.meta") + "[settings]\nflavour = 'mint'\n");
+  ExpectClash();
+}
+
 TEST_F(IdClash, EndsWithTheLastReference) {
   Refer(id);
   project.Cook();

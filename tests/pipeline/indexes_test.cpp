@@ -51,7 +51,7 @@ TEST_P(Indexes, GlobIndexMissesNoGlobThatMatches) {
 
 TEST_P(Indexes, FolderTreeMissesNoFileThatMatches) {
   std::set<VirtualPath> files;
-  while (files.size() < 60) files.insert(AnyFile());
+  while (files.size() < 110) files.insert(AnyFile());
   FolderTree tree;
   for (const VirtualPath& file : files) tree.Add(file);
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <deque>
+#include <map>
 #include <nlohmann/json.hpp>
 #include <set>
 
@@ -67,14 +68,40 @@ bool IsOnlyIncluded(const Project& project, const VirtualPath& path, ByteSpan co
   return test != nullptr && test(path.Name(), content, project.config->SettingsFor(path, project.platform));
 }
 
-/// Returns the sidecar of an outside file. Other engines have .meta files too, which are left behind.
-std::optional<Bytes> SidecarBeside(const DiskPath& file) {
-  for (const std::string_view suffix : {kSpareSidecarSuffix, kSidecarSuffix}) {
-    Result<FileContent> sidecar = ReadFile(DiskPath(file.Text() + std::string(suffix)));
-    if (sidecar && !ParseSidecar(AsText(sidecar->bytes)).choices.error) return std::move(sidecar->bytes);
+/// Finds the sidecars of outside files, in any letter case, as a scan of a project would.
+class OutsideSidecars {
+ public:
+  /// Other engines have .meta files too, which are left behind.
+  std::optional<Bytes> Of(const DiskPath& file) {
+    const auto& names = SidecarsIn(file.Parent());
+    for (const std::string_view suffix : {kSpareSidecarSuffix, kSidecarSuffix}) {
+      const std::string exact = std::string(file.Name()).append(suffix);
+      const auto other = names.find(Folded(exact));
+      Result<FileContent> sidecar = ReadFile(file.Parent() / exact);
+      if (!sidecar && other != names.end()) sidecar = ReadFile(file.Parent() / other->second);
+      if (sidecar && !ParseSidecar(AsText(sidecar->bytes)).choices.error) return std::move(sidecar->bytes);
+    }
+    return std::nullopt;
   }
-  return std::nullopt;
-}
+
+ private:
+  /// Returns the sidecars of a folder that are not another file's, by their folded names.
+  const std::map<std::string, std::string>& SidecarsIn(const DiskPath& folder) {
+    const auto [known, is_new] = by_folder_.try_emplace(folder.Text());
+    if (!is_new) return known->second;
+    const auto listing = ListFolder(folder);
+    std::set<std::string_view> names;
+    for (std::size_t i = 0; listing && i < (*listing)->Count(); ++i) names.insert((*listing)->Name(i));
+    for (const std::string_view name : names) {
+      const std::string_view stem = name.substr(0, name.size() - SidecarSuffixOf(name).size());
+      if (stem != name && (!names.contains(stem) || !name.ends_with(kSidecarSuffix)))
+        known->second.emplace(Folded(name), name);
+    }
+    return known->second;
+  }
+
+  std::map<std::string, std::map<std::string, std::string>> by_folder_;
+};
 
 /// Sidecars come with their sources. Another project's galley.toml never comes, since it can run commands.
 Result<std::vector<OutsideFile>> FilesOfArchive(const Project& project, const DiskPath& archive,
@@ -187,6 +214,7 @@ class Import final : public Command {
                              : GatherOutsideFiles(file, project.steps, project.config->job_limits));
     if (!is_archive)
       GALLEY_TRY(CheckCanBeSource(project.steps, *project.config, folder.Child(set.front().place.Text())));
+    OutsideSidecars sidecars;
     for (const OutsideFile& each : set) {
       const VirtualPath path = folder.Child(each.place.Text());
       GALLEY_ASSIGN(const FileContent content, ReadFile(each.location));
@@ -200,7 +228,7 @@ class Import final : public Command {
           !IsOnlyIncluded(project, path, content.bytes))
         shipment.sources.push_back(path.Text());
 
-      const std::optional<Bytes> sidecar = SidecarBeside(each.location);
+      const std::optional<Bytes> sidecar = sidecars.Of(each.location);
       if (!*is_new || !sidecar || project.files.Facts(path).sidecar != Stamp::kNone) continue;
       GALLEY_TRY(WriteNewFile(staging, SidecarPath(path), *sidecar));
       shipment.sidecars.push_back(SidecarPath(path));

@@ -66,6 +66,7 @@ class PackCommand final : public Command {
     if (!report) return Fail(common, "", report.GetError());
     for (const Diagnostic& each : FindPlaceholders(catalog, *shipped, Severity::kWarning))
       PrintDiagnostic(each);
+    for (const Diagnostic& each : FindEmptyGroups(catalog, *options)) PrintDiagnostic(each);
     for (const std::string& name : report->other_paks) {
       PrintDiagnostic({Severity::kWarning, (folder / name).Text(), 0,
                        "is no part of this build, and a game that mounts the folder tries to mount it too",

@@ -37,6 +37,12 @@ class Patch final : public Command {
     }
     const Result<PatchReport> report = WritePatches(builds[0], builds[1], DiskPath(output_));
     if (!report) return Fail(common, "", report.GetError());
+    for (const auto& [group, names] : report->moved_to_main) {
+      PrintDiagnostic({Severity::kWarning, output_, 0,
+                       fmt::format("gives every player {} that only the group {} had, such as {}",
+                                   Counted(names.size(), "asset"), group, names.front()),
+                       "if they are paid content, correct the group's match in galley.toml and pack again"});
+    }
     common.json ? PrintAsJson(*report) : PrintAsText(*report);
     return ExitCode::kDone;
   }
@@ -54,7 +60,8 @@ class Patch final : public Command {
                {"removed", report.removed},
                {"patches", patches},
                {"new_groups", report.new_groups},
-               {"removed_groups", report.removed_groups}});
+               {"removed_groups", report.removed_groups},
+               {"moved_to_main", report.moved_to_main}});
   }
 
   void PrintAsText(const PatchReport& report) const {

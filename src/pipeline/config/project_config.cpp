@@ -167,6 +167,8 @@ Result<ProjectConfig> ProjectConfig::Parse(std::string_view text) {
   GALLEY_TRY(ReadLimits(root, config));
   GALLEY_TRY(ReadPack(root, config.pack));
   GALLEY_TRY(ReadTeam(root, config.team));
+  for (std::size_t number = 0; number < config.ignore.size(); ++number)
+    config.ignore_index.Add(number, {&config.ignore[number], 1});
   for (std::size_t number = 0; number < config.rules.size(); ++number)
     config.rule_index.Add(number, config.rules[number].globs);
   return config;
@@ -178,7 +180,11 @@ Error JobLimits::PastWorkerTime(std::string_view subject) const {
 }
 
 bool ProjectConfig::Ignores(const VirtualPath& path) const {
-  return AnyMatches(ignore, path);
+  // This is asked for every file of every scan, and trying a few globs is quicker than looking them up.
+  constexpr std::size_t kMostGlobsTriedInTurn = 8;
+  if (ignore.size() <= kMostGlobsTriedInTurn) return AnyMatches(ignore, path);
+  return std::ranges::any_of(ignore_index.MayMatch(path),
+                             [&](std::size_t number) { return ignore[number].Matches(path); });
 }
 
 Settings ProjectConfig::SettingsFor(const VirtualPath& source, Platform platform) const {

@@ -64,6 +64,7 @@ struct ProjectConfig {
   std::vector<ImporterChoice> importers;  ///< For files whatever their extension.
   std::vector<CommandConfig> commands;    ///< The first that takes a file has it.
   std::vector<Glob> ignore;
+  GlobIndex ignore_index;
   std::vector<Rule> rules;  ///< Later ones win.
   GlobIndex rule_index;     ///< The globs of `rules`, each under the number of its rule.
   JobLimits job_limits;

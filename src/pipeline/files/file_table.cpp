@@ -70,6 +70,12 @@ VirtualPath FileTable::ThroughLinks(VirtualPath path) const {
   return path;
 }
 
+std::optional<VirtualPath> FileTable::TargetOfLink(const VirtualPath& path) const {
+  const std::shared_lock lock(mutex_);
+  const auto link = links_.find(path);
+  return link != links_.end() ? std::optional(Composed(link->second.target)) : std::nullopt;
+}
+
 std::vector<VirtualPath> FileTable::LinksInto(const std::vector<VirtualPath>& changed) const {
   const std::shared_lock lock(mutex_);
   std::vector<VirtualPath> found;

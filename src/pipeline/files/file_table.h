@@ -92,6 +92,9 @@ class FileTable {
   /// `path` with any linked folder in it replaced by its target.
   VirtualPath ThroughLinks(VirtualPath path) const;
 
+  /// Returns the file that `path` leads to, if it is a link.
+  std::optional<VirtualPath> TargetOfLink(const VirtualPath& path) const;
+
   /// Linked files whose targets lie within any of `changed`.
   std::vector<VirtualPath> LinksInto(const std::vector<VirtualPath>& changed) const;
 

@@ -23,6 +23,7 @@ class FolderTree {
 
   struct Folder {
     std::vector<const VirtualPath*> children;
+    std::size_t file_count = 0;  ///< At any depth. It is zero until `CountFiles` has been here.
 
     // The children sorted by name in lower case, and by that name reversed. The first search makes them.
     std::vector<Keyed> by_start;
@@ -32,10 +33,13 @@ class FolderTree {
     std::span<const Keyed> Narrow(std::string_view pattern);
   };
 
+  std::size_t CountFiles(const VirtualPath& path);
+  std::span<const Keyed> RarestAnywhere(std::span<const std::string> patterns);
   void Gather(const VirtualPath& path, std::span<const std::string> patterns,
               std::vector<VirtualPath>& files);
 
   std::unordered_map<VirtualPath, Folder> folders_;
+  Folder everything_;  ///< Has every file and folder as its child, once a glob with `**` has needed that.
 };
 
 }  // namespace galley

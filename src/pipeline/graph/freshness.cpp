@@ -68,6 +68,8 @@ std::optional<std::string> WhyStale(Project& project, SourceEntry& entry) {
     const SourceRecord record = project.registry.GetRecord(entry);
     if (record.content != *content && !record.content.IsZero()) return "the source has changed";
     if (record.path != entry.path->Text()) return "it has moved";
+    if (record.import_job.step.empty() && !entry.failed)
+      return "the record of its last cook is gone, or is from another version of galley";
     if (entry.inputs == Basis::kNone) return "its last cook is incomplete";
     const std::optional<Tool> tool =
         ToolOf(project, entry, project.config->SettingsFor(*entry.path, project.platform));

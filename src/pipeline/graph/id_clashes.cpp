@@ -7,6 +7,7 @@
 
 #include "base/text.h"
 #include "base/try.h"
+#include "pipeline/graph/copies.h"
 #include "pipeline/registry/naming.h"
 
 namespace galley {
@@ -14,12 +15,6 @@ namespace {
 
 constexpr const char* kClashHelp =
     "run `galley new-id` on one of the two, then write the new id in the sources that mean that file";
-
-bool HaveSameBytes(Project& project, const SourceEntry& a, const SourceEntry& b) {
-  const Result<Hash> first = project.files.Content(*a.path);
-  const Result<Hash> second = project.files.Content(*b.path);
-  return first && second && *first == *second;
-}
 
 /// A source whose import fails, say for a typing error, shows no references. Its text may still hold some.
 bool Mentions(FileTable& files, const VirtualPath& source, const std::vector<AssetId>& ids) {
@@ -31,18 +26,13 @@ bool Mentions(FileTable& files, const VirtualPath& source, const std::vector<Ass
 
 }  // namespace
 
-const SourceEntry* RivalOf(const Project& project, const SourceEntry& entry) {
+SourceEntry* RivalOf(const Project& project, const SourceEntry& entry) {
   if (!entry.HasClashingClaim()) return nullptr;
-  if (const SourceEntry* holder = project.registry.Find(entry.claimed)) return holder;
-  for (const SourceEntry* other : project.registry.UnmetClaims(entry.claimed)) {
+  if (SourceEntry* holder = project.registry.Find(entry.claimed)) return holder;
+  for (SourceEntry* other : project.registry.UnmetClaims(entry.claimed)) {
     if (other != &entry && other->importer != nullptr) return other;
   }
   return nullptr;
-}
-
-bool IsContested(Project& project, const SourceEntry& entry) {
-  const SourceEntry* rival = RivalOf(project, entry);
-  return rival != nullptr && !HaveSameBytes(project, entry, *rival);
 }
 
 std::vector<VirtualPath> ReferrersById(Project& project, AssetId id, const SidecarChoices& choices,
@@ -69,24 +59,28 @@ Error UndecidedClash(const Project& project, const SourceEntry& entry) {
       kClashHelp);
 }
 
-std::optional<Diagnostic> CheckClaim(Project& project, SourceEntry& entry, const ImportResult& import) {
-  if (!IsContested(project, entry)) return std::nullopt;
-  const std::vector<VirtualPath> referrers = ReferrersById(project, entry.claimed, entry.Choices(), import);
-  if (referrers.empty()) return std::nullopt;
+std::optional<Diagnostic> CheckClaim(Project& project, SourceEntry& entry, const SourceRecord& record) {
+  SourceEntry* holder = RivalOf(project, entry);
+  if (holder == nullptr) return std::nullopt;
+  const std::vector<VirtualPath> referrers =
+      ReferrersById(project, entry.claimed, entry.Choices(), record.import);
+  if (referrers.empty() || AreCopies(project, entry, record, *holder)) return std::nullopt;
   const std::string others = referrers.size() > 1 ? fmt::format(" and {} more", referrers.size() - 1) : "";
-  return Diagnostic{Severity::kError, project.files.SidecarOnDisk(*entry.path).Text(), 0,
-                    fmt::format("gives {} the same id as {}, a different file, and {}{} could mean either",
-                                entry.path->Text(), RivalOf(project, entry)->path->Text(),
-                                referrers.front().Text(), others),
-                    kClashHelp};
+  return Diagnostic{
+      Severity::kError, project.files.SidecarOnDisk(*entry.path).Text(), 0,
+      fmt::format("gives {} the same id as {}, which it is not a copy of, and {}{} could mean either",
+                  entry.path->Text(), holder->path->Text(), referrers.front().Text(), others),
+      kClashHelp};
 }
 
 Status CheckIsUnambiguous(Project& project, AssetId id) {
   if (id.IsNil()) return {};
   const AssetId source = project.sub_assets.SourceOf(project.registry, id);
-  for (const SourceEntry* claimant : project.registry.UnmetClaims(source)) {
-    const SourceEntry* rival = RivalOf(project, *claimant);
-    if (rival == nullptr || (!claimant->id.IsNil() && !IsContested(project, *claimant))) continue;
+  for (SourceEntry* claimant : project.registry.UnmetClaims(source)) {
+    SourceEntry* rival = RivalOf(project, *claimant);
+    if (rival == nullptr) continue;
+    if (!claimant->id.IsNil() && AreCopies(project, *rival, *project.registry.ShareRecord(*rival), *claimant))
+      continue;
     return Invalid(fmt::format("asset:{} could be in {} or in {}, since their sidecars have the same id",
                                id.ToString(), rival->path->Text(), claimant->path->Text()),
                    kClashHelp);

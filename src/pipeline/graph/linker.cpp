@@ -23,7 +23,7 @@ class Linker {
 
   SourceLinks Run() {
     CheckNames();
-    if (std::optional<Diagnostic> clash = CheckClaim(project_, entry_, record_.import))
+    if (std::optional<Diagnostic> clash = CheckClaim(project_, entry_, record_))
       links_.diagnostics.push_back(*std::move(clash));
     const auto import_of = [&](SourceEntry& other) -> IndexedImport {
       if (&other == &entry_) return {record_.import, drafts_};

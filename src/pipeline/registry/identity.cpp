@@ -13,10 +13,6 @@ namespace {
 
 constexpr std::size_t kMostFilesInChunk = 64;
 
-bool ByPath(const SourceEntry* a, const SourceEntry* b) {
-  return *a->path < *b->path;
-}
-
 struct SidecarRead {
   SourceEntry* entry = nullptr;
   AssetId claimed;
@@ -172,7 +168,7 @@ class Identifier {
     for (SourceEntry* entry : registry_.Unidentified()) {
       if (entry->importer != nullptr) waiting.push_back(entry);
     }
-    std::sort(waiting.begin(), waiting.end(), ByPath);
+    std::sort(waiting.begin(), waiting.end(), EntriesByPath());
     return waiting;
   }
 
@@ -259,7 +255,7 @@ class Identifier {
       SourceEntry& entry = *waiting[i];
       for (std::uint32_t attempt = 0; entry.id.IsNil(); ++attempt) {
         const AssetId id = DeriveSourceId(project_.config->id_namespace, *entry.path, contents[i], attempt);
-        if (!registry_.IsTaken(id) && !loose_.contains(id)) Assign(entry, id);
+        if (!registry_.IsTaken(id)) Assign(entry, id);
       }
     }
   }

@@ -19,12 +19,6 @@ std::size_t PartsOf(const SourceRecord& record) {
   return parts;
 }
 
-std::vector<SourceEntry*> SortedByPath(std::vector<SourceEntry*> entries) {
-  std::sort(entries.begin(), entries.end(),
-            [](const SourceEntry* a, const SourceEntry* b) { return *a->path < *b->path; });
-  return entries;
-}
-
 }  // namespace
 
 void Fields(auto& visit, Is<SourceEntry> auto& entry) {
@@ -86,15 +80,16 @@ void Registry::Index(SourceEntry& entry) {
   } else {
     by_id_[entry.id] = &entry;
   }
-  if (!entry.claimed.IsNil() && entry.claimed != entry.id) unmet_claims_.emplace(entry.claimed, &entry);
+  if (!entry.claimed.IsNil() && entry.claimed != entry.id) unmet_claims_[entry.claimed].insert(&entry);
 }
 
 void Registry::Unindex(SourceEntry& entry) {
   entry.id.IsNil() ? (void)unidentified_.erase(&entry) : (void)by_id_.Erase(entry.id);
   if (entry.claimed.IsNil() || entry.claimed == entry.id) return;
-  auto claim = unmet_claims_.equal_range(entry.claimed).first;
-  while (claim->second != &entry) ++claim;
-  unmet_claims_.erase(claim);
+  const auto claims = unmet_claims_.find(entry.claimed);
+  assert(claims != unmet_claims_.end());
+  claims->second.erase(&entry);
+  if (claims->second.empty()) unmet_claims_.erase(claims);
 }
 
 void Registry::SetId(SourceEntry& entry, AssetId id) {
@@ -114,19 +109,18 @@ void Registry::SetClaim(SourceEntry& entry, AssetId claimed) {
   MarkChanged(entry);
 }
 
-std::vector<SourceEntry*> Registry::UnmetClaims(AssetId id) const {
-  std::vector<SourceEntry*> entries;
-  for (auto [claim, end] = unmet_claims_.equal_range(id); claim != end; ++claim)
-    entries.push_back(claim->second);
-  return SortedByPath(std::move(entries));
+const SortedEntries& Registry::UnmetClaims(AssetId id) const {
+  static const SortedEntries none;
+  const auto found = unmet_claims_.find(id);
+  return found != unmet_claims_.end() ? found->second : none;
 }
 
 std::vector<SourceEntry*> Registry::ClashingSources() const {
   std::vector<SourceEntry*> entries;
-  for (const auto& [id, entry] : unmet_claims_) {
-    if (entry->HasClashingClaim()) entries.push_back(entry);
-  }
-  return SortedByPath(std::move(entries));
+  for (const auto& [id, claimants] : unmet_claims_)
+    std::ranges::copy_if(claimants, std::back_inserter(entries), &SourceEntry::HasClashingClaim);
+  std::sort(entries.begin(), entries.end(), EntriesByPath());
+  return entries;
 }
 
 const SourceEntry* Registry::FindStraySidecar(const SourceEntry& entry) const {

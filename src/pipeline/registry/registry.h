@@ -60,6 +60,12 @@ struct SourceEntry {
   }
 };
 
+struct EntriesByPath {
+  bool operator()(const SourceEntry* a, const SourceEntry* b) const { return *a->path < *b->path; }
+};
+
+using SortedEntries = std::set<SourceEntry*, EntriesByPath>;
+
 class Registry {
  public:
   /// Reads the entries. `file` must outlive the registry.
@@ -100,7 +106,8 @@ class Registry {
 
   /// Returns the entries whose sidecars hold `id` although they do not have that id, sorted by path. They are
   /// sidecars with no source, and sources that lost a clash or have yet to be given their ids.
-  std::vector<SourceEntry*> UnmetClaims(AssetId id) const;
+  /// The set lasts until any id or claim changes.
+  const SortedEntries& UnmetClaims(AssetId id) const;
 
   /// Returns every source for which `HasClashingClaim` is true, sorted by path.
   std::vector<SourceEntry*> ClashingSources() const;
@@ -134,7 +141,7 @@ class Registry {
   StableMap<VirtualPath, SourceEntry> entries_;
   StableMap<AssetId, SourceEntry*> by_id_;
   std::unordered_set<SourceEntry*> unidentified_;
-  std::unordered_multimap<AssetId, SourceEntry*> unmet_claims_;
+  std::unordered_map<AssetId, SortedEntries> unmet_claims_;
   std::unordered_map<const SourceEntry*, SharedRecord> shared_;
   std::size_t shared_parts_ = 0;  ///< A measure of the memory that `shared_` holds.
   StableMap<VirtualPath, UnwrittenRecord> unwritten_;

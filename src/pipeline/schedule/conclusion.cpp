@@ -183,6 +183,7 @@ Conclusion Conclude(const ConclusionServices& services, SourceEntry& entry, cons
     const bool follows_lines = entry.claimed != entry.id && !entry.choices.empty() && late.empty() &&
                                RecipeDigest(services.project, entry) == attempt.recipe;
     if (entry.HasClashingClaim()) conclusion.new_id_note = NewIdNote(services.project, entry);
+    conclusion.replaced_id = entry.claimed;
     if (!links.HasError() && written) written = KeepId(services, entry);
     if (entry.HasClashingClaim()) conclusion.new_id_note.reset();
     if (follows_lines) conclusion.recipe = RecipeDigest(services.project, entry);
@@ -211,6 +212,7 @@ void Commit(Project& project, SourceEntry& entry, const Work& work, Conclusion& 
       Shown(before.live) != Shown(record.live);
 
   conclusion.changed_topics = ChangedProducts(project, entry, conclusion);
+  if (conclusion.new_id_note) conclusion.changed_topics.push_back(IdTopic(conclusion.replaced_id));
   const Edges edges = EdgesOf(project, entry, record);
   entry.inputs = conclusion.machine_failed ? Basis::kNone : InputsBasis(conclusion.recipe, record.content);
   entry.steps = StepsBasis(project);

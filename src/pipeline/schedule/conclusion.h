@@ -12,6 +12,7 @@ struct Conclusion {
   bool machine_failed = false;
   bool sidecar_changed = false;           ///< Someone wrote it meanwhile, so the attempt is out of date.
   std::optional<Diagnostic> new_id_note;  ///< Set if the id in its sidecar has been replaced.
+  AssetId replaced_id;                    ///< With `new_id_note`, the id that the sidecar had before.
   ManifestChanges builtins;
   ImportEvent event;
   Hash recipe;  ///< What the registry will count it as made from.

@@ -43,7 +43,7 @@ void Scheduler::AwaitRequestsIfChanged(Work& work) {
     AwaitRequests(work);
 }
 
-/// Any stale source may turn out to refer to a contested id, even one that nobody has asked to be cooked.
+/// Any stale source may turn out to refer to an id that clashes, even one that nobody has asked to be cooked.
 void Scheduler::AwaitAllImports(Work& work) {
   work.phase = Phase::kAwaitingImports;
   if (awaiting_imports_.empty()) {

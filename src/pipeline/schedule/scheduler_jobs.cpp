@@ -117,7 +117,7 @@ void Scheduler::TakeImport(Work& work, ImportJobOutput output, Lock& lock) {
   if (attempt.errors.empty()) PullInTargets(work);
   StopExpectingImport(work);
   if (!attempt.errors.empty()) return Verify(work, lock);
-  if (IsContested(project_, entry)) return AwaitAllImports(work);
+  if (entry.HasClashingClaim()) return AwaitAllImports(work);
 
   const Registered<Cooker>* cooker = project_.steps.CookerFor(attempt.record.import.assets.front().kind);
   // The imports that make requests are also those that bring most sub-assets to light.

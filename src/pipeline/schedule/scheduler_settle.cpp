@@ -254,6 +254,8 @@ void Scheduler::Settle(Work& work) {
   std::vector<Topic> claims;
   for (const SourceEntry* clashing : project_.registry.ClashingSources())
     claims.push_back(ClaimTopic(clashing->claimed));
+  std::ranges::sort(claims);
+  claims.erase(std::unique(claims.begin(), claims.end()), claims.end());
   RecheckFollowers(claims, demand);
 }
 

@@ -33,8 +33,8 @@ Error LastError(std::string_view action, const DiskPath& path) {
   if (number == ENOENT || number == ENOTDIR) error.code = ErrorCode::kNotFound;
   if (number == EEXIST) error.code = ErrorCode::kExists;
   if (number == ENOSPC || number == EDQUOT) error.help = "free some disk space, then cook again";
-  if (number == EACCES || number == EPERM || number == EROFS)
-    error.help = "check its permissions, and its folder's";
+  if (number == EACCES || number == EPERM) error.help = "check its permissions, and its folder's";
+  if (number == EROFS) error.help = "mount that file system for writing, or work on a copy elsewhere";
   return error;
 }
 

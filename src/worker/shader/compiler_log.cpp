@@ -4,6 +4,7 @@
 #include <charconv>
 
 #include "base/pieces.h"
+#include "steps/ignored_file.h"
 
 namespace galley::shader {
 namespace {
@@ -48,7 +49,8 @@ bool SaysNothing(std::string_view text) {
 }
 
 std::string HelpFor(std::string_view text) {
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 7> kHelp = {{
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 8> kHelp = {{
+      {"`ignore` in galley.toml", kIgnoredFolderHelp},
       {"includes itself", "add #pragma once to it"},
       {"for header name", "put the file there, correct the path, or add its folder to include_paths"},
       {"#version",
