@@ -71,6 +71,19 @@ class Branch {
     ExpectRightReferences();
   }
 
+  /// If both branches renamed a paint, the merge has it twice. This deletes the one that nothing refers to,
+  /// so that each paint's content is its own again.
+  void DeleteUnusedTwins() {
+    std::multiset<std::string> texts;
+    for (const auto& [path, text] : project.Tree()) texts.insert(text);
+    for (const std::string& paint : Paints()) {
+      if (texts.count(project.Read(paint)) == 1 || texts.contains(ReferenceTo(paint))) continue;
+      texts.erase(texts.find(project.Read(paint)));
+      project.Remove(paint);
+      project.Remove(paint + ".meta");
+    }
+  }
+
   ToyProject project;
 
  private:

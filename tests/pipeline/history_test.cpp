@@ -229,6 +229,7 @@ TEST_P(History, OfTwoMergedBranchesKeepsEveryReferenceOnItsContent) {
     }
     ASSERT_NO_FATAL_FAILURE(ours.CookAndSettle());
     ASSERT_TRUE(ours.project.Tree("GameData") == ours.project.CleanCook());
+    ours.DeleteUnusedTwins();
   }
 }
 
