@@ -52,7 +52,8 @@ class Branch {
   }
 
   /// Cooks. Where galley reports a clash of ids, settles it as its message says to, and cooks again.
-  void CookAndSettle() {
+  /// `newcomer` is the source that gets the new id, if it is known which of the two came second.
+  void CookAndSettle(const std::string& newcomer = "") {
     while (project.Cook().counts.failed > 0) {
       ASSERT_NO_FATAL_FAILURE(ExpectRightReferences());
       const Files files = project.Tree();
@@ -62,7 +63,8 @@ class Branch {
                !ids.insert(ParseSidecar(file.second).id.value()).second;
       });
       ASSERT_NE(twin, files.end()) << testing::PrintToString(project.Cook().diagnostics);
-      const std::string path = SourceOfSidecar(VirtualPath::Trusted(twin->first)).Text();
+      const std::string path =
+          newcomer.empty() ? SourceOfSidecar(VirtualPath::Trusted(twin->first)).Text() : newcomer;
       project.NewId(path);
       for (const auto& [user, text] : files) {
         if (user.ends_with(".toy") && MeantBy(user) == files.at(path)) project.Write(user, ReferenceTo(path));
@@ -135,7 +137,7 @@ class Branch {
     CookAndSettle();
     project.Write(copy, Unique());
     project.Write(copy + ".meta", project.Read(path + ".meta"));
-    CookAndSettle();
+    CookAndSettle(copy);
   }
 
   std::string ReferenceTo(const std::string& paint) const {

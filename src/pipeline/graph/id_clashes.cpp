@@ -13,8 +13,13 @@
 namespace galley {
 namespace {
 
-constexpr const char* kClashHelp =
-    "run `galley new-id` on one of the two, then write the new id in the sources that mean that file";
+/// The newer file should be the one to change, since other branches and the game's code may know the older by
+/// the id. Only a checkout that had cooked one of the two can tell which that is.
+std::string HelpForClash(const SourceEntry& claimant) {
+  const std::string command = claimant.id.IsNil() ? "`galley new-id` on the newer of the two"
+                                                  : "`galley new-id " + claimant.path->Text() + '`';
+  return "run " + command + ", then write the new id in the sources that mean that file";
+}
 
 /// A source whose import fails, say for a typing error, shows no references. Its text may still hold some.
 bool Mentions(FileTable& files, const VirtualPath& source, const std::vector<AssetId>& ids) {
@@ -56,7 +61,7 @@ Error UndecidedClash(const Project& project, const SourceEntry& entry) {
   return Invalid(
       fmt::format("has the same id as {}, and nothing tells which of {} and {} is the copy",
                   project.files.SidecarOnDisk(*rival->path).Text(), entry.path->Text(), rival->path->Text()),
-      kClashHelp);
+      HelpForClash(entry));
 }
 
 std::optional<Diagnostic> CheckClaim(Project& project, SourceEntry& entry, const SourceRecord& record) {
@@ -70,7 +75,7 @@ std::optional<Diagnostic> CheckClaim(Project& project, SourceEntry& entry, const
       Severity::kError, project.files.SidecarOnDisk(*entry.path).Text(), 0,
       fmt::format("gives {} the same id as {}, which it is not a copy of, and {}{} could mean either",
                   entry.path->Text(), holder->path->Text(), referrers.front().Text(), others),
-      kClashHelp};
+      HelpForClash(entry)};
 }
 
 Status CheckIsUnambiguous(Project& project, AssetId id) {
@@ -83,7 +88,7 @@ Status CheckIsUnambiguous(Project& project, AssetId id) {
       continue;
     return Invalid(fmt::format("asset:{} could be in {} or in {}, since their sidecars have the same id",
                                id.ToString(), rival->path->Text(), claimant->path->Text()),
-                   kClashHelp);
+                   HelpForClash(*claimant));
   }
   return {};
 }
