@@ -3,6 +3,9 @@
 
 #include <curl/curl.h>
 
+// On Windows, curl.h brings in windows.h, which defines a macro with the name of a method of ThreadPool.
+#undef Yield
+
 #include "galley/result.h"
 
 namespace galley::remote {
