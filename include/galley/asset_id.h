@@ -16,7 +16,7 @@ namespace galley {
 struct AssetId {
   std::array<std::uint8_t, 16> bytes{};
 
-  /// Reads the form `xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx`, in either letter case.
+  /// Parses text of the form `xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx`, in either letter case.
   static std::optional<AssetId> Parse(std::string_view text);
   std::string ToString() const;
   bool IsNil() const { return *this == AssetId{}; }
@@ -32,7 +32,7 @@ struct AssetName {
     return AssetName{0xcbf29ce484222325U}.Extended(name);
   }
 
-  /// The hash of this name followed by `suffix`, such as "#material/Wood".
+  /// Returns the hash of this name followed by `suffix`, such as "#material/Wood".
   constexpr AssetName Extended(std::string_view suffix) const {
     std::uint64_t value = hash;
     for (const char c : suffix) value = (value ^ static_cast<std::uint8_t>(c)) * 0x100000001b3U;
@@ -54,7 +54,7 @@ consteval SpeltName AID(std::string_view name) {
   return SpeltName(name);
 }
 
-/// What an asset is, such as "texture". A kind exists once a cooker is registered under its name.
+/// The type of an asset, such as "texture". A kind exists once a cooker is registered under its name.
 class Kind {
  public:
   Kind() = default;

@@ -1,3 +1,4 @@
+// Buffers of bytes, and amounts of memory or disk.
 #pragma once
 
 #include <compare>
@@ -11,10 +12,12 @@ namespace galley {
 using Bytes = std::vector<std::uint8_t>;
 using ByteSpan = std::span<const std::uint8_t>;
 
+/// Views text as bytes, without copying it.
 inline ByteSpan AsBytes(std::string_view text) {
   return {reinterpret_cast<const std::uint8_t*>(text.data()), text.size()};
 }
 
+/// Views bytes as text, without copying or checking them.
 inline std::string_view AsText(ByteSpan bytes) {
   return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
 }

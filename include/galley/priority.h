@@ -4,11 +4,12 @@
 
 namespace galley {
 
-/// Higher goes first. Within a level, work is first in, first out.
+/// How urgently a source is cooked. A higher priority goes first, and sources of equal priority keep the
+/// order in which they were queued.
 enum class Priority : std::uint8_t {
-  kBackground,  ///< Nobody waits for it.
-  kNormal,      ///< Found stale by a scan.
-  kImmediate,   ///< Someone has just saved it.
+  kBackground,  ///< Nobody is waiting for the result, as with a preview.
+  kNormal,      ///< A scan found that the source is out of date.
+  kImmediate,   ///< Someone has just saved the source, and is waiting to see it.
 };
 
 }  // namespace galley

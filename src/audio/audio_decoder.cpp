@@ -4,7 +4,7 @@
 
 #include "audio/frame_reader.h"
 #include "base/byte_io.h"
-#include "formats/sound_layout.h"
+#include "formats/audio/sound_layout.h"
 
 namespace galley {
 namespace {

@@ -7,7 +7,7 @@
 #include <numeric>
 
 #include "audio/frame_reader.h"
-#include "formats/sound_layout.h"
+#include "formats/audio/sound_layout.h"
 
 namespace galley::audio {
 namespace {

@@ -1,7 +1,7 @@
 // Reads the WAV files that the cook writes: 16- or 24-bit PCM, or IMA ADPCM.
 #include "audio/frame_reader.h"
 #include "base/byte_io.h"
-#include "formats/sound_layout.h"
+#include "formats/audio/sound_layout.h"
 
 namespace galley::audio {
 namespace {

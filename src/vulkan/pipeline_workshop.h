@@ -5,7 +5,7 @@
 #include <map>
 
 #include "base/thread_pool.h"
-#include "formats/pipeline_layout.h"
+#include "formats/pipeline/pipeline_layout.h"
 #include "vulkan/built_pipeline.h"
 
 namespace galley::vulkan {

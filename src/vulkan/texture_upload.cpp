@@ -2,7 +2,7 @@
 // mips that the two share are copied on the GPU.
 #include <algorithm>
 
-#include "formats/texture_format.h"
+#include "formats/texture/texture_format.h"
 #include "vulkan/upload.h"
 
 namespace galley::vulkan {

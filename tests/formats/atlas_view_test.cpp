@@ -3,7 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "base/byte_io.h"
-#include "formats/atlas_layout.h"
+#include "formats/atlas/atlas_layout.h"
 #include "support/results.h"
 
 namespace galley::test {

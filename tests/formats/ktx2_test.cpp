@@ -1,4 +1,4 @@
-#include "formats/ktx2.h"
+#include "formats/texture/ktx2.h"
 
 #include <gmock/gmock.h>
 

@@ -1,9 +1,9 @@
 // Each file is sound with one record, and is refused when many records all point to the same table.
 #include <gtest/gtest.h>
 
-#include "formats/bake_layouts.h"
-#include "formats/shader_layout.h"
-#include "formats/variant_table.h"
+#include "formats/bvh/bvh_layout.h"
+#include "formats/shader/shader_layout.h"
+#include "formats/shader/variant_table.h"
 #include "support/results.h"
 
 namespace galley::test {

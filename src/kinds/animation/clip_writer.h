@@ -1,4 +1,4 @@
-// Writes tracks of whole numbers as formats/clip_layout.h lays them out.
+// Writes tracks of whole numbers as formats/animation/clip_layout.h lays them out.
 #pragma once
 
 #include "galley/result.h"

@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "formats/clip_layout.h"
+#include "formats/animation/clip_layout.h"
 #include "geometry/affine.h"
 #include "kinds/animation/canonical.h"
 

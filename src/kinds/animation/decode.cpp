@@ -1,7 +1,7 @@
 #include "kinds/animation/decode.h"
 
 #include "base/try.h"
-#include "formats/clip_reader.h"
+#include "formats/animation/clip_reader.h"
 #include "galley/clip_view.h"
 #include "geometry/engine_space.h"
 #include "kinds/animation/root_motion.h"

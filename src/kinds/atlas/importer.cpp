@@ -5,7 +5,7 @@
 #include "base/byte_io.h"
 #include "base/text.h"
 #include "base/try.h"
-#include "formats/atlas_layout.h"
+#include "formats/atlas/atlas_layout.h"
 #include "galley/atlas_view.h"
 #include "kinds/atlas/packer.h"
 #include "kinds/atlas/recipe.h"

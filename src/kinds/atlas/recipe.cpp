@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "base/try.h"
-#include "formats/texture_format.h"
+#include "formats/texture/texture_format.h"
 #include "steps/toml_file.h"
 
 namespace galley::atlas {

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "formats/sound_layout.h"
+#include "formats/audio/sound_layout.h"
 #include "galley/job.h"
 
 namespace galley::audio {

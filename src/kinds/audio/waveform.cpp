@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "base/try.h"
-#include "formats/sound_layout.h"
+#include "formats/audio/sound_layout.h"
 #include "kinds/texture/export.h"
 
 namespace galley::audio {

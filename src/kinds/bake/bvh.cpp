@@ -1,6 +1,6 @@
 #include <nlohmann/json.hpp>
 
-#include "formats/bake_layouts.h"
+#include "formats/bvh/bvh_layout.h"
 #include "geometry/engine_space.h"
 #include "geometry/triangles.h"
 #include "geometry/trs.h"

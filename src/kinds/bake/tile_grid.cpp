@@ -1,6 +1,6 @@
 #include <nlohmann/json.hpp>
 
-#include "formats/bake_layouts.h"
+#include "formats/tile_grid/tile_grid_layout.h"
 #include "geometry/engine_space.h"
 #include "kinds/bake/module.h"
 #include "kinds/bake/scene.h"

@@ -4,7 +4,7 @@
 
 #include <sstream>
 
-#include "formats/config_layout.h"
+#include "formats/config/config_layout.h"
 
 namespace galley {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <bit>
 
-#include "formats/harmonics.h"
+#include "formats/environment/harmonics.h"
 
 namespace galley::environment {
 namespace {

@@ -1,7 +1,7 @@
 // A level as its importer writes it, in canonical space, and what it gives each of its bakes.
 #pragma once
 
-#include "formats/level_layout.h"
+#include "formats/level/level_layout.h"
 #include "steps/packing.h"
 
 namespace galley::level {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/try.h"
-#include "formats/material_layout.h"
+#include "formats/material/material_layout.h"
 #include "kinds/material/canonical.h"
 #include "kinds/material/exporter.h"
 #include "kinds/material/importer.h"

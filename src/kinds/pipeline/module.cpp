@@ -6,7 +6,7 @@
 #include <set>
 
 #include "base/text.h"
-#include "formats/pipeline_layout.h"
+#include "formats/pipeline/pipeline_layout.h"
 #include "kinds/pipeline/canonical.h"
 #include "kinds/pipeline/importer.h"
 #include "kinds/shader/selection.h"

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <bit>
 
-#include "formats/mesh_layout.h"
-#include "formats/pipeline_layout.h"
+#include "formats/mesh/mesh_layout.h"
+#include "formats/pipeline/pipeline_layout.h"
 #include "steps/toml_values.h"
 
 namespace galley::pipeline_kind {

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/text.h"
-#include "formats/variant_table.h"
+#include "formats/shader/variant_table.h"
 #include "steps/damaged_product.h"
 
 namespace galley::shader {

@@ -6,7 +6,7 @@
 #include <set>
 
 #include "base/text.h"
-#include "formats/shader_layout.h"
+#include "formats/shader/shader_layout.h"
 #include "kinds/shader/selection.h"
 #include "kinds/shader/stage.h"
 #include "steps/json_file.h"

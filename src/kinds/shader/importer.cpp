@@ -6,7 +6,7 @@
 #include <map>
 
 #include "base/text.h"
-#include "formats/variant_table.h"
+#include "formats/shader/variant_table.h"
 #include "kinds/shader/settings.h"
 #include "kinds/shader/source_text.h"
 #include "kinds/shader/stage.h"

@@ -1,6 +1,6 @@
 #include "kinds/shader/module.h"
 
-#include "formats/shader_layout.h"
+#include "formats/shader/shader_layout.h"
 #include "kinds/shader/cook.h"
 #include "kinds/shader/exporter.h"
 #include "kinds/shader/importer.h"

@@ -4,7 +4,7 @@
 
 #include <span>
 
-#include "formats/variant_table.h"
+#include "formats/shader/variant_table.h"
 #include "kinds/shader/settings.h"
 
 namespace galley::shader {

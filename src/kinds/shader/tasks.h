@@ -2,7 +2,7 @@
 // the task, so the worker stays up, with the compiler's tables built.
 #pragma once
 
-#include "formats/shader_layout.h"
+#include "formats/shader/shader_layout.h"
 #include "kinds/shader/settings.h"
 
 namespace galley::shader {

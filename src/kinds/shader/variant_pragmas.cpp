@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "formats/variant_table.h"
+#include "formats/shader/variant_table.h"
 #include "kinds/shader/source_text.h"
 
 namespace galley::shader {

@@ -1,7 +1,7 @@
 #include "kinds/skeleton/cooked.h"
 
 #include "base/try.h"
-#include "formats/skeleton_layout.h"
+#include "formats/skeleton/skeleton_layout.h"
 #include "galley/skeleton_view.h"
 #include "geometry/engine_space.h"
 

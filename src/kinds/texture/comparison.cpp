@@ -4,7 +4,7 @@
 
 #include "base/try.h"
 #include "codecs/alpha.h"
-#include "formats/texture_format.h"
+#include "formats/texture/texture_format.h"
 #include "kinds/texture/export.h"
 #include "kinds/texture/image_file.h"
 #include "kinds/texture/mip_chain.h"

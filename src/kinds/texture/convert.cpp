@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "base/try.h"
-#include "formats/texture_format.h"
+#include "formats/texture/texture_format.h"
 #include "kinds/texture/cook.h"
 #include "kinds/texture/export.h"
 #include "kinds/texture/image_file.h"

@@ -4,7 +4,7 @@
 
 #include "base/byte_io.h"
 #include "base/try.h"
-#include "formats/texture_format.h"
+#include "formats/texture/texture_format.h"
 #include "kinds/texture/export.h"
 
 namespace galley {

@@ -4,7 +4,7 @@
 #include <chrono>
 
 #include "codecs/half_image.h"
-#include "formats/ktx2.h"
+#include "formats/texture/ktx2.h"
 #include "galley/job.h"
 #include "galley/result.h"
 

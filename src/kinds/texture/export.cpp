@@ -9,7 +9,7 @@
 #include "base/try.h"
 #include "codecs/channels.h"
 #include "codecs/resample.h"
-#include "formats/ktx2.h"
+#include "formats/texture/ktx2.h"
 #include "kinds/texture/astc.h"
 #include "kinds/texture/block_format.h"
 #include "kinds/texture/settings.h"

@@ -8,7 +8,7 @@
 #include "base/try.h"
 #include "codecs/alpha.h"
 #include "codecs/resample.h"
-#include "formats/texture_format.h"
+#include "formats/texture/texture_format.h"
 
 namespace galley {
 namespace {

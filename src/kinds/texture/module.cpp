@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/try.h"
-#include "formats/ktx2.h"
+#include "formats/texture/ktx2.h"
 #include "kinds/texture/astc.h"
 #include "kinds/texture/cook.h"
 #include "kinds/texture/export.h"

@@ -3,7 +3,7 @@
 #include <cstring>
 
 #include "codecs/image.h"
-#include "formats/ktx2.h"
+#include "formats/texture/ktx2.h"
 #include "kinds/texture/usage.h"
 
 namespace galley {

@@ -6,7 +6,7 @@
 #include <array>
 
 #include "base/try.h"
-#include "formats/texture_format.h"
+#include "formats/texture/texture_format.h"
 #include "kinds/texture/usage.h"
 #include "steps/setting_text.h"
 

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/try.h"
-#include "formats/texture_format.h"
+#include "formats/texture/texture_format.h"
 
 namespace galley {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "base/byte_io.h"
 #include "base/try.h"
-#include "formats/sound_layout.h"
+#include "formats/audio/sound_layout.h"
 
 namespace galley::audio {
 namespace {

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "formats/texture_format.h"
+#include "formats/texture/texture_format.h"
 #include "fuzz/targets/checks.h"
 #include "fuzz/targets/walks.h"
 #include "galley/atlas_view.h"

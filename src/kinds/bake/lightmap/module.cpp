@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "formats/bake_layouts.h"
+#include "formats/lightmap/lightmap_layout.h"
 #include "kinds/bake/lightmap/layout.h"
 #include "kinds/material/canonical.h"
 #include "kinds/texture/encode.h"

@@ -5,7 +5,7 @@
 #include <atomic>
 #include <nlohmann/json.hpp>
 
-#include "formats/bake_layouts.h"
+#include "formats/navmesh/navmesh_layout.h"
 #include "geometry/engine_space.h"
 #include "geometry/euler.h"
 #include "geometry/triangles.h"

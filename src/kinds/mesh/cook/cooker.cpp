@@ -3,7 +3,7 @@
 #include <meshoptimizer.h>
 
 #include "base/try.h"
-#include "formats/mesh_layout.h"
+#include "formats/mesh/mesh_layout.h"
 #include "kinds/mesh/cook/recipe.h"
 #include "kinds/mesh/export/preview.h"
 #include "kinds/mesh/unwrap/lightmap_uvs.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/mesh_layout.h"
+#include "formats/mesh/mesh_layout.h"
 #include "kinds/mesh/cook/packed_surface.h"
 
 namespace galley::mesh {

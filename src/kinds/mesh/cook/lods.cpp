@@ -4,7 +4,7 @@
 
 #include <numeric>
 
-#include "formats/mesh_layout.h"
+#include "formats/mesh/mesh_layout.h"
 #include "geometry/triangles.h"
 
 namespace galley::mesh {

@@ -5,7 +5,7 @@
 #include <cstring>
 #include <limits>
 
-#include "formats/mesh_layout.h"
+#include "formats/mesh/mesh_layout.h"
 
 namespace galley::mesh {
 namespace {

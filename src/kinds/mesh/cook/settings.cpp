@@ -1,7 +1,7 @@
 #include "kinds/mesh/cook/settings.h"
 
 #include "base/try.h"
-#include "formats/mesh_layout.h"
+#include "formats/mesh/mesh_layout.h"
 #include "geometry/engine_space.h"
 #include "kinds/mesh/unwrap/lightmap_uvs.h"
 

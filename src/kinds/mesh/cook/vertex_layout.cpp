@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "base/try.h"
-#include "formats/mesh_layout.h"
+#include "formats/mesh/mesh_layout.h"
 #include "kinds/mesh/cook/extent.h"
 
 namespace galley::mesh {
