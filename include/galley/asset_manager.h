@@ -1,5 +1,5 @@
 // Loads, streams and reloads cooked assets in a game. Link galley::runtime, which needs neither exceptions
-// nor RTTI. docs/runtime.md is its manual.
+// nor RTTI. The manual is docs/runtime.md.
 #pragma once
 
 #include <chrono>
@@ -13,79 +13,98 @@
 
 namespace galley {
 
+/// A budget that is never reached.
 inline constexpr ByteSize kNoLimit = {UINT64_MAX / 4};
 
+/// A memory budget that all assets of some kinds share. The manager never exceeds it.
 struct MemoryPool {
-  std::vector<std::string> kinds;  ///< Such as "texture".
+  std::vector<std::string> kinds;  ///< The names of the kinds, such as "texture".
   ByteSize budget = kNoLimit;
 };
 
+/// Configures an AssetManager, which keeps its own copy.
 struct RuntimeOptions {
   std::vector<MemoryPool> pools;
-  ByteSize budget = kNoLimit;  ///< Of the pool for every other kind.
+  ByteSize budget = kNoLimit;  ///< The budget shared by all kinds that no entry of `pools` names.
 
-  /// What one Update may begin to read, and may upload; and about how long it may take, the game's callbacks
-  /// aside.
+  /// The number of bytes that one call of `Update` may start to read, and also the number that it may upload.
+  /// A single larger read is still started, and later frames make up for it.
   ByteSize frame_bytes = Mebibytes(16);
+
+  /// Roughly how long one call of `Update` may take, not counting the game's callbacks.
   std::chrono::microseconds frame_time{250};
 
-  /// How many calls of Update may pass before the GPU and other threads are done with a frame.
+  /// How many calls of `Update` may pass before the GPU and other threads have finished with a frame. Memory
+  /// that a frame may have used is kept that long.
   std::uint32_t frames_in_flight = 3;
 
-  /// How long an asset that nothing holds is kept, unless its memory is needed.
+  /// How long an asset stays in memory after its last request ends, in case it is wanted again. It goes
+  /// sooner if its memory is needed.
   std::chrono::milliseconds grace{2000};
 
-  /// How often a loose folder is checked for a new cook. Zero turns that off.
+  /// How often a mounted output folder is checked for a new cook. Zero turns the checks off.
   std::chrono::milliseconds reload_interval{20};
 
-  /// In memory at once. There may be four times as many requests, and references between them.
+  /// The most assets that can be loading or in memory at once. The manager allocates its tables for this
+  /// number when it is made, with room for four times as many requests and references.
   std::uint32_t max_assets = 16384;
 
-  /// For reading, and without a job system for decoding. With none, only Load and Wait do any.
+  /// The number of background threads. They read files, and also decode unless you supply a `job_system`.
+  /// With 0, assets load only inside `Load` and `Wait`.
   unsigned threads = 2;
+
+  /// Whether to submit each batch of reads through io_uring, where the build and the system have it.
   bool use_io_uring = true;
 
+  /// Optional services of the game's. The manager does not own them, so they must outlive it.
   Allocator* allocator = nullptr;
   JobSystem* job_system = nullptr;
   Uploader* uploader = nullptr;
 
-  /// Maps each pak instead of reading it. Mounting is quicker, and large uncompressed assets take no memory
-  /// of their own. But the game crashes if a mounted pak is then truncated or overwritten in place.
+  /// Whether to map each pak into memory instead of reading it. Mounting is then quicker, and large
+  /// uncompressed assets need no copy of their own. But the game crashes if a mounted pak is truncated or
+  /// overwritten in place.
   bool map_paks = false;
 };
 
+/// The memory of one pool.
 struct PoolUsage {
   ByteSize budget;
-  ByteSize used;  ///< With what is being read, and what frames in flight may still use.
-  ByteSize peak;
+  ByteSize used;  ///< Includes what is being read, and what frames in flight may still use.
+  ByteSize peak;  ///< The highest that `used` has been.
 };
 
 struct RuntimeStats {
-  std::uint32_t assets = 0;    ///< In any state.
-  std::uint32_t requests = 0;  ///< Handles and leases. Copies count once.
-  ByteSize memory;             ///< Of all pools.
-  bool is_busy = false;        ///< More calls of Update will change something, grace periods aside.
+  std::uint32_t assets = 0;    ///< The assets that the manager is tracking, in any state.
+  std::uint32_t requests = 0;  ///< Handles and leases. Copies of one handle count once.
+  ByteSize memory;             ///< The memory that all pools use together.
+  bool is_busy = false;  ///< True if more calls of `Update` have work to do, not counting grace periods.
 };
 
-/// Every method is safe on any thread. The game's thread is the one that last called Update, or else made
-/// this.
+/// Owns the assets that a game has in memory, and the threads that load them.
+///
+/// Every method is safe on any thread. Some work happens only on "the game's thread", which is the thread
+/// that last called `Update` or `CollectAll`, or before that the one that made the manager.
 class AssetManager {
  public:
   explicit AssetManager(const RuntimeOptions& options = {});
   AssetManager(const AssetManager&) = delete;
   AssetManager& operator=(const AssetManager&) = delete;
 
-  /// No frame may be in flight. Any handles that remain go stale.
+  /// Frees every asset and stops the threads. No frame may be in flight. Handles that remain go stale.
   ~AssetManager();
 
-  /// Lays `path`, in UTF-8, over what is mounted: a cook's output such as "GameData/desktop", a folder of
-  /// paks, or one pak. Assets in memory that it changes are reloaded. On an error, all that is sound is
-  /// mounted nonetheless. Mounting update.pak also mounts update.<group>.pak from beside it, for each
-  /// installed group that needs it.
+  /// Makes the assets at `path` available, in preference to those that are already mounted. The path is
+  /// UTF-8, and names a cook's output folder such as "GameData/desktop", a folder of paks, or one pak. The
+  /// call waits for the disk. Assets in memory that the mount changes are reloaded.
+  ///
+  /// If there is an error, every pak that can be used is still mounted. Mounting update.pak also mounts
+  /// update.<group>.pak from the same folder, for each installed group that needs it.
   Status Mount(std::string_view path);
 
-  /// Starts loading an asset and all that it references, coarsest first, and returns at once. Does not
-  /// allocate.
+  /// Starts loading an asset and all that it references, coarsest detail first, and returns at once. The
+  /// asset stays in memory while any copy of the handle lives, unless it is optional. Allocates only to
+  /// report an error. The typed form fails if the asset is of another kind.
   Result<AssetHandle> RequestStream(const AssetKey& key, const StreamOptions& options = {},
                                     CallSite site = CallSite::Here()) {
     return StreamKind(key, {}, options, site);
@@ -96,8 +115,8 @@ class AssetManager {
     return AssetHandle::Typed<View>(StreamKind(key, View::kKind, options, site));
   }
 
-  /// Returns with the asset and all that it references in full detail, which they keep while the handle
-  /// lives.
+  /// Loads an asset and all that it references in full detail, and blocks as `Wait` does until they are
+  /// ready. They keep their full detail while the handle lives.
   Result<AssetHandle> Load(const AssetKey& key, CallSite site = CallSite::Here()) {
     return LoadKind(key, {}, site);
   }
@@ -106,35 +125,43 @@ class AssetManager {
     return AssetHandle::Typed<View>(LoadKind(key, View::kKind, site));
   }
 
-  /// Until the asset is ready, ahead of all else. Where its pool has no room the error is `kBusy`. Off the
-  /// game's thread, uploads and the making of room depend on Update being called meanwhile.
+  /// Blocks until the asset is ready or has failed. The asset goes ahead of all other requests, and the
+  /// calling thread helps to load it. If its pool has no room, the error is `kBusy`. On any thread but the
+  /// game's, uploads and evictions happen only if the game's thread keeps calling `Update`.
   Status Wait(const AssetHandle& handle);
 
-  /// Ends the request for every copy of the handle. What nothing else holds goes with no grace period.
+  /// Ends the request, so that every copy of the handle goes stale. Assets that nothing else holds are then
+  /// freed with no grace period.
   void Unload(const AssetHandle& handle);
 
-  /// For what is too long to load, such as music. It is in no pool, and stays the version that it was.
-  /// From a cook's output folder, opening reads the asset through once to check it.
+  /// Opens an asset that is too long to load, such as music, for reading in pieces. The stream counts against
+  /// no pool, keeps giving the version that it opened, and may outlive the manager. The call waits for the
+  /// disk: in a cook's output folder, it reads the asset through once to check it.
   Result<std::unique_ptr<AssetStream>> OpenStream(const AssetKey& key);
 
-  /// A stale handle if the request has ended.
+  /// Returns a handle that shares the request which `weak` names, or a stale handle if that request has
+  /// ended.
   AssetHandle Resolve(WeakHandle weak);
 
-  /// `name` is for the leak report.
+  /// Makes an owner of leases. `LeakReport` calls it by the first 63 bytes of `name`.
   Result<LeaseOwner> MakeOwner(std::string_view name);
 
-  /// Once a frame, before drawing. Swaps in what has arrived or been reloaded, calls back, uploads, starts
-  /// reads, and collects a little. Does not allocate or wait.
+  /// Call this once a frame, before drawing. It puts assets that have arrived or been reloaded into use,
+  /// uploads, starts reads, frees some of what is no longer wanted, and then runs the callbacks. It takes
+  /// about `RuntimeOptions::frame_time`, does not allocate, and never waits for the disk.
   void Update();
 
-  /// Frees now all that nothing holds. On the game's thread, with no frame in flight: between levels, or in a
-  /// tool.
+  /// Frees every asset that nothing holds, and returns when that is done. Call it on the game's thread with
+  /// no frame in flight: between levels, or in a tool.
   void CollectAll();
 
   RuntimeStats Stats() const;
+
+  /// Returns the usage of the pool that holds assets of `kind`.
   PoolUsage Usage(std::string_view kind) const;
 
-  /// A line for each handle and lease: the asset, and who holds it. Empty if there are none.
+  /// Returns one line for each live request, which names the asset and who holds it. The text is empty if
+  /// there are no requests.
   std::string LeakReport() const;
 
  private:

@@ -1,3 +1,4 @@
+// Reads an asset that is too long to hold in memory. `AssetManager::OpenStream` makes one.
 #pragma once
 
 #include <cstdint>
@@ -8,14 +9,16 @@
 
 namespace galley {
 
-/// An asset's cooked bytes, read in pieces and never in memory whole. One thread at a time.
+/// Gives an asset's cooked bytes in pieces. Use a stream on one thread at a time.
 class AssetStream {
  public:
   virtual ~AssetStream() = default;
 
+  /// Returns the size of the whole asset.
   virtual ByteSize Size() const = 0;
 
-  /// Fills `out`, which must lie within the size. May wait for the disk.
+  /// Fills `out` with the bytes that start at `offset`. Fails if the range goes past the end of the asset or
+  /// the bytes are damaged. May wait for the disk.
   virtual Status Read(std::uint64_t offset, std::span<std::uint8_t> out) = 0;
 };
 

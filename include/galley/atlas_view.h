@@ -1,4 +1,5 @@
-// A cooked atlas, read in place: named rectangles on pages. docs/textures.md has the byte layout.
+// Reads a cooked atlas in place. An atlas is a set of named rectangles on textures, which are called its
+// pages. docs/textures.md has the byte layout.
 #pragma once
 
 #include <array>
@@ -11,34 +12,42 @@
 
 namespace galley {
 
-/// In pixels, from the top left.
+/// One rectangle of an atlas. It is measured in pixels from the top left of its page.
 struct Sprite {
   std::string_view name;
-  std::uint32_t page = 0;  ///< The atlas's reference slot that holds its texture.
+  std::uint32_t page = 0;  ///< The index of its page, which is also the reference slot of that texture.
   std::uint32_t x = 0;
   std::uint32_t y = 0;
   std::uint32_t width = 0;
   std::uint32_t height = 0;
-  std::array<float, 2> pivot{};           ///< As fractions of its width and height.
-  std::array<std::uint32_t, 4> border{};  ///< For nine-slice scaling: left, top, right, bottom.
+  std::array<float, 2> pivot{};  ///< The pivot, as fractions of the sprite's width and height.
+
+  /// The left, top, right and bottom borders for nine-patch scaling.
+  std::array<std::uint32_t, 4> border{};
 };
 
-/// The bytes must outlive the view and the names that it returns. Any thread; only a failure allocates.
+/// A view does not own its bytes, which must outlive it and the names that it returns. It is safe on any
+/// thread, and only a failure to open allocates. An index must be below the matching count, which is asserted
+/// unless galley is built with NDEBUG.
 class AtlasView {
  public:
   static constexpr std::string_view kKind = "atlas";
 
+  /// Checks the header and every sprite, and fails if the bytes are damaged.
   static Result<AtlasView> Open(ByteSpan bytes);
 
   std::uint32_t PageCount() const;
 
-  /// The width and height that rectangles are measured against, whatever size the texture was cooked at.
+  /// Returns the width and height that the page's rectangles are measured against. Its texture may have been
+  /// cooked at another size.
   std::array<std::uint32_t, 2> PageSize(std::uint32_t page) const;
 
   std::uint32_t SpriteCount() const;
 
-  /// In order of name. `index` must be below `SpriteCount()`.
+  /// Returns one sprite. Sprites are sorted by name.
   Sprite SpriteAt(std::uint32_t index) const;
+
+  /// Finds a sprite by binary search.
   std::optional<Sprite> FindSprite(std::string_view name) const;
 
  private:

@@ -1,7 +1,9 @@
-// What is baked from a level, read in place. docs/bakes.md is their manual.
+// Reads what is baked from a level in place: its navigation mesh, BVH, lightmap and grid of tiles. The manual
+// is docs/bakes.md.
 //
-// The bytes must outlive a view. Any thread; only a failure allocates. An index must be below the matching
-// count.
+// A view does not own its bytes, which must outlive it. `Open` checks them, and fails if they are damaged. A
+// view is safe on any thread, and only a failure to open allocates. An index must be below the matching
+// count, which is asserted unless galley is built with NDEBUG.
 #pragma once
 
 #include <limits>
@@ -13,7 +15,7 @@ namespace galley {
 
 using Point = std::array<float, 3>;
 
-/// The members of Detour's dtNavMeshParams.
+/// Has the same members as Detour's dtNavMeshParams.
 struct NavMeshParams {
   Point origin{};
   float tile_width = 0;
@@ -22,6 +24,7 @@ struct NavMeshParams {
   std::int32_t max_polys = 0;
 };
 
+/// A level's navigation mesh, as tiles for the Detour library.
 class NavMeshView {
  public:
   static constexpr std::string_view kKind = "navmesh";
@@ -30,11 +33,12 @@ class NavMeshView {
 
   NavMeshParams Params() const;
 
-  /// What dtNavMesh::addTile takes. Detour writes into a tile, so give it a copy.
+  /// Each tile is the data that dtNavMesh::addTile takes. Detour writes into a tile, so give it a copy.
   std::uint32_t TileCount() const;
   ByteSpan Tile(std::uint32_t index) const;
 
-  /// Detour needs Y up. Where the engine has that too, these change nothing.
+  /// Convert a point between the engine's space and Detour's, in which Y is up. If Y is up in the engine too,
+  /// they return the point unchanged.
   Point ToDetour(const Point& point) const;
   Point FromDetour(const Point& point) const;
 
@@ -44,41 +48,49 @@ class NavMeshView {
   ByteSpan bytes_;
 };
 
+/// One triangle of a level's static geometry, and where it came from.
 struct LevelTriangle {
-  std::array<Point, 3>
-      corners{};     ///< In the level's space, in the order whose right-hand rule faces outward.
-  ActorId actor;     ///< The level's own.
-  ActorId instance;  ///< The same, unless that places a prefab. See `ActorId::Within`.
-  std::uint32_t part = 0;
+  /// The corners in the level's space. By the right-hand rule, their order gives the outward normal.
+  std::array<Point, 3> corners{};
+
+  ActorId actor;  ///< The actor of the level itself that places the triangle.
+
+  /// The actor that has the mesh. It equals `actor` unless that places a prefab: see `ActorId::Within`.
+  ActorId instance;
+
+  std::uint32_t part = 0;  ///< The index of the part in that mesh.
   std::uint32_t material_slot = 0;
 };
 
 struct Ray {
   Point origin{};
   Point direction{};
-  float reach =
-      std::numeric_limits<float>::infinity();  ///< Like a hit's distance, in lengths of `direction`.
+
+  /// How far the ray goes, in multiples of the length of `direction`.
+  float reach = std::numeric_limits<float>::infinity();
 };
 
 struct RayHit {
-  float distance = 0;
-  Point normal{};  ///< The triangle's outward one, of unit length.
+  float distance = 0;  ///< How far along the ray the hit is, in multiples of the length of its direction.
+  Point normal{};      ///< The triangle's outward normal, of unit length.
   LevelTriangle triangle;
 };
 
+/// A bounding volume hierarchy over a level's static triangles, for ray and box queries.
 class BvhView {
  public:
   static constexpr std::string_view kKind = "bvh";
 
   static Result<BvhView> Open(ByteSpan bytes);
 
+  /// Returns the box around every triangle. It is all zeros if there are none.
   Bounds GetBounds() const;
 
-  /// The nearest hit, on either side of a triangle.
+  /// Returns the nearest hit within the ray's reach, if there is one. Both sides of a triangle count.
   std::optional<RayHit> Raycast(const Ray& ray) const;
 
-  /// Calls `visit(const LevelTriangle&)` for each triangle that touches the box, for as long as it returns
-  /// true.
+  /// Calls `visit(const LevelTriangle&)` for each triangle that touches the box. It stops early if `visit`
+  /// returns false.
   template <typename Visit>
   void Overlap(const Bounds& box, Visit visit) const {
     OverlapWith(
@@ -94,23 +106,26 @@ class BvhView {
   ByteSpan bytes_;
 };
 
-/// Sample the layer at `uv1 * scale + offset`.
+/// Where one placed mesh lies in a lightmap. Sample the texture's `layer` at `uv1 * scale + offset`.
 struct LightmapRegion {
-  ActorId instance;  ///< See `LevelTriangle::instance`.
+  ActorId instance;  ///< The actor that has the mesh, as in `LevelTriangle::instance`.
   std::uint32_t layer = 0;
   float scale = 0;
   std::array<float, 2> offset{};
 };
 
+/// The baked light of a level's static actors.
 class LightmapView {
  public:
   static constexpr std::string_view kKind = "lightmap";
 
   static Result<LightmapView> Open(ByteSpan bytes);
 
-  /// An array with one mip. A texel times a surface's albedo is the light that it reflects.
+  /// Returns an array texture with one mip. A texel times a surface's albedo is the light that the surface
+  /// reflects.
   const TextureView& Texture() const { return texture_; }
 
+  /// Regions are sorted by instance, so `FindRegion` is a binary search.
   std::uint32_t RegionCount() const;
   LightmapRegion Region(std::uint32_t index) const;
   std::optional<LightmapRegion> FindRegion(ActorId instance) const;
@@ -122,7 +137,8 @@ class LightmapView {
   TextureView texture_;
 };
 
-/// Tile `i` is a level of its own, in the reference slot `i`, on demand. See `TileStreamer`.
+/// The tiles of a level that streams in parts. Tile `i` is a level of its own, to which the grid refers on
+/// demand in reference slot `i`. `TileStreamer` loads those that are near a point.
 class TileGridView {
  public:
   static constexpr std::string_view kKind = "tile_grid";
@@ -131,7 +147,7 @@ class TileGridView {
 
   std::uint32_t TileCount() const;
 
-  /// Of all that its actors draw, which may reach well beyond its square.
+  /// Returns the box around all that the tile's actors draw. It may reach well beyond the tile's square.
   Bounds TileBounds(std::uint32_t index) const;
 
  private:

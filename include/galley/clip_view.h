@@ -1,43 +1,47 @@
-// A cooked animation clip, sampled in place. Its reference slot 0 is its skeleton. See docs/animation.md.
+// Samples a cooked animation clip in place. The clip's skeleton is in its reference slot 0. The manual is
+// docs/animation.md.
 #pragma once
 
 #include "galley/skeleton_view.h"
 
 namespace galley {
 
-/// The bytes must outlive the view. It keeps no state between samples, so one view serves any number of
-/// characters and threads. Only a failure to open allocates.
+/// A view does not own its bytes, which must outlive it. It keeps no state between samples, so one view
+/// serves any number of characters and threads. Only a failure to open allocates.
 class ClipView {
  public:
   static constexpr std::string_view kKind = "animation";
 
+  /// Checks the header and every track, and fails if the bytes are damaged.
   static Result<ClipView> Open(ByteSpan bytes);
 
   Space GetSpace() const;
 
-  /// In seconds. Zero for a pose.
+  /// Returns the clip's length in seconds. It is zero for a single pose.
   float Duration() const;
 
-  /// Those of its skeleton.
+  /// Return the numbers of joints and morph weights in the clip's skeleton.
   std::uint32_t JointCount() const;
   std::uint32_t WeightCount() const;
 
-  /// The whole pose at `time`, each joint within its parent. A time outside the clip gives its nearer end.
-  /// What a span is too short to hold is left out.
+  /// Writes the whole pose at `time`, in seconds. Each joint's transform is relative to its parent. A time
+  /// outside the clip gives the pose at the nearer end. If a span is too short, the joints or weights that do
+  /// not fit are left out.
   void Sample(const SkeletonView& skeleton, float time, std::span<JointTransform> joints,
               std::span<float> weights = {}) const {
     skeleton.RestPose(joints, weights);
     Sample(time, joints, weights);
   }
 
-  /// Writes only what the clip moves from rest, and always the same parts. So the spans must hold the rest
-  /// pose, or an earlier sample of this clip.
+  /// Writes only the values that the clip animates, which are the same ones at every time. This saves copying
+  /// the rest pose, but the spans must already hold it, or an earlier sample of this clip.
   void Sample(float time, std::span<JointTransform> joints, std::span<float> weights = {}) const;
 
-  /// The joint whose travel the cook took out of the pose, if it did.
+  /// Returns the joint whose movement the cook took out of the pose as root motion, if there is one.
   std::optional<std::uint32_t> RootMotionJoint() const;
 
-  /// Where the model has gone by `time`, seen from where it stood at time zero.
+  /// Returns how far the model has moved and turned by `time`, relative to where it stood at time zero. It is
+  /// the identity for a clip with no root motion.
   JointTransform RootMotion(float time) const;
 
  private:

@@ -1,5 +1,5 @@
-// A cooked `.asset`, or an actor's properties: a tree that is read in place. docs/configs.md has the byte
-// layout.
+// Reads a cooked `.asset` file, or an actor's properties, in place. Either is a tree of tables, arrays and
+// values. docs/configs.md has the byte layout.
 #pragma once
 
 #include <cstdint>
@@ -13,29 +13,37 @@ namespace galley {
 
 enum class ConfigType : std::uint8_t { kAbsent, kBool, kInteger, kNumber, kText, kReference, kArray, kTable };
 
-/// Lasts as long as the bytes. Any thread; nothing allocates. Asking for what is not there gives an absent
-/// value, so look-ups can be chained: `root["enemies"][2]["speed"].Number().value_or(1)`.
+/// One value in the tree. It points into the cooked bytes, which must outlive it. It is safe on any thread,
+/// and never allocates.
+///
+/// Asking for an item that is not there gives an absent value, so look-ups can be chained:
+/// `root["enemies"][2]["speed"].Number().value_or(1)`.
 class ConfigValue {
  public:
-  ConfigValue() = default;
+  ConfigValue() = default;  ///< Makes an absent value.
 
   ConfigType Type() const;
   explicit operator bool() const { return Type() != ConfigType::kAbsent; }
 
+  /// Each of these returns nothing if the value is of another type.
   std::optional<bool> Bool() const;
   std::optional<std::int64_t> Integer() const;
-  std::optional<double> Number() const;  ///< Of an integer too.
+  std::optional<double> Number() const;  ///< Also converts an integer.
   std::optional<std::string_view> Text() const;
 
-  /// For `AssetHandle::Dependency`.
+  /// If the value refers to an asset, returns the slot to pass to `AssetHandle::Dependency`.
   std::optional<std::uint32_t> ReferenceSlot() const;
 
-  /// The items of an array, or of a table in order of key.
+  /// Returns the number of items in an array or a table, and zero for any other value.
   std::uint32_t Count() const;
+
+  /// Returns an item of an array or a table. The items of a table are sorted by key.
   ConfigValue operator[](std::uint32_t index) const;
+
+  /// Finds an item of a table by binary search.
   ConfigValue operator[](std::string_view key) const;
 
-  /// Its own, in its table.
+  /// Returns the key that this value has in its table. It is empty if the value is not in a table.
   std::string_view Key() const;
 
  private:
@@ -46,11 +54,12 @@ class ConfigValue {
   std::uint32_t node_ = 0;
 };
 
-/// The bytes must outlive the view.
+/// A view does not own its bytes, which must outlive it and its values. It is safe on any thread.
 class ConfigView {
  public:
   static constexpr std::string_view kKind = "config";
 
+  /// Checks every value, and fails if the bytes are damaged. Only a failure allocates.
   static Result<ConfigView> Open(ByteSpan bytes);
 
   ConfigValue Root() const { return {bytes_, 0}; }

@@ -1,5 +1,7 @@
-// The runtime in C99, for engines in other languages. Link galley::c. docs/c-api.md is its manual, and each
-// call keeps the contract of the C++ one that it stands for.
+// The runtime in C99, for engines in other languages. Link galley::c. The manual is docs/c-api.md.
+//
+// Each call has the same contract as the C++ call that it stands for, in asset_manager.h or asset_handle.h.
+// No pointer may be null unless its comment says so.
 #pragma once
 
 // NOLINTBEGIN(readability-identifier-naming, modernize-use-using): this is C.
@@ -13,66 +15,73 @@ extern "C" {
 
 // Errors and plain data.
 
-/// Later versions may add values to any enum, and never renumber them.
+/// The outcome of a call. The failures mean the same as those of `galley::ErrorCode` in result.h. Later
+/// versions may add values to any enum, but never renumber them.
 typedef enum galley_status {
   GALLEY_OK,
   GALLEY_INVALID,
   GALLEY_UNSUPPORTED,
   GALLEY_NOT_FOUND,
   GALLEY_EXISTS,
-  GALLEY_BUSY,  ///< Such as an asset that is still loading.
+  GALLEY_BUSY,  ///< Try again later. For example, the asset is still loading.
   GALLEY_SYSTEM,
   GALLEY_CANCELLED,
   GALLEY_NOT_INSTALLED  ///< The asset is in a pak group that this installation does not have.
 } galley_status;
 
-/// Of the last call on this thread that did not return GALLEY_OK. Never null, and good until the next such.
+/// Describe the last failure on this thread: what went wrong, and what to do about it. The text is never
+/// null. galley owns it, and it stays valid until another call fails on this thread.
 const char* galley_error_message(void);
 const char* galley_error_help(void);
 
-/// UTF-8 that lasts as long as the asset's data. No zero need follow it.
+/// UTF-8 text, which need not end in a zero. Text that galley returns points into an asset's data, and stays
+/// valid as long as that does.
 typedef struct galley_text {
   const char* data;
   size_t size;
 } galley_text;
 
+/// A range of bytes. The struct does not own them.
 typedef struct galley_bytes {
   const uint8_t* data;
   size_t size;
 } galley_bytes;
 
+/// An asset's or an actor's UUID.
 typedef struct galley_id {
   uint8_t bytes[16];
 } galley_id;
 
-/// Stands for an index or a slot that is not there.
+/// The value of an index or a reference slot that is absent.
 #define GALLEY_NONE UINT32_MAX
 
-/// galley's own part of a struct. It may be copied.
+/// The part of a struct that only galley reads. Copy it with the struct, and do not change it.
 typedef struct galley_private {
   uint64_t words[40];
 } galley_private;
 
-/// An asset's cooked bytes, as far as they are in memory.
+/// The part of an asset's cooked bytes that is in memory. It does not own them.
 typedef struct galley_data {
-  galley_bytes head;  ///< All of them, unless it has levels of detail.
+  galley_bytes head;  ///< The whole asset, or only its first slice if it has mips or levels of detail.
   galley_private inner;
 } galley_data;
 
-/// For the bytes of a whole asset that the game has read itself.
+/// Wraps the bytes of a whole asset that the game has read itself, so that a view can open them.
 galley_data galley_data_of(galley_bytes whole);
 
 // The manager.
 
+/// Owns the assets in memory. It is safe on any thread.
 typedef struct galley_manager galley_manager;
 
-/// One request for an asset. It is plain data, and goes stale when it is released, so using or releasing it
-/// again is harmless. All zeros is stale too.
+/// One request for an asset. It is plain data that goes stale when it is released, so using or releasing it
+/// again is harmless. A struct of all zeros is stale too.
 typedef struct galley_asset {
   uint32_t index;
   uint32_t generation;
 } galley_asset;
 
+/// What has happened to an asset. `galley::AssetEvent` in stream_options.h explains each value.
 typedef enum galley_event {
   GALLEY_EVENT_READY,
   GALLEY_EVENT_RELOADED,
@@ -83,12 +92,14 @@ typedef enum galley_event {
   GALLEY_EVENT_SKIPPED
 } galley_event;
 
+/// A memory budget that all assets of some kinds share.
 typedef struct galley_pool {
-  const char* const* kinds;  ///< Such as "texture".
+  const char* const* kinds;  ///< The names of the kinds, such as "texture".
   uint32_t kind_count;
   uint64_t budget_bytes;
 } galley_pool;
 
+/// The asset that `prepare_upload` is to prepare. Its name and kind are valid only during that call.
 typedef struct galley_upload_source {
   galley_id id;
   galley_text name;
@@ -97,12 +108,14 @@ typedef struct galley_upload_source {
   uint64_t previous;  ///< The upload of the same version at another level of detail, or zero.
 } galley_upload_source;
 
-/// Start from galley_options_init. Nothing that it points to need last, but `context`.
+/// Configures a manager. Fill it with `galley_options_init` first. `galley::RuntimeOptions` in
+/// asset_manager.h explains the numbers. `galley_create` copies what it needs, so only `context` must outlive
+/// that call.
 typedef struct galley_options {
-  size_t struct_size;  ///< Lets later versions add fields.
+  size_t struct_size;  ///< Tells galley which fields the game knows, so that later versions can add more.
   const galley_pool* pools;
   uint32_t pool_count;
-  uint64_t budget_bytes;  ///< For every kind in no pool.
+  uint64_t budget_bytes;  ///< The budget shared by all kinds that no pool names.
   uint64_t frame_bytes;
   uint32_t frame_microseconds;
   uint32_t frames_in_flight;
@@ -112,48 +125,55 @@ typedef struct galley_options {
   uint32_t threads;
   bool use_io_uring;
 
-  /// For all the functions below, each group of which is optional.
+  /// Is passed to each of the functions below. Every group of them may be left null.
   void* context;
 
-  /// Called in galley_update, for assets from galley_request. It alone may call the manager.
+  /// Is called inside `galley_update`, for assets from `galley_request`. It is the only one of these
+  /// functions that may call the manager.
   void (*on_event)(void* context, galley_asset asset, galley_event event);
 
-  /// On any thread. Blocks are aligned to 16, and null means no memory.
+  /// Supply the manager's memory, and are called on any thread. A block must be aligned to 16 bytes. Return
+  /// null if there is no memory.
   void* (*allocate)(void* context, size_t size);
   void (*deallocate)(void* context, void* block, size_t size);
 
-  /// Must call `job(job_context)` once, soon, on any thread.
+  /// Hands decoding to the game's job system. It must call `job(job_context)` once, soon, on any thread.
   void (*submit)(void* context, void (*job)(void* job_context), void* job_context);
 
-  /// The first runs on workers, and leaves `*upload` zero if there is nothing to upload. The others run on
-  /// the game's thread: the second each frame until it sets `*is_done`, the third once no frame can use it.
+  /// Take assets to the GPU. `prepare_upload` runs on background threads, and leaves `*upload` zero if the
+  /// asset has nothing to upload. The other two run on the game's thread. `send_upload` is called each frame
+  /// until it sets `*is_done`, and `destroy_upload` once no frame can use the upload.
   galley_status (*prepare_upload)(void* context, const galley_upload_source* source, uint64_t* upload);
   galley_status (*send_upload)(void* context, uint64_t upload, uint64_t budget_bytes, uint64_t* sent_bytes,
                                bool* is_done);
   void (*destroy_upload)(void* context, uint64_t upload);
 
-  /// Maps each pak instead of reading it. The game then crashes if a mounted pak is overwritten in place.
+  /// Whether to map each pak instead of reading it. If so, the game crashes when a mounted pak is overwritten
+  /// in place.
   bool map_paks;
 } galley_options;
 
-/// Fills in the defaults. `struct_size` is `sizeof(galley_options)`.
+/// Fills `options` with the defaults. Pass `sizeof(galley_options)` as `struct_size`.
 void galley_options_init(galley_options* options, size_t struct_size);
 
-/// `options` may be null.
+/// Makes a manager, which the caller must pass to `galley_destroy`. `options` may be null for the defaults.
 galley_status galley_create(const galley_options* options, galley_manager** manager);
 
-/// Releases all its assets. No frame may be in flight. Null is harmless.
+/// Frees the manager and all of its assets. No frame may be in flight. Passing null does nothing.
 void galley_destroy(galley_manager* manager);
 
-/// A cook's output such as "GameData/desktop", a folder of paks, or one pak.
+/// Makes the assets at `path` available, in preference to those already mounted. It names a cook's output
+/// folder such as "GameData/desktop", a folder of paks, or one pak.
 galley_status galley_mount(galley_manager* manager, const char* path);
 
-/// Once a frame, before drawing.
+/// Call this once a frame, before drawing. It puts assets that have arrived into use, starts reads and
+/// uploads, and calls `on_event`. It never waits for the disk.
 void galley_update(galley_manager* manager);
 
-/// Frees now all that nothing holds. On the game's thread, with no frame in flight.
+/// Frees every asset that nothing holds. Call it on the game's thread, with no frame in flight.
 void galley_collect_all(galley_manager* manager);
 
+/// `galley::RuntimeStats` in asset_manager.h explains these numbers.
 typedef struct galley_stats {
   uint32_t assets;
   uint32_t requests;
@@ -165,35 +185,47 @@ galley_stats galley_get_stats(galley_manager* manager);
 
 // Assets.
 
-/// Which asset: by its name, or by its id if `name` is null.
+/// Says which asset is meant: the one called `name`, or the one with `id` if `name` is null.
 typedef struct galley_key {
   const char* name;
   galley_id id;
 } galley_key;
 
+/// Says how much a request wants its asset.
 typedef struct galley_demand {
-  float priority;    ///< Higher loads first. 1 is usual.
+  float priority;    ///< A higher priority loads first. The default is 1.
   uint32_t finest;   ///< The mip or level of detail to stop at. Zero is the finest.
-  bool is_optional;  ///< Skipped or evicted where there is no room.
+  bool is_optional;  ///< Whether the asset may be skipped or evicted when its pool has no room.
 } galley_demand;
 
-/// Starts streaming an asset and all that it references. `demand` may be null.
+/// Starts streaming an asset and all that it references, and returns at once. `demand` may be null for the
+/// defaults. The caller ends the request with `galley_release`.
 galley_status galley_request(galley_manager* manager, galley_key key, const galley_demand* demand,
                              galley_asset* asset);
 
-/// Returns with it in full detail.
+/// Loads an asset and all that it references in full detail, and blocks until they are ready. The caller ends
+/// the request with `galley_release`.
 galley_status galley_load(galley_manager* manager, galley_key key, galley_asset* asset);
 
-/// What a reference slot of a ready asset resolves to, such as a mesh's material. Release it like any other.
-/// GALLEY_NOT_INSTALLED if the reference is on demand, and leads into a pak group that the player lacks.
+/// Makes a new request for the asset in a reference slot of the ready asset `of`, such as a mesh's material.
+/// Release it like any other. Returns GALLEY_NOT_FOUND if there is no such slot, and GALLEY_NOT_INSTALLED if
+/// the reference is on demand and leads into a pak group that the player lacks.
 galley_status galley_dependency(galley_manager* manager, galley_asset of, uint32_t slot, galley_asset* asset);
+
+/// Returns the number of reference slots of a ready asset, and otherwise zero.
 uint32_t galley_dependency_count(galley_manager* manager, galley_asset asset);
 
+/// Ends a request. Its asset is freed after the grace period, unless something else holds it.
 void galley_release(galley_manager* manager, galley_asset asset);
+
+/// Blocks until the asset is ready or has failed.
 galley_status galley_wait(galley_manager* manager, galley_asset asset);
+
+/// Change the `galley_demand` of a request. If its asset was skipped, the manager tries it again.
 void galley_set_priority(galley_manager* manager, galley_asset asset, float priority);
 void galley_set_finest(galley_manager* manager, galley_asset asset, uint32_t finest);
 
+/// How far a request has come. `galley::LoadState` in asset_handle.h explains each value.
 typedef enum galley_state {
   GALLEY_STATE_STALE,
   GALLEY_STATE_LOADING,
@@ -204,30 +236,37 @@ typedef enum galley_state {
 
 typedef struct galley_asset_info {
   galley_state state;
-  uint32_t revision;  ///< Rises with each reload, and each change in detail.
+  uint32_t revision;  ///< Rises whenever the asset is reloaded, or gains or loses detail.
   galley_id id;
-  uint64_t upload;  ///< What `prepare_upload` gave, or zero.
+  uint64_t upload;  ///< The value that `prepare_upload` gave, or zero.
 } galley_asset_info;
 
 galley_asset_info galley_get_info(galley_manager* manager, galley_asset asset);
 
-/// Why it is stale, failed or skipped, why its last update failed, or why its source now fails to cook.
+/// Returns the failure that says why the asset is stale, failed or skipped, why its last update failed, or
+/// why its source no longer cooks. Returns GALLEY_OK if none of those is so.
 galley_status galley_get_error(galley_manager* manager, galley_asset asset);
 
-/// As snprintf: writes what fits, with a zero, and returns the whole length.
+/// Copies the asset's name as snprintf would: it writes what fits in `size` bytes, ends that with a zero, and
+/// returns the length of the whole name.
 size_t galley_get_name(galley_manager* manager, galley_asset asset, char* buffer, size_t size);
 
-/// GALLEY_BUSY until it is ready. `kind` may be null for any. The bytes last while the asset is held and its
-/// revision stands, and then for the frames in flight. galley_views.h reads them.
+/// Gives the asset's cooked bytes, which the functions of galley_views.h read. Returns GALLEY_BUSY while the
+/// asset is loading. Fails if the asset is not of `kind`, which may be null to accept any. The bytes stay
+/// valid while the asset is held and its revision is unchanged, and after that for the frames in flight.
 galley_status galley_get_data(galley_manager* manager, galley_asset asset, const char* kind,
                               galley_data* data);
 
-// What is too long to load, such as music. One thread at a time.
+// Streams read an asset that is too long to load, such as music, in pieces. Use a stream on one thread at a
+// time. Opening and reading may wait for the disk.
 
 typedef struct galley_stream galley_stream;
 
+/// Opens a stream, which the caller must pass to `galley_stream_close`.
 galley_status galley_stream_open(galley_manager* manager, galley_key key, galley_stream** stream);
 uint64_t galley_stream_size(const galley_stream* stream);
+
+/// Fills `out` with `size` bytes from `offset`. Fails if that range goes past the end of the asset.
 galley_status galley_stream_read(galley_stream* stream, uint64_t offset, uint8_t* out, size_t size);
 void galley_stream_close(galley_stream* stream);
 

@@ -1,5 +1,8 @@
-// Reads cooked assets in place, in C99. A view is plain data that needs no closing. It lasts as long as the
-// bytes that it is opened on, and is safe on any thread. An index past its count is GALLEY_INVALID.
+// Reads cooked assets in place, in C99. The C++ view of each kind, such as mesh_view.h, explains its fields.
+//
+// A view is a plain struct that may be copied and needs no closing. Its `_open` function checks the bytes and
+// fills it, and must have succeeded before any other use. A view stays valid as long as those bytes do, and
+// is safe on any thread. A function that is given an index past its count returns GALLEY_INVALID.
 #pragma once
 
 // NOLINTBEGIN(readability-identifier-naming, modernize-use-using): this is C.
@@ -14,14 +17,14 @@ typedef struct galley_bounds {
   float max[3];
 } galley_bounds;
 
-/// Scale, then rotation, then translation.
+/// A transform that scales first, then rotates, then translates.
 typedef struct galley_transform {
   float translation[3];
   float rotation[4];  ///< A unit quaternion: x, y, z, w.
   float scale[3];
 } galley_transform;
 
-/// Three rows of four, which multiply a column (x, y, z, 1).
+/// An affine transform as three rows of four numbers. It multiplies the column (x, y, z, 1).
 typedef struct galley_matrix {
   float values[12];
 } galley_matrix;
@@ -29,12 +32,12 @@ typedef struct galley_matrix {
 // Textures.
 
 typedef struct galley_texture {
-  uint32_t vulkan_format;  ///< A VkFormat, which also says whether it is sRGB.
+  uint32_t vulkan_format;  ///< A VkFormat, which also says whether the texture is sRGB.
   uint32_t width;
   uint32_t height;
   uint32_t mip_count;
-  uint32_t first_mip;    ///< The largest that is in memory.
-  uint32_t layer_count;  ///< Zero unless it is an array.
+  uint32_t first_mip;    ///< The largest mip that is in memory. All smaller ones are too.
+  uint32_t layer_count;  ///< Zero unless the texture is an array.
   bool is_cube;
   bool is_premultiplied;
   galley_private inner;
@@ -48,20 +51,21 @@ typedef struct galley_mip {
 
 galley_status galley_texture_open(const galley_data* data, galley_texture* texture);
 
-/// `slice` is a layer or a face. GALLEY_BUSY for a mip that is not in memory.
-galley_status galley_texture_mip(const galley_texture* texture, uint32_t level, uint32_t slice,
+/// Gives one mip of one layer or cube face. Level 0 is the largest. Returns GALLEY_BUSY for a mip that is not
+/// in memory.
+galley_status galley_texture_mip(const galley_texture* texture, uint32_t level, uint32_t layer_or_face,
                                  galley_mip* mip);
 
-// Meshes. Material `i` is in reference slot `i`.
+// Meshes. The material of material slot `i` is in the mesh's reference slot `i`.
 
 typedef struct galley_mesh {
   galley_bounds bounds;
   uint32_t lod_count;
-  uint32_t first_lod;  ///< The finest that is in memory.
+  uint32_t first_lod;  ///< The finest level of detail that is in memory. All coarser ones are too.
   uint32_t material_count;
   uint32_t part_count;
   uint32_t binding_count;
-  uint32_t skeleton_slot;  ///< Or GALLEY_NONE.
+  uint32_t skeleton_slot;  ///< The reference slot of the mesh's skeleton, or GALLEY_NONE.
   galley_private inner;
 } galley_mesh;
 
@@ -96,7 +100,8 @@ typedef enum galley_vertex_format {
   GALLEY_SNORM10X3
 } galley_vertex_format;
 
-/// Its value is what a GPU reads there, times `scale`, plus `bias`.
+/// Says where one attribute lies in a vertex. Its value is what a GPU reads there, times `scale`, plus
+/// `bias`.
 typedef struct galley_attribute {
   galley_vertex_format format;
   bool is_octahedral;
@@ -107,23 +112,25 @@ typedef struct galley_attribute {
   float bias[4];
 } galley_attribute;
 
+/// One node of the source model.
 typedef struct galley_part {
   galley_text name;
-  uint32_t parent;  ///< Each may be GALLEY_NONE.
-  uint32_t joint;
+  uint32_t parent;  ///< The index of the parent part, or GALLEY_NONE.
+  uint32_t joint;   ///< The joint of the skeleton that the part follows, or GALLEY_NONE.
   float pivot[3];
   galley_bounds bounds;
 } galley_part;
 
+/// One level of detail of a mesh.
 typedef struct galley_lod {
-  float error;  ///< From level 0, in metres.
+  float error;  ///< How far this level strays from level 0, in metres.
   uint32_t vertex_count;
   uint32_t index_count;
   uint32_t index_size;  ///< The fewest bytes that hold an index: 2 or 4.
   uint32_t range_count;
 } galley_lod;
 
-/// The triangles of one part in one material.
+/// The run of the index buffer that holds the triangles of one part with one material.
 typedef struct galley_range {
   uint32_t part;
   uint32_t material_slot;
@@ -133,24 +140,25 @@ typedef struct galley_range {
 
 galley_status galley_mesh_open(const galley_data* data, galley_mesh* mesh);
 
-/// GALLEY_NOT_FOUND if the mesh lacks it.
+/// Finds the attribute with that meaning. Returns GALLEY_NOT_FOUND if the mesh has none.
 galley_status galley_mesh_attribute(const galley_mesh* mesh, galley_semantic semantic,
                                     galley_attribute* attribute);
 galley_status galley_mesh_part(const galley_mesh* mesh, uint32_t index, galley_part* part);
 
-/// What a vertex's joint index names.
+/// Gives the skeleton's joint, and the inverse bind matrix, that a vertex's joint index stands for.
 galley_status galley_mesh_binding(const galley_mesh* mesh, uint32_t index, uint32_t* joint,
                                   galley_matrix* inverse_bind);
 
-/// In these, `level` means the nearest of those in memory. `size` is in bytes, and must be exact: the count
-/// times the stride, or times 2 or 4.
+/// These four use the level of detail in memory that is nearest to `level`. The caller owns `out`, and `size`
+/// is its exact size in bytes: `vertex_count` times the stream's stride for vertices, and `index_count` times
+/// 2 or 4 for indices.
 galley_lod galley_mesh_lod(const galley_mesh* mesh, uint32_t level);
 galley_status galley_mesh_range(const galley_mesh* mesh, uint32_t level, uint32_t index, galley_range* range);
 galley_status galley_mesh_decode_vertices(const galley_mesh* mesh, uint32_t level, uint32_t stream, void* out,
                                           size_t size);
 galley_status galley_mesh_decode_indices(const galley_mesh* mesh, uint32_t level, void* out, size_t size);
 
-// Materials: glTF's metallic-roughness model.
+// Materials, which follow glTF's metallic-roughness model.
 
 typedef enum galley_alpha_mode { GALLEY_OPAQUE, GALLEY_MASK, GALLEY_BLEND } galley_alpha_mode;
 typedef enum galley_wrap { GALLEY_REPEAT, GALLEY_CLAMP, GALLEY_MIRROR } galley_wrap;
@@ -168,14 +176,15 @@ typedef struct galley_material {
   bool is_double_sided;
   bool is_unlit;
   uint32_t texture_count;
-  uint32_t shader_count;  ///< Their reference slots start at `texture_count`.
+  uint32_t shader_count;  ///< The shaders are in the reference slots that start at `texture_count`.
   galley_text keywords;
   galley_private inner;
 } galley_material;
 
+/// One texture of a material, and how to sample it.
 typedef struct galley_texture_use {
-  galley_text role;  ///< Such as "base_color".
-  uint32_t slot;
+  galley_text role;  ///< What the texture is for, such as "base_color".
+  uint32_t slot;     ///< The material's reference slot that holds the texture.
   uint32_t uv_set;
   float uv_offset[2];
   float uv_scale[2];
@@ -188,7 +197,7 @@ typedef struct galley_texture_use {
 } galley_texture_use;
 
 typedef struct galley_parameter {
-  uint32_t count;  ///< Of `numbers`. A flag is one, and text has none.
+  uint32_t count;  ///< How many of `numbers` are used. A flag uses one, and text uses none.
   float numbers[4];
   galley_text text;
 } galley_parameter;
@@ -196,6 +205,9 @@ typedef struct galley_parameter {
 galley_status galley_material_open(const galley_data* data, galley_material* material);
 galley_status galley_material_texture(const galley_material* material, uint32_t index,
                                       galley_texture_use* use);
+
+/// Finds a value that the material carries for the engine. Returns GALLEY_NOT_FOUND if it has none of that
+/// name.
 galley_status galley_material_parameter(const galley_material* material, const char* name,
                                         galley_parameter* parameter);
 
@@ -207,14 +219,15 @@ typedef struct galley_shader_code {
   galley_bytes code;
   const char* entry_point;
   uint32_t vulkan_stage;  ///< A VkShaderStageFlagBits.
-  bool is_fallback;       ///< The default variant, since the one asked for was not cooked.
+  bool is_fallback;       ///< True if this is the default variant, because the one asked for was not cooked.
 } galley_shader_code;
 
-/// `keywords` is like "SKINNED=1,FOG=0". GALLEY_NOT_FOUND for a target that was not cooked.
+/// Finds the code of the variant that `keywords` choose, such as "SKINNED=1,FOG=0". Returns GALLEY_NOT_FOUND
+/// if the shader was not cooked for `target`. Each call checks the whole shader, so keep the result.
 galley_status galley_shader_find(const galley_data* data, galley_text keywords, galley_shader_target target,
                                  galley_shader_code* code);
 
-// Skeletons, and clips. A clip's reference slot 0 is its skeleton.
+// Skeletons and animation clips. A clip's skeleton is in its reference slot 0.
 
 typedef struct galley_skeleton {
   uint32_t joint_count;
@@ -223,7 +236,7 @@ typedef struct galley_skeleton {
 
 typedef struct galley_joint {
   galley_text name;
-  uint32_t parent;  ///< An earlier joint, or GALLEY_NONE.
+  uint32_t parent;  ///< The index of the parent, which is an earlier joint, or GALLEY_NONE.
   galley_transform rest;
 } galley_joint;
 
@@ -236,14 +249,18 @@ galley_status galley_skeleton_open(const galley_data* data, galley_skeleton* ske
 galley_status galley_skeleton_joint(const galley_skeleton* skeleton, uint32_t index, galley_joint* joint);
 galley_status galley_clip_open(const galley_data* data, galley_clip* clip);
 
-/// Each fills at most `count` joints: within their parents, and from that within the model.
+/// Writes the pose at `seconds` for at most `count` joints. Each transform is relative to the joint's parent.
 void galley_clip_sample(const galley_clip* clip, const galley_skeleton* skeleton, float seconds,
                         galley_transform* pose, uint32_t count);
+
+/// Turns at most `count` joints of such a pose into matrices that are relative to the model.
 void galley_skeleton_to_model(const galley_skeleton* skeleton, const galley_transform* pose,
                               galley_matrix* model, uint32_t count);
+
+/// Returns how far the model has moved and turned by `seconds`, relative to where it stood at the start.
 galley_transform galley_clip_root_motion(const galley_clip* clip, float seconds);
 
-// Configs, and the properties in levels.
+// Configs, and the properties of levels and actors.
 
 typedef enum galley_value_type {
   GALLEY_ABSENT,
@@ -256,20 +273,21 @@ typedef enum galley_value_type {
   GALLEY_TABLE
 } galley_value_type;
 
-/// A field that its type lacks is zero.
+/// One value in a tree of tables and arrays. The fields that do not apply to its type are zero or empty.
 typedef struct galley_value {
   galley_value_type type;
-  uint32_t count;   ///< Of an array's or a table's items.
-  int64_t integer;  ///< Also a bool as 0 or 1, and a reference's slot.
-  double number;    ///< Of an integer too.
+  uint32_t count;   ///< The number of items in an array or a table.
+  int64_t integer;  ///< An integer, a bool as 0 or 1, or the slot of a reference.
+  double number;    ///< A number, or an integer converted to one.
   galley_text text;
-  galley_text key;  ///< Its own, in its table.
+  galley_text key;  ///< The key that this value has in its table.
   uint64_t inner[4];
 } galley_value;
 
 galley_status galley_config_open(const galley_data* data, galley_value* root);
 
-/// What is not there is absent, so look-ups can be chained.
+/// Return an item by its index or its key. An item that is not there has the type GALLEY_ABSENT, so look-ups
+/// can be chained.
 galley_value galley_value_at(galley_value array_or_table, uint32_t index);
 galley_value galley_value_find(galley_value table, const char* key);
 
@@ -286,8 +304,8 @@ typedef struct galley_actor {
   galley_id id;
   galley_text name;
   galley_transform transform;
-  uint32_t mesh_slot;  ///< Each may be GALLEY_NONE. A prefab is a level.
-  uint32_t prefab_slot;
+  uint32_t mesh_slot;    ///< The reference slot of the actor's mesh, or GALLEY_NONE.
+  uint32_t prefab_slot;  ///< The reference slot of the level that it places as a prefab, or GALLEY_NONE.
   bool is_static;
   galley_value properties;
 } galley_actor;

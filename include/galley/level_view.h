@@ -1,4 +1,4 @@
-// A cooked level, prefab or tile, read in place. docs/levels.md is its manual.
+// Reads a cooked level, prefab or tile in place. The manual is docs/levels.md.
 #pragma once
 
 #include <array>
@@ -9,30 +9,33 @@
 
 namespace galley {
 
-/// The UUID that an actor has in its file.
+/// The UUID that an actor has in its `.level` file.
 struct ActorId {
   std::array<std::uint8_t, 16> bytes{};
 
+  /// Reads the text form of a UUID. Returns nothing if `text` is not one.
   static std::optional<ActorId> Parse(std::string_view text);
   std::string ToString() const;
 
-  /// What bakes call an actor of a prefab, where `placed_by` is what they call the actor that places the
-  /// prefab.
+  /// Returns the id that bakes give to this actor of a prefab in one placement of that prefab. `placed_by` is
+  /// the id that bakes give to the actor which places it. For nested prefabs, apply this from the outside in.
   ActorId Within(ActorId placed_by) const;
 
   friend auto operator<=>(const ActorId&, const ActorId&) = default;
 };
 
+/// One object in a level. Its name and properties point into the level's bytes.
 struct Actor {
   ActorId id;
   std::string_view name;
   JointTransform transform;
 
-  /// Reference slots. It has at most one of the two, and a prefab is a level.
+  /// The reference slot of the mesh or the prefab that the actor places. It has at most one of the two. A
+  /// prefab is a level.
   std::optional<std::uint32_t> mesh;
   std::optional<std::uint32_t> prefab;
 
-  bool is_static = true;  ///< Only such actors are in bakes.
+  bool is_static = true;  ///< Only static actors are included in bakes.
   ConfigValue properties;
 };
 
@@ -40,30 +43,40 @@ enum class LightType : std::uint16_t { kSun, kPoint, kSky };
 
 struct LevelLight {
   LightType type = LightType::kPoint;
-  std::uint16_t is_baked = 1;
-  std::array<float, 3> color{1, 1, 1};  ///< Linear.
+  std::uint16_t is_baked = 1;           ///< 1 if the light is baked into the lightmap, and otherwise 0.
+  std::array<float, 3> color{1, 1, 1};  ///< In linear RGB.
 
-  /// A sun's irradiance on a surface that faces it; a point's at one metre; a sky's radiance.
+  /// For a sun, the irradiance on a surface that faces it. For a point light, that irradiance at one metre.
+  /// For a sky, its radiance.
   float intensity = 1;
   std::array<float, 3> position{};
-  std::array<float, 3> direction{0, -1, 0};  ///< In which a sun's light travels. Of unit length.
-  float radius = 0;                          ///< Softens shadows: a point's in metres, a sun's in degrees.
-  float range = 0;                           ///< Where a point's light has faded out. Zero for nowhere.
+
+  /// The direction in which a sun's light travels. It is of unit length.
+  std::array<float, 3> direction{0, -1, 0};
+
+  /// The size of the light, which softens shadows: in metres for a point light, and in degrees for a sun.
+  float radius = 0;
+
+  float range = 0;  ///< The distance at which a point light has faded out. Zero means no limit.
 };
 
+/// The assets that can be baked from a level. bake_views.h reads them.
 enum class LevelBake : std::uint8_t { kNavMesh, kBvh, kLightmap, kTileGrid };
 
-/// The bytes must outlive the view and all that it returns. Any thread; only a failure allocates.
-/// An index must be below the matching count.
+/// A view does not own its bytes, which must outlive it and all that it returns. It is safe on any thread,
+/// and only a failure to open allocates. An index must be below the matching count, which is asserted unless
+/// galley is built with NDEBUG.
 class LevelView {
  public:
   static constexpr std::string_view kKind = "level";
 
+  /// Checks every actor, light and property, and fails if the bytes are damaged.
   static Result<LevelView> Open(ByteSpan bytes);
 
   Space GetSpace() const;
 
-  /// In order of id. Those that a level has put in tiles are not among its own.
+  /// Actors are sorted by id, so `FindActor` is a binary search. In a level that is divided into tiles, the
+  /// actors that went into a tile belong to that tile, and are not listed here.
   std::uint32_t ActorCount() const;
   Actor ActorAt(std::uint32_t index) const;
   std::optional<Actor> FindActor(ActorId id) const;
@@ -71,9 +84,10 @@ class LevelView {
   std::uint32_t LightCount() const;
   LevelLight LightAt(std::uint32_t index) const;
 
+  /// Returns the properties of the level as a whole.
   ConfigValue Properties() const { return properties_[0U]; }
 
-  /// The reference slot of that bake, if the level has it.
+  /// Returns the reference slot of a bake, or nothing if the level does not have that bake.
   std::optional<std::uint32_t> BakeSlot(LevelBake bake) const;
 
  private:

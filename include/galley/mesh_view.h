@@ -1,4 +1,4 @@
-// A cooked mesh, read in place. docs/models.md has the byte layout.
+// Reads a cooked mesh in place. docs/models.md has the byte layout.
 #pragma once
 
 #include <array>
@@ -15,73 +15,81 @@
 
 namespace galley {
 
-/// A node of the source. Its transform is already in the vertices.
+/// One node of the source model. The node's transform is already applied to the vertices.
 struct MeshPart {
-  std::string_view name;                ///< Unique within the mesh.
-  std::optional<std::uint32_t> parent;  ///< Always an earlier part.
-  std::optional<std::uint32_t> joint;   ///< Of the skeleton: the one that its node follows.
-  std::array<float, 3> pivot{};         ///< The point that it turns about, in the mesh's space.
-  std::array<float, 9> axes{};          ///< Its X, Y and Z axes in turn, in the mesh's space, with scale.
-  Bounds bounds;                        ///< Of its own triangles. Just the pivot when it has none.
+  std::string_view name;                ///< No other part of the mesh has this name.
+  std::optional<std::uint32_t> parent;  ///< The index of the parent, which is always an earlier part.
+  std::optional<std::uint32_t> joint;   ///< The joint of the skeleton that this part follows, if any.
+  std::array<float, 3> pivot{};         ///< The point that the part turns about, in the mesh's space.
+  std::array<float, 9> axes{};          ///< The part's X, Y and Z axes in the mesh's space, with their scale.
+  Bounds bounds;  ///< The box around the part's own triangles, or just its pivot if it has none.
 };
 
-/// Slot `i` is drawn with the material in the mesh's reference slot `i`.
+/// The triangles that share one material. The material of material slot `i` is in the mesh's reference slot
+/// `i`.
 struct MaterialSlot {
   std::string_view name;
   Bounds bounds;
 };
 
-/// What a vertex's joint indices name. The skinning matrix is the joint's model-space matrix times
-/// `inverse_bind`.
+/// What one of a vertex's joint indices stands for. The skinning matrix is the joint's model-space matrix
+/// times `inverse_bind`.
 struct JointBinding {
-  std::uint32_t joint = 0;  ///< Of the skeleton.
+  std::uint32_t joint = 0;  ///< The index of the joint in the skeleton.
   Matrix3x4 inverse_bind{};
 };
 
-/// Target `i` is driven by the skeleton's weight `i`.
+/// One blend shape. The skeleton's weight `i` drives the mesh's morph target `i`.
 struct MeshMorphTarget {
-  std::string_view name;  ///< Unique within the mesh.
-  std::uint32_t part = 0;
-  float weight = 0;  ///< When no clip plays.
+  std::string_view name;   ///< No other morph target of the mesh has this name.
+  std::uint32_t part = 0;  ///< The index of the part that it deforms.
+  float weight = 0;        ///< The weight to use when no clip is playing.
 };
 
-/// The bytes must outlive the view and all that it returns. Any thread; only a failure allocates.
-/// An index or a stream that is passed in must be below the matching count.
+/// A view does not own its bytes, which must outlive it and all that it returns. It is safe on any thread,
+/// and only a failure allocates. An index or a stream must be below the matching count, which is asserted
+/// unless galley is built with NDEBUG.
 class MeshView {
  public:
   static constexpr std::string_view kKind = "mesh";
 
-  /// Checks the header and every table. The compressed buffers are checked as they are decoded.
+  /// Checks the header and every table, and fails if they are damaged. The compressed buffers are checked
+  /// later, as they are decoded.
   static Result<MeshView> Open(const SlicedBytes& sliced);
   static Result<MeshView> Open(ByteSpan bytes) { return Open(SlicedBytes(bytes)); }
 
   Space GetSpace() const;
 
-  /// Like all its bounds, of the vertices as they are stored: with no skinning or morphing.
+  /// Returns the box around the vertices as they are stored. None of a mesh's bounds allow for skinning or
+  /// morphing.
   Bounds GetBounds() const;
 
-  /// Every level has the same vertex layout.
+  /// These describe the vertex layout, which is the same in every level of detail. A stream is one vertex
+  /// buffer, and its stride is the size of one vertex in bytes.
   std::uint32_t StreamCount() const;
   std::uint32_t Stride(std::uint32_t stream) const;
   std::optional<VertexAttribute> FindAttribute(VertexSemantic semantic) const;
 
-  /// At least one. Level 0 is the full mesh.
+  /// Returns the number of levels of detail, which is at least one. Level 0 is the full mesh.
   std::uint32_t LodCount() const;
 
-  /// The finest level that is in memory, as are all coarser ones. Above zero while a mesh streams.
+  /// Returns the finest level that is in memory. All coarser levels are in memory too. It is above zero while
+  /// the mesh is still streaming in, or has given up detail.
   std::uint32_t FirstLod() const { return first_lod_; }
 
-  /// The nearest to `level` of those in memory.
+  /// Returns the level in memory that is nearest to `level`, which may be any number.
   MeshLod Lod(std::uint32_t level) const;
 
+  /// `FindPart` returns the index of the part with that name, by a linear search.
   std::uint32_t PartCount() const;
   MeshPart Part(std::uint32_t index) const;
   std::optional<std::uint32_t> FindPart(std::string_view name) const;
 
+  /// These list the material slots.
   std::uint32_t SlotCount() const;
   MaterialSlot Slot(std::uint32_t index) const;
 
-  /// The reference slot of its skeleton, if anything in it can move.
+  /// Returns the reference slot of the mesh's skeleton. A mesh in which nothing can move has none.
   std::optional<std::uint32_t> SkeletonSlot() const;
   std::uint32_t BindingCount() const;
   JointBinding Binding(std::uint32_t index) const;

@@ -1,6 +1,7 @@
-// A cooked `.pipeline`, read in place. docs/pipelines.md is its manual.
+// Reads a cooked `.pipeline` file in place: the shaders and fixed state from which a game builds GPU
+// pipelines. The manual is docs/pipelines.md.
 //
-// Where Vulkan has the same enum, the numbers are Vulkan's.
+// Where Vulkan has an enum for the same thing, the values here have Vulkan's numbers.
 #pragma once
 
 #include "galley/shader_view.h"
@@ -46,7 +47,7 @@ enum class BlendFactor : std::uint8_t {
   kOneMinusDstAlpha,
 };
 
-/// Later versions add formats, and never renumber these.
+/// The format of a colour or depth attachment. Later versions may add formats, but never renumber these.
 enum class TargetFormat : std::uint8_t {
   kNone,
   kD16,
@@ -70,7 +71,8 @@ enum class TargetFormat : std::uint8_t {
   kR32ui,
 };
 
-/// What the game sets as it draws. The viewport and the scissor always are.
+/// State that the game sets while it draws, instead of building it into the pipeline. The viewport and the
+/// scissor are always set that way.
 enum class DynamicState : std::uint8_t { kCull, kFrontFace, kVertexInput, kDepthBias, kStencilReference };
 
 struct BlendEquation {
@@ -81,12 +83,14 @@ struct BlendEquation {
   friend bool operator==(const BlendEquation&, const BlendEquation&) = default;
 };
 
+/// One colour attachment, and how the pipeline writes to it.
 struct ColorTarget {
   TargetFormat format = TargetFormat::kRgba8Srgb;
-  std::uint8_t write_mask = 0xf;  ///< Red is the lowest bit.
+  std::uint8_t write_mask = 0xf;  ///< One bit for each channel that is written. Red is the lowest.
   BlendEquation color;
   BlendEquation alpha;
 
+  /// Returns whether blending must be enabled for this target.
   bool Blends() const { return color != BlendEquation() || alpha != BlendEquation(); }
 };
 
@@ -101,6 +105,7 @@ struct StencilState {
   std::uint8_t is_enabled = 0;
 };
 
+/// The fixed state of a graphics pipeline. The members that are flags hold 0 or 1.
 struct PipelineState {
   float depth_bias = 0;
   float depth_bias_slope = 0;
@@ -114,17 +119,19 @@ struct PipelineState {
   TargetFormat depth_format = TargetFormat::kNone;
   CompareOp depth_compare = CompareOp::kLessEqual;
   std::uint8_t depth_write = 1;
-  std::uint16_t dynamic = 0;  ///< A bit for each DynamicState.
+  std::uint16_t dynamic = 0;  ///< Bit `i` is set if the DynamicState with the value `i` is dynamic.
   StencilState stencil;
 
   bool IsDynamic(DynamicState state) const { return (dynamic >> static_cast<unsigned>(state) & 1U) != 0; }
 };
 
+/// One vertex buffer that the pipeline reads.
 struct PipelineStream {
   std::uint16_t stride = 0;
   std::uint16_t is_per_instance = 0;
 };
 
+/// One input of the vertex shader, and where it lies in a stream.
 struct PipelineAttribute {
   std::uint8_t location = 0;
   VertexFormat format = VertexFormat::kFloat32x3;
@@ -132,19 +139,22 @@ struct PipelineAttribute {
   std::uint16_t offset = 0;
 };
 
-/// The bytes must outlive the view and the text that it returns. Any thread; only a failure allocates.
-/// An index must be below the matching count.
+/// A view does not own its bytes, which must outlive it and the text that it returns. It is safe on any
+/// thread, and only a failure to open allocates. An index must be below the matching count, which is asserted
+/// unless galley is built with NDEBUG.
 class PipelineView {
  public:
   static constexpr std::string_view kKind = "pipeline";
 
+  /// Checks the state and every table, and fails if the bytes are damaged.
   static Result<PipelineView> Open(ByteSpan bytes);
 
-  /// The shader of stage `i` is in the reference slot `i`.
+  /// These list the shader stages. The shader of stage `i` is in reference slot `i`.
   std::uint32_t StageCount() const;
   ShaderStage Stage(std::uint32_t index) const;
 
-  /// Each is one pipeline to build: keywords for `ShaderView::Find`, the same for every stage.
+  /// Each variant is one pipeline to build. `Variant` returns its keywords, which you pass to
+  /// `ShaderView::Find` for every stage.
   std::uint32_t VariantCount() const;
   std::string_view Variant(std::uint32_t index) const;
 

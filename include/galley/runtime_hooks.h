@@ -1,4 +1,5 @@
-// What a game may supply to the AssetManager. Each must outlive the manager, and none may call it.
+// The services that a game may supply to an AssetManager through RuntimeOptions. The game owns each of them.
+// Each must outlive the manager, and none may call the manager.
 #pragma once
 
 #include <cstddef>
@@ -11,57 +12,70 @@
 
 namespace galley {
 
-/// Gives the memory of assets, of read buffers and of the manager's tables. Called on any thread.
+/// Supplies the memory for assets, for read buffers and for the manager's tables. It is called on any thread,
+/// and on several at once.
 class Allocator {
  public:
   virtual ~Allocator() = default;
 
-  /// Aligned to 16. Null if there is no memory, which fails the asset.
+  /// Returns a block that is aligned to 16 bytes, or null if there is no memory. Null fails the asset that
+  /// needed the block.
   virtual void* Allocate(std::size_t size) = 0;
+
+  /// Frees a block. `size` is the size that it was allocated with.
   virtual void Free(void* block, std::size_t size) = 0;
 };
 
-/// Runs checksums, decompression and `Uploader::Prepare`. No job waits for the disk, or for another.
+/// Runs the manager's CPU work on the game's own threads: checksums, decompression and `Uploader::Prepare`.
+/// The manager's threads read the assets, and no job waits for another job.
 class JobSystem {
  public:
   virtual ~JobSystem() = default;
 
-  /// Must call `job(context)` once, soon, on any thread.
+  /// Must arrange for `job(context)` to be called once, soon, on any thread. It is itself called on any
+  /// thread.
   virtual void Submit(void (*job)(void* context), void* context) = 0;
 };
 
-/// Whatever an uploader makes of an asset: an index, or a pointer.
+/// Identifies what an uploader made of an asset. The uploader chooses the value, such as an index or a
+/// pointer.
 enum class UploadId : std::uint64_t { kNone };
 
+/// The asset that `Uploader::Prepare` is to prepare.
 struct UploadSource {
   AssetId id;
-  std::string_view name;  ///< This and `kind` last for the call.
+  std::string_view name;  ///< `name` and `kind` are valid only during the call.
   std::string_view kind;
-  SlicedBytes bytes;  ///< They last until the upload is done or destroyed.
+  SlicedBytes bytes;  ///< These stay valid until the upload is done or destroyed.
 
-  /// The same version at another level of detail, whose mips may be copied. It lasts until the new one is
-  /// done or destroyed.
+  /// The upload of the same version of the asset at another level of detail, if there is one. The uploader
+  /// may copy mips from it instead of sending them again. It stays valid until the new upload is done or
+  /// destroyed.
   UploadId previous = UploadId::kNone;
 };
 
 struct UploadProgress {
-  ByteSize sent;
-  bool is_done = false;  ///< The GPU has it all, so a frame may use it.
+  ByteSize sent;         ///< The number of bytes that this call sent.
+  bool is_done = false;  ///< True once the GPU has the whole asset, so that a frame may use it.
 };
 
-/// Takes assets from memory to the GPU. An asset is ready only once its upload is done. Each reload, and each
-/// gain or loss of detail, makes a new upload that then replaces the old.
+/// Takes assets from memory to the GPU. An asset becomes ready only once its upload is done. Each reload, and
+/// each gain or loss of detail, makes a new upload, which replaces the old one when it is done.
 class Uploader {
  public:
   virtual ~Uploader() = default;
 
-  /// On workers, several at once: the place to decode. `UploadId::kNone` if this kind has nothing to upload.
+  /// Starts an upload. It is called on the threads that load assets, several at once, so slow work such as
+  /// decoding belongs here. Return `UploadId::kNone` if the asset has nothing to upload. An error fails the
+  /// asset.
   virtual Result<UploadId> Prepare(const UploadSource& source) = 0;
 
-  /// On the game's thread, each frame until it is done. Sends at most `budget`, which may be nothing.
+  /// Sends at most `budget` more bytes of an upload. The budget may be zero. It is called on the game's
+  /// thread, each frame until it reports that the upload is done.
   virtual Result<UploadProgress> Upload(UploadId upload, ByteSize budget) = 0;
 
-  /// On the game's thread, once no frame in flight can use it. One that was cancelled may not be done.
+  /// Frees an upload. It is called on the game's thread, once no frame in flight can use the upload. If the
+  /// request was cancelled, the upload may be unfinished.
   virtual void Destroy(UploadId upload) = 0;
 };
 

@@ -1,42 +1,52 @@
-// Cooked bytes come in slices, coarsest first: a texture's mips, a mesh's levels of detail. The first slices
-// of an asset are usable without the rest.
+// An asset that can stream is divided into slices, coarsest first: the mips of a texture, or the levels of
+// detail of a mesh. The first slices of an asset are usable without the rest.
 #pragma once
 
 #include <array>
+#include <cassert>
 #include <cstdint>
 
 #include "galley/bytes.h"
 
 namespace galley {
 
+/// No asset has more slices than this.
 inline constexpr std::uint32_t kMaxSlices = 12;
 
-/// One row of an asset's table of detail, which the manifest carries.
+/// Describes one slice. The manifest holds these, so they are known before the asset loads.
 struct SliceInfo {
-  ByteSize end;                ///< From the start of the cooked bytes.
-  std::uint32_t elements = 0;  ///< At this level: a mesh's triangles, a texture's longer side.
-  float error = 0;             ///< How far a mesh strays from its finest level, in metres.
+  ByteSize end;                ///< Where the slice ends, counted from the start of the cooked bytes.
+  std::uint32_t elements = 0;  ///< A mesh's number of triangles at this level, or a texture's longer side.
+  float error = 0;             ///< How far a mesh at this level strays from its finest level, in metres.
 };
 
-/// The first slices of an asset, wherever each lies in memory. Owns nothing.
+/// Refers to the first slices of an asset, which need not be next to each other in memory. It owns none of
+/// the bytes, and never allocates.
 class SlicedBytes {
  public:
   SlicedBytes() = default;
+
+  /// Refers to a whole asset as a single slice.
   explicit SlicedBytes(ByteSpan whole) : slices_{whole}, count_(1), full_size_{whole.size()} {}
 
-  /// With no slice yet, of an asset that has `full_size` in all.
+  /// Starts with no slices, for an asset whose slices add up to `full_size`.
   explicit SlicedBytes(ByteSize full_size) : full_size_(full_size) {}
 
-  /// At most kMaxSlices times.
-  void Append(ByteSpan slice) { slices_[count_++] = slice; }
+  /// Adds the next slice. There must be fewer than kMaxSlices so far.
+  void Append(ByteSpan slice) {
+    assert(count_ < kMaxSlices);
+    slices_[count_++] = slice;
+  }
 
   std::uint32_t SliceCount() const { return count_; }
   ByteSize FullSize() const { return full_size_; }
 
-  /// The first slice, which has the headers. For a kind without levels of detail it is the whole asset.
+  /// Returns the first slice, which holds the headers. For a kind with no levels of detail, that is the whole
+  /// asset.
   ByteSpan Head() const { return slices_[0]; }
 
-  /// Empty unless one slice holds all of the range.
+  /// Returns a range of the asset's bytes. The result is empty unless the whole range lies within one of
+  /// these slices.
   ByteSpan At(std::uint64_t offset, std::uint64_t size) const {
     for (std::uint32_t i = 0; i < count_; offset -= slices_[i++].size()) {
       if (offset >= slices_[i].size()) continue;

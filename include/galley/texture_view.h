@@ -1,4 +1,5 @@
-// A cooked texture: a KTX2 file with no supercompression, so each mip goes to the GPU as it is.
+// Reads a cooked texture in place. It is a KTX2 file with no supercompression, so each mip can go to the GPU
+// as it is.
 #pragma once
 
 #include <cstdint>
@@ -10,7 +11,7 @@
 
 namespace galley {
 
-/// Later versions add formats, and never renumber these.
+/// How a texture's pixels are stored. Later versions may add formats, but never renumber these.
 enum class TextureFormat : std::uint8_t {
   kRgba8,
   kRgba16f,
@@ -27,48 +28,54 @@ enum class TextureFormat : std::uint8_t {
   kAstc6x6
 };
 
+/// One mip of one layer or cube face.
 struct TextureMip {
   std::uint32_t width = 0;
   std::uint32_t height = 0;
-  ByteSpan bytes;  ///< Rows of pixels or of blocks, top first, with no gaps.
+  ByteSpan bytes;  ///< Rows of pixels or of blocks, from the top down, with no padding.
 };
 
-/// Refers to the bytes that it is opened on, which must outlive it. Safe on any thread.
+/// A view does not own its bytes, which must outlive it and the mips that it returns. It is safe on any
+/// thread, and only a failure to open allocates.
 class TextureView {
  public:
   static constexpr std::string_view kKind = "texture";
 
-  /// Checks every size and offset, so that no later call can fail. Does not allocate on success.
+  /// Checks every size and offset, and fails if the bytes are damaged. No later call can fail.
   static Result<TextureView> Open(const SlicedBytes& sliced);
   static Result<TextureView> Open(ByteSpan bytes) { return Open(SlicedBytes(bytes)); }
 
   TextureFormat Format() const { return format_; }
 
-  /// Whether red, green and blue are sRGB-encoded.
+  /// Returns whether red, green and blue are sRGB-encoded.
   bool IsSrgb() const { return srgb_; }
 
-  /// The format and its encoding as a `VkFormat`.
+  /// Returns the `VkFormat` that matches `Format` and `IsSrgb`.
   std::uint32_t VulkanFormat() const;
 
+  /// These describe the whole texture, even if its largest mips are not in memory.
   std::uint32_t Width() const { return width_; }
   std::uint32_t Height() const { return height_; }
   std::uint32_t MipCount() const { return mip_count_; }
 
-  /// The largest mip that is in memory, as are all smaller ones. Above zero while a texture streams.
+  /// Returns the largest mip that is in memory. All smaller mips are in memory too. It is above zero while
+  /// the texture is still streaming in, or has given up detail.
   std::uint32_t FirstMip() const { return first_mip_; }
 
   bool IsPremultiplied() const { return premultiplied_; }
   bool IsCube() const { return is_cube_; }
 
-  /// Zero unless it is an array.
+  /// Returns the number of layers of an array texture, and zero for any other.
   std::uint32_t LayerCount() const { return layer_count_; }
 
-  /// Its layers, or its faces in the order +X, -X, +Y, -Y, +Z, -Z, or else one.
+  /// Returns the number of images in each mip: the layers of an array, the six faces of a cube map in the
+  /// order +X, -X, +Y, -Y, +Z, -Z, or else one. These are array slices in Direct3D's sense, and have nothing
+  /// to do with those of SlicedBytes.
   std::uint32_t SliceCount() const { return is_cube_ ? 6 : layer_count_ > 0 ? layer_count_ : 1; }
 
-  /// Level 0 is the largest. A level's slices follow each other in memory. Empty for one that the texture
-  /// lacks, or that is not in memory.
-  TextureMip Mip(std::uint32_t level, std::uint32_t slice = 0) const;
+  /// Returns one image of one mip. Level 0 is the largest, and the images of a level follow each other in
+  /// memory. The result is empty if the texture has no such level or image, or if the level is not in memory.
+  TextureMip Mip(std::uint32_t level, std::uint32_t image = 0) const;
 
  private:
   TextureView() = default;

@@ -1,4 +1,5 @@
-// How a cooked mesh describes its vertices. Later versions add to these enums, and never renumber them.
+// Describes the vertices of a cooked mesh. Later versions may add values to these enums, but never renumber
+// them.
 #pragma once
 
 #include <array>
@@ -8,20 +9,22 @@
 
 namespace galley {
 
+/// What an attribute means.
 enum class VertexSemantic : std::uint8_t {
   kPosition,
   kNormal,
   kTangent,  ///< The bitangent is `cross(normal, tangent.xyz) * tangent.w`.
-  kUv0,      ///< The origin is top left.
+  kUv0,      ///< Texture coordinates, whose origin is the top left.
   kUv1,
   kColor,    ///< Linear RGBA.
-  kJoints,   ///< Indices of the mesh's bindings, heaviest first.
-  kWeights,  ///< With any kWeights1, they add up to one.
-  kJoints1,
+  kJoints,   ///< Indices for `MeshView::Binding`, with the heaviest weight first.
+  kWeights,  ///< The joints' weights. Together with any `kWeights1` they add up to one.
+  kJoints1,  ///< The fifth to eighth joints, if the mesh has that many for a vertex.
   kWeights1,
 };
 
-/// Each is a vertex format of Vulkan and Metal, and all but kSnorm10x3 of Direct3D.
+/// How an attribute is stored. Vulkan and Metal have all of these formats, and Direct3D has all but
+/// `kSnorm10x3`.
 enum class VertexFormat : std::uint8_t {
   kFloat32x2,
   kFloat32x3,
@@ -37,28 +40,30 @@ enum class VertexFormat : std::uint8_t {
   kSnorm8x4,
   kSnorm16x2,
   kSnorm16x4,
-  kSnorm10x3,  ///< X in the low bits, and two bits of W at the top.
+  kSnorm10x3,  ///< Ten bits each for X, Y and Z, with X lowest, and two bits for W at the top.
 };
 
 enum class VertexEncoding : std::uint16_t {
   kPlain,
 
-  /// X and Y are a direction folded onto a square: Z is `1 - |x| - |y|`, and where that is negative each of X
-  /// and Y moves towards zero by as much. Then it is normalised. W is as stored.
+  /// X and Y hold a direction that is folded onto a square. To unfold it, set Z to `1 - |x| - |y|`. If Z is
+  /// negative, move each of X and Y towards zero by `-z`. Then normalise. W is used as it is stored.
   kOctahedral,
 };
 
-/// Where one attribute lies in a vertex. Its value is what a GPU reads there, times `scale`, plus `bias`.
+/// Says where one attribute lies in a vertex. Its value is what a GPU reads there, times `scale`, plus
+/// `bias`.
 struct VertexAttribute {
   VertexSemantic semantic = VertexSemantic::kPosition;
   VertexFormat format = VertexFormat::kFloat32x3;
   VertexEncoding encoding = VertexEncoding::kPlain;
-  std::uint16_t stream = 0;
-  std::uint16_t offset = 0;
+  std::uint16_t stream = 0;  ///< The vertex buffer that holds the attribute.
+  std::uint16_t offset = 0;  ///< In bytes, from the start of a vertex.
   std::array<float, 4> scale{1, 1, 1, 1};
   std::array<float, 4> bias{};
 
-  /// The value, for work on the CPU. `vertex` starts at one whole decoded vertex of this attribute's stream.
+  /// Returns the attribute's value, with its scale, bias and encoding undone, for work on the CPU. `vertex`
+  /// must start with one whole decoded vertex of this attribute's stream.
   std::array<float, 4> Read(ByteSpan vertex) const;
 };
 

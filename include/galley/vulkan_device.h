@@ -1,6 +1,6 @@
-// What a game lends to galley::vulkan. docs/vulkan.md is its manual.
+// The Vulkan objects that a game lends to galley::vulkan. The manual is docs/vulkan.md.
 //
-// Vulkan's own header may be included before this one, after it, or not at all.
+// You may include Vulkan's own header before this one, after it, or not at all.
 #pragma once
 
 #include <cstdint>
@@ -28,40 +28,46 @@ struct VkMemoryRequirements;
 
 namespace galley::vulkan {
 
-/// All of it must outlive whatever is made on it.
+/// The game's device and queue. The game owns all of these, and they must outlive every uploader and pipeline
+/// library that is made with them.
 struct Device {
   VkPhysicalDevice physical = nullptr;
   VkDevice device = nullptr;
 
-  /// The one that draws with what is uploaded.
+  /// The queue that uploads are submitted to. It must be the one that draws with the uploaded assets.
   VkQueue queue = nullptr;
   std::uint32_t queue_family = 0;
 
-  /// Held for each submission, if other threads use the queue.
+  /// If other threads also submit to the queue, give the mutex that guards it. galley locks it for each
+  /// submission.
   std::mutex* queue_mutex = nullptr;
+
+  /// Passed to Vulkan whenever galley makes or destroys an object. It may be null.
   const VkAllocationCallbacks* callbacks = nullptr;
 };
 
+/// What a block of GPU memory is for, which decides the memory type that it needs.
 enum class MemoryUse : std::uint8_t {
-  kImage,    ///< Device-local, with optimal tiling.
-  kBuffer,   ///< Device-local.
-  kStaging,  ///< Host-visible, coherent and mapped.
+  kImage,    ///< Device-local memory for an image with optimal tiling.
+  kBuffer,   ///< Device-local memory for a buffer.
+  kStaging,  ///< Host-visible, coherent memory, which must be mapped.
 };
 
+/// A range of GPU memory that a GpuAllocator has given out.
 struct GpuMemory {
   VkDeviceMemory memory = nullptr;
   std::uint64_t offset = 0;
   std::uint64_t size = 0;
-  void* mapped = nullptr;  ///< At `offset`.
-  void* user = nullptr;    ///< The allocator's own, such as a VmaAllocation.
+  void* mapped = nullptr;  ///< For staging memory, the address of the byte at `offset`.
+  void* user = nullptr;    ///< For the allocator's own use, such as a VmaAllocation.
 };
 
-/// Called on any thread.
+/// Lets a game supply the uploader's GPU memory. It is called on any thread, and on several at once.
 class GpuAllocator {
  public:
   virtual ~GpuAllocator() = default;
 
-  /// An error fails the asset.
+  /// Returns memory that meets the requirements. An error fails the asset that needed it.
   virtual Result<GpuMemory> Allocate(const VkMemoryRequirements& requirements, MemoryUse use) = 0;
   virtual void Free(const GpuMemory& memory) = 0;
 };

@@ -21,14 +21,14 @@ galley_status galley_texture_open(const galley_data* data, galley_texture* textu
   });
 }
 
-galley_status galley_texture_mip(const galley_texture* texture, uint32_t level, uint32_t slice,
+galley_status galley_texture_mip(const galley_texture* texture, uint32_t level, uint32_t layer_or_face,
                                  galley_mip* mip) {
   const auto view = Reveal<TextureView>(texture->inner.words);
   if (level >= view.MipCount()) return NoSuch("mip", level, view.MipCount());
-  if (slice >= view.SliceCount()) return NoSuch("layer or face", slice, view.SliceCount());
+  if (layer_or_face >= view.SliceCount()) return NoSuch("layer or face", layer_or_face, view.SliceCount());
   if (level < view.FirstMip())
     return Failed({ErrorCode::kBusy, "that mip is not in memory", "start from first_mip"});
-  const TextureMip found = view.Mip(level, slice);
+  const TextureMip found = view.Mip(level, layer_or_face);
   *mip = {found.width, found.height, ToC(found.bytes)};
   return GALLEY_OK;
 }

@@ -1,6 +1,7 @@
 // Paks and loose folders laid over each other, as the runtime, `patch` and `verify` all see them.
 #pragma once
 
+#include <cassert>
 #include <string>
 #include <vector>
 
@@ -36,6 +37,7 @@ class LayerStack {
   std::span<const MainChain> Builds() const { return builds_; }
 
   void SetManifest(std::size_t layer, MountedManifest manifest) {
+    assert(layer < layers_.size());
     layers_[layer].manifest = std::move(manifest);
   }
 

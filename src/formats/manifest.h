@@ -1,6 +1,7 @@
 // Reads and writes the manifest. manifest_layout.h has the bytes.
 #pragma once
 
+#include <cassert>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -25,20 +26,21 @@ struct ManifestAsset {
   ByteSize size;
   Standing standing = Standing::kCurrent;
   std::span<const AssetName> aliases;
-  std::span<const AssetId> dependencies;  ///< By slot.
+  std::span<const AssetId> dependencies;  ///< The asset in each reference slot.
   std::span<const ManifestSlice> slices;
   InputsDigest inputs{};
   std::uint32_t on_demand_count = 0;
   ByteSpan summary;
   std::string_view failure;
 
-  /// How many of the first dependencies are loaded with it.
+  /// Returns how many dependencies load together with the asset. They come first, and the rest are on demand.
   std::size_t LoadedCount() const { return dependencies.size() - on_demand_count; }
 
   std::uint32_t SliceCount() const { return slices.empty() ? 1 : static_cast<std::uint32_t>(slices.size()); }
 
-  /// Of the first `count` slices together.
+  /// Returns the size of the first `count` slices together. `count` must not exceed `SliceCount()`.
   ByteSize SizeOfFirst(std::uint32_t count) const {
+    assert(count <= SliceCount());
     return count == 0 ? ByteSize{} : slices.empty() ? size : slices[count - 1].info.end;
   }
 };
@@ -94,8 +96,8 @@ struct OverlaidManifest {
   bool Hides(AssetId id) const { return overlay.Removes(id) || overlay.Find(id).has_value(); }
 };
 
-/// Whether `slices` are a table that an asset of `size` may have.
-bool AreSoundSlices(std::span<const ManifestSlice> slices, ByteSize size);
+/// Returns whether `slices` is a valid table of slices for an asset of `size`.
+bool AreValidSlices(std::span<const ManifestSlice> slices, ByteSize size);
 
 /// The same bytes for any order of `assets` and `removals`. An overlay gives its base's checksum.
 Bytes WriteManifest(std::vector<ManifestAsset> assets, std::vector<AssetId> removals = {},

@@ -47,6 +47,7 @@ struct ManifestRun {
   std::uint32_t count = 0;
 };
 
+/// Says how an asset in the manifest relates to the present sources.
 enum class Standing : std::uint32_t {
   kCurrent,
   kLastGood,  ///< Its source no longer cooks.

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cassert>
 
 #include "base/byte_io.h"
 #include "base/even_search.h"
@@ -18,7 +19,7 @@ Error Damaged(const std::string& how) {
 
 }  // namespace
 
-bool AreSoundSlices(std::span<const ManifestSlice> slices, ByteSize size) {
+bool AreValidSlices(std::span<const ManifestSlice> slices, ByteSize size) {
   ByteSize end;
   for (const ManifestSlice& slice : slices) {
     if (slice.info.end <= end) return false;
@@ -53,7 +54,7 @@ Result<ManifestView> ManifestView::Open(ByteSpan bytes) {
            Fits(row.dependencies, view.dependencies_.size()) && row.standing <= Standing::kRetained &&
            row.note <= view.notes_.size() && row.on_demand_count <= row.dependencies.count &&
            Fits(row.slices, view.slices_.size()) &&
-           AreSoundSlices(view.slices_.subspan(row.slices.first, row.slices.count), {row.size});
+           AreValidSlices(view.slices_.subspan(row.slices.first, row.slices.count), {row.size});
   });
   const bool names_fit = std::all_of(view.names_.begin(), view.names_.end(),
                                      [&](const ManifestName& name) { return name.row < view.rows_.size(); });
@@ -65,6 +66,7 @@ Result<ManifestView> ManifestView::Open(ByteSpan bytes) {
 }
 
 ManifestAsset ManifestView::At(std::size_t row) const {
+  assert(row < Count());
   const ManifestRow& found = rows_[row];
   const auto text = [&](ManifestRun run) { return text_.substr(run.first, run.count); };
   const ManifestNote note = found.note > 0 ? notes_[found.note - 1] : ManifestNote();

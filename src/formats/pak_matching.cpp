@@ -36,9 +36,9 @@ struct PartSet {
 std::optional<Hash> ContentOf(const PakView& pak, const MainChain& build) {
   if (!pak.IsVersion1()) return pak.Identity().state;
   const auto own = std::ranges::find(build, pak.Identity().state,
-                                     [](const Layer& step) { return step.pak->Identity().state; });
+                                     [](const Layer& link) { return link.pak->Identity().state; });
   const auto recording =
-      std::find_if(own, build.end(), [](const Layer& step) { return !step.pak->IsVersion1(); });
+      std::find_if(own, build.end(), [](const Layer& link) { return !link.pak->IsVersion1(); });
   const PakGroupRecord* record =
       recording != build.end() ? recording->pak->FindGroup(pak.Identity().Group()) : nullptr;
   if (record == nullptr) return std::nullopt;
@@ -48,9 +48,9 @@ std::optional<Hash> ContentOf(const PakView& pak, const MainChain& build) {
 /// Whether `pak` was part of `build` at any point of its history.
 bool WasEverPartOf(const PakView& pak, const MainChain& build) {
   const Hash& state = pak.Identity().state;
-  return std::ranges::any_of(build, [&](const Layer& step) {
-    if (pak.IsVersion1()) return step.pak->Identity().state == state;
-    const PakGroupRecord* record = step.pak->FindGroup(pak.Identity().Group());
+  return std::ranges::any_of(build, [&](const Layer& link) {
+    if (pak.IsVersion1()) return link.pak->Identity().state == state;
+    const PakGroupRecord* record = link.pak->FindGroup(pak.Identity().Group());
     return record != nullptr && (record->content == state || record->base_content == state);
   });
 }

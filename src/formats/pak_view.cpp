@@ -1,5 +1,7 @@
 #include "formats/pak_view.h"
 
+#include <cassert>
+
 #include "base/byte_io.h"
 #include "base/even_search.h"
 #include "base/try.h"
@@ -110,6 +112,7 @@ const PakOutsideReference* PakView::FindOutsideReference(AssetId id) const {
 }
 
 StoredContent PakView::ContentAt(std::size_t index) const {
+  assert(index < ContentCount());
   const PakContent& content = contents_[index];
   const bool fits = InBounds(content.first_chunk, content.chunk_count, chunks_.size());
   return {content.output, content.codec,

@@ -1,6 +1,7 @@
 // How a cooked format points to its records.
 #pragma once
 
+#include <cassert>
 #include <cstdint>
 
 #include "base/byte_io.h"
@@ -9,7 +10,8 @@
 
 namespace galley {
 
-/// `count` records at `offset`, which counts from the start of the file unless its format says otherwise.
+/// Points to `count` records at `offset`, which counts from the start of the file unless its format says
+/// otherwise. A reader checks `FitsIn` once, when it opens the file, and the other methods rely on that.
 template <Plain Record>
 struct RecordTable {
   std::uint32_t offset = 0;
@@ -19,11 +21,13 @@ struct RecordTable {
     return InBounds(offset, std::uint64_t{count} * sizeof(Record), file.size());
   }
   Record At(ByteSpan file, std::uint32_t index) const {
+    assert(index < count && "the index is past the end of the table");
+    assert(FitsIn(file));
     return LoadAt<Record>(file, offset + std::size_t{index} * sizeof(Record));
   }
   ByteSpan In(ByteSpan file) const { return file.subspan(offset, std::size_t{count} * sizeof(Record)); }
 
-  /// Whether it fits in `file`, and `test` is true of each record.
+  /// Returns whether the table fits in `file`, and `test` is true of every record.
   bool AllAre(ByteSpan file, const auto& test) const {
     if (!FitsIn(file)) return false;
     for (std::uint32_t index = 0; index < count; ++index) {
@@ -32,7 +36,8 @@ struct RecordTable {
     return true;
   }
 
-  /// The index of the first for which `is_before` is false. Those for which it is true come first.
+  /// Returns the index of the first record for which `is_before` is false. The table must be sorted so that
+  /// all those for which it is true come first.
   std::uint32_t LowerBound(ByteSpan file, const auto& is_before) const {
     std::uint32_t low = 0;
     for (std::uint32_t high = count; low < high;) {
@@ -45,7 +50,7 @@ struct RecordTable {
 
 using ByteTable = RecordTable<std::uint8_t>;
 
-/// Pads to 4 after them.
+/// Writes the records, pads the file to a multiple of 4 bytes, and returns the table that points to them.
 template <Plain Record>
 RecordTable<Record> AppendTable(ByteWriter& file, const std::vector<Record>& records) {
   const auto offset = static_cast<std::uint32_t>(file.Size());

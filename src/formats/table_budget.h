@@ -4,13 +4,13 @@
 
 namespace galley {
 
-/// Keeps the time to check tables within tables in proportion to the file. The tables of a sound file share
-/// no bytes, but those of a damaged one could all be the same large one.
+/// Keeps the time that it takes to check nested tables in proportion to the size of the file. The tables of a
+/// valid file share no bytes, but those of a damaged file could all point to the same large range.
 class TableBudget {
  public:
   explicit TableBudget(ByteSpan file) : left_(file.size()) {}
 
-  /// False once the tables given are larger together than the file.
+  /// Counts a table. Returns false once the tables counted so far are larger together than the file.
   template <Plain Record>
   bool Spend(RecordTable<Record> table) {
     const std::uint64_t size = std::uint64_t{table.count} * sizeof(Record);

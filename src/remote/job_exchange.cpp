@@ -36,7 +36,7 @@ std::function<void(bool)> AfterAll(std::size_t count, std::function<void(bool)> 
 }
 
 bool SharedCookRecord::IsSound() const {
-  return result.size <= kLargestCooked && AreSoundSlices(result.slices, result.size) &&
+  return result.size <= kLargestCooked && AreValidSlices(result.slices, result.size) &&
          (!cooked || Hash::Of(*cooked) == result.output);
 }
 

@@ -77,7 +77,8 @@ constexpr std::size_t CodesOf(Channel channel) {
 inline constexpr unsigned kChannelBits = 3;
 inline constexpr unsigned kWidthBits = 5;
 
-/// A step is the top of a float: its exponent and three more bits. The largest keeps every value finite.
+/// A track's quantisation step is stored as the top of a float: its exponent and three more bits. The largest
+/// one keeps every value finite.
 inline constexpr unsigned kStepBits = 11;
 inline constexpr unsigned kStepShift = 20;
 inline constexpr float kMaxStep = 0x1p80F;

@@ -1,6 +1,8 @@
 // Walks the tracks of a cooked clip. It is all inline, since every sample runs it.
 #pragma once
 
+#include <cassert>
+
 #include "base/byte_io.h"
 #include "formats/animation/clip_layout.h"
 
@@ -68,8 +70,8 @@ class Reader {
   std::uint32_t KeyCount() const { return key_count_; }
   std::uint64_t BytesRead() const { return (end_ + 7) / 8; }
 
-  /// The calls below need this to be true.
-  bool IsSound() const {
+  /// Returns whether the current track is consistent and lies within the bytes. The calls below need that.
+  bool IsValid() const {
     if (BytesRead() > bytes_.size() || channel_ > Channel::kWeight || key_count_ > header_.frame_count ||
         !(step_ <= kMaxStep) ||
         target_ >= (channel_ == Channel::kWeight ? header_.weight_count : header_.joint_count))
@@ -85,6 +87,7 @@ class Reader {
 
   /// The keys on either side of a frame, or the nearest two. Needs more than one key.
   KeyPair KeysAround(std::uint32_t frame) const {
+    assert(key_count_ > 1);
     const KeyFrames form = KeyFramesOf(key_count_, header_.frame_count);
     if (form == KeyFrames::kAll) {
       const std::uint32_t key = std::min(frame, key_count_ - 2);

@@ -10,7 +10,7 @@ clip_layout::Header ClipHeader(ByteSpan bytes) {
   return LoadAt<clip_layout::Header>(bytes, 0);
 }
 
-bool IsSoundClip(ByteSpan bytes, const clip_layout::Header& header) {
+bool IsValidClip(ByteSpan bytes, const clip_layout::Header& header) {
   if (!header.space.IsValid() || !std::isfinite(header.duration) || header.duration < 0 ||
       header.frame_count == 0 || header.frame_count > clip_layout::kMaxFrames ||
       header.TracksOffset() > bytes.size() ||
@@ -22,7 +22,7 @@ bool IsSoundClip(ByteSpan bytes, const clip_layout::Header& header) {
     if (!std::isfinite(time) || (frame == 0 ? time < 0 : time <= reader.TimeOf(frame - 1))) return false;
   }
   while (reader.Next()) {
-    if (!reader.IsSound()) return false;
+    if (!reader.IsValid()) return false;
   }
   return reader.BytesRead() == bytes.size();
 }
@@ -41,7 +41,7 @@ void StoreChannel(clip_layout::Channel channel, const clip_math::Value& value, J
 
 Result<ClipView> ClipView::Open(ByteSpan bytes) {
   GALLEY_ASSIGN(const auto header, ReadFileHeader<clip_layout::Header>(bytes, "clip"));
-  if (!IsSoundClip(bytes, header)) return DamagedFile("clip");
+  if (!IsValidClip(bytes, header)) return DamagedFile("clip");
   return ClipView(bytes);
 }
 

@@ -1,5 +1,7 @@
 #include "galley/atlas_view.h"
 
+#include <cassert>
+
 #include "formats/atlas/atlas_layout.h"
 #include "formats/record_table.h"
 
@@ -7,17 +9,17 @@ namespace galley {
 
 Result<AtlasView> AtlasView::Open(ByteSpan bytes) {
   GALLEY_ASSIGN(const auto header, ReadFileHeader<atlas_layout::Header>(bytes, "atlas"));
-  bool sound = header.page_count <= bytes.size() && header.sprite_count <= bytes.size() &&
-               header.RecordOffset(header.sprite_count) <= bytes.size();
+  bool is_valid = header.page_count <= bytes.size() && header.sprite_count <= bytes.size() &&
+                  header.RecordOffset(header.sprite_count) <= bytes.size();
   const AtlasView view(bytes);
-  for (std::uint32_t i = 0; sound && i < header.sprite_count; ++i) {
+  for (std::uint32_t i = 0; is_valid && i < header.sprite_count; ++i) {
     const auto record = LoadAt<atlas_layout::Record>(bytes, header.RecordOffset(i));
     const auto [x, y, width, height] = record.rectangle;
-    sound = InBounds(record.name_offset, record.name_size, bytes.size()) && record.page < header.page_count &&
-            InBounds(x, width, view.PageSize(record.page)[0]) &&
-            InBounds(y, height, view.PageSize(record.page)[1]);
+    is_valid = InBounds(record.name_offset, record.name_size, bytes.size()) &&
+               record.page < header.page_count && InBounds(x, width, view.PageSize(record.page)[0]) &&
+               InBounds(y, height, view.PageSize(record.page)[1]);
   }
-  if (!sound) return DamagedFile("atlas");
+  if (!is_valid) return DamagedFile("atlas");
   return view;
 }
 
@@ -26,6 +28,7 @@ std::uint32_t AtlasView::PageCount() const {
 }
 
 std::array<std::uint32_t, 2> AtlasView::PageSize(std::uint32_t page) const {
+  assert(page < PageCount());
   return LoadAt<atlas_layout::Page>(bytes_, sizeof(atlas_layout::Header) + page * sizeof(atlas_layout::Page));
 }
 
@@ -34,6 +37,7 @@ std::uint32_t AtlasView::SpriteCount() const {
 }
 
 Sprite AtlasView::SpriteAt(std::uint32_t index) const {
+  assert(index < SpriteCount());
   const auto record =
       LoadAt<atlas_layout::Record>(bytes_, LoadAt<atlas_layout::Header>(bytes_, 0).RecordOffset(index));
   const auto [x, y, width, height] = record.rectangle;

@@ -1,5 +1,6 @@
 #include "formats/audio/sound_layout.h"
 
+#include <cassert>
 #include <charconv>
 
 #include "base/text.h"
@@ -38,6 +39,7 @@ std::vector<std::string> CommentsOf(std::optional<AudioLoop> loop) {
 }
 
 std::size_t WavChannelOf(std::size_t ogg_channel, std::size_t channels) {
+  assert(ogg_channel < channels);
   constexpr std::array<std::string_view, kMostOrderedChannels + 1> kOrders = {
       "", "0", "01", "021", "0123", "02134", "021453", "0215643", "02167453"};
   return channels > kMostOrderedChannels ? ogg_channel
@@ -45,6 +47,7 @@ std::size_t WavChannelOf(std::size_t ogg_channel, std::size_t channels) {
 }
 
 int AdpcmState::StepSize() const {
+  assert(step >= 0 && step <= kLastAdpcmStep);
   // The table of the IMA's recommended practice.
   static constexpr std::array<std::int16_t, kLastAdpcmStep + 1> kSizes = {
       7,    8,     9,     10,    11,    12,    13,    14,    16,    17,    19,    21,    23,    25,   28,

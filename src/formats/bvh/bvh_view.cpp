@@ -12,7 +12,7 @@ using BvhNodes = RecordTable<bvh_layout::Node>;
 constexpr double kMissed = std::numeric_limits<double>::infinity();
 
 /// Children come in the order of their parents, and after them, so the nodes are a tree.
-bool IsSoundTree(ByteSpan bytes, BvhNodes nodes, std::uint32_t items) {
+bool IsValidTree(ByteSpan bytes, BvhNodes nodes, std::uint32_t items) {
   if (!nodes.FitsIn(bytes)) return false;
   std::uint64_t next = 1;
   for (std::uint64_t i = 0, depth = 0, depth_end = 1; i < nodes.count; ++i) {
@@ -60,7 +60,7 @@ struct PlacedMesh {
   Corners InMesh(std::uint32_t index) const {
     const bvh_layout::Triangle triangle = mesh.triangles.At(bytes, index);
     const auto corner = [&](std::size_t i) {
-      return bvh_math::Wide(
+      return bvh_math::ToDoubles(
           mesh.positions.At(bytes, std::min(triangle.corners[i], mesh.positions.count - 1)));
     };
     return {corner(0), corner(1), corner(2)};
@@ -75,7 +75,7 @@ struct PlacedMesh {
   LevelTriangle Describe(std::uint32_t index, const Corners& corners) const {
     const bvh_layout::Surface surface =
         mesh.surfaces.At(bytes, std::min(mesh.triangles.At(bytes, index).surface, mesh.surfaces.count - 1));
-    return {{bvh_math::Thin(corners[0]), bvh_math::Thin(corners[1]), bvh_math::Thin(corners[2])},
+    return {{bvh_math::ToFloats(corners[0]), bvh_math::ToFloats(corners[1]), bvh_math::ToFloats(corners[2])},
             instance.actor,
             instance.instance,
             surface.part,
@@ -94,13 +94,13 @@ Result<BvhView> BvhView::Open(ByteSpan bytes) {
   GALLEY_ASSIGN(const auto header, ReadFileHeader<bvh_layout::Header>(bytes, "BVH"));
   TableBudget budget(bytes);
   const auto has_mesh = [&](const bvh_layout::Instance& each) { return each.mesh < header.meshes.count; };
-  const auto is_sound = [&](const bvh_layout::Mesh& mesh) {
+  const auto is_valid = [&](const bvh_layout::Mesh& mesh) {
     return mesh.triangles.FitsIn(bytes) && mesh.positions.FitsIn(bytes) && mesh.surfaces.FitsIn(bytes) &&
            mesh.positions.count > 0 && mesh.surfaces.count > 0 && budget.Spend(mesh.nodes) &&
-           IsSoundTree(bytes, mesh.nodes, mesh.triangles.count);
+           IsValidTree(bytes, mesh.nodes, mesh.triangles.count);
   };
-  if (!header.instances.AllAre(bytes, has_mesh) || !header.meshes.AllAre(bytes, is_sound) ||
-      !IsSoundTree(bytes, header.nodes, header.instances.count))
+  if (!header.instances.AllAre(bytes, has_mesh) || !header.meshes.AllAre(bytes, is_valid) ||
+      !IsValidTree(bytes, header.nodes, header.instances.count))
     return DamagedFile("BVH");
   return BvhView(bytes);
 }
@@ -113,7 +113,7 @@ Bounds BvhView::GetBounds() const {
 std::optional<RayHit> BvhView::Raycast(const Ray& ray) const {
   using namespace bvh_math;
   const auto header = LoadAt<bvh_layout::Header>(bytes_, 0);
-  const Line line(Wide(ray.origin), Wide(ray.direction));
+  const Line line(ToDoubles(ray.origin), ToDoubles(ray.direction));
   double reach = std::min(ray.reach, std::numeric_limits<float>::max());
   std::optional<std::pair<std::uint32_t, std::uint32_t>> nearest;
   WalkTree(
@@ -135,9 +135,10 @@ std::optional<RayHit> BvhView::Raycast(const Ray& ray) const {
   if (!nearest) return std::nullopt;
   const PlacedMesh placed(bytes_, header, nearest->first);
   const Corners corners = placed.InLevel(nearest->second);
-  const Triple normal = Outer(Minus(corners[1], corners[0]), Minus(corners[2], corners[0]));
-  const double length = std::sqrt(Inner(normal, normal));
-  return RayHit{static_cast<float>(reach), Thin({normal[0] / length, normal[1] / length, normal[2] / length}),
+  const Vector3 normal = Cross(Minus(corners[1], corners[0]), Minus(corners[2], corners[0]));
+  const double length = std::sqrt(Dot(normal, normal));
+  return RayHit{static_cast<float>(reach),
+                ToFloats({normal[0] / length, normal[1] / length, normal[2] / length}),
                 placed.Describe(nearest->second, corners)};
 }
 

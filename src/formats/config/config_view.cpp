@@ -7,25 +7,25 @@ namespace {
 
 config_layout::Node ConfigNodeAt(ByteSpan bytes, std::uint32_t index) {
   return bytes.empty() ? config_layout::Node{.type = ConfigType::kAbsent}
-                       : config_layout::Header().Nodes().At(bytes, index);
+                       : LoadAt<config_layout::Header>(bytes, 0).Nodes().At(bytes, index);
 }
 
 }  // namespace
 
 Result<ConfigView> ConfigView::Open(ByteSpan bytes) {
   GALLEY_ASSIGN(const auto header, ReadFileHeader<config_layout::Header>(bytes, kKind));
-  bool sound = header.Nodes().FitsIn(bytes);
+  bool is_valid = header.Nodes().FitsIn(bytes);
   // Items come in the order of their parents, and after them, so the nodes are a tree.
   std::uint64_t next = 1;
-  for (std::uint32_t i = 0; sound && i < header.node_count; ++i) {
+  for (std::uint32_t i = 0; is_valid && i < header.node_count; ++i) {
     const config_layout::Node node = ConfigNodeAt(bytes, i);
     const bool has_items = node.type >= ConfigType::kArray;
-    sound = i < next && node.key.FitsIn(bytes) && node.type <= ConfigType::kTable &&
-            (!has_items || node.value == next) &&
-            (node.type != ConfigType::kText || InBounds(node.value, node.count, bytes.size()));
+    is_valid = i < next && node.key.FitsIn(bytes) && node.type <= ConfigType::kTable &&
+               (!has_items || node.value == next) &&
+               (node.type != ConfigType::kText || InBounds(node.value, node.count, bytes.size()));
     next += has_items ? node.count : 0;
   }
-  if (!sound || next != header.node_count) return DamagedFile(kKind);
+  if (!is_valid || next != header.node_count) return DamagedFile(kKind);
   return ConfigView(bytes);
 }
 

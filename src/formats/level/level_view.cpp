@@ -1,5 +1,7 @@
 #include "galley/level_view.h"
 
+#include <cassert>
+
 #include "base/hash.h"
 #include "formats/level/level_layout.h"
 #include "galley/asset_id.h"
@@ -75,6 +77,7 @@ LevelLight LevelView::LightAt(std::uint32_t index) const {
 }
 
 std::optional<std::uint32_t> LevelView::BakeSlot(LevelBake bake) const {
+  assert(bake <= LevelBake::kTileGrid);
   return SlotIfAny(LevelHeaderOf(bytes_).bakes[static_cast<std::size_t>(bake)]);
 }
 

@@ -1,5 +1,7 @@
 #include "galley/material_view.h"
 
+#include <cassert>
+
 #include "formats/material/material_layout.h"
 #include "formats/record_table.h"
 
@@ -20,7 +22,7 @@ material_layout::Parameter ParameterAt(ByteSpan file, std::uint32_t index) {
       file, HeaderOf(file).parameters_offset + index * sizeof(material_layout::Parameter));
 }
 
-bool ParametersAreSound(ByteSpan file) {
+bool ParametersAreValid(ByteSpan file) {
   const material_layout::Header header = HeaderOf(file);
   const std::uint64_t table_size = std::uint64_t{header.parameter_count} * sizeof(material_layout::Parameter);
   if (!InBounds(header.parameters_offset, table_size, file.size())) return false;
@@ -33,13 +35,13 @@ bool ParametersAreSound(ByteSpan file) {
   return true;
 }
 
-bool IsSound(const TextureSampler& sampler) {
+bool IsValid(const TextureSampler& sampler) {
   return sampler.wrap_u <= TextureWrap::kMirror && sampler.wrap_v <= TextureWrap::kMirror &&
          sampler.mag_filter <= TextureFilter::kNearest && sampler.min_filter <= TextureFilter::kNearest &&
          sampler.mip_filter <= MipFilter::kNone;
 }
 
-bool IsSound(ByteSpan file, const material_layout::Header& header) {
+bool IsValid(ByteSpan file, const material_layout::Header& header) {
   if (header.alpha_mode > AlphaMode::kBlend) return false;
   const std::uint64_t table_size = std::uint64_t{header.texture_count} * sizeof(material_layout::Texture);
   if (!InBounds(header.textures_offset, table_size, file.size())) return false;
@@ -47,16 +49,16 @@ bool IsSound(ByteSpan file, const material_layout::Header& header) {
     const material_layout::Texture texture = TextureAt(file, i);
     if (!InBounds(texture.role_offset, texture.role_size, file.size())) return false;
     if (texture.reference_slot >= header.texture_count || texture.uv_set > 1) return false;
-    if (!IsSound(texture.sampler)) return false;
+    if (!IsValid(texture.sampler)) return false;
   }
-  return InBounds(header.keywords_offset, header.keywords_size, file.size()) && ParametersAreSound(file);
+  return InBounds(header.keywords_offset, header.keywords_size, file.size()) && ParametersAreValid(file);
 }
 
 }  // namespace
 
 Result<MaterialView> MaterialView::Open(ByteSpan bytes) {
   GALLEY_ASSIGN(const auto header, ReadFileHeader<material_layout::Header>(bytes, "material"));
-  if (!IsSound(bytes, header)) return DamagedFile("material");
+  if (!IsValid(bytes, header)) return DamagedFile("material");
   return MaterialView(bytes);
 }
 
@@ -81,6 +83,7 @@ std::uint32_t MaterialView::TextureCount() const {
 }
 
 MaterialTexture MaterialView::Texture(std::uint32_t index) const {
+  assert(index < TextureCount());
   const material_layout::Texture record = TextureAt(bytes_, index);
   return {AsText(bytes_.subspan(record.role_offset, record.role_size)), record.reference_slot, record.uv_set,
           record.transform, record.sampler};
@@ -107,6 +110,7 @@ std::uint32_t MaterialView::ParameterCount() const {
 }
 
 MaterialParameter MaterialView::Parameter(std::uint32_t index) const {
+  assert(index < ParameterCount());
   const material_layout::Parameter record = ParameterAt(bytes_, index);
   return {AsText(bytes_.subspan(record.name_offset, record.name_size)), record.type, record.count,
           record.numbers, AsText(bytes_.subspan(record.text_offset, record.text_size))};

@@ -1,5 +1,6 @@
 // Reads a vertex attribute as a GPU would.
 #include <algorithm>
+#include <cassert>
 #include <cmath>
 #include <limits>
 
@@ -92,6 +93,7 @@ Value Unfolded(const Value& folded) {
 }  // namespace
 
 std::array<float, 4> VertexAttribute::Read(ByteSpan vertex) const {
+  assert(InBounds(offset, mesh_layout::SizeOf(format), vertex.size()) && "the vertex is too short");
   Value value = Load(format, vertex.subspan(offset));
   for (std::size_t i = 0; i < value.size(); ++i) value[i] = value[i] * scale[i] + bias[i];
   return encoding == VertexEncoding::kOctahedral ? Unfolded(value) : value;

@@ -17,7 +17,7 @@ bool TablesFit(ByteSpan head, const Header& header) {
          header.morph_targets.FitsIn(head) && header.lods.count > 0 && header.lods.count <= kMaxSlices;
 }
 
-bool AttributesAreSound(ByteSpan head, const Header& header) {
+bool AttributesAreValid(ByteSpan head, const Header& header) {
   bool has_position = false;
   for (std::uint32_t i = 0; i < header.attributes.count; ++i) {
     const VertexAttribute attribute = header.attributes.At(head, i);
@@ -31,7 +31,7 @@ bool AttributesAreSound(ByteSpan head, const Header& header) {
   return has_position && header.space.IsValid();
 }
 
-bool NamesAreSound(ByteSpan head, const Header& header) {
+bool NamesAreValid(ByteSpan head, const Header& header) {
   for (std::uint32_t i = 0; i < header.parts.count; ++i) {
     const Part part = header.parts.At(head, i);
     if (!part.name.FitsIn(head) || (part.parent != kNone && part.parent >= i)) return false;
@@ -50,7 +50,7 @@ bool CanHold(ByteSpan block, const Blob& coded, std::uint64_t count, std::uint32
   return coded.FitsIn(block) && count * stride <= coded.count * kMostVertexBytesPerByte;
 }
 
-bool BuffersAreSound(ByteSpan head, const Header& header, ByteSpan block, const Lod& lod) {
+bool BuffersAreValid(ByteSpan head, const Header& header, ByteSpan block, const Lod& lod) {
   if (!lod.streams.FitsIn(block) || lod.streams.count != header.strides.count) return false;
   for (std::uint32_t i = 0; i < lod.streams.count; ++i) {
     const Stream stream = lod.streams.At(block, i);
@@ -65,7 +65,7 @@ bool BuffersAreSound(ByteSpan head, const Header& header, ByteSpan block, const 
          CanHold(block, lod.coded_deltas, lod.delta_count, sizeof(MorphDelta));
 }
 
-bool RunsAreSound(const Header& header, ByteSpan block, const Lod& lod) {
+bool RunsAreValid(const Header& header, ByteSpan block, const Lod& lod) {
   if (!lod.ranges.FitsIn(block) || !lod.morph_runs.FitsIn(block)) return false;
   std::uint32_t next_index = 0;
   for (std::uint32_t i = 0; i < lod.ranges.count; ++i) {
@@ -95,8 +95,8 @@ Result<std::uint32_t> Check(const SlicedBytes& file) {
   const auto header = LoadAt<Header>(head, 0);
   if (file.FullSize().bytes < header.file_size) return Invalid("the mesh is cut short", "cook it again");
   if (file.FullSize().bytes != header.file_size || !TablesFit(head, header)) return DamagedMesh("offsets");
-  if (!AttributesAreSound(head, header)) return DamagedMesh("vertex attributes");
-  if (!NamesAreSound(head, header)) return DamagedMesh("parts, material slots or morph targets");
+  if (!AttributesAreValid(head, header)) return DamagedMesh("vertex attributes");
+  if (!NamesAreValid(head, header)) return DamagedMesh("parts, material slots or morph targets");
 
   std::uint32_t first = header.lods.count;
   for (; first > 0; --first) {
@@ -105,8 +105,8 @@ Result<std::uint32_t> Check(const SlicedBytes& file) {
       return DamagedMesh("levels of detail");
     const ByteSpan block = file.At(lod.block.offset, lod.block.count);
     if (block.empty()) break;
-    if (!BuffersAreSound(head, header, block, lod)) return DamagedMesh("buffers");
-    if (!RunsAreSound(header, block, lod)) return DamagedMesh("index ranges");
+    if (!BuffersAreValid(head, header, block, lod)) return DamagedMesh("buffers");
+    if (!RunsAreValid(header, block, lod)) return DamagedMesh("index ranges");
   }
   if (first == header.lods.count) return DamagedMesh("levels of detail");
   return first;

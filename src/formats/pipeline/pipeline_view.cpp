@@ -11,7 +11,7 @@ pipeline_layout::Header PipelineHeader(ByteSpan file) {
   return LoadAt<pipeline_layout::Header>(file, 0);
 }
 
-bool IsSoundState(const PipelineState& state) {
+bool IsValidState(const PipelineState& state) {
   const StencilState& stencil = state.stencil;
   return (state.topology <= Topology::kTriangleStrip || state.topology == Topology::kPatches) &&
          state.cull <= CullMode::kBack && state.front_face <= Winding::kClockwise &&
@@ -21,21 +21,21 @@ bool IsSoundState(const PipelineState& state) {
          stencil.fail <= StencilOp::kDecrementWrap && stencil.depth_fail <= StencilOp::kDecrementWrap;
 }
 
-bool IsSoundTarget(const ColorTarget& target) {
-  const auto is_sound = [](const BlendEquation& blend) {
+bool IsValidTarget(const ColorTarget& target) {
+  const auto is_valid = [](const BlendEquation& blend) {
     return blend.source <= BlendFactor::kOneMinusDstAlpha &&
            blend.destination <= BlendFactor::kOneMinusDstAlpha && blend.op <= BlendOp::kMax;
   };
   return target.format >= TargetFormat::kR8 && target.format <= TargetFormat::kR32ui &&
-         target.write_mask <= 0xf && is_sound(target.color) && is_sound(target.alpha);
+         target.write_mask <= 0xf && is_valid(target.color) && is_valid(target.alpha);
 }
 
-bool IsSoundPipeline(ByteSpan file, const pipeline_layout::Header& header) {
-  return IsSoundState(header.state) && header.stages.count > 0 &&
+bool IsValidPipeline(ByteSpan file, const pipeline_layout::Header& header) {
+  return IsValidState(header.state) && header.stages.count > 0 &&
          header.stages.count <= pipeline_layout::kMostStages &&
          header.targets.count <= pipeline_layout::kMostTargets && header.streams.FitsIn(file) &&
          header.stages.AllAre(file, [](ShaderStage stage) { return stage <= ShaderStage::kMesh; }) &&
-         header.targets.AllAre(file, IsSoundTarget) &&
+         header.targets.AllAre(file, IsValidTarget) &&
          header.variants.AllAre(file, [&](ByteTable text) { return text.FitsIn(file); }) &&
          header.attributes.AllAre(file, [&](const PipelineAttribute& attribute) {
            return attribute.format <= VertexFormat::kSnorm10x3 && attribute.stream < header.streams.count;
@@ -46,7 +46,7 @@ bool IsSoundPipeline(ByteSpan file, const pipeline_layout::Header& header) {
 
 Result<PipelineView> PipelineView::Open(ByteSpan bytes) {
   GALLEY_ASSIGN(const auto header, ReadFileHeader<pipeline_layout::Header>(bytes, kKind));
-  if (!IsSoundPipeline(bytes, header)) return DamagedFile(kKind);
+  if (!IsValidPipeline(bytes, header)) return DamagedFile(kKind);
   return PipelineView(bytes);
 }
 

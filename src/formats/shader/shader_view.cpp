@@ -1,6 +1,7 @@
 #include "galley/shader_view.h"
 
 #include <algorithm>
+#include <cassert>
 
 #include "formats/shader/shader_layout.h"
 #include "formats/table_budget.h"
@@ -20,25 +21,25 @@ std::optional<std::uint32_t> MetalIndex(std::uint32_t index) {
   return index == shader_layout::kNoIndex ? std::nullopt : std::optional(index);
 }
 
-bool IsSoundReflection(ByteSpan blob) {
+bool IsValidReflection(ByteSpan blob) {
   if (blob.size() < sizeof(shader_layout::Reflection)) return false;
   TableBudget budget(blob);
-  const auto are_sound = [&](RecordTable<shader_layout::Variable> variables) {
+  const auto are_valid = [&](RecordTable<shader_layout::Variable> variables) {
     return budget.Spend(variables) && variables.AllAre(blob, [&](const shader_layout::Variable& variable) {
       return variable.name.FitsIn(blob) && variable.type.scalar <= ScalarType::kFloat;
     });
   };
   const shader_layout::Reflection reflection = ReflectionIn(blob);
-  return are_sound(reflection.push_constants.members) && are_sound(reflection.inputs) &&
-         are_sound(reflection.outputs) && are_sound(reflection.constants) &&
+  return are_valid(reflection.push_constants.members) && are_valid(reflection.inputs) &&
+         are_valid(reflection.outputs) && are_valid(reflection.constants) &&
          reflection.bindings.AllAre(blob, [&](const shader_layout::Binding& binding) {
-           return binding.name.FitsIn(blob) && are_sound(binding.block.members) &&
+           return binding.name.FitsIn(blob) && are_valid(binding.block.members) &&
                   binding.type <= BindingType::kAccelerationStructure &&
                   binding.shape <= ImageShape::kCubeArray;
          });
 }
 
-bool IsSoundShader(ByteSpan file, const shader_layout::Header& header) {
+bool IsValidShader(ByteSpan file, const shader_layout::Header& header) {
   const auto fits = [&](ByteTable blob) { return blob.FitsIn(file) && blob.offset % 4 == 0; };
   const auto is_name = [&](ByteTable name) {
     return name.FitsIn(file) && name.count > 0 && name.In(file).back() == 0;
@@ -49,7 +50,7 @@ bool IsSoundShader(ByteSpan file, const shader_layout::Header& header) {
          header.reflections.AllAre(file,
                                    [&](ByteTable blob) {
                                      return fits(blob) && budget.Spend(blob) &&
-                                            IsSoundReflection(blob.In(file));
+                                            IsValidReflection(blob.In(file));
                                    }) &&
          header.variants.AllAre(file, [&](const shader_layout::Variant& variant) {
            return std::ranges::all_of(variant.code, fits) && variant.reflection < header.reflections.count;
@@ -63,6 +64,7 @@ std::uint32_t ShaderVariables::Count() const {
 }
 
 ShaderVariable ShaderVariables::operator[](std::uint32_t index) const {
+  assert(index < Count());
   const auto record = LoadAt<shader_layout::Variable>(records_, index * sizeof(shader_layout::Variable));
   return {AsText(record.name.In(reflection_)), record.type, record.place};
 }
@@ -111,7 +113,7 @@ std::array<std::uint32_t, 3> ShaderVariant::WorkgroupSize() const {
 
 Result<ShaderView> ShaderView::Open(ByteSpan bytes) {
   GALLEY_ASSIGN(const auto header, ReadFileHeader<shader_layout::Header>(bytes, kKind));
-  if (!IsSoundShader(bytes, header)) return DamagedFile(kKind);
+  if (!IsValidShader(bytes, header)) return DamagedFile(kKind);
   GALLEY_ASSIGN(const VariantList variants, VariantList::Open(header.variant_list.In(bytes)));
   if (variants.Count() != header.variants.count) return DamagedFile(kKind);
   return ShaderView(bytes, variants);
@@ -122,6 +124,7 @@ ShaderStage ShaderView::Stage() const {
 }
 
 std::string_view ShaderView::EntryPoint(ShaderTarget target) const {
+  assert(target <= ShaderTarget::kDxil);
   const std::string_view name =
       AsText(ShaderHeader(bytes_).entry_points[static_cast<std::size_t>(target)].In(bytes_));
   return name.substr(0, name.size() - 1);

@@ -1,5 +1,7 @@
 #include "formats/shader/variant_table.h"
 
+#include <cassert>
+
 #include "formats/table_budget.h"
 
 namespace galley {
@@ -7,7 +9,7 @@ namespace {
 
 constexpr std::string_view kVariantList = "list of variants";
 
-bool KeywordsAreSound(ByteSpan bytes, const variant_layout::Header& header) {
+bool KeywordsAreValid(ByteSpan bytes, const variant_layout::Header& header) {
   std::uint64_t stride = 1;
   return header.keywords.AllAre(bytes, [&](const variant_layout::Keyword& keyword) {
     const std::uint32_t count = keyword.values.count;
@@ -20,7 +22,7 @@ bool KeywordsAreSound(ByteSpan bytes, const variant_layout::Header& header) {
   });
 }
 
-bool RulesAreSound(ByteSpan bytes, const variant_layout::Header& header) {
+bool RulesAreValid(ByteSpan bytes, const variant_layout::Header& header) {
   const auto is_keyword = [&](std::uint32_t index) { return index < header.keywords.count; };
   TableBudget budget(bytes);
   return header.rules.AllAre(bytes, [&](const variant_layout::Rule& rule) {
@@ -35,7 +37,7 @@ bool RulesAreSound(ByteSpan bytes, const variant_layout::Header& header) {
 
 Result<VariantTable> VariantTable::Open(ByteSpan bytes) {
   GALLEY_ASSIGN(const auto header, ReadFileHeader<variant_layout::Header>(bytes, kVariantList));
-  if (!KeywordsAreSound(bytes, header) || !RulesAreSound(bytes, header) || !header.keys.FitsIn(bytes))
+  if (!KeywordsAreValid(bytes, header) || !RulesAreValid(bytes, header) || !header.keys.FitsIn(bytes))
     return DamagedFile(kVariantList);
   return VariantTable(bytes);
 }
@@ -60,6 +62,7 @@ std::uint32_t VariantTable::Digit(VariantKey key, std::uint32_t keyword) const {
 }
 
 VariantKey VariantTable::WithDigit(VariantKey key, std::uint32_t keyword, std::uint32_t digit) const {
+  assert(digit < ValueCount(keyword));
   const std::uint64_t stride = At(keyword).stride;
   return VariantKey{static_cast<std::uint64_t>(key) - Digit(key, keyword) * stride + digit * stride};
 }

@@ -18,7 +18,7 @@ inline constexpr std::uint32_t kMostValues = 64;
 struct Keyword {
   ByteTable name;
   RecordTable<ByteTable> values;
-  std::uint64_t stride = 1;  ///< What one step of its digit adds to a key.
+  std::uint64_t stride = 1;  ///< What a key gains when this keyword's digit rises by one.
 };
 
 struct Condition {

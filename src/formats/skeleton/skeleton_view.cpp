@@ -1,6 +1,7 @@
 #include "galley/skeleton_view.h"
 
 #include <algorithm>
+#include <cassert>
 
 #include "formats/record_table.h"
 #include "formats/skeleton/skeleton_layout.h"
@@ -40,18 +41,18 @@ Matrix3x4 WithinParent(const Matrix3x4& parent, const Matrix3x4& local) {
 
 Result<SkeletonView> SkeletonView::Open(ByteSpan bytes) {
   GALLEY_ASSIGN(const auto header, ReadFileHeader<skeleton_layout::Header>(bytes, "skeleton"));
-  bool sound = header.space.IsValid() &&
-               skeleton_layout::WeightOffset(header.joint_count, header.weight_count) <= bytes.size();
-  for (std::uint32_t i = 0; sound && i < header.joint_count; ++i) {
+  bool is_valid = header.space.IsValid() &&
+                  skeleton_layout::WeightOffset(header.joint_count, header.weight_count) <= bytes.size();
+  for (std::uint32_t i = 0; is_valid && i < header.joint_count; ++i) {
     const skeleton_layout::Joint joint = JointRecord(bytes, i);
-    sound = InBounds(joint.name.offset, joint.name.size, bytes.size()) &&
-            (joint.parent < i || joint.parent == skeleton_layout::kNoParent);
+    is_valid = InBounds(joint.name.offset, joint.name.size, bytes.size()) &&
+               (joint.parent < i || joint.parent == skeleton_layout::kNoParent);
   }
-  for (std::uint32_t i = 0; sound && i < header.weight_count; ++i) {
+  for (std::uint32_t i = 0; is_valid && i < header.weight_count; ++i) {
     const skeleton_layout::Name name = WeightRecord(bytes, header.joint_count, i).name;
-    sound = InBounds(name.offset, name.size, bytes.size());
+    is_valid = InBounds(name.offset, name.size, bytes.size());
   }
-  if (!sound) return DamagedFile("skeleton");
+  if (!is_valid) return DamagedFile("skeleton");
   return SkeletonView(bytes, header.joint_count, header.weight_count);
 }
 
@@ -60,6 +61,7 @@ Space SkeletonView::GetSpace() const {
 }
 
 SkeletonJoint SkeletonView::Joint(std::uint32_t index) const {
+  assert(index < JointCount());
   const skeleton_layout::Joint joint = JointRecord(bytes_, index);
   return {AsText(bytes_.subspan(joint.name.offset, joint.name.size)),
           joint.parent == skeleton_layout::kNoParent ? std::nullopt : std::optional(joint.parent),
@@ -74,6 +76,7 @@ std::optional<std::uint32_t> SkeletonView::FindJoint(std::string_view name) cons
 }
 
 SkeletonWeight SkeletonView::Weight(std::uint32_t index) const {
+  assert(index < WeightCount());
   const skeleton_layout::Weight weight = WeightRecord(bytes_, joint_count_, index);
   return {AsText(bytes_.subspan(weight.name.offset, weight.name.size)), weight.rest};
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cassert>
 #include <string_view>
 
 #include "galley/texture_view.h"
@@ -49,6 +50,7 @@ inline constexpr std::array<TextureFormatInfo, 13> kTextureFormats = {{
 }};
 
 constexpr const TextureFormatInfo& InfoOf(TextureFormat format) {
+  assert(static_cast<std::size_t>(format) < kTextureFormats.size());
   return kTextureFormats[static_cast<std::size_t>(format)];
 }
 

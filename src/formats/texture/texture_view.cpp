@@ -32,13 +32,13 @@ Status CheckShape(const Ktx2Header& header, const TextureFormatInfo& info) {
       header.supercompression != 0)
     return Unsupported("the texture is not a 2D image, array or cube map", "update galley");
   const std::uint32_t longer = std::max(header.width, header.height);
-  const bool sound =
+  const bool is_valid =
       header.width > 0 && header.height > 0 && longer <= kMaxTextureSide && header.level_count > 0 &&
       header.level_count <= static_cast<std::uint32_t>(std::bit_width(longer)) &&
       header.layer_count <= kMaxTextureLayers &&
       (header.face_count == 1 || (header.face_count == 6 && header.width == header.height)) &&
       header.type_size == info.TypeSize() && header.global_offset == 0 && header.global_size == 0;
-  return sound ? Status() : Damaged("header");
+  return is_valid ? Status() : Damaged("header");
 }
 
 Status CheckSections(ByteSpan bytes, ByteSize full_size, const Ktx2Header& header,
@@ -105,11 +105,11 @@ std::uint32_t TextureView::VulkanFormat() const {
   return srgb_ ? InfoOf(format_).vulkan_srgb : InfoOf(format_).vulkan_linear;
 }
 
-TextureMip TextureView::Mip(std::uint32_t level, std::uint32_t slice) const {
-  if (level < first_mip_ || level >= mip_count_ || slice >= SliceCount()) return {};
+TextureMip TextureView::Mip(std::uint32_t level, std::uint32_t image) const {
+  if (level < first_mip_ || level >= mip_count_ || image >= SliceCount()) return {};
   const Ktx2Level entry = LevelAt(bytes_.Head(), level);
   const auto size = static_cast<std::size_t>(entry.size / SliceCount());
-  return {MipSide(width_, level), MipSide(height_, level), bytes_.At(entry.offset + slice * size, size)};
+  return {MipSide(width_, level), MipSide(height_, level), bytes_.At(entry.offset + image * size, size)};
 }
 
 }  // namespace galley

@@ -90,7 +90,7 @@ std::vector<CookInput> LoadInputs(const JobServices& services, const CookJob& jo
 Result<std::vector<ManifestSlice>> SlicesOf(const Registered<Cooker>& cooker, ByteSpan cooked) {
   std::vector<ManifestSlice> slices;
   for (const SliceInfo& info : cooker.step->Slices(cooked)) slices.push_back({info});
-  if (!AreSoundSlices(slices, {cooked.size()}))
+  if (!AreValidSlices(slices, {cooked.size()}))
     return Invalid("the " + cooker.info.name + " cooker's slices do not fit what it cooked");
   std::uint64_t start = 0;
   for (ManifestSlice& slice : slices) {
