@@ -1,6 +1,7 @@
 #include "galley/audio_decoder.h"
 
 #include <algorithm>
+#include <cassert>
 
 #include "audio/frame_reader.h"
 #include "base/byte_io.h"
@@ -54,6 +55,7 @@ AudioDecoder& AudioDecoder::operator=(AudioDecoder&& other) noexcept = default;
 AudioDecoder::~AudioDecoder() = default;
 
 Result<std::size_t> AudioDecoder::Read(std::span<float> out) {
+  assert(reader_ != nullptr && "this decoder has been moved from");
   using sound_layout::Count;
   const std::size_t wanted = out.size() / info_.channels;
   const AudioLoop loop = info_.loop.value_or(AudioLoop{{}, info_.end});
@@ -66,6 +68,7 @@ Result<std::size_t> AudioDecoder::Read(std::span<float> out) {
     if (frames == 0) break;
     GALLEY_ASSIGN(const std::size_t read,
                   reader_->Read(out.subspan(done * info_.channels, frames * info_.channels)));
+    assert(read > 0 && read <= frames);
     position_ = FrameIndex{Count(position_) + read};
     done += read;
   }
@@ -73,6 +76,7 @@ Result<std::size_t> AudioDecoder::Read(std::span<float> out) {
 }
 
 Status AudioDecoder::Seek(FrameIndex frame) {
+  assert(reader_ != nullptr && "this decoder has been moved from");
   if (frame < info_.end) GALLEY_TRY(reader_->Seek(frame));
   position_ = std::min(frame, info_.end);
   return {};

@@ -26,12 +26,12 @@ galley_status NoSuch(const char* what, std::uint32_t index, std::uint32_t count)
 
 galley_data ToC(const SlicedBytes& bytes) {
   galley_data data{ToC(bytes.Head())};
-  Hide(bytes, data.inner.words);
+  StoreView(bytes, data.inner.words);
   return data;
 }
 
 SlicedBytes FromC(const galley_data& data) {
-  return Reveal<SlicedBytes>(data.inner.words);
+  return LoadView<SlicedBytes>(data.inner.words);
 }
 
 }  // namespace galley::c_api

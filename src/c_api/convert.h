@@ -48,15 +48,15 @@ void CopyBits(const From& from, To& to) {
   std::memcpy(&to, &from, sizeof(To));
 }
 
-/// A view travels as bytes in the private words of its C struct.
+/// A C struct carries the bytes of its C++ view in its private words. These two copy them in and out.
 template <typename View, std::size_t Count>
-void Hide(const View& view, std::uint64_t (&words)[Count]) {
+void StoreView(const View& view, std::uint64_t (&words)[Count]) {
   static_assert(std::is_trivially_copyable_v<View> && sizeof(View) <= sizeof(words));
   std::memcpy(words, &view, sizeof(View));
 }
 
 template <typename View>
-View Reveal(const std::uint64_t* words) {
+View LoadView(const std::uint64_t* words) {
   std::array<std::uint8_t, sizeof(View)> bytes{};
   std::memcpy(bytes.data(), words, bytes.size());
   return std::bit_cast<View>(bytes);
@@ -68,7 +68,7 @@ galley_status Opened(const Result<View>& view, Out* out, auto describe) {
   *out = {};
   if (!view) return Failed(view.GetError());
   describe(*view);
-  Hide(*view, out->inner.words);
+  StoreView(*view, out->inner.words);
   return GALLEY_OK;
 }
 

@@ -1,4 +1,6 @@
 // Meshes, skeletons and clips.
+#include <cassert>
+
 #include "base/try.h"
 #include "c_api/convert.h"
 #include "galley/clip_view.h"
@@ -11,6 +13,15 @@ static_assert(AreNumberedAlike(VertexSemantic::kWeights1, GALLEY_WEIGHTS1));
 static_assert(AreNumberedAlike(VertexFormat::kSnorm10x3, GALLEY_SNORM10X3));
 static_assert(sizeof(galley_transform) == sizeof(JointTransform) &&
               sizeof(galley_matrix) == sizeof(Matrix3x4));
+
+namespace {
+
+MeshView OpenedMesh(const galley_mesh* mesh) {
+  assert(mesh->lod_count > 0 && "galley_mesh_open has not succeeded on this mesh");
+  return LoadView<MeshView>(mesh->inner.words);
+}
+
+}  // namespace
 
 galley_status galley_mesh_open(const galley_data* data, galley_mesh* mesh) {
   return Opened(MeshView::Open(FromC(*data)), mesh, [&](const MeshView& view) {
@@ -26,7 +37,7 @@ galley_status galley_mesh_open(const galley_data* data, galley_mesh* mesh) {
 
 galley_status galley_mesh_attribute(const galley_mesh* mesh, galley_semantic semantic,
                                     galley_attribute* attribute) {
-  const auto view = Reveal<MeshView>(mesh->inner.words);
+  const auto view = OpenedMesh(mesh);
   const std::optional<VertexAttribute> found = view.FindAttribute(static_cast<VertexSemantic>(semantic));
   if (!found) return Failed(NotFound("the mesh has no such attribute"));
   *attribute = {static_cast<galley_vertex_format>(found->format),
@@ -39,7 +50,7 @@ galley_status galley_mesh_attribute(const galley_mesh* mesh, galley_semantic sem
 
 galley_status galley_mesh_part(const galley_mesh* mesh, uint32_t index, galley_part* part) {
   if (index >= mesh->part_count) return NoSuch("part", index, mesh->part_count);
-  const MeshPart found = Reveal<MeshView>(mesh->inner.words).Part(index);
+  const MeshPart found = OpenedMesh(mesh).Part(index);
   *part = {
       ToC(found.name), ToC(found.parent), ToC(found.joint), {}, std::bit_cast<galley_bounds>(found.bounds)};
   CopyBits(found.pivot, part->pivot);
@@ -49,20 +60,20 @@ galley_status galley_mesh_part(const galley_mesh* mesh, uint32_t index, galley_p
 galley_status galley_mesh_binding(const galley_mesh* mesh, uint32_t index, uint32_t* joint,
                                   galley_matrix* inverse_bind) {
   if (index >= mesh->binding_count) return NoSuch("binding", index, mesh->binding_count);
-  const JointBinding found = Reveal<MeshView>(mesh->inner.words).Binding(index);
+  const JointBinding found = OpenedMesh(mesh).Binding(index);
   *joint = found.joint;
   CopyBits(found.inverse_bind, *inverse_bind);
   return GALLEY_OK;
 }
 
 galley_lod galley_mesh_lod(const galley_mesh* mesh, uint32_t level) {
-  const MeshLod lod = Reveal<MeshView>(mesh->inner.words).Lod(level);
+  const MeshLod lod = OpenedMesh(mesh).Lod(level);
   return {lod.GetError(), lod.VertexCount(), lod.IndexCount(), lod.IndexSize(), lod.RangeCount()};
 }
 
 galley_status galley_mesh_range(const galley_mesh* mesh, uint32_t level, uint32_t index,
                                 galley_range* range) {
-  const MeshLod lod = Reveal<MeshView>(mesh->inner.words).Lod(level);
+  const MeshLod lod = OpenedMesh(mesh).Lod(level);
   if (index >= lod.RangeCount()) return NoSuch("range", index, lod.RangeCount());
   const MeshRange found = lod.Range(index);
   *range = {found.part, found.material_slot, found.first_index, found.index_count};
@@ -71,13 +82,13 @@ galley_status galley_mesh_range(const galley_mesh* mesh, uint32_t level, uint32_
 
 galley_status galley_mesh_decode_vertices(const galley_mesh* mesh, uint32_t level, uint32_t stream, void* out,
                                           size_t size) {
-  const auto view = Reveal<MeshView>(mesh->inner.words);
+  const auto view = OpenedMesh(mesh);
   if (stream >= view.StreamCount()) return NoSuch("stream", stream, view.StreamCount());
   return ToStatus(view.Lod(level).DecodeVertices(stream, {static_cast<std::uint8_t*>(out), size}));
 }
 
 galley_status galley_mesh_decode_indices(const galley_mesh* mesh, uint32_t level, void* out, size_t size) {
-  const MeshLod lod = Reveal<MeshView>(mesh->inner.words).Lod(level);
+  const MeshLod lod = OpenedMesh(mesh).Lod(level);
   const std::size_t count = lod.IndexCount();
   if (size == count * 2) return ToStatus(lod.DecodeIndices({static_cast<std::uint16_t*>(out), count}));
   if (size == count * 4) return ToStatus(lod.DecodeIndices({static_cast<std::uint32_t*>(out), count}));
@@ -92,14 +103,14 @@ galley_status galley_skeleton_open(const galley_data* data, galley_skeleton* ske
 
 galley_status galley_skeleton_joint(const galley_skeleton* skeleton, uint32_t index, galley_joint* joint) {
   if (index >= skeleton->joint_count) return NoSuch("joint", index, skeleton->joint_count);
-  const SkeletonJoint found = Reveal<SkeletonView>(skeleton->inner.words).Joint(index);
+  const SkeletonJoint found = LoadView<SkeletonView>(skeleton->inner.words).Joint(index);
   *joint = {ToC(found.name), ToC(found.parent), std::bit_cast<galley_transform>(found.rest)};
   return GALLEY_OK;
 }
 
 void galley_skeleton_to_model(const galley_skeleton* skeleton, const galley_transform* pose,
                               galley_matrix* model, uint32_t count) {
-  Reveal<SkeletonView>(skeleton->inner.words)
+  LoadView<SkeletonView>(skeleton->inner.words)
       .ToModelSpace({reinterpret_cast<const JointTransform*>(pose), count},
                     {reinterpret_cast<Matrix3x4*>(model), count});
 }
@@ -111,11 +122,11 @@ galley_status galley_clip_open(const galley_data* data, galley_clip* clip) {
 
 void galley_clip_sample(const galley_clip* clip, const galley_skeleton* skeleton, float seconds,
                         galley_transform* pose, uint32_t count) {
-  Reveal<ClipView>(clip->inner.words)
-      .Sample(Reveal<SkeletonView>(skeleton->inner.words), seconds,
+  LoadView<ClipView>(clip->inner.words)
+      .Sample(LoadView<SkeletonView>(skeleton->inner.words), seconds,
               {reinterpret_cast<JointTransform*>(pose), count});
 }
 
 galley_transform galley_clip_root_motion(const galley_clip* clip, float seconds) {
-  return std::bit_cast<galley_transform>(Reveal<ClipView>(clip->inner.words).RootMotion(seconds));
+  return std::bit_cast<galley_transform>(LoadView<ClipView>(clip->inner.words).RootMotion(seconds));
 }

@@ -23,7 +23,7 @@ galley_status galley_texture_open(const galley_data* data, galley_texture* textu
 
 galley_status galley_texture_mip(const galley_texture* texture, uint32_t level, uint32_t layer_or_face,
                                  galley_mip* mip) {
-  const auto view = Reveal<TextureView>(texture->inner.words);
+  const auto view = LoadView<TextureView>(texture->inner.words);
   if (level >= view.MipCount()) return NoSuch("mip", level, view.MipCount());
   if (layer_or_face >= view.SliceCount()) return NoSuch("layer or face", layer_or_face, view.SliceCount());
   if (level < view.FirstMip())
@@ -55,7 +55,7 @@ galley_status galley_material_open(const galley_data* data, galley_material* mat
 galley_status galley_material_texture(const galley_material* material, uint32_t index,
                                       galley_texture_use* use) {
   if (index >= material->texture_count) return NoSuch("texture", index, material->texture_count);
-  const MaterialTexture found = Reveal<MaterialView>(material->inner.words).Texture(index);
+  const MaterialTexture found = LoadView<MaterialView>(material->inner.words).Texture(index);
   *use = {.role = ToC(found.role),
           .slot = found.reference_slot,
           .uv_set = found.uv_set,
@@ -73,7 +73,7 @@ galley_status galley_material_texture(const galley_material* material, uint32_t 
 galley_status galley_material_parameter(const galley_material* material, const char* name,
                                         galley_parameter* parameter) {
   const std::optional<MaterialParameter> found =
-      Reveal<MaterialView>(material->inner.words).FindParameter(name);
+      LoadView<MaterialView>(material->inner.words).FindParameter(name);
   if (!found) return Failed(NotFound(std::string("the material has no parameter ") + name));
   *parameter = {.count = found->count, .text = ToC(found->text)};
   CopyBits(found->numbers, parameter->numbers);

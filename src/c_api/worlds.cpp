@@ -17,7 +17,7 @@ galley_value ToValue(const ConfigValue& value) {
                      value.Number().value_or(0),
                      ToC(value.Text().value_or("")),
                      ToC(value.Key())};
-  Hide(value, plain.inner);
+  StoreView(value, plain.inner);
   return plain;
 }
 
@@ -30,11 +30,11 @@ galley_status galley_config_open(const galley_data* data, galley_value* root) {
 }
 
 galley_value galley_value_at(galley_value array_or_table, uint32_t index) {
-  return ToValue(Reveal<ConfigValue>(array_or_table.inner)[index]);
+  return ToValue(LoadView<ConfigValue>(array_or_table.inner)[index]);
 }
 
 galley_value galley_value_find(galley_value table, const char* key) {
-  return ToValue(Reveal<ConfigValue>(table.inner)[std::string_view(key)]);
+  return ToValue(LoadView<ConfigValue>(table.inner)[std::string_view(key)]);
 }
 
 galley_status galley_level_open(const galley_data* data, galley_level* level) {
@@ -45,7 +45,7 @@ galley_status galley_level_open(const galley_data* data, galley_level* level) {
 
 galley_status galley_level_actor(const galley_level* level, uint32_t index, galley_actor* actor) {
   if (index >= level->actor_count) return NoSuch("actor", index, level->actor_count);
-  const Actor found = Reveal<LevelView>(level->inner.words).ActorAt(index);
+  const Actor found = LoadView<LevelView>(level->inner.words).ActorAt(index);
   *actor = {std::bit_cast<galley_id>(found.id),
             ToC(found.name),
             std::bit_cast<galley_transform>(found.transform),
@@ -58,7 +58,7 @@ galley_status galley_level_actor(const galley_level* level, uint32_t index, gall
 
 galley_status galley_level_light(const galley_level* level, uint32_t index, galley_light* light) {
   if (index >= level->light_count) return NoSuch("light", index, level->light_count);
-  const LevelLight found = Reveal<LevelView>(level->inner.words).LightAt(index);
+  const LevelLight found = LoadView<LevelView>(level->inner.words).LightAt(index);
   *light = {.type = static_cast<galley_light_type>(found.type),
             .is_baked = found.is_baked != 0,
             .intensity = found.intensity,

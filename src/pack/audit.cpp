@@ -56,8 +56,8 @@ std::vector<Diagnostic> AuditPaks(const LayerStack& paks, ThreadPool& pool) {
   std::vector<Diagnostic> faults;
   for (const Layer& layer : paks.Layers()) AuditContents(layer, names, pool, faults);
   for (const ListedAsset& each : assets) {
-    if (const Status sound = AuditAsset(paks, each); !sound)
-      faults.push_back(FaultIn(*each.layer, Within(std::string(each.asset.name), sound.GetError())));
+    if (const Status checked = AuditAsset(paks, each); !checked)
+      faults.push_back(FaultIn(*each.layer, Within(std::string(each.asset.name), checked.GetError())));
   }
   return faults;
 }

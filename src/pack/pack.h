@@ -22,7 +22,7 @@ struct PackReport {
   std::vector<std::string> other_paks;  ///< Left in the folder, and no part of this build.
 };
 
-/// Replaces the build in `folder` in one step, and returns once the new one is on the disk. `shipped` comes
+/// Replaces the build in `folder` atomically, and returns once the new one is on the disk. `shipped` comes
 /// from `SelectAssets`, and must have no group violations.
 Result<PackReport> PackAssets(std::span<const ShippedAsset> shipped, const Mount& game_data,
                               const PackOptions& options, const DiskPath& folder, ThreadPool& pool);

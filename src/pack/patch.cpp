@@ -137,7 +137,7 @@ class UpdateWriter {
       recipe.assets.push_back(asset);
       ByteSize size;
       if (!installed.HasBytes(asset) && stored.insert(asset.output).second) {
-        GALLEY_ASSIGN(contents.emplace_back(), FindSoundContent(asset));
+        GALLEY_ASSIGN(contents.emplace_back(), FindIntactContent(asset));
         size = contents.back().content.StoredSize();
       }
       Count(asset, size);
@@ -155,15 +155,15 @@ class UpdateWriter {
     return recipe;
   }
 
-  Result<FoundContent> FindSoundContent(const ManifestAsset& asset) {
+  Result<FoundContent> FindIntactContent(const ManifestAsset& asset) {
     const ListedAsset listed = new_.stack.Find(asset.id).value();
     const std::optional<FoundContent> found = new_.stack.FindContent(listed);
-    const Result<Bytes> sound = found && found->content.Fits(asset)
-                                    ? decoder_.Decode(found->content, runtime::ReaderOf(*found->layer))
-                                    : DamagedChunk();
-    if (found && sound) return *found;
+    const Result<Bytes> checked = found && found->content.Fits(asset)
+                                      ? decoder_.Decode(found->content, runtime::ReaderOf(*found->layer))
+                                      : DamagedChunk();
+    if (found && checked) return *found;
     return Within((found ? found->layer : listed.layer)->path + ": " + std::string(asset.name),
-                  sound.GetError());
+                  checked.GetError());
   }
 
   void Count(const ManifestAsset& asset, ByteSize size) {

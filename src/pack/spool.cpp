@@ -30,7 +30,7 @@ std::vector<SpoolItem> ItemsOf(std::span<const ManifestAsset> assets) {
   return items;
 }
 
-struct Piece {
+struct PendingChunk {
   std::size_t item = 0;
   std::size_t offset = 0;
   ByteSpan raw;
@@ -66,7 +66,8 @@ Result<Bytes> ReadCooked(const Mount& game_data, const ManifestAsset& asset) {
   return std::move(file->bytes);
 }
 
-void CutIntoPieces(std::size_t item, ByteSpan bytes, std::vector<ByteSize> cuts, std::vector<Piece>& pieces) {
+void CutIntoPieces(std::size_t item, ByteSpan bytes, std::vector<ByteSize> cuts,
+                   std::vector<PendingChunk>& pieces) {
   cuts.push_back({bytes.size()});
   std::ranges::sort(cuts);
   std::size_t at = 0;
@@ -91,7 +92,7 @@ Result<Spool> Spool::Fill(std::span<const ManifestAsset> assets, Compression com
     for (ByteSize size; count < items.size() && size < kWindow; ++count) size += items[count].asset->size;
     std::vector<Result<Bytes>> cooked(count, Bytes());
     pool.ParallelFor(count, [&](std::size_t i) { cooked[i] = ReadCooked(game_data, *items[i].asset); });
-    std::vector<Piece> pieces;
+    std::vector<PendingChunk> pieces;
     for (std::size_t i = 0; i < count; ++i) {
       GALLEY_TRY(cooked[i]);
       CutIntoPieces(i, *cooked[i], items[i].cuts, pieces);
@@ -100,11 +101,11 @@ Result<Spool> Spool::Fill(std::span<const ManifestAsset> assets, Compression com
     pool.ParallelFor(pieces.size(),
                      [&](std::size_t i) { pieces[i].compressed = Compress(pieces[i].raw, compression); });
 
-    for (const Piece& piece : pieces) {
+    for (const PendingChunk& piece : pieces) {
       if (!piece.compressed.empty())
         spool.entries_[items[piece.item].asset->output].codec = compression.codec;
     }
-    for (const Piece& piece : pieces) {
+    for (const PendingChunk& piece : pieces) {
       const Hash& output = items[piece.item].asset->output;
       Entry& entry = spool.entries_[output];
       const ByteSpan stored = piece.compressed.empty() ? piece.raw : ByteSpan(piece.compressed);

@@ -1,5 +1,7 @@
 #include "runtime/core.h"
 
+#include <cassert>
+
 #include "platform/system.h"
 #include "runtime/reports.h"
 
@@ -12,7 +14,7 @@ constexpr std::align_val_t kAlignment{16};
 constexpr std::size_t kLargeBlock = std::size_t{256} * 1024;
 
 /// How long a waiting thread keeps the lock, which Update may want.
-constexpr std::chrono::microseconds kWaitersTurn{100};
+constexpr std::chrono::microseconds kWaiterLockTime{100};
 
 /// Each stage does this many pieces between looks at the clock, and so at least this many however late it is.
 constexpr int kPiecesAtOnce = 8;
@@ -48,22 +50,23 @@ void CheckedAllocator::Free(void* block, std::size_t size) {
   size >= kLargeBlock ? FreePages(block, size) : operator delete(block, kAlignment);
 }
 
-Engine::Engine(const RuntimeOptions& given)
+ManagerState::ManagerState(const RuntimeOptions& given)
     : allocator(given.allocator), options(Completed(given, allocator)) {}
 
-Result<AssetHandle> Core::HandleOf(const Result<Ticket*>& ticket) {
-  GALLEY_TRY(ticket);
-  return AssetHandle(shared_from_this(), engine_->requests.Tickets().HandleOf(**ticket));
+Result<AssetHandle> Core::HandleOf(const Result<Request*>& request) {
+  assert(mutex_.IsHeld());
+  GALLEY_TRY(request);
+  return AssetHandle(shared_from_this(), state_->request_table.Requests().HandleOf(**request));
 }
 
 Status Core::Mount(const DiskPath& path) {
-  if (!engine_->is_usable)
+  if (!state_->is_usable)
     return Error{ErrorCode::kSystem, "the allocator had no memory for the asset manager's tables",
                  "lower RuntimeOptions::max_assets"};
-  Status mounted = engine_->library.Mount(path);
+  Status mounted = state_->mounts.Mount(path);
   // What is only kept in case it is wanted again must not be handed out in its old version.
   const Lock lock(mutex_);
-  Graph& graph = engine_->graph;
+  Graph& graph = state_->graph;
   graph.AdoptLayers();
   while (graph.SettleOne() || graph.RefreshOne() || graph.CompareOne() ||
          graph.CollectOne(Clock::time_point::min())) {
@@ -71,50 +74,53 @@ Status Core::Mount(const DiskPath& path) {
   return mounted;
 }
 
-bool Core::Pump(Lock& lock, Turn turn, Clock::time_point deadline) {
-  Graph& graph = engine_->graph;
-  Streamer& streamer = engine_->streamer;
-  const bool is_update = turn == Turn::kUpdate;
-  const Patience patience = is_update ? Patience::kNeverWaits : Patience::kWaits;
+bool Core::Pump(Lock& lock, Caller caller, Clock::time_point deadline) {
+  assert(mutex_.IsHeld());
+  Graph& graph = state_->graph;
+  Streamer& streamer = state_->streamer;
+  const bool is_update = caller == Caller::kUpdate;
+  const LockWait lock_wait = is_update ? LockWait::kNever : LockWait::kAllowed;
   const Clock::time_point now = Clock::now();
   // So that a flood of one kind of work leaves time for the others.
   const auto share = [&](int eighths) { return now + (deadline - now) * eighths / 8; };
 
   graph.AdoptLayers();
   graph.RetryOneReload();
-  streamer.Exchange(patience);
+  streamer.Exchange(lock_wait);
   bool worked = Repeat(share(2), [&] { return streamer.ReceiveOne(); });
   if (IsGameThread())
-    worked |= streamer.Upload(lock, is_update ? engine_->options.frame_bytes : kNoLimit, share(3));
+    worked |= streamer.Upload(lock, is_update ? state_->options.frame_bytes : kNoLimit, share(3));
   worked |= Repeat(share(4), [&] {
     return graph.CommitOne() || (is_update ? graph.SwapOne() : IsGameThread() && graph.SwapOneAwaited()) ||
            graph.SettleOne() || graph.LinkOne();
   });
   worked |= Repeat(share(5), [&] { return graph.SettleOne() || graph.RefreshOne(); });
-  Repeat(share(7), [&] { return streamer.AdmitOne(turn); });
+  Repeat(share(7), [&] { return streamer.AdmitOne(caller); });
   worked |= streamer.EndAdmitting();
   worked |= Repeat(deadline, [&] {
-    return graph.SettleOne() || engine_->memory.RipenOne() ||
+    return graph.SettleOne() || state_->memory.QueueOneToFree() ||
            (IsGameThread() && streamer.DestroyOneUpload(lock)) ||
            graph.CollectOne(graph.IsCrowded() ? Clock::time_point::max()
-                                              : Clock::now() - engine_->options.grace) ||
+                                              : Clock::now() - state_->options.grace) ||
            graph.RefreshOne();
   });
   worked |= Repeat(deadline, [&] { return graph.CompareOne(); });
-  streamer.Exchange(patience);
+  streamer.Exchange(lock_wait);
   return worked;
 }
 
 bool Core::CallBackOne(Lock& lock) {
-  Ticket* ticket = engine_->graph.Callbacks().PopFront();
-  if (ticket == nullptr) return false;
-  const auto event = static_cast<AssetEvent>(std::countr_zero(ticket->events));
-  ticket->events &= ticket->events - 1;
-  if (ticket->events != 0) engine_->graph.Callbacks().PushBack(*ticket);
-  const AssetCallback callback = ticket->callback;
-  ++ticket->references;
+  assert(mutex_.IsHeld());
+  Request* request = state_->graph.Callbacks().PopFront();
+  if (request == nullptr) return false;
+  assert(request->events != 0 && request->callback.function != nullptr);
+  const auto event = static_cast<AssetEvent>(std::countr_zero(request->events));
+  request->events &= request->events - 1;
+  if (request->events != 0) state_->graph.Callbacks().PushBack(*request);
+  const AssetCallback callback = request->callback;
+  ++request->references;
   {
-    const Result<AssetHandle> handle = HandleOf(ticket);
+    const Result<AssetHandle> handle = HandleOf(request);
     lock.unlock();
     callback.function(callback.context, *handle, event);
   }
@@ -126,52 +132,53 @@ void Core::Update() {
   const Clock::time_point start = Clock::now();
   Lock lock(mutex_);
   const auto time = std::chrono::duration_cast<Clock::duration>(
-      std::min<std::chrono::microseconds>(engine_->options.frame_time, std::chrono::hours(1)));
+      std::min<std::chrono::microseconds>(state_->options.frame_time, std::chrono::hours(1)));
   game_thread_ = std::this_thread::get_id();
-  engine_->memory.NextFrame();
-  engine_->streamer.BeginFrame();
-  last_update_was_busy_ = Pump(lock, Turn::kUpdate, start + time);
+  state_->memory.NextFrame();
+  state_->streamer.BeginFrame();
+  last_update_was_busy_ = Pump(lock, Caller::kUpdate, start + time);
   // All of them, since one may have to replace a view that is about to go. Any that they cause wait for the
   // next frame.
-  for (std::size_t left = engine_->graph.CountCallbacks(); left > 0 && CallBackOne(lock);) --left;
+  for (std::size_t left = state_->graph.CountCallbacks(); left > 0 && CallBackOne(lock);) --left;
 }
 
-std::optional<Status> Core::Outcome(Ticket& ticket) {
-  Graph& graph = engine_->graph;
-  const Slot& slot = *ticket.slot;
-  const Slot* lacking =
-      slot.live == nullptr ? &slot
-      : ticket.demand.is_whole
-          ? graph.FindIncomplete(*ticket.slot, IsGameThread() ? Reloads::kAwaited : Reloads::kIgnored)
+std::optional<Status> Core::Outcome(Request& request) {
+  assert(mutex_.IsHeld());
+  Graph& graph = state_->graph;
+  const AssetEntry& entry = *request.entry;
+  const AssetEntry* lacking =
+      entry.live == nullptr ? &entry
+      : request.demand.is_whole
+          ? graph.FindIncomplete(*request.entry, IsGameThread() ? Reloads::kAwaited : Reloads::kIgnored)
           : nullptr;
   if (lacking == nullptr) return Status();
   if (!lacking->fault) return std::nullopt;
   const Error error = Explain(*lacking, graph.Mounted());
-  return lacking == &slot ? error : Within(NameOf(slot, graph.Mounted()), error);
+  return lacking == &entry ? error : Within(NameOf(entry, graph.Mounted()), error);
 }
 
 Status Core::Wait(WeakHandle weak) {
   Lock lock(mutex_);
-  Engine& engine = *engine_;
+  ManagerState& state = *state_;
   const auto count_waiter = [&](int change) {
-    Ticket* ticket = engine.requests.Tickets().Find(weak);
-    if (ticket == nullptr) return;
-    ticket->waiters += change;
-    change > 0 ? engine.graph.Touch(*ticket->slot) : engine.graph.Touch(*ticket->slot, {});
+    Request* request = state.request_table.Requests().Find(weak);
+    if (request == nullptr) return;
+    request->waiters += change;
+    change > 0 ? state.graph.Touch(*request->entry) : state.graph.Touch(*request->entry, {});
   };
   count_waiter(1);
   std::optional<Status> outcome;
   for (bool is_stuck = false;;) {
-    Ticket* ticket = engine.requests.Tickets().Find(weak);
-    outcome = ticket != nullptr ? Outcome(*ticket) : Status(StaleHandle());
-    if (!outcome && is_stuck) outcome = Stalled(*ticket->slot, engine.memory.Pools(), engine.graph.Mounted());
+    Request* request = state.request_table.Requests().Find(weak);
+    outcome = request != nullptr ? Outcome(*request) : Status(StaleHandle());
+    if (!outcome && is_stuck) outcome = Stalled(*request->entry, state.memory.Pools(), state.graph.Mounted());
     if (outcome) break;
-    if (Pump(lock, Turn::kWait, Clock::now() + kWaitersTurn)) {
+    if (Pump(lock, Caller::kWait, Clock::now() + kWaiterLockTime)) {
       lock.unlock();
-    } else if (engine.streamer.AreWorkersBusy() || engine.streamer.HasUploads() ||
-               (!IsGameThread() && engine.streamer.CanUpdateHelp())) {
+    } else if (state.streamer.AreWorkersBusy() || state.streamer.HasUploads() ||
+               (!IsGameThread() && state.streamer.CanUpdateHelp())) {
       lock.unlock();
-      engine.loader.HelpOrWait();
+      state.loader.HelpOrWait();
     } else {
       is_stuck = true;
       continue;
@@ -179,48 +186,49 @@ Status Core::Wait(WeakHandle weak) {
     lock.lock();
   }
   count_waiter(-1);
-  engine.loader.LeaveToWorkers();
+  state.loader.LeaveToWorkers();
   return *std::move(outcome);
 }
 
 void Core::CollectAll() {
   Lock lock(mutex_);
-  Engine& engine = *engine_;
+  ManagerState& state = *state_;
   game_thread_ = std::this_thread::get_id();
   while (true) {
-    while (engine.graph.SettleOne() || engine.graph.RefreshOne() ||
-           engine.graph.CollectOne(Clock::time_point::max()) || engine.streamer.ReceiveOne()) {
+    while (state.graph.SettleOne() || state.graph.RefreshOne() ||
+           state.graph.CollectOne(Clock::time_point::max()) || state.streamer.ReceiveOne()) {
     }
-    engine.streamer.FinishCancelledUploads();
-    engine.memory.EndFrames();
-    while (engine.memory.RipenOne() || engine.streamer.DestroyOneUpload(lock)) {
+    state.streamer.FinishCancelledUploads();
+    state.memory.EndFrames();
+    while (state.memory.QueueOneToFree() || state.streamer.DestroyOneUpload(lock)) {
     }
-    if (!engine.memory.IsRetiring() && !engine.streamer.HasCancelledSteps())
-      return engine.loader.LeaveToWorkers();
-    engine.streamer.Exchange(Patience::kWaits);
-    if (engine.streamer.HasReceived()) continue;
+    if (!state.memory.IsRetiring() && !state.streamer.HasCancelledTransfers())
+      return state.loader.LeaveToWorkers();
+    state.streamer.Exchange(LockWait::kAllowed);
+    if (state.streamer.HasReceived()) continue;
     lock.unlock();
-    engine.loader.HelpOrWait();
+    state.loader.HelpOrWait();
     lock.lock();
   }
 }
 
 void Core::Close() {
-  With([](Engine& engine) {
-    for (std::uint32_t index = 0; index < engine.requests.Tickets().Reach(); ++index) {
-      if (Ticket* ticket = engine.requests.Tickets().At(index)) engine.requests.End(*ticket);
+  With([](ManagerState& state) {
+    for (std::uint32_t index = 0; index < state.request_table.Requests().Reach(); ++index) {
+      if (Request* request = state.request_table.Requests().At(index)) state.request_table.End(*request);
     }
-    engine.graph.EvictAll();
+    state.graph.EvictAll();
   });
   CollectAll();
   Lock lock(mutex_);
-  const std::unique_ptr<Engine> engine = std::move(engine_);
+  const std::unique_ptr<ManagerState> state = std::move(state_);
   lock.unlock();
 }
 
 bool Core::IsBusy() const {
-  return last_update_was_busy_ || engine_->graph.HasWork() || engine_->streamer.HasSteps() ||
-         engine_->memory.IsRetiring();
+  assert(mutex_.IsHeld());
+  return last_update_was_busy_ || state_->graph.HasWork() || state_->streamer.HasTransfers() ||
+         state_->memory.IsRetiring();
 }
 
 }  // namespace galley::runtime

@@ -1,6 +1,8 @@
 // How assets come to be wanted, and how they go.
+#include <cassert>
+
 #include "runtime/graph.h"
-#include "runtime/step_plan.h"
+#include "runtime/transfer_plan.h"
 
 namespace galley::runtime {
 namespace {
@@ -9,143 +11,145 @@ std::uint64_t HashOf(AssetId id) {
   return std::hash<AssetId>()(id);
 }
 
-Demand DemandOn(const Slot& slot) {
+Demand DemandOn(const AssetEntry& entry) {
   Demand demand;
-  for (const Ticket& ticket : slot.tickets) {
-    demand.Add(ticket.demand);
-    if (ticket.waiters > 0) demand.priority = Demand::kUrgent;
+  for (const Request& request : entry.requests) {
+    demand.Add(request.demand);
+    if (request.waiters > 0) demand.priority = Demand::kUrgent;
   }
-  for (const Edge& edge : slot.users) demand.Add(edge.user->slot->demand);
+  for (const Edge& edge : entry.users) demand.Add(edge.user->entry->demand);
   return demand;
 }
 
 }  // namespace
 
-Graph::Graph(const RuntimeOptions& options, Memory& memory, const Library& library)
+Graph::Graph(const RuntimeOptions& options, Memory& memory, const MountTable& mounts)
     : memory_(memory),
-      library_(library),
-      slots_(*options.allocator, options.max_assets),
+      mounts_(mounts),
+      entries_(*options.allocator, options.max_assets),
       versions_(*options.allocator, std::size_t{2} * options.max_assets),
       edges_(*options.allocator, std::size_t{4} * options.max_assets),
       by_id_(*options.allocator, options.max_assets) {
-  library.Adopt(layers_);
+  mounts.Adopt(layers_);
 }
 
-Slot* Graph::Find(AssetId id) const {
-  return by_id_.Find(HashOf(id), [&](const Slot& slot) { return slot.id == id; });
+AssetEntry* Graph::Find(AssetId id) const {
+  return by_id_.Find(HashOf(id), [&](const AssetEntry& entry) { return entry.id == id; });
 }
 
-Slot* Graph::Obtain(const ListedAsset& listed) {
-  if (Slot* known = Find(listed.asset.id)) {
+AssetEntry* Graph::Obtain(const ListedAsset& listed) {
+  if (AssetEntry* known = Find(listed.asset.id)) {
     known->fault ? Retry(*known) : Compare(*known);
     return known;
   }
-  Slot* slot = slots_.Add();
-  if (slot == nullptr) return nullptr;
-  slot->id = listed.asset.id;
-  slot->pool = &memory_.PoolOf(listed.asset.kind);
-  slot->checked_epoch = epoch_;
-  by_id_.Add(HashOf(slot->id), *slot);
-  Begin(*slot, listed);
-  return slot;
+  AssetEntry* entry = entries_.Add();
+  if (entry == nullptr) return nullptr;
+  entry->id = listed.asset.id;
+  entry->pool = &memory_.PoolOf(listed.asset.kind);
+  entry->checked_epoch = epoch_;
+  by_id_.Add(HashOf(entry->id), *entry);
+  Begin(*entry, listed);
+  return entry;
 }
 
-void Graph::Release(Slot& slot) {
+void Graph::Release(AssetEntry& entry) {
   // A handle may come and go between two settlings, and a frame may have used what it gave.
-  slot.released_in = memory_.CurrentFrame();
-  Touch(slot, {});
+  entry.released_in = memory_.CurrentFrame();
+  Touch(entry, {});
 }
 
-void Graph::RetryIfSkipped(Slot& slot) {
-  if (slot.fault.cause != Fault::Cause::kSkipped) return;
-  slot.fault = {};
-  Touch(slot);
+void Graph::RetryIfSkipped(AssetEntry& entry) {
+  if (entry.fault.cause != Fault::Cause::kSkipped) return;
+  entry.fault = {};
+  Touch(entry);
 }
 
-void Graph::Retry(Slot& slot) {
-  slot.fault = {};
-  slot.checked_epoch = epoch_ - 1;
-  Compare(slot);
-  Touch(slot);
+void Graph::Retry(AssetEntry& entry) {
+  entry.fault = {};
+  entry.checked_epoch = epoch_ - 1;
+  Compare(entry);
+  Touch(entry);
 }
 
 void Graph::RetryOneReload() {
-  Slot* slot = cramped_.PopFront();
-  if (slot == nullptr || slot->fault.cause != Fault::Cause::kNoRoomToReload) return;
-  const std::optional<ListedAsset> listed = layers_->Find(slot->id);
+  AssetEntry* entry = blocked_reloads_.PopFront();
+  if (entry == nullptr || entry->fault.cause != Fault::Cause::kNoRoomToReload) return;
+  const std::optional<ListedAsset> listed = layers_->Find(entry->id);
   if (!listed) return;
-  const ByteSize least = slot->demand.is_whole ? listed->asset.size : listed->asset.SizeOfFirst(1);
-  slot->pool->usage.used + least <= slot->pool->usage.budget ? Retry(*slot) : cramped_.PushBack(*slot);
+  const ByteSize least = entry->demand.is_whole ? listed->asset.size : listed->asset.SizeOfFirst(1);
+  entry->pool->usage.used + least <= entry->pool->usage.budget ? Retry(*entry)
+                                                               : blocked_reloads_.PushBack(*entry);
 }
 
-void Graph::WaiveGrace(Slot& slot) {
-  const bool is_idle = slot.in_idle.is_linked;
-  IdleListOf(slot).Remove(slot);
-  slot.has_no_grace = true;
-  if (is_idle) expired_.PushBack(slot);
+void Graph::WaiveGrace(AssetEntry& entry) {
+  const bool is_idle = entry.in_idle.is_linked;
+  IdleListOf(entry).Remove(entry);
+  entry.has_no_grace = true;
+  if (is_idle) expired_.PushBack(entry);
 }
 
-bool Graph::Settle(Slot* touched) {
+bool Graph::Settle(AssetEntry* touched) {
   if (touched == nullptr) return false;
-  Slot& slot = *touched;
-  unsettled_.Remove(slot);
-  outdated_.Remove(slot);
-  const Demand before = std::exchange(slot.demand, DemandOn(slot));
+  AssetEntry& entry = *touched;
+  unsettled_.Remove(entry);
+  outdated_.Remove(entry);
+  const Demand before = std::exchange(entry.demand, DemandOn(entry));
   // What was too big to load whole may well stream.
-  if (slot.fault.cause == Fault::Cause::kTooBig && before.is_whole && !slot.demand.is_whole) slot.fault = {};
-  for (const Version* version : {slot.live, slot.next}) {
-    if (version == nullptr || slot.demand == before) continue;
-    for (const Edge& edge : version->edges) Touch(*edge.target, slot.demand);
+  if (entry.fault.cause == Fault::Cause::kTooBig && before.is_whole && !entry.demand.is_whole)
+    entry.fault = {};
+  for (const Version* version : {entry.live, entry.next}) {
+    if (version == nullptr || entry.demand == before) continue;
+    for (const Edge& edge : version->edges) Touch(*edge.target, entry.demand);
   }
 
-  if (!slot.demand.IsWanted()) {
+  if (!entry.demand.IsWanted()) {
     if (before.IsWanted()) {
-      slot.released_at = Clock::now();
-      slot.released_in = memory_.CurrentFrame();
+      entry.released_at = Clock::now();
+      entry.released_in = memory_.CurrentFrame();
     }
-    if (slot.live == nullptr) WaiveGrace(slot);
-    IdleListOf(slot).PushBack(slot);
+    if (entry.live == nullptr) WaiveGrace(entry);
+    IdleListOf(entry).PushBack(entry);
   } else {
-    IdleListOf(slot).Remove(slot);
-    slot.has_no_grace = false;
-    if (!before.IsWanted()) slot.arrival = ++arrivals_;
-    if (slot.Newest() == nullptr && !slot.fault) {
-      const std::optional<ListedAsset> listed = layers_->Find(slot.id);
-      listed ? Begin(slot, *listed) : Fail(slot, {Fault::Cause::kUnlisted, slot.id});
+    IdleListOf(entry).Remove(entry);
+    entry.has_no_grace = false;
+    if (!before.IsWanted()) entry.arrival = ++arrivals_;
+    if (entry.Newest() == nullptr && !entry.fault) {
+      const std::optional<ListedAsset> listed = layers_->Find(entry.id);
+      listed ? Begin(entry, *listed) : Fail(entry, {Fault::Cause::kUnlisted, entry.id});
     }
-    if (slot.next != nullptr && slot.next->linked < slot.next->listing.asset.LoadedCount())
-      linking_.PushBack(slot);
+    if (entry.next != nullptr && entry.next->linked < entry.next->listing.asset.LoadedCount())
+      linking_.PushBack(entry);
   }
-  Requeue(slot);
+  Requeue(entry);
   return true;
 }
 
 bool Graph::LinkOne() {
   if (linking_.IsEmpty()) return false;
-  Slot& slot = *linking_.First();
-  Compare(slot);
-  Version* version = slot.next;
-  if (version == nullptr || !slot.demand.IsWanted() ||
+  AssetEntry& entry = *linking_.First();
+  Compare(entry);
+  Version* version = entry.next;
+  if (version == nullptr || !entry.demand.IsWanted() ||
       version->linked == version->listing.asset.LoadedCount()) {
-    linking_.Remove(slot);
-    NoteIfComplete(slot);
+    linking_.Remove(entry);
+    NoteIfComplete(entry);
     return true;
   }
 
   const AssetId id = version->listing.asset.dependencies[version->linked];
   const std::optional<ListedAsset> listed = layers_->Find(id);
-  Slot* target = listed && edges_.Spare() > 0 ? Obtain(*listed) : nullptr;
+  AssetEntry* target = listed && edges_.Spare() > 0 ? Obtain(*listed) : nullptr;
   if (target == nullptr) {
-    Fail(slot, {listed ? Fault::Cause::kTablesFull : Fault::Cause::kUnlisted, id});
+    Fail(entry, {listed ? Fault::Cause::kTablesFull : Fault::Cause::kUnlisted, id});
     return true;
   }
-  Touch(*target, slot.demand);
-  if (target->live == nullptr && target->fault) Fail(slot, target->fault);
+  Touch(*target, entry.demand);
+  if (target->live == nullptr && target->fault) Fail(entry, target->fault);
   // No cook makes a cycle, but one mount over another can. Its assets would wait for each other for ever.
   ++visit_;
-  if (slot.next == version && slot.live == nullptr && Awaits(*target, slot))
-    Fail(slot, {Fault::Cause::kCycle, id});
-  if (slot.next != version) return true;
+  if (entry.next == version && entry.live == nullptr && Awaits(*target, entry))
+    Fail(entry, {Fault::Cause::kCycle, id});
+  if (entry.next != version) return true;
 
   Edge& edge = *edges_.Add();
   edge.user = version;
@@ -157,70 +161,73 @@ bool Graph::LinkOne() {
   return true;
 }
 
-bool Graph::Awaits(Slot& user, const Slot& slot) {
-  if (&user == &slot) return true;
+bool Graph::Awaits(AssetEntry& user, const AssetEntry& entry) {
+  if (&user == &entry) return true;
   if (user.live != nullptr || user.next == nullptr || user.checked_epoch != epoch_ ||
       std::exchange(user.visit, visit_) == visit_)
     return false;
   for (const Edge& edge : user.next->edges) {
-    if (Awaits(*edge.target, slot)) return true;
+    if (Awaits(*edge.target, entry)) return true;
   }
   return false;
 }
 
-void Graph::Requeue(Slot& slot) {
-  const std::optional<StepPlan> plan = PlanStep(slot);
-  plan ? slot.pool->waiting.Put(slot, plan->rank) : slot.pool->waiting.Remove(slot);
-  const std::optional<Rank> as_victim = RankAsVictim(slot);
-  as_victim ? slot.pool->victims.Put(slot, *as_victim) : slot.pool->victims.Remove(slot);
+void Graph::Requeue(AssetEntry& entry) {
+  const std::optional<TransferPlan> plan = PlanTransfer(entry);
+  plan ? entry.pool->waiting.Put(entry, plan->rank) : entry.pool->waiting.Remove(entry);
+  const std::optional<Rank> as_victim = RankAsVictim(entry);
+  as_victim ? entry.pool->victims.Put(entry, *as_victim) : entry.pool->victims.Remove(entry);
 }
 
 bool Graph::CollectOne(Clock::time_point released_before) {
   if (!IsSettled()) return false;
-  Slot* slot = expired_.First();
-  for (auto pool = memory_.Pools().begin(); slot == nullptr && pool != memory_.Pools().end(); ++pool) {
+  AssetEntry* entry = expired_.First();
+  for (auto pool = memory_.Pools().begin(); entry == nullptr && pool != memory_.Pools().end(); ++pool) {
     if (!pool->idle.IsEmpty() && pool->idle.First()->released_at <= released_before)
-      slot = pool->idle.First();
+      entry = pool->idle.First();
   }
-  if (slot != nullptr) Evict(*slot);
-  return slot != nullptr;
+  if (entry != nullptr) Evict(*entry);
+  return entry != nullptr;
 }
 
-void Graph::Evict(Slot& slot) {
-  DropWithUsers(slot, {Fault::Cause::kSkipped, slot.id});
-  if (!slot.demand.IsWanted()) Remove(slot);
+void Graph::Evict(AssetEntry& entry) {
+  assert(IsSettled());
+  DropWithUsers(entry, {Fault::Cause::kSkipped, entry.id});
+  if (!entry.demand.IsWanted()) Remove(entry);
 }
 
 void Graph::EvictAll() {
-  for (std::uint32_t index = 0; index < slots_.Reach(); ++index) {
-    if (Slot* slot = slots_.At(index)) DropWithUsers(*slot, {Fault::Cause::kSkipped, slot->id});
+  for (std::uint32_t index = 0; index < entries_.Reach(); ++index) {
+    if (AssetEntry* entry = entries_.At(index)) DropWithUsers(*entry, {Fault::Cause::kSkipped, entry->id});
   }
 }
 
-void Graph::DropWithUsers(Slot& slot, const Fault& fault) {
-  for (const Version* version : {slot.live, slot.next}) {
-    if (version == nullptr || !slot.has_no_grace) continue;
+void Graph::DropWithUsers(AssetEntry& entry, const Fault& fault) {
+  for (const Version* version : {entry.live, entry.next}) {
+    if (version == nullptr || !entry.has_no_grace) continue;
     for (const Edge& edge : version->edges) WaiveGrace(*edge.target);
   }
   // Its own edges go first, so that this ends even if reloads have made a cycle for a moment.
-  Drop(slot.next);
-  Drop(slot.live);
-  while (!slot.users.IsEmpty()) DropWithUsers(*slot.users.First()->user->slot, fault);
-  slot.fault = slot.demand.IsWanted() ? fault : Fault();
-  ++slot.revision;
-  Notify(slot, AssetEvent::kSkipped);
-  if (!slot.demand.IsWanted()) WaiveGrace(slot);
-  Requeue(slot);
+  Drop(entry.next);
+  Drop(entry.live);
+  while (!entry.users.IsEmpty()) DropWithUsers(*entry.users.First()->user->entry, fault);
+  entry.fault = entry.demand.IsWanted() ? fault : Fault();
+  ++entry.revision;
+  Notify(entry, AssetEvent::kSkipped);
+  if (!entry.demand.IsWanted()) WaiveGrace(entry);
+  Requeue(entry);
 }
 
-void Graph::Remove(Slot& slot) {
-  unsettled_.Remove(slot);
-  outdated_.Remove(slot);
-  linking_.Remove(slot);
-  cramped_.Remove(slot);
-  IdleListOf(slot).Remove(slot);
-  by_id_.Remove(HashOf(slot.id), slot);
-  slots_.Remove(slot);
+void Graph::Remove(AssetEntry& entry) {
+  assert(entry.requests.IsEmpty() && entry.users.IsEmpty());
+  assert(entry.Newest() == nullptr && entry.transfer == nullptr);
+  unsettled_.Remove(entry);
+  outdated_.Remove(entry);
+  linking_.Remove(entry);
+  blocked_reloads_.Remove(entry);
+  IdleListOf(entry).Remove(entry);
+  by_id_.Remove(HashOf(entry.id), entry);
+  entries_.Remove(entry);
 }
 
 bool Graph::HasWork() const {
@@ -229,7 +236,7 @@ bool Graph::HasWork() const {
 }
 
 bool Graph::IsCrowded() const {
-  return slots_.Spare() < slots_.Capacity() / 8 || edges_.Spare() < edges_.Capacity() / 8 ||
+  return entries_.Spare() < entries_.Capacity() / 8 || edges_.Spare() < edges_.Capacity() / 8 ||
          memory_.IsCrowded();
 }
 

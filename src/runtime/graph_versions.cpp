@@ -1,4 +1,6 @@
 // How a version of an asset begins, goes live, is replaced or fails.
+#include <cassert>
+
 #include "base/byte_io.h"
 #include "runtime/graph.h"
 
@@ -12,98 +14,103 @@ bool IsSameToAGame(const ManifestAsset& a, const ManifestAsset& b) {
 
 }  // namespace
 
-void Graph::Begin(Slot& slot, const ListedAsset& listed) {
-  // There is room for two versions of every slot.
-  slot.next = versions_.Add();
-  slot.next->slot = &slot;
-  slot.next->listing = {listed, layers_};
-  Touch(slot);
+void Graph::Begin(AssetEntry& entry, const ListedAsset& listed) {
+  assert(entry.next == nullptr);
+  // There is room for two versions of every entry.
+  assert(versions_.Spare() > 0);
+  entry.next = versions_.Add();
+  entry.next->entry = &entry;
+  entry.next->listing = {listed, layers_};
+  Touch(entry);
 }
 
 void Graph::Drop(Version*& version) {
   if (version == nullptr) return;
-  Slot& slot = *version->slot;
+  AssetEntry& entry = *version->entry;
   while (Edge* edge = version->edges.PopFront()) {
     edge->target->users.Remove(*edge);
     Touch(*edge->target, {});
     edges_.Remove(*edge);
   }
-  if (version == slot.next) (slot.live != nullptr ? swaps_ : complete_).Remove(slot);
-  if (Step* step = slot.step; step != nullptr && step->version == version) {
-    step->version = nullptr;
-    step->is_abandoned = true;
-    step->inherited = version->data;
-    memory_.Condemn(step->inherited, 0);
-    memory_.Condemn(step->target, step->kept);
-    slot.step = nullptr;
+  if (version == entry.next) (entry.live != nullptr ? swaps_ : complete_).Remove(entry);
+  if (Transfer* transfer = entry.transfer; transfer != nullptr && transfer->version == version) {
+    transfer->version = nullptr;
+    transfer->is_abandoned = true;
+    transfer->inherited = version->data;
+    memory_.MarkLeaving(transfer->inherited, 0);
+    memory_.MarkLeaving(transfer->target, transfer->kept);
+    entry.transfer = nullptr;
   } else {
-    const Frame last_use = slot.demand.IsWanted() ? memory_.CurrentFrame() : slot.released_in;
-    memory_.Retire(version->data, 0, version == slot.live ? std::optional(last_use) : std::nullopt);
+    const Frame last_use = entry.demand.IsWanted() ? memory_.CurrentFrame() : entry.released_in;
+    memory_.Retire(version->data, 0, version == entry.live ? std::optional(last_use) : std::nullopt);
   }
   versions_.Remove(*std::exchange(version, nullptr));
 }
 
-void Graph::Fail(Slot& slot, const Fault& fault) {
-  slot.fault = fault;
-  Drop(slot.next);
-  if (fault.cause == Fault::Cause::kNoRoomToReload) cramped_.PushBack(slot);
+void Graph::Fail(AssetEntry& entry, const Fault& fault) {
+  entry.fault = fault;
+  Drop(entry.next);
+  if (fault.cause == Fault::Cause::kNoRoomToReload) blocked_reloads_.PushBack(entry);
   const bool is_skipped = fault.cause == Fault::Cause::kSkipped;
-  Notify(slot, slot.live != nullptr ? AssetEvent::kUpdateFailed
-               : is_skipped         ? AssetEvent::kSkipped
-                                    : AssetEvent::kFailed);
-  Requeue(slot);
-  while (slot.live == nullptr && !slot.users.IsEmpty()) Fail(*slot.users.First()->user->slot, slot.fault);
+  Notify(entry, entry.live != nullptr ? AssetEvent::kUpdateFailed
+                : is_skipped          ? AssetEvent::kSkipped
+                                      : AssetEvent::kFailed);
+  Requeue(entry);
+  while (entry.live == nullptr && !entry.users.IsEmpty())
+    Fail(*entry.users.First()->user->entry, entry.fault);
 }
 
 void Graph::TakeData(Version& version) {
-  Slot& slot = *version.slot;
-  if (&version == slot.live) {
-    ++slot.revision;
-    Notify(slot, AssetEvent::kDetailChanged);
+  AssetEntry& entry = *version.entry;
+  if (&version == entry.live) {
+    ++entry.revision;
+    Notify(entry, AssetEvent::kDetailChanged);
   }
-  NoteIfComplete(slot);
-  Requeue(slot);
+  NoteIfComplete(entry);
+  Requeue(entry);
 }
 
-void Graph::NoteIfComplete(Slot& slot) {
-  const Version* next = slot.next;
+void Graph::NoteIfComplete(AssetEntry& entry) {
+  const Version* next = entry.next;
   if (next != nullptr && next->data.count > 0 && next->awaited == 0 &&
       next->linked == next->listing.asset.LoadedCount())
-    (slot.live != nullptr ? swaps_ : complete_).PushBack(slot);
+    (entry.live != nullptr ? swaps_ : complete_).PushBack(entry);
 }
 
-bool Graph::Commit(Slot* slot) {
-  if (slot == nullptr) return false;
-  const bool is_reload = slot->live != nullptr;
-  Drop(slot->live);
-  slot->live = std::exchange(slot->next, nullptr);
-  ++slot->revision;
-  Notify(*slot, is_reload ? AssetEvent::kReloaded : AssetEvent::kReady);
+bool Graph::Commit(AssetEntry* entry) {
+  if (entry == nullptr) return false;
+  assert(entry->next != nullptr && entry->next->data.count > 0 && entry->next->awaited == 0);
+  const bool is_reload = entry->live != nullptr;
+  Drop(entry->live);
+  entry->live = std::exchange(entry->next, nullptr);
+  ++entry->revision;
+  Notify(*entry, is_reload ? AssetEvent::kReloaded : AssetEvent::kReady);
   if (is_reload) {
-    slot->visit = ++visit_;
-    TellUsers(*slot);
+    entry->visit = ++visit_;
+    TellUsers(*entry);
   } else {
-    for (const Edge& edge : slot->users) {
+    for (const Edge& edge : entry->users) {
+      assert(edge.user->awaited > 0);
       --edge.user->awaited;
-      NoteIfComplete(*edge.user->slot);
+      NoteIfComplete(*edge.user->entry);
     }
   }
-  Requeue(*slot);
+  Requeue(*entry);
   return true;
 }
 
 bool Graph::SwapOneAwaited() {
-  for (Slot& slot : swaps_) {
-    if (!slot.demand.is_whole || slot.demand.priority != Demand::kUrgent) continue;
-    swaps_.Remove(slot);
-    return Commit(&slot);
+  for (AssetEntry& entry : swaps_) {
+    if (!entry.demand.is_whole || entry.demand.priority != Demand::kUrgent) continue;
+    swaps_.Remove(entry);
+    return Commit(&entry);
   }
   return false;
 }
 
-void Graph::TellUsers(Slot& slot) {
-  for (const Edge& edge : slot.users) {
-    Slot& user = *edge.user->slot;
+void Graph::TellUsers(AssetEntry& entry) {
+  for (const Edge& edge : entry.users) {
+    AssetEntry& user = *edge.user->entry;
     if (edge.user != user.live || std::exchange(user.visit, visit_) == visit_) continue;
     ++user.revision;
     Notify(user, AssetEvent::kDependencyReloaded);
@@ -112,71 +119,72 @@ void Graph::TellUsers(Slot& slot) {
 }
 
 void Graph::AdoptLayers() {
-  if (!library_.Adopt(layers_)) return;
+  if (!mounts_.Adopt(layers_)) return;
   ++epoch_;
-  uncompared_ = slots_.Reach();
+  uncompared_ = entries_.Reach();
 }
 
 bool Graph::CompareOne() {
   if (uncompared_ == 0) return false;
-  if (Slot* slot = slots_.At(--uncompared_)) Compare(*slot);
+  if (AssetEntry* entry = entries_.At(--uncompared_)) Compare(*entry);
   return true;
 }
 
-void Graph::Compare(Slot& slot) {
-  if (std::exchange(slot.checked_epoch, epoch_) == epoch_) return;
+void Graph::Compare(AssetEntry& entry) {
+  if (std::exchange(entry.checked_epoch, epoch_) == epoch_) return;
   // An asset that is no longer listed stays as it is, for those who hold it.
-  const std::optional<ListedAsset> listed = layers_->Find(slot.id);
+  const std::optional<ListedAsset> listed = layers_->Find(entry.id);
   if (!listed) return;
-  if (slot.fault && slot.fault.cause != Fault::Cause::kSkipped) {
-    slot.fault = {};
-    Touch(slot);
+  if (entry.fault && entry.fault.cause != Fault::Cause::kSkipped) {
+    entry.fault = {};
+    Touch(entry);
   }
-  const bool was_loading = slot.Newest() != nullptr;
-  if (slot.next != nullptr && !IsSameToAGame(slot.next->listing.asset, listed->asset)) Drop(slot.next);
-  if (Version* newest = slot.Newest();
+  const bool was_loading = entry.Newest() != nullptr;
+  if (entry.next != nullptr && !IsSameToAGame(entry.next->listing.asset, listed->asset)) Drop(entry.next);
+  if (Version* newest = entry.Newest();
       newest != nullptr && IsSameToAGame(newest->listing.asset, listed->asset)) {
     newest->listing = {*listed, layers_};
   } else if (was_loading) {
-    Begin(slot, *listed);
-    if (!slot.demand.IsWanted()) WaiveGrace(slot);
+    Begin(entry, *listed);
+    if (!entry.demand.IsWanted()) WaiveGrace(entry);
   }
-  Requeue(slot);
+  Requeue(entry);
 }
 
-Slot* Graph::FindIncomplete(Slot& slot, Reloads reloads) {
+AssetEntry* Graph::FindIncomplete(AssetEntry& entry, Reloads reloads) {
   ++visit_;
-  return FindIncompleteFrom(slot, reloads);
+  return FindIncompleteFrom(entry, reloads);
 }
 
-Slot* Graph::FindIncompleteFrom(Slot& slot, Reloads reloads) {
-  if (std::exchange(slot.visit, visit_) == visit_) return nullptr;
-  if (reloads == Reloads::kAwaited && slot.next != nullptr) return &slot;
-  const bool is_shedding = slot.step != nullptr && slot.step->version == slot.live;
-  if (slot.live->data.count < slot.live->listing.asset.SliceCount() || is_shedding) return &slot;
-  for (const Edge& edge : slot.live->edges) {
-    if (Slot* incomplete = FindIncompleteFrom(*edge.target, reloads)) return incomplete;
+AssetEntry* Graph::FindIncompleteFrom(AssetEntry& entry, Reloads reloads) {
+  assert(entry.live != nullptr);
+  if (std::exchange(entry.visit, visit_) == visit_) return nullptr;
+  if (reloads == Reloads::kAwaited && entry.next != nullptr) return &entry;
+  const bool is_shedding = entry.transfer != nullptr && entry.transfer->version == entry.live;
+  if (entry.live->data.count < entry.live->listing.asset.SliceCount() || is_shedding) return &entry;
+  for (const Edge& edge : entry.live->edges) {
+    if (AssetEntry* incomplete = FindIncompleteFrom(*edge.target, reloads)) return incomplete;
   }
   return nullptr;
 }
 
-void Graph::Notify(Slot& slot, AssetEvent event) {
-  for (Ticket& ticket : slot.tickets) Notify(ticket, event);
+void Graph::Notify(AssetEntry& entry, AssetEvent event) {
+  for (Request& request : entry.requests) Notify(request, event);
 }
 
-void Graph::Notify(Ticket& ticket, AssetEvent event) {
-  if (ticket.callback.function == nullptr) return;
+void Graph::Notify(Request& request, AssetEvent event) {
+  if (request.callback.function == nullptr) return;
 
   // A callback hears only of the latest state, and of what has happened in it.
   if (event == AssetEvent::kReady || event == AssetEvent::kFailed || event == AssetEvent::kSkipped)
-    ticket.events = 0;
-  ticket.events |= 1U << static_cast<unsigned>(event);
-  callbacks_.PushBack(ticket);
+    request.events = 0;
+  request.events |= 1U << static_cast<unsigned>(event);
+  callbacks_.PushBack(request);
 }
 
 std::size_t Graph::CountCallbacks() const {
   std::size_t count = 0;
-  for (const Ticket& ticket : callbacks_) count += static_cast<std::size_t>(std::popcount(ticket.events));
+  for (const Request& request : callbacks_) count += static_cast<std::size_t>(std::popcount(request.events));
   return count;
 }
 

@@ -6,7 +6,7 @@
 
 namespace galley::runtime {
 
-/// Greater goes first.
+/// The order in a Heap. The greatest rank is at the top.
 struct Rank {
   int tier = 0;
   float value = 0;
@@ -33,8 +33,8 @@ class Heap {
   /// Null if it is empty.
   const Entry* Top() const { return count_ > 0 ? &entries_[0] : nullptr; }
 
-  /// Calls `visit` with entries, none before one that outranks it on its branch, and goes below only those
-  /// for which it returns true.
+  /// Calls `visit` with each entry before the entries below it. It skips all that are below an entry for
+  /// which `visit` returns false.
   void Walk(const auto& visit, std::uint32_t place = 0) const {
     if (place >= count_ || !visit(entries_[place])) return;
     Walk(visit, 2 * place + 1);
@@ -67,7 +67,7 @@ class Heap {
     entry.member->*kPlace = place;
   }
 
-  Room<Entry> entries_;
+  RawArray<Entry> entries_;
   std::uint32_t count_ = 0;
 };
 

@@ -1,6 +1,7 @@
 // Containers whose links lie in their members, so that nothing allocates.
 #pragma once
 
+#include <cassert>
 #include <utility>
 
 namespace galley::runtime {
@@ -36,6 +37,7 @@ class List {
   void Remove(T& member) {
     const Link<T> link = std::exchange(member.*kLink, {});
     if (!link.is_linked) return;
+    assert((link.previous != nullptr || first_ == &member) && (link.next != nullptr || last_ == &member));
     (link.previous != nullptr ? (link.previous->*kLink).next : first_) = link.next;
     (link.next != nullptr ? (link.next->*kLink).previous : last_) = link.previous;
   }

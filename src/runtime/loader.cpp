@@ -1,5 +1,7 @@
 #include "runtime/loader.h"
 
+#include <cassert>
+
 #include "platform/system.h"
 
 namespace galley::runtime {
@@ -11,7 +13,8 @@ constexpr int kLockTries = 200;
 
 }  // namespace
 
-Loader::Loader(const RuntimeOptions& options, Library& library) : options_(options), library_(library) {
+Loader::Loader(const RuntimeOptions& options, MountTable& mounts) : options_(options), mounts_(mounts) {
+  assert(options.allocator != nullptr);
   const unsigned count = options.threads + 1 + (options.job_system != nullptr ? kBatchesForJobs : 0);
   for (unsigned i = 0; i < count; ++i)
     empty_batches_.PushBack(batches_.emplace_back(
@@ -21,6 +24,7 @@ Loader::Loader(const RuntimeOptions& options, Library& library) : options_(optio
 
 Loader::~Loader() {
   Lock lock(mutex_);
+  assert(to_do_.IsEmpty() && done_.IsEmpty() && read_batches_.IsEmpty());
   stopping_ = true;
   work_came_.notify_all();
   work_done_.wait(lock, [&] { return jobs_out_ == 0; });
@@ -28,13 +32,13 @@ Loader::~Loader() {
   for (std::thread& thread : threads_) thread.join();
 }
 
-void Loader::Exchange(Mail& outgoing, Mail& incoming, Patience patience) {
+void Loader::Exchange(WorkLists& outgoing, WorkLists& incoming, LockWait lock_wait) {
   Lock lock(mutex_, std::defer_lock);
-  if (patience == Patience::kWaits) lock.lock();
+  if (lock_wait == LockWait::kAllowed) lock.lock();
   for (int tries = 0; !lock.owns_lock() && !lock.try_lock(); ++tries) {
     if (tries == kLockTries) return;
   }
-  const bool has_work = !outgoing.IsEmpty() && patience == Patience::kNeverWaits;
+  const bool has_work = !outgoing.IsEmpty() && lock_wait == LockWait::kNever;
   to_do_.TakeAll(outgoing);
   incoming.TakeAll(done_);
   lock.unlock();
@@ -61,6 +65,7 @@ void Loader::Serve() {
 }
 
 bool Loader::FreeBlocks(Lock& lock) {
+  assert(lock.owns_lock());
   if (to_do_.blocks.IsEmpty()) return false;
   BlockList blocks;
   blocks.TakeAll(to_do_.blocks);
@@ -75,25 +80,26 @@ bool Loader::FreeBlocks(Lock& lock) {
   return true;
 }
 
-void Loader::ClaimSteps(std::vector<Claim>& claims) {
+void Loader::ClaimTransfers(std::vector<Claim>& claims) {
   claims.clear();
   for (std::uint64_t room = ReadBatch::kMostBytes;
-       room > 0 && claims.size() < ReadBatch::kMostClaims && !to_do_.steps.IsEmpty();) {
-    Step& step = *to_do_.steps.First();
-    const std::uint64_t size = step.End() - step.unclaimed;
-    const std::uint64_t taken = step.is_abandoned ? size : std::min(size, room);
-    claims.push_back({&step, step.unclaimed, step.unclaimed + taken});
-    step.unclaimed += taken;
+       room > 0 && claims.size() < ReadBatch::kMostClaims && !to_do_.transfers.IsEmpty();) {
+    Transfer& transfer = *to_do_.transfers.First();
+    const std::uint64_t size = transfer.End() - transfer.unclaimed;
+    const std::uint64_t taken = transfer.is_abandoned ? size : std::min(size, room);
+    claims.push_back({&transfer, transfer.unclaimed, transfer.unclaimed + taken});
+    transfer.unclaimed += taken;
     room -= std::min(taken, room);
-    if (taken == size) to_do_.steps.Remove(step);
+    if (taken == size) to_do_.transfers.Remove(transfer);
   }
 }
 
 bool Loader::ReadSome(Lock& lock) {
-  if (to_do_.steps.IsEmpty() || empty_batches_.IsEmpty()) return false;
+  assert(lock.owns_lock());
+  if (to_do_.transfers.IsEmpty() || empty_batches_.IsEmpty()) return false;
   ReadBatch& batch = *empty_batches_.PopFront();
-  ClaimSteps(batch.Claims());
-  const bool has_more = !to_do_.steps.IsEmpty();
+  ClaimTransfers(batch.Claims());
+  const bool has_more = !to_do_.transfers.IsEmpty();
   lock.unlock();
   if (has_more) work_came_.notify_one();
   batch.Read();
@@ -116,35 +122,37 @@ void Loader::DecodeJob(void* loader) {
 }
 
 bool Loader::DecodeSome(Lock& lock) {
+  assert(lock.owns_lock());
   ReadBatch* batch = read_batches_.PopFront();
   if (batch == nullptr) return false;
   lock.unlock();
   batch->Decode();
-  StepList finished;
-  for (const auto& [step, from, to] : batch->Claims()) {
-    if (step->unfinished.fetch_sub(to - from) != to - from) continue;
-    Conclude(*step);
-    finished.PushBack(*step);
+  TransferList finished;
+  for (const auto& [transfer, from, to] : batch->Claims()) {
+    if (transfer->unfinished.fetch_sub(to - from) != to - from) continue;
+    Conclude(*transfer);
+    finished.PushBack(*transfer);
   }
   lock.lock();
-  done_.steps.TakeAll(finished);
+  done_.transfers.TakeAll(finished);
   if (empty_batches_.IsEmpty()) work_came_.notify_one();
   empty_batches_.PushBack(*batch);
   work_done_.notify_all();
   return true;
 }
 
-void Loader::Conclude(Step& step) {
+void Loader::Conclude(Transfer& transfer) {
+  assert(transfer.unfinished == 0);
   // A cook since the manifest was read may have replaced the file.
-  if (step.error && !step.listing.layer->pak) library_.Refresh();
-  if (step.is_abandoned || step.target.upload == nullptr) return;
-  const ManifestAsset& asset = step.listing.asset;
-  const Result<UploadId> upload =
-      options_.uploader->Prepare({asset.id, asset.name, asset.kind, step.target.Bytes(asset), step.previous});
+  if (transfer.error && !transfer.listing.layer->pak) mounts_.Refresh();
+  if (transfer.is_abandoned || transfer.target.upload == nullptr) return;
+  const ManifestAsset& asset = transfer.listing.asset;
+  const Result<UploadId> upload = options_.uploader->Prepare(
+      {asset.id, asset.name, asset.kind, transfer.target.Bytes(asset), transfer.previous});
   if (upload) {
-    step.target.upload->upload = *upload;
+    transfer.target.upload->upload = *upload;
   } else {
-    Abandon(step, nullptr, upload.GetError());
+    Abandon(transfer, nullptr, upload.GetError());
   }
 }
 

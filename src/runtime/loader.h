@@ -1,4 +1,5 @@
-// The workers: they read and decode steps, and free memory. Every method is safe on any thread.
+// The background threads, which read and decode transfers and free memory. Every method is safe on any
+// thread.
 #pragma once
 
 #include <deque>
@@ -8,32 +9,37 @@
 
 namespace galley::runtime {
 
-struct Mail {
-  StepList steps;
-  BlockList blocks;  ///< To be freed; on the way back, freed.
+/// The work that passes between the streamer and the loader, in either direction.
+struct WorkLists {
+  TransferList transfers;
+  BlockList blocks;  ///< Blocks to free, or on the way back, blocks that have been freed.
 
-  bool IsEmpty() const { return steps.IsEmpty() && blocks.IsEmpty(); }
-  void TakeAll(Mail& other) {
-    steps.TakeAll(other.steps);
+  bool IsEmpty() const { return transfers.IsEmpty() && blocks.IsEmpty(); }
+  void TakeAll(WorkLists& other) {
+    transfers.TakeAll(other.transfers);
     blocks.TakeAll(other.blocks);
   }
 };
 
-enum class Patience : std::uint8_t { kWaits, kNeverWaits };
+/// Whether a call may wait for the loader's lock. Update must never wait.
+enum class LockWait : std::uint8_t { kAllowed, kNever };
 
 class Loader {
  public:
-  /// `options` has an allocator.
-  Loader(const RuntimeOptions& options, Library& library);
+  /// `options.allocator` must be set.
+  Loader(const RuntimeOptions& options, MountTable& mounts);
   Loader(const Loader&) = delete;
   Loader& operator=(const Loader&) = delete;
 
-  /// All that was sent has come back.
+  /// All work that was sent must have come back.
   ~Loader();
 
-  /// Takes `outgoing`, and adds what is done to `incoming`. Without patience, does nothing if a worker has
-  /// the lock. With it, wakes no worker, since the caller is about to help; it must end with LeaveToWorkers.
-  void Exchange(Mail& outgoing, Mail& incoming, Patience patience);
+  /// Takes the work in `outgoing`, and adds finished work to `incoming`.
+  ///
+  /// With `LockWait::kNever`, it does nothing if a worker has the lock. With `LockWait::kAllowed`, it wakes
+  /// no worker, because the caller is about to do the work itself. That caller must finish with
+  /// LeaveToWorkers.
+  void Exchange(WorkLists& outgoing, WorkLists& incoming, LockWait lock_wait);
 
   /// Does some of the work on this thread, or if there is none, waits a moment for some to be done.
   void HelpOrWait();
@@ -47,19 +53,19 @@ class Loader {
   bool FreeBlocks(Lock& lock);
   bool ReadSome(Lock& lock);
   bool DecodeSome(Lock& lock);
-  void ClaimSteps(std::vector<Claim>& claims);
-  void Conclude(Step& step);
+  void ClaimTransfers(std::vector<Claim>& claims);
+  void Conclude(Transfer& transfer);
   static void DecodeJob(void* loader);
 
   const RuntimeOptions& options_;
-  Library& library_;
+  MountTable& mounts_;
   std::deque<ReadBatch> batches_;
 
   std::mutex mutex_;
   std::condition_variable work_came_;
   std::condition_variable work_done_;
-  Mail to_do_;
-  Mail done_;
+  WorkLists to_do_;
+  WorkLists done_;
   BatchList empty_batches_;
   BatchList read_batches_;
   unsigned jobs_out_ = 0;

@@ -1,3 +1,5 @@
+#include <cassert>
+
 #include "runtime/memory.h"
 
 namespace galley::runtime {
@@ -18,6 +20,8 @@ Pool& Memory::PoolOf(std::string_view kind) {
 }
 
 Block& Memory::Reserve(Pool& pool, ByteSize size) {
+  assert(blocks_.Spare() > 0);
+  assert(pool.usage.used + size <= pool.usage.budget);
   Block& block = *blocks_.Add();
   block.pool = &pool;
   block.size = size;
@@ -26,15 +30,15 @@ Block& Memory::Reserve(Pool& pool, ByteSize size) {
   return block;
 }
 
-void Memory::Condemn(const Residency& data, std::uint32_t first) {
+void Memory::MarkLeaving(const Residency& data, std::uint32_t first) {
   for (std::uint32_t i = first; i < data.count; ++i) {
     Block& block = *data.slices[i];
-    if (!std::exchange(block.is_condemned, true)) block.pool->leaving += block.size;
+    if (!std::exchange(block.is_leaving, true)) block.pool->leaving += block.size;
   }
 }
 
 void Memory::Retire(const Residency& data, std::uint32_t first, std::optional<Frame> last_use) {
-  Condemn(data, first);
+  MarkLeaving(data, first);
   if (data.upload != nullptr) Retire(*data.upload, last_use);
   for (std::uint32_t i = first; i < data.count; ++i) Retire(*data.slices[i], last_use);
 }
@@ -42,23 +46,23 @@ void Memory::Retire(const Residency& data, std::uint32_t first, std::optional<Fr
 void Memory::Retire(Block& block, std::optional<Frame> last_use) {
   ++retiring_;
   block.last_use = frame_;
-  last_use && !IsOver(*last_use) ? retired_.PushBack(block) : Ripen(block);
+  last_use && !IsOver(*last_use) ? retired_.PushBack(block) : QueueToFree(block);
 }
 
-void Memory::Pardon(const Residency& data) {
+void Memory::UnmarkLeaving(const Residency& data) {
   for (std::uint32_t i = 0; i < data.count; ++i) {
     Block& block = *data.slices[i];
-    if (std::exchange(block.is_condemned, false)) block.pool->leaving -= block.size;
+    if (std::exchange(block.is_leaving, false)) block.pool->leaving -= block.size;
   }
 }
 
-bool Memory::RipenOne() {
+bool Memory::QueueOneToFree() {
   if (retired_.IsEmpty() || !IsOver(retired_.First()->last_use)) return false;
-  Ripen(*retired_.PopFront());
+  QueueToFree(*retired_.PopFront());
   return true;
 }
 
-void Memory::Ripen(Block& block) {
+void Memory::QueueToFree(Block& block) {
   if (block.upload != UploadId::kNone) return uploads_to_destroy_.PushBack(block);
   slices_to_free_.PushBack(block);
   ++slices_to_free_count_;
@@ -71,6 +75,7 @@ std::size_t Memory::TakeSlicesToFree(BlockList& blocks) {
 }
 
 void Memory::Forget(Block& block) {
+  assert(retiring_ > 0 && (block.is_leaving || block.size.bytes == 0));
   block.pool->usage.used -= block.size;
   block.pool->leaving -= block.size;
   blocks_.Remove(block);

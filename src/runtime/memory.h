@@ -1,6 +1,9 @@
-// The pools' accounts, and the way out of memory: condemned, retired until its frames are done, then freed by
-// a worker. A block counts against its pool from before it is allocated until after it is freed, so a budget
-// is never passed.
+// Counts the memory of each pool, and sees blocks safely out of memory.
+//
+// A block leaves in three stages. It is marked as leaving as soon as the streamer decides to free it, so that
+// others can plan on the room. It is retired once nothing new can see it, and then waits for the frames in
+// flight. Last, a worker frees it. A block counts against its pool from before it is allocated until after it
+// is freed, so a budget is never exceeded.
 #pragma once
 
 #include <deque>
@@ -20,31 +23,33 @@ class Memory {
   std::size_t SpareBlocks() const { return blocks_.Spare(); }
   bool IsCrowded() const { return blocks_.Spare() < blocks_.Capacity() / 4; }
 
-  /// There must be a spare block.
+  /// Counts a new block against the pool. The table must have a spare block, and the pool must have room.
   Block& Reserve(Pool& pool, ByteSize size);
 
-  /// Each takes the slices from `first` on, and the upload. With no `last_use`, no frame has seen them.
-  void Condemn(const Residency& data, std::uint32_t first);
+  /// These act on the slices from `first` on, and Retire also on the upload. Give no `last_use` if no frame
+  /// has seen them.
+  void MarkLeaving(const Residency& data, std::uint32_t first);
   void Retire(const Residency& data, std::uint32_t first, std::optional<Frame> last_use);
 
-  /// The step that was to shed some of it has failed.
-  void Pardon(const Residency& data);
+  /// Undoes MarkLeaving, after the transfer that was to shed those slices has failed.
+  void UnmarkLeaving(const Residency& data);
 
   Frame CurrentFrame() const { return frame_; }
   void NextFrame() { ++frame_; }
 
-  /// No frame is in flight any more.
+  /// Notes that no frame is in flight any more.
   void EndFrames() { frame_ += frames_in_flight_ + 1; }
 
-  /// Moves one block whose frames are done to one of the next two lists. False if there is none.
-  bool RipenOne();
+  /// Queues one retired block whose frames are over, to be freed or destroyed. Returns false if there is
+  /// none.
+  bool QueueOneToFree();
   BlockList& UploadsToDestroy() { return uploads_to_destroy_; }
 
-  /// Bytes outlast the uploads made of them, so this gives nothing while any of those is waiting.
-  /// Returns how many it added.
+  /// Moves the slices that can be freed to `blocks`, and returns how many. Bytes must outlast the uploads
+  /// that were made of them, so it gives none while any upload is waiting to be destroyed.
   std::size_t TakeSlicesToFree(BlockList& blocks);
 
-  /// Its memory has been freed, or its upload destroyed.
+  /// Removes a block from the accounts, once its memory has been freed or its upload destroyed.
   void Forget(Block& block);
 
   /// Whether any block is between Retire and Forget.
@@ -53,7 +58,7 @@ class Memory {
 
  private:
   void Retire(Block& block, std::optional<Frame> last_use);
-  void Ripen(Block& block);
+  void QueueToFree(Block& block);
   bool IsOver(Frame frame) const { return frame_ > frame + frames_in_flight_; }
 
   std::deque<Pool> pools_;  ///< The last is for every kind that no other names.

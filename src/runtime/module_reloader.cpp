@@ -1,5 +1,7 @@
 #include "galley/module_reloader.h"
 
+#include <cassert>
+
 #include "base/try.h"
 #include "platform/shared_library.h"
 
@@ -62,6 +64,7 @@ ModuleReloader& ModuleReloader::operator=(ModuleReloader&& other) noexcept = def
 ModuleReloader::~ModuleReloader() = default;
 
 Result<bool> ModuleReloader::Update() {
+  assert(state_ != nullptr && "this reloader has been moved from");
   // A build removes the file before it writes it.
   const Result<FileInfo> info = StatFile(state_->path);
   if (!info || *info == state_->tried) return false;
@@ -74,6 +77,7 @@ Result<bool> ModuleReloader::Update() {
 }
 
 void* ModuleReloader::FindSymbol(const char* name) const {
+  assert(state_ != nullptr && "this reloader has been moved from");
   return state_->library->Find(name);
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "galley/asset_stream.h"
-#include "runtime/library.h"
+#include "runtime/mount_table.h"
 
 namespace galley::runtime {
 

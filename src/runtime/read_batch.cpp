@@ -1,5 +1,7 @@
 #include "runtime/read_batch.h"
 
+#include <cassert>
+
 #include "base/byte_io.h"
 #include "runtime/reports.h"
 
@@ -16,14 +18,14 @@ constexpr std::uint64_t kRoomForGaps = std::uint64_t{128} * 1024;
 
 }  // namespace
 
-void Abandon(Step& step, const Layer* place, const Error& error) {
-  const std::lock_guard lock(step.mutex);
-  if (!step.error) {
-    const std::string name(step.listing.asset.name);
-    step.error =
+void Abandon(Transfer& transfer, const Layer* place, const Error& error) {
+  const std::lock_guard lock(transfer.mutex);
+  if (!transfer.error) {
+    const std::string name(transfer.listing.asset.name);
+    transfer.error =
         std::make_shared<const Error>(Within(place != nullptr ? name + ", in " + place->path : name, error));
   }
-  step.is_abandoned = true;
+  transfer.is_abandoned = true;
 }
 
 ReadBatch::ReadBatch(Allocator& allocator, ReadMethod method)
@@ -32,23 +34,24 @@ ReadBatch::ReadBatch(Allocator& allocator, ReadMethod method)
 }
 
 void ReadBatch::Read() {
+  assert(claims_.size() <= kMostClaims);
   pieces_.clear();
   reads_.clear();
   for (const Claim& claim : claims_) {
-    Step& step = *claim.step;
-    if (step.is_abandoned || step.kept == step.target.count) continue;
-    const Layer* layer = step.listing.layer;
+    Transfer& transfer = *claim.transfer;
+    if (transfer.is_abandoned || transfer.kept == transfer.target.count) continue;
+    const Layer* layer = transfer.listing.layer;
     Status planned;
     if (!layer->pak) {
       planned = PlanLoose(claim);
-    } else if (const auto found = step.listing.layers->FindContent(step.listing)) {
+    } else if (const auto found = transfer.listing.layers->FindContent(transfer.listing)) {
       layer = found->layer;
       planned = PlanPacked(claim, *found);
     } else {
       planned = NotFound("its pak's index is damaged, or the pak that has its bytes is not mounted",
                          "`galley verify` on the paks says which");
     }
-    if (!planned) Abandon(step, layer, planned.GetError());
+    if (!planned) Abandon(transfer, layer, planned.GetError());
   }
   PlanStagedReads();
   if (!reader_) reader_ = BatchReader::Make(method_);
@@ -56,15 +59,15 @@ void ReadBatch::Read() {
   loose_files_.clear();
 }
 
-Status ReadBatch::GiveMemory(Step& step, const FoundContent* found) {
-  const std::lock_guard lock(step.mutex);
-  if (step.has_memory) return {};
-  const ManifestAsset& asset = step.listing.asset;
+Status ReadBatch::GiveMemory(Transfer& transfer, const FoundContent* found) {
+  const std::lock_guard lock(transfer.mutex);
+  if (transfer.has_memory) return {};
+  const ManifestAsset& asset = transfer.listing.asset;
   const bool is_raw =
       found != nullptr && found->content.codec == PakCodec::kRaw && !found->content.chunks.empty();
   const ByteSpan mapped = is_raw ? OpenedPakOf(*found->layer).mapped : ByteSpan();
-  for (std::uint32_t slice = step.kept; slice < step.target.count; ++slice) {
-    Block& block = *step.target.slices[slice];
+  for (std::uint32_t slice = transfer.kept; slice < transfer.target.count; ++slice) {
+    Block& block = *transfer.target.slices[slice];
     if (block.bytes != nullptr || block.size.bytes == 0) continue;
     const std::uint64_t offset =
         is_raw ? found->content.chunks.front().offset + asset.SizeOfFirst(slice).bytes : 0;
@@ -75,28 +78,28 @@ Status ReadBatch::GiveMemory(Step& step, const FoundContent* found) {
     }
     if (block.bytes == nullptr) return Error{ErrorCode::kSystem, "the allocator has no memory for it"};
   }
-  step.has_memory = true;
+  transfer.has_memory = true;
   return {};
 }
 
 Status ReadBatch::PlanLoose(const Claim& claim) {
-  Step& step = *claim.step;
-  const ManifestAsset& asset = step.listing.asset;
+  Transfer& transfer = *claim.transfer;
+  const ManifestAsset& asset = transfer.listing.asset;
   const ReadableFile* file = nullptr;
-  for (std::uint32_t slice = step.kept; slice < step.target.count; ++slice) {
+  for (std::uint32_t slice = transfer.kept; slice < transfer.target.count; ++slice) {
     const std::uint64_t start = asset.SizeOfFirst(slice).bytes;
     if (start < claim.from || start >= claim.to) continue;
     if (file == nullptr) {
       GALLEY_ASSIGN(loose_files_.emplace_back(),
-                    ReadableFile::Open(DiskPath(step.listing.layer->path) / asset.output.ToString()));
+                    ReadableFile::Open(DiskPath(transfer.listing.layer->path) / asset.output.ToString()));
       file = loose_files_.back().get();
       if (file->Size() != asset.size) return DamagedCookedFile(asset);
-      GALLEY_TRY(GiveMemory(step, nullptr));
+      GALLEY_TRY(GiveMemory(transfer, nullptr));
     }
-    const Block& block = *step.target.slices[slice];
+    const Block& block = *transfer.target.slices[slice];
     const std::span out(block.owned, block.size.bytes);
-    pieces_.push_back({.step = &step,
-                       .layer = step.listing.layer,
+    pieces_.push_back({.transfer = &transfer,
+                       .layer = transfer.listing.layer,
                        .out = out,
                        .checksum = asset.slices.empty() ? asset.output.Short() : asset.slices[slice].checksum,
                        .read = reads_.size()});
@@ -106,20 +109,20 @@ Status ReadBatch::PlanLoose(const Claim& claim) {
 }
 
 Status ReadBatch::PlanPacked(const Claim& claim, const FoundContent& found) {
-  Step& step = *claim.step;
-  const ManifestAsset& asset = step.listing.asset;
+  Transfer& transfer = *claim.transfer;
+  const ManifestAsset& asset = transfer.listing.asset;
   const StoredContent& content = found.content;
   if (!content.Fits(asset)) return DamagedChunk();
-  GALLEY_TRY(GiveMemory(step, &found));
+  GALLEY_TRY(GiveMemory(transfer, &found));
   std::uint64_t start = 0;
-  std::uint32_t slice = step.kept;
+  std::uint32_t slice = transfer.kept;
   for (auto chunk = content.chunks.begin(); start < claim.to; start += chunk++->size) {
     if (start < claim.from) continue;
     GALLEY_TRY(CheckChunkBounds(*chunk, content.file_size));
     while (asset.SizeOfFirst(slice + 1).bytes <= start) ++slice;
-    const Block& block = *step.target.slices[slice];
+    const Block& block = *transfer.target.slices[slice];
     const std::size_t within = start - asset.SizeOfFirst(slice).bytes;
-    Piece& piece = pieces_.emplace_back(Piece{.step = &step,
+    Piece& piece = pieces_.emplace_back(Piece{.transfer = &transfer,
                                               .layer = found.layer,
                                               .file_offset = chunk->offset,
                                               .stored_size = chunk->stored_size,
@@ -160,16 +163,16 @@ void ReadBatch::PlanStagedReads() {
     std::uint64_t gap = follows ? offset - reads_.back().offset - reads_.back().into.size() : 0;
     if (!follows || gap > std::min(kWorthBridging, room_for_gaps)) {
       gap = 0;
-      reads_.push_back({file, offset, {&staging_[used], 0}});
+      reads_.push_back({file, offset, {staging_.Data() + used, 0}});
     }
     const std::size_t size = piece->stored_size;
     // Only a damaged index has chunks that overrun the claims.
     if (used + gap + size > staging_.Count()) {
-      Abandon(*piece->step, piece->layer, DamagedChunk());
+      Abandon(*piece->transfer, piece->layer, DamagedChunk());
       continue;
     }
     reads_.back().into = {reads_.back().into.data(), reads_.back().into.size() + gap + size};
-    piece->stored = {&staging_[used + gap], size};
+    piece->stored = {staging_.Data() + used + gap, size};
     piece->read = reads_.size() - 1;
     room_for_gaps -= gap;
     used += gap + size;
@@ -180,7 +183,7 @@ Status ReadBatch::DecodePiece(const Piece& piece) {
   if (piece.read != kNoRead) GALLEY_TRY(reads_[piece.read].outcome);
   if (!piece.layer->pak)
     return Hash::Of(piece.out).Short() == piece.checksum ? Status()
-                                                         : DamagedCookedFile(piece.step->listing.asset);
+                                                         : DamagedCookedFile(piece.transfer->listing.asset);
   if (piece.out.empty())
     return ChunkChecksum(piece.place, piece.stored) == piece.checksum ? Status() : DamagedChunk();
   return decoder_.Decode(piece.place, piece.checksum, piece.stored, piece.out);
@@ -188,9 +191,9 @@ Status ReadBatch::DecodePiece(const Piece& piece) {
 
 void ReadBatch::Decode() {
   for (const Piece& piece : pieces_) {
-    if (piece.step->is_abandoned) continue;
+    if (piece.transfer->is_abandoned) continue;
     if (const Status decoded = DecodePiece(piece); !decoded)
-      Abandon(*piece.step, piece.layer, decoded.GetError());
+      Abandon(*piece.transfer, piece.layer, decoded.GetError());
   }
 }
 

@@ -1,14 +1,16 @@
-// Some ranges of some steps, read together and then checked and decoded together. One thread at a time.
+// Ranges of several transfers that are read together, and then checked and decoded together. Use a batch on
+// one thread at a time.
 #pragma once
 
-#include "runtime/step.h"
 #include "runtime/table.h"
+#include "runtime/transfer.h"
 
 namespace galley::runtime {
 
-/// A batch has the chunks, or in a loose file the slices, that start from `from` and before `to`.
+/// One batch's share of a transfer: the chunks of a pak, or the slices of a loose file, that start at or
+/// after `from` and before `to`.
 struct Claim {
-  Step* step = nullptr;
+  Transfer* transfer = nullptr;
   std::uint64_t from = 0;
   std::uint64_t to = 0;
 };
@@ -35,7 +37,7 @@ class ReadBatch {
 
   /// A chunk of a pak, or a slice of a loose file.
   struct Piece {
-    Step* step = nullptr;
+    Transfer* transfer = nullptr;
     const Layer* layer = nullptr;
     std::span<std::uint8_t> out;  ///< Empty if `stored` is already where the asset is used.
     ByteSpan stored;
@@ -48,13 +50,13 @@ class ReadBatch {
 
   Status PlanLoose(const Claim& claim);
   Status PlanPacked(const Claim& claim, const FoundContent& found);
-  Status GiveMemory(Step& step, const FoundContent* found);
+  Status GiveMemory(Transfer& transfer, const FoundContent* found);
   void PlanStagedReads();
   Status DecodePiece(const Piece& piece);
 
   Allocator& allocator_;
   ReadMethod method_;
-  Room<std::uint8_t> staging_;
+  RawArray<std::uint8_t> staging_;
   std::unique_ptr<BatchReader> reader_;
   ChunkDecoder decoder_;
   std::vector<Claim> claims_;
@@ -64,7 +66,7 @@ class ReadBatch {
   std::vector<std::unique_ptr<ReadableFile>> loose_files_;
 };
 
-/// The first error of a step is the one that it keeps. `place` is the pak or folder to blame, if any.
-void Abandon(Step& step, const Layer* place, const Error& error);
+/// Fails a transfer. Only its first error is kept. `place` is the pak or folder to blame, if there is one.
+void Abandon(Transfer& transfer, const Layer* place, const Error& error);
 
 }  // namespace galley::runtime

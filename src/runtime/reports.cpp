@@ -1,3 +1,5 @@
+#include <cassert>
+
 #include "runtime/reports.h"
 
 namespace galley::runtime {
@@ -34,17 +36,17 @@ Error ExplainCulprit(const Fault& fault, const LayerStack& mounted) {
   }
 }
 
-std::string HolderOf(const Ticket& ticket) {
-  if (ticket.owner != nullptr) return "a lease of " + std::string(ticket.owner->name.data());
-  return std::to_string(ticket.references) + (ticket.references == 1 ? " handle from " : " handles from ") +
-         ticket.site.file + (ticket.site.line > 0 ? ':' + std::to_string(ticket.site.line) : "");
+std::string HolderOf(const Request& request) {
+  if (request.owner != nullptr) return "a lease of " + std::string(request.owner->name.data());
+  return std::to_string(request.references) + (request.references == 1 ? " handle from " : " handles from ") +
+         request.site.file + (request.site.line > 0 ? ':' + std::to_string(request.site.line) : "");
 }
 
 }  // namespace
 
-std::string NameOf(const Slot& slot, const LayerStack& mounted) {
-  return slot.Newest() != nullptr ? std::string(slot.Newest()->listing.asset.name)
-                                  : NameOfId(slot.id, mounted);
+std::string NameOf(const AssetEntry& entry, const LayerStack& mounted) {
+  return entry.Newest() != nullptr ? std::string(entry.Newest()->listing.asset.name)
+                                   : NameOfId(entry.id, mounted);
 }
 
 Error UnknownAsset(const AssetKey& key, const LayerStack& mounted) {
@@ -76,8 +78,8 @@ Error TablesFull(std::string_view name) {
           "raise RuntimeOptions::max_assets"};
 }
 
-Error Stalled(const Slot& slot, const std::deque<Pool>& pools, const LayerStack& mounted) {
-  const std::string name = NameOf(slot, mounted);
+Error Stalled(const AssetEntry& entry, const std::deque<Pool>& pools, const LayerStack& mounted) {
+  const std::string name = NameOf(entry, mounted);
   for (const Pool& pool : pools) {
     if (pool.waiting.Top() == nullptr || pool.waiting.Top()->member->demand.priority != Demand::kUrgent)
       continue;
@@ -90,18 +92,19 @@ Error Stalled(const Slot& slot, const std::deque<Pool>& pools, const LayerStack&
   return InCycle(name);
 }
 
-Error Explain(const Slot& slot, const LayerStack& mounted) {
-  const Error error = ExplainCulprit(slot.fault, mounted);
-  return slot.fault.culprit == slot.id ? error : Within(NameOf(slot, mounted), error);
+Error Explain(const AssetEntry& entry, const LayerStack& mounted) {
+  assert(entry.fault);
+  const Error error = ExplainCulprit(entry.fault, mounted);
+  return entry.fault.culprit == entry.id ? error : Within(NameOf(entry, mounted), error);
 }
 
-std::string ReportLeaks(const Table<Ticket>& tickets, const LayerStack& mounted) {
+std::string ReportLeaks(const Table<Request>& requests, const LayerStack& mounted) {
   std::vector<std::string> lines;
-  for (std::uint32_t index = 0; index < tickets.Reach(); ++index) {
-    const Ticket* ticket = tickets.At(index);
-    if (ticket == nullptr) continue;
-    std::string& line = lines.emplace_back(NameOf(*ticket->slot, mounted) + ": " + HolderOf(*ticket));
-    if (const Version* live = ticket->slot->live) {
+  for (std::uint32_t index = 0; index < requests.Reach(); ++index) {
+    const Request* request = requests.At(index);
+    if (request == nullptr) continue;
+    std::string& line = lines.emplace_back(NameOf(*request->entry, mounted) + ": " + HolderOf(*request));
+    if (const Version* live = request->entry->live) {
       line += "; " + std::to_string(live->listing.asset.SizeOfFirst(live->data.count).bytes) + " bytes";
       if (live->linked > 0)
         line += ", and " + std::to_string(live->linked) + (live->linked == 1 ? " reference" : " references");

@@ -1,5 +1,7 @@
 #include "runtime/requests.h"
 
+#include <cassert>
+
 #include "runtime/reports.h"
 
 namespace galley::runtime {
@@ -21,100 +23,102 @@ Demand DemandOf(const StreamOptions& options) {
   return {WeightOf(options.priority), options.finest.index, options.need == Need::kRequired};
 }
 
-Requests::Requests(const RuntimeOptions& options, Graph& graph)
+RequestTable::RequestTable(const RuntimeOptions& options, Graph& graph)
     : graph_(graph),
-      tickets_(*options.allocator, std::size_t{4} * options.max_assets),
+      requests_(*options.allocator, std::size_t{4} * options.max_assets),
       owners_(*options.allocator, options.max_assets),
       leases_(*options.allocator, options.max_assets) {}
 
-std::optional<ListedAsset> Requests::Look(const AssetKey& key) const {
+std::optional<ListedAsset> RequestTable::Look(const AssetKey& key) const {
   return key.is_id ? graph_.Mounted().Find(key.id) : graph_.Mounted().Find(key.name);
 }
 
-Result<Ticket*> Requests::Open(const AssetKey& key, std::string_view kind, const Demand& demand) {
+Result<Request*> RequestTable::Open(const AssetKey& key, std::string_view kind, const Demand& demand) {
   graph_.AdoptLayers();
   const std::optional<ListedAsset> listed = Look(key);
   if (!listed) return UnknownAsset(key, graph_.Mounted());
   if (!kind.empty() && listed->asset.kind != kind) return WrongKind(listed->asset, kind);
-  Slot* slot = graph_.Obtain(*listed);
-  if (slot == nullptr) return TablesFull(listed->asset.name);
-  return Open(*slot, {}, demand);
+  AssetEntry* entry = graph_.Obtain(*listed);
+  if (entry == nullptr) return TablesFull(listed->asset.name);
+  return Open(*entry, {}, demand);
 }
 
-Result<Ticket*> Requests::Open(Slot& slot, std::string_view kind, const Demand& demand) {
-  if (!kind.empty() && slot.Newest()->listing.asset.kind != kind)
-    return WrongKind(slot.Newest()->listing.asset, kind);
-  graph_.Touch(slot, demand);
-  Ticket* ticket = tickets_.Add();
-  if (ticket == nullptr) return TablesFull(NameOf(slot, graph_.Mounted()));
-  ticket->slot = &slot;
-  ticket->demand = demand;
-  slot.tickets.PushBack(*ticket);
-  return ticket;
+Result<Request*> RequestTable::Open(AssetEntry& entry, std::string_view kind, const Demand& demand) {
+  if (!kind.empty() && entry.Newest()->listing.asset.kind != kind)
+    return WrongKind(entry.Newest()->listing.asset, kind);
+  graph_.Touch(entry, demand);
+  Request* request = requests_.Add();
+  if (request == nullptr) return TablesFull(NameOf(entry, graph_.Mounted()));
+  request->entry = &entry;
+  request->demand = demand;
+  entry.requests.PushBack(*request);
+  return request;
 }
 
-Ticket* Requests::FindLease(const Owner& owner, const AssetKey& key) const {
+Request* RequestTable::FindLease(const Owner& owner, const AssetKey& key) const {
   const std::optional<ListedAsset> listed = key.is_id ? std::nullopt : Look(key);
   const AssetId id = listed ? listed->asset.id : key.id;
-  return leases_.Find(LeaseHash(owner, id),
-                      [&](const Ticket& ticket) { return ticket.owner == &owner && ticket.slot->id == id; });
+  return leases_.Find(LeaseHash(owner, id), [&](const Request& request) {
+    return request.owner == &owner && request.entry->id == id;
+  });
 }
 
-Ticket* Requests::FindLeaseToEnd(const Owner& owner, const AssetKey& key) const {
+Request* RequestTable::FindLeaseToEnd(const Owner& owner, const AssetKey& key) const {
   if (key.is_id || Look(key)) return FindLease(owner, key);
-  for (Ticket& ticket : owner.leases) {
-    const Version* version = ticket.slot->Newest();
-    if (version != nullptr && AssetName::Of(version->listing.asset.name) == key.name) return &ticket;
+  for (Request& request : owner.leases) {
+    const Version* version = request.entry->Newest();
+    if (version != nullptr && AssetName::Of(version->listing.asset.name) == key.name) return &request;
   }
   return nullptr;
 }
 
-Result<Ticket*> Requests::Lease(Owner& owner, const AssetKey& key, const Demand& demand) {
+Result<Request*> RequestTable::Lease(Owner& owner, const AssetKey& key, const Demand& demand) {
   graph_.AdoptLayers();
-  Ticket* ticket = FindLease(owner, key);
-  if (ticket == nullptr) {
-    GALLEY_ASSIGN(ticket, Open(key, {}, demand));
-    ticket->owner = &owner;
-    owner.leases.PushBack(*ticket);
-    leases_.Add(LeaseHash(owner, ticket->slot->id), *ticket);
+  Request* request = FindLease(owner, key);
+  if (request == nullptr) {
+    GALLEY_ASSIGN(request, Open(key, {}, demand));
+    request->owner = &owner;
+    owner.leases.PushBack(*request);
+    leases_.Add(LeaseHash(owner, request->entry->id), *request);
   }
-  SetDemand(*ticket, demand);
-  ++ticket->references;
-  return ticket;
+  SetDemand(*request, demand);
+  ++request->references;
+  return request;
 }
 
-void Requests::SetCallback(Ticket& ticket, AssetCallback callback) {
-  const AssetCallback before = std::exchange(ticket.callback, callback);
+void RequestTable::SetCallback(Request& request, AssetCallback callback) {
+  const AssetCallback before = std::exchange(request.callback, callback);
   if (before.function == callback.function && before.context == callback.context) return;
-  graph_.Callbacks().Remove(ticket);
-  if (ticket.slot->live != nullptr) {
-    graph_.Notify(ticket, AssetEvent::kReady);
-  } else if (ticket.slot->fault) {
-    graph_.Notify(ticket, AssetEvent::kFailed);
+  graph_.Callbacks().Remove(request);
+  if (request.entry->live != nullptr) {
+    graph_.Notify(request, AssetEvent::kReady);
+  } else if (request.entry->fault) {
+    graph_.Notify(request, AssetEvent::kFailed);
   }
 }
 
-void Requests::SetDemand(Ticket& ticket, const Demand& demand) {
-  graph_.RetryIfSkipped(*ticket.slot);
-  if (std::exchange(ticket.demand, demand) != demand) graph_.Touch(*ticket.slot, demand);
+void RequestTable::SetDemand(Request& request, const Demand& demand) {
+  graph_.RetryIfSkipped(*request.entry);
+  if (std::exchange(request.demand, demand) != demand) graph_.Touch(*request.entry, demand);
 }
 
-void Requests::Release(Ticket& ticket) {
-  if (--ticket.references == 0) End(ticket);
+void RequestTable::Release(Request& request) {
+  assert(request.references > 0);
+  if (--request.references == 0) End(request);
 }
 
-void Requests::End(Ticket& ticket) {
-  if (ticket.owner != nullptr) {
-    ticket.owner->leases.Remove(ticket);
-    leases_.Remove(LeaseHash(*ticket.owner, ticket.slot->id), ticket);
+void RequestTable::End(Request& request) {
+  if (request.owner != nullptr) {
+    request.owner->leases.Remove(request);
+    leases_.Remove(LeaseHash(*request.owner, request.entry->id), request);
   }
-  graph_.Callbacks().Remove(ticket);
-  ticket.slot->tickets.Remove(ticket);
-  graph_.Release(*ticket.slot);
-  tickets_.Remove(ticket);
+  graph_.Callbacks().Remove(request);
+  request.entry->requests.Remove(request);
+  graph_.Release(*request.entry);
+  requests_.Remove(request);
 }
 
-void Requests::End(Owner& owner) {
+void RequestTable::End(Owner& owner) {
   while (!owner.leases.IsEmpty()) End(*owner.leases.First());
   owners_.Remove(owner);
 }

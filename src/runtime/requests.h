@@ -1,4 +1,4 @@
-// Handles and leases.
+// The requests that handles and leases stand for, and the owners of leases. The core's lock guards them.
 #pragma once
 
 #include "runtime/graph.h"
@@ -8,41 +8,41 @@ namespace galley::runtime {
 Demand DemandOf(const StreamOptions& options);
 float WeightOf(StreamPriority priority);
 
-class Requests {
+class RequestTable {
  public:
-  Requests(const RuntimeOptions& options, Graph& graph);
+  RequestTable(const RuntimeOptions& options, Graph& graph);
 
-  const Table<Ticket>& Tickets() const { return tickets_; }
+  const Table<Request>& Requests() const { return requests_; }
   Table<Owner>& Owners() { return owners_; }
 
-  /// An empty `kind` means any. The ticket has one reference, which is the caller's.
-  Result<Ticket*> Open(const AssetKey& key, std::string_view kind, const Demand& demand);
-  Result<Ticket*> Open(Slot& slot, std::string_view kind, const Demand& demand);
+  /// Makes a request with one reference, which belongs to the caller. An empty `kind` accepts any kind.
+  Result<Request*> Open(const AssetKey& key, std::string_view kind, const Demand& demand);
+  Result<Request*> Open(AssetEntry& entry, std::string_view kind, const Demand& demand);
 
-  /// The owner's ticket for the asset, with one more reference.
-  Result<Ticket*> Lease(Owner& owner, const AssetKey& key, const Demand& demand);
-  Ticket* FindLease(const Owner& owner, const AssetKey& key) const;
+  /// Returns the owner's request for the asset, making it if necessary, and adds a reference for the caller.
+  Result<Request*> Lease(Owner& owner, const AssetKey& key, const Demand& demand);
+  Request* FindLease(const Owner& owner, const AssetKey& key) const;
 
-  /// Also by a name that has since left the manifest.
-  Ticket* FindLeaseToEnd(const Owner& owner, const AssetKey& key) const;
+  /// As FindLease, but also finds a lease by a name that has since left the manifest.
+  Request* FindLeaseToEnd(const Owner& owner, const AssetKey& key) const;
 
-  /// It hears at once of a state that the asset is already in.
-  void SetCallback(Ticket& ticket, AssetCallback callback);
-  void SetDemand(Ticket& ticket, const Demand& demand);
+  /// If the asset is already ready or has failed, the new callback is told so in the next Update.
+  void SetCallback(Request& request, AssetCallback callback);
+  void SetDemand(Request& request, const Demand& demand);
 
-  void Release(Ticket& ticket);
+  void Release(Request& request);
 
-  /// However many references it has.
-  void End(Ticket& ticket);
+  /// Ends a request, however many references it has.
+  void End(Request& request);
   void End(Owner& owner);
 
  private:
   std::optional<ListedAsset> Look(const AssetKey& key) const;
 
   Graph& graph_;
-  Table<Ticket> tickets_;
+  Table<Request> requests_;
   Table<Owner> owners_;
-  HashIndex<Ticket, &Ticket::next_lease> leases_;
+  HashIndex<Request, &Request::next_lease> leases_;
 };
 
 }  // namespace galley::runtime

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cassert>
 #include <memory>
 #include <new>
 
@@ -10,23 +11,26 @@
 
 namespace galley::runtime {
 
-/// Room for `T`s, none of them constructed. It has none if the allocator refuses.
+/// Uninitialised storage for a fixed number of `T`. Its count is zero if the allocator refused.
 template <typename T>
-class Room {
+class RawArray {
  public:
-  Room(Allocator& allocator, std::size_t count)
+  RawArray(Allocator& allocator, std::size_t count)
       : allocator_(allocator),
         data_(static_cast<T*>(allocator.Allocate(count * kSize))),
         count_(data_ != nullptr ? count : 0) {}
-  Room(const Room&) = delete;
-  Room& operator=(const Room&) = delete;
-  ~Room() {
+  RawArray(const RawArray&) = delete;
+  RawArray& operator=(const RawArray&) = delete;
+  ~RawArray() {
     if (data_ != nullptr) allocator_.Free(data_, count_ * kSize);
   }
 
   T* Data() const { return data_; }
   std::size_t Count() const { return count_; }
-  T& operator[](std::size_t index) const { return data_[index]; }
+  T& operator[](std::size_t index) const {
+    assert(index < count_);
+    return data_[index];
+  }
 
  private:
   static constexpr std::size_t kSize = sizeof(T);  // NOLINT(bugprone-sizeof-expression): T may be a pointer.
@@ -54,7 +58,7 @@ class Table {
   std::size_t Capacity() const { return std::min(records_.Count(), cells_.Count()); }
   std::size_t Spare() const { return Capacity() - count_; }
 
-  /// Above every index that is in use.
+  /// Returns a number that is above every index in use.
   std::uint32_t Reach() const { return reach_; }
 
   /// Null if the table is full.
@@ -72,13 +76,17 @@ class Table {
 
   void Remove(T& record) {
     const std::uint32_t index = IndexOf(record);
+    assert(At(index) == &record);
     std::destroy_at(&record);
     cells_[index] = {cells_[index].generation + 1, std::exchange(first_free_, index)};
     --count_;
   }
 
   /// Null for a cell that is free.
-  T* At(std::uint32_t index) const { return cells_[index].generation % 2 == 1 ? &records_[index] : nullptr; }
+  T* At(std::uint32_t index) const {
+    assert(index < reach_);
+    return cells_[index].generation % 2 == 1 ? &records_[index] : nullptr;
+  }
 
   WeakHandle HandleOf(const T& record) const { return {IndexOf(record), cells_[IndexOf(record)].generation}; }
   T* Find(WeakHandle handle) const {
@@ -96,8 +104,8 @@ class Table {
     return static_cast<std::uint32_t>(&record - records_.Data());
   }
 
-  Room<T> records_;
-  Room<Cell> cells_;
+  RawArray<T> records_;
+  RawArray<Cell> cells_;
   std::uint32_t reach_ = 0;
   std::uint32_t first_free_ = 0;
   std::uint32_t count_ = 0;
@@ -130,7 +138,7 @@ class HashIndex {
     return buckets_[(hash * 0x9e3779b97f4a7c15U >> 32U) & (buckets_.Count() - 1)];
   }
 
-  Room<T*> buckets_;
+  RawArray<T*> buckets_;
 };
 
 }  // namespace galley::runtime

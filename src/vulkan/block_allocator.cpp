@@ -1,6 +1,7 @@
 #include "vulkan/block_allocator.h"
 
 #include <algorithm>
+#include <cassert>
 #include <list>
 #include <vector>
 
@@ -64,6 +65,7 @@ class BlockAllocator final : public GpuAllocator {
     const std::lock_guard lock(mutex_);
     const auto block =
         std::ranges::find_if(blocks_, [&](const MemoryBlock& each) { return &each == memory.user; });
+    assert(block != blocks_.end() && "this memory is from another allocator");
     block->taken.erase(std::ranges::lower_bound(block->taken, memory.offset, {}, &MemoryBlock::Range::begin));
     if (block->taken.empty()) empty.splice(empty.end(), blocks_, block);
   }

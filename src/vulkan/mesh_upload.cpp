@@ -1,5 +1,6 @@
 // Each level of detail has a buffer of its own, which every upload of the same version shares.
 #include <algorithm>
+#include <cassert>
 #include <new>
 
 #include "galley/mesh_view.h"
@@ -85,6 +86,7 @@ class MeshUpload final : public PendingUpload {
 
  private:
   Status AddLod(Gpu& gpu, const MeshView& mesh, std::uint32_t level, const UploaderOptions& options) {
+    assert(mesh.StreamCount() <= GpuLod::kMostStreams && level >= mesh.FirstLod());
     const MeshLod lod = mesh.Lod(level);
     auto made = std::make_shared<LodBuffer>(gpu);
     GpuLod& places = made->places;
@@ -133,6 +135,7 @@ std::uint32_t FormatOf(VertexFormat format) {
       VK_FORMAT_R16G16_UINT,   VK_FORMAT_R16G16B16A16_UINT,   VK_FORMAT_R8G8B8A8_UNORM,
       VK_FORMAT_R16G16_UNORM,  VK_FORMAT_R16G16B16A16_UNORM,  VK_FORMAT_R8G8B8A8_SNORM,
       VK_FORMAT_R16G16_SNORM,  VK_FORMAT_R16G16B16A16_SNORM,  VK_FORMAT_A2B10G10R10_SNORM_PACK32};
+  assert(static_cast<std::size_t>(format) < kFormats.size());
   return static_cast<std::uint32_t>(kFormats[static_cast<std::size_t>(format)]);
 }
 

@@ -1,9 +1,10 @@
 #include <algorithm>
+#include <cassert>
 #include <deque>
 
 #include "platform/files.h"
+#include "vulkan/pipeline_builder.h"
 #include "vulkan/pipeline_cache.h"
-#include "vulkan/pipeline_workshop.h"
 
 namespace galley::vulkan {
 namespace {
@@ -11,18 +12,18 @@ namespace {
 struct PipelineSet {
   PipelineRequest request;
   std::optional<std::uint64_t> begun_at;  ///< The sum of its handles' revisions.
-  std::shared_ptr<Generation> live;
-  std::shared_ptr<Generation> next;
+  std::shared_ptr<SetVersion> live;
+  std::shared_ptr<SetVersion> next;
   std::optional<Error> error;
   bool is_loading = true;
 };
 
-class Library final : public PipelineLibrary {
+class CachingLibrary final : public PipelineLibrary {
  public:
-  Library(const Device& device, const PipelineLibraryOptions& options)
+  CachingLibrary(const Device& device, const PipelineLibraryOptions& options)
       : cache_file_(options.cache_file), frames_in_flight_(options.frames_in_flight), cache_(device) {}
 
-  ~Library() override {
+  ~CachingLibrary() override {
     for (auto& [id, set] : sets_) Abandon(set);
   }
 
@@ -35,7 +36,7 @@ class Library final : public PipelineLibrary {
       if (merged || merged.GetError().code != ErrorCode::kNotFound)
         Count(merged || !file ? merged : Within(cache_file_.Text(), merged.GetError()));
     }
-    workshop_.emplace(device, cache_.Get(), options);
+    builder_.emplace(device, cache_.Get(), options);
     return {};
   }
 
@@ -73,10 +74,11 @@ class Library final : public PipelineLibrary {
   const Pipeline* Find(PipelineSetId id, std::string_view keywords) const override {
     const auto set = sets_.find(id);
     if (set == sets_.end() || !set->second.live) return nullptr;
-    const Generation& live = *set->second.live;
-    const std::optional<Generation::Choice> choice = live.Choose(keywords);
+    const SetVersion& live = *set->second.live;
+    assert(live.jobs_left == 0);
+    const std::optional<SetVersion::Choice> choice = live.Choose(keywords);
     if (!choice) return nullptr;
-    const auto entry = std::ranges::lower_bound(live.entries, *choice, {}, &Generation::Entry::choice);
+    const auto entry = std::ranges::lower_bound(live.entries, *choice, {}, &SetVersion::Entry::choice);
     return entry != live.entries.end() && entry->choice == choice ? &(*entry->built)->Get() : nullptr;
   }
 
@@ -96,22 +98,22 @@ class Library final : public PipelineLibrary {
 
   PipelineStats Stats() const override {
     PipelineStats stats = stats_;
-    stats.built = workshop_->BuiltCount();
+    stats.built = builder_->BuiltCount();
     return stats;
   }
 
  private:
   struct Retired {
     std::uint64_t frame = 0;
-    std::shared_ptr<Generation> generation;
+    std::shared_ptr<SetVersion> version;
   };
 
   void Count(const Status& merged) {
     merged ? (void)++stats_.caches_taken : stats_.caches_refused.push_back(merged.GetError());
   }
 
-  void Retire(std::shared_ptr<Generation> generation) {
-    if (generation) retired_.push_back({frame_, std::move(generation)});
+  void Retire(std::shared_ptr<SetVersion> version) {
+    if (version) retired_.push_back({frame_, std::move(version)});
   }
 
   static void Abandon(PipelineSet& set) {
@@ -135,19 +137,19 @@ class Library final : public PipelineLibrary {
 
   Status Begin(PipelineSet& set) {
     const PipelineRequest& request = set.request;
-    const auto generation = std::make_shared<Generation>();
-    generation->sources = {.layout = request.layout,
-                           .render_pass = request.render_pass,
-                           .subpass = request.subpass,
-                           .color_format = request.color_format};
-    GALLEY_TRY(Gather(request, generation->sources));
-    const PipelineView& list = *generation->sources.list->view;
-    generation->keywords = request.keywords.value_or("");
-    std::vector<std::string_view> variants(request.keywords ? 1 : list.VariantCount(), generation->keywords);
+    const auto version = std::make_shared<SetVersion>();
+    version->sources = {.layout = request.layout,
+                        .render_pass = request.render_pass,
+                        .subpass = request.subpass,
+                        .color_format = request.color_format};
+    GALLEY_TRY(Gather(request, version->sources));
+    const PipelineView& list = *version->sources.list->view;
+    version->keywords = request.keywords.value_or("");
+    std::vector<std::string_view> variants(request.keywords ? 1 : list.VariantCount(), version->keywords);
     for (std::uint32_t i = 0; !request.keywords && i < list.VariantCount(); ++i)
       variants[i] = list.Variant(i);
-    workshop_->Begin(generation, variants);
-    set.next = generation;
+    builder_->Begin(version, variants);
+    set.next = version;
     return {};
   }
 
@@ -197,7 +199,7 @@ class Library final : public PipelineLibrary {
   Snapshots<ShaderView> shaders_;
   std::uint32_t last_id_ = 0;
   std::uint64_t frame_ = 0;
-  std::optional<PipelineWorkshop> workshop_;
+  std::optional<PipelineBuilder> builder_;
 };
 
 }  // namespace
@@ -206,7 +208,7 @@ Result<std::unique_ptr<PipelineLibrary>> PipelineLibrary::Create(const Device& d
                                                                  const PipelineLibraryOptions& options) {
   if (device.physical == nullptr || device.device == nullptr)
     return Invalid("the pipeline library needs a device");
-  auto library = std::make_unique<Library>(device, options);
+  auto library = std::make_unique<CachingLibrary>(device, options);
   GALLEY_TRY(library->Start(device, options));
   return library;
 }

@@ -22,9 +22,9 @@ bool AreDifferentBlocks(const ShaderBinding& a, const ShaderBinding& b) {
 }
 
 Status AddBinding(const ShaderBinding& binding, std::vector<ShaderBinding>& all) {
-  const auto slot = [](const ShaderBinding& each) { return std::pair(each.set, each.binding); };
-  const auto place = std::ranges::lower_bound(all, slot(binding), {}, slot);
-  if (place == all.end() || slot(*place) != slot(binding)) {
+  const auto address = [](const ShaderBinding& each) { return std::pair(each.set, each.binding); };
+  const auto place = std::ranges::lower_bound(all, address(binding), {}, address);
+  if (place == all.end() || address(*place) != address(binding)) {
     all.insert(place, binding);
     return {};
   }
@@ -49,10 +49,10 @@ Status AddBinding(const ShaderBinding& binding, std::vector<ShaderBinding>& all)
 Status CheckAttributes(const PipelineView& list, const ShaderVariables& inputs) {
   for (std::uint32_t i = 0; i < inputs.Count(); ++i) {
     const ShaderVariable input = inputs[i];
-    for (std::uint32_t slot = 0; slot < input.type.columns * input.type.count; ++slot) {
+    for (std::uint32_t column = 0; column < input.type.columns * input.type.count; ++column) {
       std::optional<VertexFormat> format;
       for (std::uint32_t a = 0; a < list.AttributeCount(); ++a) {
-        if (list.Attribute(a).location == input.place + slot) format = list.Attribute(a).format;
+        if (list.Attribute(a).location == input.place + column) format = list.Attribute(a).format;
       }
       if (!format)
         return Invalid("the vertex stage reads " + Described(input) + ", and no attribute is there",

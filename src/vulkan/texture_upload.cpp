@@ -95,7 +95,7 @@ class TextureUpload final : public PendingUpload {
     for (bool has_room = true; has_room && mip_ < first_copied_;) {
       std::array<VkBufferImageCopy, kPiecesInCommand> pieces{};
       std::uint32_t count = 0;
-      // The validation layers take two commands on one mip for a hazard, so a command ends between slices.
+      // The validation layers take two commands on one mip for a hazard, so a command ends between images.
       while (has_room && mip_ < first_copied_ && count < pieces.size() &&
              (block_ > 0 || count < pieces.size() / 2)) {
         const ByteSize sent = StagePiece(queue, std::min(budget, queue.Room()), pieces[count]);
@@ -139,7 +139,7 @@ class TextureUpload final : public PendingUpload {
   /// Whole rows of blocks if `most` holds one, and otherwise part of a row.
   ByteSize StagePiece(TransferQueue& queue, ByteSize most, VkBufferImageCopy& copy) {
     const TextureFormatInfo& info = InfoOf(texture_.Format());
-    const TextureMip mip = texture_.Mip(mip_, slice_);
+    const TextureMip mip = texture_.Mip(mip_, layer_);
     const std::uint32_t across = (mip.width + info.block_side - 1) / info.block_side;
     const auto total = static_cast<std::uint32_t>(mip.bytes.size() / info.block_size);
     const auto allowed =
@@ -153,23 +153,26 @@ class TextureUpload final : public PendingUpload {
     const std::uint32_t x = block_ % across * info.block_side;
     const std::uint32_t y = block_ / across * info.block_side;
     copy = {.bufferOffset = queue.Stage(piece),
-            .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, mip_ - texture_.FirstMip(), slice_, 1},
+            .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, mip_ - texture_.FirstMip(), layer_, 1},
             .imageOffset = {static_cast<std::int32_t>(x), static_cast<std::int32_t>(y), 0},
             .imageExtent = {std::min(columns * info.block_side, mip.width - x),
                             std::min(rows * info.block_side, mip.height - y), 1}};
     block_ = (block_ + columns * rows) % total;
-    if (block_ == 0) slice_ = (slice_ + 1) % texture_.SliceCount();
-    if (block_ == 0 && slice_ == 0) ++mip_;
+    if (block_ == 0) layer_ = (layer_ + 1) % texture_.SliceCount();
+    if (block_ == 0 && layer_ == 0) ++mip_;
     return {piece.size()};
   }
 
   Image image_;
   TextureView texture_;  ///< Its bytes are gone once the upload is done.
   PendingUpload* previous_;
-  std::uint32_t mip_;  ///< With the slice and the block, the next to be sent.
-  std::uint32_t slice_ = 0;
+
+  // The next block of pixels to send.
+  std::uint32_t mip_;
+  std::uint32_t layer_ = 0;
   std::uint32_t block_ = 0;
-  std::uint32_t first_copied_;
+
+  std::uint32_t first_copied_;  ///< The mips from this one on are copied from the previous upload.
   bool has_begun_ = false;
 };
 

@@ -1,6 +1,7 @@
 #include "vulkan/transfer_queue.h"
 
 #include <algorithm>
+#include <cassert>
 #include <cstring>
 
 namespace galley::vulkan {
@@ -35,7 +36,7 @@ Status TransferQueue::Start(ByteSize ring_size) {
 }
 
 Result<VkCommandBuffer> TransferQueue::Commands() {
-  GALLEY_TRY(health_);
+  GALLEY_TRY(status_);
   if (submitted_ - ended_ == batches_.size()) return VkCommandBuffer{};
   VkCommandBuffer commands = At(submitted_ + 1).commands;
   if (is_open_) return commands;
@@ -51,6 +52,7 @@ ByteSize TransferQueue::Room() const {
 }
 
 VkDeviceSize TransferQueue::Stage(ByteSpan bytes) {
+  assert(is_open_ && bytes.size() <= Room().bytes);
   const std::uint64_t offset = head_ % ring_size_;
   std::memcpy(ring_.Mapped() + offset, bytes.data(), bytes.size());
   head_ += (bytes.size() + kRingAlignment - 1) / kRingAlignment * kRingAlignment;
@@ -59,7 +61,7 @@ VkDeviceSize TransferQueue::Stage(ByteSpan bytes) {
 }
 
 Status TransferQueue::Submit() {
-  if (!std::exchange(is_open_, false)) return health_;
+  if (!std::exchange(is_open_, false)) return status_;
   Batch& batch = At(submitted_ + 1);
   batch.ring_end = head_;
   // For buffers. Each image has a barrier of its own.
@@ -67,16 +69,16 @@ Status TransferQueue::Submit() {
                                 VK_ACCESS_MEMORY_READ_BIT};
   vkCmdPipelineBarrier(batch.commands, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0,
                        1, &written, 0, nullptr, 0, nullptr);
-  health_ = Check(vkEndCommandBuffer(batch.commands), "end commands");
-  if (health_) health_ = Check(vkResetFences(device_.device, 1, &batch.fence.Get()), "reset a fence");
-  GALLEY_TRY(health_);
+  status_ = Check(vkEndCommandBuffer(batch.commands), "end commands");
+  if (status_) status_ = Check(vkResetFences(device_.device, 1, &batch.fence.Get()), "reset a fence");
+  GALLEY_TRY(status_);
   const VkSubmitInfo submit{
       .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &batch.commands};
   const auto lock = device_.queue_mutex != nullptr ? std::unique_lock(*device_.queue_mutex)
                                                    : std::unique_lock<std::mutex>();
-  health_ = Check(vkQueueSubmit(device_.queue, 1, &submit, batch.fence.Get()), "submit an upload");
-  if (health_) ++submitted_;
-  return health_;
+  status_ = Check(vkQueueSubmit(device_.queue, 1, &submit, batch.fence.Get()), "submit an upload");
+  if (status_) ++submitted_;
+  return status_;
 }
 
 Status TransferQueue::Poll() {
@@ -86,7 +88,7 @@ Status TransferQueue::Poll() {
     if (state != VK_SUCCESS) break;
     tail_ = At(++ended_).ring_end;
   }
-  return health_;
+  return status_;
 }
 
 void TransferQueue::WaitForAll() {

@@ -60,7 +60,7 @@ class TransferQueue {
   std::uint64_t ended_ = 0;
   ByteSize staged_;
   bool is_open_ = false;
-  Status health_;  ///< A batch that was lost took others' commands with it, so nothing works after that.
+  Status status_;  ///< A batch that was lost took others' commands with it, so nothing works after that.
 };
 
 }  // namespace galley::vulkan

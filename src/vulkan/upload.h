@@ -21,7 +21,7 @@ class PendingUpload {
 
   BatchNumber last_batch = BatchNumber::kNone;  ///< That writes it, or copies from it.
   bool is_recorded = false;
-  PendingUpload* next_doomed = nullptr;
+  PendingUpload* next_to_delete = nullptr;
 };
 
 // On workers. `previous` is null, or was made by the same function.

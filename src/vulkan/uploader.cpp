@@ -1,4 +1,5 @@
 #include <bit>
+#include <cassert>
 
 #include "galley/bake_views.h"
 #include "galley/environment_view.h"
@@ -23,7 +24,7 @@ class RingUploader final : public Uploader {
 
   ~RingUploader() override {
     queue_.WaitForAll();
-    while (doomed_ != nullptr) delete std::exchange(doomed_, doomed_->next_doomed);
+    while (to_delete_ != nullptr) delete std::exchange(to_delete_, to_delete_->next_to_delete);
   }
 
   Status Start() { return queue_.Start(options_.staging); }
@@ -34,6 +35,7 @@ class RingUploader final : public Uploader {
   }
 
   Result<UploadProgress> Upload(UploadId id, ByteSize budget) override {
+    assert(id != UploadId::kNone);
     PendingUpload& upload = *UploadOf(id);
     // It has come round again with no Flush between, as it does within `AssetManager::Load`.
     if (upload.last_batch == queue_.OpenBatch()) GALLEY_TRY(queue_.Submit());
@@ -55,11 +57,12 @@ class RingUploader final : public Uploader {
   }
 
   void Destroy(UploadId id) override {
+    assert(id != UploadId::kNone);
     PendingUpload* upload = UploadOf(id);
     if (queue_.HasEnded(upload->last_batch)) {
       delete upload;
     } else {
-      upload->next_doomed = std::exchange(doomed_, upload);
+      upload->next_to_delete = std::exchange(to_delete_, upload);
     }
   }
 
@@ -97,11 +100,11 @@ class RingUploader final : public Uploader {
   /// Deletes the uploads that only a batch in flight was keeping.
   Status Collect() {
     GALLEY_TRY(queue_.Poll());
-    for (PendingUpload** link = &doomed_; *link != nullptr;) {
+    for (PendingUpload** link = &to_delete_; *link != nullptr;) {
       if (queue_.HasEnded((*link)->last_batch)) {
-        delete std::exchange(*link, (*link)->next_doomed);
+        delete std::exchange(*link, (*link)->next_to_delete);
       } else {
-        link = &(*link)->next_doomed;
+        link = &(*link)->next_to_delete;
       }
     }
     return {};
@@ -111,7 +114,7 @@ class RingUploader final : public Uploader {
   std::unique_ptr<GpuAllocator> own_allocator_;
   Gpu gpu_;
   TransferQueue queue_;
-  PendingUpload* doomed_ = nullptr;  ///< An intrusive list, since Destroy must not allocate.
+  PendingUpload* to_delete_ = nullptr;  ///< An intrusive list, since Destroy must not allocate.
 };
 
 }  // namespace

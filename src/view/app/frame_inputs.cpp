@@ -106,9 +106,9 @@ Framing FrameAll(std::span<const glm::vec3> points, const Options& options) {
 }
 
 void Pan(Switches& switches, glm::vec2 drag) {
-  const glm::vec3 step = glm::mat3(TurnOf(switches)) * glm::vec3(-drag.x, drag.y, 0) *
-                         (2 * std::tan(kFieldOfView / 2) / switches.zoom);
-  switches.pan = {switches.pan[0] + step.x, switches.pan[1] + step.y, switches.pan[2] + step.z};
+  const glm::vec3 shift = glm::mat3(TurnOf(switches)) * glm::vec3(-drag.x, drag.y, 0) *
+                          (2 * std::tan(kFieldOfView / 2) / switches.zoom);
+  switches.pan = {switches.pan[0] + shift.x, switches.pan[1] + shift.y, switches.pan[2] + shift.z};
 }
 
 FrameInputs InputsOf(const Snapshot& snapshot, const Switches& switches, VkExtent2D size) {

@@ -38,10 +38,10 @@ class Cleanup {
   Cleanup(const Cleanup&) = delete;
   Cleanup& operator=(const Cleanup&) = delete;
   ~Cleanup() {
-    for (; !steps_.empty(); steps_.pop_back()) steps_.back()();
+    for (; !actions_.empty(); actions_.pop_back()) actions_.back()();
   }
 
-  void Add(std::function<void()> step) { steps_.push_back(std::move(step)); }
+  void Add(std::function<void()> action) { actions_.push_back(std::move(action)); }
 
   /// Calls a function such as vkCreateImage now, and one such as vkDestroyImage at the end.
   template <typename Info, typename Object>
@@ -56,7 +56,7 @@ class Cleanup {
   }
 
  private:
-  std::vector<std::function<void()>> steps_;
+  std::vector<std::function<void()>> actions_;
 };
 
 template <typename T>

@@ -1,4 +1,4 @@
-#include "runtime/library.h"
+#include "runtime/mount_table.h"
 
 #include "formats/pak_names.h"
 #include "platform/file_snapshot.h"
@@ -31,29 +31,29 @@ Status MountPacked(const DiskPath& path, LayerStack& stack, PakAccess access) {
 
 }  // namespace
 
-Library::~Library() {
+MountTable::~MountTable() {
   {
-    const std::lock_guard lock(change_mutex_);
+    const ChangeLock lock(change_mutex_);
     stopping_ = true;
   }
   stop_asked_.notify_all();
   if (watcher_.joinable()) watcher_.join();
 }
 
-Status Library::Mount(const DiskPath& path) {
+Status MountTable::Mount(const DiskPath& path) {
   const Result<FileInfo> info = StatFile(path);
   if (!info)
     return Error{info.GetError().code, info.GetError().message,
                  "mount what `galley cook` or `galley pack` wrote"};
-  const std::lock_guard lock(change_mutex_);
+  const ChangeLock lock(change_mutex_);
   LayerStack stack = *latest_;
   const bool is_loose = info->type == FileType::kFolder && StatFile(path / kManifestFile);
-  Status mounted = is_loose ? MountLoose(path, stack) : MountPacked(path, stack, pak_access_);
-  Publish(std::move(stack));
+  Status mounted = is_loose ? MountLoose(lock, path, stack) : MountPacked(path, stack, pak_access_);
+  Publish(lock, std::move(stack));
   return mounted;
 }
 
-Status Library::MountLoose(const DiskPath& folder, LayerStack& stack) {
+Status MountTable::MountLoose(const ChangeLock& /*held*/, const DiskPath& folder, LayerStack& stack) {
   // Its files are opened later, when the working folder may be another.
   GALLEY_ASSIGN(const DiskPath real, RealPath(folder));
   const Stamps stamps = StampsOf(real);
@@ -64,8 +64,8 @@ Status Library::MountLoose(const DiskPath& folder, LayerStack& stack) {
   return stack.AddFile(Layer{real.Text(), *std::move(manifest)});
 }
 
-void Library::Refresh() {
-  const std::lock_guard lock(change_mutex_);
+void MountTable::Refresh() {
+  const ChangeLock lock(change_mutex_);
   std::erase_if(earlier_, [](const Layers& layers) { return layers.use_count() == 1; });
   std::optional<LayerStack> changed;
   auto known = stamps_.begin();
@@ -79,10 +79,10 @@ void Library::Refresh() {
     if (!changed) changed = *latest_;
     changed->SetManifest(index, *std::move(manifest));
   }
-  if (changed) Publish(*std::move(changed));
+  if (changed) Publish(lock, *std::move(changed));
 }
 
-void Library::Publish(LayerStack stack) {
+void MountTable::Publish(const ChangeLock& /*held*/, LayerStack stack) {
   Layers layers = std::make_shared<const LayerStack>(std::move(stack));
   earlier_.push_back(latest_);
   const std::lock_guard lock(latest_mutex_);
@@ -90,14 +90,14 @@ void Library::Publish(LayerStack stack) {
   latest_address_ = latest_.get();
 }
 
-bool Library::Adopt(Layers& layers) const {
+bool MountTable::Adopt(Layers& layers) const {
   if (layers.get() == latest_address_) return false;
   const std::lock_guard lock(latest_mutex_);
   layers = latest_;
   return true;
 }
 
-void Library::Watch() {
+void MountTable::Watch() {
   MakeThreadPatient();
   for (std::unique_lock lock(change_mutex_);
        !stop_asked_.wait_for(lock, reload_interval_, [&] { return stopping_; }); lock.lock()) {

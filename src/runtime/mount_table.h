@@ -1,4 +1,5 @@
-// What is mounted. Each change makes a new stack of layers, and never alters one that has been given out.
+// Keeps track of what is mounted. Each change makes a new stack of layers, and a stack that has been given
+// out is never altered. So a load in progress keeps a consistent view.
 #pragma once
 
 #include <atomic>
@@ -13,27 +14,30 @@ namespace galley::runtime {
 using Layers = std::shared_ptr<const LayerStack>;
 
 /// Every method is safe on any thread.
-class Library {
+class MountTable {
  public:
-  Library(std::chrono::milliseconds reload_interval, PakAccess pak_access)
+  MountTable(std::chrono::milliseconds reload_interval, PakAccess pak_access)
       : reload_interval_(reload_interval), pak_access_(pak_access) {}
-  Library(const Library&) = delete;
-  Library& operator=(const Library&) = delete;
-  ~Library();
+  MountTable(const MountTable&) = delete;
+  MountTable& operator=(const MountTable&) = delete;
+  ~MountTable();
 
   Status Mount(const DiskPath& path);
 
   /// Reads again the manifest of each loose folder that has changed. One that cannot be read stays as it was.
   void Refresh();
 
-  /// Sets `layers` to the latest, and says whether that changed it. Neither allocates nor frees.
+  /// Sets `layers` to the latest stack, and returns whether that changed it. It neither allocates nor frees.
   bool Adopt(Layers& layers) const;
 
  private:
   using Stamps = std::array<FileInfo, 3>;
 
-  Status MountLoose(const DiskPath& folder, LayerStack& stack);
-  void Publish(LayerStack stack);
+  /// Holds `change_mutex_`. The methods that take one do so only to make sure that their caller has it.
+  using ChangeLock = std::lock_guard<std::mutex>;
+
+  Status MountLoose(const ChangeLock& held, const DiskPath& folder, LayerStack& stack);
+  void Publish(const ChangeLock& held, LayerStack stack);
   void Watch();
 
   const std::chrono::milliseconds reload_interval_;
@@ -41,8 +45,10 @@ class Library {
 
   std::mutex change_mutex_;     ///< Held throughout a change. Guards what follows.
   std::vector<Stamps> stamps_;  ///< Of each loose layer in turn.
-  std::vector<Layers>
-      earlier_;  ///< Kept until no one else has them, so that the game's thread never frees one.
+
+  /// Earlier stacks, kept until nobody else has them so that the game's thread never frees one.
+  std::vector<Layers> earlier_;
+
   std::condition_variable stop_asked_;
   bool stopping_ = false;
   std::thread watcher_;

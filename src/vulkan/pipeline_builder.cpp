@@ -1,10 +1,12 @@
-#include "vulkan/pipeline_workshop.h"
+#include "vulkan/pipeline_builder.h"
 
 #include <algorithm>
+#include <cassert>
 
 namespace galley::vulkan {
 
-std::optional<Generation::Choice> Generation::Choose(std::string_view more) const {
+std::optional<SetVersion::Choice> SetVersion::Choose(std::string_view more) const {
+  assert(sources.shaders.size() <= pipeline_layout::kMostStages);
   Choice choice{};
   for (std::size_t stage = 0; stage < sources.shaders.size(); ++stage) {
     const VariantList& variants = sources.shaders[stage]->view->Variants();
@@ -17,8 +19,8 @@ std::optional<Generation::Choice> Generation::Choose(std::string_view more) cons
   return choice;
 }
 
-std::optional<Status> Generation::Outcome() const {
-  if (unvisited > 0) return std::nullopt;
+std::optional<Status> SetVersion::Outcome() const {
+  if (jobs_left > 0) return std::nullopt;
   for (const Entry& entry : entries) {
     if (entry.built && !(*entry.built)->IsDone()) return std::nullopt;
     const Status outcome = entry.built ? (*entry.built)->Outcome() : entry.built.GetError();
@@ -28,58 +30,59 @@ std::optional<Status> Generation::Outcome() const {
   return Status();
 }
 
-struct PipelineWorkshop::Job {
-  PipelineWorkshop& workshop;
-  std::shared_ptr<Generation> generation;
-  Generation::Entry& entry;
+struct PipelineBuilder::Job {
+  PipelineBuilder& builder;
+  std::shared_ptr<SetVersion> version;
+  SetVersion::Entry& entry;
 };
 
-PipelineWorkshop::PipelineWorkshop(const Device& device, VkPipelineCache cache,
-                                   const PipelineLibraryOptions& options)
+PipelineBuilder::PipelineBuilder(const Device& device, VkPipelineCache cache,
+                                 const PipelineLibraryOptions& options)
     : device_(device),
       cache_(cache),
       job_system_(options.job_system),
       pool_(job_system_ != nullptr ? 0 : std::max(options.threads, 1U)) {}
 
-PipelineWorkshop::~PipelineWorkshop() {
+PipelineBuilder::~PipelineBuilder() {
   std::unique_lock lock(mutex_);
   job_ended_.wait(lock, [&] { return jobs_ == 0; });
 }
 
-void PipelineWorkshop::Begin(const std::shared_ptr<Generation>& generation,
-                             std::span<const std::string_view> variants) {
-  std::vector<Generation::Entry>& entries = generation->entries;
+void PipelineBuilder::Begin(const std::shared_ptr<SetVersion>& version,
+                            std::span<const std::string_view> variants) {
+  assert(version->entries.empty());
+  std::vector<SetVersion::Entry>& entries = version->entries;
   for (const std::string_view keywords : variants)
-    entries.push_back({std::string(keywords), generation->Choose(keywords).value_or(Generation::Choice())});
-  std::ranges::stable_sort(entries, {}, &Generation::Entry::choice);
-  generation->unvisited = entries.size();
+    entries.push_back({std::string(keywords), version->Choose(keywords).value_or(SetVersion::Choice())});
+  std::ranges::stable_sort(entries, {}, &SetVersion::Entry::choice);
+  version->jobs_left = entries.size();
   {
     const std::lock_guard lock(mutex_);
     jobs_ += entries.size();
   }
-  for (Generation::Entry& entry : entries) {
-    Job* job = new Job{*this, generation, entry};
+  for (SetVersion::Entry& entry : entries) {
+    Job* job = new Job{*this, version, entry};
     job_system_ != nullptr ? job_system_->Submit(RunJob, job)
                            : (void)pool_.Submit(Priority::kNormal, [job] { RunJob(job); });
   }
 }
 
-void PipelineWorkshop::RunJob(void* job) {
+void PipelineBuilder::RunJob(void* job) {
   std::unique_ptr<Job> own(static_cast<Job*>(job));
-  PipelineWorkshop& workshop = own->workshop;
-  if (!own->generation->is_abandoned) {
-    own->entry.built = workshop.Obtain(own->generation->sources, own->entry.keywords);
-    --own->generation->unvisited;
+  PipelineBuilder& builder = own->builder;
+  if (!own->version->is_abandoned) {
+    own->entry.built = builder.Obtain(own->version->sources, own->entry.keywords);
+    --own->version->jobs_left;
   }
-  // It may be the last to hold pipelines, which must go before the workshop's owner does.
+  // It may be the last to hold pipelines, which must go before the builder's owner does.
   own.reset();
-  const std::lock_guard lock(workshop.mutex_);
-  --workshop.jobs_;
-  workshop.job_ended_.notify_all();
+  const std::lock_guard lock(builder.mutex_);
+  --builder.jobs_;
+  builder.job_ended_.notify_all();
 }
 
-Result<std::shared_ptr<const BuiltPipeline>> PipelineWorkshop::Obtain(const PipelineSources& sources,
-                                                                      std::string_view keywords) {
+Result<std::shared_ptr<const BuiltPipeline>> PipelineBuilder::Obtain(const PipelineSources& sources,
+                                                                     std::string_view keywords) {
   GALLEY_ASSIGN(PipelineRecipe recipe, MakeRecipe(sources, keywords));
   const Hash key = recipe.Key();
   std::unique_lock lock(mutex_);

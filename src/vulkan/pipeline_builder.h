@@ -11,7 +11,7 @@
 namespace galley::vulkan {
 
 /// The pipelines of one request, from one version of its assets.
-struct Generation {
+struct SetVersion {
   /// The index of each stage's variant.
   using Choice = std::array<std::uint32_t, pipeline_layout::kMostStages>;
 
@@ -22,9 +22,10 @@ struct Generation {
   };
 
   PipelineSources sources;
-  std::string keywords;        ///< Those of the request.
-  std::vector<Entry> entries;  ///< In order of choice. Only the workshop may look until `unvisited` is zero.
-  std::atomic<std::size_t> unvisited = 0;
+  std::string keywords;  ///< Those of the request.
+  std::vector<Entry>
+      entries;  ///< In order of choice. Only the builder may read them until `jobs_left` is zero.
+  std::atomic<std::size_t> jobs_left = 0;
   std::atomic<bool> is_abandoned = false;
 
   /// Of the request's keywords with `more`. Nothing if a stage lacks that variant.
@@ -34,15 +35,15 @@ struct Generation {
   std::optional<Status> Outcome() const;
 };
 
-class PipelineWorkshop {
+class PipelineBuilder {
  public:
-  PipelineWorkshop(const Device& device, VkPipelineCache cache, const PipelineLibraryOptions& options);
+  PipelineBuilder(const Device& device, VkPipelineCache cache, const PipelineLibraryOptions& options);
 
-  /// Waits for every job, so abandon the generations first.
-  ~PipelineWorkshop();
+  /// Waits for every job, so abandon the versions first.
+  ~PipelineBuilder();
 
   /// Makes its entries, one for each of `variants`, and starts a job for each.
-  void Begin(const std::shared_ptr<Generation>& generation, std::span<const std::string_view> variants);
+  void Begin(const std::shared_ptr<SetVersion>& version, std::span<const std::string_view> variants);
 
   std::uint32_t BuiltCount() const { return built_count_; }
 

@@ -1,12 +1,13 @@
-// The unit of work between the game's thread and the workers: one change in what an asset has in memory.
+// A transfer is one change in what an asset has in memory. It is the unit of work that the streamer gives to
+// the loader's threads.
 #pragma once
 
 #include <atomic>
 #include <mutex>
 
 #include "galley/runtime_hooks.h"
-#include "runtime/library.h"
 #include "runtime/list.h"
+#include "runtime/mount_table.h"
 
 namespace galley::runtime {
 
@@ -28,7 +29,7 @@ struct Block {
   const std::uint8_t* bytes = nullptr;
   std::uint8_t* owned = nullptr;  ///< Null if the bytes are in a pak's mapping.
   UploadId upload = UploadId::kNone;
-  bool is_condemned = false;
+  bool is_leaving = false;
   Frame last_use = 0;
   Link<Block> link;
 
@@ -50,15 +51,17 @@ struct Residency {
   UploadId Upload() const { return upload != nullptr ? upload->upload : UploadId::kNone; }
 };
 
-struct Step {
-  // Set before it is sent.
+struct Transfer {
+  // The streamer sets these before it sends the transfer.
   Listing listing;
   Residency target;
-  std::uint32_t kept =
-      0;  ///< The first slices of `target` are in memory already, and the rest are to be read.
+
+  /// How many of the slices of `target` are in memory already. The rest are to be read.
+  std::uint32_t kept = 0;
+
   UploadId previous = UploadId::kNone;
 
-  // The workers'. A large step is shared among them by ranges of its bytes.
+  // These belong to the workers, which share a large transfer among them by ranges of its bytes.
   std::uint64_t unclaimed = 0;  ///< Where the next range starts. Guarded by the loader.
   std::atomic<std::uint64_t> unfinished = 0;
   std::mutex mutex;  ///< Guards the next two.
@@ -66,15 +69,15 @@ struct Step {
   std::shared_ptr<const Error> error;
   std::atomic<bool> is_abandoned = false;  ///< It failed or was cancelled, so there is no point in going on.
 
-  // The core's.
+  // The core's lock guards these.
   Pool* pool = nullptr;
   Version* version = nullptr;  ///< Null once it is cancelled.
-  Residency inherited;         ///< What a cancelled step's version had, which workers may still be reading.
-  Link<Step> link;
+  Residency inherited;  ///< What a cancelled transfer's version had, which workers may still be reading.
+  Link<Transfer> link;
 
   std::uint64_t Begin() const { return listing.asset.SizeOfFirst(kept).bytes; }
   std::uint64_t End() const { return listing.asset.SizeOfFirst(target.count).bytes; }
 };
-using StepList = List<Step, &Step::link>;
+using TransferList = List<Transfer, &Transfer::link>;
 
 }  // namespace galley::runtime
