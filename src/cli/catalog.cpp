@@ -7,7 +7,6 @@
 #include "base/try.h"
 #include "kinds/builtin/modules.h"
 #include "pipeline/files/spelling.h"
-#include "pipeline/registry_view.h"
 
 namespace galley::cli {
 
@@ -19,7 +18,7 @@ Result<Catalog> Catalog::Open(const CommonOptions& common, const PlatformOption&
 
 std::vector<ManifestAsset> Catalog::Assets() const {
   std::vector<ManifestAsset> assets;
-  GetProject().manifest.ForEach([&](const ManifestAsset& asset) { assets.push_back(asset); });
+  GetProject().ForEachAsset([&](const ManifestAsset& asset) { assets.push_back(asset); });
   std::stable_sort(assets.begin(), assets.end(),
                    [](const auto& a, const auto& b) { return a.name < b.name; });
   return assets;
@@ -39,48 +38,51 @@ Result<ManifestAsset> Catalog::FindAsset(std::string_view text) const {
     return std::nullopt;
   };
   std::optional<ManifestAsset> best;
-  GetProject().manifest.ForEach([&](const ManifestAsset& asset) {
+  GetProject().ForEachAsset([&](const ManifestAsset& asset) {
     if (rank(asset) && (!best || rank(asset) < rank(*best))) best = asset;
   });
   if (best) return *best;
 
-  if (SourceEntry* source = GetProject().registry.FindSource(VirtualPath::Trusted(path))) {
-    const std::vector<Diagnostic> errors = GetProject().registry.GetRecord(*source).diagnostics;
-    if (!source->failed || errors.empty())
+  if (const std::optional<SourceSnapshot> source = inspection_.ReadSource(VirtualPath::Trusted(path))) {
+    const std::vector<Diagnostic>& errors = source->record.diagnostics;
+    if (!source->has_failed || errors.empty())
       return NotFound(path + " has not been cooked yet", "run `galley cook`");
     return NotFound(path + " has never cooked: " + errors.front().message, errors.front().help);
   }
   std::vector<std::string> names;
-  GetProject().manifest.ForEach([&](const ManifestAsset& asset) { names.emplace_back(asset.name); });
+  GetProject().ForEachAsset([&](const ManifestAsset& asset) { names.emplace_back(asset.name); });
   if (names.empty())
-    return NotFound("nothing has been cooked in " + GetProject().root.Text(),
+    return NotFound("nothing has been cooked in " + GetProject().Root().Text(),
                     "run `galley cook`, or name the project with -C");
   return NotFound("no asset is called \"" + name + "\"; did you mean \"" + Nearest(name, names) + "\"?",
                   "`galley list` shows them all");
 }
 
-Result<SourceEntry*> Catalog::FindSource(std::string_view text) const {
-  Registry& registry = GetProject().registry;
-  if (SourceEntry* source = registry.FindSource(VirtualPath::Parse(Composed(text)).value_or(VirtualPath())))
-    return source;
-  if (SourceEntry* source = registry.Find(AssetId::Parse(text).value_or(AssetId{}))) return source;
+Result<SourceStatus> Catalog::FindSource(std::string_view text) const {
+  if (auto source = inspection_.FindSource(VirtualPath::Parse(Composed(text)).value_or(VirtualPath())))
+    return *source;
+  if (auto source = inspection_.FindSource(AssetId::Parse(text).value_or(AssetId{}))) return *source;
   GALLEY_ASSIGN(const ManifestAsset asset, FindAsset(text));
-  if (SourceEntry* source = SourceOf(asset)) return source;
+  if (auto source = SourceOf(asset)) return *source;
   return NotFound(std::string(asset.name) +
                   (asset.source.empty() ? " is built in, and has no source" : "'s source is gone"));
 }
 
-SourceEntry* Catalog::SourceOf(const ManifestAsset& asset) const {
-  if (asset.standing == Standing::kRetained) return nullptr;
-  return GetProject().registry.FindSource(VirtualPath::Trusted(std::string(asset.source)));
+std::optional<SourceStatus> Catalog::SourceOf(const ManifestAsset& asset) const {
+  if (asset.standing == Standing::kRetained) return std::nullopt;
+  return inspection_.FindSource(VirtualPath::Trusted(std::string(asset.source)));
+}
+
+SourceRecord Catalog::RecordOf(const ManifestAsset& asset) const {
+  const std::optional<SourceStatus> source = SourceOf(asset);
+  return source ? inspection_.RecordOf(source->path) : SourceRecord();
 }
 
 AssetState Catalog::StateOf(const ManifestAsset& asset) const {
   if (asset.standing == Standing::kLastGood) return AssetState::kFailed;
-  if (const SourceEntry* source = SourceOf(asset)) return galley::StateOf(*source);
+  if (const std::optional<SourceStatus> source = SourceOf(asset)) return source->state;
   // An editor may have cooked it with an importer that this program lacks.
-  const bool source_is_gone =
-      !GetProject().files.Facts(VirtualPath::Trusted(std::string(asset.source))).exists;
+  const bool source_is_gone = !inspection_.SizeOfFile(VirtualPath::Trusted(std::string(asset.source)));
   return source_is_gone && !asset.source.empty() ? AssetState::kStale : AssetState::kLoaded;
 }
 
@@ -98,7 +100,7 @@ Json Catalog::ToJson(const ManifestAsset& asset) const {
 }
 
 Result<Bytes> Catalog::ReadCooked(const ManifestAsset& asset) const {
-  return galley::ReadCooked(GetProject(), asset.output);
+  return inspection_.ReadCooked(asset.output);
 }
 
 Status AddBuiltinSteps(StepTable& steps) {

@@ -6,7 +6,7 @@
 
 #include "cli/output.h"
 #include "cli/project_options.h"
-#include "pipeline/inspection.h"
+#include "pipeline/query/inspection.h"
 #include "reports/assets.h"
 #include "reports/history.h"
 
@@ -19,8 +19,7 @@ class Catalog {
  public:
   static Result<Catalog> Open(const CommonOptions& common, const PlatformOption& platform);
 
-  Project& GetProject() const { return *inspection_.project; }
-  const std::vector<RemovedSource>& Removed() const { return inspection_.removed; }
+  const Inspection& GetProject() const { return inspection_; }
 
   /// Sorted by name.
   std::vector<ManifestAsset> Assets() const;
@@ -29,10 +28,13 @@ class Catalog {
   Result<ManifestAsset> FindAsset(std::string_view text) const;
 
   /// The source that `text` means, as for FindAsset, even if it has never cooked.
-  Result<SourceEntry*> FindSource(std::string_view text) const;
+  Result<SourceStatus> FindSource(std::string_view text) const;
 
-  /// Null for a built-in asset, or one whose source is gone.
-  SourceEntry* SourceOf(const ManifestAsset& asset) const;
+  /// Returns nothing for a built-in asset, or one whose source is gone.
+  std::optional<SourceStatus> SourceOf(const ManifestAsset& asset) const;
+
+  /// Returns the record of the asset's source, or an empty one if it has no source.
+  SourceRecord RecordOf(const ManifestAsset& asset) const;
 
   AssetState StateOf(const ManifestAsset& asset) const;
 

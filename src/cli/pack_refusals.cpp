@@ -6,35 +6,29 @@
 #include <unordered_set>
 
 #include "pack/group_violations.h"
-#include "pipeline/files/path_resolver.h"
-#include "pipeline/graph/freshness.h"
 
 namespace galley::cli {
 namespace {
 
 /// The warnings with which the cook put placeholders into `asset`'s source. They name the missing files.
 std::vector<Diagnostic> PlaceholderWarnings(const Catalog& catalog, const ManifestAsset& asset) {
-  SourceEntry* source = catalog.SourceOf(asset);
-  if (source == nullptr) return {};
-  std::vector<Diagnostic> warnings = catalog.GetProject().registry.GetRecord(*source).diagnostics;
+  std::vector<Diagnostic> warnings = catalog.RecordOf(asset).diagnostics;
   std::erase_if(warnings,
                 [](const Diagnostic& each) { return each.message.find("placeholder") == std::string::npos; });
   return warnings;
 }
 
 /// The files, apart from the source itself, that its import read. For a link, that includes its target.
-std::set<VirtualPath> InputsOf(Project& project, SourceEntry& source) {
+std::set<VirtualPath> InputsOf(const ProjectView& project, const VirtualPath& source) {
   std::set<VirtualPath> inputs;
-  for (const RecordedRead& read : project.registry.GetRecord(source).reads) {
+  for (const RecordedRead& read : project.RecordOf(source).reads) {
     if (read.is_glob) continue;
-    if (const auto resolved = ResolvePath(project.files, *source.path, read.path, read.search))
-      inputs.insert(resolved->path);
+    if (const auto resolved = project.Resolve(source, read)) inputs.insert(*resolved);
   }
   std::vector<VirtualPath> read(inputs.begin(), inputs.end());
-  read.push_back(*source.path);
+  read.push_back(source);
   for (const VirtualPath& file : read) {
-    if (std::optional<VirtualPath> target = project.files.TargetOfLink(file))
-      inputs.insert(*std::move(target));
+    if (std::optional<VirtualPath> target = project.TargetOfLink(file)) inputs.insert(*std::move(target));
   }
   return inputs;
 }
@@ -42,25 +36,24 @@ std::set<VirtualPath> InputsOf(Project& project, SourceEntry& source) {
 }  // namespace
 
 std::vector<Diagnostic> FindUnfitSources(const Catalog& catalog) {
-  Project& project = catalog.GetProject();
+  const ProjectView& project = catalog.GetProject();
   std::vector<Diagnostic> refusals;
-  project.registry.ForEach([&](SourceEntry& entry) {
-    if (entry.importer == nullptr) return;
-    if (entry.stale) {
-      const std::string cause = WhyStale(project, entry).value_or("its record is damaged");
-      refusals.push_back({Severity::kError, entry.path->Text(), 0,
-                          "is stale, so it cannot be packed: " + cause, "run `galley cook`"});
-    } else if (entry.failed) {
-      refusals.push_back({Severity::kError, entry.path->Text(), 0, "failed to cook, so it cannot be packed",
+  for (const SourceStatus& source : project.Sources()) {
+    if (source.is_stale) {
+      refusals.push_back({Severity::kError, source.path.Text(), 0,
+                          "is stale, so it cannot be packed: " + project.WhyStale(source.path),
+                          "run `galley cook`"});
+    } else if (source.has_failed) {
+      refusals.push_back({Severity::kError, source.path.Text(), 0, "failed to cook, so it cannot be packed",
                           "`galley status` says why"});
     }
-  });
-  for (const RemovedSource& source : catalog.Removed())
+  }
+  for (const VirtualPath& path : catalog.GetProject().Removed())
     refusals.push_back(
-        {Severity::kError, source.path.Text(), 0, "was removed since the last cook", "run `galley cook`"});
+        {Severity::kError, path.Text(), 0, "was removed since the last cook", "run `galley cook`"});
   // An editor may have cooked sources that this program has no importer for.
   for (const ManifestAsset& asset : catalog.Assets()) {
-    if (asset.standing == Standing::kLastGood && catalog.SourceOf(asset) == nullptr)
+    if (asset.standing == Standing::kLastGood && !catalog.SourceOf(asset))
       refusals.push_back(
           {Severity::kError, std::string(asset.name), 0, "failed to cook, so it cannot be packed"});
   }
@@ -98,15 +91,15 @@ std::vector<Diagnostic> FindInputsFromOtherGroups(const Catalog& catalog,
                                                   const PackOptions& options) {
   std::vector<Diagnostic> found;
   if (options.groups.size() == 1) return found;
-  std::set<std::pair<const SourceEntry*, std::size_t>> checked;
+  std::set<std::pair<VirtualPath, std::size_t>> checked;
   for (const ShippedAsset& each : shipped) {
-    SourceEntry* source = catalog.SourceOf(each.asset);
-    if (source == nullptr || !checked.emplace(source, each.group).second) continue;
-    for (const VirtualPath& input : InputsOf(catalog.GetProject(), *source)) {
+    const std::optional<SourceStatus> source = catalog.SourceOf(each.asset);
+    if (!source || !checked.emplace(source->path, each.group).second) continue;
+    for (const VirtualPath& input : InputsOf(catalog.GetProject(), source->path)) {
       const std::size_t group = options.GroupOf(input.Text());
       if (group == kMainGroupIndex || group == each.group || options.MayMoveToMain(input.Text())) continue;
       found.push_back(
-          {Severity::kError, source->path->Text(), 0,
+          {Severity::kError, source->path.Text(), 0,
            fmt::format(
                "ships in the group {}, but is cooked from {} of the group {}, which a player may lack",
                options.groups[each.group].name, input.Text(), options.groups[group].name),
@@ -118,13 +111,13 @@ std::vector<Diagnostic> FindInputsFromOtherGroups(const Catalog& catalog,
 
 std::vector<Diagnostic> FindEmptyGroups(const Catalog& catalog, const PackOptions& options) {
   std::vector<Diagnostic> found;
+  if (options.groups.size() == 1) return found;
+  const std::vector<SourceStatus> sources = catalog.GetProject().Sources();
   for (std::size_t index = kMainGroupIndex + 1; index < options.groups.size(); ++index) {
     const PakGroup& group = options.groups[index];
-    bool has_source = false;
-    catalog.GetProject().registry.ForEach([&](const SourceEntry& entry) {
-      has_source = has_source || (entry.importer != nullptr && group.matches(entry.path->Text()));
-    });
-    if (has_source) continue;
+    if (std::ranges::any_of(sources,
+                            [&](const SourceStatus& each) { return group.matches(each.path.Text()); }))
+      continue;
     found.push_back(
         {Severity::kWarning, std::string(kConfigFile), 0,
          "the group " + group.name + " matches no source, so whatever was meant for it ships to every player",

@@ -51,10 +51,10 @@ std::size_t PartialCook::Count(ImportOutcome outcome) const {
   return static_cast<std::size_t>(std::ranges::count(events, outcome, &ImportEvent::outcome));
 }
 
-CoordinatorOptions OptionsOf(const Project& project, const CommonOptions& common) {
-  return {.project = project.root.Text(),
-          .platform = project.platform,
-          .quality = project.quality,
+CoordinatorOptions OptionsOf(const ProjectView& project, const CommonOptions& common) {
+  return {.project = project.Root().Text(),
+          .platform = project.GetPlatform(),
+          .quality = project.GetQuality(),
           .threads = common.jobs};
 }
 

@@ -18,7 +18,7 @@ struct PartialCook {
 enum class Effort : std::uint8_t { kAsNeeded, kEveryStep };
 
 /// The project's own platform, and the quality of its last cook.
-CoordinatorOptions OptionsOf(const Project& project, const CommonOptions& common);
+CoordinatorOptions OptionsOf(const ProjectView& project, const CommonOptions& common);
 
 /// No `paths` means every source. `ErrorCode::kBusy` if another process is the writer.
 Result<PartialCook> CookSome(const CoordinatorOptions& options,

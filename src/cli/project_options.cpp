@@ -4,7 +4,7 @@
 #include "galley/builtin_kinds.h"
 #include "pipeline/config/project_config.h"
 #include "pipeline/coordinator.h"
-#include "pipeline/writer_lock.h"
+#include "pipeline/project_folders.h"
 #include "platform/files.h"
 #include "steps/setting_text.h"
 
@@ -54,9 +54,9 @@ Result<CoordinatorOptions> CookOptions::Resolve(const CommonOptions& common) con
                             .frozen = frozen};
 }
 
-Result<std::unique_ptr<ImportCoordinator>> OpenCoordinator(const CoordinatorOptions& options,
-                                                           const std::shared_ptr<remote::Team>& team,
-                                                           Trace* trace) {
+Result<std::unique_ptr<ProjectCoordinator>> OpenCoordinator(const CoordinatorOptions& options,
+                                                            const std::shared_ptr<remote::Team>& team,
+                                                            Trace* trace) {
   GALLEY_ASSIGN(auto coordinator, OpenCoordinatorWith(options, {.remote = team, .trace = trace}));
   GALLEY_TRY(RegisterBuiltinKinds(*coordinator));
   return coordinator;

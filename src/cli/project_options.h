@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "cli/command.h"
-#include "galley/import_coordinator.h"
+#include "pipeline/coordinator.h"
 #include "platform/disk_path.h"
 #include "remote/team.h"
 
@@ -44,8 +44,8 @@ struct CookOptions {
 };
 
 /// With the built-in kinds registered. `team` may be null.
-Result<std::unique_ptr<ImportCoordinator>> OpenCoordinator(const CoordinatorOptions& options,
-                                                           const std::shared_ptr<remote::Team>& team,
-                                                           Trace* trace = nullptr);
+Result<std::unique_ptr<ProjectCoordinator>> OpenCoordinator(const CoordinatorOptions& options,
+                                                            const std::shared_ptr<remote::Team>& team,
+                                                            Trace* trace = nullptr);
 
 }  // namespace galley::cli

@@ -1,5 +1,6 @@
 galley_layer(dashboard USES reports pipeline platform vfs formats steps codecs kinds/texture
   LIBRARIES fmt::fmt nlohmann_json::nlohmann_json)
+target_compile_definitions(galley_dashboard PRIVATE GALLEY_FRONT)
 
 # The page is built into the program, as numbers, since MSVC limits the length of a string.
 file(GLOB page_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/page page/*.html page/*.css page/*.js page/*.svg)

@@ -21,14 +21,14 @@ reports::Json ListLinks(const AssetIndex& index, const std::vector<const Indexed
 
 }  // namespace
 
-reports::Json DescribeAsset(Project& project, const VirtualPath& path, const reports::SourceSnapshot& source,
+reports::Json DescribeAsset(const ProjectView& project, const VirtualPath& path, const SourceSnapshot& source,
                             AssetId id) {
   const SourceRecord& record = source.record;
   reports::Json described = {{"source", path.Text()},
                              {"state", reports::ToString(source.state)},
-                             {"source_size", project.files.Facts(path).size.bytes},
+                             {"source_size", project.SizeOfFile(path).value_or(ByteSize()).bytes},
                              {"diagnostics", reports::ToJson(record.diagnostics)},
-                             {"readers", reports::ReadersOf(project, path)}};
+                             {"readers", project.ReadersOf(path)}};
   described.update(reports::DescribeHistory(project, path, record));
   const AssetRecord* asset = reports::FindAssetRecord(record, id);
   if (asset == nullptr) asset = reports::FindAssetRecord(record, source.id);

@@ -8,7 +8,7 @@ namespace galley::dashboard {
 
 /// Its state, history, settings, diagnostics, and the keys of its kind. `id` is the main asset's if `source`
 /// has no such asset. Reads the cooked file, so the index need not be held meanwhile.
-reports::Json DescribeAsset(Project& project, const VirtualPath& path, const reports::SourceSnapshot& source,
+reports::Json DescribeAsset(const ProjectView& project, const VirtualPath& path, const SourceSnapshot& source,
                             AssetId id);
 
 /// Its own tile; and `uses`, `used_by` and `parts`, each a `count` and the first `assets`. Null if the index

@@ -13,10 +13,10 @@ std::string SearchTextOf(const std::string& name, const std::string& path) {
   return Folded(name.starts_with(path) ? name : name + '\n' + path);
 }
 
-IndexedAsset Indexed(const Project& project, const std::string& path, const LiveVersion& live,
+IndexedAsset Indexed(const ProjectView& project, const std::string& path, const LiveVersion& live,
                      const AssetRecord& asset) {
   const std::string name = FullName(live.name.empty() ? path : live.name, asset);
-  const Registered<Cooker>* cooker = project.steps.CookerFor(asset.kind);
+  const Registered<Cooker>* cooker = project.Steps().CookerFor(asset.kind);
   const std::optional<std::string> usage = asset.job.settings.Get<std::string>("usage");
   return {.id = asset.id,
           .name = name,
@@ -57,30 +57,26 @@ const IndexedAsset* AssetIndex::Find(AssetId id) const {
 
 void AssetIndex::ListSources() {
   ++revision_;
-  std::unique_lock lock(project_.mutex);
-  project_.registry.ForEach([&](const SourceEntry& entry) {
-    if (entry.importer == nullptr) return;
+  for (SourceStatus& source : project_.Sources()) {
     // Those in trouble are read first.
-    entry.failed ? (void)touched_.insert(entry.path->Text()) : unread_.push_back(entry.path->Text());
-  });
-  lock.unlock();
-  std::sort(unread_.begin(), unread_.end(), std::greater());
+    std::string path = std::move(source.path).TakeText();
+    source.has_failed ? (void)touched_.insert(std::move(path)) : unread_.push_back(std::move(path));
+  }
+  std::reverse(unread_.begin(), unread_.end());
 }
 
 /// A source that failed for want of an id of its own goes without an event.
 void AssetIndex::DoubtFailures() {
   for (const std::string_view path : failed_) {
     if (!sources_.find(path)->second.assets.front().id.IsNil()) continue;
-    const std::lock_guard lock(project_.mutex);
-    if (project_.registry.FindSource(VirtualPath::Trusted(std::string(path))) == nullptr)
-      touched_.emplace(path);
+    if (!project_.FindSource(VirtualPath::Trusted(std::string(path)))) touched_.emplace(path);
   }
 }
 
 void AssetIndex::Read(const std::string& path) {
   ++revision_;
   Remove(path);
-  std::optional<reports::SourceSnapshot> snapshot = reports::ReadSource(project_, VirtualPath::Trusted(path));
+  std::optional<SourceSnapshot> snapshot = project_.ReadSource(VirtualPath::Trusted(path));
   if (!snapshot) return;
   SourceRecord& record = snapshot->record;
   auto& [key, source] = *sources_.try_emplace(path).first;
@@ -88,7 +84,7 @@ void AssetIndex::Read(const std::string& path) {
   source.diagnostics = reports::WithoutNotes(std::move(record.diagnostics));
   source.cooked_at = record.history.when;
   if (!record.history.from_cache) source.job_time = record.history.job_time;
-  source.health = snapshot->failed              ? Health::kFailed
+  source.health = snapshot->has_failed          ? Health::kFailed
                   : !source.diagnostics.empty() ? Health::kWarned
                   : record.live.assets.empty()  ? Health::kWaiting
                                                 : Health::kSound;

@@ -6,7 +6,7 @@
 #include <set>
 #include <unordered_map>
 
-#include "pipeline/project.h"
+#include "pipeline/query/project_view.h"
 
 namespace galley::dashboard {
 
@@ -43,7 +43,7 @@ class AssetIndex {
  public:
   using Sources = std::map<std::string, IndexedSource, std::less<>>;
 
-  explicit AssetIndex(Project& project) : project_(project) {}
+  explicit AssetIndex(const ProjectView& project) : project_(project) {}
 
   /// Reads the sources in `touched` again, and the first time all of them. What `time` does not suffice for
   /// is left for the next call.
@@ -72,7 +72,7 @@ class AssetIndex {
   void Read(const std::string& path);
   void Remove(const std::string& path);
 
-  Project& project_;
+  const ProjectView& project_;
   Sources sources_;
   std::unordered_map<AssetId, const IndexedAsset*> by_id_;
   std::unordered_map<Hash, std::uint32_t> output_users_;

@@ -24,7 +24,8 @@ struct SessionSlot {
 
 class SessionShowing final : public Showing {
  public:
-  SessionShowing(SessionSlot& slot, ImportCoordinator& coordinator) : slot_(slot), coordinator_(coordinator) {
+  SessionShowing(SessionSlot& slot, ProjectCoordinator& coordinator)
+      : slot_(slot), coordinator_(coordinator) {
     const std::lock_guard lock(slot_.mutex);
     slot_.session = std::make_unique<Session>(coordinator, slot_.is_closed);
     ++slot_.number;
@@ -42,7 +43,7 @@ class SessionShowing final : public Showing {
 
  private:
   SessionSlot& slot_;
-  ImportCoordinator& coordinator_;
+  ProjectCoordinator& coordinator_;
 };
 
 class ServedDashboard final : public Dashboard {
@@ -58,7 +59,7 @@ class ServedDashboard final : public Dashboard {
 
   std::string Url() const override { return "http://127.0.0.1:" + std::to_string(listener_.port) + '/'; }
 
-  std::unique_ptr<Showing> Show(ImportCoordinator& coordinator) override {
+  std::unique_ptr<Showing> Show(ProjectCoordinator& coordinator) override {
     return std::make_unique<SessionShowing>(slot_, coordinator);
   }
 

@@ -9,7 +9,7 @@
 #include <optional>
 #include <string>
 
-#include "galley/import_coordinator.h"
+#include "pipeline/coordinator.h"
 
 namespace galley::dashboard {
 
@@ -36,7 +36,7 @@ class Dashboard {
   virtual std::string Url() const = 0;
 
   /// Call once `coordinator` has scanned, and before it ticks. One at a time.
-  virtual std::unique_ptr<Showing> Show(ImportCoordinator& coordinator) = 0;
+  virtual std::unique_ptr<Showing> Show(ProjectCoordinator& coordinator) = 0;
 };
 
 }  // namespace galley::dashboard

@@ -7,8 +7,7 @@
 #include <memory>
 #include <mutex>
 
-#include "pipeline/coordinator.h"
-#include "pipeline/project.h"
+#include "pipeline/query/project_view.h"
 
 namespace galley::dashboard {
 
@@ -26,7 +25,8 @@ struct ShownComparison {
 class Pictures {
  public:
   /// Long work gives up once `closing` is set.
-  Pictures(Workings workings, const std::atomic<bool>& closing) : workings_(workings), closing_(closing) {}
+  Pictures(const ProjectView& project, const std::atomic<bool>& closing)
+      : project_(project), closing_(closing) {}
 
   /// Made now if the background has not come to it, as during a long cook.
   Result<Bytes> Thumbnail(const Kind& kind, const Hash& output);
@@ -35,9 +35,7 @@ class Pictures {
   Result<std::shared_ptr<const ShownComparison>> Compare(const VirtualPath& source, AssetId id);
 
  private:
-  Result<Bytes> LoadImageFile(const VirtualPath& source, const Hash& product) const;
-
-  Workings workings_;
+  const ProjectView& project_;
   const std::atomic<bool>& closing_;
   std::mutex thumbnail_mutex_;
   std::mutex comparison_mutex_;

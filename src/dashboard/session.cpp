@@ -6,7 +6,6 @@
 #include "dashboard/asset_details.h"
 #include "dashboard/size_tree.h"
 #include "pipeline/files/spelling.h"
-#include "pipeline/survey.h"
 
 namespace galley::dashboard {
 namespace {
@@ -19,10 +18,10 @@ constexpr std::size_t kMostProjectProblems = 100;
 
 }  // namespace
 
-Session::Session(ImportCoordinator& coordinator, const std::atomic<bool>& closing)
+Session::Session(ProjectCoordinator& coordinator, const std::atomic<bool>& closing)
     : coordinator_(coordinator),
-      project_(WorkingsOf(coordinator).project),
-      pictures_(WorkingsOf(coordinator), closing),
+      project_(coordinator.View()),
+      pictures_(project_, closing),
       skipped_(project_, closing),
       index_(project_),
       search_(index_) {}
@@ -64,18 +63,18 @@ HttpResponse Session::Answer(const HttpRequest& request) {
 
 /// Those that are no source's: of galley.toml, and of what a scan could not take in.
 std::vector<Diagnostic> Session::ProjectProblems() {
-  const Result<FileInfo> info = StatFile(project_.root / kConfigFile);
+  const Result<FileInfo> info = StatFile(project_.Root() / kConfigFile);
   const std::optional<FileInfo> now = info ? std::optional(*info) : std::nullopt;
   // A broken one is read every time, since a second save within one clock tick can look the same.
   if (std::exchange(config_file_, now) != now || config_problem_) {
     config_problem_.reset();
-    if (const auto config = LoadConfig(project_); !config) {
+    if (const auto config = project_.CheckConfigFile(); !config) {
       config_problem_ = {Severity::kError, std::string(kConfigFile), 0,
                          config.GetError().message + "; the last good settings stay in use",
                          config.GetError().help};
     }
   }
-  std::vector<Diagnostic> problems = project_.files.Problems();
+  std::vector<Diagnostic> problems = project_.FileProblems();
   problems.resize(std::min(problems.size(), kMostProjectProblems));
   if (config_problem_) problems.insert(problems.begin(), *config_problem_);
   return problems;
@@ -96,9 +95,8 @@ HttpResponse Session::ListAssets(const HttpRequest& request) {
 }
 
 HttpResponse Session::ShowAsset(const VirtualPath& path, AssetId id) {
-  const std::optional<reports::SourceSnapshot> source = reports::ReadSource(project_, path);
-  if (!source && project_.files.Facts(path).exists)
-    return JsonResponse({{"skipped", skipped_.Explain(path)}});
+  const std::optional<SourceSnapshot> source = project_.ReadSource(path);
+  if (!source && project_.SizeOfFile(path)) return JsonResponse({{"skipped", skipped_.Explain(path)}});
   if (!source) return ErrorResponse(HttpStatus::kNotFound, "it is no longer in the project");
   Json asset = DescribeAsset(project_, path, *source, id);
   const std::lock_guard lock(mutex_);

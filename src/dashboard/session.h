@@ -7,13 +7,14 @@
 #include "dashboard/pictures.h"
 #include "dashboard/responses.h"
 #include "dashboard/skipped_files.h"
+#include "pipeline/coordinator.h"
 
 namespace galley::dashboard {
 
 class Session {
  public:
   /// `coordinator` has scanned, and outlasts every call here. Long work gives up once `closing` is set.
-  Session(ImportCoordinator& coordinator, const std::atomic<bool>& closing);
+  Session(ProjectCoordinator& coordinator, const std::atomic<bool>& closing);
 
   Activity& GetActivity() { return activity_; }
 
@@ -29,13 +30,13 @@ class Session {
   HttpResponse ShowComparison(const HttpRequest& request, const VirtualPath& path, AssetId id);
   HttpResponse ShowThumbnail(const HttpRequest& request);
 
-  ImportCoordinator& coordinator_;
-  Project& project_;
+  ProjectCoordinator& coordinator_;
+  const ProjectView& project_;
   Activity activity_;
   Pictures pictures_;
   SkippedFiles skipped_;
 
-  std::mutex mutex_;  ///< Guards what follows. Taken before any of the project's.
+  std::mutex mutex_;  ///< Guards what follows.
   AssetIndex index_;
   AssetSearch search_;
   std::optional<FileInfo> config_file_;

@@ -5,8 +5,9 @@
 #include <nlohmann/json.hpp>
 
 #include "base/text.h"
+#include "pipeline/config/sidecar.h"
+#include "pipeline/files/scanner.h"
 #include "pipeline/files/spelling.h"
-#include "pipeline/new_source.h"
 #include "reports/history.h"
 
 namespace galley::dashboard {
@@ -28,8 +29,8 @@ struct Verdict {
   std::string help;
 };
 
-Verdict Judge(Project& project, const VirtualPath& path, bool has_readers) {
-  for (const Diagnostic& problem : project.files.Problems()) {
+Verdict Judge(const ProjectView& project, const VirtualPath& path, bool has_readers) {
+  for (const Diagnostic& problem : project.FileProblems()) {
     if (problem.path == path.Text()) return {"unusable", problem.message, problem.help};
   }
   if (IsClutter(path)) {
@@ -38,22 +39,21 @@ Verdict Judge(Project& project, const VirtualPath& path, bool has_readers) {
   }
   if (has_readers) return {"input", "it is no asset itself, but other files read it", ""};
 
-  const std::lock_guard lock(project.mutex);
-  if (project.registry.FindSource(path) != nullptr) return {"new", "it is new, and is about to cook", ""};
-  if (project.config->Ignores(path))
+  if (project.FindSource(path)) return {"new", "it is new, and is about to cook", ""};
+  if (project.Config()->Ignores(path))
     return {"ignored", "the ignore list in galley.toml matches it", "move it, or change that list"};
-  if (const Status usable = CheckCanBeSource(project.steps, *project.config, path); !usable) {
+  if (const Status usable = project.CheckCanBeSource(path); !usable) {
     const Error& error = usable.GetError();
     if (error.code != ErrorCode::kUnsupported) return {"unusable", error.message, error.help};
     return {"no_importer", error.message,
             "export it in a format that galley reads, or have galley.toml give it an importer"};
   }
-  const auto working = project.working_files.find(path);
-  if (working == project.working_files.end()) {
+  const auto working = project.FindPassedOver(path);
+  if (!working) {
     return {"new", "galley has not taken it in yet; it may still be open for writing",
             "on a network drive, galley needs --poll to see new files"};
   }
-  if (const std::optional<Diagnostic>& note = working->second)
+  if (const std::optional<Diagnostic>& note = working->note)
     return {"working_file", note->message, note->help};
   return {"input", "it is an include, and nothing includes it yet", ""};
 }
@@ -75,7 +75,7 @@ reports::Json SkippedFiles::Search(const Query& query) {
 }
 
 reports::Json SkippedFiles::Explain(const VirtualPath& path) const {
-  reports::Names readers = reports::ReadersOf(project_, path);
+  reports::Names readers = project_.ReadersOf(path);
   const std::size_t reader_count = readers.size();
   while (readers.size() > kMostReadersShown) readers.erase(std::prev(readers.end()));
   const Verdict verdict = Judge(project_, path, reader_count > 0);
@@ -84,23 +84,21 @@ reports::Json SkippedFiles::Explain(const VirtualPath& path) const {
 }
 
 void SkippedFiles::Walk() {
-  std::unique_lock lock(project_.mutex);
-  const std::shared_ptr<const ProjectConfig> config = project_.config;
-  lock.unlock();
+  const std::shared_ptr<const ProjectConfig> config = project_.Config();
 
   files_.clear();
   std::size_t ignored_count = 0;
   for (std::deque<VirtualPath> folders(1); !folders.empty() && !closing_; folders.pop_front()) {
     const VirtualPath& folder = folders.front();
     if (ignored_count >= kMostIgnoredFiles && config->Ignores(Composed(folder))) continue;
-    const auto listing = project_.sources->List(folder);
+    const auto listing = project_.SourceFolder().List(folder);
     for (std::size_t i = 0; listing && i < (*listing)->Count(); ++i) {
       const std::string_view name = (*listing)->Name(i);
       const VirtualPath on_disk = folder.Child(name);
       if (IsSidecar(on_disk) || name.starts_with(kTemporaryPrefix)) continue;
       if (folder.IsRoot() && (name == kStateFolder || name == kOutputFolder || name == kConfigFile)) continue;
       const VirtualPath path = Composed(on_disk);
-      if (IsSource(path)) continue;
+      if (project_.FindSource(path)) continue;
       const Result<FileInfo> info = (*listing)->Stat(i);
       const bool is_clutter = IsClutter(path);
       if (info && info->type == FileType::kFolder && !is_clutter) {
@@ -108,23 +106,16 @@ void SkippedFiles::Walk() {
         continue;
       }
       // What lies behind a linked folder is listed where it really is.
-      if (project_.files.ThroughLinks(path.Child("x")) != path.Child("x")) continue;
+      if (project_.IsLinkToFolder(path)) continue;
       const bool is_ignored = config->Ignores(path);
       ignored_count += is_ignored ? 1 : 0;
-      lock.lock();
-      const bool is_read = project_.graph.HasFollowers(InputTopic(path.Text()));
-      lock.unlock();
+      const bool is_read = project_.HasReaders(path);
       files_.push_back({path, Folded(ValidUtf8(path.Text())), is_clutter || is_ignored || is_read});
     }
   }
   std::sort(files_.begin(), files_.end(), [](const Skipped& a, const Skipped& b) {
     return std::tie(a.is_expected, a.path) < std::tie(b.is_expected, b.path);
   });
-}
-
-bool SkippedFiles::IsSource(const VirtualPath& path) const {
-  const std::lock_guard lock(project_.mutex);
-  return project_.registry.FindSource(path) != nullptr;
 }
 
 }  // namespace galley::dashboard

@@ -9,7 +9,7 @@
 #include <mutex>
 
 #include "dashboard/query.h"
-#include "pipeline/project.h"
+#include "pipeline/query/project_view.h"
 #include "reports/diagnostics.h"
 
 namespace galley::dashboard {
@@ -17,7 +17,8 @@ namespace galley::dashboard {
 class SkippedFiles {
  public:
   /// A walk gives up once `closing` is set.
-  SkippedFiles(Project& project, const std::atomic<bool>& closing) : project_(project), closing_(closing) {}
+  SkippedFiles(const ProjectView& project, const std::atomic<bool>& closing)
+      : project_(project), closing_(closing) {}
 
   /// `total`, and the first `files`, each as Explain gives it. Those that may be mistakes come first.
   reports::Json Search(const Query& query);
@@ -33,9 +34,8 @@ class SkippedFiles {
   };
 
   void Walk();
-  bool IsSource(const VirtualPath& path) const;
 
-  Project& project_;
+  const ProjectView& project_;
   const std::atomic<bool>& closing_;
   std::mutex mutex_;
   std::vector<Skipped> files_;

@@ -6,7 +6,8 @@
 #include "pipeline/files/spelling.h"
 #include "pipeline/live_results.h"
 #include "pipeline/new_source.h"
-#include "pipeline/registry_view.h"
+#include "pipeline/query/project_view.h"
+#include "pipeline/query/registry_view.h"
 #include "pipeline/watch/project_watcher.h"
 #include "pipeline/writer_lock.h"
 #include "platform/system.h"
@@ -15,7 +16,7 @@
 namespace galley {
 namespace {
 
-class Coordinator final : public ImportCoordinator {
+class Coordinator final : public ProjectCoordinator {
  public:
   Coordinator(const CoordinatorOptions& options, CoordinatorInternals internals, const ProjectSetup& setup,
               std::unique_ptr<FileLock> lock, std::unique_ptr<Store> store)
@@ -123,8 +124,8 @@ class Coordinator final : public ImportCoordinator {
     return closed;
   }
 
-  Workings GetWorkings() { return {project_, *store_}; }
-  void ForgoLastPublication() { publisher_.Abandon(); }
+  const ProjectView& View() const override { return view_; }
+  void ForgoLastPublication() override { publisher_.Abandon(); }
 
  private:
   Status CheckCanRegister(const void* step) const {
@@ -171,6 +172,7 @@ class Coordinator final : public ImportCoordinator {
   Publisher publisher_;
   Intake intake_;
   RegistryView registry_view_;
+  ProjectView view_{project_, store_.get()};
   LiveResults live_results_;
   std::atomic<bool> was_scanned_ = false;
   std::unique_ptr<ProjectWatcher> watcher_;
@@ -179,9 +181,9 @@ class Coordinator final : public ImportCoordinator {
 
 }  // namespace
 
-Result<std::unique_ptr<ImportCoordinator>> OpenCoordinatorWith(const CoordinatorOptions& options,
-                                                               const CoordinatorInternals& internals) {
-  return Guarded([&]() -> Result<std::unique_ptr<ImportCoordinator>> {
+Result<std::unique_ptr<ProjectCoordinator>> OpenCoordinatorWith(const CoordinatorOptions& options,
+                                                                const CoordinatorInternals& internals) {
+  return Guarded([&]() -> Result<std::unique_ptr<ProjectCoordinator>> {
     GALLEY_ASSIGN(const DiskPath root, FindProjectFolder(DiskPath(options.project)));
     const bool in_place = internals.scratch.IsEmpty();
     const Sidecars sidecars = options.frozen ? Sidecars::kFrozen : Sidecars::kWritten;
@@ -197,16 +199,9 @@ Result<std::unique_ptr<ImportCoordinator>> OpenCoordinatorWith(const Coordinator
   });
 }
 
-void ForgoLastPublication(ImportCoordinator& coordinator) {
-  dynamic_cast<Coordinator&>(coordinator).ForgoLastPublication();
-}
-
-Workings WorkingsOf(ImportCoordinator& coordinator) {
-  return dynamic_cast<Coordinator&>(coordinator).GetWorkings();
-}
-
 Result<std::unique_ptr<ImportCoordinator>> ImportCoordinator::Open(const CoordinatorOptions& options) {
-  return OpenCoordinatorWith(options, {});
+  GALLEY_ASSIGN(std::unique_ptr<ImportCoordinator> coordinator, OpenCoordinatorWith(options, {}));
+  return coordinator;
 }
 
 }  // namespace galley

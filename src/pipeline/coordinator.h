@@ -6,10 +6,9 @@
 
 namespace galley {
 
+class ProjectView;
 class RemoteJobs;
-class Store;
 class Trace;
-struct Project;
 
 struct CoordinatorInternals {
   /// If set, .galley and GameData go there, and nothing at all is written in the project.
@@ -21,20 +20,18 @@ struct CoordinatorInternals {
   Result<std::unique_ptr<FolderWatcher>> (*open_watcher)(DiskPath root) = &FolderWatcher::Open;
 };
 
-Result<std::unique_ptr<ImportCoordinator>> OpenCoordinatorWith(const CoordinatorOptions& options,
-                                                               const CoordinatorInternals& internals);
+/// A coordinator with what galley's own fronts need beyond the public interface.
+class ProjectCoordinator : public ImportCoordinator {
+ public:
+  /// The view lasts as long as the coordinator. Use it only once the coordinator has scanned.
+  virtual const ProjectView& View() const = 0;
 
-/// Makes closing publish nothing more. It is for a writer that has lost its lock, since the folder may be
-/// another writer's by now.
-void ForgoLastPublication(ImportCoordinator& coordinator);
-
-/// What a coordinator works on, for a front that shows more than `AssetRegistry` tells.
-struct Workings {
-  Project& project;
-  Store& store;
+  /// Makes closing publish nothing more. It is for a writer that has lost its lock, since the folder may be
+  /// another writer's by now.
+  virtual void ForgoLastPublication() = 0;
 };
 
-/// They last as long as the coordinator. Read them only once it has scanned.
-Workings WorkingsOf(ImportCoordinator& coordinator);
+Result<std::unique_ptr<ProjectCoordinator>> OpenCoordinatorWith(const CoordinatorOptions& options,
+                                                                const CoordinatorInternals& internals);
 
 }  // namespace galley

@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "pipeline/jobs/import_cache.h"
+#include "pipeline/project.h"
 #include "steps/setting_text.h"
 
 namespace galley {

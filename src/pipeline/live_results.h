@@ -4,9 +4,15 @@
 
 #include <functional>
 
-#include "pipeline/project.h"
+#include "galley/cooker.h"
+#include "pipeline/registry/records.h"
+#include "platform/disk_path.h"
+#include "vfs/virtual_path.h"
 
 namespace galley {
+
+struct Project;
+struct SourceEntry;
 
 /// False for an import that runs sooner than a shared cache could answer. The caller holds the project's
 /// mutex.

@@ -6,6 +6,7 @@
 #include "base/try.h"
 #include "pipeline/commands/command_steps.h"
 #include "pipeline/files/spelling.h"
+#include "pipeline/project.h"
 
 namespace galley {
 

@@ -1,9 +1,12 @@
 // Files that galley itself puts in a project.
 #pragma once
 
-#include "pipeline/project.h"
+#include "pipeline/config/step_table.h"
+#include "vfs/mount.h"
 
 namespace galley {
+
+struct Project;
 
 /// Why a file at `path` would not be a source, if it would not.
 Status CheckCanBeSource(const StepTable& steps, const ProjectConfig& config, const VirtualPath& path);

@@ -1,39 +1,8 @@
 #include "pipeline/project.h"
 
-#include <fmt/core.h>
-
-#include "base/try.h"
-#include "pipeline/config/settings_file.h"
 #include "pipeline/store/hash_path.h"
-#include "steps/setting_text.h"
 
 namespace galley {
-
-DiskPath GameDataFolder(const DiskPath& root, Platform platform) {
-  return root / kOutputFolder / ToString(platform);
-}
-
-DiskPath RegistryPath(const DiskPath& root, Platform platform) {
-  return root / kStateFolder / fmt::format("registry-{}.db", ToString(platform));
-}
-
-DiskPath StoreFolder(const DiskPath& root) {
-  return root / kStateFolder / "store";
-}
-
-Result<ProjectConfig> ReadConfig(const Mount& sources) {
-  const Result<FileContent> file = ReadSettingsFile(sources, VirtualPath().Child(kConfigFile));
-  if (!file && file.GetError().code == ErrorCode::kNotFound) return ProjectConfig{};
-  if (!file) return file.GetError();
-  Result<ProjectConfig> config = ProjectConfig::Parse(AsText(file->bytes));
-  if (!config) return InConfigFile(config.GetError());
-  return config;
-}
-
-Error InConfigFile(const Error& error) {
-  return Within(error.line > 0 ? fmt::format("{}:{}", kConfigFile, error.line) : std::string(kConfigFile),
-                error);
-}
 
 Project::Project(ProjectSetup setup)
     : ProjectSetup(std::move(setup)),

@@ -3,6 +3,13 @@
 // Locks are taken in this order: scan_mutex, manifest_mutex, mutex, then any within a member.
 #pragma once
 
+// The command line, the dashboard and their reports are compiled with GALLEY_FRONT, so this also catches an
+// include by way of another header.
+#ifdef GALLEY_FRONT
+#error \
+    "A front must not see Project. Ask pipeline/query/project_view.h, or add a function to pipeline/upkeep."
+#endif
+
 #include <map>
 #include <memory>
 #include <mutex>
@@ -16,21 +23,14 @@
 #include "pipeline/files/unsynced_files.h"
 #include "pipeline/graph/dependency_graph.h"
 #include "pipeline/graph/sub_asset_index.h"
+#include "pipeline/project_folders.h"
 #include "pipeline/publish/cooked_files.h"
 #include "pipeline/publish/manifest_file.h"
 #include "pipeline/registry/registry.h"
 
 namespace galley {
 
-DiskPath GameDataFolder(const DiskPath& root, Platform platform);
-DiskPath RegistryPath(const DiskPath& root, Platform platform);
-DiskPath StoreFolder(const DiskPath& root);
-
-/// galley.toml, or the defaults if there is none.
-Result<ProjectConfig> ReadConfig(const Mount& sources);
-
-/// `error` with the name of galley.toml and its line before the message.
-Error InConfigFile(const Error& error);
+class Inspection;
 
 enum class Sidecars : std::uint8_t {
   kWritten,
@@ -49,6 +49,9 @@ struct ProjectSetup {
 
 struct Project : ProjectSetup {
   explicit Project(ProjectSetup setup);
+
+  /// Returns the project that an inspection looks at, for the functions in upkeep/.
+  static Project& Of(const Inspection& inspection);
 
   /// The caller holds `mutex`. If the settings are new, a scan of the whole project must follow.
   void SetConfig(std::shared_ptr<const ProjectConfig> loaded);

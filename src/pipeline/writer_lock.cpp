@@ -20,14 +20,6 @@ struct ProjectLock final : FileLock {
 
 }  // namespace
 
-Result<DiskPath> FindProjectFolder(const DiskPath& given) {
-  GALLEY_ASSIGN(DiskPath root, RealPath(given));
-  GALLEY_ASSIGN(const FileInfo info, StatFile(root));
-  if (info.type != FileType::kFolder)
-    return Invalid(given.Text() + " is not a folder", "name the folder that holds the project's files");
-  return root;
-}
-
 Result<std::unique_ptr<FileLock>> LockProject(const DiskPath& root) {
   const DiskPath state = root / kStateFolder;
   GALLEY_TRY(CreateFolders(state));

@@ -8,9 +8,6 @@
 
 namespace galley {
 
-/// The project's folder as an absolute path, or why it cannot be a project.
-Result<DiskPath> FindProjectFolder(const DiskPath& given);
-
 /// Makes this process the project's one writer, or fails with `ErrorCode::kBusy` and says who is.
 /// While the lock is held, no write of this process brings back the project's folder if that is moved away.
 Result<std::unique_ptr<FileLock>> LockProject(const DiskPath& root);

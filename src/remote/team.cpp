@@ -4,6 +4,7 @@
 #include "galley/shared_cache.h"
 #include "pipeline/coordinator.h"
 #include "pipeline/jobs/import_cache.h"
+#include "pipeline/project_folders.h"
 #include "platform/system.h"
 
 namespace galley {
@@ -112,7 +113,9 @@ Result<std::shared_ptr<Team>> JoinTeam(const DiskPath& project, const CacheChoic
 
 Result<std::unique_ptr<ImportCoordinator>> OpenWithSharedCache(const CoordinatorOptions& options) {
   GALLEY_ASSIGN(const auto team, remote::JoinTeam(DiskPath(options.project), {}));
-  return OpenCoordinatorWith(options, {.remote = team});
+  GALLEY_ASSIGN(std::unique_ptr<ImportCoordinator> coordinator,
+                OpenCoordinatorWith(options, {.remote = team}));
+  return coordinator;
 }
 
 }  // namespace galley

@@ -15,11 +15,11 @@ std::unique_ptr<Exporter> MakeExporter(std::string_view kind) {
   return nullptr;
 }
 
-Result<Json> DescribeCooked(const Project& project, std::string_view kind, const Hash& output,
+Result<Json> DescribeCooked(const ProjectView& project, std::string_view kind, const Hash& output,
                             std::span<const AssetId> dependencies) {
   const std::unique_ptr<Exporter> exporter = MakeExporter(kind);
   if (!exporter) return Json::object();
-  GALLEY_ASSIGN(const Bytes cooked, ReadCooked(project, output));
+  GALLEY_ASSIGN(const Bytes cooked, project.ReadCooked(output));
   return exporter->Describe({cooked, dependencies});
 }
 

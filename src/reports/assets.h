@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "pipeline/project.h"
+#include "pipeline/query/project_view.h"
 #include "reports/diagnostics.h"
 #include "steps/exporter.h"
 
@@ -13,7 +13,7 @@ namespace galley::reports {
 std::unique_ptr<Exporter> MakeExporter(std::string_view kind);
 
 /// The kind's own keys. An empty object for a kind that this program does not know.
-Result<Json> DescribeCooked(const Project& project, std::string_view kind, const Hash& output,
+Result<Json> DescribeCooked(const ProjectView& project, std::string_view kind, const Hash& output,
                             std::span<const AssetId> dependencies);
 
 /// Null if the live version has no such asset.

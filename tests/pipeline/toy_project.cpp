@@ -3,8 +3,8 @@
 #include <fstream>
 #include <sstream>
 
-#include "pipeline/inspection.h"
 #include "pipeline/publish/manifest_file.h"
+#include "pipeline/query/inspection.h"
 #include "pipeline/upkeep/new_id.h"
 
 namespace galley::test {
@@ -57,8 +57,7 @@ void ToyProject::NewId(const std::string& source) {
         AddToys(steps, bench);
         return Status();
       }));
-  Ok(GiveFreshId(*inspection.project,
-                 *inspection.project->registry.FindSource(VirtualPath::Trusted(source))));
+  Ok(GiveFreshId(inspection, VirtualPath::Trusted(source)));
 }
 
 std::map<std::string, PublishedAsset> ToyProject::Published() const {

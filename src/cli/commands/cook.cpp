@@ -72,7 +72,7 @@ class Cook final : public Command {
       if (turn == Turn::kWatchHasIt) return ExitCode::kDone;
     }
     GALLEY_TRY(opened);
-    const std::unique_ptr<ImportCoordinator>& coordinator = *opened;
+    const std::unique_ptr<ProjectCoordinator>& coordinator = *opened;
     CookReport report(*coordinator, options_.GetWarnings(), team.get());
     GALLEY_ASSIGN(const BatchId batch, coordinator->Scan());
     const bool completed = report.RunUntilIdle(batch);

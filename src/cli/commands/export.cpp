@@ -63,7 +63,7 @@ class Export final : public Command {
     const Result<Bytes> file = exporter->Export({*cooked, asset->dependencies, &library},
                                                 {ExtensionOf(output_), mip_, lod_, variant_});
     if (!file) return Within(std::string(asset->name), file.GetError());
-    const DiskPath& root = catalog.GetProject().root;
+    const DiskPath& root = catalog.GetProject().Root();
     const OutputFile output{.path = DiskPath(output_),
                             .command = "galley export",
                             .subject = asset->id.ToString(),

@@ -90,7 +90,7 @@ class GenIds final : public Command {
     GALLEY_ASSIGN(const Catalog catalog, Catalog::Open(common, platform_));
     const std::map<AssetName, AssetId> ids = IdsByName(catalog.Assets());
     if (ids.empty())
-      return NotFound("nothing has been cooked in " + catalog.GetProject().root.Text(),
+      return NotFound("nothing has been cooked in " + catalog.GetProject().Root().Text(),
                       "run `galley cook` first");
 
     std::string rows;
@@ -108,7 +108,7 @@ class GenIds final : public Command {
       GALLEY_TRY(WriteOutput({.path = file,
                               .command = "galley gen-ids",
                               .signature = text.substr(0, text.find('\n')),
-                              .project = catalog.GetProject().root},
+                              .project = catalog.GetProject().Root()},
                              AsBytes(text)));
     }
     common.json ? PrintJson({{"file", output_}, {"names", ids.size()}, {"written", is_new}})

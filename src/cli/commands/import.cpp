@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <deque>
 #include <map>
 #include <nlohmann/json.hpp>
 #include <set>
@@ -7,8 +6,10 @@
 #include "base/text.h"
 #include "base/try.h"
 #include "cli/partial_cook.h"
+#include "pipeline/config/sidecar.h"
 #include "pipeline/files/spelling.h"
 #include "pipeline/new_source.h"
+#include "pipeline/upkeep/added_files.h"
 #include "pipeline/upkeep/outside_files.h"
 #include "pipeline/upkeep/zip_archive.h"
 #include "platform/scratch_folder.h"
@@ -16,56 +17,16 @@
 namespace galley::cli {
 namespace {
 
-/// New files in a project. They go again, with their sidecars and any folders made for them, unless kept.
-class Additions {
- public:
-  explicit Additions(const DiskPath& root) : root_(root), files_(MountFolder(root)) {}
-  Additions(const Additions&) = delete;
-  Additions& operator=(const Additions&) = delete;
-  ~Additions() { Undo(); }
-
-  Status Add(const VirtualPath& path, ByteSpan bytes) {
-    std::vector<VirtualPath> absent = {SidecarPath(path), SidecarPath(path, kSpareSidecarSuffix), path};
-    for (VirtualPath folder = path.Parent(); !folder.IsRoot(); folder = folder.Parent())
-      absent.push_back(folder);
-    std::erase_if(absent, [&](const VirtualPath& each) {
-      return static_cast<bool>(files_->Stat(each, Links::kDoNotFollow));
-    });
-    if (const Status plain = CheckNoLinkAbove(*files_, path); !plain)
-      return Within(path.Text(), plain.GetError());
-    const Status has_folder = CreateFolders(root_ / path.Parent().Text(), Durability::kOnDisk);
-    const Result<bool> written = !has_folder ? has_folder.GetError() : WriteNewFile(*files_, path, bytes);
-    if (written ? *written : written.GetError().code == ErrorCode::kSystem)
-      made_.insert(made_.begin(), absent.begin(), absent.end());
-    unsynced_.Add(root_ / path.Text());
-    return written ? Status() : Within(path.Text(), written.GetError());
-  }
-
-  /// Waits until the disk has all the files.
-  Status Sync() { return unsynced_.Sync(); }
-
-  void Keep() { made_.clear(); }
-
-  void Undo() {
-    for (const VirtualPath& path : std::exchange(made_, {})) (void)files_->Remove(path);
-  }
-
- private:
-  DiskPath root_;
-  std::unique_ptr<Mount> files_;
-  UnsyncedFiles unsynced_;
-  std::deque<VirtualPath> made_;  ///< Newest first, so that a folder is empty when its turn comes.
-};
-
 struct Shipment {
   std::vector<VirtualPath> files;
   std::vector<VirtualPath> sidecars;
   std::vector<std::string> sources;  ///< Those of `files` that are.
 };
 
-bool IsOnlyIncluded(const Project& project, const VirtualPath& path, ByteSpan content) {
-  const IncludeTest test = project.steps.ImporterFor(path, *project.config)->step->GetIncludeTest();
-  return test != nullptr && test(path.Name(), content, project.config->SettingsFor(path, project.platform));
+bool IsOnlyIncluded(const ProjectView& project, const VirtualPath& path, ByteSpan content) {
+  const IncludeTest test = project.Steps().ImporterFor(path, *project.Config())->step->GetIncludeTest();
+  return test != nullptr &&
+         test(path.Name(), content, project.Config()->SettingsFor(path, project.GetPlatform()));
 }
 
 /// Finds the sidecars of outside files, in any letter case, as a scan of a project would.
@@ -104,15 +65,14 @@ class OutsideSidecars {
 };
 
 /// Sidecars come with their sources. Another project's galley.toml never comes, since it can run commands.
-Result<std::vector<OutsideFile>> FilesOfArchive(const Project& project, const DiskPath& archive,
+Result<std::vector<OutsideFile>> FilesOfArchive(const ProjectView& project, const DiskPath& archive,
                                                 const DiskPath& scratch, const VirtualPath& folder) {
-  GALLEY_ASSIGN(std::vector<OutsideFile> files, UnpackZip(archive, scratch, project.config->zip_limit));
+  GALLEY_ASSIGN(std::vector<OutsideFile> files, UnpackZip(archive, scratch, project.Config()->zip_limit));
   std::erase_if(files, [](const OutsideFile& file) {
     return IsSidecar(file.place) || AsciiLower(file.place.Name()) == kConfigFile;
   });
   if (std::ranges::none_of(files, [&](const OutsideFile& file) {
-        return static_cast<bool>(
-            CheckCanBeSource(project.steps, *project.config, folder.Child(file.place.Text())));
+        return static_cast<bool>(project.CheckCanBeSource(folder.Child(file.place.Text())));
       }))
     return Unsupported("holds no file that an importer takes", "if it holds another archive, unzip it first");
   return files;
@@ -153,8 +113,8 @@ class Import final : public Command {
 
  private:
   /// The files are cooked in a scratch project first, so that a bad one never shows up in the real one.
-  Result<PartialCook> Bring(Project& project, const VirtualPath& folder, const CommonOptions& common,
-                            Shipment& shipment) const {
+  Result<PartialCook> Bring(const ProjectView& project, const VirtualPath& folder,
+                            const CommonOptions& common, Shipment& shipment) const {
     GALLEY_ASSIGN(const auto scratch, ScratchFolder::Make());
     const std::unique_ptr<Mount> staging = MountFolder(scratch->Path());
     for (const std::string& file : files_) {
@@ -162,29 +122,29 @@ class Import final : public Command {
         return Within(file, staged.GetError());
     }
     const VirtualPath config = VirtualPath().Child(kConfigFile);
-    if (const Result<FileContent> file = project.sources->Read(config))
+    if (const Result<FileContent> file = project.SourceFolder().Read(config))
       GALLEY_TRY(WriteNewFile(*staging, config, file->bytes));
     // A command needs the real project, where its scripts are.
     const bool runs_command = std::ranges::any_of(shipment.sources, [&](const std::string& source) {
-      return project.steps.ImporterFor(VirtualPath::Trusted(source), *project.config)->is_command;
+      return project.Steps().ImporterFor(VirtualPath::Trusted(source), *project.Config())->is_command;
     });
     GALLEY_ASSIGN(PartialCook trial, runs_command ? PartialCook()
-                                                  : CookSome({scratch->Path().Text(), project.platform,
+                                                  : CookSome({scratch->Path().Text(), project.GetPlatform(),
                                                               Quality::kFast, common.jobs},
                                                              shipment.sources));
     if (trial.Count(ImportOutcome::kFailed) > 0) return trial;
 
-    Additions additions(project.root);
+    AddedFiles additions(project.Root());
     for (const auto* paths : {&shipment.sidecars, &shipment.files}) {
       for (const VirtualPath& path : *paths) {
         GALLEY_ASSIGN(const FileContent file, staging->Read(path));
-        GALLEY_TRY(additions.Add(project.files.OnDisk(path), file.bytes));
+        GALLEY_TRY(additions.Add(project.OnDisk(path), file.bytes));
       }
     }
     GALLEY_TRY(additions.Sync());
 
     // If another process is the writer, they are cooked by its watching or by the next cook.
-    const auto team = remote::JoinTeam(project.root, {});
+    const auto team = remote::JoinTeam(project.Root(), {});
     Result<PartialCook> cook =
         team ? CookSome(OptionsOf(project, common), shipment.sources, Effort::kAsNeeded, {.remote = *team})
              : team.GetError();
@@ -203,17 +163,15 @@ class Import final : public Command {
     return cook;
   }
 
-  static Status Stage(const Project& project, const DiskPath& file, const VirtualPath& folder, Mount& staging,
-                      Shipment& shipment) {
+  static Status Stage(const ProjectView& project, const DiskPath& file, const VirtualPath& folder,
+                      Mount& staging, Shipment& shipment) {
     GALLEY_ASSIGN(const auto unpacked, ScratchFolder::Make());
     const VirtualPath place = folder.Child(file.Name());
-    const bool is_archive =
-        place.Extension() == "zip" && !CheckCanBeSource(project.steps, *project.config, place);
+    const bool is_archive = place.Extension() == "zip" && !project.CheckCanBeSource(place);
     GALLEY_ASSIGN(const std::vector<OutsideFile> set,
                   is_archive ? FilesOfArchive(project, file, unpacked->Path(), folder)
-                             : GatherOutsideFiles(file, project.steps, project.config->job_limits));
-    if (!is_archive)
-      GALLEY_TRY(CheckCanBeSource(project.steps, *project.config, folder.Child(set.front().place.Text())));
+                             : GatherOutsideFiles(file, project.Steps(), project.Config()->job_limits));
+    if (!is_archive) GALLEY_TRY(project.CheckCanBeSource(folder.Child(set.front().place.Text())));
     OutsideSidecars sidecars;
     for (const OutsideFile& each : set) {
       const VirtualPath path = folder.Child(each.place.Text());
@@ -224,12 +182,11 @@ class Import final : public Command {
                        "import them into different folders");
       GALLEY_TRY(is_new);
       if (*is_new) shipment.files.push_back(path);
-      if (*is_new && CheckCanBeSource(project.steps, *project.config, path) &&
-          !IsOnlyIncluded(project, path, content.bytes))
+      if (*is_new && project.CheckCanBeSource(path) && !IsOnlyIncluded(project, path, content.bytes))
         shipment.sources.push_back(path.Text());
 
       const std::optional<Bytes> sidecar = sidecars.Of(each.location);
-      if (!*is_new || !sidecar || project.files.Facts(path).sidecar != Stamp::kNone) continue;
+      if (!*is_new || !sidecar || project.HasSidecarFile(path)) continue;
       GALLEY_TRY(WriteNewFile(staging, SidecarPath(path), *sidecar));
       shipment.sidecars.push_back(SidecarPath(path));
     }

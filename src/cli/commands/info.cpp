@@ -2,7 +2,6 @@
 
 #include "base/try.h"
 #include "cli/catalog.h"
-#include "pipeline/previewer.h"
 
 namespace galley::cli {
 namespace {
@@ -27,11 +26,9 @@ class Info final : public Command {
     info.update(*described);
     info["source_fingerprint"] = asset->source_fingerprint.ToString();
     info["importer_version"] = asset->importer_version;
-    if (const std::string preview = FindPreview(catalog.GetProject(), asset->output); !preview.empty())
+    if (const std::string preview = catalog.GetProject().PreviewPath(asset->output); !preview.empty())
       info["preview"] = preview;
-    SourceEntry* source = catalog.SourceOf(*asset);
-    const SourceRecord record =
-        source != nullptr ? catalog.GetProject().registry.GetRecord(*source) : SourceRecord{};
+    const SourceRecord record = catalog.RecordOf(*asset);
     if (const AssetRecord* own = reports::FindAssetRecord(record, asset->id))
       info.update(reports::DescribeSettings(*own));
 
@@ -41,7 +38,7 @@ class Info final : public Command {
       return ExitCode::kDone;
     }
     for (std::size_t slot = 0; slot < asset->dependencies.size(); ++slot) {
-      const auto target = catalog.GetProject().manifest.Find(asset->dependencies[slot]);
+      const auto target = catalog.GetProject().FindAsset(asset->dependencies[slot]);
       if (target) info["dependencies"][slot] = target->id.ToString().append("  ").append(target->name);
     }
     PrintProperties(info);

@@ -16,7 +16,7 @@ class List final : public Command {
     GALLEY_ASSIGN(const Catalog catalog, Catalog::Open(common, platform_));
     const std::vector<ManifestAsset> assets = catalog.Assets();
     if (assets.empty())
-      PrintErrorLine("Nothing has been cooked in " + catalog.GetProject().root.Text() +
+      PrintErrorLine("Nothing has been cooked in " + catalog.GetProject().Root().Text() +
                      ". `galley cook` does so, or says why it cannot.");
     Json list = Json::array();
     for (const ManifestAsset& asset : assets) {

@@ -8,8 +8,8 @@
 namespace galley::cli {
 namespace {
 
-Result<VirtualPath> PathInProject(const Project& project, std::string_view text) {
-  const std::string root = project.root.Text() + '/';
+Result<VirtualPath> PathInProject(const ProjectView& project, std::string_view text) {
+  const std::string root = project.Root().Text() + '/';
   const auto path = VirtualPath::Parse(Composed(text.starts_with(root) ? text.substr(root.size()) : text));
   if (!path)
     return Invalid(std::string(text) + " is outside the project", "give a path from the project's folder");
@@ -28,10 +28,10 @@ class Move final : public Command {
 
   Result<ExitCode> Run(const CommonOptions& common) override {
     GALLEY_ASSIGN(const Catalog catalog, Catalog::Open(common, platform_));
-    Project& project = catalog.GetProject();
+    const Inspection& project = catalog.GetProject();
     GALLEY_ASSIGN(const VirtualPath from, PathInProject(project, from_));
     GALLEY_ASSIGN(VirtualPath to, PathInProject(project, to_));
-    const Result<FileInfo> there = project.sources->Stat(to, Links::kFollow);
+    const Result<FileInfo> there = project.SourceFolder().Stat(to, Links::kFollow);
     if (to_.ends_with('/') || (there && there->type == FileType::kFolder)) to = to.Child(from.Name());
 
     const Result<std::vector<MovedSource>> moves = MoveSources(project, from, to);
@@ -42,7 +42,7 @@ class Move final : public Command {
     for (const MovedSource& move : *moves) {
       moved.push_back({{"from", move.from.Text()}, {"to", move.to.Text()}});
       if (!common.json) PrintLine("moved " + move.from.Text() + " to " + move.to.Text());
-      if (project.registry.FindSource(move.from)->live_count > 0) published.push_back(move.to.Text());
+      if (project.FindSource(move.from).value().is_published) published.push_back(move.to.Text());
     }
 
     // If another process is the writer, the new paths reach the manifest by its watching or by the next cook.

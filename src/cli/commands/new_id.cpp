@@ -4,7 +4,7 @@
 
 #include "base/try.h"
 #include "cli/catalog.h"
-#include "pipeline/writer_lock.h"
+#include "pipeline/config/sidecar.h"
 
 namespace galley::cli {
 namespace {
@@ -35,13 +35,12 @@ class NewId final : public Command {
   Result<ExitCode> Run(const CommonOptions& common) override {
     GALLEY_ASSIGN(const Catalog catalog, Catalog::Open(common, platform_));
     // The error that sends people here names the sidecar, so that is taken to mean its source.
-    const Result<SourceEntry*> source =
+    const Result<SourceStatus> source =
         catalog.FindSource(SourceOfSidecar(VirtualPath::Trusted(source_)).Text());
     if (!source) return Fail(common, "", source.GetError());
-    const VirtualPath& path = *(*source)->path;
+    const VirtualPath& path = source->path;
 
-    GALLEY_ASSIGN(const auto turn, TakeTurnToEdit(catalog.GetProject().root));
-    const Result<IdChange> change = GiveFreshId(catalog.GetProject(), **source);
+    const Result<IdChange> change = GiveFreshId(catalog.GetProject(), path);
     if (!change) return Fail(common, path.Text(), change.GetError());
 
     // Nothing is cooked here, since a reference that meant this source is wrong until someone has edited it.

@@ -6,6 +6,7 @@
 #include "cli/pack_refusals.h"
 #include "cli/pack_report.h"
 #include "pack/group_violations.h"
+#include "pipeline/publish/manifest_file.h"
 
 namespace galley::cli {
 namespace {
@@ -46,8 +47,8 @@ class PackCommand final : public Command {
 
   Result<ExitCode> Run(const CommonOptions& common) override {
     GALLEY_ASSIGN(const Catalog catalog, Catalog::Open(common, platform_));
-    const Project& project = catalog.GetProject();
-    const Result<MountedManifest> manifest = OpenManifest(*project.game_data);
+    const ProjectView& project = catalog.GetProject();
+    const Result<MountedManifest> manifest = OpenManifest(project.GameData());
     if (!manifest)
       return Fail(common, "",
                   {manifest.GetError().code, "there is no cook to pack: " + manifest.GetError().message,
@@ -62,7 +63,7 @@ class PackCommand final : public Command {
 
     ThreadPool pool(common.Threads() - 1);
     const DiskPath folder(output_);
-    const Result<PackReport> report = PackAssets(*shipped, *project.game_data, *options, folder, pool);
+    const Result<PackReport> report = PackAssets(*shipped, project.GameData(), *options, folder, pool);
     if (!report) return Fail(common, "", report.GetError());
     for (const Diagnostic& each : FindPlaceholders(catalog, *shipped, Severity::kWarning))
       PrintDiagnostic(each);
@@ -72,13 +73,13 @@ class PackCommand final : public Command {
                        "is no part of this build, and a game that mounts the folder tries to mount it too",
                        "remove it, unless that is what you want"});
     }
-    PrintPackReport(*report, project.quality, common);
+    PrintPackReport(*report, project.GetQuality(), common);
     return ExitCode::kDone;
   }
 
  private:
   Result<PackOptions> MakeOptions(const Catalog& catalog) const {
-    const PackConfig& config = catalog.GetProject().config->pack;
+    const PackConfig config = catalog.GetProject().Config()->pack;
     PackOptions options{.size_cap = config.size_cap};
     for (const PackConfig::Group& group : config.groups)
       options.groups.push_back({group.name, MatchingAnyOf(group.globs), {group.codec, group.level}});

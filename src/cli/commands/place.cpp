@@ -9,8 +9,7 @@
 #include "kinds/level/builtin_meshes.h"
 #include "kinds/level/level_file.h"
 #include "pipeline/files/spelling.h"
-#include "pipeline/new_source.h"
-#include "pipeline/writer_lock.h"
+#include "pipeline/upkeep/edit_source.h"
 
 namespace galley::cli {
 namespace {
@@ -47,24 +46,19 @@ bool IsLevelFile(const VirtualPath& path) {
 
 /// By name, or by a path at which there may be no file yet.
 Result<VirtualPath> FindLevel(const Catalog& catalog, const std::string& text) {
-  const Result<SourceEntry*> source = catalog.FindSource(text);
-  const std::optional<VirtualPath> path = source ? *(*source)->path : VirtualPath::Parse(Composed(text));
+  const Result<SourceStatus> source = catalog.FindSource(text);
+  const std::optional<VirtualPath> path = source ? source->path : VirtualPath::Parse(Composed(text));
   if (!path || !IsLevelFile(*path))
     return Invalid(text + " is not a .level or .prefab of the project",
                    "give its path from the project's folder");
-  const Project& project = catalog.GetProject();
-  GALLEY_TRY(CheckCanBeSource(project.steps, *project.config, *path));
-  GALLEY_TRY(CheckNoLinkAbove(*project.sources, *path));
-  if (const auto file = project.sources->Stat(project.files.OnDisk(*path), Links::kDoNotFollow);
-      file && file->type != FileType::kFile)
-    return Invalid(path->Text() + " is a link or a folder", "give the path of the level's own file");
+  GALLEY_TRY(CheckCanEditSource(catalog.GetProject(), *path));
   return *path;
 }
 
-bool LeadsTo(const Project& project, const VirtualPath& from, const VirtualPath& to) {
+bool LeadsTo(const ProjectView& project, const VirtualPath& from, const VirtualPath& to) {
   std::vector<VirtualPath> reached = {from};
   for (std::size_t next = 0; next < reached.size(); ++next) {
-    for (const VirtualPath& target : project.graph.Targets(reached[next])) {
+    for (const VirtualPath& target : project.TargetsOf(reached[next])) {
       if (IsLevelFile(target) && std::ranges::count(reached, target) == 0) reached.push_back(target);
     }
   }
@@ -116,15 +110,14 @@ class Place final : public Command {
     if (const Status chosen = ChooseBody(catalog, asset_, path, actor); !chosen)
       return Fail(common, "", chosen.GetError());
 
-    Project& project = catalog.GetProject();
-    GALLEY_ASSIGN(const auto turn, TakeTurnToEdit(project.root));
-    const VirtualPath on_disk = project.files.OnDisk(path);
-    const Result<FileContent> old = project.sources->Read(on_disk);
-    if (!old && old.GetError().code != ErrorCode::kNotFound) return old.GetError();
-    const Result<std::string> text = level::WithActor(old ? AsText(old->bytes) : "version = 1\n", actor);
-    if (!text) return Fail(common, path.Text(), text.GetError());
-    GALLEY_TRY(
-        project.sources->Write(on_disk, AsBytes(*text), old ? WriteMode::kReplace : WriteMode::kCreate));
+    bool level_is_at_fault = false;
+    const Status edited = EditSource(catalog.GetProject(), path, [&](std::optional<std::string_view> old) {
+      Result<std::string> text = level::WithActor(old.value_or("version = 1\n"), actor);
+      level_is_at_fault = !text;
+      return text;
+    });
+    if (level_is_at_fault) return Fail(common, path.Text(), edited.GetError());
+    GALLEY_TRY(edited);
 
     if (common.json) {
       PrintJson({{"level", path.Text()},

@@ -20,11 +20,11 @@ class Reimport final : public Command {
     GALLEY_ASSIGN(const Catalog catalog, Catalog::Open(common, platform_));
     std::vector<std::string> paths;
     for (const std::string& asset : assets_) {
-      const Result<SourceEntry*> source = catalog.FindSource(asset);
+      const Result<SourceStatus> source = catalog.FindSource(asset);
       if (!source) return Fail(common, "", source.GetError());
-      if (std::ranges::count(paths, (*source)->path->Text()) == 0) paths.push_back((*source)->path->Text());
+      if (std::ranges::count(paths, source->path.Text()) == 0) paths.push_back(source->path.Text());
     }
-    GALLEY_ASSIGN(const auto team, remote::JoinTeam(catalog.GetProject().root, {}));
+    GALLEY_ASSIGN(const auto team, remote::JoinTeam(catalog.GetProject().Root(), {}));
     GALLEY_ASSIGN(const PartialCook cook, CookSome(OptionsOf(catalog.GetProject(), common), paths,
                                                    Effort::kEveryStep, {.remote = team}));
 

@@ -1,11 +1,8 @@
 #include <fmt/core.h>
-#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "base/try.h"
 #include "cli/catalog.h"
-#include "pipeline/graph/freshness.h"
-#include "pipeline/registry_view.h"
 
 namespace galley::cli {
 namespace {
@@ -16,23 +13,19 @@ class ShowStatus final : public Command {
 
   Result<ExitCode> Run(const CommonOptions& common) override {
     GALLEY_ASSIGN(const Catalog catalog, Catalog::Open(common, platform_));
-    Project& project = catalog.GetProject();
-    const RegistryView registry(project);
-    const std::vector<std::string> sources = registry.Sources();
+    const Inspection& project = catalog.GetProject();
+    const std::vector<SourceStatus> sources = project.Sources();
 
     std::vector<std::string> failed;
     std::vector<std::string> removed;
     Json stale = Json::array();
-    for (const std::string& path : sources) {
-      SourceEntry& entry = *project.registry.FindSource(VirtualPath::Trusted(path));
-      if (entry.failed) failed.push_back(path);
-      if (entry.stale)
-        stale.push_back(
-            {{"path", path}, {"reason", WhyStale(project, entry).value_or("its record is damaged")}});
+    for (const SourceStatus& source : sources) {
+      if (source.has_failed) failed.push_back(source.path.Text());
+      if (source.is_stale)
+        stale.push_back({{"path", source.path.Text()}, {"reason", project.WhyStale(source.path)}});
     }
-    for (const RemovedSource& source : catalog.Removed()) removed.push_back(source.path.Text());
-    std::sort(removed.begin(), removed.end());
-    const std::vector<Diagnostic> diagnostics = WithoutNotes(registry.Diagnostics());
+    for (const VirtualPath& path : project.Removed()) removed.push_back(path.Text());
+    const std::vector<Diagnostic> diagnostics = WithoutNotes(project.Diagnostics());
     const ExitCode code = failed.empty() ? ExitCode::kDone : ExitCode::kFailed;
 
     if (common.json) {

@@ -4,6 +4,7 @@
 #include "base/try.h"
 #include "cli/partial_cook.h"
 #include "pack/audit.h"
+#include "pipeline/project_folders.h"
 #include "pipeline/upkeep/audit.h"
 #include "platform/scratch_folder.h"
 #include "runtime/pak_files.h"
@@ -49,9 +50,9 @@ Status CheckDeterminism(const Catalog& catalog, const CommonOptions& common,
              "unless its source changed meanwhile, report this as a bug");
   }
   // Only a project that is up to date is meant to equal a clean cook.
-  bool is_current = catalog.Removed().empty();
-  catalog.GetProject().registry.ForEach(
-      [&](const SourceEntry& entry) { is_current &= !entry.stale && !entry.failed; });
+  const auto needs_cook = [](const SourceStatus& source) { return source.is_stale || source.has_failed; };
+  const bool is_current = catalog.GetProject().Removed().empty() &&
+                          std::ranges::none_of(catalog.GetProject().Sources(), needs_cook);
   for (const ManifestAsset& asset :
        is_current ? Differences(published, first.view) : std::vector<ManifestAsset>())
     report(asset, "GameData differs from a clean cook",
@@ -100,7 +101,7 @@ class Verify final : public Command {
     if (!paks_.empty() && determinism_) return Invalid("--determinism checks a project, not paks");
     if (!paks_.empty()) return Report(CheckPaks(paks_, pool), common);
     GALLEY_ASSIGN(const Catalog catalog, Catalog::Open(common, platform_));
-    const Mount& game_data = *catalog.GetProject().game_data;
+    const Mount& game_data = catalog.GetProject().GameData();
     const Result<MountedManifest> opened = OpenManifest(game_data);
     if (!opened && (!determinism_ || opened.GetError().code != ErrorCode::kNotFound))
       return Fail(common, "", {opened.GetError().code, opened.GetError().message, "run `galley cook`"});

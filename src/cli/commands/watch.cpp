@@ -8,9 +8,8 @@
 #include "dashboard/dashboard.h"
 #include "pipeline/config/settings_file.h"
 #include "pipeline/coordinator.h"
-#include "pipeline/files/scanner.h"
+#include "pipeline/project_folders.h"
 #include "pipeline/watch/project_folder.h"
-#include "pipeline/writer_lock.h"
 #include "platform/system.h"
 
 namespace galley::cli {
@@ -228,7 +227,7 @@ class Watch final : public Command {
     report.SetShowing(nullptr);
     report.ClearProgress();
     if (fate != Fate::kSame) {
-      ForgoLastPublication(*coordinator);
+      coordinator->ForgoLastPublication();
       WarnOf(fate);
     }
     return SessionEnd{coordinator->Close(), fate != Fate::kSame};

@@ -7,36 +7,33 @@
 #include "base/try.h"
 #include "cli/catalog.h"
 #include "pipeline/files/spelling.h"
-#include "pipeline/graph/freshness.h"
-#include "pipeline/registry_view.h"
 
 namespace galley::cli {
 namespace {
 
 using reports::Names;
-using reports::ReadersOf;
 
 /// The assets that refer to any of `ids`, other than those themselves.
-Names UsersOf(const Project& project, const std::set<AssetId>& ids) {
+Names UsersOf(const Inspection& project, const std::set<AssetId>& ids) {
   Names users;
-  project.manifest.ForEach([&](const ManifestAsset& asset) {
+  project.ForEachAsset([&](const ManifestAsset& asset) {
     const bool uses = std::ranges::any_of(asset.dependencies, [&](AssetId id) { return ids.contains(id); });
     if (uses && !ids.contains(asset.id)) users.emplace(asset.name);
   });
   return users;
 }
 
-Json Explain(Project& project, SourceEntry& source, const Result<ManifestAsset>& asset) {
-  const SourceRecord record = project.registry.GetRecord(source);
-  Json why = {{"source", source.path->Text()}, {"state", ToString(StateOf(source))}};
-  if (source.stale) why["stale_because"] = WhyStale(project, source).value_or("its record is damaged");
-  why.update(reports::DescribeHistory(project, *source.path, record));
+Json Explain(const Inspection& project, const SourceStatus& source, const Result<ManifestAsset>& asset) {
+  const SourceRecord record = project.RecordOf(source.path);
+  Json why = {{"source", source.path.Text()}, {"state", ToString(source.state)}};
+  if (source.is_stale) why["stale_because"] = project.WhyStale(source.path);
+  why.update(reports::DescribeHistory(project, source.path, record));
 
   std::set<AssetId> ids;
   for (const AssetRecord& each : record.live.assets) ids.insert(each.id);
   if (asset && asset->id != source.id) ids = {asset->id};
   Names users = UsersOf(project, ids);
-  users.merge(ReadersOf(project, *source.path));
+  users.merge(project.ReadersOf(source.path));
   why["used_by"] = users;
   why["diagnostics"] = ToJson(WithoutNotes(record.diagnostics));
   return why;
@@ -76,18 +73,18 @@ class Why final : public Command {
 
   Result<ExitCode> Run(const CommonOptions& common) override {
     GALLEY_ASSIGN(const Catalog catalog, Catalog::Open(common, platform_));
-    Project& project = catalog.GetProject();
-    const Result<SourceEntry*> source = catalog.FindSource(asset_);
+    const Inspection& project = catalog.GetProject();
+    const Result<SourceStatus> source = catalog.FindSource(asset_);
     const Result<ManifestAsset> asset = catalog.FindAsset(asset_);
     const VirtualPath path = VirtualPath::Parse(Composed(asset_)).value_or(VirtualPath());
-    if (!source && !asset && !project.files.Facts(path).exists) return Fail(common, "", source.GetError());
+    if (!source && !asset && !project.SizeOfFile(path)) return Fail(common, "", source.GetError());
 
-    const Json why = source  ? Explain(project, **source, asset)
+    const Json why = source  ? Explain(project, *source, asset)
                      : asset ? Json{{"source", asset->name}, {"used_by", UsersOf(project, {asset->id})}}
-                             : Json{{"source", path.Text()}, {"used_by", ReadersOf(project, path)}};
+                             : Json{{"source", path.Text()}, {"used_by", project.ReadersOf(path)}};
     common.json ? PrintJson(why) : PrintExplanation(why);
     if (common.json || !source) return ExitCode::kDone;
-    for (const Diagnostic& diagnostic : WithoutNotes(project.registry.GetRecord(**source).diagnostics))
+    for (const Diagnostic& diagnostic : WithoutNotes(project.RecordOf(source->path).diagnostics))
       PrintDiagnostic(diagnostic);
     return ExitCode::kDone;
   }

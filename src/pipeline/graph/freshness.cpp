@@ -1,6 +1,7 @@
 #include "pipeline/graph/freshness.h"
 
 #include "pipeline/graph/id_clashes.h"
+#include "pipeline/graph/linker.h"
 #include "pipeline/graph/product_reads.h"
 #include "pipeline/jobs/reads.h"
 #include "pipeline/jobs/tools.h"

@@ -1,5 +1,7 @@
 #include "pipeline/graph/product_reads.h"
 
+#include "pipeline/graph/linker.h"
+
 #include <algorithm>
 
 namespace galley {

@@ -2,9 +2,16 @@
 // `StepInfo::input_kinds`. The caller holds the project's mutex.
 #pragma once
 
-#include "pipeline/graph/linker.h"
+#include <span>
+
+#include "pipeline/registry/records.h"
+#include "vfs/virtual_path.h"
 
 namespace galley {
+
+struct Project;
+struct SourceEntry;
+struct SourceLinks;
 
 /// A CookInput that has not been loaded.
 struct PlannedInput {

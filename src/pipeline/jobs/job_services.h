@@ -6,8 +6,10 @@
 #include <functional>
 
 #include "base/thread_pool.h"
+#include "pipeline/config/step_table.h"
+#include "pipeline/files/file_table.h"
 #include "pipeline/jobs/worker_pool.h"
-#include "pipeline/project.h"
+#include "pipeline/publish/cooked_files.h"
 #include "pipeline/store/store.h"
 #include "pipeline/trace.h"
 

@@ -6,7 +6,9 @@
 #include <vector>
 
 #include "base/text.h"
+#include "pipeline/graph/linker.h"
 #include "pipeline/jobs/cook_job.h"
+#include "pipeline/project.h"
 #include "pipeline/schedule/mailbox.h"
 
 namespace galley {

@@ -2,6 +2,7 @@
 
 #include "base/try.h"
 #include "pipeline/jobs/import_cache.h"
+#include "pipeline/project.h"
 #include "pipeline/writer_lock.h"
 
 namespace galley {
@@ -27,8 +28,8 @@ Result<TrimReport> CollectGarbage(const DiskPath& root, std::optional<ByteSize> 
   std::unordered_set<Hash> needed;
   for (const Platform platform : {Platform::kDesktop, Platform::kMobile}) {
     GALLEY_ASSIGN(const Inspection inspection, InspectProject(root, platform, register_steps));
-    AddNeeded(*inspection.project, needed);
-    limit = limit.value_or(inspection.project->config->store_limit);
+    AddNeeded(Project::Of(inspection), needed);
+    limit = limit.value_or(inspection.Config()->store_limit);
   }
   GALLEY_ASSIGN(const auto store, Store::Open(StoreFolder(root)));
   return store->Trim(*limit, needed);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pipeline/inspection.h"
+#include "pipeline/query/inspection.h"
 #include "pipeline/store/store.h"
 
 namespace galley {

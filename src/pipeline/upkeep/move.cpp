@@ -120,8 +120,9 @@ Status Rename(Project& project, const VirtualPath& from, const VirtualPath& to, 
 
 }  // namespace
 
-Result<std::vector<MovedSource>> MoveSources(Project& project, const VirtualPath& from,
+Result<std::vector<MovedSource>> MoveSources(const Inspection& inspection, const VirtualPath& from,
                                              const VirtualPath& to) {
+  Project& project = Project::Of(inspection);
   Mount& files = *project.sources;
   const Result<FileInfo> info = files.Stat(project.files.OnDisk(from), Links::kDoNotFollow);
   if (!info || from.IsRoot() || IsClutter(from))
@@ -148,7 +149,7 @@ Result<std::vector<MovedSource>> MoveSources(Project& project, const VirtualPath
     GALLEY_ASSIGN(edits.emplace_back(), PlanEdit(project, move));
   }
 
-  // Aliases go in first. A source that has its own path as an alias is sound, so a crash here does no harm.
+  // Aliases go in first. A source that has its own path as an alias is valid, so a crash here does no harm.
   Status outcome;
   std::size_t written = 0;
   for (; outcome && written < edits.size(); ++written) {

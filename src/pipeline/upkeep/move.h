@@ -1,7 +1,7 @@
 // Moving sources so that their ids, their old names and the paths written in them all keep working.
 #pragma once
 
-#include "pipeline/project.h"
+#include "pipeline/query/inspection.h"
 
 namespace galley {
 
@@ -13,7 +13,7 @@ struct MovedSource {
 /// Moves a source with its sidecar, or a folder with all in it, and adds each old path to its sidecar's
 /// aliases. Never replaces a file, and undoes what it did if it fails. Changes files only: a scan takes that
 /// in.
-Result<std::vector<MovedSource>> MoveSources(Project& project, const VirtualPath& from,
+Result<std::vector<MovedSource>> MoveSources(const Inspection& inspection, const VirtualPath& from,
                                              const VirtualPath& to);
 
 }  // namespace galley

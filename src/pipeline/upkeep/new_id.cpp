@@ -5,6 +5,7 @@
 #include "pipeline/graph/id_clashes.h"
 #include "pipeline/registry/naming.h"
 #include "pipeline/registry/sidecar_writer.h"
+#include "pipeline/writer_lock.h"
 
 namespace galley {
 namespace {
@@ -19,7 +20,11 @@ std::optional<VirtualPath> OtherHolder(const Project& project, const SourceEntry
 
 }  // namespace
 
-Result<IdChange> GiveFreshId(Project& project, SourceEntry& source) {
+Result<IdChange> GiveFreshId(const Inspection& inspection, const VirtualPath& path) {
+  Project& project = Project::Of(inspection);
+  if (project.registry.FindSource(path) == nullptr) return NotFound("is not a source");
+  SourceEntry& source = *project.registry.FindSource(path);
+  GALLEY_ASSIGN(const auto turn, TakeTurnToEdit(project.root));
   IdChange change{.old_id = source.claimed, .holder = OtherHolder(project, source)};
   if (!change.old_id.IsNil()) {
     change.referrers =

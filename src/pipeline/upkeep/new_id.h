@@ -1,7 +1,7 @@
 // What `galley new-id` does.
 #pragma once
 
-#include "pipeline/project.h"
+#include "pipeline/query/inspection.h"
 
 namespace galley {
 
@@ -14,6 +14,6 @@ struct IdChange {
 
 /// Writes a fresh id in the source's sidecar, as text, and waits for the disk. The id comes from the old id,
 /// the path and the content, so two people who settle the same clash in the same way agree.
-Result<IdChange> GiveFreshId(Project& project, SourceEntry& source);
+Result<IdChange> GiveFreshId(const Inspection& inspection, const VirtualPath& path);
 
 }  // namespace galley

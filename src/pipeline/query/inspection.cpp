@@ -1,4 +1,6 @@
-#include "pipeline/inspection.h"
+#include "pipeline/query/inspection.h"
+
+#include <algorithm>
 
 #include "base/try.h"
 #include "pipeline/publish/reconcile.h"
@@ -24,7 +26,23 @@ Result<Inspection> InspectProject(const DiskPath& root, Platform platform,
       if (entry.live_count > 0 && !project->manifest.Find(entry.id)) project->registry.Invalidate(entry);
     });
   }
-  return Inspection{std::move(project), std::move(survey.removed)};
+  std::vector<VirtualPath> removed;
+  removed.reserve(survey.removed.size());
+  for (RemovedSource& source : survey.removed) removed.push_back(std::move(source.path));
+  std::sort(removed.begin(), removed.end());
+  return Inspection(std::move(project), std::move(removed));
+}
+
+void Inspection::ForEachAsset(const std::function<void(const ManifestAsset&)>& visit) const {
+  owned_->manifest.ForEach(visit);
+}
+
+std::optional<ManifestAsset> Inspection::FindAsset(AssetId id) const {
+  return owned_->manifest.Find(id);
+}
+
+Project& Project::Of(const Inspection& inspection) {
+  return *inspection.owned_;
 }
 
 }  // namespace galley

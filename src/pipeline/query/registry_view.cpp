@@ -1,4 +1,4 @@
-#include "pipeline/registry_view.h"
+#include "pipeline/query/registry_view.h"
 
 #include <algorithm>
 

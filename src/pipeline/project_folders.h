@@ -1,0 +1,22 @@
+// Where things are in a project's folder.
+#pragma once
+
+#include "pipeline/config/project_config.h"
+#include "vfs/mount.h"
+
+namespace galley {
+
+/// Returns the project's folder as an absolute path, or says why it cannot be a project.
+Result<DiskPath> FindProjectFolder(const DiskPath& given);
+
+DiskPath GameDataFolder(const DiskPath& root, Platform platform);
+DiskPath RegistryPath(const DiskPath& root, Platform platform);
+DiskPath StoreFolder(const DiskPath& root);
+
+/// Reads galley.toml, or returns the defaults if there is none.
+Result<ProjectConfig> ReadConfig(const Mount& sources);
+
+/// Returns `error` with the name of galley.toml and its line before the message.
+Error InConfigFile(const Error& error);
+
+}  // namespace galley
