@@ -193,7 +193,7 @@ Result<std::unique_ptr<ProjectCoordinator>> OpenCoordinatorWith(const Coordinato
                              options.quality,
                              Access::kReadWrite,
                              in_place ? sidecars : Sidecars::kLeftAlone};
-    GALLEY_ASSIGN(auto lock, LockProject(setup.work_root));
+    GALLEY_ASSIGN(auto lock, LockPlatform(setup.work_root, setup.platform));
     GALLEY_ASSIGN(auto store, Store::Open(StoreFolder(setup.work_root)));
     return std::make_unique<Coordinator>(options, internals, setup, std::move(lock), std::move(store));
   });

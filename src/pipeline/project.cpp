@@ -1,6 +1,7 @@
 #include "pipeline/project.h"
 
 #include "pipeline/store/hash_path.h"
+#include "pipeline/writer_lock.h"
 
 namespace galley {
 
@@ -9,6 +10,9 @@ Project::Project(ProjectSetup setup)
       sources(MountFolder(root, Durability::kOnDisk)),
       sidecar_files(MountFolder(root, Durability::kCached, NewFolders::kRefused)),
       game_data(MountFolder(GameDataFolder(work_root, platform))),
+      script_inputs(
+          root, work_root / kStateFolder / "script-files", access == Access::kReadWrite,
+          [this] { return access == Access::kReadWrite && IsAnotherPlatformWritten(work_root, platform); }),
       files(*sources),
       cooked_files(*game_data),
       manifest(*game_data) {}

@@ -67,7 +67,7 @@ struct Project : ProjectSetup {
   const std::unique_ptr<Mount> game_data;
 
   StepTable steps;  ///< Needs no lock.
-  ScriptInputs script_inputs{root, work_root / kStateFolder / "script-files", access == Access::kReadWrite};
+  ScriptInputs script_inputs;
   FileTable files;
   CookedFiles cooked_files;
   std::unique_ptr<RegistryFile> registry_file;

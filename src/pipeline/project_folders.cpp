@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "base/try.h"
 #include "pipeline/config/settings_file.h"
 #include "steps/setting_text.h"
@@ -26,6 +28,19 @@ DiskPath RegistryPath(const DiskPath& root, Platform platform) {
 
 DiskPath StoreFolder(const DiskPath& root) {
   return root / kStateFolder / "store";
+}
+
+std::vector<std::string> PlatformsWithStateFile(const DiskPath& root, std::string_view prefix,
+                                                std::string_view suffix) {
+  std::vector<std::string> platforms;
+  const auto listing = ListFolder(root / kStateFolder);
+  for (std::size_t i = 0; listing && i < (*listing)->Count(); ++i) {
+    const std::string_view name = (*listing)->Name(i);
+    if (name.size() > prefix.size() + suffix.size() && name.starts_with(prefix) && name.ends_with(suffix))
+      platforms.emplace_back(name.substr(prefix.size(), name.size() - prefix.size() - suffix.size()));
+  }
+  std::sort(platforms.begin(), platforms.end());
+  return platforms;
 }
 
 Result<ProjectConfig> ReadConfig(const Mount& sources) {

@@ -13,6 +13,10 @@ DiskPath GameDataFolder(const DiskPath& root, Platform platform);
 DiskPath RegistryPath(const DiskPath& root, Platform platform);
 DiskPath StoreFolder(const DiskPath& root);
 
+/// Returns, sorted, the name of each platform for which .galley has a file called `<prefix><name><suffix>`.
+std::vector<std::string> PlatformsWithStateFile(const DiskPath& root, std::string_view prefix,
+                                                std::string_view suffix);
+
 /// Reads galley.toml, or returns the defaults if there is none.
 Result<ProjectConfig> ReadConfig(const Mount& sources);
 

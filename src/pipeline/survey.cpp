@@ -8,6 +8,7 @@
 #include "pipeline/graph/edges.h"
 #include "pipeline/graph/freshness.h"
 #include "pipeline/publish/reconcile.h"
+#include "pipeline/writer_lock.h"
 
 namespace galley {
 namespace {
@@ -114,7 +115,9 @@ Result<Survey> LoadProject(Project& project, ThreadPool& pool) {
       LoadLastRun(project);
     }
   });
-  if (project.sidecars == Sidecars::kWritten) {
+  // A temporary file was left by a crash, unless the writer of another platform is just filling it.
+  if (project.sidecars == Sidecars::kWritten && !scan.litter.empty() &&
+      !IsAnotherPlatformWritten(project.work_root, project.platform)) {
     for (const VirtualPath& litter : scan.litter) (void)project.sidecar_files->Remove(litter);
   }
   // Taking the scan in is mostly work for one thread, so the others look at the cooked files meanwhile.

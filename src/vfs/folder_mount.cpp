@@ -47,11 +47,6 @@ class FolderMount final : public Mount {
     return WriteFile(file, bytes, mode, durability_);
   }
 
-  Result<std::unique_ptr<FileWriter>> BeginWrite(const VirtualPath& path) override {
-    GALLEY_TRY(MakeFolderFor(path));
-    return galley::BeginWrite(OnDisk(path));
-  }
-
   Status Rename(const VirtualPath& from, const VirtualPath& to) override {
     GALLEY_TRY(MakeFolderFor(to));
     GALLEY_TRY(RenameFile(OnDisk(from), OnDisk(to)));

@@ -19,28 +19,6 @@ class MemoryMapping final : public Mapping {
   SharedFile file_;
 };
 
-class MemoryWriter final : public FileWriter {
- public:
-  MemoryWriter(Mount& mount, VirtualPath path) : mount_(mount), path_(std::move(path)) {}
-
-  Status Append(ByteSpan bytes) override {
-    bytes_.insert(bytes_.end(), bytes.begin(), bytes.end());
-    return {};
-  }
-  Result<std::unique_ptr<Mapping>> Map() const override {
-    return std::make_unique<MemoryMapping>(std::make_shared<FileContent>(FileContent{bytes_}));
-  }
-  Status Commit() override {
-    GALLEY_TRY(mount_.Write(path_, bytes_, WriteMode::kReplace));
-    return {};
-  }
-
- private:
-  Mount& mount_;
-  VirtualPath path_;
-  Bytes bytes_;
-};
-
 class MemoryListing final : public FolderListing {
  public:
   explicit MemoryListing(const std::map<std::string, FileInfo>& entries)
@@ -109,10 +87,6 @@ class MemoryMount final : public Mount {
     const FileInfo info{.size = {bytes.size()}, .inode = ++last_inode_};
     file = std::make_shared<FileContent>(FileContent{{bytes.begin(), bytes.end()}, info});
     return info;
-  }
-
-  Result<std::unique_ptr<FileWriter>> BeginWrite(const VirtualPath& path) override {
-    return std::make_unique<MemoryWriter>(*this, path);
   }
 
   Status Rename(const VirtualPath& from, const VirtualPath& to) override {

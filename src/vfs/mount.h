@@ -25,7 +25,6 @@ class Mount {
 
   /// Writing and renaming make any missing folders, unless the mount refuses that.
   virtual Result<FileInfo> Write(const VirtualPath& path, ByteSpan bytes, WriteMode mode) = 0;
-  virtual Result<std::unique_ptr<FileWriter>> BeginWrite(const VirtualPath& path) = 0;
   virtual Status Rename(const VirtualPath& from, const VirtualPath& to) = 0;
   virtual Status Remove(const VirtualPath& path) = 0;
 };

@@ -58,7 +58,7 @@ class Installed(AdoptionTest):
             try:
                 watch.stdout.readline()
                 self.assertEqual(art.json("cook", "--unless-watched"), {"watched": True})
-                self.assertIn("another platform", art.run("cook", "--unless-watched", "--platform", "mobile", code=2).stderr)
+                self.assertEqual(art.cook("--unless-watched", "--platform", "mobile")["jobs"], {})
             finally:
                 watch.kill()
 

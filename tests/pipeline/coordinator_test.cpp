@@ -247,7 +247,7 @@ TEST_F(Coordinator, AddSourceWritesANewFileAndNeverReplacesOne) {
   EXPECT_FALSE(project.Has("made/a.txt"));
 }
 
-TEST_F(Coordinator, AProjectHasOneWriter) {
+TEST_F(Coordinator, APlatformHasOneWriter) {
   Start({});
   const Error refusal = ErrorOf(ImportCoordinator::Open(project.options));
   EXPECT_EQ(refusal.code, ErrorCode::kBusy);

@@ -17,24 +17,6 @@ bool IsBusy(const auto& result) {
   return !result && result.GetError().code == ErrorCode::kBusy && !WasInterrupted();
 }
 
-enum class Turn : std::uint8_t { kOver, kWatchHasIt };
-
-/// Waits out the project's writer, unless that is a watch.
-Result<Turn> AwaitTurn(const CoordinatorOptions& options, const CommonOptions& common) {
-  const DiskPath root(options.project);
-  for (bool is_first = true;; std::this_thread::sleep_for(std::chrono::milliseconds(20))) {
-    const auto lock = LockProject(root);
-    if (!IsBusy(lock)) return Turn::kOver;
-    GALLEY_ASSIGN(const std::optional<Platform> watched, WatchedPlatform(root));
-    if (watched == options.platform) {
-      common.json ? PrintJson({{"watched", true}}) : PrintLine("Not cooking: " + lock.GetError().message);
-      return Turn::kWatchHasIt;
-    }
-    if (watched) return Within("another platform is being watched", lock.GetError());
-    if (std::exchange(is_first, false) && !common.json) PrintLine("Waiting: " + lock.GetError().message);
-  }
-}
-
 class Cook final : public Command {
  public:
   CommandSpec Spec() override {
@@ -46,7 +28,7 @@ class Cook final : public Command {
                               {"nomad"}});
     spec.arguments.push_back(
         {"--unless-watched",
-         "Leave the cooking to a `galley watch` of this platform, and wait for any other writer",
+         "Leave the cooking to a `galley watch` of this platform, and wait for any other writer of it",
          &unless_watched_});
     spec.arguments.push_back(
         {"--trace", "Write what each thread did to this file, which Perfetto opens", &trace_file_});
@@ -67,9 +49,15 @@ class Cook final : public Command {
     Trace trace;
     const auto open = [&] { return OpenCoordinator(options, team, trace_file_.empty() ? nullptr : &trace); };
     auto opened = open();
-    for (; unless_watched_ && IsBusy(opened); opened = open()) {
-      GALLEY_ASSIGN(const Turn turn, AwaitTurn(options, common));
-      if (turn == Turn::kWatchHasIt) return ExitCode::kDone;
+    for (bool is_first = true; unless_watched_ && IsBusy(opened); opened = open()) {
+      const std::string& refusal = opened.GetError().message;
+      GALLEY_ASSIGN(const bool is_watched, IsWatched(DiskPath(options.project), options.platform));
+      if (is_watched) {
+        common.json ? PrintJson({{"watched", true}}) : PrintLine("Not cooking: " + refusal);
+        return ExitCode::kDone;
+      }
+      if (std::exchange(is_first, false) && !common.json) PrintLine("Waiting: " + refusal);
+      std::this_thread::sleep_for(std::chrono::milliseconds(20));
     }
     GALLEY_TRY(opened);
     const std::unique_ptr<ProjectCoordinator>& coordinator = *opened;

@@ -43,7 +43,7 @@ class Gc final : public Command {
       GALLEY_ASSIGN(limit, ParseSize(max_size_));
     }
     GALLEY_ASSIGN(const DiskPath root, FindProject(common));
-    GALLEY_ASSIGN(const TrimReport report, CollectGarbage(root, limit, AddBuiltinSteps));
+    GALLEY_ASSIGN(const TrimReport report, CollectGarbage(root, limit));
     if (common.json) {
       PrintJson({{"removed", report.removed},
                  {"bytes_before", report.before.bytes},

@@ -81,8 +81,9 @@ std::optional<Hash> ScriptFileTable::InputHash(const DiskPath& file) {
       entry.changed = pass_;
       // An old file can be new to the table, as when an edit to a script names it.
       const bool was_made_by_run = is_new && IsYoung(*info, running_since_);
-      entry.is_output = running_ > 0 && (entry.is_output || was_made_by_run);
-      if (running_ == 0 || (is_new && !entry.is_output)) entry.authored = content;
+      const bool may_be_running = running_ > 0 || (entry.is_output && may_run_elsewhere_());
+      entry.is_output = may_be_running && (entry.is_output || was_made_by_run);
+      if (!may_be_running || (is_new && !entry.is_output)) entry.authored = content;
     }
     entry.content = content;
     entry.stamp = content.IsZero() ? Stamp::kUnsure : TrustedStampOf(*info, now);

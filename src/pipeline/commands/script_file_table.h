@@ -7,11 +7,14 @@
 //    still there once no command is running: a script's temporary code has gone by then.
 //  - A file that was there already is output once it has changed in three runs in a row on the same source.
 //    Each of those runs is dropped and repeated, so a person who saves during a run is not mistaken for it.
-//  - A file that changes while no command runs is an input, whatever it was taken for before.
+//  - A file that changes while no command runs is an input, whatever it was taken for before. But while
+//    another platform is being cooked, an output stays one. That process runs the same commands, and each
+//    would otherwise take the other's runs for edits, for ever.
 //
 // The table is kept in `.galley/`, so that the next cook knows the same. For one thread at a time.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <string>
 
@@ -24,6 +27,9 @@ class ScriptFileTable {
  public:
   /// Numbers the looks at the disk, in order.
   enum class Pass : std::uint64_t {};
+
+  explicit ScriptFileTable(std::function<bool()> may_run_elsewhere)
+      : may_run_elsewhere_(std::move(may_run_elsewhere)) {}
 
   /// Takes what `Save` gave. Damaged bytes leave the table empty.
   void Load(ByteSpan saved);
@@ -60,6 +66,7 @@ class ScriptFileTable {
   /// How many runs in a row each file has changed in.
   using Streaks = std::map<std::string, unsigned>;
 
+  std::function<bool()> may_run_elsewhere_;
   std::map<std::string, Entry> entries_;
   std::map<VirtualPath, Streaks> streaks_;  ///< Only for sources during whose last run a file changed.
   Pass pass_{};

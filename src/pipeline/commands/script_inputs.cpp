@@ -5,8 +5,12 @@
 
 namespace galley {
 
-ScriptInputs::ScriptInputs(DiskPath root, DiskPath saved, bool may_save)
-    : root_(std::move(root)), saved_(std::move(saved)), may_save_(may_save) {}
+ScriptInputs::ScriptInputs(DiskPath root, DiskPath saved, bool may_save,
+                           std::function<bool()> may_run_elsewhere)
+    : root_(std::move(root)),
+      saved_(std::move(saved)),
+      may_save_(may_save),
+      may_run_elsewhere_(std::move(may_run_elsewhere)) {}
 
 ScriptInputs::~ScriptInputs() = default;
 
@@ -67,7 +71,7 @@ void ScriptInputs::RefreshWhileLocked() {
 
 ScriptFileTable& ScriptInputs::Table() {
   if (table_) return *table_;
-  table_ = std::make_unique<ScriptFileTable>();
+  table_ = std::make_unique<ScriptFileTable>(may_run_elsewhere_);
   if (const Result<FileContent> file = ReadFile(saved_)) table_->Load(file->bytes);
   return *table_;
 }

@@ -26,8 +26,9 @@ class StepTable;
 /// Every method is safe on any thread, and takes none of the project's locks.
 class ScriptInputs {
  public:
-  /// What was learned is read from `saved`, and written there too if `may_save`.
-  ScriptInputs(DiskPath root, DiskPath saved, bool may_save);
+  /// What was learned is read from `saved`, and written there too if `may_save`. `may_run_elsewhere` says
+  /// whether another process may be running the same commands now.
+  ScriptInputs(DiskPath root, DiskPath saved, bool may_save, std::function<bool()> may_run_elsewhere);
   ScriptInputs(const ScriptInputs&) = delete;
   ScriptInputs& operator=(const ScriptInputs&) = delete;
   ~ScriptInputs();
@@ -62,6 +63,7 @@ class ScriptInputs {
   DiskPath root_;
   DiskPath saved_;
   bool may_save_;
+  std::function<bool()> may_run_elsewhere_;
   std::unique_ptr<ScriptFileTable> table_;    ///< Null until the first look.
   std::unique_ptr<ScriptDigester> digester_;  ///< Null if there are no commands.
   std::atomic<bool> is_in_doubt_ = true;

@@ -71,6 +71,7 @@ Status Database::Connect(Access access, OtherWriters other_writers) {
   GALLEY_TRY(
       Check(sqlite3_open_v2(name.c_str(), &connection_,
                             flags | SQLITE_OPEN_NOMUTEX | (is_immutable ? SQLITE_OPEN_URI : 0), nullptr)));
+  opened_file_ = IdentityOf(file_);
   sqlite3_busy_timeout(connection_, kBusyTimeoutMs);
   std::int64_t version = 0;
   GALLEY_TRY(Query("PRAGMA user_version", {}, [&](const Columns& row) { version = row.Integer(0); }));
@@ -99,6 +100,12 @@ Status Database::Reset() {
   for (const char* suffix : {"-wal", "-shm", "-journal", ""})
     GALLEY_TRY(RemoveFile(DiskPath(file_.Text() + suffix)));
   return Connect(Access::kReadWrite);
+}
+
+Status Database::Replace() {
+  if (IdentityOf(file_) == opened_file_) return Reset();
+  Disconnect();
+  return Connect(Access::kReadWrite) ? Status() : Reset();
 }
 
 Status Database::Query(const char* sql, std::initializer_list<Argument> arguments,

@@ -12,7 +12,7 @@
 
 #include "base/hash.h"
 #include "galley/result.h"
-#include "platform/disk_path.h"
+#include "platform/file_identity.h"
 
 struct sqlite3;
 struct sqlite3_stmt;
@@ -59,6 +59,10 @@ class Database {
   /// Throws everything away and starts empty.
   Status Reset();
 
+  /// Gets rid of a damaged file. If another process has already put a new file in its place, this opens that
+  /// one instead of throwing it away too.
+  Status Replace();
+
  private:
   enum class OtherWriters : std::uint8_t { kPossible, kNone };
 
@@ -68,6 +72,7 @@ class Database {
 
   DiskPath file_;
   Schema schema_;
+  std::optional<FileIdentity> opened_file_;
   sqlite3* connection_ = nullptr;
   std::unordered_map<const char*, sqlite3_stmt*> statements_;
 };

@@ -5,6 +5,7 @@
 #include "base/byte_io.h"
 #include "base/try.h"
 #include "pipeline/store/hash_path.h"
+#include "platform/system.h"
 
 namespace galley {
 namespace {
@@ -14,6 +15,13 @@ constexpr std::size_t kLargestInlineBlob = std::size_t{32} << 10U;
 constexpr ByteSize kMostUncommitted = Mebibytes(64);
 constexpr std::size_t kMissesWorthAList = 2000;
 
+/// A list of keys that is older than this may lack too much of what another platform's writer has added.
+constexpr std::chrono::milliseconds kLongestListAge{100};
+
+/// One turn at the index writes no more than this, so that another process never waits long for its own.
+constexpr std::size_t kMostRowsInTurn = 16384;
+constexpr ByteSize kMostBytesInTurn = Mebibytes(16);
+
 // Row ids give the order of age. A large blob's row has its size and no value.
 constexpr Database::Schema kStoreSchema = {
     1, "CREATE TABLE entries (key BLOB NOT NULL UNIQUE, size INTEGER NOT NULL, value BLOB)"};
@@ -22,14 +30,19 @@ constexpr Database::Schema kStoreSchema = {
 
 Result<std::unique_ptr<Store>> Store::Open(const DiskPath& folder) {
   GALLEY_TRY(CreateFolders(folder));
-  GALLEY_ASSIGN(auto index, Database::Open(folder / "index.db", kStoreSchema, Access::kReadWrite));
-  // Keys are random, so a large cook touches the whole index. The cache grows only as it is used.
-  GALLEY_TRY(index->Query("PRAGMA cache_size = -65536"));
-  return std::make_unique<Store>(std::move(index), folder);
+  GALLEY_ASSIGN(WriteTurns turns, WriteTurns::Open(folder));
+  // Opening may create the index, which two processes must not do at once.
+  std::unique_ptr<Database> index;
+  GALLEY_TRY(turns.Take([&]() -> Status {
+    GALLEY_ASSIGN(index, Database::Open(folder / "index.db", kStoreSchema, Access::kReadWrite));
+    // Keys are random, so a large cook touches the whole index. The cache grows only as it is used.
+    return index->Query("PRAGMA cache_size = -65536");
+  }));
+  return std::make_unique<Store>(std::move(index), std::move(turns), folder);
 }
 
-Store::Store(std::unique_ptr<Database> index, const DiskPath& folder)
-    : blobs_(MountFolder(folder / "blobs")), index_(std::move(index)) {}
+Store::Store(std::unique_ptr<Database> index, WriteTurns turns, const DiskPath& folder)
+    : blobs_(MountFolder(folder / "blobs")), index_(std::move(index)), turns_(std::move(turns)) {}
 
 std::optional<Bytes> Store::GetRecord(const Hash& key) {
   const std::optional<Bytes> sealed = Select(key);
@@ -82,9 +95,8 @@ Status Store::Commit() {
   const ByteSize size = std::exchange(fresh_size_, {});
   lock.unlock();
 
-  Status written = WriteOut(committing_);
-  if (!written && Mend(written)) written = WriteOut(committing_);
-  if (!written) (void)index_->Query("ROLLBACK");
+  Status written = WriteOut(committing_, index_lock);
+  if (!written && Mend(written, index_lock)) written = WriteOut(committing_, index_lock);
 
   Entries done;
   lock.lock();
@@ -99,13 +111,15 @@ Result<TrimReport> Store::Trim(ByteSize limit, const std::unordered_set<Hash>& k
   const std::lock_guard lock(index_mutex_);
   std::vector<std::pair<Hash, ByteSize>> oldest_first;
   std::unordered_set<Hash> indexed;
-  GALLEY_TRY(Mend(
-      index_->Query("SELECT key, size FROM entries ORDER BY rowid", {}, [&](const Database::Columns& row) {
-        if (row.Blob(0).size() != sizeof(Hash)) return;
-        oldest_first.emplace_back(LoadAt<Hash>(row.Blob(0), 0),
-                                  ByteSize{static_cast<std::uint64_t>(row.Integer(1))});
-        indexed.insert(oldest_first.back().first);
-      })));
+  GALLEY_TRY(Mend(index_->Query("SELECT key, size FROM entries ORDER BY rowid", {},
+                                [&](const Database::Columns& row) {
+                                  if (row.Blob(0).size() != sizeof(Hash)) return;
+                                  oldest_first.emplace_back(
+                                      LoadAt<Hash>(row.Blob(0), 0),
+                                      ByteSize{static_cast<std::uint64_t>(row.Integer(1))});
+                                  indexed.insert(oldest_first.back().first);
+                                }),
+                  lock));
 
   // A killed cook, or a rebuilt index, leaves files that no row names. They count as the oldest.
   std::vector<std::pair<Hash, ByteSize>> unindexed;
@@ -126,32 +140,38 @@ Result<TrimReport> Store::Trim(ByteSize limit, const std::unordered_set<Hash>& k
   for (const auto& [key, size] : oldest_first) {
     if (report.after <= limit || keep.contains(key)) continue;
     if (size.bytes > kLargestInlineBlob) GALLEY_TRY(blobs_->Remove(PathOfHash(key)));
-    GALLEY_TRY(Mend(index_->Change("DELETE FROM entries WHERE key = ?", {ByteSpan(key.bytes)})));
+    GALLEY_TRY(Mend(index_->Change("DELETE FROM entries WHERE key = ?", {ByteSpan(key.bytes)}), lock));
     report.after -= size;
     ++report.removed;
   }
-  GALLEY_TRY(Mend(index_->Commit()));
+  GALLEY_TRY(Mend(index_->Commit(), lock));
   // Giving the pages back needs room for a copy. Without that room they are reused by later cooks.
   if (report.removed > 0) (void)index_->Query("VACUUM");
   return report;
 }
 
 std::optional<Bytes> Store::Select(const Hash& key) {
+  bool is_unlisted = false;
   {
     const std::lock_guard lock(memory_mutex_);
     for (const Entries* entries : {&fresh_, &committing_}) {
       if (const Entry* entry = entries->Find(key)) return entry->value;
     }
-    if (keys_ && !keys_->Contains(key.Short())) return std::nullopt;
+    is_unlisted = keys_ && !keys_->Contains(key.Short());
+    if (is_unlisted && CoarseTime() - keys_listed_at_ < kLongestListAge) return std::nullopt;
   }
+  // A job should not wait for a commit only to hear that the store still lacks its result.
+  if (is_unlisted && !index_mutex_.try_lock()) return std::nullopt;
+  if (!is_unlisted) index_mutex_.lock();
+  const IndexLock lock(index_mutex_, std::adopt_lock);
+  if (is_unlisted) ListKeys(lock);
   std::optional<Bytes> value;
   const auto keep = [&](const Database::Columns& row) {
     value.emplace(row.Blob(0).begin(), row.Blob(0).end());
   };
-  const std::lock_guard lock(index_mutex_);
   const Status found = index_->Query("SELECT value FROM entries WHERE key = ? AND value IS NOT NULL",
                                      {ByteSpan(key.bytes)}, keep);
-  if (Mend(found) && !value && ++misses_ == kMissesWorthAList) ListKeys();
+  if (Mend(found, lock) && !value && ++misses_ == kMissesWorthAList) ListKeys(lock);
   return found ? value : std::nullopt;
 }
 
@@ -165,35 +185,75 @@ Status Store::Put(const Hash& key, Entry entry) {
   return is_full ? Commit() : Status();
 }
 
-Status Store::WriteOut(const Entries& entries) {
+Status Store::WriteOut(const Entries& entries, const IndexLock& /*lock*/) {
   // In order of key, each page of the index is touched once.
   std::vector<std::pair<Hash, const Entry*>> sorted;
   entries.ForEach([&](const Hash& key, const Entry& entry) { sorted.emplace_back(key, &entry); });
   std::sort(sorted.begin(), sorted.end());
-  for (const auto& [key, entry] : sorted) {
-    GALLEY_TRY(index_->Change("INSERT OR REPLACE INTO entries VALUES (?, ?, ?)",
-                              {ByteSpan(key.bytes), static_cast<std::int64_t>(entry->size.bytes),
-                               entry->value ? Database::Argument(ByteSpan(*entry->value)) : nullptr}));
+  auto next = sorted.begin();
+  const auto write_some = [&]() -> Status {
+    ByteSize size;
+    for (std::size_t rows = 0; next != sorted.end() && rows < kMostRowsInTurn && size < kMostBytesInTurn;
+         ++rows, ++next) {
+      const auto& [key, entry] = *next;
+      if (entry->value) size += entry->size;
+      GALLEY_TRY(index_->Change("INSERT OR REPLACE INTO entries VALUES (?, ?, ?)",
+                                {ByteSpan(key.bytes), static_cast<std::int64_t>(entry->size.bytes),
+                                 entry->value ? Database::Argument(ByteSpan(*entry->value)) : nullptr}));
+    }
+    return index_->Commit();
+  };
+  while (next != sorted.end()) {
+    GALLEY_TRY(turns_.Take([&] {
+      Status written = write_some();
+      if (!written) (void)index_->Query("ROLLBACK");
+      return written;
+    }));
   }
-  return index_->Commit();
+  return {};
 }
 
-void Store::ListKeys() {
-  StableMap<std::uint64_t, bool> keys;
+/// Makes `keys_`, or adds to it the rows that other processes have written since the last call.
+void Store::ListKeys(const IndexLock& /*lock*/) {
+  // The last row is asked for first. If the version is then still the same, all new rows up to it are our
+  // own.
+  std::int64_t last_row = 0;
+  std::int64_t version = 0;
+  if (!index_->Query("SELECT max(rowid) FROM entries", {},
+                     [&](const auto& row) { last_row = row.Integer(0); }) ||
+      !index_->Query("PRAGMA data_version", {}, [&](const auto& row) { version = row.Integer(0); }))
+    return;
+
+  std::vector<std::uint64_t> found;
   const auto keep = [&](const Database::Columns& row) {
-    if (row.Blob(0).size() == sizeof(Hash)) keys[LoadAt<Hash>(row.Blob(0), 0).Short()];
+    if (row.Blob(0).size() == sizeof(Hash)) found.push_back(LoadAt<Hash>(row.Blob(0), 0).Short());
   };
-  if (!index_->Query("SELECT key FROM entries", {}, keep)) return;
+  if (version != listed_data_version_) {
+    // The first query needs only the index of keys, and none of the pages that hold values.
+    const Status listed = last_listed_row_ == 0 ? index_->Query("SELECT key FROM entries", {}, keep)
+                                                : index_->Query("SELECT key FROM entries WHERE rowid > ?",
+                                                                {last_listed_row_}, keep);
+    if (!listed) return;
+  }
+  last_listed_row_ = last_row;
+  listed_data_version_ = version;
+
   const std::lock_guard lock(memory_mutex_);
-  for (const Entries* entries : {&fresh_, &committing_})
-    entries->ForEach([&](const Hash& key, const Entry& /*entry*/) { keys[key.Short()]; });
-  keys_ = std::move(keys);
+  if (!keys_) {
+    keys_.emplace();
+    for (const Entries* entries : {&fresh_, &committing_})
+      entries->ForEach([&](const Hash& key, const Entry& /*entry*/) { found.push_back(key.Short()); });
+  }
+  for (const std::uint64_t key : found) (*keys_)[key];
+  keys_listed_at_ = CoarseTime();
 }
 
 // A damaged index is replaced by an empty one. Whatever it held is then a miss, and is made again.
-Status Store::Mend(const Status& outcome) {
+Status Store::Mend(const Status& outcome, const IndexLock& /*lock*/) {
   if (outcome || outcome.GetError().code != ErrorCode::kInvalid) return outcome;
-  return index_->Reset();
+  last_listed_row_ = 0;
+  listed_data_version_ = -1;
+  return turns_.Take([&] { return index_->Replace(); });
 }
 
 }  // namespace galley

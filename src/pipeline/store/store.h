@@ -3,8 +3,12 @@
 // Creating a file costs more than a small job, so records and small blobs live in SQLite. A large blob is a
 // file, written under a temporary name and renamed. Nothing here shares an inode with GameData, so an edit
 // there cannot reach the store. Every entry is checked when it is read, and a damaged one is a miss.
+//
+// The writers of all platforms share one store. An entry never changes its meaning, so they need only take
+// turns at the index. Each sees what the others have committed.
 #pragma once
 
+#include <chrono>
 #include <mutex>
 #include <optional>
 #include <unordered_set>
@@ -12,6 +16,7 @@
 #include "base/brief_mutex.h"
 #include "base/stable_map.h"
 #include "pipeline/store/database.h"
+#include "pipeline/store/write_turns.h"
 #include "vfs/mount.h"
 
 namespace galley {
@@ -26,7 +31,7 @@ struct TrimReport {
 class Store {
  public:
   static Result<std::unique_ptr<Store>> Open(const DiskPath& folder);
-  Store(std::unique_ptr<Database> index, const DiskPath& folder);
+  Store(std::unique_ptr<Database> index, WriteTurns turns, const DiskPath& folder);
 
   std::optional<Bytes> GetRecord(const Hash& key);
   Status PutRecord(const Hash& key, ByteSpan record);
@@ -37,7 +42,8 @@ class Store {
   /// Makes all that was put outlive the process.
   Status Commit();
 
-  /// Removes entries, oldest first, until the store fits `limit` or only those in `keep` are left.
+  /// Removes entries, oldest first, until the store fits `limit` or only those in `keep` are left. No other
+  /// process may have the store open.
   Result<TrimReport> Trim(ByteSize limit, const std::unordered_set<Hash>& keep);
 
  private:
@@ -50,16 +56,20 @@ class Store {
   std::optional<Bytes> Select(const Hash& key);
   Status Put(const Hash& key, Entry entry);
 
-  // These need index_mutex_ held.
-  Status WriteOut(const Entries& entries);
-  void ListKeys();
-  Status Mend(const Status& outcome);
+  // Each of these takes the lock on `index_mutex_` as proof that it is held.
+  using IndexLock = std::lock_guard<std::mutex>;
+  Status WriteOut(const Entries& entries, const IndexLock& lock);
+  void ListKeys(const IndexLock& lock);
+  Status Mend(const Status& outcome, const IndexLock& lock);
 
   std::unique_ptr<Mount> blobs_;
 
   std::mutex index_mutex_;  ///< Taken before memory_mutex_.
   std::unique_ptr<Database> index_;
+  WriteTurns turns_;
   std::size_t misses_ = 0;
+  std::int64_t last_listed_row_ = 0;       ///< `keys_` has the key of every row up to this one.
+  std::int64_t listed_data_version_ = -1;  ///< SQLite changes this number when another process commits.
 
   // Puts gather here, so that no job waits while the index is written.
   BriefMutex memory_mutex_;
@@ -70,6 +80,7 @@ class Store {
   /// Half of each key in the index. Made once many look-ups have missed, as in a first cook, to spare the
   /// rest.
   std::optional<StableMap<std::uint64_t, bool>> keys_;
+  std::chrono::milliseconds keys_listed_at_{};
 };
 
 }  // namespace galley

@@ -1,13 +1,13 @@
+// What `galley gc` does.
 #pragma once
 
-#include "pipeline/query/inspection.h"
 #include "pipeline/store/store.h"
 
 namespace galley {
 
-/// Trims the store to `limit`, or to the limit in galley.toml. What any platform's manifest was made from
-/// stays, so that cooking it again still runs no job. Takes the project's writer lock.
-Result<TrimReport> CollectGarbage(const DiskPath& root, std::optional<ByteSize> limit,
-                                  const std::function<Status(StepTable&)>& register_steps);
+/// Trims the store to `limit`, or to the limit in galley.toml. What any platform's last cook was made from
+/// stays, so that cooking it again still runs no job. Fails with `ErrorCode::kBusy` while any platform has a
+/// writer.
+Result<TrimReport> CollectGarbage(const DiskPath& root, std::optional<ByteSize> limit);
 
 }  // namespace galley

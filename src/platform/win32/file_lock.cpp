@@ -12,36 +12,51 @@ OVERLAPPED LockedByte() {
   return place;
 }
 
-class Win32Lock final : public FileLock {
+class Win32LockFile final : public LockFile {
  public:
-  explicit Win32Lock(win32::Handle file) : file_(std::move(file)) {}
-  Win32Lock(const Win32Lock&) = delete;
-  Win32Lock& operator=(const Win32Lock&) = delete;
+  Win32LockFile(win32::Handle file, DiskPath path) : file_(std::move(file)), path_(std::move(path)) {}
+  Win32LockFile(const Win32LockFile&) = delete;
+  Win32LockFile& operator=(const Win32LockFile&) = delete;
 
   // Closing the file lets go too, but only in the system's own time.
-  ~Win32Lock() override {
+  ~Win32LockFile() override { Unlock(); }
+
+  Result<bool> TryLock(LockMode mode) override {
     OVERLAPPED place = LockedByte();
-    UnlockFileEx(file_.Get(), 0, 1, 0, &place);
+    DWORD flags = LOCKFILE_FAIL_IMMEDIATELY;
+    if (mode == LockMode::kExclusive) flags |= LOCKFILE_EXCLUSIVE_LOCK;
+    if (LockFileEx(file_.Get(), flags, 0, 1, 0, &place)) {
+      is_locked_ = true;
+      return true;
+    }
+    if (GetLastError() != ERROR_LOCK_VIOLATION) return win32::LastError("lock", path_);
+    return false;
+  }
+
+  void Unlock() override {
+    OVERLAPPED place = LockedByte();
+    if (is_locked_) UnlockFileEx(file_.Get(), 0, 1, 0, &place);
+    is_locked_ = false;
+  }
+
+  void WriteNote(std::string_view note) override {
+    if (SetFilePointerEx(file_.Get(), LARGE_INTEGER{}, nullptr, FILE_BEGIN) &&
+        win32::WriteAll(file_, AsBytes(note)))
+      SetEndOfFile(file_.Get());
   }
 
  private:
   win32::Handle file_;
+  DiskPath path_;
+  bool is_locked_ = false;
 };
 
 }  // namespace
 
-Result<std::unique_ptr<FileLock>> FileLock::Take(const DiskPath& path, std::string_view holder) {
+Result<std::unique_ptr<LockFile>> LockFile::Open(const DiskPath& path) {
   win32::Handle file = win32::Open(path, GENERIC_READ | GENERIC_WRITE, OPEN_ALWAYS);
   if (!file) return win32::LastError("open", path);
-  OVERLAPPED place = LockedByte();
-  if (!LockFileEx(file.Get(), LOCKFILE_EXCLUSIVE_LOCK | LOCKFILE_FAIL_IMMEDIATELY, 0, 1, 0, &place)) {
-    if (GetLastError() != ERROR_LOCK_VIOLATION) return win32::LastError("lock", path);
-    const Result<FileContent> note = ReadFile(path);
-    return Error{ErrorCode::kBusy, note ? std::string(AsText(note->bytes)) : std::string()};
-  }
-  // The note is a courtesy: on a full disk the lock still holds without it.
-  if (win32::WriteAll(file, AsBytes(holder))) SetEndOfFile(file.Get());
-  return std::make_unique<Win32Lock>(std::move(file));
+  return std::make_unique<Win32LockFile>(std::move(file), path);
 }
 
 }  // namespace galley
