@@ -3,12 +3,14 @@
 import json
 import os
 import random
+import re
 import signal
 import statistics
 import struct
 import subprocess
 import time
 import zlib
+from pathlib import Path
 
 from measure import GALLEY, PROGRAMS, measure, median, show
 
@@ -57,6 +59,22 @@ def cold(scratch):
     return scratch / "large0"
 
 
+def lock_share(project: Path) -> float:
+    """Cooks a new project, and returns the share of the wall time during which the pipeline's main lock was held."""
+    start = time.perf_counter()
+    cook = subprocess.run([GALLEY, "-j2", "cook", "--time-lock", project], capture_output=True, text=True, check=True)
+    wall = time.perf_counter() - start
+    held = re.search(r"held for ([0-9.]+) s", cook.stderr)
+    assert held
+    return float(held[1]) / wall
+
+
+def main_lock(scratch: Path) -> None:
+    """These cooks are separate from the timed ones, since reading the clock at each use of the lock costs a little."""
+    share = statistics.median(lock_share(make_tree(scratch / f"locked{index}", COUNT)) for index in range(3))
+    show("main lock held, of a cold cook", f"{100 * share:8.1f} % (target: under 5)")
+
+
 def unchanged(project, build):
     """ninja gets one output for each source and sidecar, and a log that says that all are current."""
     build.mkdir()
@@ -69,7 +87,7 @@ def unchanged(project, build):
     ours, theirs = map(median, zip(*pairs))
     show("nothing changed", ours)
     show("ninja", theirs)
-    show("wall, galley / ninja", f"{ours.wall / theirs.wall:8.2f} (target: at most 0.5, in under 100 MB)")
+    show("wall, galley / ninja", f"{ours.wall / theirs.wall:8.2f} (target: at most 0.45, in under 100 MB)")
 
 
 def time_saves(project, watch, first_seed):
@@ -97,5 +115,6 @@ def saves(project):
 
 def run(scratch):
     project = cold(scratch)
+    main_lock(scratch)
     unchanged(project, scratch / "ninja")
     saves(project)

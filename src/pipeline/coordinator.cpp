@@ -4,6 +4,7 @@
 
 #include "base/try.h"
 #include "pipeline/files/spelling.h"
+#include "pipeline/jobs/remote_jobs.h"
 #include "pipeline/live_results.h"
 #include "pipeline/new_source.h"
 #include "pipeline/query/project_view.h"
@@ -27,13 +28,15 @@ class Coordinator final : public ProjectCoordinator {
         workers_(DiskPath(options.worker), pool_),
         services_{project_.files, project_.cooked_files,   *store_,         workers_, pool_,
                   mailbox_,       internals_.remote.get(), internals_.trace},
-        scheduler_(project_, services_, mailbox_, outbox_),
-        publisher_(project_, services_, scheduler_, mailbox_, outbox_, options.previews),
-        intake_(project_, services_, scheduler_, publisher_, mailbox_, outbox_),
+        scheduler_(project_, services_, tasks_, mailbox_, results_),
+        publisher_(project_, services_, scheduler_, mailbox_, results_, {.makes_previews = options.previews}),
+        scanner_(project_, services_, scheduler_, publisher_, mailbox_, results_),
         registry_view_(project_),
-        live_results_(
-            project_,
-            [this] { return intake_.GetState() == Intake::State::kLoaded && outbox_.unfinished == 0; }),
+        live_results_(project_,
+                      [this] {
+                        return scanner_.GetState() == ProjectScanner::State::kLoaded &&
+                               results_.unfinished == 0;
+                      }),
         pool_(options.threads > 0 ? options.threads : UsableCores(),
               options.memory_budget.bytes > 0 ? options.memory_budget : ByteSize{UsableMemory().bytes / 2}) {
     if (internals_.remote) internals_.remote->Start(services_, project_.steps, live_results_);
@@ -59,33 +62,33 @@ class Coordinator final : public ProjectCoordinator {
 
   Result<BatchId> Scan(BatchCallback on_finished) override {
     was_scanned_ = true;
-    return intake_.ScanAll(on_finished);
+    return scanner_.ScanAll(on_finished);
   }
 
   Result<BatchId> Watch(WatchMethod method, BatchCallback on_finished) override {
-    return intake_.ScanAll(on_finished, [&] {
+    return scanner_.ScanAll(on_finished, [&] {
       if (watcher_) return;
-      watcher_ = std::make_unique<ProjectWatcher>(project_, intake_, mailbox_, OpenEvents(method));
+      watcher_ = std::make_unique<ProjectWatcher>(project_, scanner_, mailbox_, OpenEvents(method));
       if (auto mark = MarkWatched(project_.work_root, project_.platform)) watch_mark_ = *std::move(mark);
     });
   }
 
   Result<AssetId> Enqueue(std::string_view path, Priority priority, ImportCallback on_finished) override {
-    return intake_.Enqueue(path, priority, on_finished, Reuse::kAllowed);
+    return scanner_.Enqueue(path, priority, on_finished, Reuse::kAllowed);
   }
 
   Result<AssetId> Reimport(std::string_view path, Priority priority, ImportCallback on_finished) override {
-    return intake_.Enqueue(path, priority, on_finished, Reuse::kForbidden);
+    return scanner_.Enqueue(path, priority, on_finished, Reuse::kForbidden);
   }
 
   Result<BatchId> EnqueueBatch(std::span<const std::string> paths, Priority priority,
                                BatchCallback on_finished) override {
-    return intake_.EnqueueBatch(paths, priority, on_finished);
+    return scanner_.EnqueueBatch(paths, priority, on_finished);
   }
 
   Result<AssetId> AddSource(std::string_view path, ByteSpan bytes, Priority priority,
                             ImportCallback on_finished) override {
-    if (intake_.GetState() == Intake::State::kClosed) return Invalid("the coordinator is closed");
+    if (scanner_.GetState() == ProjectScanner::State::kClosed) return Invalid("the coordinator is closed");
     if (const Status written = WriteNewSource(project_, path, bytes); !written)
       return Within(std::string(path), written.GetError());
     return Enqueue(path, priority, on_finished);
@@ -103,15 +106,15 @@ class Coordinator final : public ProjectCoordinator {
   }
 
   void WaitForTick(std::chrono::milliseconds timeout) override {
-    const bool was_busy = outbox_.unfinished > 0;
+    const bool was_busy = results_.unfinished > 0;
     mailbox_.Wait(timeout,
-                  [&] { return scheduler_.HasSourcesToAdmit() || (was_busy && outbox_.unfinished == 0); });
+                  [&] { return scheduler_.HasSourcesToAdmit() || (was_busy && results_.unfinished == 0); });
   }
 
   ImportProgress GetProgress() const override {
-    const std::size_t unfinished = outbox_.unfinished;
+    const std::size_t unfinished = results_.unfinished;
     const std::size_t queued = std::min(scheduler_.QueuedCount(), unfinished);
-    return {queued, unfinished - queued, outbox_.completed, outbox_.failed};
+    return {queued, unfinished - queued, results_.completed, results_.failed};
   }
 
   BatchStatus GetBatch(BatchId batch) const override { return mailbox_.GetBatch(batch); }
@@ -124,13 +127,14 @@ class Coordinator final : public ProjectCoordinator {
     return closed;
   }
 
+  void MeasureMainLock(MutexUse& use) override { project_.mutex.Measure(use); }
   const ProjectView& View() const override { return view_; }
   void ForgoLastPublication() override { publisher_.Abandon(); }
 
  private:
   Status CheckCanRegister(const void* step) const {
     if (step == nullptr) return Invalid("the step to register is null");
-    if (intake_.GetState() != Intake::State::kNew)
+    if (scanner_.GetState() != ProjectScanner::State::kNew)
       return Invalid("the project has been scanned already", "register every step before queueing anything");
     return {};
   }
@@ -144,15 +148,15 @@ class Coordinator final : public ProjectCoordinator {
   }
 
   Status Shut() {
-    const Intake::State before = intake_.Close();
+    const ProjectScanner::State before = scanner_.Close();
     // Whoever cooks the whole project once waits until the shared cache has all of it. A watch has been
     // sending the backlog while it ran, and must stop promptly, as must a command on a few sources.
-    const bool sends_backlog = before == Intake::State::kLoaded && was_scanned_ && !watcher_;
+    const bool sends_backlog = before == ProjectScanner::State::kLoaded && was_scanned_ && !watcher_;
     watcher_.reset();
     if (internals_.remote) internals_.remote->StopSeeking();
     scheduler_.WaitForTasks();
     workers_.StopIdle();
-    Status finished = before == Intake::State::kLoaded ? publisher_.Finish() : Status();
+    Status finished = before == ProjectScanner::State::kLoaded ? publisher_.Finish() : Status();
     if (internals_.remote) internals_.remote->Finish(sends_backlog ? Backlog::kSend : Backlog::kLeave);
     watch_mark_.reset();
     lock_.reset();
@@ -165,12 +169,13 @@ class Coordinator final : public ProjectCoordinator {
   Project project_;
   std::unique_ptr<Store> store_;
   Mailbox mailbox_;
-  Outbox outbox_;
+  PendingResults results_;
   WorkerPool workers_;
   JobServices services_;
+  PoolTaskQueue tasks_{pool_};
   Scheduler scheduler_;
   Publisher publisher_;
-  Intake intake_;
+  ProjectScanner scanner_;
   RegistryView registry_view_;
   ProjectView view_{project_, store_.get()};
   LiveResults live_results_;

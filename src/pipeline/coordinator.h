@@ -9,6 +9,7 @@ namespace galley {
 class ProjectView;
 class RemoteJobs;
 class Trace;
+struct MutexUse;
 
 struct CoordinatorInternals {
   /// If set, .galley and GameData go there, and nothing at all is written in the project.
@@ -25,6 +26,9 @@ class ProjectCoordinator : public ImportCoordinator {
  public:
   /// The view lasts as long as the coordinator. Use it only once the coordinator has scanned.
   virtual const ProjectView& View() const = 0;
+
+  /// Adds each later use of the project's main mutex to `use`, which must outlive the coordinator.
+  virtual void MeasureMainLock(MutexUse& use) = 0;
 
   /// Makes closing publish nothing more. It is for a writer that has lost its lock, since the folder may be
   /// another writer's by now.

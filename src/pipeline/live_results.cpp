@@ -84,11 +84,13 @@ std::vector<PublishedSource> LiveResults::Sources() const {
 
 std::optional<SourceResults> LiveResults::ResultsOf(const VirtualPath& source) const {
   const Hash steps = VersionOfJobKeys(project_);
-  const std::lock_guard lock(project_.mutex);
-  SourceEntry* entry = project_.registry.FindSource(source);
+  ProjectLock lock(project_.mutex);
+  const SourceEntry* entry = project_.registry.FindSource(source);
   if (entry == nullptr || entry->stale) return std::nullopt;
-  const SourceRecord record = project_.registry.GetRecord(*entry);
-  SourceResults results{.shared = SharedResultsOf(project_, *entry, record)};
+  SourceEntry copy = *entry;
+  copy.path = &source;
+  const SourceRecord record = project_.UnlockAndReadRecord(*entry, lock);
+  SourceResults results{.shared = SharedResultsOf(project_, copy, record)};
   for (const AssetRecord& asset : record.live.assets)
     results.digest = WithAsset(results.digest, asset.inputs, asset.cooked.output, steps);
   return results;

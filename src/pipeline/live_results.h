@@ -14,8 +14,7 @@ namespace galley {
 struct Project;
 struct SourceEntry;
 
-/// False for an import that runs sooner than a shared cache could answer. The caller holds the project's
-/// mutex.
+/// False for an import that runs sooner than a shared cache could answer.
 bool IsImportShared(const Project& project, const SourceEntry& entry);
 
 /// False for a cook that runs sooner than a shared cache could answer. An import that is taken from the cache
@@ -73,7 +72,7 @@ class LiveResults {
   /// Reads the source's record. Returns nothing if the source is gone or still has to be cooked.
   std::optional<SourceResults> ResultsOf(const VirtualPath& source) const;
 
-  /// The cooked file in GameData that has this hash, if it is there and sound.
+  /// The cooked file in GameData that has this hash, if it is there and intact.
   std::optional<Bytes> ReadCookedFile(const Hash& output) const;
 
  private:

@@ -1,7 +1,7 @@
 // Makes a small picture of each cooked asset whose kind has one, when nothing else needs the pool.
 //
 // A preview is .galley/previews/<platform>/<hash of the cooked bytes>.png, so it can never be stale. One that
-// cannot be made is left out: the asset itself is sound.
+// cannot be made is left out: the asset itself is fine.
 #pragma once
 
 #include <deque>

@@ -5,11 +5,17 @@
 
 namespace galley {
 
-Project::Project(ProjectSetup setup)
+ProjectMounts ProjectMounts::OnDisk(const ProjectSetup& setup) {
+  return {MountFolder(setup.root, Durability::kOnDisk),
+          MountFolder(setup.root, Durability::kCached, NewFolders::kRefused),
+          MountFolder(GameDataFolder(setup.work_root, setup.platform))};
+}
+
+Project::Project(ProjectSetup setup, ProjectMounts mounts)
     : ProjectSetup(std::move(setup)),
-      sources(MountFolder(root, Durability::kOnDisk)),
-      sidecar_files(MountFolder(root, Durability::kCached, NewFolders::kRefused)),
-      game_data(MountFolder(GameDataFolder(work_root, platform))),
+      sources(std::move(mounts.sources)),
+      sidecar_files(std::move(mounts.sidecar_files)),
+      game_data(std::move(mounts.game_data)),
       script_inputs(
           root, work_root / kStateFolder / "script-files", access == Access::kReadWrite,
           [this] { return access == Access::kReadWrite && IsAnotherPlatformWritten(work_root, platform); }),
@@ -17,7 +23,21 @@ Project::Project(ProjectSetup setup)
       cooked_files(*game_data),
       manifest(*game_data) {}
 
+SourceRecord Project::UnlockAndReadRecord(const SourceEntry& entry, ProjectLock& lock) {
+  AssertLocked();
+  const std::optional<RecordLocation> location = registry.Locate(entry);
+  lock.unlock();
+  if (!location) return {};
+  if (std::optional<SourceRecord> record = location->Read()) return *std::move(record);
+
+  // The record is damaged, or was erased just now. Only the registry can tell which, and deal with it.
+  const ProjectLock again(mutex);
+  SourceEntry* still = registry.Find(location->path);
+  return still != nullptr ? registry.GetRecord(*still) : SourceRecord();
+}
+
 void Project::SetConfig(std::shared_ptr<const ProjectConfig> loaded) {
+  assert(mutex.IsHeldByThisThread());
   if (loaded == config) return;
   config = std::move(loaded);
   files.SetSizeLimit(config->file_limit);

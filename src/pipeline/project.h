@@ -1,6 +1,7 @@
 // One project, for one platform: its files, what was made from them, and how they depend on each other.
 //
-// Locks are taken in this order: scan_mutex, manifest_mutex, mutex, then any within a member.
+// Locks are taken in this order: scan_mutex, manifest_mutex, mutex, then any within a member. A function that
+// needs the main one, `mutex`, says so by calling `AssertLocked`.
 #pragma once
 
 // The command line, the dashboard and their reports are compiled with GALLEY_FRONT, so this also catches an
@@ -10,12 +11,14 @@
     "A front must not see Project. Ask pipeline/query/project_view.h, or add a function to pipeline/upkeep."
 #endif
 
+#include <cassert>
 #include <map>
 #include <memory>
 #include <mutex>
 
 #include <set>
 #include "base/brief_mutex.h"
+#include "pipeline/checked_mutex.h"
 #include "pipeline/commands/script_inputs.h"
 #include "pipeline/config/project_config.h"
 #include "pipeline/config/step_table.h"
@@ -47,24 +50,45 @@ struct ProjectSetup {
   Sidecars sidecars = Sidecars::kLeftAlone;
 };
 
+/// The folders that a project reads and writes. A test can give it folders in memory.
+struct ProjectMounts {
+  static ProjectMounts OnDisk(const ProjectSetup& setup);
+
+  std::shared_ptr<Mount> sources;
+  std::shared_ptr<Mount> sidecar_files;
+  std::shared_ptr<Mount> game_data;
+};
+
+using MainMutex = CheckedMutex<BriefMutex>;
+using ProjectLock = std::unique_lock<MainMutex>;
+
 struct Project : ProjectSetup {
-  explicit Project(ProjectSetup setup);
+  explicit Project(const ProjectSetup& setup) : Project(setup, ProjectMounts::OnDisk(setup)) {}
+  Project(ProjectSetup setup, ProjectMounts mounts);
+
+  /// Until it is loaded, a project belongs to the thread that loads it, which needs no lock.
+  void AssertLocked() const { assert(!is_loaded || mutex.IsHeldByThisThread()); }
+  void AssertUnlocked() const { assert(!mutex.IsHeldByThisThread()); }
+
+  /// Releases `lock`, and only then reads the entry's record from the registry's file. The entry may be gone
+  /// afterwards.
+  SourceRecord UnlockAndReadRecord(const SourceEntry& entry, ProjectLock& lock);
 
   /// Returns the project that an inspection looks at, for the functions in upkeep/.
   static Project& Of(const Inspection& inspection);
 
-  /// The caller holds `mutex`. If the settings are new, a scan of the whole project must follow.
+  /// If the settings are new, a scan of the whole project must follow.
   void SetConfig(std::shared_ptr<const ProjectConfig> loaded);
 
   /// The project's folder. Every change that is made through it waits for the disk.
-  const std::unique_ptr<Mount> sources;
+  const std::shared_ptr<Mount> sources;
 
   /// The same folder, for the sidecars that a cook writes. A write cannot bring back a folder that has just
   /// gone, and does not wait for the disk, so the file must be added to `unsynced_sidecars`.
-  const std::unique_ptr<Mount> sidecar_files;
+  const std::shared_ptr<Mount> sidecar_files;
   UnsyncedFiles unsynced_sidecars;
 
-  const std::unique_ptr<Mount> game_data;
+  const std::shared_ptr<Mount> game_data;
 
   StepTable steps;  ///< Needs no lock.
   ScriptInputs script_inputs;
@@ -72,14 +96,17 @@ struct Project : ProjectSetup {
   CookedFiles cooked_files;
   std::unique_ptr<RegistryFile> registry_file;
 
-  std::mutex scan_mutex;  ///< Held from a walk until its findings are taken in, so that they cannot cross.
+  std::atomic<bool> is_loaded = false;  ///< Until this is set, queries must not look at what follows.
+
+  CheckedMutex<std::mutex>
+      scan_mutex;  ///< Held from a walk until its findings are taken in, so that they cannot cross.
 
   FolderHook before_listing;  ///< Guarded by scan_mutex.
 
-  std::mutex manifest_mutex;
+  CheckedMutex<std::mutex> manifest_mutex;
   ManifestFile manifest;
 
-  BriefMutex mutex;  ///< Guards all that follows.
+  MainMutex mutex;  ///< Guards all that follows.
   std::shared_ptr<const ProjectConfig> config;
   Registry registry;
   DependencyGraph graph;
@@ -90,6 +117,8 @@ struct Project : ProjectSetup {
   std::map<VirtualPath, std::optional<Diagnostic>> working_files;
   ManifestChanges manifest_changes;
   bool manifest_needs_sync = false;  ///< It does not show what the registry says was published.
+  std::uint32_t publications_begun = 0;
+  std::uint32_t publications_ended = 0;
 };
 
 /// The cooked file of that hash, checked against it. Safe on any thread.

@@ -104,7 +104,11 @@ Result<std::shared_ptr<const ProjectConfig>> LoadConfig(Project& project) {
 
 Result<Survey> LoadProject(Project& project, ThreadPool& pool) {
   GALLEY_ASSIGN(auto config, LoadConfig(project));
-  project.SetConfig(std::move(config));
+  {
+    // A watcher reads the settings even while the project is being loaded.
+    const ProjectLock lock(project.mutex);
+    project.SetConfig(std::move(config));
+  }
   GALLEY_ASSIGN(project.registry_file,
                 RegistryFile::Open(RegistryPath(project.work_root, project.platform), project.access));
   Scan scan;
@@ -138,6 +142,8 @@ void AddWithSidecars(const FileTable& files, const VirtualPath& on_disk, std::ve
 }
 
 Survey AbsorbScan(Project& project, Scan scan, Extent extent, ThreadPool& pool) {
+  project.AssertLocked();
+  assert(!project.is_loaded || project.scan_mutex.IsHeldByThisThread());
   const FileChanges changes = project.files.Apply(std::move(scan));
   pool.ParallelFor(changes.files.size(), [&](std::size_t index) {
     // Only to have the hash ready. Whoever needs it meets any error.
@@ -171,6 +177,7 @@ Survey AbsorbScan(Project& project, Scan scan, Extent extent, ThreadPool& pool) 
 }
 
 std::vector<VirtualPath> Recheck(Project& project, std::span<const VirtualPath> sources) {
+  project.AssertLocked();
   return RecheckEntries(project, SourcesAt(project, sources));
 }
 

@@ -18,7 +18,8 @@ struct Survey {
 /// Reads galley.toml, gives its commands their steps, and checks its settings against the registered steps.
 Result<std::shared_ptr<const ProjectConfig>> LoadConfig(Project& project);
 
-/// The first look at a project: reads what the last run left while it walks the folders. Takes no lock.
+/// The first look at a project: reads what the last run left while it walks the folders. No other thread may
+/// use the project's tables until the caller sets `is_loaded`, so this holds no lock while it reads the disk.
 Result<Survey> LoadProject(Project& project, ThreadPool& pool);
 
 /// Adds to the roots of a scan the file that is spelled `on_disk`, and each place where its sidecar may be.
@@ -29,11 +30,12 @@ enum class Extent : std::uint8_t {
   kEverything,  ///< Every source is checked, as after a change to galley.toml.
 };
 
-/// The caller holds scan_mutex since before the scan, and the project's mutex.
+/// Takes a scan's findings into the file table, the registry and the graph. scan_mutex must not have been
+/// released since before the scan.
 Survey AbsorbScan(Project& project, Scan scan, Extent extent, ThreadPool& pool);
 
 /// Checks `sources`, and any whose requests they change. Marks the stale ones and returns them, those whose
-/// imports make requests first. The caller holds the project's mutex.
+/// imports make requests first.
 std::vector<VirtualPath> Recheck(Project& project, std::span<const VirtualPath> sources);
 
 }  // namespace galley

@@ -19,11 +19,10 @@ std::vector<std::string> Drain(ImportQueue& queue) {
 
 TEST(ImportQueue, ASourcePopsAsItWasQueued) {
   ImportQueue queue;
-  queue.Push({VirtualPath::Trusted("a"), Priority::kBackground, {7}});
+  queue.Push({VirtualPath::Trusted("a"), Priority::kBackground});
   const QueuedSource source = queue.Pop().value();
 
-  EXPECT_EQ(std::tie(source.path.Text(), source.priority, source.memory.bytes),
-            std::tuple("a", Priority::kBackground, 7));
+  EXPECT_EQ(std::tie(source.path.Text(), source.priority), std::tuple("a", Priority::kBackground));
   EXPECT_EQ(queue.Size(), 0);
 }
 

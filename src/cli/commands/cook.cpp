@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <nlohmann/json.hpp>
 #include <thread>
 
@@ -7,6 +9,7 @@
 #include "cli/project_options.h"
 #include "cli/trace_file.h"
 #include "outputs/output_file.h"
+#include "pipeline/checked_mutex.h"
 #include "pipeline/writer_lock.h"
 #include "platform/system.h"
 
@@ -32,6 +35,8 @@ class Cook final : public Command {
          &unless_watched_});
     spec.arguments.push_back(
         {"--trace", "Write what each thread did to this file, which Perfetto opens", &trace_file_});
+    spec.arguments.push_back(
+        {"--time-lock", "Say for how long the pipeline's main lock was held", &times_lock_});
     return spec;
   }
 
@@ -47,6 +52,7 @@ class Cook final : public Command {
                   remote::JoinTeam(DiskPath(options.project), options_.cache,
                                    farm_.empty() ? remote::FarmKind::kNone : remote::FarmKind::kNomad));
     Trace trace;
+    MutexUse lock_use;
     const auto open = [&] { return OpenCoordinator(options, team, trace_file_.empty() ? nullptr : &trace); };
     auto opened = open();
     for (bool is_first = true; unless_watched_ && IsBusy(opened); opened = open()) {
@@ -61,13 +67,19 @@ class Cook final : public Command {
     }
     GALLEY_TRY(opened);
     const std::unique_ptr<ProjectCoordinator>& coordinator = *opened;
+    if (times_lock_) coordinator->MeasureMainLock(lock_use);
     CookReport report(*coordinator, options_.GetWarnings(), team.get());
     GALLEY_ASSIGN(const BatchId batch, coordinator->Scan());
     const bool completed = report.RunUntilIdle(batch);
     Status closed = coordinator->Close();
     if (closed && !trace_file_.empty()) closed = WriteOutput(trace_output, TraceFile(trace));
     if (!completed) return report.Interrupted(common);
-    return report.Finish(common.json ? Summary::kJson : Summary::kText, closed);
+    const ExitCode code = report.Finish(common.json ? Summary::kJson : Summary::kText, closed);
+    if (times_lock_) {
+      PrintErrorLine(fmt::format("the main lock was taken {} times, and held for {:.4f} s",
+                                 lock_use.times_taken, std::chrono::duration<double>(lock_use.held).count()));
+    }
+    return code;
   }
 
  private:
@@ -75,6 +87,7 @@ class Cook final : public Command {
   std::string farm_;
   std::string trace_file_;
   bool unless_watched_ = false;
+  bool times_lock_ = false;
 };
 
 }  // namespace

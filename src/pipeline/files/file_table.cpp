@@ -158,12 +158,17 @@ Result<Hash> FileTable::Content(const VirtualPath& path) {
 Result<Hash> FileTable::ReadAhead(const VirtualPath& path) {
   if (const Hash known = Facts(path).content; !known.IsZero()) return known;
   GALLEY_ASSIGN(HashedBytes file, Read(path));
+  const Hash hash = file.hash;
+  KeepBytes(std::move(file));
+  return hash;
+}
+
+void FileTable::KeepBytes(HashedBytes file) {
   const ByteSize size{file.bytes.size()};
   const std::lock_guard lock(kept_mutex_);
   if (size <= kLargestKeptFile && kept_size_ + size <= kMostKeptBytes &&
       kept_bytes_.FindOrAdd(file.hash, std::move(file.bytes)).second)
     kept_size_ += size;
-  return file.hash;
 }
 
 Result<HashedBytes> FileTable::TakeOrRead(const VirtualPath& path) {
@@ -210,8 +215,9 @@ void FileTable::DoubtFile(const VirtualPath& path) {
 bool FileTable::LoadRow(ByteSpan key, ByteSpan value) {
   const auto row = Unpack<FileRow>(value);
   if (!row) return false;
-  FindOrAdd(VirtualPath::Trusted(std::string(AsText(key)))).second = {
-      .seen = row->stamp, .hashed = row->stamp, .content = row->content, .content_is_current = true};
+  Entry& entry = FindOrAdd(VirtualPath::Trusted(std::string(AsText(key)))).second;
+  if (entry.seen == Stamp::kNone) ++file_count_;
+  entry = {.seen = row->stamp, .hashed = row->stamp, .content = row->content, .content_is_current = true};
   return true;
 }
 

@@ -67,6 +67,14 @@ class FileTable {
   /// Brings the table up to date within the scan's roots. The first scan reports only files hashed before.
   FileChanges Apply(Scan scan);
 
+  /// Reads the files whose hashes will be needed as soon as the scan is applied: those that have changed, and
+  /// new sources that need an id. It changes only `scan`, so it can be done before the project's mutex is
+  /// taken.
+  void HashChanges(Scan& scan, ThreadPool& pool);
+
+  /// Returns how many files there are, not counting sidecars.
+  std::size_t FileCount() const { return file_count_; }
+
   FileFacts Facts(const VirtualPath& path) const;
 
   /// What the last scan saw of a file or a sidecar. `Stamp::kNone` if it saw none.
@@ -197,6 +205,7 @@ class FileTable {
   void DropIfUnseen(const VirtualPath& path, Entry& entry, const Scan& scan,
                     std::vector<FileChange>& changes);
   VirtualPath Spelled(const VirtualPath& path) const;
+  void IndexName(const VirtualPath& path) const;
   void NoteAppeared(const VirtualPath& path);
   void NoteVanished(const VirtualPath& path);
   std::vector<VirtualPath> EntriesSpelledLike(const VirtualPath& path) const;
@@ -209,7 +218,10 @@ class FileTable {
   const Error& NoteFailure(const VirtualPath& path, const Error& error);
   Status CheckSize(ByteSize size) const;
 
+  void KeepBytes(HashedBytes file);
+
   Mount& mount_;
+  std::atomic<std::size_t> file_count_ = 0;
   mutable std::shared_mutex mutex_;
   StableMap<VirtualPath, Entry> entries_;
   std::atomic<std::uint32_t> scan_number_ = 0;

@@ -6,6 +6,7 @@
 #include "pipeline/config/sidecar.h"
 #include "pipeline/files/file_table.h"
 #include "pipeline/files/spelling.h"
+#include "steps/guarded.h"
 
 namespace galley {
 namespace {
@@ -20,6 +21,53 @@ bool IsWithinAny(VirtualPath path, const std::vector<VirtualPath>& sorted_roots)
 
 }  // namespace
 
+void FileTable::HashChanges(Scan& scan, ThreadPool& pool) {
+  struct Candidate {
+    VirtualPath on_disk;
+    Stamp stamp = Stamp::kNone;
+    bool is_new = false;
+  };
+  std::vector<Candidate> candidates;
+  std::unordered_set<VirtualPath> with_sidecars;
+  for (const Scan::Piece& piece : scan.pieces) {
+    const std::shared_lock lock(mutex_);
+    piece.ForEach([&](const VirtualPath& on_disk, const Scan::File& file) {
+      if (IsSidecar(on_disk)) return;
+      const Entry* entry =
+          IsAscii(on_disk.Text()) ? entries_.Find(on_disk) : entries_.Find(Composed(on_disk));
+      const bool is_new = entry == nullptr && role_of_(Composed(on_disk)) >= FileRole::kSource;
+      const bool has_changed = entry != nullptr && entry->seen != file.stamp &&
+                               entry->hashed != Stamp::kNone && entry->hashed != file.stamp;
+      if ((is_new || has_changed) && CheckSize(file.size) &&
+          std::ranges::count(scan.unreadable, on_disk) == 0)
+        candidates.push_back({on_disk, file.stamp, is_new});
+    });
+  }
+  // A new source that comes with a sidecar has its id from there.
+  if (std::ranges::any_of(candidates, &Candidate::is_new)) {
+    for (const Scan::Piece& piece : scan.pieces) {
+      piece.ForEach([&](const VirtualPath& on_disk, const Scan::File& /*file*/) {
+        if (IsSidecar(on_disk)) with_sidecars.insert(SourceOfSidecar(on_disk));
+      });
+    }
+    std::erase_if(candidates,
+                  [&](const Candidate& each) { return each.is_new && with_sidecars.contains(each.on_disk); });
+  }
+
+  scan.hashed.resize(candidates.size());
+  pool.ParallelFor(candidates.size(), [&](std::size_t index) {
+    const Candidate& candidate = candidates[index];
+    const FileTime now = Now();
+    Result<FileContent> file = Guarded([&] { return mount_.Read(candidate.on_disk); });
+    // Whoever needs the hash reads the file again, and meets the error or the newer version then.
+    if (!file || StampOf(file->info) != candidate.stamp) return;
+    scan.hashed[index] = {Composed(candidate.on_disk), TrustedStampOf(file->info, now),
+                          Hash::Of(file->bytes)};
+    if (candidate.is_new) KeepBytes({std::move(file->bytes), scan.hashed[index].content});
+  });
+  std::erase_if(scan.hashed, [](const Scan::HashedFile& file) { return file.stamp == Stamp::kNone; });
+}
+
 FileChanges FileTable::Apply(Scan scan) {
   const std::unique_lock lock(mutex_);
   ++scan_number_;
@@ -32,6 +80,14 @@ FileChanges FileTable::Apply(Scan scan) {
       if (!std::binary_search(scan.unreadable.begin(), scan.unreadable.end(), path))
         ApplyFile(path, file, changes.files);
     });
+  }
+  for (const Scan::HashedFile& file : scan.hashed) {
+    Entry* entry = entries_.Find(file.path);
+    if (entry == nullptr || entry->file_scan != scan_number_) continue;
+    entry->hashed = file.stamp;
+    entry->content = file.content;
+    entry->content_is_current = true;
+    changed_rows_.push_back(file.path);
   }
   DropUnseen(scan, changes.files);
   ReviewLetterCase(changes.files);

@@ -19,14 +19,19 @@ FileRole FileTable::RoleOf(const VirtualPath& path) const {
   return role_of_(path);
 }
 
-void FileTable::NoteAppeared(const VirtualPath& path) {
-  tree_.reset();
-  if (!names_) return;
+void FileTable::IndexName(const VirtualPath& path) const {
   names_->Add(path);
   if (role_of_(path) == FileRole::kModel) model_folders_.Add(path);
 }
 
+void FileTable::NoteAppeared(const VirtualPath& path) {
+  ++file_count_;
+  tree_.reset();
+  if (names_) IndexName(path);
+}
+
 void FileTable::NoteVanished(const VirtualPath& path) {
+  --file_count_;
   tree_.reset();
   if (!names_) return;
   names_->Remove(path);
@@ -59,9 +64,7 @@ std::vector<VirtualPath> FileTable::Nearest(const VirtualPath& folder, std::stri
     names_.emplace();
     model_folders_.Clear();
     entries_.ForEach([&](const VirtualPath& path, const Entry& entry) {
-      if (entry.seen == Stamp::kNone) return;
-      names_->Add(path);
-      if (role_of_(path) == FileRole::kModel) model_folders_.Add(path);
+      if (entry.seen != Stamp::kNone) IndexName(path);
     });
   }
   NearestFiles nearest = names_->Nearest(folder, written, model_folders_);

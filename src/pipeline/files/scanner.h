@@ -40,7 +40,14 @@ struct Scan {
     friend bool operator==(const Link&, const Link&) = default;
   };
 
+  struct HashedFile {
+    VirtualPath path;
+    Stamp stamp = Stamp::kNone;
+    Hash content;
+  };
+
   std::vector<VirtualPath> roots;
+  std::vector<HashedFile> hashed;  ///< Filled in by `FileTable::HashChanges`.
   std::vector<Piece> pieces;
   std::vector<VirtualPath> folders;
   std::vector<Link> links;  ///< Those that stay in the project. A linked folder is not walked a second time.

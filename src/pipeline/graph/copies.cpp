@@ -79,6 +79,7 @@ class CopyCheck {
 
 bool AreCopies(Project& project, const SourceEntry& first, const SourceRecord& record,
                const SourceEntry& second) {
+  project.AssertLocked();
   return CopyCheck(project).Run(first, record, second);
 }
 

@@ -9,7 +9,7 @@ namespace galley {
 /// turn.
 ///
 /// `record` is the latest of `first`. The answer is no if it is not of the present bytes, since what they
-/// name is then unknown. The caller holds the project's mutex.
+/// name is then unknown.
 bool AreCopies(Project& project, const SourceEntry& first, const SourceRecord& record,
                const SourceEntry& second);
 

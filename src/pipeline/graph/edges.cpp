@@ -37,6 +37,7 @@ std::optional<VirtualPath> FollowPath(const FileTable& files, const VirtualPath&
 }  // namespace
 
 Edges EdgesOf(Project& project, const SourceEntry& entry, const SourceRecord& record) {
+  project.AssertLocked();
   Edges edges;
   const SidecarChoices choices = entry.Choices();
   if (!choices.name.empty()) edges.topics.push_back(NameTopic(choices.name));
@@ -73,6 +74,7 @@ Edges EdgesOf(Project& project, const SourceEntry& entry, const SourceRecord& re
 }
 
 bool RefersToUnknownId(Project& project, const ImportResult& import) {
+  project.AssertLocked();
   return std::ranges::any_of(import.assets, [&](const AssetDraft& draft) {
     return std::ranges::any_of(draft.references, [&](const Reference& reference) {
       return !reference.id.IsNil() && project.sub_assets.FindOwner(project.registry, reference.id) == nullptr;

@@ -1,5 +1,4 @@
-// What a source's record reads and refers to, among the files as they stand. The caller holds the project's
-// mutex.
+// What a source's record reads and refers to, among the files as they stand.
 #pragma once
 
 #include <vector>

@@ -42,7 +42,11 @@ Basis StepsBasis(const Project& project) {
 }
 
 Hash RecipeDigest(const Project& project, const SourceEntry& entry) {
-  const ProjectConfig& config = *project.config;
+  project.AssertLocked();
+  return RecipeDigest(project, *project.config, entry);
+}
+
+Hash RecipeDigest(const Project& project, const ProjectConfig& config, const SourceEntry& entry) {
   const SourceEntry* rival = entry.id.IsNil() ? RivalOf(project, entry) : nullptr;
   Settings settings = config.SettingsFor(*entry.path, project.platform);
   const Hash digest = HashOfPacked(
@@ -62,6 +66,7 @@ Basis InputsBasis(const Hash& recipe, const Hash& content) {
 }
 
 std::optional<std::string> WhyStale(Project& project, SourceEntry& entry) {
+  project.AssertLocked();
   if (!entry.has_record) return "it has not been cooked";
   const Result<Hash> content = project.files.Content(*entry.path);
   if (!content) return "it cannot be read";

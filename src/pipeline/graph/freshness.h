@@ -1,5 +1,5 @@
 // Whether a source is up to date. There are no dirty flags to lose: each result keeps digests of what it was
-// made from, and they are worked out again from the present state. The caller holds the project's mutex.
+// made from, and they are worked out again from the present state.
 #pragma once
 
 #include <optional>
@@ -11,6 +11,9 @@ namespace galley {
 
 /// Of the source's path, id, sidecar and settings, its importer and any tool, the limits and the quality.
 Hash RecipeDigest(const Project& project, const SourceEntry& entry);
+
+/// Does the same from copies of the settings and the entry. If the entry has an id, this needs no lock.
+Hash RecipeDigest(const Project& project, const ProjectConfig& config, const SourceEntry& entry);
 
 Basis InputsBasis(const Hash& recipe, const Hash& content);
 

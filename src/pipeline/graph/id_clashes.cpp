@@ -32,9 +32,14 @@ bool Mentions(FileTable& files, const VirtualPath& source, const std::vector<Ass
 }  // namespace
 
 SourceEntry* RivalOf(const Project& project, const SourceEntry& entry) {
-  if (!entry.HasClashingClaim()) return nullptr;
-  if (SourceEntry* holder = project.registry.Find(entry.claimed)) return holder;
-  for (SourceEntry* other : project.registry.UnmetClaims(entry.claimed)) {
+  project.AssertLocked();
+  return entry.HasClashingClaim() ? OtherSourceWithClaim(project.registry, entry) : nullptr;
+}
+
+SourceEntry* OtherSourceWithClaim(const Registry& registry, const SourceEntry& entry) {
+  if (SourceEntry* holder = registry.Find(entry.claimed); holder != nullptr && holder != &entry)
+    return holder;
+  for (SourceEntry* other : registry.UnmetClaims(entry.claimed)) {
     if (other != &entry && other->importer != nullptr) return other;
   }
   return nullptr;
@@ -42,6 +47,7 @@ SourceEntry* RivalOf(const Project& project, const SourceEntry& entry) {
 
 std::vector<VirtualPath> ReferrersById(Project& project, AssetId id, const SidecarChoices& choices,
                                        const ImportResult& import) {
+  project.AssertLocked();
   // A source that refers to a sub-asset of the id's holder also follows the holder's own id.
   std::vector<AssetId> ids = {id};
   for (const AssetDraft& draft : import.assets) ids.push_back(IdOfDraft(id, choices, draft));
@@ -79,6 +85,7 @@ std::optional<Diagnostic> CheckClaim(Project& project, SourceEntry& entry, const
 }
 
 Status CheckIsUnambiguous(Project& project, AssetId id) {
+  project.AssertLocked();
   if (id.IsNil()) return {};
   const AssetId source = project.sub_assets.SourceOf(project.registry, id);
   for (SourceEntry* claimant : project.registry.UnmetClaims(source)) {

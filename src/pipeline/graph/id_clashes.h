@@ -1,4 +1,4 @@
-// What happens when two sidecars hold one id. The caller holds the project's mutex.
+// What happens when two sidecars hold one id.
 //
 // If the registry knows one of the two sources by that id, that source keeps it. The other is given a new id,
 // but its sidecar is only rewritten if that cannot redirect a reference: either the source is a copy of the
@@ -19,6 +19,9 @@ namespace galley {
 /// Returns another source whose sidecar has the same id as that of `entry`: the holder, if there is one.
 /// Null unless `entry.HasClashingClaim()`.
 SourceEntry* RivalOf(const Project& project, const SourceEntry& entry);
+
+/// Does the same even if `entry` is itself the holder.
+SourceEntry* OtherSourceWithClaim(const Registry& registry, const SourceEntry& entry);
 
 /// Returns the sources that refer by id to the source whose id is `id`, or to any of `import`'s sub-assets
 /// under that id. They are sorted by path.

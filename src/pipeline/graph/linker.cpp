@@ -201,6 +201,7 @@ bool SourceLinks::HasError() const {
 
 SourceLinks LinkSource(Project& project, SourceEntry& entry, const SourceRecord& record,
                        const RecordLookup& lookup) {
+  project.AssertLocked();
   return Linker(project, entry, record, lookup).Run();
 }
 

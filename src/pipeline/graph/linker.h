@@ -1,5 +1,5 @@
 // Link: from a source's references to ids. It also finds what only the whole project can show: a missing
-// target, a cycle, a name or an id that is taken. The caller holds the project's mutex.
+// target, a cycle, a name or an id that is taken.
 #pragma once
 
 #include <functional>

@@ -14,13 +14,13 @@ namespace {
 /// By kind and name. Each request is keyed by its packed bytes, which makes them distinct and ordered.
 using RequestsByAsset = std::map<std::pair<Kind, std::string>, std::map<std::string, Settings>>;
 
-RequestsByAsset GatherRequests(const Project& project, const SourcePlanInput& source) {
+RequestsByAsset GatherRequests(const SourcePlanInput& source) {
   RequestsByAsset requests;
   const auto add = [&](const Kind& kind, const std::string& name, const Settings& request) {
     if (!request.values.empty()) requests[{kind, name}].emplace(AsText(Pack(request)), request);
   };
   std::unordered_map<AssetId, std::size_t> drafts_by_id;
-  for (const Request& request : project.graph.RequestsOn(source.path)) {
+  for (const Request& request : source.requests) {
     if (request.id.IsNil()) {
       add(request.kind, request.name, request.settings);
       continue;
@@ -87,7 +87,7 @@ Status CheckIdsDiffer(const std::vector<AssetRecord>& assets) {
 }  // namespace
 
 Result<std::vector<AssetRecord>> PlanAssets(const Project& project, const SourcePlanInput& source) {
-  const RequestsByAsset requests = GatherRequests(project, source);
+  const RequestsByAsset requests = GatherRequests(source);
   std::vector<AssetRecord> assets;
   for (const AssetDraft& draft : source.import.assets) {
     std::vector<Settings> on_draft;

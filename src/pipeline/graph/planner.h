@@ -13,10 +13,12 @@ struct SourcePlanInput {
   const ImportResult& import;
   const Settings& chosen;
   const SidecarChoices& choices;
+  std::span<const Request> requests;  ///< What other sources ask of it.
 };
 
 /// The source's assets, main one first, with all but `cooked` and `dependencies` filled in.
-/// The caller holds the project's mutex.
+/// It runs without the project's mutex, so it must use nothing that the mutex guards, such as
+/// `project.config`.
 Result<std::vector<AssetRecord>> PlanAssets(const Project& project, const SourcePlanInput& source);
 
 }  // namespace galley

@@ -163,6 +163,7 @@ bool ReadsProducts(const Project& project, const ImportResult& import) {
 
 std::vector<std::vector<PlannedInput>> PlanInputs(Project& project, const SourceEntry& entry,
                                                   SourceRecord& record, const SourceLinks& links) {
+  project.AssertLocked();
   LiveAssets live(project);
   const DraftIndex drafts(record.import);
   std::map<AssetId, Hash> answers;
@@ -184,6 +185,7 @@ Hash DigestOf(std::span<const PlannedInput> inputs) {
 }
 
 std::optional<std::string> FindChangedProduct(Project& project, std::span<const ProductRead> reads) {
+  project.AssertLocked();
   LiveAssets live(project);
   for (const ProductRead& read : reads) {
     const LiveAssets::Found found = live.Find(read.id);

@@ -1,5 +1,5 @@
 // Product edges: a cook that reads the canonical data of what its asset refers to. See
-// `StepInfo::input_kinds`. The caller holds the project's mutex.
+// `StepInfo::input_kinds`.
 #pragma once
 
 #include <span>

@@ -74,10 +74,10 @@ std::vector<OwnedAsset> CookedFiles::Missing(const ManifestFile& manifest) {
 
 bool CookedFiles::Has(const Hash& output) {
   const std::shared_lock folder_lock(folder_mutex_);
-  return IsSound(output);
+  return IsIntact(output);
 }
 
-bool CookedFiles::IsSound(const Hash& output) {
+bool CookedFiles::IsIntact(const Hash& output) {
   std::unique_lock lock(table_mutex_);
   File* file = files_.Find(output);
   if (file == nullptr) return false;
@@ -91,7 +91,7 @@ bool CookedFiles::IsSound(const Hash& output) {
 Status CookedFiles::Put(const Hash& output, ByteSpan bytes) {
   const std::shared_lock folder_lock(folder_mutex_);
   const std::lock_guard file_lock(file_mutexes_[output.Short() % file_mutexes_.size()]);
-  if (IsSound(output)) return {};
+  if (IsIntact(output)) return {};
   GALLEY_ASSIGN(const FileInfo info, mount_.Write(PathOfHash(output), bytes, WriteMode::kDirect));
   const std::lock_guard table_lock(table_mutex_);
   files_[output] = {StampOf(info)};

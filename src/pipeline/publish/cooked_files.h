@@ -33,10 +33,10 @@ class CookedFiles {
   /// Compares the folder with what is on record. A writer also removes damaged and unfinished files.
   void Survey(ThreadPool& pool, Access access);
 
-  /// The assets of `manifest` whose files the last survey did not find sound.
+  /// The assets of `manifest` whose files the last survey did not find intact.
   std::vector<OwnedAsset> Missing(const ManifestFile& manifest);
 
-  /// Whether the file is there now, and sound.
+  /// Whether the file is there now, and intact.
   bool Has(const Hash& output);
   Status Put(const Hash& output, ByteSpan bytes);
 
@@ -54,10 +54,10 @@ class CookedFiles {
     bool doomed = false;  ///< Unused at the last sweep, and not since.
   };
 
-  /// Marks a file that is as recorded, and returns one that is sound but needs a new record.
+  /// Marks a file that is as recorded, and returns one that is intact but needs a new record.
   std::optional<std::pair<Hash, Stamp>> SurveyFile(const FolderListing& listing, std::size_t index,
                                                    Access access);
-  bool IsSound(const Hash& output);
+  bool IsIntact(const Hash& output);
 
   Mount& mount_;
   mutable std::shared_mutex folder_mutex_;  ///< Shared to use one file, exclusive to go through them all.

@@ -1,6 +1,7 @@
 // Changes on their way to the manifest, in the order in which they were made.
 #pragma once
 
+#include <list>
 #include <string>
 #include <variant>
 #include <vector>
@@ -52,7 +53,9 @@ class OwnedAsset {
 
 /// An asset to put, or an id to remove.
 using ManifestChange = std::variant<OwnedAsset, AssetId>;
-using ManifestChanges = std::vector<ManifestChange>;
+
+/// This is a list, so that changes can be made ready first and added under a lock in one move.
+using ManifestChanges = std::list<ManifestChange>;
 
 /// The first error of a record, as a person reads it. Empty if it has none.
 std::string FailureOf(const SourceRecord& record);

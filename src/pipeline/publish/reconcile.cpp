@@ -87,17 +87,19 @@ void LoadLastRun(Project& project) {
   project.cooked_files.Reserve(expected);
   RegistryFile& file = *project.registry_file;
   project.registry.Load(file, expected);
-  const bool files_sound = file.ReadAll(
+  const bool files_are_intact = file.ReadAll(
       Table::kFiles, [&](ByteSpan key, ByteSpan value) { return project.files.LoadRow(key, value); });
-  const bool outputs_sound = file.ReadAll(Table::kOutputs, [&](ByteSpan key, ByteSpan value) {
+  const bool outputs_are_intact = file.ReadAll(Table::kOutputs, [&](ByteSpan key, ByteSpan value) {
     return project.cooked_files.LoadRow(key, value);
   });
-  if (!files_sound || !outputs_sound) project.registry.SetDamaged(true);
+  if (!files_are_intact || !outputs_are_intact) project.registry.SetDamaged(true);
   project.manifest_needs_sync = !ManifestMatchesRegistry(project);
   if (project.manifest_needs_sync) AdoptFromManifest(project);
 }
 
 std::vector<VirtualPath> SyncManifest(Project& project) {
+  project.AssertLocked();
+  assert(project.manifest_mutex.IsHeldByThisThread());
   ManifestChanges changes = std::exchange(project.manifest_changes, {});
   std::unordered_set<AssetId> live;
   std::vector<SourceEntry*> entries;
@@ -136,6 +138,8 @@ std::vector<VirtualPath> SyncManifest(Project& project) {
 }
 
 std::vector<VirtualPath> MendMissingOutputs(Project& project, Store& store) {
+  project.AssertLocked();
+  assert(project.manifest_mutex.IsHeldByThisThread());
   std::vector<VirtualPath> stale;
   const auto spoil = [&](const ManifestAsset& asset) {
     SourceEntry* entry = project.registry.FindSource(VirtualPath::Trusted(std::string(asset.source)));

@@ -22,7 +22,7 @@ std::optional<Quality> LastQuality(const DiskPath& root, Platform platform);
 void LoadLastRun(Project& project);
 
 /// Makes the manifest show exactly the registry's live versions, and returns the sources whose records turn
-/// out to be unreadable. The caller holds manifest_mutex and the project's mutex, as for what follows.
+/// out to be unreadable.
 std::vector<VirtualPath> SyncManifest(Project& project);
 
 /// Deals with assets whose cooked files are missing, and returns the sources that this makes stale. An asset

@@ -26,6 +26,8 @@ Result<Inspection> InspectProject(const DiskPath& root, Platform platform,
       if (entry.live_count > 0 && !project->manifest.Find(entry.id)) project->registry.Invalidate(entry);
     });
   }
+  project->is_loaded = true;
+
   std::vector<VirtualPath> removed;
   removed.reserve(survey.removed.size());
   for (RemovedSource& source : survey.removed) removed.push_back(std::move(source.path));

@@ -14,8 +14,8 @@
 namespace galley {
 namespace {
 
-SourceStatus StatusOf(const SourceEntry& entry) {
-  return {*entry.path, entry.id, StateOf(entry), entry.stale, entry.failed, entry.live_count > 0};
+SourceStatus StatusOf(const Project& project, const SourceEntry& entry) {
+  return {*entry.path, entry.id, StateOf(project, entry), entry.stale, entry.failed, entry.live_count > 0};
 }
 
 }  // namespace
@@ -55,7 +55,7 @@ std::vector<SourceStatus> ProjectView::Sources() const {
   {
     const std::lock_guard lock(project_->mutex);
     project_->registry.ForEach([&](const SourceEntry& entry) {
-      if (entry.importer != nullptr) sources.push_back(StatusOf(entry));
+      if (entry.importer != nullptr) sources.push_back(StatusOf(*project_, entry));
     });
   }
   std::sort(sources.begin(), sources.end(), [](const auto& a, const auto& b) { return a.path < b.path; });
@@ -65,22 +65,22 @@ std::vector<SourceStatus> ProjectView::Sources() const {
 std::optional<SourceStatus> ProjectView::FindSource(const VirtualPath& path) const {
   const std::lock_guard lock(project_->mutex);
   const SourceEntry* entry = project_->registry.FindSource(path);
-  return entry != nullptr ? std::optional(StatusOf(*entry)) : std::nullopt;
+  return entry != nullptr ? std::optional(StatusOf(*project_, *entry)) : std::nullopt;
 }
 
 std::optional<SourceStatus> ProjectView::FindSource(AssetId id) const {
   const std::lock_guard lock(project_->mutex);
   const SourceEntry* entry = project_->registry.Find(id);
-  return entry != nullptr ? std::optional(StatusOf(*entry)) : std::nullopt;
+  return entry != nullptr ? std::optional(StatusOf(*project_, *entry)) : std::nullopt;
 }
 
 std::optional<SourceSnapshot> ProjectView::ReadSource(const VirtualPath& path) const {
-  const std::lock_guard lock(project_->mutex);
-  SourceEntry* entry = project_->registry.FindSource(path);
+  ProjectLock lock(project_->mutex);
+  const SourceEntry* entry = project_->registry.FindSource(path);
   if (entry == nullptr) return std::nullopt;
-  // A record that turns out to be damaged changes the status, so it is read first.
-  SourceRecord record = project_->registry.GetRecord(*entry);
-  return SourceSnapshot{StatusOf(*entry), std::move(record)};
+  SourceSnapshot snapshot{StatusOf(*project_, *entry)};
+  snapshot.record = project_->UnlockAndReadRecord(*entry, lock);
+  return snapshot;
 }
 
 SourceRecord ProjectView::RecordOf(const VirtualPath& path) const {

@@ -30,7 +30,7 @@ struct SourceStatus {
   bool is_published = false;  ///< The manifest has assets of this source.
 };
 
-/// A source's status and its record, taken at the same moment.
+/// A source's status and its record.
 struct SourceSnapshot : SourceStatus {
   SourceRecord record;
 };

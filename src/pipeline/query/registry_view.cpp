@@ -8,27 +8,31 @@
 
 namespace galley {
 
-AssetState StateOf(const SourceEntry& entry) {
-  if (entry.in_progress || entry.unpublished > 0) return AssetState::kImporting;
+AssetState StateOf(const Project& project, const SourceEntry& entry) {
+  project.AssertLocked();
+  if (entry.in_progress || entry.publication > project.publications_ended) return AssetState::kImporting;
   if (entry.stale) return AssetState::kStale;
   return entry.failed ? AssetState::kFailed : AssetState::kLoaded;
 }
 
 std::optional<SourceInfo> RegistryView::Find(std::string_view path) const {
   const std::optional<VirtualPath> parsed = VirtualPath::Parse(Composed(path));
-  const std::lock_guard lock(project_.mutex);
-  return InfoOf(parsed ? project_.registry.FindSource(*parsed) : nullptr);
+  if (!parsed || !project_.is_loaded) return std::nullopt;
+  ProjectLock lock(project_.mutex);
+  return InfoOf(project_.registry.FindSource(*parsed), std::move(lock));
 }
 
 std::optional<SourceInfo> RegistryView::Find(AssetId id) const {
-  const std::lock_guard lock(project_.mutex);
-  return InfoOf(project_.registry.Find(id));
+  if (!project_.is_loaded) return std::nullopt;
+  ProjectLock lock(project_.mutex);
+  return InfoOf(project_.registry.Find(id), std::move(lock));
 }
 
-std::optional<SourceInfo> RegistryView::InfoOf(SourceEntry* entry) const {
+std::optional<SourceInfo> RegistryView::InfoOf(const SourceEntry* entry, ProjectLock lock) const {
   if (entry == nullptr) return std::nullopt;
-  SourceRecord record = project_.registry.GetRecord(*entry);
-  SourceInfo info{entry->path->Text(), entry->id, StateOf(*entry), {}, std::move(record.diagnostics)};
+  SourceInfo info{entry->path->Text(), entry->id, StateOf(project_, *entry)};
+  SourceRecord record = project_.UnlockAndReadRecord(*entry, lock);
+  info.diagnostics = std::move(record.diagnostics);
   for (const AssetRecord& asset : record.live.assets) {
     info.assets.push_back({asset.id, FullName(record.live.name.empty() ? info.path : record.live.name, asset),
                            asset.kind, asset.dependencies, FindPreview(project_, asset.cooked.output)});
@@ -37,6 +41,7 @@ std::optional<SourceInfo> RegistryView::InfoOf(SourceEntry* entry) const {
 }
 
 std::vector<std::string> RegistryView::Sources() const {
+  if (!project_.is_loaded) return {};
   std::vector<std::string> paths;
   const std::lock_guard lock(project_.mutex);
   project_.registry.ForEach([&](const SourceEntry& entry) {
@@ -47,8 +52,10 @@ std::vector<std::string> RegistryView::Sources() const {
 }
 
 std::vector<Diagnostic> RegistryView::Diagnostics() const {
+  if (!project_.is_loaded) return {};
   std::vector<Diagnostic> all = project_.files.Problems();
-  const std::lock_guard lock(project_.mutex);
+  std::vector<VirtualPath> with_diagnostics;
+  ProjectLock lock(project_.mutex);
   // Another tool may have left thousands of files, and gets one note, which names the first of them.
   std::map<std::string, Diagnostic> tool_notes;
   const auto note_once = [&](const Diagnostic& note) {
@@ -60,13 +67,20 @@ std::vector<Diagnostic> RegistryView::Diagnostics() const {
       const Include note = NoteOnFilesOf(entry.other_tool);
       note_once({Severity::kNote, SidecarPath(*entry.path).Text(), 0, note.note, note.help});
     }
-    if (entry.importer == nullptr || !entry.has_diagnostics) return;
-    for (Diagnostic& diagnostic : project_.registry.GetRecord(entry).diagnostics)
-      all.push_back(std::move(diagnostic));
+    if (entry.importer != nullptr && entry.has_diagnostics) with_diagnostics.push_back(*entry.path);
   });
   const std::string on_unitys_files = NoteOnFilesOf(OtherTool::kUnity).note;
   for (const auto& [path, note] : project_.working_files) {
     if (note) note->message == on_unitys_files ? note_once(*note) : all.push_back(*note);
+  }
+  lock.unlock();
+
+  for (const VirtualPath& path : with_diagnostics) {
+    ProjectLock for_one(project_.mutex);
+    const SourceEntry* entry = project_.registry.FindSource(path);
+    if (entry == nullptr) continue;
+    for (Diagnostic& each : project_.UnlockAndReadRecord(*entry, for_one).diagnostics)
+      all.push_back(std::move(each));
   }
   for (const auto& [message, note] : tool_notes) all.push_back(note);
   std::stable_sort(all.begin(), all.end(),
@@ -75,12 +89,15 @@ std::vector<Diagnostic> RegistryView::Diagnostics() const {
 }
 
 ProjectCounts RegistryView::Counts() const {
+  if (!project_.is_loaded) return {};
   ProjectCounts counts;
   const std::lock_guard lock(project_.mutex);
   project_.registry.ForEach([&](const SourceEntry& entry) {
     counts.sources += entry.importer != nullptr ? 1 : 0;
     counts.failed += entry.importer != nullptr && entry.failed ? 1 : 0;
   });
+  // In many projects every file is a source, and then there is no need to go through them.
+  if (project_.files.FileCount() == counts.sources) return counts;
   project_.files.ForEach([&](const VirtualPath& path, const FileFacts& facts) {
     if (!facts.exists || project_.steps.ImporterFor(path, *project_.config) != nullptr) return;
     if (!project_.config->Ignores(path) && !project_.graph.HasFollowers(InputTopic(path.Text())))

@@ -5,7 +5,7 @@
 
 namespace galley {
 
-/// The public face of a project's registry.
+/// The public face of a project's registry. Until the first scan has ended, it shows an empty project.
 class RegistryView final : public AssetRegistry {
  public:
   explicit RegistryView(Project& project) : project_(project) {}
@@ -17,11 +17,11 @@ class RegistryView final : public AssetRegistry {
   ProjectCounts Counts() const override;
 
  private:
-  std::optional<SourceInfo> InfoOf(SourceEntry* entry) const;
+  std::optional<SourceInfo> InfoOf(const SourceEntry* entry, ProjectLock lock) const;
 
   Project& project_;
 };
 
-AssetState StateOf(const SourceEntry& entry);
+AssetState StateOf(const Project& project, const SourceEntry& entry);
 
 }  // namespace galley

@@ -74,6 +74,7 @@ class Identifier {
     for (SidecarRead& read : reads_) TakeIn(read);
 
     ReleaseOutdatedIds();
+    GrantUncontestedClaims();
     HonourClaims();
     std::vector<SourceEntry*> waiting = Waiting();
     std::erase_if(waiting, [&](SourceEntry* entry) { return IsUndecided(*entry); });
@@ -172,6 +173,16 @@ class Identifier {
     return waiting;
   }
 
+  /// In a fresh checkout every source has a claim that nobody disputes. That is no clash, and needs no
+  /// sorting out.
+  void GrantUncontestedClaims() {
+    for (const SidecarRead& read : reads_) {
+      SourceEntry& entry = *read.entry;
+      if (entry.id.IsNil() && IsUndecided(entry) && registry_.UnmetClaims(entry.claimed).size() == 1)
+        Assign(entry, entry.claimed);
+    }
+  }
+
   void HonourClaims() {
     std::map<AssetId, std::vector<SourceEntry*>> claims;
     for (SourceEntry* entry : registry_.ClashingSources()) {
@@ -253,10 +264,8 @@ class Identifier {
     }
     for (std::size_t i = 0; i < waiting.size(); ++i) {
       SourceEntry& entry = *waiting[i];
-      for (std::uint32_t attempt = 0; entry.id.IsNil(); ++attempt) {
-        const AssetId id = DeriveSourceId(project_.config->id_namespace, *entry.path, contents[i], attempt);
-        if (!registry_.IsTaken(id)) Assign(entry, id);
-      }
+      if (entry.id.IsNil())
+        Assign(entry, FirstFreeId(registry_, project_.config->id_namespace, *entry.path, contents[i]));
     }
   }
 
@@ -335,7 +344,15 @@ class Identifier {
 
 }  // namespace
 
+AssetId FirstFreeId(const Registry& registry, AssetId parent, const VirtualPath& path, const Hash& content) {
+  for (std::uint32_t attempt = 0;; ++attempt) {
+    const AssetId id = DeriveSourceId(parent, path, content, attempt);
+    if (!registry.IsTaken(id)) return id;
+  }
+}
+
 bool HasOutdatedId(const Project& project, const SourceEntry& entry, const Hash& content) {
+  project.AssertLocked();
   if (!HasUnheldId(entry) || entry.live_count > 0 || entry.id_is_handed_out) return false;
   // The ids that were stepped past may have been freed since, so the search goes on well beyond a free one.
   constexpr unsigned kMostFreeIds = 64;
@@ -348,6 +365,7 @@ bool HasOutdatedId(const Project& project, const SourceEntry& entry, const Hash&
 }
 
 IdentityChanges Identify(Project& project, std::vector<VirtualPath> paths, ThreadPool& pool) {
+  project.AssertLocked();
   AddWorkingFiles(project, paths);
   std::sort(paths.begin(), paths.end());
   paths.erase(std::unique(paths.begin(), paths.end()), paths.end());
@@ -357,6 +375,7 @@ IdentityChanges Identify(Project& project, std::vector<VirtualPath> paths, Threa
 }
 
 IdentityChanges IdentifyAll(Project& project, ThreadPool& pool) {
+  project.AssertLocked();
   Identifier identifier(project);
   project.working_files.clear();
   project.registry.ForEach([](SourceEntry& entry) { entry.observed = false; });

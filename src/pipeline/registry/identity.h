@@ -29,11 +29,14 @@ struct IdentityChanges {
   std::vector<RemovedSource> removed;
 };
 
-/// Brings the entries for `paths` into line with the file table. The caller holds the project's mutex.
+/// Brings the entries for `paths` into line with the file table.
 IdentityChanges Identify(Project& project, std::vector<VirtualPath> paths, ThreadPool& pool);
 
 /// The same for every file and every entry.
 IdentityChanges IdentifyAll(Project& project, ThreadPool& pool);
+
+/// Returns the first id that is derived from these, and that no source or sidecar has.
+AssetId FirstFreeId(const Registry& registry, AssetId parent, const VirtualPath& path, const Hash& content);
 
 /// Whether the entry's id is provisional, and was derived from other bytes than `content`.
 bool HasOutdatedId(const Project& project, const SourceEntry& entry, const Hash& content);

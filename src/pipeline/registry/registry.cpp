@@ -71,6 +71,8 @@ SourceEntry& Registry::FindOrAdd(const VirtualPath& path) {
 void Registry::Erase(SourceEntry& entry) {
   ClearRecord(entry);
   Unindex(entry);
+  changed_[entry.changed_place - 1] = nullptr;
+  erased_.push_back(*entry.path);
   entries_.Erase(*entry.path);
 }
 
@@ -80,11 +82,19 @@ void Registry::Index(SourceEntry& entry) {
   } else {
     by_id_[entry.id] = &entry;
   }
+  IndexClaim(entry);
+}
+
+void Registry::IndexClaim(SourceEntry& entry) {
   if (!entry.claimed.IsNil() && entry.claimed != entry.id) unmet_claims_[entry.claimed].insert(&entry);
 }
 
 void Registry::Unindex(SourceEntry& entry) {
   entry.id.IsNil() ? (void)unidentified_.erase(&entry) : (void)by_id_.Erase(entry.id);
+  UnindexClaim(entry);
+}
+
+void Registry::UnindexClaim(SourceEntry& entry) {
   if (entry.claimed.IsNil() || entry.claimed == entry.id) return;
   const auto claims = unmet_claims_.find(entry.claimed);
   assert(claims != unmet_claims_.end());
@@ -103,9 +113,9 @@ void Registry::SetId(SourceEntry& entry, AssetId id) {
 
 void Registry::SetClaim(SourceEntry& entry, AssetId claimed) {
   if (claimed == entry.claimed) return;
-  Unindex(entry);
+  UnindexClaim(entry);
   entry.claimed = claimed;
-  Index(entry);
+  IndexClaim(entry);
   MarkChanged(entry);
 }
 
@@ -132,7 +142,9 @@ const SourceEntry* Registry::FindStraySidecar(const SourceEntry& entry) const {
 }
 
 void Registry::MarkChanged(SourceEntry& entry) {
-  if (!std::exchange(entry.row_changed, true)) changed_.push_back(*entry.path);
+  if (entry.changed_place != 0) return;
+  changed_.push_back(&entry);
+  entry.changed_place = static_cast<std::uint32_t>(changed_.size());
 }
 
 void Registry::Invalidate(SourceEntry& entry) {
@@ -141,15 +153,53 @@ void Registry::Invalidate(SourceEntry& entry) {
   MarkChanged(entry);
 }
 
+const Bytes* Registry::FindUnwritten(const VirtualPath& path) const {
+  const Bytes* packed = unwritten_.Find(path);
+  return packed != nullptr ? packed : being_written_.Find(path);
+}
+
+std::optional<RecordLocation> Registry::Locate(const SourceEntry& entry) const {
+  if (!entry.has_record) return std::nullopt;
+  const Bytes* packed = FindUnwritten(*entry.path);
+  return RecordLocation{*entry.path, packed != nullptr ? *packed : Bytes(), file_};
+}
+
+std::optional<SourceRecord> RecordLocation::Read() const {
+  if (!packed.empty()) return Unpack<SourceRecord>(packed);
+  const std::optional<Bytes> row = file->Read(Table::kRecords, path.Text());
+  return row ? Unpack<SourceRecord>(*row) : std::nullopt;
+}
+
+FetchedRecords Registry::ListRecordsToFetch(std::span<const VirtualPath> sources) {
+  FetchedRecords fetched{file_, save_count_};
+  for (const VirtualPath& path : sources) {
+    const SourceEntry* entry = FindSource(path);
+    if (entry != nullptr && entry->has_record && !entry->stale && !shared_.contains(entry) &&
+        FindUnwritten(path) == nullptr)
+      fetched.records.emplace_back(path, nullptr);
+  }
+  return fetched;
+}
+
+void FetchedRecords::Fetch() {
+  for (auto& [path, record] : records) {
+    if (std::optional<SourceRecord> read = RecordLocation{path, {}, file}.Read())
+      record = std::make_shared<const IndexedRecord>(*std::move(read));
+  }
+}
+
+void Registry::ShareLargeRecords(const FetchedRecords& fetched) {
+  for (const auto& [path, record] : fetched.records) {
+    if (SourceEntry* entry = record && PartsOf(*record) >= kLeastSharedParts ? Find(path) : nullptr)
+      ShareRecord(*entry, &fetched);
+  }
+}
+
 SourceRecord Registry::GetRecord(SourceEntry& entry) {
   if (!entry.has_record) return {};
-
-  std::optional<SourceRecord> record;
-  if (const UnwrittenRecord* unwritten = unwritten_.Find(*entry.path)) {
-    record = Unpack<SourceRecord>(unwritten->packed);
-  } else if (const std::optional<Bytes> packed = file_->Read(Table::kRecords, entry.path->Text())) {
-    record = Unpack<SourceRecord>(*packed);
-  }
+  const Bytes* packed = FindUnwritten(*entry.path);
+  std::optional<SourceRecord> record =
+      packed != nullptr ? Unpack<SourceRecord>(*packed) : RecordLocation{*entry.path, {}, file_}.Read();
   if (record) return *std::move(record);
   damaged_ = true;
   ClearRecord(entry);
@@ -157,9 +207,15 @@ SourceRecord Registry::GetRecord(SourceEntry& entry) {
   return {};
 }
 
-SharedRecord Registry::ShareRecord(SourceEntry& entry) {
+SharedRecord Registry::ShareRecord(SourceEntry& entry, const FetchedRecords* fetched) {
   if (const auto known = shared_.find(&entry); known != shared_.end()) return known->second;
-  SharedRecord record = std::make_shared<const IndexedRecord>(GetRecord(entry));
+  SharedRecord record;
+  if (fetched != nullptr && fetched->save_count == save_count_ && FindUnwritten(*entry.path) == nullptr) {
+    const auto found = std::partition_point(fetched->records.begin(), fetched->records.end(),
+                                            [&](const auto& each) { return each.first < *entry.path; });
+    if (found != fetched->records.end() && found->first == *entry.path) record = found->second;
+  }
+  if (!record) record = std::make_shared<const IndexedRecord>(GetRecord(entry));
   const std::size_t parts = PartsOf(*record);
   if (parts < kLeastSharedParts) return record;
   if (shared_parts_ > kMostSharedParts + 2 * parts) {
@@ -175,9 +231,9 @@ void Registry::Unshare(const SourceEntry& entry) {
   if (const auto shared = shared_.extract(&entry)) shared_parts_ -= PartsOf(*shared.mapped());
 }
 
-void Registry::SetRecord(SourceEntry& entry, const SourceRecord& record) {
+void Registry::SetRecord(SourceEntry& entry, const SourceRecord& record, Bytes packed) {
   Unshare(entry);
-  unwritten_[*entry.path] = {Pack(record)};
+  unwritten_[*entry.path] = std::move(packed);
   entry.has_record = true;
   entry.live_count = static_cast<std::uint32_t>(record.live.assets.size());
   entry.has_diagnostics = !record.diagnostics.empty();
@@ -193,7 +249,7 @@ void Registry::ClearRecord(SourceEntry& entry) {
   MarkChanged(entry);
 }
 
-void Registry::TakeChangedRows(RowSelection selection, TableChanges& changes) {
+ChangedEntries Registry::BeginSave(RowSelection selection) {
   if (selection == RowSelection::kAll) {
     ForEach([&](SourceEntry& entry) {
       const SourceRecord record = GetRecord(entry);
@@ -201,27 +257,47 @@ void Registry::TakeChangedRows(RowSelection selection, TableChanges& changes) {
       MarkChanged(entry);
     });
   }
-  // Rows load in the order in which they were first written, and a pass over two tables is quickest if they
-  // agree.
-  std::sort(changed_.begin(), changed_.end());
-  for (const VirtualPath& path : std::exchange(changed_, {})) {
-    Row& row = changes[static_cast<std::size_t>(Table::kSources)].emplace_back(Row{path.Text()});
-    if (SourceEntry* entry = Find(path)) {
-      entry->row_changed = false;
-      row.value = Pack(*entry);
-    }
+  ChangedEntries changes{std::exchange(erased_, {})};
+  changes.entries.reserve(changed_.size());
+  for (SourceEntry* entry : changed_) {
+    if (entry == nullptr) continue;
+    entry->changed_place = 0;
+    changes.entries.emplace_back(*entry->path, *entry);
   }
-  unwritten_.ForEach([&](const VirtualPath& path, UnwrittenRecord& record) {
-    if (std::exchange(record.taken, true)) return;
-    Row& row = changes[static_cast<std::size_t>(Table::kRecords)].emplace_back(Row{path.Text()});
-    if (!record.packed.empty()) row.value = record.packed;
-  });
+  changed_.clear();
+
+  // Records that a failed save has left are written with the new ones.
+  if (being_written_.IsEmpty()) {
+    std::swap(being_written_, unwritten_);
+  } else {
+    std::exchange(unwritten_, {}).ForEach([&](const VirtualPath& path, Bytes& packed) {
+      being_written_[path] = std::move(packed);
+    });
+  }
+  return changes;
 }
 
-void Registry::ForgetWritten() {
-  unwritten_.ForEach([&](const VirtualPath& path, const UnwrittenRecord& record) {
-    if (record.taken) unwritten_.Erase(path);
+void ChangedEntries::AddRows(std::vector<Row>& rows) const {
+  for (const VirtualPath& path : erased) rows.push_back({path.Text()});
+  // Rows load in the order in which they were first written, and a pass over two tables is quickest if they
+  // agree.
+  const auto first = static_cast<std::ptrdiff_t>(rows.size());
+  for (const auto& [path, entry] : entries) rows.push_back({path.Text(), Pack(entry)});
+  std::sort(rows.begin() + first, rows.end(), [](const Row& a, const Row& b) { return a.key < b.key; });
+}
+
+std::vector<Row> Registry::RecordRows() const {
+  std::vector<Row> rows;
+  rows.reserve(being_written_.Size());
+  being_written_.ForEach([&](const VirtualPath& path, const Bytes& packed) {
+    rows.push_back({path.Text(), packed.empty() ? std::nullopt : std::optional(packed)});
   });
+  return rows;
+}
+
+PackedRecords Registry::EndSave() {
+  ++save_count_;
+  return std::exchange(being_written_, {});
 }
 
 }  // namespace galley

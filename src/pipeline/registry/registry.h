@@ -48,9 +48,11 @@ struct SourceEntry {
   bool stale = false;
   bool in_progress = false;       ///< It has been admitted, and has not settled.
   bool id_is_handed_out = false;  ///< An editor has been given its id, which is then no longer provisional.
-  bool row_changed = false;
   bool observed = false;          ///< Scratch, while every file is identified.
-  std::uint16_t unpublished = 0;  ///< Results that the manifest on disk does not show yet.
+  std::uint32_t publication =
+      0;  ///< The number of the publication that puts its last result in the manifest.
+  std::uint32_t changed_place =
+      0;  ///< One more than its place in the registry's list of changed entries, or zero.
 
   /// Whether its sidecar holds an id that it did not get, because another source has the same one.
   bool HasClashingClaim() const { return importer != nullptr && !claimed.IsNil() && claimed != id; }
@@ -65,6 +67,37 @@ struct EntriesByPath {
 };
 
 using SortedEntries = std::set<SourceEntry*, EntriesByPath>;
+
+/// Where a record is to be found. It can be read on any thread, without the project's mutex.
+struct RecordLocation {
+  VirtualPath path;
+  Bytes packed;  ///< A copy of the record, or empty if it is only in the file.
+  RegistryFile* file = nullptr;
+
+  /// Returns nothing if the record is damaged or has been erased. It may also be newer than the location.
+  std::optional<SourceRecord> Read() const;
+};
+
+/// Records that are read from the registry's file ahead of their use, while the project's mutex is not held.
+struct FetchedRecords {
+  RegistryFile* file = nullptr;
+  std::uint64_t save_count = 0;  ///< They can be trusted only until the registry is next saved.
+  std::vector<std::pair<VirtualPath, SharedRecord>>
+      records;  ///< Sorted. A record is null until it has been read.
+
+  void Fetch();
+};
+
+/// Packed records by path. An empty one stands for a record that has been erased.
+using PackedRecords = StableMap<VirtualPath, Bytes>;
+
+/// Copies of the entries that have changed, to be turned into rows once the project's mutex is released.
+struct ChangedEntries {
+  std::vector<VirtualPath> erased;
+  std::vector<std::pair<VirtualPath, SourceEntry>> entries;
+
+  void AddRows(std::vector<Row>& rows) const;
+};
 
 class Registry {
  public:
@@ -92,9 +125,21 @@ class Registry {
   SourceRecord GetRecord(SourceEntry& entry);
 
   /// Returns the same as GetRecord. A large record is unpacked once, however many sources ask for it.
-  SharedRecord ShareRecord(SourceEntry& entry);
+  /// It is taken from `fetched` if that has it, and it has not changed since.
+  SharedRecord ShareRecord(SourceEntry& entry, const FetchedRecords* fetched = nullptr);
 
-  void SetRecord(SourceEntry& entry, const SourceRecord& record);
+  /// Returns nothing if the entry has no record. This never reads the file.
+  std::optional<RecordLocation> Locate(const SourceEntry& entry) const;
+
+  /// Lists those of `sources` that are up to date and whose records are only in the file. `sources` must be
+  /// sorted.
+  FetchedRecords ListRecordsToFetch(std::span<const VirtualPath> sources);
+
+  /// Keeps the large ones among `fetched`, so that nobody else has to read them.
+  void ShareLargeRecords(const FetchedRecords& fetched);
+
+  void SetRecord(SourceEntry& entry, const SourceRecord& record) { SetRecord(entry, record, Pack(record)); }
+  void SetRecord(SourceEntry& entry, const SourceRecord& record, Bytes packed);
   void ClearRecord(SourceEntry& entry);
 
   void ForEach(const auto& visit) {
@@ -121,18 +166,23 @@ class Registry {
   bool IsDamaged() const { return damaged_; }
   void SetDamaged(bool damaged) { damaged_ = damaged; }
 
-  /// Adds the rows to write. kAll also reads every record, so that the file can be started afresh.
-  void TakeChangedRows(RowSelection selection, TableChanges& changes);
+  // Saving has three parts, which one thread runs in order. Only the first and the last need the project's
+  // mutex.
 
-  /// The rows last taken are in the file, so their records need not stay in memory.
-  void ForgetWritten();
+  /// Returns the entries to write, and sets the records to write aside. kAll also reads every record, so that
+  /// the file can be started afresh.
+  ChangedEntries BeginSave(RowSelection selection);
+
+  /// Returns a row for each record that has been set aside since the last save that ended.
+  std::vector<Row> RecordRows() const;
+
+  /// Says that the rows are in the file. Returns the records that were set aside, for the caller to free.
+  PackedRecords EndSave();
 
  private:
-  struct UnwrittenRecord {
-    Bytes packed;
-    bool taken = false;
-  };
-
+  const Bytes* FindUnwritten(const VirtualPath& path) const;
+  void IndexClaim(SourceEntry& entry);
+  void UnindexClaim(SourceEntry& entry);
   void Index(SourceEntry& entry);
   void Unindex(SourceEntry& entry);
   void Unshare(const SourceEntry& entry);
@@ -144,8 +194,11 @@ class Registry {
   std::unordered_map<AssetId, SortedEntries> unmet_claims_;
   std::unordered_map<const SourceEntry*, SharedRecord> shared_;
   std::size_t shared_parts_ = 0;  ///< A measure of the memory that `shared_` holds.
-  StableMap<VirtualPath, UnwrittenRecord> unwritten_;
-  std::vector<VirtualPath> changed_;
+  PackedRecords unwritten_;
+  PackedRecords being_written_;
+  std::uint64_t save_count_ = 0;
+  std::vector<SourceEntry*> changed_;  ///< An entry that has been erased since leaves a null here.
+  std::vector<VirtualPath> erased_;
   bool damaged_ = false;
 };
 

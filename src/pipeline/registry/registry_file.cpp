@@ -68,13 +68,14 @@ Status RegistryFile::OpenReader() {
 }
 
 bool RegistryFile::ReadAll(Table table, const std::function<bool(ByteSpan, ByteSpan)>& visit) {
-  bool sound = true;
+  bool is_intact = true;
   const auto check = [&](const Database::Columns& row) {
     const ByteSpan key = row.Blob(0);
     const std::optional<ByteSpan> value = Unsealed(key, row.Blob(1));
-    if (!value || !visit(key, *value)) sound = false;
+    if (!value || !visit(key, *value)) is_intact = false;
   };
-  return !reader_ || (reader_->Query(kSql[static_cast<std::size_t>(table)].read_all, {}, check) && sound);
+  const std::lock_guard lock(reader_mutex_);
+  return !reader_ || (reader_->Query(kSql[static_cast<std::size_t>(table)].read_all, {}, check) && is_intact);
 }
 
 std::optional<Bytes> RegistryFile::Read(Table table, std::string_view key) {
@@ -82,6 +83,7 @@ std::optional<Bytes> RegistryFile::Read(Table table, std::string_view key) {
   const auto keep = [&](const Database::Columns& row) {
     if (const auto value = Unsealed(AsBytes(key), row.Blob(0))) found.emplace(value->begin(), value->end());
   };
+  const std::lock_guard lock(reader_mutex_);
   if (!reader_ || !reader_->Query(kSql[static_cast<std::size_t>(table)].read, {AsBytes(key)}, keep))
     return std::nullopt;
   return found;
@@ -95,6 +97,7 @@ Status RegistryFile::Write(const TableChanges& changes) {
 }
 
 Status RegistryFile::Reset() {
+  const std::lock_guard lock(reader_mutex_);
   reader_.reset();
   GALLEY_TRY(writer_->Reset());
   return OpenReader();

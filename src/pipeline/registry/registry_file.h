@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <memory>
+#include <mutex>
 #include <vector>
 
 #include "pipeline/store/database.h"
@@ -21,13 +22,13 @@ inline constexpr std::size_t kTableCount = 5;
 
 using TableChanges = std::array<std::vector<Row>, kTableCount>;
 
-/// Reading and writing have a connection each, so one thread may do each at once.
+/// Reading and writing have a connection each. Any thread may read, while one thread writes.
 class RegistryFile {
  public:
   /// A reader sees the file as it was at this moment, and one that is missing or damaged as empty.
   static Result<std::unique_ptr<RegistryFile>> Open(const DiskPath& file, Access access);
 
-  /// False if the table is damaged, or `visit` returns false. The rows that were sound have been visited.
+  /// False if the table is damaged, or `visit` returns false. The rows that were intact have been visited.
   bool ReadAll(Table table, const std::function<bool(ByteSpan key, ByteSpan value)>& visit);
 
   /// Nothing if the row is missing or damaged.
@@ -36,7 +37,7 @@ class RegistryFile {
   /// All or nothing. `ErrorCode::kInvalid` means that the file is damaged.
   Status Write(const TableChanges& changes);
 
-  /// Starts again empty. Nothing may be reading.
+  /// Starts again empty.
   Status Reset();
 
  private:
@@ -44,6 +45,7 @@ class RegistryFile {
 
   DiskPath file_;
   std::unique_ptr<Database> writer_;  ///< Closes last, which lets it fold the log into the file.
+  std::mutex reader_mutex_;
   std::unique_ptr<Database> reader_;
 };
 

@@ -1,5 +1,8 @@
 // Makes a source's sidecar hold its id, once the source has cooked. Each file that is written here is on the
 // disk by the time that `Project::unsynced_sidecars` has been synced.
+//
+// The writing is done without the project's mutex, and the registry is told afterwards. The writer of another
+// platform may be doing the very same, and if it has just created the same file, that one is taken.
 #pragma once
 
 #include "pipeline/project.h"
@@ -14,14 +17,47 @@ inline std::string_view SuffixOfNewSidecar(const SourceEntry& entry) {
 /// Returns where the source's own sidecar is on disk, or where a new one would go.
 VirtualPath OwnSidecarPath(const Project& project, const SourceEntry& entry);
 
-/// Writes a sidecar for a source that has none, and left none behind by a move. Needs no lock.
-/// `ErrorCode::kExists` if someone has just made one.
-Result<Stamp> CreateSidecar(Project& project, const VirtualPath& file, AssetId id);
+/// Whether the source cannot be published as it is, because its sidecar lacks its id.
+inline bool NeedsIdWritten(const Project& project, const SourceEntry& entry) {
+  return entry.claimed != entry.id && project.sidecars != Sidecars::kLeftAlone;
+}
 
-/// Records what CreateSidecar did. The caller holds the project's mutex, as for what follows.
-void NoteCreatedSidecar(Project& project, SourceEntry& entry, const VirtualPath& file, Stamp stamp);
+/// Writes `<source><suffix>` for a source that has no sidecar, and left none behind by a move. Fails with
+/// `ErrorCode::kExists` if someone has just made one that says anything else.
+Result<Stamp> CreateSidecar(Project& project, const VirtualPath& source, std::string_view suffix, AssetId id);
 
-/// Creates, moves or edits the sidecar, as needed.
-Status WriteSidecar(Project& project, SourceEntry& entry);
+/// Tells the registry what `CreateSidecar` did. `entry` is the source's, or null if it has gone meanwhile.
+void NoteCreatedSidecar(Project& project, SourceEntry* entry, const VirtualPath& source, AssetId id,
+                        Stamp stamp);
+
+/// What has to be done to give a source's sidecar its id.
+struct SidecarWrite {
+  enum class Action : std::uint8_t { kCreate, kEdit, kFollowMove };
+
+  Action action = Action::kCreate;
+  VirtualPath source;
+  VirtualPath file;
+  AssetId id;
+  AssetId claimed;  ///< The id that the sidecar is known to hold, or nil.
+
+  /// For kFollowMove, the sidecar that stayed behind. For an edit that settles a clash, the sidecar that
+  /// keeps the id.
+  std::optional<VirtualPath> other_file;
+};
+
+struct WrittenSidecar {
+  Stamp stamp = Stamp::kUnsure;
+  Bytes old_choices;  ///< The packed choices before and after an edit, which moves them to other lines.
+  Bytes new_choices;
+};
+
+SidecarWrite PlanSidecarWrite(const Project& project, const SourceEntry& entry);
+
+/// An error with any code but `ErrorCode::kSystem` means that the files have changed since the write was
+/// planned.
+Result<WrittenSidecar> WriteSidecar(Project& project, const SidecarWrite& write);
+
+/// Tells the registry what `WriteSidecar` did. Returns true if that has changed the entry's `choices`.
+bool NoteWrittenSidecar(Project& project, const SidecarWrite& write, const WrittenSidecar& written);
 
 }  // namespace galley

@@ -80,11 +80,13 @@ bool MayBeSkipped(const Importer& importer) {
 }
 
 bool IsSkipped(Project& project, const VirtualPath& path, const Importer& importer) {
+  project.AssertLocked();
   if (const IncludeTest test = importer.GetIncludeTest()) return IsInclude(project, path, test);
   return GivesWayToExport(project, path, importer.GetExports().value());
 }
 
 void AddWorkingFiles(const Project& project, std::vector<VirtualPath>& paths) {
+  project.AssertLocked();
   const auto& known = project.working_files;
   for (std::size_t i = 0, count = known.empty() ? 0 : paths.size(); i < count; ++i) {
     const std::string stem = StemOf(paths[i]);

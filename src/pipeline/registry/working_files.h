@@ -1,6 +1,5 @@
 // Files that an importer takes, and that may yet be no sources: a working file, such as a .blend, while an
 // export of it lies beside it, and an include. See `Exports` and `IncludeTest`.
-// The caller holds the project's mutex.
 #pragma once
 
 #include "pipeline/project.h"

@@ -1,35 +1,39 @@
-// Turns a finished attempt into the source's new record. The caller holds the project's mutex.
+// Turns a finished attempt into the source's new record, its changes to the manifest, and its event.
 #pragma once
 
-#include "pipeline/graph/linker.h"
-#include "pipeline/schedule/work.h"
+#include "pipeline/schedule/active_source.h"
+#include "pipeline/schedule/pending_results.h"
 
 namespace galley {
 
+struct FinishedAttempt {
+  const Attempt& attempt;
+  const PlannedCooks& plan;
+  const SourceEntry& source;
+  const Hash& recipe;  ///< What the registry will count the result as made from.
+  JobEffort effort;
+  const SourceLinks* links = nullptr;  ///< Null if the source failed before it came to linking.
+};
+
+/// All that settling a source adds to the project, in a form that is quick to put in.
 struct Conclusion {
   SourceRecord record;
+  Bytes packed_record;
   bool failed = false;
-  bool machine_failed = false;
-  bool sidecar_changed = false;           ///< Someone wrote it meanwhile, so the attempt is out of date.
-  std::optional<Diagnostic> new_id_note;  ///< Set if the id in its sidecar has been replaced.
-  AssetId replaced_id;                    ///< With `new_id_note`, the id that the sidecar had before.
-  ManifestChanges builtins;
-  ImportEvent event;
-  Hash recipe;  ///< What the registry will count it as made from.
-
-  std::vector<Topic> changed_topics;  ///< Set by Commit.
+  Basis inputs = Basis::kNone;
+  Basis requests = Basis::kNone;
+  Topic referrers{};
+  ManifestChanges manifest_changes;
+  std::list<PendingResults::Item> result;  ///< One item, which still lacks its recipients.
 };
 
-struct ConclusionServices {
-  Project& project;
-  Store& store;
-};
+/// Changes nothing, and uses no part of the project that its mutex guards. If the source has failed, its live
+/// version stays as it was.
+Conclusion Conclude(const Project& project, const FinishedAttempt& finished);
 
-/// Links the source and writes its sidecar. If it has failed, its live version stays as it was.
-Conclusion Conclude(const ConclusionServices& services, SourceEntry& entry, const Work& work,
-                    const RecordLookup& lookup);
-
-/// Puts the conclusion in the registry, and sends its changes on their way to the manifest.
-void Commit(Project& project, SourceEntry& entry, const Work& work, Conclusion& conclusion);
+/// Puts the conclusion in the registry, and sends its changes on their way to the manifest. Returns the
+/// topics whose followers must be checked again.
+std::vector<Topic> Commit(Project& project, SourceEntry& entry, const Attempt& attempt,
+                          Conclusion& conclusion);
 
 }  // namespace galley

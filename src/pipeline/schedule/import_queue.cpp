@@ -11,30 +11,30 @@ std::size_t Level(Priority priority) {
 
 bool ImportQueue::Push(QueuedSource source) {
   const std::lock_guard lock(mutex_);
-  const auto [found, is_new] = places_.try_emplace(std::move(source.path), Place{.memory = source.memory});
-  is_new ? Line(found->first, found->second, source.priority)
-         : RaiseLocked(found->first, found->second, source.priority);
+  const auto [found, is_new] = places_.FindOrAdd(std::move(source.path));
+  is_new ? Line(found.first, found.second, source.priority)
+         : RaiseLocked(found.first, found.second, source.priority);
   return is_new;
 }
 
 bool ImportQueue::Raise(const VirtualPath& path, Priority priority) {
   const std::lock_guard lock(mutex_);
-  const auto found = places_.find(path);
-  if (found != places_.end()) RaiseLocked(path, found->second, priority);
-  return found != places_.end();
+  Place* place = places_.Find(path);
+  if (place != nullptr) RaiseLocked(path, *place, priority);
+  return place != nullptr;
 }
 
 std::optional<QueuedSource> ImportQueue::Pop(Priority lowest) {
   if (Size(lowest) == 0) return std::nullopt;
   const std::lock_guard lock(mutex_);
   for (std::size_t level = lines_.size(); level-- > Level(lowest);) {
-    for (std::deque<Slot>& line = lines_[level]; !line.empty();) {
-      Slot slot = std::move(line.front());
+    for (std::deque<LineEntry>& line = lines_[level]; !line.empty();) {
+      LineEntry first = std::move(line.front());
       line.pop_front();
-      const auto found = places_.find(slot.path);
-      if (found == places_.end() || found->second.ticket != slot.ticket) continue;
-      QueuedSource source{std::move(slot.path), found->second.priority, found->second.memory};
-      places_.erase(found);
+      const Place* place = places_.Find(first.path);
+      if (place == nullptr || place->ticket != first.ticket) continue;
+      QueuedSource source{std::move(first.path), place->priority};
+      places_.Erase(source.path);
       --sizes_[level];
       return source;
     }
@@ -44,10 +44,10 @@ std::optional<QueuedSource> ImportQueue::Pop(Priority lowest) {
 
 bool ImportQueue::Remove(const VirtualPath& path) {
   const std::lock_guard lock(mutex_);
-  const auto found = places_.find(path);
-  if (found == places_.end()) return false;
-  --sizes_[Level(found->second.priority)];
-  places_.erase(found);
+  const Place* place = places_.Find(path);
+  if (place == nullptr) return false;
+  --sizes_[Level(place->priority)];
+  places_.Erase(path);
   return true;
 }
 

@@ -5,9 +5,8 @@
 #include <deque>
 #include <mutex>
 #include <optional>
-#include <unordered_map>
 
-#include "galley/bytes.h"
+#include "base/stable_map.h"
 #include "galley/priority.h"
 #include "vfs/virtual_path.h"
 
@@ -16,7 +15,6 @@ namespace galley {
 struct QueuedSource {
   VirtualPath path;
   Priority priority = Priority::kNormal;
-  ByteSize memory;  ///< About what importing it takes.
 };
 
 /// Sources waiting to be admitted: by priority, then first in, first out. Safe on any thread.
@@ -40,20 +38,19 @@ class ImportQueue {
  private:
   struct Place {
     Priority priority = Priority::kNormal;
-    ByteSize memory;
     std::uint64_t ticket = 0;
   };
-  struct Slot {
+  struct LineEntry {
     VirtualPath path;
-    std::uint64_t ticket = 0;  ///< A slot whose ticket is no longer its path's was raised or removed.
+    std::uint64_t ticket = 0;  ///< If this is no longer its path's ticket, the path was raised or removed.
   };
 
   void Line(const VirtualPath& path, Place& place, Priority priority);
   void RaiseLocked(const VirtualPath& path, Place& place, Priority priority);
 
   std::mutex mutex_;
-  std::unordered_map<VirtualPath, Place> places_;
-  std::array<std::deque<Slot>, 3> lines_;
+  StableMap<VirtualPath, Place> places_;
+  std::array<std::deque<LineEntry>, 3> lines_;
   std::array<std::atomic<std::size_t>, 3> sizes_{};
   std::uint64_t last_ticket_ = 0;
 };

@@ -26,11 +26,11 @@ BatchStatus Mailbox::GetBatch(BatchId batch) const {
   return found == batches_.end() ? BatchStatus{} : found->second.status;
 }
 
-void Mailbox::Finished(ImportEvent event, Audience audience) {
+void Mailbox::Finished(ImportEvent event, Recipients recipients) {
   const ImportOutcome outcome = event.outcome;
   const std::lock_guard lock(mutex_);
-  Post(SourceLetter{std::move(event), std::move(audience.callbacks)});
-  for (const BatchId id : audience.batches) {
+  Post(SourceLetter{std::move(event), std::move(recipients.callbacks)});
+  for (const BatchId id : recipients.batches) {
     BatchStatus& status = batches_.at(id).status;
     ++(outcome == ImportOutcome::kFailed      ? status.failed
        : outcome == ImportOutcome::kCancelled ? status.cancelled

@@ -15,7 +15,7 @@
 namespace galley {
 
 /// Who is waiting to hear of a source.
-struct Audience {
+struct Recipients {
   std::vector<ImportCallback> callbacks;
   std::vector<BatchId> batches;
 };
@@ -31,8 +31,8 @@ class Mailbox final : public JobFeed {
   void ReleaseBatch(BatchId batch);
   BatchStatus GetBatch(BatchId batch) const;
 
-  /// Each of the audience's batches must have been joined.
-  void Finished(ImportEvent event, Audience audience);
+  /// Each of the recipients' batches must have been joined.
+  void Finished(ImportEvent event, Recipients recipients);
   void Problem(Diagnostic problem) override;
   void Progress(const VirtualPath& source, float fraction) override;
   void Log(const VirtualPath& source, std::string_view line) override;

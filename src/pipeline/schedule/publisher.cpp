@@ -23,9 +23,11 @@ constexpr auto kGracePeriod = 30s;
 void Publisher::Start(bool registry_matches_manifest) {
   if (registry_matches_manifest) saved_digest_ = project_.manifest.Digest();
   folder_stamp_ = FolderStamp();
-  if (makes_previews_)
+  if (options_.makes_previews)
     project_.manifest.ForEach([&](const ManifestAsset& asset) { previewer_.Offer(asset); });
-  thread_ = std::thread([this] { Run(); });
+  next_publication_ = options_.now() + kShortestInterval;
+  next_tidying_ = options_.now() + kTidyInterval;
+  if (options_.has_thread) thread_ = std::thread([this] { Run(); });
 }
 
 void Publisher::Stop() {
@@ -33,7 +35,7 @@ void Publisher::Stop() {
   {
     const std::lock_guard lock(project_.mutex);
     stopping_ = true;
-    outbox_.changed.notify_all();
+    results_.changed.notify_all();
   }
   thread_.join();
 }
@@ -43,60 +45,78 @@ Status Publisher::Finish() {
   if (is_abandoned_) return {};
   const TraceScope traced(services_.trace, "finish");
   const Status published = Publish(ManifestForm::kFolded);
-  if (makes_previews_) previewer_.Finish(project_.manifest);
+  if (options_.makes_previews) previewer_.Finish(project_.manifest);
   GALLEY_TRY(published);
   if (found_damage_) GALLEY_TRY(Publish(ManifestForm::kFolded));
   const std::lock_guard manifest_lock(project_.manifest_mutex);
   GALLEY_TRY(project_.cooked_files.Sweep(project_.manifest, Grace::kNone));
   std::unique_lock lock(project_.mutex);
-  TakeRows(RowSelection::kChanged);
+  const ChangedEntries entries = project_.registry.BeginSave(RowSelection::kChanged);
   lock.unlock();
+  AddRows(entries, RowSelection::kChanged);
   return SaveRegistry();
 }
 
 void Publisher::Run() {
-  Clock::time_point due = Clock::now() + kShortestInterval;
-  std::unique_lock lock(project_.mutex);
+  ProjectLock lock(project_.mutex);
   while (!stopping_) {
-    const bool has_news = !outbox_.IsEmpty() || !project_.manifest_changes.empty() ||
-                          project_.registry.IsDamaged() || manifest_unwritten_;
-    if (has_news && (outbox_.urgent || Clock::now() >= due)) {
-      lock.unlock();
-      const bool had_failed = failing_;
-      const Status published = Publish(ManifestForm::kAny);
-      if (!published && !had_failed)
-        mailbox_.Problem({Severity::kError, "", 0, published.GetError().message, published.GetError().help});
-      due = Clock::now() + std::max<Clock::duration>(published ? kShortestInterval : kTidyInterval,
-                                                     kIntervalPerCost * manifest_cost_);
-      lock.lock();
-      continue;
-    }
-    outbox_.urgent = false;
-    const auto woke = outbox_.changed.wait_until(lock, has_news ? due : Clock::now() + kTidyInterval);
-    if (woke == std::cv_status::timeout && !has_news && scheduler_.IsIdle()) {
-      lock.unlock();
-      Tidy();
-      lock.lock();
-    }
+    if (const std::optional<Clock::time_point> next = Advance(lock)) results_.changed.wait_until(lock, *next);
   }
+}
+
+void Publisher::RunDueWork() {
+  assert(!options_.has_thread);
+  ProjectLock lock(project_.mutex);
+  while (!Advance(lock)) {
+  }
+}
+
+/// Does one thing that is due, and releases the lock meanwhile. If nothing is due, returns when to look
+/// again.
+std::optional<Publisher::Clock::time_point> Publisher::Advance(ProjectLock& lock) {
+  const Clock::time_point now = options_.now();
+  const bool has_news = !results_.IsEmpty() || !project_.manifest_changes.empty() ||
+                        project_.registry.IsDamaged() || manifest_unwritten_;
+  const bool is_urgent = std::exchange(results_.urgent, false);
+  if (has_news && !is_urgent && now < next_publication_) return next_publication_;
+  if (!has_news && now < next_tidying_) return next_tidying_;
+
+  const bool is_idle = scheduler_.IsIdle();
+  lock.unlock();
+  if (has_news) {
+    const bool had_failed = failing_;
+    const Status published = Publish(ManifestForm::kAny);
+    if (!published && !had_failed)
+      mailbox_.Problem({Severity::kError, "", 0, published.GetError().message, published.GetError().help});
+    next_publication_ =
+        options_.now() + std::max<Clock::duration>(published ? kShortestInterval : kTidyInterval,
+                                                   kIntervalPerCost * manifest_cost_);
+  } else if (is_idle) {
+    Tidy();
+  }
+  next_tidying_ = options_.now() + kTidyInterval;
+  lock.lock();
+  return std::nullopt;
 }
 
 Status Publisher::Publish(ManifestForm form) {
   const TraceScope traced(services_.trace, "publish");
   const std::lock_guard manifest_lock(project_.manifest_mutex);
-  std::unique_lock lock(project_.mutex);
-  outbox_.urgent = false;
-  if (!project_.manifest.IsIntact()) {
-    project_.manifest.Load();
-    project_.manifest_needs_sync = true;
-  }
+  const bool was_intact = project_.manifest.IsIntact();
+  if (!was_intact) project_.manifest.Load();
+
+  ProjectLock lock(project_.mutex);
+  results_.urgent = false;
+  ++project_.publications_begun;
+  if (!was_intact) project_.manifest_needs_sync = true;
   const bool rebuild = project_.registry.IsDamaged();
   if (project_.manifest_needs_sync || rebuild)
-    scheduler_.Schedule(SyncManifest(project_), {.batches = outbox_.batches});
-  std::vector<Outbox::Item> items = std::exchange(outbox_.items, {});
-  const std::vector<BatchId> batches = std::exchange(outbox_.batches, {});
+    scheduler_.Schedule(SyncManifest(project_), {.batches = results_.batches});
+  std::list<PendingResults::Item> items = std::exchange(results_.items, {});
+  const std::vector<BatchId> batches = std::exchange(results_.batches, {});
   ManifestChanges changes = std::exchange(project_.manifest_changes, {});
-  TakeRows(rebuild ? RowSelection::kAll : RowSelection::kChanged);
+  const RowSelection selection = rebuild ? RowSelection::kAll : RowSelection::kChanged;
+  const ChangedEntries entries = project_.registry.BeginSave(selection);
   Status published = rebuild ? project_.registry_file->Reset() : Status();
   project_.registry.SetDamaged(!published);
   lock.unlock();
@@ -106,14 +126,16 @@ Status Publisher::Publish(ManifestForm form) {
   if (!changes.empty()) sweeps_due_ = 2;
   for (const ManifestChange& change : changes) {
     const auto* asset = std::get_if<OwnedAsset>(&change);
-    if (asset != nullptr && makes_previews_ && form == ManifestForm::kAny) previewer_.Offer(asset->View());
+    if (asset != nullptr && options_.makes_previews && form == ManifestForm::kAny)
+      previewer_.Offer(asset->View());
   }
   project_.manifest.Apply(std::move(changes));
-  const Clock::time_point start = Clock::now();
+  const Clock::time_point start = options_.now();
   const Status written = project_.manifest.Write(form);
-  manifest_cost_ = Clock::now() - start;
+  manifest_cost_ = options_.now() - start;
   manifest_unwritten_ = !written;
   folder_stamp_ = FolderStamp();
+  AddRows(entries, selection);
   if (published) published = services_.store.Commit();
   // The registry vouches for the sidecars that it lists, so it must not reach the disk before they do.
   const Status synced = syncing.get();
@@ -125,7 +147,8 @@ Status Publisher::Publish(ManifestForm form) {
   return published;
 }
 
-void Publisher::TakeRows(RowSelection selection) {
+void Publisher::AddRows(const ChangedEntries& entries, RowSelection selection) {
+  project_.AssertUnlocked();
   if (selection == RowSelection::kAll) {
     unsaved_ = {};
     saved_digest_ = {};
@@ -134,7 +157,8 @@ void Publisher::TakeRows(RowSelection selection) {
     std::vector<Row>& all = unsaved_[static_cast<std::size_t>(table)];
     all.insert(all.end(), std::make_move_iterator(more.begin()), std::make_move_iterator(more.end()));
   };
-  project_.registry.TakeChangedRows(selection, unsaved_);
+  entries.AddRows(unsaved_[static_cast<std::size_t>(Table::kSources)]);
+  unsaved_[static_cast<std::size_t>(Table::kRecords)] = project_.registry.RecordRows();
   append(Table::kFiles, project_.files.TakeChangedRows(selection));
   append(Table::kOutputs, project_.cooked_files.TakeChangedRows(selection));
 }
@@ -147,48 +171,45 @@ Status Publisher::SaveRegistry() {
   const Status saved = project_.registry_file->Write(unsaved_);
   found_damage_ = !saved && saved.GetError().code == ErrorCode::kInvalid;
   if (!saved && !found_damage_) return saved;
-  const std::lock_guard lock(project_.mutex);
+  ProjectLock lock(project_.mutex);
   if (found_damage_) {
     project_.registry.SetDamaged(true);
     return {};
   }
-  project_.registry.ForgetWritten();
+  const PackedRecords to_free = project_.registry.EndSave();
+  lock.unlock();
   unsaved_ = {};
   saved_digest_ = digest;
   return {};
 }
 
-void Publisher::Post(std::vector<Outbox::Item> items, const std::vector<BatchId>& batches,
+void Publisher::Post(std::list<PendingResults::Item> items, const std::vector<BatchId>& batches,
                      const Status& published) {
   {
     const std::lock_guard lock(project_.mutex);
-    for (const Outbox::Item& item : items) {
-      SourceEntry* entry = project_.registry.Find(VirtualPath::Trusted(item.event.path));
-      if (entry != nullptr && entry->unpublished > 0 && item.event.outcome != ImportOutcome::kRemoved)
-        --entry->unpublished;
-    }
+    project_.publications_ended = project_.publications_begun;
   }
-  for (Outbox::Item& item : items) {
+  for (PendingResults::Item& item : items) {
     if (!published && item.event.manifest_changed) {
       item.event.outcome = ImportOutcome::kFailed;
       item.event.diagnostics.push_back(
           {Severity::kError, item.event.path, 0, published.GetError().message, published.GetError().help});
     }
-    ++(item.event.outcome == ImportOutcome::kFailed ? outbox_.failed : outbox_.completed);
-    mailbox_.Finished(std::move(item.event), std::move(item.audience));
+    ++(item.event.outcome == ImportOutcome::kFailed ? results_.failed : results_.completed);
+    mailbox_.Finished(std::move(item.event), std::move(item.recipients));
   }
-  outbox_.unfinished -= items.size();
+  results_.unfinished -= items.size();
   for (const BatchId batch : batches) mailbox_.ReleaseBatch(batch);
   mailbox_.Wake();
 }
 
 void Publisher::Tidy() {
-  const bool sweep = sweeps_due_ > 0 && Clock::now() >= next_sweep_;
+  const bool sweep = sweeps_due_ > 0 && options_.now() >= next_sweep_;
   if (!sweep && FolderStamp() == folder_stamp_) return;
   const std::lock_guard manifest_lock(project_.manifest_mutex);
   if (sweep) {
     --sweeps_due_;
-    next_sweep_ = Clock::now() + kGracePeriod;
+    next_sweep_ = options_.now() + kGracePeriod;
     // A file that will not go is tried again at the end, which reports it.
     (void)project_.cooked_files.Sweep(project_.manifest, Grace::kUntilNextSweep);
   }

@@ -1,4 +1,7 @@
 // The thread that writes results out: the manifest first, then the registry, and only then the events.
+//
+// During a batch it publishes at intervals. It publishes at once when an urgent source has settled, or the
+// last one. It holds the project's mutex only to take what has gathered, and does all its writing without it.
 #pragma once
 
 #include <optional>
@@ -9,22 +12,35 @@
 
 namespace galley {
 
+struct PublisherOptions {
+  bool makes_previews = false;
+
+  /// A test gives the publisher a clock of its own and no thread, and calls `RunDueWork` itself.
+  std::function<std::chrono::steady_clock::time_point()> now = [] {
+    return std::chrono::steady_clock::now();
+  };
+  bool has_thread = true;
+};
+
 class Publisher {
  public:
   Publisher(Project& project, const JobServices& services, Scheduler& scheduler, Mailbox& mailbox,
-            Outbox& outbox, bool makes_previews)
+            PendingResults& results, PublisherOptions options)
       : project_(project),
         services_(services),
         scheduler_(scheduler),
         mailbox_(mailbox),
-        outbox_(outbox),
-        makes_previews_(makes_previews),
+        results_(results),
+        options_(std::move(options)),
         previewer_(project, services.pool) {}
   Publisher(const Publisher&) = delete;
   Publisher& operator=(const Publisher&) = delete;
   ~Publisher() { Stop(); }
 
   void Start(bool registry_matches_manifest);
+
+  /// Publishes or tidies, if it is time to. Only for a publisher with no thread.
+  void RunDueWork();
 
   /// Once the scheduler has stopped: publishes what is left as one manifest, and removes superseded files.
   Status Finish();
@@ -39,11 +55,13 @@ class Publisher {
   using Clock = std::chrono::steady_clock;
 
   void Run();
+  std::optional<Clock::time_point> Advance(ProjectLock& lock);
   void Stop();
   Status Publish(ManifestForm form);
-  void TakeRows(RowSelection selection);
+  void AddRows(const ChangedEntries& entries, RowSelection selection);
   Status SaveRegistry();
-  void Post(std::vector<Outbox::Item> items, const std::vector<BatchId>& batches, const Status& published);
+  void Post(std::list<PendingResults::Item> items, const std::vector<BatchId>& batches,
+            const Status& published);
   void Tidy();
   Stamp FolderStamp() const;
 
@@ -51,8 +69,8 @@ class Publisher {
   const JobServices& services_;
   Scheduler& scheduler_;
   Mailbox& mailbox_;
-  Outbox& outbox_;
-  const bool makes_previews_;
+  PendingResults& results_;
+  const PublisherOptions options_;
   bool is_abandoned_ = false;
   Previewer previewer_;
 
@@ -64,6 +82,8 @@ class Publisher {
   Hash saved_digest_;
   Stamp folder_stamp_ = Stamp::kNone;
   Clock::duration manifest_cost_{};
+  Clock::time_point next_publication_;
+  Clock::time_point next_tidying_;
   Clock::time_point next_sweep_;
   unsigned sweeps_due_ = 0;
   std::thread thread_;

@@ -123,6 +123,7 @@ Status Rename(Project& project, const VirtualPath& from, const VirtualPath& to, 
 Result<std::vector<MovedSource>> MoveSources(const Inspection& inspection, const VirtualPath& from,
                                              const VirtualPath& to) {
   Project& project = Project::Of(inspection);
+  const ProjectLock lock(project.mutex);
   Mount& files = *project.sources;
   const Result<FileInfo> info = files.Stat(project.files.OnDisk(from), Links::kDoNotFollow);
   if (!info || from.IsRoot() || IsClutter(from))

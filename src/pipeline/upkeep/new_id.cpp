@@ -3,37 +3,27 @@
 #include "base/try.h"
 #include "pipeline/config/settings_file.h"
 #include "pipeline/graph/id_clashes.h"
-#include "pipeline/registry/naming.h"
+#include "pipeline/registry/identity.h"
 #include "pipeline/registry/sidecar_writer.h"
 #include "pipeline/writer_lock.h"
 
 namespace galley {
-namespace {
-
-std::optional<VirtualPath> OtherHolder(const Project& project, const SourceEntry& source) {
-  if (const SourceEntry* rival = RivalOf(project, source)) return *rival->path;
-  for (const SourceEntry* other : project.registry.UnmetClaims(source.claimed)) {
-    if (other != &source && other->importer != nullptr) return *other->path;
-  }
-  return std::nullopt;
-}
-
-}  // namespace
 
 Result<IdChange> GiveFreshId(const Inspection& inspection, const VirtualPath& path) {
   Project& project = Project::Of(inspection);
+  const ProjectLock lock(project.mutex);
   if (project.registry.FindSource(path) == nullptr) return NotFound("is not a source");
   SourceEntry& source = *project.registry.FindSource(path);
   GALLEY_ASSIGN(const auto turn, TakeTurnToEdit(project.root));
-  IdChange change{.old_id = source.claimed, .holder = OtherHolder(project, source)};
+  IdChange change{.old_id = source.claimed};
+  if (const SourceEntry* other = OtherSourceWithClaim(project.registry, source)) change.holder = *other->path;
   if (!change.old_id.IsNil()) {
     change.referrers =
         ReferrersById(project, change.old_id, source.Choices(), project.registry.GetRecord(source).import);
   }
   GALLEY_ASSIGN(const Hash content, project.files.Content(*source.path));
   const AssetId parent = change.old_id.IsNil() ? project.config->id_namespace : change.old_id;
-  for (std::uint32_t attempt = 0; change.new_id.IsNil() || project.registry.IsTaken(change.new_id); ++attempt)
-    change.new_id = DeriveSourceId(parent, *source.path, content, attempt);
+  change.new_id = FirstFreeId(project.registry, parent, *source.path, content);
 
   const VirtualPath file = OwnSidecarPath(project, source);
   if (!source.has_sidecar) {

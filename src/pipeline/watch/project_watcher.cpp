@@ -35,10 +35,10 @@ Diagnostic PollingWarning(const Error& cause) {
   return {Severity::kWarning, "", 0, cause.message + ", so changes are found by polling", cause.help};
 }
 
-ProjectWatcher::ProjectWatcher(Project& project, Intake& intake, Mailbox& mailbox,
+ProjectWatcher::ProjectWatcher(Project& project, ProjectScanner& scanner, Mailbox& mailbox,
                                std::unique_ptr<FolderWatcher> events)
     : project_(project),
-      intake_(intake),
+      scanner_(scanner),
       mailbox_(mailbox),
       events_(std::move(events)),
       polling_(!events_),
@@ -47,6 +47,7 @@ ProjectWatcher::ProjectWatcher(Project& project, Intake& intake, Mailbox& mailbo
       root_identity_(IdentityOf(project.root)),
       retry_interval_(kFirstRetry),
       next_retry_(Clock::now() + kFirstRetry) {
+  assert(project_.scan_mutex.IsHeldByThisThread());
   project_.before_listing = [this](const VirtualPath& folder) { WatchFolder(folder); };
   thread_ = std::thread([this] { Run(); });
 }
@@ -140,9 +141,9 @@ void ProjectWatcher::Look(std::vector<VirtualPath> paths) {
 void ProjectWatcher::TakeIn(std::vector<VirtualPath> paths, Extent extent) {
   // Polling cannot tell what is unfinished, so it lets a burst of writes end, within reason.
   const bool may_put_off = polling_ && extent == Extent::kChanges && polls_put_off_ < kMostPollsPutOff;
-  const bool taken =
-      intake_.TakeChanges(std::move(paths), pending_.BeingWritten(), extent,
-                          may_put_off ? Intake::Patience::kUntilQuiet : Intake::Patience::kNone);
+  const bool taken = scanner_.TakeChanges(
+      std::move(paths), pending_.BeingWritten(), extent,
+      may_put_off ? ProjectScanner::YoungFiles::kWaitFor : ProjectScanner::YoungFiles::kTakeIn);
   polls_put_off_ = taken ? 0 : polls_put_off_ + 1;
 }
 
@@ -191,7 +192,7 @@ void ProjectWatcher::LookThroughLinksWhenDue() {
 
 void ProjectWatcher::RetryWhenDue() {
   if (Clock::now() < next_retry_) return;
-  const bool retried = intake_.RetryMachineFailures();
+  const bool retried = scanner_.RetryMachineFailures();
   retry_interval_ = retried ? std::min<Clock::duration>(2 * retry_interval_, kLongestRetry) : kFirstRetry;
   next_retry_ = Clock::now() + retry_interval_;
 }

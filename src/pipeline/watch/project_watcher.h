@@ -6,7 +6,7 @@
 #include <condition_variable>
 #include <thread>
 
-#include "pipeline/intake.h"
+#include "pipeline/project_scanner.h"
 #include "pipeline/watch/background_check.h"
 #include "pipeline/watch/pending_changes.h"
 #include "pipeline/watch/settings_probe.h"
@@ -17,8 +17,9 @@ namespace galley {
 class ProjectWatcher {
  public:
   /// With no `events` it polls. Scans that begin from now on register their folders, and one of the whole
-  /// project must follow. The caller holds scan_mutex.
-  ProjectWatcher(Project& project, Intake& intake, Mailbox& mailbox, std::unique_ptr<FolderWatcher> events);
+  /// project must follow.
+  ProjectWatcher(Project& project, ProjectScanner& scanner, Mailbox& mailbox,
+                 std::unique_ptr<FolderWatcher> events);
   ProjectWatcher(const ProjectWatcher&) = delete;
   ProjectWatcher& operator=(const ProjectWatcher&) = delete;
 
@@ -43,7 +44,7 @@ class ProjectWatcher {
   void WatchFolder(const VirtualPath& folder);
 
   Project& project_;
-  Intake& intake_;
+  ProjectScanner& scanner_;
   Mailbox& mailbox_;
   std::unique_ptr<FolderWatcher> events_;
   std::atomic<bool> polling_;

@@ -1,4 +1,4 @@
-#include "pipeline/intake.h"
+#include "pipeline/project_scanner.h"
 
 #include <algorithm>
 #include <set>
@@ -17,12 +17,12 @@ constexpr std::size_t kLargestSave = 64;
 
 }  // namespace
 
-Result<BatchId> Intake::ScanAll(BatchCallback on_finished, const std::function<void()>& first) {
+Result<BatchId> ProjectScanner::ScanAll(BatchCallback on_finished, const std::function<void()>& first) {
   const std::lock_guard scan_lock(project_.scan_mutex);
   if (first && state_ != State::kClosed) first();
   const bool was_loaded = state_ != State::kNew;
   GALLEY_ASSIGN(Survey survey, Load());
-  Lock lock(project_.mutex, std::defer_lock);
+  ProjectLock lock(project_.mutex, std::defer_lock);
   if (was_loaded) {
     GALLEY_ASSIGN(auto config, LoadConfig(project_));
     survey = Absorb(Walk({VirtualPath()}, *config), config, Extent::kEverything, lock);
@@ -34,10 +34,10 @@ Result<BatchId> Intake::ScanAll(BatchCallback on_finished, const std::function<v
   return Release(demand.batches.front());
 }
 
-Result<AssetId> Intake::Enqueue(std::string_view path, Priority priority, ImportCallback on_finished,
-                                Reuse reuse) {
+Result<AssetId> ProjectScanner::Enqueue(std::string_view path, Priority priority, ImportCallback on_finished,
+                                        Reuse reuse) {
   const std::lock_guard scan_lock(project_.scan_mutex);
-  Lock lock(project_.mutex, std::defer_lock);
+  ProjectLock lock(project_.mutex, std::defer_lock);
   const std::string text(path);
   GALLEY_ASSIGN(const Survey survey, LookAt({&text, 1}, lock));
   const Result<SourceEntry*> entry = FindSource(path);
@@ -48,10 +48,10 @@ Result<AssetId> Intake::Enqueue(std::string_view path, Priority priority, Import
   return (*entry)->id;
 }
 
-Result<BatchId> Intake::EnqueueBatch(std::span<const std::string> paths, Priority priority,
-                                     BatchCallback on_finished) {
+Result<BatchId> ProjectScanner::EnqueueBatch(std::span<const std::string> paths, Priority priority,
+                                             BatchCallback on_finished) {
   const std::lock_guard scan_lock(project_.scan_mutex);
-  Lock lock(project_.mutex, std::defer_lock);
+  ProjectLock lock(project_.mutex, std::defer_lock);
   GALLEY_ASSIGN(const Survey survey, LookAt(paths, lock));
   const Demand demand{priority, {mailbox_.OpenBatch(on_finished)}};
   for (const std::string& path : paths) {
@@ -59,7 +59,7 @@ Result<BatchId> Intake::EnqueueBatch(std::span<const std::string> paths, Priorit
       scheduler_.Schedule(**entry, demand);
     } else {
       mailbox_.JoinBatch(demand.batches.front());
-      ++outbox_.failed;
+      ++results_.failed;
       const Diagnostic refusal{Severity::kError, path, 0, entry.GetError().message, entry.GetError().help};
       mailbox_.Finished({.path = path, .outcome = ImportOutcome::kFailed, .diagnostics = {refusal}},
                         {.batches = demand.batches});
@@ -69,8 +69,9 @@ Result<BatchId> Intake::EnqueueBatch(std::span<const std::string> paths, Priorit
   return Release(demand.batches.front());
 }
 
-bool Intake::TakeChanges(std::vector<VirtualPath> paths, const std::vector<VirtualPath>& being_written,
-                         Extent extent, Patience patience) {
+bool ProjectScanner::TakeChanges(std::vector<VirtualPath> paths,
+                                 const std::vector<VirtualPath>& being_written, Extent extent,
+                                 YoungFiles young_files) {
   const std::lock_guard scan_lock(project_.scan_mutex);
   if (state_ != State::kLoaded) return true;
   std::shared_ptr<const ProjectConfig> config = project_.config;
@@ -89,18 +90,18 @@ bool Intake::TakeChanges(std::vector<VirtualPath> paths, const std::vector<Virtu
   const auto has_young = [](const Scan::Piece& piece) {
     return std::ranges::any_of(piece.files, &Scan::File::young);
   };
-  if (patience == Patience::kUntilQuiet && std::ranges::any_of(scan.pieces, has_young)) return false;
+  if (young_files == YoungFiles::kWaitFor && std::ranges::any_of(scan.pieces, has_young)) return false;
   scan.unreadable.insert(scan.unreadable.end(), being_written.begin(), being_written.end());
 
-  Lock lock(project_.mutex, std::defer_lock);
+  ProjectLock lock(project_.mutex, std::defer_lock);
   const Survey survey = Absorb(std::move(scan), std::move(config), extent, lock);
   Queue(survey, {survey.stale.size() > kLargestSave ? Priority::kNormal : Priority::kImmediate});
   return true;
 }
 
-bool Intake::RetryMachineFailures() {
+bool ProjectScanner::RetryMachineFailures() {
   const std::lock_guard lock(project_.mutex);
-  if (state_ != State::kLoaded || std::exchange(failures_at_last_retry_, outbox_.failed) == outbox_.failed)
+  if (state_ != State::kLoaded || std::exchange(failures_at_last_retry_, results_.failed) == results_.failed)
     return false;
   std::vector<VirtualPath> failed;
   project_.registry.ForEach([&](const SourceEntry& entry) {
@@ -112,36 +113,42 @@ bool Intake::RetryMachineFailures() {
   return !failed.empty();
 }
 
-Intake::State Intake::Close() {
+ProjectScanner::State ProjectScanner::Close() {
   const std::scoped_lock lock(project_.scan_mutex, project_.mutex);
   scheduler_.Stop();
   return state_.exchange(State::kClosed);
 }
 
 /// What the first scan finds, or nothing if that has been done.
-Result<Survey> Intake::Load() {
+Result<Survey> ProjectScanner::Load() {
+  assert(project_.scan_mutex.IsHeldByThisThread());
   if (state_ == State::kClosed) return Invalid("the coordinator is closed");
   if (state_ == State::kLoaded) return Survey{};
 
   const TraceScope traced(services_.trace, "scan");
-  const std::scoped_lock lock(project_.manifest_mutex, project_.mutex);
+  const std::lock_guard manifest_lock(project_.manifest_mutex);
   GALLEY_ASSIGN(Survey survey, LoadProject(project_, services_.pool));
-  state_ = State::kLoaded;
   const bool matched = !project_.manifest_needs_sync;
   for (VirtualPath& path : ReconcileOutputs(project_, services_.store))
     survey.stale.push_back(std::move(path));
   for (const Diagnostic& problem : project_.files.Problems()) mailbox_.Problem(problem);
+  project_.is_loaded = true;
+  state_ = State::kLoaded;
   publisher_.Start(matched);
   return survey;
 }
 
-Scan Intake::Walk(std::vector<VirtualPath> roots, const ProjectConfig& config) {
+Scan ProjectScanner::Walk(std::vector<VirtualPath> roots, const ProjectConfig& config) {
+  assert(project_.scan_mutex.IsHeldByThisThread());
+  project_.AssertUnlocked();
   for (VirtualPath& link : project_.files.LinksInto(roots)) roots.push_back(std::move(link));
   return ScanProject(*project_.sources, config, std::move(roots), services_.pool, project_.before_listing);
 }
 
-Survey Intake::Absorb(Scan scan, std::shared_ptr<const ProjectConfig> config, Extent extent, Lock& lock) {
+Survey ProjectScanner::Absorb(Scan scan, std::shared_ptr<const ProjectConfig> config, Extent extent,
+                              ProjectLock& lock) {
   const std::vector<Diagnostic> known = project_.files.Problems();
+  project_.files.HashChanges(scan, services_.pool);
   lock.lock();
   project_.SetConfig(std::move(config));
   Survey survey = AbsorbScan(project_, std::move(scan), extent, services_.pool);
@@ -154,7 +161,7 @@ Survey Intake::Absorb(Scan scan, std::shared_ptr<const ProjectConfig> config, Ex
 }
 
 /// Brings the registry up to date on `paths`, and on all that they are known to read or refer to.
-Result<Survey> Intake::LookAt(std::span<const std::string> paths, Lock& lock) {
+Result<Survey> ProjectScanner::LookAt(std::span<const std::string> paths, ProjectLock& lock) {
   project_.script_inputs.Doubt();
   GALLEY_ASSIGN(const Survey first, Load());
   std::vector<VirtualPath> pending;
@@ -182,7 +189,8 @@ Result<Survey> Intake::LookAt(std::span<const std::string> paths, Lock& lock) {
   return Absorb(Walk(std::move(roots), *project_.config), project_.config, Extent::kChanges, lock);
 }
 
-Result<SourceEntry*> Intake::FindSource(std::string_view text) {
+Result<SourceEntry*> ProjectScanner::FindSource(std::string_view text) {
+  project_.AssertLocked();
   const std::optional<VirtualPath> path = VirtualPath::Parse(Composed(text));
   if (!path) return Invalid("is outside the project", "give a path relative to the project's folder");
   if (SourceEntry* entry = project_.registry.FindSource(*path)) return entry;
@@ -194,15 +202,15 @@ Result<SourceEntry*> Intake::FindSource(std::string_view text) {
   return NotFound("is not a file of the project");
 }
 
-void Intake::Queue(const Survey& survey, const Demand& demand) {
+void ProjectScanner::Queue(const Survey& survey, const Demand& demand) {
   scheduler_.Schedule(survey.stale, demand);
   scheduler_.TakeRemovals(survey, demand);
 }
 
 /// The batch ends after the next publication at the earliest, so that its removals are in the manifest.
-BatchId Intake::Release(BatchId batch) {
-  outbox_.batches.push_back(batch);
-  scheduler_.IsIdle() ? outbox_.Hurry() : outbox_.changed.notify_all();
+BatchId ProjectScanner::Release(BatchId batch) {
+  results_.batches.push_back(batch);
+  scheduler_.IsIdle() ? results_.Hurry() : results_.changed.notify_all();
   return batch;
 }
 

@@ -1,4 +1,5 @@
-// Every way that work comes in: a scan of the project, a path that someone names, a change that is reported.
+// Looks at the disk, and queues the sources that turn out to be stale. It may look at the whole project, at
+// paths that someone names, or at the changes that a watcher reports.
 #pragma once
 
 #include "pipeline/schedule/publisher.h"
@@ -6,16 +7,16 @@
 namespace galley {
 
 /// Every method is safe on any thread, and takes the project's locks itself.
-class Intake {
+class ProjectScanner {
  public:
-  Intake(Project& project, const JobServices& services, Scheduler& scheduler, Publisher& publisher,
-         Mailbox& mailbox, Outbox& outbox)
+  ProjectScanner(Project& project, const JobServices& services, Scheduler& scheduler, Publisher& publisher,
+                 Mailbox& mailbox, PendingResults& results)
       : project_(project),
         services_(services),
         scheduler_(scheduler),
         publisher_(publisher),
         mailbox_(mailbox),
-        outbox_(outbox) {}
+        results_(results) {}
 
   enum class State : std::uint8_t { kNew, kLoaded, kClosed };
   State GetState() const { return state_; }
@@ -27,12 +28,13 @@ class Intake {
   Result<BatchId> EnqueueBatch(std::span<const std::string> paths, Priority priority,
                                BatchCallback on_finished);
 
-  enum class Patience : std::uint8_t { kNone, kUntilQuiet };
+  /// What to do about a file that changed so recently that it may still be changing.
+  enum class YoungFiles : std::uint8_t { kTakeIn, kWaitFor };
 
-  /// Looks at `paths`, but leaves alone the files in `being_written`. False if it took nothing in, because it
-  /// is patient and a file has only just changed.
+  /// Looks at `paths`, but leaves alone the files in `being_written`. Returns false if it took nothing in,
+  /// because it is to wait for a young file.
   bool TakeChanges(std::vector<VirtualPath> paths, const std::vector<VirtualPath>& being_written,
-                   Extent extent, Patience patience);
+                   Extent extent, YoungFiles young_files);
 
   /// Queues the sources that failed through no fault of their own. False if there are none.
   bool RetryMachineFailures();
@@ -41,15 +43,12 @@ class Intake {
   State Close();
 
  private:
-  using Lock = std::unique_lock<BriefMutex>;
-
-  // These need scan_mutex held. Those given `lock` take it, unless they fail.
+  // Those that are given `lock` take it, unless they fail.
   Result<Survey> Load();
   Scan Walk(std::vector<VirtualPath> roots, const ProjectConfig& config);
-  Survey Absorb(Scan scan, std::shared_ptr<const ProjectConfig> config, Extent extent, Lock& lock);
-  Result<Survey> LookAt(std::span<const std::string> paths, Lock& lock);
+  Survey Absorb(Scan scan, std::shared_ptr<const ProjectConfig> config, Extent extent, ProjectLock& lock);
+  Result<Survey> LookAt(std::span<const std::string> paths, ProjectLock& lock);
 
-  // These need the project's mutex held.
   Result<SourceEntry*> FindSource(std::string_view text);
   void Queue(const Survey& survey, const Demand& demand);
   BatchId Release(BatchId batch);
@@ -59,7 +58,7 @@ class Intake {
   Scheduler& scheduler_;
   Publisher& publisher_;
   Mailbox& mailbox_;
-  Outbox& outbox_;
+  PendingResults& results_;
   std::atomic<State> state_ = State::kNew;
   std::size_t failures_at_last_retry_ = 0;
 };
