@@ -38,9 +38,7 @@ endforeach()
 if(GALLEY_VULKAN)
   add_subdirectory(vulkan)
 endif()
-if(GALLEY_SANITIZERS STREQUAL "thread")
-  add_subdirectory(races)
-endif()
+add_subdirectory(races)
 
 # Appends the targets of `folder` and its subfolders that are of one of the types given after it to the list `out`.
 function(galley_list_targets out folder)

@@ -1,5 +1,12 @@
 # Runs the acceptance tests of `watch` and the dashboard under ThreadSanitizer.
-#
+
+# Every configuration has this target, because lint checks only the files that some target builds.
+galley_program(racy-program racy_program.cpp Threads::Threads)
+if(NOT GALLEY_SANITIZERS STREQUAL "thread")
+  set_target_properties(racy-program PROPERTIES EXCLUDE_FROM_ALL ON)
+  return()
+endif()
+
 # Only the galley process has threads that share state, and galley-worker takes minutes to compile. So these tests get
 # a galley of their own, made like the real one but with no dependency on this build's worker. It stands in a folder
 # that is laid out like an installation, beside a link to the worker of an ordinary build.
@@ -34,7 +41,6 @@ foreach(name watch dashboard)
 endforeach()
 
 # Shows that a race does fail a test, even in a process whose output and exit code nobody looks at.
-galley_program(racy-program racy_program.cpp Threads::Threads)
 add_dependencies(threaded_tests racy-program)
 add_test(NAME races.a_race_fails_the_test
   COMMAND sh -c "\"$0\" sh -c '\"$0\" 2>/dev/null; true' \"$1\"; echo exit code $?"
