@@ -2,6 +2,8 @@
 
 string(REPLACE "," "|" pattern ${ALLOWED})
 file(GLOB_RECURSE files *.h *.cpp)
+file(GLOB_RECURSE worker_files worker/*)  # A kind's worker/ is a layer of its own.
+list(REMOVE_ITEM files "" ${worker_files})
 foreach(file IN LISTS files)
   file(STRINGS ${file} includes REGEX "^#include \"")
   list(FILTER includes EXCLUDE REGEX "^#include \"(${pattern})/")

@@ -1,14 +1,16 @@
 # galley_cook(TARGET <target> PROJECT <folder> [PLATFORM <name>] [QUALITY <name>] [PAKS <folder>] [IDS <header>]
-#             [FROZEN] [STRICT] [ALLOW_PLACEHOLDERS])
+#             [PROGRAM <target>] [FROZEN] [STRICT] [ALLOW_PLACEHOLDERS])
 #
 # Cooks a project before each build of <target>. docs/installing.md is its manual.
 function(galley_cook)
-  cmake_parse_arguments(PARSE_ARGV 0 arg "FROZEN;STRICT;ALLOW_PLACEHOLDERS" "TARGET;PROJECT;PLATFORM;QUALITY;PAKS;IDS" "")
+  cmake_parse_arguments(PARSE_ARGV 0 arg "FROZEN;STRICT;ALLOW_PLACEHOLDERS" "TARGET;PROJECT;PLATFORM;QUALITY;PAKS;IDS;PROGRAM" "")
   if(NOT arg_TARGET OR NOT arg_PROJECT OR arg_UNPARSED_ARGUMENTS OR arg_KEYWORDS_MISSING_VALUES)
     message(FATAL_ERROR "galley_cook needs TARGET <target> PROJECT <folder>, and may have PLATFORM <name>, "
-      "QUALITY <name>, PAKS <folder>, IDS <header>, FROZEN, STRICT and ALLOW_PLACEHOLDERS")
+      "QUALITY <name>, PAKS <folder>, IDS <header>, PROGRAM <target>, FROZEN, STRICT and ALLOW_PLACEHOLDERS")
   endif()
-  if(TARGET galley::galley AND NOT CMAKE_CROSSCOMPILING)
+  if(arg_PROGRAM)
+    set(program ${arg_PROGRAM})
+  elseif(TARGET galley::galley AND NOT CMAKE_CROSSCOMPILING)
     set(program galley::galley)
   else()
     find_program(GALLEY_PROGRAM galley DOC "The galley that galley_cook runs" REQUIRED)

@@ -1,6 +1,6 @@
 # galley_layer(<folder> [USES <folder>...] [LIBRARIES <target>...] [AS <name>] [SHARED] [NO_EXCEPTIONS] [HOT])
 #
-# Makes the static library galley_<folder> from all code in the current folder but main.cpp, "kinds/mesh"
+# Makes the static library galley_<folder> from all code in the current folder but main.cpp and worker/, "kinds/mesh"
 # giving galley_kinds_mesh. The build fails if the layer includes a header of any layer but base and those in USES.
 # AS makes it public, as galley::<name>. HOT is for loops that must be unrolled and inlined for their values to stay in registers.
 function(galley_layer folder)
@@ -12,6 +12,8 @@ function(galley_layer folder)
 
   file(GLOB_RECURSE files CONFIGURE_DEPENDS *.h *.cpp)
   list(FILTER files EXCLUDE REGEX "/main\\.cpp$")
+  file(GLOB_RECURSE worker_files worker/*)
+  list(REMOVE_ITEM files "" ${worker_files})
   if(WIN32)
     list(FILTER files EXCLUDE REGEX "/src/platform/posix/")
   else()
@@ -57,6 +59,23 @@ function(galley_layer folder)
   if(galley_component AND GALLEY_INSTALL)
     set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
     install(TARGETS ${target} EXPORT ${galley_component} INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+  endif()
+endfunction()
+
+# galley_kind(<kind> [USES <folder>...] [LIBRARIES <target>...] [HOT])
+#
+# Makes the layer kinds/<kind> as galley_layer does, and registers it as a built-in module. For the kind tile_grid, the folder
+# must define `galley::Module galley::MakeTileGridModule()`.
+#
+# If the folder has a folder worker/, that is a layer of its own, which only galley-worker links. It must define
+# `std::vector<galley::WorkerTask> galley::TileGridWorkerTasks()`.
+function(galley_kind kind)
+  galley_layer(kinds/${kind} USES steps formats ${ARGN})
+  set_property(GLOBAL APPEND PROPERTY GALLEY_KINDS ${kind})
+  if(IS_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/worker)
+    set(galley_component "")  # Nothing that is installed as a library needs it.
+    add_subdirectory(worker)
+    set_property(GLOBAL APPEND PROPERTY GALLEY_KINDS_WITH_WORKERS ${kind})
   endif()
 endfunction()
 

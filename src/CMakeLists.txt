@@ -17,10 +17,8 @@ if(GALLEY_VULKAN)
   galley_add(vulkan vulkan)
 endif()
 if(GALLEY_PIPELINE)
-  galley_add(pipeline vfs codecs geometry steps kinds/texture kinds/shader kinds/pipeline kinds/material kinds/skeleton
-    kinds/animation kinds/mesh kinds/environment kinds/atlas kinds/audio kinds/config kinds/raw kinds/level kinds/bake
-    kinds/builtin pipeline remote)
-  galley_add("" outputs pack worker reports dashboard cli)
+  galley_add(pipeline vfs codecs geometry steps worker kinds pipeline remote)
+  galley_add(cli outputs pack reports dashboard cli)
   if(GALLEY_VULKAN)
     galley_add("" view/gpu view/app)
   endif()

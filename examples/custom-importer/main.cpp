@@ -1,54 +1,8 @@
-// The skeleton of an editor: it adds a kind of its own to the built-in ones, and cooks from its frame loop.
-#include <iostream>
-#include <thread>
+// A studio's own galley. It has every command, and two more kinds.
+#include "galley/main.h"
 
-#include "galley/builtin_kinds.h"
-#include "palette.h"
-
-namespace {
-
-class Console final : public galley::ImportObserver {
- public:
-  void OnLog(std::string_view path, std::string_view line) override {
-    std::cout << path << ": " << line << '\n';
-  }
-};
-
-galley::Result<galley::BatchStatus> Cook(const std::string& project) {
-  Console console;
-  const auto opened = galley::ImportCoordinator::Open({.project = project});
-  if (!opened) return opened.GetError();
-  galley::ImportCoordinator& coordinator = **opened;
-  if (auto done = RegisterPalettes(coordinator); !done) return done.GetError();
-  if (auto done = galley::RegisterBuiltinKinds(coordinator); !done) return done.GetError();
-  coordinator.SetObserver(&console);
-
-  // An editor that stays open calls Watch instead.
-  const auto batch = coordinator.Scan();
-  if (!batch) return batch.GetError();
-  while (!coordinator.GetBatch(*batch).finished) {
-    coordinator.Tick();
-    std::this_thread::sleep_for(std::chrono::milliseconds(16));  // A frame is drawn here.
-  }
-
-  if (auto done = coordinator.Close(); !done) return done.GetError();
-  for (const galley::Diagnostic& diagnostic : coordinator.GetRegistry().Diagnostics())
-    std::cerr << diagnostic.path << ':' << diagnostic.line << ": " << diagnostic.message << '\n';
-  return coordinator.GetBatch(*batch);
-}
-
-}  // namespace
+#include "modules.h"
 
 int main(int argc, char** argv) {
-  if (argc != 2) {
-    std::cerr << "usage: custom-importer PROJECT\n";
-    return 2;
-  }
-  const auto batch = Cook(argv[1]);
-  if (!batch) {
-    std::cerr << batch.GetError().message << '\n';
-    return 2;
-  }
-  std::cout << batch->completed << " of " << batch->total << " stale sources cooked\n";
-  return batch->failed == 0 ? 0 : 1;
+  return galley::Main(argc, argv, {PaletteModule(), SkylineModule()});
 }

@@ -1,3 +1,4 @@
+// Lets an editor look up the sources and assets of the project that an ImportCoordinator has open.
 #pragma once
 
 #include <cstddef>
@@ -14,50 +15,54 @@
 namespace galley {
 
 enum class AssetState : std::uint8_t {
-  kStale,  ///< Out of date, or waiting in the queue.
-  kImporting,
-  kLoaded,  ///< In the manifest and current, as is all that it references.
-  kFailed,  ///< Any last good version is still in the manifest.
+  kStale,      ///< The source is out of date, or is waiting in the queue.
+  kImporting,  ///< Its jobs are running, or it is waiting for an asset that it references.
+  kLoaded,     ///< The manifest has its current version, and everything that it references.
+  kFailed,     ///< It did not cook. If it has cooked before, that version is still in the manifest.
 };
 
+/// One asset, as the manifest has it.
 struct AssetInfo {
   AssetId id;
   std::string name;
   Kind kind;
-  std::vector<AssetId> dependencies;
-  std::string preview;  ///< The path of a small PNG, or empty until one has been made.
+  std::vector<AssetId> dependencies;  ///< The id that each reference slot resolves to.
+  std::string preview;                ///< The path of a small PNG. It is empty until one has been made.
 };
 
-/// A copy of what the registry holds on one source. A reimport updates the record and keeps its id.
+/// A copy of what the registry knows about one source. Importing the source again keeps its id.
 struct SourceInfo {
   std::string path;
-  AssetId id;  ///< Of its main asset.
+  AssetId id;  ///< The id of the source's main asset.
   AssetState state = AssetState::kStale;
-  std::vector<AssetInfo> assets;  ///< As they are in the manifest. None until it first cooks.
+  std::vector<AssetInfo>
+      assets;  ///< The source's assets in the manifest. There are none until it first cooks.
   std::vector<Diagnostic> diagnostics;
 };
 
 struct ProjectCounts {
   std::size_t sources = 0;
   std::size_t failed = 0;
-  std::map<std::string, std::size_t>
-      skipped;  ///< By extension: files that no importer takes and no source reads.
+
+  /// For each extension, the number of files that no importer takes and no source reads.
+  std::map<std::string, std::size_t> skipped;
 };
 
-/// What a coordinator knows of its project. Every method is safe on any thread.
+/// What a coordinator knows about its project. Every method is safe on any thread, and returns a copy.
 class AssetRegistry {
  public:
   virtual ~AssetRegistry() = default;
 
+  /// Finds a source by its path in the project.
   virtual std::optional<SourceInfo> Find(std::string_view path) const = 0;
 
-  /// By the id of a source's main asset.
+  /// Finds a source by the id of its main asset.
   virtual std::optional<SourceInfo> Find(AssetId id) const = 0;
 
-  /// The paths of all sources, sorted.
+  /// Returns the paths of all sources, sorted.
   virtual std::vector<std::string> Sources() const = 0;
 
-  /// Every diagnostic that still holds, from this run or an earlier one, sorted by path.
+  /// Returns every diagnostic that still holds, from this run or an earlier one, sorted by path.
   virtual std::vector<Diagnostic> Diagnostics() const = 0;
 
   virtual ProjectCounts Counts() const = 0;

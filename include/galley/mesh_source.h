@@ -1,4 +1,4 @@
-// A mesh that an editor has made in memory, on its way to being a source like any other. Link galley::kinds.
+// Lets an editor save a mesh that it has made in memory as a source of the project. Link galley::kinds.
 #pragma once
 
 #include <array>
@@ -13,9 +13,10 @@
 
 namespace galley {
 
-/// Triangles in one material, in glTF's space: metres, Y up, counter-clockwise, UV origin top left.
+/// Triangles that share one material. They are in glTF's space: metres, Y up, counter-clockwise faces, and
+/// the UV origin at the top left.
 struct MeshSurface {
-  std::string part;                       ///< Surfaces with the same name are one part.
+  std::string part;                       ///< Surfaces with the same part name form one part.
   std::optional<std::uint32_t> material;  ///< An index into `MeshSource::materials`.
   std::vector<std::array<float, 3>> positions;
 
@@ -24,7 +25,7 @@ struct MeshSurface {
   std::vector<std::array<float, 2>> uvs;
   std::vector<std::array<float, 4>> colors;  ///< Linear RGBA, from 0 to 1.
 
-  std::vector<std::uint32_t> indices;  ///< Three for each triangle.
+  std::vector<std::uint32_t> indices;  ///< Three indices of `positions` for each triangle.
 };
 
 struct MeshMaterial {
@@ -33,7 +34,8 @@ struct MeshMaterial {
   AlphaMode alpha_mode = AlphaMode::kOpaque;
   bool double_sided = false;
 
-  /// Paths in the project, by role: "base_color", "metallic_roughness", "normal", "occlusion" or "emissive".
+  /// Each texture's path in the project, by its role: "base_color", "metallic_roughness", "normal",
+  /// "occlusion" or "emissive".
   std::map<std::string, std::string> textures;
 };
 

@@ -5,14 +5,14 @@
 
 #include "base/text.h"
 #include "base/try.h"
-#include "kinds/builtin/modules.h"
 #include "pipeline/files/spelling.h"
 
 namespace galley::cli {
 
 Result<Catalog> Catalog::Open(const CommonOptions& common, const PlatformOption& platform) {
   GALLEY_ASSIGN(const DiskPath root, FindProject(common));
-  GALLEY_ASSIGN(Inspection inspection, InspectProject(root, platform.Get(), AddBuiltinSteps));
+  GALLEY_ASSIGN(const PlatformName name, platform.Get());
+  GALLEY_ASSIGN(Inspection inspection, InspectProject(root, name, AddModules));
   return Catalog(std::move(inspection));
 }
 
@@ -101,14 +101,6 @@ Json Catalog::ToJson(const ManifestAsset& asset) const {
 
 Result<Bytes> Catalog::ReadCooked(const ManifestAsset& asset) const {
   return inspection_.ReadCooked(asset.output);
-}
-
-Status AddBuiltinSteps(StepTable& steps) {
-  for (KindModule& module : MakeBuiltinModules()) {
-    for (auto& importer : module.importers) steps.Add(std::move(importer));
-    GALLEY_TRY(steps.Add(std::move(module.cooker)));
-  }
-  return {};
 }
 
 }  // namespace galley::cli

@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 
+#include "cli/modules.h"
 #include "cli/output.h"
 #include "cli/project_options.h"
 #include "pipeline/query/inspection.h"
@@ -12,7 +13,6 @@
 
 namespace galley::cli {
 
-using reports::MakeExporter;
 using reports::ToString;
 
 class Catalog {
@@ -49,7 +49,5 @@ class Catalog {
 
   Inspection inspection_;
 };
-
-Status AddBuiltinSteps(StepTable& steps);
 
 }  // namespace galley::cli

@@ -36,6 +36,7 @@ struct Argument {
   std::variant<bool*, unsigned*, std::string*, std::optional<std::string>*, std::vector<std::string>*> target;
   Need need = Need::kOptional;
   std::vector<std::string> choices;
+  std::vector<std::string> suggestions;  ///< What a shell offers for an argument that has no fixed choices.
 };
 
 struct CommandSpec {

@@ -34,12 +34,13 @@ std::vector<std::string> Candidates(const std::vector<CommandSpec>& commands,
   std::vector<std::string> positional;
   for (const Argument& argument : command->arguments) {
     const std::string name = LongName(argument);
-    if (name == previous && !is_flag && !std::holds_alternative<bool*>(argument.target))
-      return argument.choices;
+    const std::vector<std::string>& offered =
+        argument.choices.empty() ? argument.suggestions : argument.choices;
+    if (name == previous && !is_flag && !std::holds_alternative<bool*>(argument.target)) return offered;
     if (!name.starts_with('-')) {
-      positional.insert(positional.end(), argument.choices.begin(), argument.choices.end());
+      positional.insert(positional.end(), offered.begin(), offered.end());
     } else if (words.back().starts_with(name + '=')) {
-      for (const std::string& choice : argument.choices) all.push_back((name + '=').append(choice));
+      for (const std::string& choice : offered) all.push_back((name + '=').append(choice));
     } else {
       all.push_back(name);
     }

@@ -1,5 +1,4 @@
-#include "cli/command.h"
-#include "platform/system.h"
+#include "galley/main.h"
 
 #ifdef GALLEY_HAS_MIMALLOC
 #include <mimalloc.h>
@@ -28,6 +27,5 @@ void* operator new[](std::size_t size, std::align_val_t alignment) {
 #endif
 
 int main(int argc, char** argv) {
-  galley::PrepareStandardStreams();
-  return static_cast<int>(galley::cli::RunCommandLine(argc, argv));
+  return galley::Main(argc, argv);
 }

@@ -4,8 +4,8 @@
 #include <map>
 
 #include "base/try.h"
+#include "cli/modules.h"
 #include "cli/progress_line.h"
-#include "galley/builtin_kinds.h"
 #include "platform/system.h"
 
 namespace galley::cli {
@@ -53,9 +53,9 @@ std::size_t PartialCook::Count(ImportOutcome outcome) const {
 
 CoordinatorOptions OptionsOf(const ProjectView& project, const CommonOptions& common) {
   return {.project = project.Root().Text(),
-          .platform = project.GetPlatform(),
           .quality = project.GetQuality(),
-          .threads = common.jobs};
+          .threads = common.jobs,
+          .platform_name = project.GetPlatform().Text()};
 }
 
 Result<PartialCook> CookSome(const CoordinatorOptions& options,
@@ -64,7 +64,7 @@ Result<PartialCook> CookSome(const CoordinatorOptions& options,
   CatchInterrupts();
   Recorder recorder;
   GALLEY_ASSIGN(const auto coordinator, OpenCoordinatorWith(options, internals));
-  GALLEY_TRY(RegisterBuiltinKinds(*coordinator));
+  GALLEY_TRY(RegisterModules(*coordinator));
   coordinator->SetObserver(&recorder);
   GALLEY_TRY(Queue(*coordinator, paths, effort));
 

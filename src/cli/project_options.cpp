@@ -1,7 +1,7 @@
 #include "cli/project_options.h"
 
 #include "base/try.h"
-#include "galley/builtin_kinds.h"
+#include "cli/modules.h"
 #include "pipeline/config/project_config.h"
 #include "pipeline/coordinator.h"
 #include "pipeline/project_folders.h"
@@ -18,10 +18,6 @@ Result<DiskPath> FindProject(const CommonOptions& common, const std::string& fol
     if (StatFile(above / kConfigFile)) return above;
     if (above.Parent() == above) return current;
   }
-}
-
-Platform PlatformOption::Get() const {
-  return ParsePlatform(text_).value_or(Platform::kDesktop);
 }
 
 Argument QualityArgument(std::string& target, std::string help) {
@@ -47,18 +43,23 @@ std::vector<Argument> CookOptions::Spec() {
 
 Result<CoordinatorOptions> CookOptions::Resolve(const CommonOptions& common) const {
   GALLEY_ASSIGN(const DiskPath root, FindProject(common, folder));
+  GALLEY_ASSIGN(const PlatformName name, platform.Get());
+  // A misspelt name is refused before any file is made for it. A broken galley.toml is reported by the scan.
+  if (!ParsePlatform(name.Text())) {
+    if (const Result<ProjectConfig> config = ReadConfig(*MountFolder(root))) GALLEY_TRY(config->Check(name));
+  }
   return CoordinatorOptions{.project = root.Text(),
-                            .platform = platform.Get(),
                             .quality = ParseQuality(quality).value_or(Quality::kNormal),
                             .threads = common.jobs,
-                            .frozen = frozen};
+                            .frozen = frozen,
+                            .platform_name = name.Text()};
 }
 
 Result<std::unique_ptr<ProjectCoordinator>> OpenCoordinator(const CoordinatorOptions& options,
                                                             const std::shared_ptr<remote::Team>& team,
                                                             Trace* trace) {
   GALLEY_ASSIGN(auto coordinator, OpenCoordinatorWith(options, {.remote = team, .trace = trace}));
-  GALLEY_TRY(RegisterBuiltinKinds(*coordinator));
+  GALLEY_TRY(RegisterModules(*coordinator));
   return coordinator;
 }
 

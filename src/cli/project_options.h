@@ -17,12 +17,15 @@ Result<DiskPath> FindProject(const CommonOptions& common, const std::string& fol
 class PlatformOption {
  public:
   Argument Spec() {
-    return {"--platform", "Default: desktop", &text_, Argument::Need::kOptional, {"desktop", "mobile"}};
+    return {.names = "--platform",
+            .help = "desktop, mobile, or a platform that galley.toml defines. Default: desktop",
+            .target = &text_,
+            .suggestions = {"desktop", "mobile"}};
   }
-  Platform Get() const;
+  Result<PlatformName> Get() const { return PlatformName::Parse(text_); }
 
  private:
-  std::string text_;
+  std::string text_ = "desktop";
 };
 
 Argument QualityArgument(std::string& target, std::string help);
@@ -43,7 +46,7 @@ struct CookOptions {
   Result<CoordinatorOptions> Resolve(const CommonOptions& common) const;
 };
 
-/// With the built-in kinds registered. `team` may be null.
+/// Opens a coordinator, and registers the program's modules with it. `team` may be null.
 Result<std::unique_ptr<ProjectCoordinator>> OpenCoordinator(const CoordinatorOptions& options,
                                                             const std::shared_ptr<remote::Team>& team,
                                                             Trace* trace = nullptr);

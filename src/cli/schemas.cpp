@@ -4,9 +4,11 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
-#include "kinds/builtin/modules.h"
+#include "cli/modules.h"
+#include "kinds/level/level_file.h"
 #include "pipeline/config/project_config.h"
-#include "pipeline/config/step_table.h"
+#include "steps/setting_text.h"
+#include "steps/toml_keys.h"
 
 namespace galley::cli {
 namespace {
@@ -15,18 +17,12 @@ Json OfType(const char* type) {
   return {{"type", type}};
 }
 
+Json Definition(const std::string& name) {
+  return {{"$ref", "#/definitions/" + name}};
+}
+
 Json TableOf(const Json& properties) {
   return {{"type", "object"}, {"properties", properties}, {"additionalProperties", false}};
-}
-
-Json ArrayOfTables(const Json& properties, const std::vector<std::string>& required) {
-  Json table = TableOf(properties);
-  table["required"] = required;
-  return {{"type", "array"}, {"items", table}};
-}
-
-Json AnyKeyOf(const Json& value) {
-  return {{"type", "object"}, {"additionalProperties", value}};
 }
 
 Json AnyOf(const std::vector<Json>& ways) {
@@ -37,147 +33,178 @@ Json OneOrListOf(const Json& item) {
   return AnyOf({item, Json{{"type", "array"}, {"items", item}}});
 }
 
-Json TextFrom(const std::vector<std::string>& choices) {
-  return choices.empty() ? OfType("string") : Json{{"type", "string"}, {"enum", choices}};
-}
+/// A setting may be an empty string, and a key of a file may not.
+enum class EmptyText : std::uint8_t { kAllowed, kRefused };
 
-Json TextLike(const char* pattern) {
-  return {{"type", "string"}, {"pattern", pattern}};
-}
-
-Json CountUpTo(std::int64_t most = INT32_MAX) {
-  return {{"type", "integer"}, {"minimum", 1}, {"maximum", most}};
+Json TextFrom(const std::vector<std::string>& choices, EmptyText empty) {
+  Json text = OfType("string");
+  if (!choices.empty()) text["enum"] = choices;
+  if (choices.empty() && empty == EmptyText::kRefused) text["minLength"] = 1;
+  return text;
 }
 
 Json SomeTexts() {
-  return OneOrListOf(TextLike("."));
+  return OneOrListOf(TextFrom({}, EmptyText::kRefused));
 }
 
-Json Uuid() {
-  return TextLike("^[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}$");
-}
-
-Json ValueSchema(const SettingSpec& spec) {
+Json ValueSchema(const SettingSpec& spec, EmptyText empty) {
   if (spec.type == SettingType::kBool) return OfType("boolean");
-  if (spec.type == SettingType::kText) return TextFrom(spec.choices);
-  if (spec.type == SettingType::kTextList) return OneOrListOf(TextFrom(spec.choices));
-  Json number = OfType(spec.type == SettingType::kInteger ? "integer" : "number");
-  if (spec.min != SettingSpec().min) number["minimum"] = spec.min;
-  if (spec.max != SettingSpec().max) number["maximum"] = spec.max;
+  if (spec.type == SettingType::kText) return TextFrom(spec.choices, empty);
+  if (spec.type == SettingType::kTextList) return OneOrListOf(TextFrom(spec.choices, empty));
+  if (spec.type == SettingType::kScalar) return {{"type", {"string", "number", "boolean"}}};
+  const bool is_whole = spec.type == SettingType::kInteger;
+  const auto bound = [&](double number) {
+    return is_whole ? Json(static_cast<std::int64_t>(number)) : Json(number);
+  };
+  Json number = OfType(is_whole ? "integer" : "number");
+  if (spec.min != Range().min) number["minimum"] = bound(spec.min);
+  if (spec.max != Range().max) number["maximum"] = bound(spec.max);
   return number;
 }
 
-/// By name. Several steps may take one name, each in its own way.
-Json SettingProperties() {
-  std::map<std::pair<std::string, bool>, std::vector<Json>> values;
-  const auto add = [&](const StepInfo& step) {
-    for (const SettingSpec& spec : step.settings) {
-      std::vector<Json>& ways = values[{spec.name, spec.is_table}];
-      if (const Json way = ValueSchema(spec); std::ranges::count(ways, way) == 0) ways.push_back(way);
-    }
-  };
-  for (const KindModule& module : MakeBuiltinModules()) {
-    for (const auto& importer : module.importers) add(importer->Info());
-    add(module.cooker->Info());
-  }
-  add({.settings = {ArgumentsSpec()}});
-  Json properties = Json::object();
-  for (const auto& [key, ways] : values) {
-    const auto& [name, is_table] = key;
-    const Json schema = is_table ? AnyKeyOf(AnyOf(ways)) : AnyOf(ways);
-    properties[name] = properties.contains(name) ? AnyOf({properties[name], schema}) : schema;
-  }
-  return properties;
-}
-
-Json WithPlatforms(Json settings) {
-  for (const char* platform : {"desktop", "mobile"})
-    settings[platform] = {{"$ref", "#/definitions/settings"}};
-  return settings;
-}
-
-Json Document(const char* title, const Json& settings, Json properties) {
-  properties["version"] = CountUpTo(1);
-  properties["settings"] = TableOf(WithPlatforms(settings));
-  Json schema = {{"$schema", "http://json-schema.org/draft-07/schema#"}, {"title", title}};
-  schema.update(TableOf(properties));
-  schema["definitions"]["settings"] = TableOf(settings);
+/// Draft 7 ignores whatever stands beside a `$ref`, so one is wrapped before it is described.
+Json Described(Json schema, const SettingSpec& spec) {
+  if (schema.contains("$ref")) schema = {{"allOf", Json::array({schema})}};
+  if (!spec.help.empty()) schema["description"] = spec.help;
+  if (spec.default_value)
+    std::visit([&](const auto& value) { schema["default"] = value; }, *spec.default_value);
+  if (!spec.default_text.empty()) schema["defaultText"] = spec.default_text;
   return schema;
 }
 
-Json PackSchema() {
-  Json pack = {{"compression", TextFrom({"zstd", "lz4", "raw"})}, {"level", CountUpTo(19)}};
-  Json group = pack;
-  group.update({{"name", TextLike("^[a-z0-9_-]{1,32}$")}, {"match", SomeTexts()}});
-  pack.update({{"max_size_mib", CountUpTo()},
-               {"keep", SomeTexts()},
-               {"may_move_to_main", SomeTexts()},
-               {"groups", ArrayOfTables(group, {"name", "match"})}});
-  return TableOf(pack);
+Json SettingSchema(const SettingSpec& spec) {
+  const Json value = ValueSchema(spec, EmptyText::kAllowed);
+  return Described(spec.is_table ? Json{{"type", "object"}, {"additionalProperties", value}} : value, spec);
 }
 
-Json CommandsSchema() {
-  const Json word = TextLike("^[a-z0-9_-]+$");
-  const Json extension = TextLike("^\\.?[A-Za-z0-9_-]+$");
-  Json commands = ArrayOfTables({{"name", word},
-                                 {"extensions", OneOrListOf(extension)},
-                                 {"match", SomeTexts()},
-                                 {"run", {{"type", "array"}, {"items", TextLike(".")}, {"minItems", 1}}},
-                                 {"converts_to", extension},
-                                 {"kind", word},
-                                 {"inputs", SomeTexts()},
-                                 {"version", TextLike(".")}},
-                                {"name", "run"});
-  const auto has = [](const char* key) { return Json{{"required", Json::array({key})}}; };
-  commands["items"]["anyOf"] = Json::array({has("extensions"), has("match")});
-  commands["items"]["oneOf"] = Json::array({has("kind"), has("converts_to")});
-  return commands;
-}
+Json TableOfKeys(std::span<const KeySpec> keys);
 
-Json LimitsSchema() {
-  Json keys = Json::object();
-  for (const LimitSpec& spec : kLimitSpecs) {
-    Json& key = keys[std::string(spec.key)] = CountUpTo(spec.most);
-    key["minimum"] = spec.least;
+Json ShapeSchema(const KeySpec& key) {
+  switch (key.shape) {
+    case KeySpec::Shape::kValue:
+      return ValueSchema(key.value, EmptyText::kRefused);
+    case KeySpec::Shape::kNumbers:
+      return {{"type", "array"},
+              {"items", ValueSchema(key.value, EmptyText::kRefused)},
+              {"minItems", key.count},
+              {"maxItems", key.count}};
+    case KeySpec::Shape::kTable:
+      return TableOfKeys(key.keys);
+    case KeySpec::Shape::kTables:
+      return {{"type", "array"}, {"items", TableOfKeys(key.keys)}};
+    case KeySpec::Shape::kCustom:
+      break;
   }
-  for (const char* key : kOtherLimitKeys) keys[key] = CountUpTo();
-  return TableOf(keys);
+  return Json::object();
+}
+
+Json TableOfKeys(std::span<const KeySpec> keys) {
+  Json table = TableOf(Json::object());
+  for (const KeySpec& key : keys) {
+    Json schema = ShapeSchema(key);
+    if (!key.schema.empty()) schema.update(Json::parse(key.schema));
+    table["properties"][key.value.name] = Described(std::move(schema), key.value);
+    if (key.value.default_text == kRequired.meaning) table["required"].push_back(key.value.name);
+  }
+  return table;
+}
+
+/// Returns every step, by the name of its definition.
+std::map<std::string, StepInfo> AllSteps() {
+  std::map<std::string, StepInfo> steps = {{"commands", {.settings = SpecsOf<CommandSettings>()}}};
+  for (const Module& module : AllModules()) {
+    for (const auto& importer : module.importers) {
+      StepInfo info = importer->Info();
+      steps.emplace("importer." + info.name, info);
+    }
+    if (!module.cooker) continue;
+    StepInfo info = module.cooker->Info();
+    steps.emplace("cooker." + info.name, info);
+  }
+  return steps;
+}
+
+/// Several steps may take a setting of one name, each in its own way. Then a value may suit any of them, and
+/// an editor shows the help of the step with the most settings.
+Json MergedSettings(const std::map<std::string, StepInfo>& steps) {
+  std::vector<const StepInfo*> largest_first;
+  largest_first.reserve(steps.size());
+  for (const auto& [name, step] : steps) largest_first.push_back(&step);
+  std::ranges::stable_sort(largest_first, std::greater(),
+                           [](const StepInfo* step) { return step->settings.size(); });
+  std::map<std::string, std::pair<const SettingSpec*, std::vector<Json>>> by_name;
+  for (const StepInfo* step : largest_first) {
+    for (const SettingSpec& spec : step->settings) {
+      std::vector<Json>& ways =
+          by_name.try_emplace(spec.name, &spec, std::vector<Json>()).first->second.second;
+      if (const Json way = SettingSchema(spec); std::ranges::count(ways, way) == 0) ways.push_back(way);
+    }
+  }
+  Json properties = Json::object();
+  for (const auto& [name, uses] : by_name) properties[name] = Described(AnyOf(uses.second), *uses.first);
+  return properties;
+}
+
+/// A schema cannot know the names of a project's platforms, so it takes any other table for one.
+Json WithPlatformTables(Json settings) {
+  for (const std::string_view platform : kPlatformNames)
+    settings[std::string(platform)] = Definition("settings");
+  return {{"type", "object"},
+          {"properties", std::move(settings)},
+          {"additionalProperties", Definition("settings")}};
+}
+
+Json Document(const char* title, std::span<const KeySpec> keys) {
+  Json schema = {{"$schema", "http://json-schema.org/draft-07/schema#"}, {"title", title}};
+  schema.update(TableOfKeys(keys));
+  schema["definitions"]["uuid"] = {{"type", "string"}, {"pattern", kUuidPattern}};
+  return schema;
+}
+
+Json DocumentWithSettings(const char* title, std::span<const KeySpec> keys) {
+  Json schema = Document(title, keys);
+  Json& definitions = schema["definitions"];
+  const std::map<std::string, StepInfo> steps = AllSteps();
+  const Json settings = MergedSettings(steps);
+  definitions["settings"] = TableOf(settings);
+  definitions["settings_by_platform"] = WithPlatformTables(settings);
+  Json rule = WithPlatformTables(settings);
+  rule["properties"]["match"] = Described(SomeTexts(), {.help = "The globs of what the rule applies to."});
+  rule["required"] = Json::array({"match"});
+  definitions["rule"] = std::move(rule);
+  for (const auto& [name, step] : steps) {
+    for (const SettingSpec& spec : step.settings)
+      definitions[name]["properties"][spec.name] = SettingSchema(spec);
+  }
+  return schema;
 }
 
 }  // namespace
 
 Json ProjectSchema() {
-  const Json settings = SettingProperties();
-  Json rule = WithPlatforms(settings);
-  rule["match"] = SomeTexts();
+  Json schema = DocumentWithSettings("galley.toml", ProjectConfig::Keys());
   Json importers = Json::object();
-  for (const KindModule& module : MakeBuiltinModules()) {
+  for (const Module& module : AllModules()) {
     for (const auto& importer : module.importers) importers[importer->Info().name] = SomeTexts();
   }
-  const Json count = CountUpTo();
-  return Document("galley.toml", settings,
-                  {{"namespace", Uuid()},
-                   {"ignore", SomeTexts()},
-                   {"importers", TableOf(importers)},
-                   {"commands", CommandsSchema()},
-                   {"rules", ArrayOfTables(rule, {"match"})},
-                   {"limits", LimitsSchema()},
-                   {"pack", PackSchema()},
-                   {"cache", TableOf({{"url", OfType("string")},
-                                      {"mode", TextFrom({"read-write", "read-only"})},
-                                      {"timeout_seconds", count}})},
-                   {"farm", TableOf({{"job", OfType("string")},
-                                     {"workers", count},
-                                     {"queue_seconds", count},
-                                     {"batch_seconds", count}})}});
+  schema["definitions"]["importers"] = TableOf(importers);
+  schema["definitions"]["platforms"] = {{"type", "object"},
+                                        {"propertyNames", {{"pattern", PlatformName::kPattern}}},
+                                        {"additionalProperties", TableOfKeys(KeysOf<PlatformConfig>())}};
+  // These are the rules of CommandConfig::Check that involve two keys.
+  const auto has = [](const char* key) { return Json{{"required", Json::array({key})}}; };
+  Json& command = schema["properties"]["commands"]["items"];
+  command["anyOf"] = Json::array({has("extensions"), has("match")});
+  command["oneOf"] = Json::array({has("kind"), has("converts_to")});
+  return schema;
 }
 
 Json SidecarSchema() {
-  return Document("A galley sidecar", SettingProperties(),
-                  {{"id", Uuid()},
-                   {"name", TextLike("^[^#]*$")},
-                   {"aliases", SomeTexts()},
-                   {"renamed", AnyKeyOf(OfType("string"))}});
+  return DocumentWithSettings("A galley sidecar", SidecarKeys());
+}
+
+Json LevelSchema() {
+  return Document("A galley level or prefab", level::LevelFileKeys(level::BakesOf(AllModules())));
 }
 
 }  // namespace galley::cli

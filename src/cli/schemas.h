@@ -1,5 +1,9 @@
-// JSON Schemas, in draft 7, for an editor to check and complete what people write. Settings come from the
-// steps themselves, and a test holds the other keys to those that the parsers take.
+// The JSON Schemas of galley's TOML files. They are made from the same declarations that the files are read
+// by.
+//
+// Besides draft 7's keywords, a key may have `defaultText`, which describes a default that is no single
+// value. The project's and the sidecar's schemas also list each step's own settings, as the definitions
+// "importer.<name>" and "cooker.<name>".
 #pragma once
 
 #include "cli/output.h"
@@ -8,5 +12,6 @@ namespace galley::cli {
 
 Json ProjectSchema();
 Json SidecarSchema();
+Json LevelSchema();
 
 }  // namespace galley::cli

@@ -113,11 +113,11 @@ class TileFilter {
     if (rows_.halves && columns_.halves) return HalveColumns(weights, first, planes, out);
     for (std::size_t x = 0; x < padded_; x += kLanes) {
       Floats sums[4] = {Splat(0), Splat(0), Splat(0), Splat(0)};
-      for (std::size_t tap = 0, slot = first; tap < rows_.count; ++tap) {
+      for (std::size_t tap = 0, line = first; tap < rows_.count; ++tap) {
         const Floats weight = Splat(weights[rows_.Index(tap, y)]);
         for (std::size_t c = 0; c < 4; ++c)
-          sums[c] += weight * hn::Load(kFloats, Line(slot) + c * stride_ + x);
-        if (++slot == rows_.count) slot = 0;
+          sums[c] += weight * hn::Load(kFloats, Line(line) + c * stride_ + x);
+        if (++line == rows_.count) line = 0;
       }
       for (std::size_t c = 0; c < 4; ++c) hn::Store(sums[c], kFloats, out + c * stride_ + x);
     }
@@ -189,9 +189,9 @@ class TileFilter {
   HWY_INLINE void Unweigh(const float* soft_line, std::size_t x, Floats (&sums)[4]) const {
     Floats soft[4];
     SumRow<4>(columns_.soft, soft_line, x, soft);
-    const Mask sound = sums[3] > soft[3] * Splat(0.8F);
-    const Floats scale = Splat(1) / hn::Max(Select(sound, sums[3], soft[3]), Splat(kLeastWeight / 2));
-    for (int c = 0; c < 3; ++c) sums[c] = Select(sound, sums[c], soft[c]) * scale;
+    const Mask is_stable = sums[3] > soft[3] * Splat(0.8F);
+    const Floats scale = Splat(1) / hn::Max(Select(is_stable, sums[3], soft[3]), Splat(kLeastWeight / 2));
+    for (int c = 0; c < 3; ++c) sums[c] = Select(is_stable, sums[c], soft[c]) * scale;
     sums[3] -= Splat(kLeastWeight);
   }
 

@@ -1,4 +1,4 @@
-galley_layer(dashboard USES reports pipeline platform vfs formats steps codecs kinds/texture
+galley_layer(dashboard USES reports pipeline platform vfs formats steps
   LIBRARIES fmt::fmt nlohmann_json::nlohmann_json)
 target_compile_definitions(galley_dashboard PRIVATE GALLEY_FRONT)
 

@@ -39,6 +39,8 @@ reports::Json DescribeAsset(const ProjectView& project, const VirtualPath& path,
   const Result<reports::Json> facts =
       reports::DescribeCooked(project, asset->kind.Name(), asset->cooked.output, asset->dependencies);
   if (facts) described["facts"] = *facts;
+  const Exporter* exporter = project.Steps().ExporterFor(asset->kind);
+  described["can_compare"] = exporter != nullptr && exporter->CanCompare();
   return described;
 }
 

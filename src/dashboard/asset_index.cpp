@@ -87,7 +87,7 @@ void AssetIndex::Read(const std::string& path) {
   source.health = snapshot->has_failed          ? Health::kFailed
                   : !source.diagnostics.empty() ? Health::kWarned
                   : record.live.assets.empty()  ? Health::kWaiting
-                                                : Health::kSound;
+                                                : Health::kFine;
   if (source.health == Health::kFailed) failed_.insert(source.path);
   if (source.health == Health::kWarned) warned_.insert(source.path);
 

@@ -26,7 +26,7 @@ struct IndexedAsset {
   std::vector<AssetId> dependencies;
 };
 
-enum class Health : std::uint8_t { kSound, kWaiting, kWarned, kFailed };
+enum class Health : std::uint8_t { kFine, kWaiting, kWarned, kFailed };
 
 struct IndexedSource {
   std::string_view path;

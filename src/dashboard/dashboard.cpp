@@ -15,7 +15,7 @@ namespace galley::dashboard {
 namespace {
 
 /// Where requests find the session, while there is one.
-struct SessionSlot {
+struct CurrentSession {
   std::atomic<bool> is_closed = true;  ///< Set first, so that new requests cannot keep the closer waiting.
   std::shared_mutex mutex;
   std::unique_ptr<Session> session;
@@ -24,25 +24,25 @@ struct SessionSlot {
 
 class SessionShowing final : public Showing {
  public:
-  SessionShowing(SessionSlot& slot, ProjectCoordinator& coordinator)
-      : slot_(slot), coordinator_(coordinator) {
-    const std::lock_guard lock(slot_.mutex);
-    slot_.session = std::make_unique<Session>(coordinator, slot_.is_closed);
-    ++slot_.number;
-    slot_.is_closed = false;
+  SessionShowing(CurrentSession& current, ProjectCoordinator& coordinator)
+      : current_(current), coordinator_(coordinator) {
+    const std::lock_guard lock(current_.mutex);
+    current_.session = std::make_unique<Session>(coordinator, current_.is_closed);
+    ++current_.number;
+    current_.is_closed = false;
   }
 
   ~SessionShowing() override {
-    slot_.is_closed = true;
-    const std::lock_guard lock(slot_.mutex);
-    slot_.session.reset();
+    current_.is_closed = true;
+    const std::lock_guard lock(current_.mutex);
+    current_.session.reset();
   }
 
-  ImportObserver& Observer() override { return slot_.session->GetActivity(); }
-  void OnTick() override { slot_.session->GetActivity().OnTick(coordinator_.GetProgress()); }
+  ImportObserver& Observer() override { return current_.session->GetActivity(); }
+  void OnTick() override { current_.session->GetActivity().OnTick(coordinator_.GetProgress()); }
 
  private:
-  SessionSlot& slot_;
+  CurrentSession& current_;
   ProjectCoordinator& coordinator_;
 };
 
@@ -60,7 +60,7 @@ class ServedDashboard final : public Dashboard {
   std::string Url() const override { return "http://127.0.0.1:" + std::to_string(listener_.port) + '/'; }
 
   std::unique_ptr<Showing> Show(ProjectCoordinator& coordinator) override {
-    return std::make_unique<SessionShowing>(slot_, coordinator);
+    return std::make_unique<SessionShowing>(current_, coordinator);
   }
 
  private:
@@ -68,9 +68,9 @@ class ServedDashboard final : public Dashboard {
     if (std::optional<HttpResponse> refusal = guard_.Refuse(request)) return *std::move(refusal);
     if (std::optional<HttpResponse> file = PageResponse(request.path)) return *std::move(file);
 
-    std::shared_lock lock(slot_.mutex, std::defer_lock);
-    if (!slot_.is_closed) lock.lock();
-    Session* session = lock ? slot_.session.get() : nullptr;
+    std::shared_lock lock(current_.mutex, std::defer_lock);
+    if (!current_.is_closed) lock.lock();
+    Session* session = lock ? current_.session.get() : nullptr;
     if (request.method == "GET" && request.path == "/api/state") return JsonResponse(State(session));
     if (session == nullptr)
       return ErrorResponse(HttpStatus::kUnavailable, "galley is looking through the project");
@@ -81,9 +81,9 @@ class ServedDashboard final : public Dashboard {
     Json state = {{"token", guard_.Token()},
                   {"page", page_version_},
                   {"project", options_.project},
-                  {"platform", ToString(options_.platform)},
+                  {"platform", ToString(*PlatformName::Of(options_))},
                   {"quality", ToString(options_.quality)},
-                  {"session", session != nullptr ? Json(slot_.number) : Json()}};
+                  {"session", session != nullptr ? Json(current_.number) : Json()}};
     if (session != nullptr) state.update(session->State());
     return state;
   }
@@ -91,7 +91,7 @@ class ServedDashboard final : public Dashboard {
   const CoordinatorOptions options_;
   const Guard guard_;
   const std::string page_version_ = PageVersion();
-  SessionSlot slot_;
+  CurrentSession current_;
   Listener listener_;  ///< Last, so that its threads end before anything that they use goes.
 };
 

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include "base/try.h"
+#include "platform/companions.h"
 #include "platform/shared_library.h"
-#include "platform/system.h"
 
 namespace galley::dashboard {
 namespace {
@@ -13,8 +13,7 @@ constexpr std::uint16_t kDefaultPort = 7420;
 constexpr std::uint16_t kDefaultPortCount = 20;
 
 Result<MakeHttpServer*> LoadHttpModule() {
-  GALLEY_ASSIGN(const DiskPath program, ThisProgram());
-  const DiskPath file = program.Parent().Parent() / GALLEY_HTTP_MODULE;
+  GALLEY_ASSIGN(const DiskPath file, FindCompanion("../" GALLEY_HTTP_MODULE));
   const auto unusable = [&](const std::string& cause) {
     return Error{ErrorCode::kSystem, "the dashboard's server cannot be loaded: " + cause,
                  "install galley again, whole; or leave out --ui"};

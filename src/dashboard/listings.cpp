@@ -1,5 +1,7 @@
 #include "dashboard/listings.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <nlohmann/json.hpp>
 #include <unordered_set>
@@ -125,6 +127,15 @@ void AssetSearch::Run() {
     std::stable_sort(matches_.begin(), matches_.end(),
                      [](Match a, Match b) { return a->source->cooked_at > b->source->cooked_at; });
   }
+}
+
+Json DescribeLooks(const StepTable& steps) {
+  Json looks = Json::array();
+  for (const auto& [kind, look] : steps.Looks())
+    looks.push_back({{"kind", kind.Name()},
+                     {"color", fmt::format("#{:06x}", look.color & 0xffffffU)},
+                     {"icon", look.icon}});
+  return looks;
 }
 
 }  // namespace galley::dashboard

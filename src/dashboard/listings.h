@@ -47,4 +47,7 @@ class AssetSearch {
   std::map<std::string, std::size_t> kinds_;
 };
 
+/// Returns the colour and icon of each kind that a module describes.
+reports::Json DescribeLooks(const StepTable& steps);
+
 }  // namespace galley::dashboard

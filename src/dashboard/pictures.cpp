@@ -1,16 +1,11 @@
 #include "dashboard/pictures.h"
 
 #include "base/try.h"
-#include "kinds/texture/canonical.h"
-#include "kinds/texture/comparison.h"
-#include "kinds/texture/export.h"
 #include "reports/assets.h"
 #include "reports/history.h"
 
 namespace galley::dashboard {
 namespace {
-
-constexpr std::uint32_t kLargestShownSide = 4096;
 
 /// Runs on the caller's thread alone, and leaves the pool to the cook.
 class AsideJob final : public JobContext {
@@ -34,16 +29,6 @@ class AsideJob final : public JobContext {
   const std::atomic<bool>& cancelled_;
 };
 
-Result<ShownComparison> Shown(TextureComparison comparison, std::string version) {
-  const Extent size = comparison.cooked.Size();
-  ShownComparison shown{std::move(version),  size.width,
-                        size.height,         std::max(size.width, size.height) > kLargestShownSide,
-                        comparison.channels, comparison.psnr};
-  GALLEY_ASSIGN(shown.source_png, WritePng(ShrunkToFit(std::move(comparison.source), kLargestShownSide)));
-  GALLEY_ASSIGN(shown.cooked_png, WritePng(ShrunkToFit(std::move(comparison.cooked), kLargestShownSide)));
-  return shown;
-}
-
 }  // namespace
 
 Result<Bytes> Pictures::Thumbnail(const Kind& kind, const Hash& output) {
@@ -61,7 +46,8 @@ Result<std::shared_ptr<const ShownComparison>> Pictures::Compare(const VirtualPa
   const std::lock_guard lock(comparison_mutex_);
   const std::optional<SourceSnapshot> snapshot = project_.ReadSource(source);
   const AssetRecord* asset = snapshot ? reports::FindAssetRecord(snapshot->record, id) : nullptr;
-  if (asset == nullptr || asset->kind.Name() != kTextureKind) return NotFound("there is no such texture");
+  const Exporter* exporter = asset != nullptr ? project_.Steps().ExporterFor(asset->kind) : nullptr;
+  if (exporter == nullptr || !exporter->CanCompare()) return NotFound("there is no such asset to compare");
   std::string version = asset->job.key.ToString();
   if (last_comparison_ && last_comparison_->version == version) return last_comparison_;
 
@@ -72,11 +58,10 @@ Result<std::shared_ptr<const ShownComparison>> Pictures::Compare(const VirtualPa
   }
   GALLEY_ASSIGN(const Bytes cooked, project_.ReadCooked(asset->cooked.output));
   AsideJob job(asset->job.settings, closing_);
-  GALLEY_ASSIGN(TextureComparison comparison,
-                CompareWithSource(*image_file, cooked, project_.GetPlatform(), job));
+  GALLEY_ASSIGN(SourceComparison comparison, exporter->Compare(*image_file, cooked, job));
   if (closing_) return Cancelled();
-  GALLEY_ASSIGN(ShownComparison shown, Shown(std::move(comparison), std::move(version)));
-  last_comparison_ = std::make_shared<const ShownComparison>(std::move(shown));
+  last_comparison_ =
+      std::make_shared<const ShownComparison>(ShownComparison{std::move(comparison), std::move(version)});
   return last_comparison_;
 }
 

@@ -7,19 +7,13 @@
 #include <memory>
 #include <mutex>
 
+#include "galley/exporter.h"
 #include "pipeline/query/project_view.h"
 
 namespace galley::dashboard {
 
-struct ShownComparison {
-  std::string version;      ///< Changes with either picture.
-  std::uint32_t width = 0;  ///< Of the texture. The pictures of a large one are smaller.
-  std::uint32_t height = 0;
-  bool is_shrunk = false;
-  std::string channels;
-  std::optional<double> psnr;
-  Bytes source_png;
-  Bytes cooked_png;
+struct ShownComparison : SourceComparison {
+  std::string version;  ///< This changes whenever either picture does.
 };
 
 class Pictures {
@@ -31,7 +25,7 @@ class Pictures {
   /// Made now if the background has not come to it, as during a long cook.
   Result<Bytes> Thumbnail(const Kind& kind, const Hash& output);
 
-  /// A texture of `source`, beside what it was cooked from.
+  /// Draws an asset of `source` beside what it was cooked from.
   Result<std::shared_ptr<const ShownComparison>> Compare(const VirtualPath& source, AssetId id);
 
  private:

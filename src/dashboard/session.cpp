@@ -36,6 +36,7 @@ Json Session::State() {
                 {"sources", index_.GetSources().size()},
                 {"assets", index_.AssetCount()},
                 {"size", index_.ShippedSize().bytes},
+                {"looks", DescribeLooks(project_.Steps())},
                 {"project_problems", reports::ToJson(ProjectProblems())}});
   return state;
 }
@@ -111,7 +112,7 @@ HttpResponse Session::ShowComparison(const HttpRequest& request, const VirtualPa
   if (const std::string_view side = request.Parameter("side"); !side.empty()) {
     // The browser keeps a picture under its address.
     if (request.Parameter("version") != shown.version)
-      return ErrorResponse(HttpStatus::kNotFound, "the texture has cooked again");
+      return ErrorResponse(HttpStatus::kNotFound, "the asset has cooked again");
     return PngResponse(side == "source" ? shown.source_png : shown.cooked_png);
   }
   return JsonResponse({{"version", shown.version},

@@ -47,15 +47,17 @@ class Coordinator final : public ProjectCoordinator {
     (void)Shut();
   }
 
+  Status RegisterModule(Module module) override {
+    GALLEY_TRY(CheckCanRegister());
+    return project_.steps.Add(std::move(module));
+  }
+
   Status RegisterImporter(std::unique_ptr<Importer> importer) override {
-    GALLEY_TRY(CheckCanRegister(importer.get()));
-    project_.steps.Add(std::move(importer));
-    return {};
+    return RegisterModule({.importers = {std::move(importer)}});
   }
 
   Status RegisterCooker(std::unique_ptr<Cooker> cooker) override {
-    GALLEY_TRY(CheckCanRegister(cooker.get()));
-    return project_.steps.Add(std::move(cooker));
+    return cooker ? RegisterModule({.cooker = std::move(cooker)}) : Invalid("the step to register is null");
   }
 
   void SetObserver(ImportObserver* observer) override { mailbox_.SetObserver(observer); }
@@ -132,8 +134,7 @@ class Coordinator final : public ProjectCoordinator {
   void ForgoLastPublication() override { publisher_.Abandon(); }
 
  private:
-  Status CheckCanRegister(const void* step) const {
-    if (step == nullptr) return Invalid("the step to register is null");
+  Status CheckCanRegister() const {
     if (scanner_.GetState() != ProjectScanner::State::kNew)
       return Invalid("the project has been scanned already", "register every step before queueing anything");
     return {};
@@ -190,11 +191,12 @@ Result<std::unique_ptr<ProjectCoordinator>> OpenCoordinatorWith(const Coordinato
                                                                 const CoordinatorInternals& internals) {
   return Guarded([&]() -> Result<std::unique_ptr<ProjectCoordinator>> {
     GALLEY_ASSIGN(const DiskPath root, FindProjectFolder(DiskPath(options.project)));
+    GALLEY_ASSIGN(const PlatformName platform, PlatformName::Of(options));
     const bool in_place = internals.scratch.IsEmpty();
     const Sidecars sidecars = options.frozen ? Sidecars::kFrozen : Sidecars::kWritten;
     const ProjectSetup setup{root,
                              in_place ? root : internals.scratch,
-                             options.platform,
+                             platform,
                              options.quality,
                              Access::kReadWrite,
                              in_place ? sidecars : Sidecars::kLeftAlone};

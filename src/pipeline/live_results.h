@@ -24,10 +24,12 @@ bool IsCookShared(const Cooker& cooker, ByteSize memory, bool is_product_of_shar
 /// The result of one import or cook, as a shared cache is given it. Its bulk stays in the local store.
 struct JobResult {
   static JobResult OfImport(const Hash& base_key, const Hash& key) { return {key, base_key}; }
-  static JobResult OfCook(const Hash& key, CookResult result) { return {key, {}, std::move(result)}; }
+  static JobResult OfCook(const Hash& job_key, const CookResult& result) {
+    return {KeyOfResult(job_key, result), job_key, result};
+  }
 
   Hash key;
-  Hash base_key;                   ///< Only an import has one.
+  Hash base_key;                   ///< The key that is looked up first, which may lead to `key`.
   std::optional<CookResult> cook;  ///< Nothing for an import.
   bool replaces = false;  ///< The job was forced to run, so it is sent even if the cache has its key.
 };

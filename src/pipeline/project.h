@@ -44,7 +44,7 @@ enum class Sidecars : std::uint8_t {
 struct ProjectSetup {
   DiskPath root;
   DiskPath work_root;  ///< Where .galley and GameData are: the root, but for a trial cook.
-  Platform platform = Platform::kDesktop;
+  PlatformName platform;
   Quality quality = Quality::kNormal;
   Access access = Access::kReadOnly;
   Sidecars sidecars = Sidecars::kLeftAlone;

@@ -18,11 +18,11 @@ Result<DiskPath> FindProjectFolder(const DiskPath& given) {
   return root;
 }
 
-DiskPath GameDataFolder(const DiskPath& root, Platform platform) {
+DiskPath GameDataFolder(const DiskPath& root, const PlatformName& platform) {
   return root / kOutputFolder / ToString(platform);
 }
 
-DiskPath RegistryPath(const DiskPath& root, Platform platform) {
+DiskPath RegistryPath(const DiskPath& root, const PlatformName& platform) {
   return root / kStateFolder / fmt::format("registry-{}.db", ToString(platform));
 }
 

@@ -9,8 +9,8 @@ namespace galley {
 /// Returns the project's folder as an absolute path, or says why it cannot be a project.
 Result<DiskPath> FindProjectFolder(const DiskPath& given);
 
-DiskPath GameDataFolder(const DiskPath& root, Platform platform);
-DiskPath RegistryPath(const DiskPath& root, Platform platform);
+DiskPath GameDataFolder(const DiskPath& root, const PlatformName& platform);
+DiskPath RegistryPath(const DiskPath& root, const PlatformName& platform);
 DiskPath StoreFolder(const DiskPath& root);
 
 /// Returns, sorted, the name of each platform for which .galley has a file called `<prefix><name><suffix>`.

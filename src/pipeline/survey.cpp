@@ -91,13 +91,8 @@ std::vector<VirtualPath> Reached(Project& project, const std::vector<FileChange>
 
 Result<std::shared_ptr<const ProjectConfig>> LoadConfig(Project& project) {
   GALLEY_ASSIGN(ProjectConfig config, ReadConfig(*project.sources));
-  for (const ProjectConfig::Rule& rule : config.rules) {
-    if (const Status checked = project.steps.Check(rule.settings); !checked)
-      return InConfigFile(checked.GetError());
-  }
-  for (const ProjectConfig::ImporterChoice& choice : config.importers) {
-    if (const Status checked = project.steps.Check(choice); !checked) return InConfigFile(checked.GetError());
-  }
+  if (const Status checked = project.steps.Check(config); !checked) return InConfigFile(checked.GetError());
+  GALLEY_TRY(config.Check(project.platform));
   if (const Status bound = BindCommands(project, config); !bound) return InConfigFile(bound.GetError());
   return std::make_shared<const ProjectConfig>(std::move(config));
 }

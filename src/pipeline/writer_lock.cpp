@@ -25,7 +25,7 @@ DiskPath PlatformLockPath(const DiskPath& root, std::string_view platform) {
   return root / kStateFolder / std::string(kPlatformLockPrefix).append(platform);
 }
 
-DiskPath WatchMarkPath(const DiskPath& root, const Platform& platform) {
+DiskPath WatchMarkPath(const DiskPath& root, const PlatformName& platform) {
   return root / kStateFolder / std::string("watching-").append(ToString(platform));
 }
 
@@ -57,7 +57,7 @@ void HideStateFromGit(const DiskPath& root) {
 
 }  // namespace
 
-Result<std::unique_ptr<FileLock>> LockPlatform(const DiskPath& root, const Platform& platform) {
+Result<std::unique_ptr<FileLock>> LockPlatform(const DiskPath& root, const PlatformName& platform) {
   GALLEY_ASSIGN(const auto turn, TakeTurnToEdit(root));
   auto held = std::make_unique<WriterLock>(root);
 
@@ -89,7 +89,7 @@ Result<std::unique_ptr<FileLock>> LockWholeProject(const DiskPath& root) {
   return held;
 }
 
-bool IsAnotherPlatformWritten(const DiskPath& root, const Platform& own) {
+bool IsAnotherPlatformWritten(const DiskPath& root, const PlatformName& own) {
   if (!StatFile(root / kStateFolder)) return false;
   const auto turn = TakeTurnToEdit(root);
   return turn && FindWriter(root, ToString(own));
@@ -105,12 +105,12 @@ Result<std::unique_ptr<FileLock>> TakeTurnToEdit(const DiskPath& root) {
   }
 }
 
-Result<std::unique_ptr<FileLock>> MarkWatched(const DiskPath& root, const Platform& platform) {
+Result<std::unique_ptr<FileLock>> MarkWatched(const DiskPath& root, const PlatformName& platform) {
   GALLEY_ASSIGN(const auto turn, TakeTurnToEdit(root));
   return FileLock::Take(WatchMarkPath(root, platform), "");
 }
 
-Result<bool> IsWatched(const DiskPath& root, const Platform& platform) {
+Result<bool> IsWatched(const DiskPath& root, const PlatformName& platform) {
   GALLEY_ASSIGN(const auto turn, TakeTurnToEdit(root));
   return IsHeldByAnother(FileLock::Take(WatchMarkPath(root, platform), ""));
 }

@@ -11,13 +11,14 @@ constexpr ByteSize kLargestWithinRecord{32U << 10U};
 /// Cooked formats count their bytes in 32 bits.
 constexpr ByteSize kLargestCooked{UINT32_MAX};
 
-/// The objects that hold a result, in the order of their upload. The last one leads a reader to the other.
+/// The objects that hold a result, in the order of their upload. Each leads a reader to the one before it.
 std::vector<ObjectName> ObjectsOf(const JobResult& result) {
-  const ObjectName record{.hash = result.key};
+  std::vector<ObjectName> objects;
   if (result.cook && result.cook->size > kLargestWithinRecord)
-    return {{ObjectName::Shelf::kBlobs, result.cook->output}, record};
-  if (!result.cook && result.base_key != result.key) return {record, {.hash = result.base_key}};
-  return {record};
+    objects.push_back({ObjectName::Shelf::kBlobs, result.cook->output});
+  objects.push_back({.hash = result.key});
+  if (result.base_key != result.key) objects.push_back({.hash = result.base_key});
+  return objects;
 }
 
 }  // namespace
@@ -25,17 +26,17 @@ std::vector<ObjectName> ObjectsOf(const JobResult& result) {
 std::function<void(bool)> AfterAll(std::size_t count, std::function<void(bool)> then) {
   struct Tally {
     std::atomic<std::size_t> left;
-    std::atomic<bool> is_sound = true;
+    std::atomic<bool> all_succeeded = true;
   };
   const auto tally = std::make_shared<Tally>();
   tally->left = count;
-  return [tally, then = std::move(then)](bool is_sound) {
-    if (!is_sound) tally->is_sound = false;
-    if (--tally->left == 0) then(tally->is_sound);
+  return [tally, then = std::move(then)](bool succeeded) {
+    if (!succeeded) tally->all_succeeded = false;
+    if (--tally->left == 0) then(tally->all_succeeded);
   };
 }
 
-bool SharedCookRecord::IsSound() const {
+bool SharedCookRecord::IsValid() const {
   return result.size <= kLargestCooked && AreValidSlices(result.slices, result.size) &&
          (!cooked || Hash::Of(*cooked) == result.output);
 }
@@ -72,30 +73,39 @@ void JobExchange::FetchFirstRecord(const Hash& base_key, std::vector<Hash> keys,
   });
 }
 
-void JobExchange::FetchCook(const Hash& key, Priority priority, Done done) {
+void JobExchange::FetchCook(const Hash& key, Platform platform, Priority priority, Done done) {
   cache_.Get({.hash = key}, kLargestRecord, priority,
-             [=, this, done = Counting(found_, std::move(done))](const std::optional<Bytes>& packed) {
-               const std::optional<SharedCookRecord> record =
-                   packed ? Unpack<SharedCookRecord>(*packed) : std::nullopt;
-               if (!record || !record->IsSound()) return done(false);
-               const CookResult& result = record->result;
-               const auto conclude = [this, key, result, done](bool is_kept) {
-                 if (is_kept) NoteHeld(JobResult::OfCook(key, result));
-                 done(is_kept);
-               };
-               if (record->cooked) return conclude(KeepCook(key, result, *record->cooked));
-               if (services_.cooked_files.Has(result.output))
-                 return conclude(static_cast<bool>(services_.store.PutRecord(key, Pack(result))));
-               cache_.Get({ObjectName::Shelf::kBlobs, result.output}, result.size, priority,
-                          [this, key, result, conclude](const std::optional<Bytes>& cooked) {
-                            conclude(cooked && KeepCook(key, result, *cooked));
+             [=, this, done = Counting(found_, std::move(done))](const std::optional<Bytes>& first) {
+               if (!first || AsText(*first) != kAsksForPlatform)
+                 return TakeCookRecord(key, first, priority, done);
+               cache_.Get({.hash = KeyOnPlatform(key, platform)}, kLargestRecord, priority,
+                          [=, this](const std::optional<Bytes>& second) {
+                            TakeCookRecord(key, second, priority, done);
                           });
+             });
+}
+
+void JobExchange::TakeCookRecord(const Hash& key, const std::optional<Bytes>& packed, Priority priority,
+                                 const Done& done) {
+  const std::optional<SharedCookRecord> record = packed ? Unpack<SharedCookRecord>(*packed) : std::nullopt;
+  if (!record || !record->IsValid()) return done(false);
+  const CookResult& result = record->result;
+  const auto conclude = [this, key, result, done](bool is_kept) {
+    if (is_kept) NoteHeld(JobResult::OfCook(key, result));
+    done(is_kept);
+  };
+  if (record->cooked) return conclude(KeepCook(key, result, *record->cooked));
+  if (services_.cooked_files.Has(result.output))
+    return conclude(static_cast<bool>(PutCookRecord(services_.store, key, result)));
+  cache_.Get({ObjectName::Shelf::kBlobs, result.output}, result.size, priority,
+             [this, key, result, conclude](const std::optional<Bytes>& cooked) {
+               conclude(cooked && KeepCook(key, result, *cooked));
              });
 }
 
 bool JobExchange::KeepCook(const Hash& key, const CookResult& result, ByteSpan cooked) const {
   return cooked.size() == result.size.bytes && services_.store.PutBlob(result.output, cooked) &&
-         services_.store.PutRecord(key, Pack(result)) && services_.cooked_files.Put(result.output, cooked);
+         PutCookRecord(services_.store, key, result) && services_.cooked_files.Put(result.output, cooked);
 }
 
 void JobExchange::ShareBlob(const Hash& hash, Done done) {
@@ -132,6 +142,7 @@ void JobExchange::PutFrom(const std::shared_ptr<const JobResult>& result, std::s
 std::optional<Bytes> JobExchange::ContentOf(const JobResult& result, const ObjectName& name) const {
   if (!result.cook) return services_.store.GetRecord(name.hash);
   if (name.shelf == ObjectName::Shelf::kBlobs) return CookedBytes(name.hash);
+  if (name.hash != result.key) return Bytes(kAsksForPlatform.begin(), kAsksForPlatform.end());
   const bool is_small = result.cook->size <= kLargestWithinRecord;
   const SharedCookRecord record{*result.cook, is_small ? CookedBytes(result.cook->output) : std::nullopt};
   return is_small && !record.cooked ? std::nullopt : std::optional(Pack(record));

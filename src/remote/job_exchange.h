@@ -1,7 +1,8 @@
 // Carries jobs' results between the local store and the shared cache.
 //
 // An import's records go as they are, without its products. A cook's record has its cooked bytes within it if
-// they are few, and otherwise names a blob, which is put first.
+// they are few, and otherwise names a blob, which is put first. A cook that asked for the platform has a
+// second record, as it does in the local store: see kAsksForPlatform.
 #pragma once
 
 #include "pipeline/jobs/remote_jobs.h"
@@ -14,7 +15,7 @@ struct SharedCookRecord {
   CookResult result;
   std::optional<Bytes> cooked;
 
-  bool IsSound() const;
+  bool IsValid() const;
 };
 
 void Fields(auto& visit, Is<SharedCookRecord> auto& record) {
@@ -42,7 +43,7 @@ class JobExchange {
 
   /// `done` hears whether the result is now in the local store.
   void FetchImport(const VirtualPath& source, const Hash& base_key, Priority priority, Done done);
-  void FetchCook(const Hash& key, Priority priority, Done done);
+  void FetchCook(const Hash& key, Platform platform, Priority priority, Done done);
 
   /// `done` hears whether the result is now in the cache.
   void Share(JobResult result, const Done& done = {});
@@ -58,6 +59,8 @@ class JobExchange {
  private:
   /// Until one is found.
   void FetchFirstRecord(const Hash& base_key, std::vector<Hash> keys, Priority priority, const Done& done);
+  void TakeCookRecord(const Hash& key, const std::optional<Bytes>& packed, Priority priority,
+                      const Done& done);
   void PutFrom(const std::shared_ptr<const JobResult>& result, std::size_t object, const Done& done);
   std::optional<Bytes> ContentOf(const JobResult& result, const ObjectName& name) const;
   std::optional<Bytes> CookedBytes(const Hash& output) const;

@@ -17,7 +17,7 @@ void Team::Start(const JobServices& services, const StepTable& steps, const Live
   if (cache_->IsWritable()) ledger_.emplace(live.LedgerPath(cache_->Location()));
   exchange_.emplace(*cache_, services, ledger_ ? &*ledger_ : nullptr, &live);
   if (ledger_) backfill_.emplace(*cache_, *exchange_, *ledger_, live);
-  if (cluster_) farm_.emplace(std::move(cluster_), config_, *cache_, services, steps);
+  if (cluster_) farm_.emplace(std::move(cluster_), config_.farm, *cache_, services, steps);
 }
 
 void Team::Seek(const Hash& key, const Fetch& fetch, std::function<std::optional<Parcel>()> make_parcel,
@@ -47,8 +47,8 @@ void Team::SeekImport(SoughtImport import, Priority priority, Resume resume) {
 void Team::SeekCook(const CookJob& job, Priority priority, Resume resume) {
   Seek(
       job.key,
-      [this, key = job.key, priority](JobExchange::Done done) {
-        exchange_->FetchCook(key, priority, std::move(done));
+      [this, key = job.key, platform = job.platform, priority](JobExchange::Done done) {
+        exchange_->FetchCook(key, platform, priority, std::move(done));
       },
       [&job] { return job.needs_tool ? std::nullopt : std::optional(ParcelOf(job)); }, resume);
 }
@@ -99,13 +99,13 @@ TeamCounts Team::Counts() const {
 
 Result<std::shared_ptr<Team>> JoinTeam(const DiskPath& project, const CacheChoice& choice, FarmKind farm) {
   GALLEY_ASSIGN(const ProjectConfig config, ReadConfig(*MountFolder(project)));
-  GALLEY_ASSIGN(std::optional<CacheAddress> address, ResolveCache(choice, config.team, project));
+  GALLEY_ASSIGN(std::optional<CacheAddress> address, ResolveCache(choice, config.team.cache, project));
   if (farm == FarmKind::kNone)
     return address ? std::make_shared<Team>(*std::move(address), config.team) : nullptr;
   if (!address || !address->is_writable)
     return Invalid("a farm needs a shared cache that is read-write",
                    "give the one that its workers use, with --cache URL");
-  GALLEY_ASSIGN(std::unique_ptr<Cluster> cluster, OpenNomad(config.team.farm_job));
+  GALLEY_ASSIGN(std::unique_ptr<Cluster> cluster, OpenNomad(config.team.farm.job));
   return std::make_shared<Team>(*std::move(address), config.team, std::move(cluster));
 }
 

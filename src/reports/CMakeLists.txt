@@ -1,2 +1,2 @@
-galley_layer(reports USES pipeline platform vfs formats steps kinds/builtin LIBRARIES fmt::fmt nlohmann_json::nlohmann_json)
+galley_layer(reports USES pipeline platform vfs formats steps LIBRARIES fmt::fmt nlohmann_json::nlohmann_json)
 target_compile_definitions(galley_reports PRIVATE GALLEY_FRONT)

@@ -4,21 +4,13 @@
 #include <nlohmann/json.hpp>
 
 #include "base/try.h"
-#include "kinds/builtin/modules.h"
 
 namespace galley::reports {
 
-std::unique_ptr<Exporter> MakeExporter(std::string_view kind) {
-  for (KindModule& module : MakeBuiltinModules()) {
-    if (module.cooker->Info().name == kind) return std::move(module.exporter);
-  }
-  return nullptr;
-}
-
 Result<Json> DescribeCooked(const ProjectView& project, std::string_view kind, const Hash& output,
                             std::span<const AssetId> dependencies) {
-  const std::unique_ptr<Exporter> exporter = MakeExporter(kind);
-  if (!exporter) return Json::object();
+  const Exporter* exporter = project.Steps().ExporterFor(Kind(kind));
+  if (exporter == nullptr) return Json::object();
   GALLEY_ASSIGN(const Bytes cooked, project.ReadCooked(output));
   return exporter->Describe({cooked, dependencies});
 }
@@ -34,6 +26,19 @@ Json DescribeSettings(const AssetRecord& asset) {
     std::visit([&](const auto& value) { settings[setting.first] = value; }, setting.second);
   Json described = {{"settings", std::move(settings)}};
   if (!asset.reason.empty()) described["reason"] = asset.reason;
+  return described;
+}
+
+Json DescribeEffectiveSettings(std::span<const EffectiveSetting> settings) {
+  Json described = Json::object();
+  for (const EffectiveSetting& setting : settings) {
+    Json& each = described[setting.name];
+    if (setting.value) std::visit([&](const auto& value) { each["value"] = value; }, *setting.value);
+    if (!setting.default_text.empty()) each["default"] = setting.default_text;
+    each["from"] = setting.origin;
+    if (!setting.has_effect) each["has_effect"] = false;
+    if (!setting.help.empty()) each["help"] = setting.help;
+  }
   return described;
 }
 

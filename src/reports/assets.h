@@ -3,16 +3,13 @@
 
 #include <memory>
 
+#include "galley/exporter.h"
 #include "pipeline/query/project_view.h"
 #include "reports/diagnostics.h"
-#include "steps/exporter.h"
 
 namespace galley::reports {
 
-/// Null for a kind that this program does not know.
-std::unique_ptr<Exporter> MakeExporter(std::string_view kind);
-
-/// The kind's own keys. An empty object for a kind that this program does not know.
+/// Returns the facts that the kind's exporter gives, or an empty object if the kind has no exporter.
 Result<Json> DescribeCooked(const ProjectView& project, std::string_view kind, const Hash& output,
                             std::span<const AssetId> dependencies);
 
@@ -21,5 +18,9 @@ const AssetRecord* FindAssetRecord(const SourceRecord& record, AssetId id);
 
 /// `settings`, and `reason` if one of them was inferred.
 Json DescribeSettings(const AssetRecord& asset);
+
+/// Returns an object with a member for each setting. Each has `from`, and where they apply `value`, `default`
+/// for a default that is no single value, `has_effect` if that is false, and `help`.
+Json DescribeEffectiveSettings(std::span<const EffectiveSetting> settings);
 
 }  // namespace galley::reports

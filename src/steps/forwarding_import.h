@@ -4,7 +4,7 @@
 
 namespace galley {
 
-/// An import within another job, which gets all that it reports.
+/// The base of an import that runs inside another job. Its settings, diagnostics and workers are that job's.
 class ForwardingImport : public ImportContext {
  public:
   explicit ForwardingImport(JobContext& job) : outer_job_(job) {}
@@ -24,6 +24,9 @@ class ForwardingImport : public ImportContext {
   bool IsCancelled() const override { return outer_job_.IsCancelled(); }
   void ParallelFor(std::size_t count, const std::function<void(std::size_t)>& chunk) override {
     outer_job_.ParallelFor(count, chunk);
+  }
+  Result<Bytes> RunInWorker(const WorkerTask& task, ByteSpan input, ImportContext* import) override {
+    return outer_job_.RunInWorker(task, input, import);
   }
 
  private:

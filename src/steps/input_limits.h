@@ -1,7 +1,7 @@
-// The limits on what one source may hold. docs/settings.md is their manual.
+// The limits on what one source may hold. The manual's table, in docs/settings.md, is made from kLimitSpecs.
 //
-// No job key holds them. A result keeps its job's needs instead, so changing a limit cooks nothing again but
-// what it lets in or shuts out.
+// No job's key holds the limits. Instead, a result keeps the amounts that its job asked for. So if you raise
+// a limit, only the sources that it had refused are cooked. If you lower one, those that now exceed it fail.
 #pragma once
 
 #include <array>
@@ -16,34 +16,43 @@ namespace galley {
 struct LimitSpec {
   Limit limit;
   std::string_view key;
-  std::uint64_t unit;  ///< Of the key's value, and so of the next three.
+  std::uint64_t unit;  ///< The unit of the key's value, and so of the next three members.
   std::uint32_t usual;
   std::uint32_t least;
   std::uint32_t most;
-  std::string_view complaint;  ///< With a place for the amount.
+  std::string_view complaint;  ///< The error's message, with a place for the amount.
   std::string_view advice;
+  std::string_view help;
 };
 
-/// Every project allows the first. The second is what a thread's stack is sure to hold.
+/// Every project allows kLeastNesting. A thread's stack is sure to hold kMostNesting.
 inline constexpr std::uint32_t kLeastNesting = 32;
 inline constexpr std::uint32_t kMostNesting = 4096;
 
 /// In the order of `Limit`.
 inline constexpr std::array<LimitSpec, 7> kLimitSpecs = {{
     {Limit::kImageSide, "image_side", 1, 16384, 1, 65536, "the image has a side of {} pixels",
-     "scale it down"},
+     "scale it down",
+     "The most pixels in an image's width or height. An image over 16384 is halved until GPUs take it."},
     {Limit::kImagePixels, "image_pixels", 1, 1U << 28U, 1, 1U << 30U, "the image has {} pixels",
-     "scale it down"},
+     "scale it down", "The most pixels in an image."},
     {Limit::kVertices, "vertices", 1, 100'000'000, 1, 1'000'000'000,
-     "the model has at least {} vertices, counting every instance", "export it as several models"},
+     "the model has at least {} vertices, counting every instance", "export it as several models",
+     "The most vertices in a model, counting every instance."},
     {Limit::kTriangles, "triangles", 1, 50'000'000, 1, 1'000'000'000,
-     "the model has at least {} triangles, counting every instance", "export it as several models"},
+     "the model has at least {} triangles, counting every instance", "export it as several models",
+     "The most triangles in a model, counting every instance."},
     {Limit::kNesting, "nesting", 1, 1024, kLeastNesting, kMostNesting, "it is nested at least {} deep",
-     "flatten it"},
+     "flatten it",
+     "The most depth in JSON, TOML, XML, FBX (records and nodes) and prefabs. TOML's brackets stop at 256, "
+     "and sidecars at the default."},
     {Limit::kUnpackedBytes, "unpacked_mib", Mebibytes(1).bytes, 2048, 1, INT32_MAX,
-     "it unpacks to at least {} MiB", "split it into several files"},
+     "it unpacks to at least {} MiB", "split it into several files",
+     "The most that compressed or shared data in a source may grow to: glTF buffers, FBX arrays, a `.blend`, "
+     "an atlas's sprites, or a sound as floats."},
     {Limit::kMemoryBytes, "job_memory_mib", Mebibytes(1).bytes, 32768, 1, INT32_MAX,
-     "cooking it would take about {} MiB of memory", "make it smaller"},
+     "cooking it would take about {} MiB of memory", "make it smaller",
+     "The most memory that one asset's cook may be estimated to take."},
 }};
 
 /// The most that a job asked for under each limit, in that limit's units.

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "steps/exporter.h"
+#include "galley/exporter.h"
 
 namespace galley {
 

@@ -7,9 +7,6 @@
 namespace galley {
 namespace {
 
-constexpr std::array<std::string_view, 2> kPlatforms = {"desktop", "mobile"};
-constexpr std::array<std::string_view, 3> kQualities = {"fast", "normal", "best"};
-
 template <typename Enum, std::size_t Count>
 std::optional<Enum> FindSpelling(const std::array<std::string_view, Count>& spellings,
                                  std::string_view text) {
@@ -22,19 +19,19 @@ std::optional<Enum> FindSpelling(const std::array<std::string_view, Count>& spel
 }  // namespace
 
 std::string_view ToString(Platform platform) {
-  return kPlatforms.at(static_cast<std::size_t>(platform));
+  return kPlatformNames.at(static_cast<std::size_t>(platform));
 }
 
 std::string_view ToString(Quality quality) {
-  return kQualities.at(static_cast<std::size_t>(quality));
+  return kQualityNames.at(static_cast<std::size_t>(quality));
 }
 
 std::optional<Platform> ParsePlatform(std::string_view text) {
-  return FindSpelling<Platform>(kPlatforms, text);
+  return FindSpelling<Platform>(kPlatformNames, text);
 }
 
 std::optional<Quality> ParseQuality(std::string_view text) {
-  return FindSpelling<Quality>(kQualities, text);
+  return FindSpelling<Quality>(kQualityNames, text);
 }
 
 std::string ToString(const SettingValue& value) {

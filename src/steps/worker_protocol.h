@@ -1,8 +1,8 @@
-// What the pipeline and galley-worker say to each other.
+// The messages between the pipeline and a worker process.
 //
-// The pipeline sends a WorkerJob. The worker then sends a WorkerCall as it starts, for each use of the job's
-// context, and when the import ends. Only a read or a request for a scratch folder is answered, with a
-// WorkerRead. So a worker opens no file of the project itself.
+// The pipeline sends a WorkerJob. The worker then sends a WorkerCall when it starts, one for each use of the
+// task's context, and one when the task ends. Only a read and a request for a scratch folder are answered,
+// each with a WorkerRead. So a worker opens no file of the project itself.
 #pragma once
 
 #include <optional>
@@ -13,14 +13,19 @@
 
 namespace galley {
 
-/// Raise it with any change to the messages.
-inline constexpr std::uint32_t kWorkerProtocol = 4;
+/// Raise this with any change to the messages.
+inline constexpr std::uint32_t kWorkerProtocol = 5;
+
+/// The first argument of a program that is started as a worker. The second is its memory limit in bytes.
+inline constexpr std::string_view kWorkerArgument = "--serve-worker-tasks";
 
 struct WorkerJob {
   std::uint32_t protocol = kWorkerProtocol;
-  std::string importer;
-  std::uint32_t version = 0;  ///< What the job's key says, which the worker's must match. Zero for any.
+  std::string task;
+  std::uint32_t version = 0;
+  ByteSpan input;
   Settings settings;
+  bool is_for_import = false;  ///< True if the task may use an import, whose source and extension follow.
   std::string extension;
   ByteSpan source;
   unsigned threads = 1;
@@ -41,13 +46,14 @@ struct WorkerCall {
   };
 
   Type type = Type::kFinished;
-  std::string text;  ///< The path, message or log line.
+  std::string text;  ///< The path to read, the message or the line of log.
   std::string help;
   PathSearch search = PathSearch::kRelative;
   float progress = 0;
   ImportedAsset asset;
   std::optional<Error> error;
   InputNeeds needs;
+  Bytes output;  ///< What the task returned, in the last call.
 };
 
 struct WorkerRead {
@@ -56,12 +62,13 @@ struct WorkerRead {
 };
 
 void Fields(auto& visit, Is<WorkerJob> auto& job) {
-  visit(job.protocol, job.importer, job.version, job.settings, job.extension, job.source, job.threads,
-        job.limits);
+  visit(job.protocol, job.task, job.version, job.input, job.settings, job.is_for_import, job.extension,
+        job.source, job.threads, job.limits);
 }
 
 void Fields(auto& visit, Is<WorkerCall> auto& call) {
-  visit(call.type, call.text, call.help, call.search, call.progress, call.asset, call.error, call.needs);
+  visit(call.type, call.text, call.help, call.search, call.progress, call.asset, call.error, call.needs,
+        call.output);
 }
 
 void Fields(auto& visit, Is<WorkerRead> auto& read) {

@@ -87,6 +87,24 @@ class Installed(AdoptionTest):
         self.build(editor)
         self.shell(editor / "build/game", self.folder())
 
+    def test_a_studio_builds_its_own_galley_which_finds_the_installed_worker_and_dashboard(self):
+        example = ROOT / "examples/custom-importer"
+        studio = self.game("find_package(galley REQUIRED COMPONENTS cli)",
+                           f"target_sources(game PRIVATE {example}/palette.cpp {example}/skyline.cpp)\n"
+                           f"target_include_directories(game PRIVATE {example})\ntarget_link_libraries(game galley::cli)",
+                           (example / "main.cpp").read_text())
+        self.configure(studio, self.found)
+        self.build(studio)
+        art = self.sample_art()
+        art.write("dusk.palette", "#102030")
+        self.shell(studio / "build/game", "cook", art.root)
+        self.assertRegex(self.shell(studio / "build/game", "-C", art.root, "list"), r"(?s)dusk\.palette.*barrel\.obj")
+        with subprocess.Popen([studio / "build/game", "watch", art.root, "--ui", "0"], stdout=subprocess.PIPE) as watch:
+            try:
+                self.assertIn(b"The dashboard is at http://127.0.0.1:", watch.stdout.readline())
+            finally:
+                watch.kill()
+
     def test_pkg_config_builds_a_game_in_c_and_one_in_cpp(self):
         project, game = self.sample_art(), self.game("")
         for command in (["cook"], ["pack", "-o", game / "paks"]):
@@ -104,7 +122,7 @@ class Installed(AdoptionTest):
 
     def test_bash_completes_commands_flags_and_choices(self):
         script = self.prefix / "share/bash-completion/completions/galley"
-        for line, offers in (("pa", "pack patch"), ("schema ", "project sidecar"), ("watch --ui --po", "--poll"), ("-C cook wa", "watch"), ("cook --q", "--quality"), ("-j 2 cook --platform ", "desktop mobile"),
+        for line, offers in (("pa", "pack patch"), ("schema ", "level project sidecar"), ("watch --ui --po", "--poll"), ("-C cook wa", "watch"), ("cook --q", "--quality"), ("-j 2 cook --platform ", "desktop mobile"),
                              ("cook --strict ", ""), ("export a --o", "--output"), ("-C ", "")):
             program = '. "$0"; COMP_WORDS=(galley "$@"); COMP_CWORD=$#; _galley; echo -n "${COMPREPLY[*]}"'
             self.assertEqual(self.shell("/bin/bash", "-c", program, script, *line.split(" "), env={"PATH": str(self.prefix / "bin")}), offers, line)

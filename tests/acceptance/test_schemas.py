@@ -1,20 +1,15 @@
 """The JSON Schemas say what galley itself does."""
 
-import re
+import json
+import subprocess
+import sys
 import tomllib
 
 from adoption import ROOT
 from jsonschema import Draft7Validator
-from project import SAMPLE_GAME, Project, ProjectTest
+from project import GALLEY, SAMPLE_GAME, Project, ProjectTest
 
-FILES = {"project": "galley.toml", "sidecar": "a.png.meta"}
-
-
-def tables_in(schema):
-    if "properties" in schema:
-        yield set(schema["properties"])
-        for inner in schema["properties"].values():
-            yield from tables_in(inner.get("items", inner))
+FILES = {"project": "galley.toml", "sidecar": "a.png.meta", "level": "a.level"}
 
 
 class Schemas(ProjectTest):
@@ -30,18 +25,32 @@ class Schemas(ProjectTest):
     def is_valid(self, name, text):
         return Draft7Validator(self.schemas[name]).is_valid(tomllib.loads(text))
 
-    def test_each_list_of_keys_in_the_parsers_is_a_table_in_a_schema(self):
-        for name, parser in (("project", "project_config.cpp"), ("sidecar", "sidecar.cpp")):
-            lists = re.findall(r"CheckKeys\([^{)]*\{([^}]*)\}", (ROOT / "src/pipeline/config" / parser).read_text())
-            self.assertTrue(lists)
-            for keys in lists:
-                self.assertIn(set(re.findall(r"\w+", keys)), list(tables_in(self.schemas[name])))
+    def test_the_manuals_tables_and_quoted_code_are_those_that_the_declarations_give(self):
+        checked = subprocess.run([sys.executable, ROOT / "tools/manual.py", GALLEY], capture_output=True, text=True, check=False)
+        self.assertEqual(checked.returncode, 0, checked.stdout + checked.stderr)
 
-    def test_the_manual_lists_each_limit_that_the_schema_and_the_parser_take(self):
-        keys = self.schemas["project"]["properties"]["limits"]["properties"]
-        self.assertEqual(self.errors("project", "[limits]\n" + "".join(f"{key} = 4000\n" for key in keys)), [])
-        table = (ROOT / "docs/settings.md").read_text().split("### Limits")[1].split("\n#")[0]
-        self.assertEqual(set(re.findall(r"`(\w+)`", "".join(re.findall(r"^\| `[^|]*", table, re.MULTILINE)))), set(keys))
+    def test_every_setting_and_key_has_a_description_and_a_default(self):
+        def check(table, place):
+            for name, key in table.get("properties", {}).items():
+                inner = key.get("items", key)
+                self.assertIn("description", key, f"{place}.{name}")
+                self.assertTrue("properties" in inner or {"default", "defaultText"} & set(key), f"{place}.{name}")
+                check(inner, f"{place}.{name}")
+
+        for name, schema in self.schemas.items():
+            check(schema, name)
+        check(self.schemas["project"]["definitions"]["settings"], "settings")
+
+    def test_every_default_that_a_schema_gives_cooks_as_no_setting_does(self):
+        plain, spelt = self.copy_of(SAMPLE_GAME), self.copy_of(SAMPLE_GAME)
+        settings = self.schemas["project"]["definitions"]["settings"]["properties"]
+        defaults = [f"{name} = {json.dumps(key['default'])}" for name, key in settings.items() if "default" in key]
+        self.assertGreater(len(defaults), 30)
+        plain.write("galley.toml", "")
+        spelt.write("galley.toml", "[settings]\n" + "\n".join(defaults))
+        for project in (plain, spelt):
+            project.cook("--quality", "fast")
+        self.assertEqual(*({name: asset["hash"] for name, asset in each.assets().items()} for each in (plain, spelt)))
 
     def test_both_accept_and_refuse_the_same_values(self):
         for schema in self.schemas.values():
@@ -51,10 +60,18 @@ class Schemas(ProjectTest):
                         "[[rules]]\nmatch = ['a']\nmobile.max_size = 64": True, "[[rules]]\nmax_size = 64": False,
                         "settings.defines = {A = 1, B = 'x'}": True, "settings.defines = 1": False,
                         "pack.may_move_to_main = ['a/']": True, "pack.may_move_to_main = true": False,
-                        "pack.level = 19": True, "pack.level = 20": False, "namespace = 'mine'": False},
+                        "pack.level = 19": True, "pack.level = 20": False, "namespace = 'mine'": False,
+                        "platforms.pocket.base = 'mobile'\nsettings.pocket.max_size = 64": True, "platforms.pocket.base = 'phone'": False,
+                        "[platforms.pocket]": False, "platforms.Pocket.base = 'mobile'": False, "settings.pocket.size = 64": False,
+                        "limits.nesting = 31": False, "cache.mode = 'read'": False, "farm.workers = 3": True, "settings.hdr_format = 'bc7'": False},
+            "level": {"[navmesh]\nenabled = false\nmax_slope = 30": True, "navmesh.max_slope = 90": False, "navmesh.slope = 3": False,
+                      "[[lights]]\ntype = 'sun'\ncolor = [1, 0.5, 0]": True, "[[lights]]\ncolor = [1, 1, 1]": False,
+                      "[[lights]]\ntype = 'sky'\ncolor = [1, 1]": False, "[[actors]]\nname = 'a'": False,
+                      "[[actors]]\nid = '3f2b8c1e-5d47-4a90-b6e3-0c9a7d215f68'\nscale = 2": True},
             "sidecar": {(SAMPLE_GAME / "props/crate.gltf.meta").read_text().split("[settings]")[0]: True, "name = 'a#b'": False,
                         "settings.format = 'bc7'": True, "settings.format = 'bc8'": False, "settings.alpha_cutoff = 0.5": True,
-                        "settings.alpha_cutoff = 2": False, "settings.max_size = '64'": False, "settings.console.max_size = 64": False}}
+                        "settings.alpha_cutoff = 2": False, "settings.max_size = '64'": False, "[[rules]]\nmatch = 'texture/*'\nmips = false": True,
+                        "[[rules]]\nmips = false": False}}
         for name, texts in cases.items():
             for text, is_valid in texts.items():
                 self.assertEqual((self.is_valid(name, text), not self.errors(name, text)), (is_valid, is_valid), text)

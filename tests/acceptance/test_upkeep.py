@@ -162,10 +162,3 @@ class Checking(Cooked):
         before = self.project.digests(), self.project.digests("GameData")
         self.project.run("verify", "--determinism")
         self.assertEqual((self.project.digests(), self.project.digests("GameData")), before)
-
-    def test_an_editors_own_kind_cooks_beside_the_built_in_ones(self):
-        (self.project / "sunset.palette").write_text("#ff8000\r\n#102030\r\n")
-        editor = [Path(GALLEY).with_name("custom-importer"), self.project.root]
-        self.assertIn("sunset.palette: read 2 colours", subprocess.check_output(editor, text=True))
-        palette = self.project.assets()["sunset.palette"]
-        self.assertEqual((self.project / "GameData/desktop" / palette["hash"]).read_bytes().hex(), "ff8000ff102030ff")

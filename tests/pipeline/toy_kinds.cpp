@@ -24,7 +24,10 @@ class ToyImporter final : public Importer {
     ImportedAsset main{.kind = Kind(kind_)};
     std::istringstream lines{std::string(AsText(context.Source()))};
     for (std::string line; std::getline(lines, line);) {
-      if (line == "worker") return context.ImportInWorker("unruly");
+      if (line == "worker") {
+        GALLEY_TRY(context.RunInWorker({"unruly"}, {}, &context));
+        return {};
+      }
       GALLEY_TRY(Obey(line, context, main));
     }
     context.Add(std::move(main));
@@ -193,8 +196,8 @@ void RegisterToys(ImportCoordinator& coordinator, ToyBench& bench) {
 
 void AddToys(StepTable& steps, ToyBench& bench) {
   MakeToys(
-      bench, [&](std::unique_ptr<Importer> step) { steps.Add(std::move(step)); },
-      [&](std::unique_ptr<Cooker> step) { Ok(steps.Add(std::move(step))); });
+      bench, [&](std::unique_ptr<Importer> step) { Ok(steps.Add({.importers = {std::move(step)}})); },
+      [&](std::unique_ptr<Cooker> step) { Ok(steps.Add({.cooker = std::move(step)})); });
 }
 
 }  // namespace galley::test

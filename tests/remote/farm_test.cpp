@@ -145,7 +145,7 @@ TEST_F(Farming, AWorkerOfAnotherBuildRunsNothing) {
 
 TEST_F(Farming, BatchesThatNeverStartAreStoppedAndDoneHere) {
   machines.has_room = false;
-  config.farm_queue_time = std::chrono::seconds(1);
+  config.farm.queue_time = std::chrono::seconds(1);
   EXPECT_EQ(Cook().cooks.size(), 4U);
   EXPECT_THAT(Said(), HasSubstr("has run nothing for 1 s"));
   EXPECT_EQ(machines.stopped, machines.dispatched);

@@ -15,8 +15,9 @@ void FakeImportContext::Add(ImportedAsset asset) {
   assets.push_back(std::move(asset));
 }
 
-Status FakeImportContext::ImportInWorker(std::string_view importer) {
-  return Unsupported("no worker runs " + std::string(importer) + " in this test");
+Result<Bytes> FakeImportContext::RunInWorker(const WorkerTask& task, ByteSpan /*input*/,
+                                             ImportContext* /*import*/) {
+  return Unsupported("no worker runs " + std::string(task.name) + " in this test");
 }
 
 }  // namespace galley::test

@@ -58,7 +58,7 @@ class FakeImportContext final : public FakeJob<ImportContext> {
   std::string_view Extension() const override { return extension; }
   Result<ByteSpan> Read(std::string_view path, PathSearch search) override;
   void Add(ImportedAsset asset) override;
-  Status ImportInWorker(std::string_view importer) override;
+  Result<Bytes> RunInWorker(const WorkerTask& task, ByteSpan input, ImportContext* import) override;
 };
 
 class FakeCookContext final : public FakeJob<CookContext> {

@@ -57,7 +57,7 @@ class Cook final : public Command {
     auto opened = open();
     for (bool is_first = true; unless_watched_ && IsBusy(opened); opened = open()) {
       const std::string& refusal = opened.GetError().message;
-      GALLEY_ASSIGN(const bool is_watched, IsWatched(DiskPath(options.project), options.platform));
+      GALLEY_ASSIGN(const bool is_watched, IsWatched(DiskPath(options.project), *PlatformName::Of(options)));
       if (is_watched) {
         common.json ? PrintJson({{"watched", true}}) : PrintLine("Not cooking: " + refusal);
         return ExitCode::kDone;

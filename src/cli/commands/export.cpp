@@ -40,8 +40,9 @@ class Export final : public Command {
             "Decode an asset's cooked bytes to an ordinary file",
             {{"ASSET", "An id, a name, or a source's path", &asset_, Argument::Need::kRequired},
              {"-o,--output",
-              "A .png, .exr, .dds or .ktx2 for a texture; .glb for a mesh; .wav for a sound; .obj for a "
-              "navmesh or BVH; .spv, .metal or .dxil for a shader; .json for other kinds",
+              "The file to write. Its extension chooses the format: .png for a texture, .glb for a mesh, and "
+              "so on. "
+              "A wrong one gets a list of those that suit the asset",
               &output_, Argument::Need::kRequired},
              {"--mip", "Which mip level. Default: 0, the largest", &mip_},
              {"--lod", "Which level of detail. Default: 0, the finest", &lod_},
@@ -54,14 +55,14 @@ class Export final : public Command {
     GALLEY_ASSIGN(const Catalog catalog, Catalog::Open(common, platform_));
     const Result<ManifestAsset> asset = catalog.FindAsset(asset_);
     if (!asset) return Fail(common, "", asset.GetError());
-    std::unique_ptr<Exporter> exporter = MakeExporter(asset->kind);
-    // A project's own kind is only bytes to galley.
-    if (!exporter) exporter = MakeExporter("raw");
+    const Exporter* exporter = catalog.GetProject().Steps().ExporterFor(Kind(asset->kind));
     const Result<Bytes> cooked = catalog.ReadCooked(*asset);
     if (!cooked) return Fail(common, asset->name, cooked.GetError());
     const CatalogLibrary library(catalog);
-    const Result<Bytes> file = exporter->Export({*cooked, asset->dependencies, &library},
-                                                {ExtensionOf(output_), mip_, lod_, variant_});
+    const Result<Bytes> file = exporter == nullptr
+                                   ? cooked
+                                   : exporter->Export({*cooked, asset->dependencies, &library},
+                                                      {ExtensionOf(output_), mip_, lod_, variant_});
     if (!file) return Within(std::string(asset->name), file.GetError());
     const DiskPath& root = catalog.GetProject().Root();
     const OutputFile output{.path = DiskPath(output_),

@@ -129,8 +129,10 @@ class Import final : public Command {
       return project.Steps().ImporterFor(VirtualPath::Trusted(source), *project.Config())->is_command;
     });
     GALLEY_ASSIGN(PartialCook trial, runs_command ? PartialCook()
-                                                  : CookSome({scratch->Path().Text(), project.GetPlatform(),
-                                                              Quality::kFast, common.jobs},
+                                                  : CookSome({.project = scratch->Path().Text(),
+                                                              .quality = Quality::kFast,
+                                                              .threads = common.jobs,
+                                                              .platform_name = project.GetPlatform().Text()},
                                                              shipment.sources));
     if (trial.Count(ImportOutcome::kFailed) > 0) return trial;
 

@@ -1,10 +1,34 @@
+#include <fmt/core.h>
+
 #include <nlohmann/json.hpp>
 
 #include "base/try.h"
 #include "cli/catalog.h"
+#include "steps/setting_text.h"
 
 namespace galley::cli {
 namespace {
+
+/// Returns a line for each setting, with the origins in a column.
+std::vector<std::string> LinesOf(std::span<const EffectiveSetting> settings) {
+  constexpr std::size_t kWidestColumn = 44;
+  std::vector<std::string> lines;
+  std::size_t width = 0;
+  for (const EffectiveSetting& setting : settings) {
+    std::string line =
+        setting.name + (setting.value ? " = " + galley::ToString(*setting.value) : " is not set");
+    if (line.size() <= kWidestColumn) width = std::max(width, line.size());
+    lines.push_back(std::move(line));
+  }
+  for (std::size_t index = 0; index < lines.size(); ++index) {
+    const EffectiveSetting& setting = settings[index];
+    std::string origin = setting.origin + (setting.default_text.empty() ? "" : ": " + setting.default_text);
+    std::erase(origin, '`');
+    lines[index] = fmt::format("{:{}}  # {}{}", lines[index], std::max<std::size_t>(width, 1), origin,
+                               setting.has_effect ? "" : ", and it has no effect on this asset");
+  }
+  return lines;
+}
 
 class Info final : public Command {
  public:
@@ -32,7 +56,11 @@ class Info final : public Command {
     if (const AssetRecord* own = reports::FindAssetRecord(record, asset->id))
       info.update(reports::DescribeSettings(*own));
 
+    const std::vector<EffectiveSetting> settings =
+        catalog.GetProject().SettingsOf(VirtualPath::Trusted(std::string(asset->source)), asset->id);
+
     if (common.json) {
+      info["effective_settings"] = reports::DescribeEffectiveSettings(settings);
       info["diagnostics"] = ToJson(record.diagnostics);
       PrintJson(info);
       return ExitCode::kDone;
@@ -41,6 +69,8 @@ class Info final : public Command {
       const auto target = catalog.GetProject().FindAsset(asset->dependencies[slot]);
       if (target) info["dependencies"][slot] = target->id.ToString().append("  ").append(target->name);
     }
+    info.erase("settings");
+    if (!settings.empty()) info["settings"] = LinesOf(settings);
     PrintProperties(info);
     for (const Diagnostic& diagnostic : record.diagnostics) PrintDiagnostic(diagnostic);
     return ExitCode::kDone;

@@ -81,8 +81,12 @@ class PackCommand final : public Command {
   Result<PackOptions> MakeOptions(const Catalog& catalog) const {
     const PackConfig config = catalog.GetProject().Config()->pack;
     PackOptions options{.size_cap = config.size_cap};
-    for (const PackConfig::Group& group : config.groups)
-      options.groups.push_back({group.name, MatchingAnyOf(group.globs), {group.codec, group.level}});
+    options.groups.push_back({std::string(kMainGroup), MatchingAnyOf({}), {config.codec, config.level}});
+    for (const PackGroupConfig& group : config.groups) {
+      options.groups.push_back({group.name,
+                                MatchingAnyOf(group.globs),
+                                {group.codec.value_or(config.codec), group.level.value_or(config.level)}});
+    }
     for (const std::string& root : roots_) {
       GALLEY_ASSIGN(const ManifestAsset asset, catalog.FindAsset(root));
       options.roots.push_back(asset.id);

@@ -112,7 +112,7 @@ class Place final : public Command {
 
     bool level_is_at_fault = false;
     const Status edited = EditSource(catalog.GetProject(), path, [&](std::optional<std::string_view> old) {
-      Result<std::string> text = level::WithActor(old.value_or("version = 1\n"), actor);
+      Result<std::string> text = level::WithActor(old.value_or("version = 1\n"), actor, AllModules());
       level_is_at_fault = !text;
       return text;
     });

@@ -8,13 +8,14 @@ namespace {
 class SchemaCommand final : public Command {
  public:
   CommandSpec Spec() override {
-    return {"schema",
-            "Print a JSON Schema, for an editor to check and complete galley.toml or a .meta",
-            {{"FILE", "Which of the two", &file_, Argument::Need::kRequired, {"project", "sidecar"}}}};
+    return {
+        "schema",
+        "Print a JSON Schema, for an editor to check and complete galley.toml, a .meta or a .level",
+        {{"FILE", "Which sort of file", &file_, Argument::Need::kRequired, {"project", "sidecar", "level"}}}};
   }
 
   Result<ExitCode> Run(const CommonOptions& /*common*/) override {
-    PrintJson(file_ == "project" ? ProjectSchema() : SidecarSchema());
+    PrintJson(file_ == "project" ? ProjectSchema() : file_ == "sidecar" ? SidecarSchema() : LevelSchema());
     return ExitCode::kDone;
   }
 

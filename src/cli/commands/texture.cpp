@@ -11,8 +11,8 @@
 #include "kinds/texture/canonical.h"
 #include "kinds/texture/convert.h"
 #include "kinds/texture/image_file.h"
-#include "kinds/texture/module.h"
-#include "pipeline/config/step_table.h"
+#include "kinds/texture/settings.h"
+#include "pipeline/config/setting_check.h"
 #include "pipeline/jobs/reads.h"
 #include "pipeline/jobs/worker_pool.h"
 
@@ -51,14 +51,11 @@ class LoneJob final : public ImportContext {
     return NotFound(std::string(path));
   }
   void Add(ImportedAsset asset) override { product_ = std::move(asset.product); }
-  Status ImportInWorker(std::string_view importer) override {
-    return WorkerPool({}, pool_).Import(importer, 0, {}, *this);
-  }
 
   /// The image, in a format that this process reads.
   Result<ByteSpan> ImageFile() {
     if (!LooksLikeExr(file_)) return file_;
-    GALLEY_TRY(ImportInWorker(kExrImporter));
+    GALLEY_TRY(WorkerPool({}, pool_).Run(kExrTask, {}, {}, *this, this));
     return ByteSpan(product_);
   }
 
@@ -134,11 +131,9 @@ class Texture final : public Command {
   }
 
   static Status CheckSettings(const Settings& settings) {
-    StepTable steps;
-    GALLEY_TRY(steps.Add(MakeTextureModule().cooker));
-    std::vector<SettingEntry> entries;
-    for (const auto& [name, value] : settings.values) entries.push_back({name, value});
-    return steps.Check(entries);
+    const std::vector<SettingSpec> specs = SpecsOf<TextureSettings>();
+    for (const auto& [name, value] : settings.values) GALLEY_TRY(CheckSetting(name, value, specs, {}));
+    return {};
   }
 
   std::string input_;

@@ -26,7 +26,8 @@ Result<MountedManifest> TrialCook(const CoordinatorOptions& options, std::vector
   for (const Diagnostic& each : cook.Diagnostics()) {
     if (each.severity == Severity::kError && std::ranges::count(errors, each) == 0) errors.push_back(each);
   }
-  return OpenManifest(*MountFolder(GameDataFolder(scratch->Path(), options.platform)));
+  GALLEY_ASSIGN(const PlatformName platform, PlatformName::Of(options));
+  return OpenManifest(*MountFolder(GameDataFolder(scratch->Path(), platform)));
 }
 
 Status CheckDeterminism(const Catalog& catalog, const CommonOptions& common,
@@ -123,9 +124,9 @@ class Verify final : public Command {
                  {"failed", findings.faults.size()},
                  {"diagnostics", ToJson(diagnostics)}});
     } else {
-      const std::string sound = determinism_ ? "sound, and two cooks agree" : "sound";
+      const std::string verdict = determinism_ ? "no faults, and two cooks agree" : "no faults";
       PrintLine(Counted(findings.assets, "asset") + ": " +
-                (findings.faults.empty() ? sound : Counted(findings.faults.size(), "fault")));
+                (findings.faults.empty() ? verdict : Counted(findings.faults.size(), "fault")));
     }
     return findings.faults.empty() ? ExitCode::kDone : ExitCode::kFailed;
   }

@@ -118,7 +118,7 @@ class CacheSettings {
   std::optional<Table> Parse() const {
     const Result<ProjectConfig> config = ReadConfig(*MountFolder(project_));
     if (!config) return std::nullopt;
-    return Table(config->team.cache_url, config->team.cache_mode, config->team.cache_timeout);
+    return Table(config->team.cache.url, config->team.cache.mode, config->team.cache.timeout);
   }
 
   DiskPath project_;

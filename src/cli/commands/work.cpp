@@ -27,11 +27,11 @@ class WorkCommand final : public Command {
     const std::optional<Hash> batch = Hash::Parse(batch_);
     if (!batch) return Invalid("BATCH is not a batch's id", "that is 32 hex digits");
     // No cook is kept waiting here, and many workers may be at the cache at once.
-    GALLEY_ASSIGN(auto address, remote::ResolveCache({cache_, "read-write"},
-                                                     {.cache_timeout = std::chrono::seconds(30)}, {}));
+    GALLEY_ASSIGN(auto address,
+                  remote::ResolveCache({cache_, "read-write"}, {.timeout = std::chrono::seconds(30)}, {}));
     if (!address) return Invalid("a worker needs the shared cache", "give --cache URL, or set GALLEY_CACHE");
     StepTable steps;
-    GALLEY_TRY(AddBuiltinSteps(steps));
+    GALLEY_TRY(AddModules(steps));
     const Result<remote::BatchReport> report = remote::WorkBatch(
         {*batch, name_.empty() ? HostName() : name_, common.Threads()}, *std::move(address), steps);
     if (!report) return Fail(common, "", report.GetError());

@@ -47,8 +47,8 @@ function history({ state, reasons, cooked_at: at, seconds, from_cache: fromCache
 
 function picture(asset, tile, title) {
   const hero = () => el("div.hero", {}, thumbnail(tile));
-  if (tile.kind !== "texture" || !asset.facts) return tile.preview && hero();
-  return comparison({ source: asset.source, id: tile.id, version: asset.version, title, format: asset.facts.format.toUpperCase(), standIn: hero });
+  if (!asset.can_compare || !asset.facts) return tile.preview && hero();
+  return comparison({ source: asset.source, id: tile.id, version: asset.version, title, format: String(asset.facts.format ?? tile.kind).toUpperCase(), standIn: hero });
 }
 
 function relations({ inputs, readers, links: { uses, built_in: builtIn, used_by: usedBy, parts } }) {

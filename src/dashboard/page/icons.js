@@ -1,17 +1,6 @@
 // Line drawings on a square of 24.
 
 const PATHS = {
-  texture: "M4 5h16v14H4zM4 16l5-5 4 4 2-2 5 5M15 9h.5",
-  mesh: "M12 3l8 4.5v9L12 21l-8-4.5v-9zM4 7.5l8 4.5 8-4.5M12 12v9",
-  material: "M12 4a8 8 0 100 16 8 8 0 000-16zM8 11a4.5 4.5 0 013-3",
-  audio: "M4 11v2M8 8v8M12 4v16M16 9v6M20 11v2",
-  animation: "M3 12h3M18 12h3M12 6l6 6-6 6-6-6z",
-  skeleton: "M12 3a2 2 0 100 4 2 2 0 000-4zM12 7v7l-4 7M12 14l4 7M6 12l6-3 6 3",
-  shader: "M8 7l-5 5 5 5M16 7l5 5-5 5M13.5 5l-3 14",
-  pipeline: "M3 9h5v6H3zM16 9h5v6h-5zM8 12h8",
-  level: "M3 6l6-2 6 2 6-2v14l-6 2-6-2-6 2zM9 4v14M15 6v14",
-  atlas: "M4 4h16v16H4zM4 13h9M13 4v16M13 9h7",
-  config: "M4 7h16M4 12h16M4 17h16M9 5v4M15 10v4M8 15v4",
   file: "M6 3h8l4 4v14H6zM14 3v4h4",
   failed: "M12 3a9 9 0 100 18 9 9 0 000-18zM12 7.5V13M12 16.5v.1",
   warned: "M12 4l9 16H3zM12 10v4.5M12 17.3v.1",
@@ -30,13 +19,26 @@ const PATHS = {
 
 const SVG = "http://www.w3.org/2000/svg";
 
-/** A name that has no drawing, such as a project's own kind, gets that of a file. */
+const kindPaths = new Map();
+const kindColors = new CSSStyleSheet();
+document.adoptedStyleSheets = [...document.adoptedStyleSheets, kindColors];
+
+/** Takes the colour and drawing of each kind that galley's modules describe. */
+export function setKindLooks(looks = []) {
+  for (const { kind, color, icon: path } of looks) {
+    if (kindPaths.has(kind)) continue;
+    kindPaths.set(kind, path);
+    kindColors.insertRule(`[data-kind="${CSS.escape(kind)}"] { --kind: ${color}; }`);
+  }
+}
+
+/** A name that has no drawing, such as the kind of a project's command, gets that of a file. */
 export function icon(name) {
   const svg = document.createElementNS(SVG, "svg");
   svg.setAttribute("viewBox", "0 0 24 24");
   svg.setAttribute("aria-hidden", "true");
   svg.classList.add("icon");
   svg.dataset.icon = name;
-  svg.appendChild(document.createElementNS(SVG, "path")).setAttribute("d", Object.hasOwn(PATHS, name) ? PATHS[name] : PATHS.file);
+  svg.appendChild(document.createElementNS(SVG, "path")).setAttribute("d", kindPaths.get(name) || (Object.hasOwn(PATHS, name) ? PATHS[name] : PATHS.file));
   return svg;
 }

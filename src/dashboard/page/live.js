@@ -1,6 +1,7 @@
 // Follows galley by polling. A stream would hold one of the six connections that all of a browser's tabs share.
 
 import { get, oneAtATime } from "./api.js";
+import { setKindLooks } from "./icons.js";
 
 const PAUSE_MS = { indexing: 0, shown: 250, hidden: 2000, away: 1000 };
 const PATIENCE_MS = 15000;
@@ -42,6 +43,7 @@ export const poll = oneAtATime(async () => {
   // Another version of galley has another page.
   if (state && live.page && state.page !== live.page) return location.reload();
   Object.assign(live, state, { isAway: !state });
+  setKindLooks(state?.looks);
   timer = setTimeout(poll, pause());
   pollListeners.forEach((listener) => listener());
   announceChanges();

@@ -1,1 +1,1 @@
-galley_layer(kinds/animation HOT USES steps formats geometry kinds/skeleton LIBRARIES nlohmann_json::nlohmann_json)
+galley_kind(animation HOT USES geometry kinds/skeleton LIBRARIES nlohmann_json::nlohmann_json)

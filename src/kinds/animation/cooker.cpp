@@ -49,39 +49,47 @@ Status CheckClip(const CanonicalClip& clip) {
   return {};
 }
 
+enum class MotionTaken : std::uint8_t { kNone, kGround, kAll };
+
+struct ClipSettings : SettingFields {
+  ErrorBound bound = {Number("clip_error", ErrorBound().error, {1e-5, 1},
+                             "The most that a point may stray from the source, in metres in model space."),
+                      Number("clip_error_distance", ErrorBound().distance, {1e-3, 1000},
+                             "How far from each joint that point is, in metres.")};
+  MotionTaken root_motion = Choice(
+      "root_motion", MotionTaken::kNone, {"none", "ground", "all"},
+      R"(`"ground"` takes travel across the ground out of the pose, and `"all"` also takes travel up and down.)");
+  bool root_motion_turns =
+      Flag("root_motion_turns", false, "Root motion also takes turning about the up axis.");
+  std::optional<std::string> root_motion_joint =
+      Text("root_motion_joint", Unset{"the travelling joint with the most joints below it"},
+           "The name of the joint that root motion is taken from.");
+};
+
 class ClipCooker final : public Cooker {
  public:
   StepInfo Info() const override {
-    std::vector<SettingSpec> settings = SpaceSettingSpecs();
-    settings.insert(settings.end(),
-                    {{.name = "clip_error", .type = SettingType::kNumber, .min = 1e-5, .max = 1},
-                     {.name = "clip_error_distance", .type = SettingType::kNumber, .min = 1e-3, .max = 1000},
-                     {.name = "root_motion", .choices = {"none", "ground", "all"}},
-                     {.name = "root_motion_turns", .type = SettingType::kBool},
-                     {.name = "root_motion_joint"}});
-    return {.name = std::string(kAnimationKind), .version = 1, .settings = std::move(settings)};
+    return {.name = std::string(kAnimationKind),
+            .version = 1,
+            .settings = SpecsOf<ClipSettings, SpaceSettings>()};
   }
 
   Result<Bytes> Cook(CookContext& context) const override {
     std::optional<CanonicalClip> clip = Unpack<CanonicalClip>(context.Product());
     if (!clip) return DamagedProduct("clip");
     GALLEY_TRY(CheckClip(*clip));
-    const Settings& settings = context.GetSettings();
-    GALLEY_ASSIGN(const Space space, ChosenSpace(settings));
-    ErrorBound bound;
-    bound.error = settings.Get<double>("clip_error").value_or(bound.error);
-    bound.distance = settings.Get<double>("clip_error_distance").value_or(bound.distance);
+    const auto settings = ReadSettings<ClipSettings>(context.GetSettings());
+    GALLEY_ASSIGN(const Space space, ChosenSpace(context.GetSettings()));
 
     std::optional<RootMotion> motion;
-    if (const std::string taken = settings.Get<std::string>("root_motion").value_or("none");
-        taken != "none") {
-      const RootMotionChoice choice{.lifts = taken == "all",
-                                    .turns = settings.Get<bool>("root_motion_turns").value_or(false),
-                                    .joint = settings.Get<std::string>("root_motion_joint").value_or("")};
-      GALLEY_ASSIGN(motion, ExtractRootMotion(*clip, choice, bound));
+    if (settings.root_motion != MotionTaken::kNone) {
+      const RootMotionChoice choice{.lifts = settings.root_motion == MotionTaken::kAll,
+                                    .turns = settings.root_motion_turns,
+                                    .joint = settings.root_motion_joint.value_or("")};
+      GALLEY_ASSIGN(motion, ExtractRootMotion(*clip, choice, settings.bound));
       GALLEY_TRY(CheckClip(*clip));
     }
-    return Compress(*clip, std::move(motion), bound, space, context);
+    return Compress(*clip, std::move(motion), settings.bound, space, context);
   }
 };
 

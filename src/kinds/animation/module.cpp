@@ -1,9 +1,9 @@
-#include "kinds/animation/module.h"
-
 #include <nlohmann/json.hpp>
 
 #include "base/try.h"
 #include "galley/clip_view.h"
+#include "galley/exporter.h"
+#include "galley/module.h"
 #include "kinds/animation/cooker.h"
 #include "kinds/animation/decode.h"
 #include "kinds/skeleton/json_values.h"
@@ -62,8 +62,10 @@ class ClipExporter final : public Exporter {
 
 }  // namespace
 
-KindModule MakeAnimationModule() {
-  return {.cooker = animation::MakeCooker(), .exporter = std::make_unique<ClipExporter>()};
+Module MakeAnimationModule() {
+  return {.cooker = animation::MakeCooker(),
+          .exporter = std::make_shared<ClipExporter>(),
+          .look = {0x9482e3, "M3 12h3M18 12h3M12 6l6 6-6 6-6-6z"}};
 }
 
 }  // namespace galley

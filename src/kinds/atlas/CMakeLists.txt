@@ -1,2 +1,2 @@
-galley_layer(kinds/atlas USES steps codecs formats kinds/texture
+galley_kind(atlas USES codecs kinds/texture
   LIBRARIES fmt::fmt nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)

@@ -1,9 +1,9 @@
-#include "kinds/atlas/module.h"
-
 #include <nlohmann/json.hpp>
 
 #include "base/try.h"
 #include "galley/atlas_view.h"
+#include "galley/exporter.h"
+#include "galley/module.h"
 #include "kinds/atlas/importer.h"
 #include "steps/json_file.h"
 #include "steps/product_cooker.h"
@@ -47,11 +47,11 @@ class AtlasExporter final : public Exporter {
 
 }  // namespace
 
-KindModule MakeAtlasModule() {
-  KindModule module = {.cooker = std::make_unique<ProductCooker>(AtlasView::kKind),
-                       .exporter = std::make_unique<AtlasExporter>()};
-  module.importers.push_back(atlas::MakeImporter());
-  return module;
+Module MakeAtlasModule() {
+  return {.importers = {atlas::MakeImporter()},
+          .cooker = std::make_shared<ProductCooker>(AtlasView::kKind),
+          .exporter = std::make_shared<AtlasExporter>(),
+          .look = {0x6b82e0, "M4 4h16v16H4zM4 13h9M13 4v16M13 9h7"}};
 }
 
 }  // namespace galley

@@ -1,4 +1,4 @@
-# For their versions alone, which belong in job keys. Only galley-worker links them.
+# These are found here for their versions, which belong in job keys. Only worker/ links them.
 foreach(library flac libebur128 libmpg123 opus sndfile vorbisenc)
   galley_find_module(${library} MODULES ${library})
 endforeach()
@@ -9,5 +9,5 @@ foreach(library flac libebur128 libmpg123 libopusenc opus sndfile soxr vorbisenc
   string(APPEND versions "${library} ${${library}_VERSION} ")
 endforeach()
 
-galley_layer(kinds/audio USES steps audio formats kinds/texture LIBRARIES fmt::fmt nlohmann_json::nlohmann_json)
-set_source_files_properties(settings.cpp PROPERTIES COMPILE_DEFINITIONS GALLEY_AUDIO_VERSIONS="${versions}")
+galley_kind(audio USES audio kinds/texture LIBRARIES fmt::fmt nlohmann_json::nlohmann_json)
+set_source_files_properties(module.cpp PROPERTIES COMPILE_DEFINITIONS GALLEY_AUDIO_VERSIONS="${versions}")

@@ -1,8 +1,8 @@
-#include "kinds/audio/module.h"
-
 #include <nlohmann/json.hpp>
 
 #include "base/try.h"
+#include "galley/exporter.h"
+#include "galley/module.h"
 #include "kinds/audio/settings.h"
 #include "kinds/audio/wav_writer.h"
 #include "kinds/audio/waveform.h"
@@ -37,8 +37,17 @@ class AudioImporter final : public Importer {
 
 class AudioCooker final : public Cooker {
  public:
-  StepInfo Info() const override { return audio::AudioStepInfo(); }
-  Result<Bytes> Cook(CookContext& context) const override { return context.RunInWorker(context.Product()); }
+  StepInfo Info() const override {
+    return {.name = std::string(kAudioKind),
+            .version = audio::kCookSoundTask.version,
+            .libraries = GALLEY_AUDIO_VERSIONS,
+            .settings = SpecsOf<audio::AudioSettings>()};
+  }
+
+  Result<Bytes> Cook(CookContext& context) const override {
+    return context.RunInWorker(audio::kCookSoundTask, context.Product());
+  }
+
   bool HasPreviews() const override { return true; }
   Result<Bytes> MakePreview(ByteSpan cooked) const override { return audio::DrawWaveform(cooked); }
 };
@@ -72,10 +81,11 @@ class AudioExporter final : public Exporter {
 
 }  // namespace
 
-KindModule MakeAudioModule() {
-  KindModule module{.cooker = std::make_unique<AudioCooker>(), .exporter = std::make_unique<AudioExporter>()};
-  module.importers.push_back(std::make_unique<AudioImporter>());
-  return module;
+Module MakeAudioModule() {
+  return {.importers = {std::make_shared<AudioImporter>()},
+          .cooker = std::make_shared<AudioCooker>(),
+          .exporter = std::make_shared<AudioExporter>(),
+          .look = {0x55b07a, "M4 11v2M8 8v8M12 4v16M16 9v6M20 11v2"}};
 }
 
 }  // namespace galley

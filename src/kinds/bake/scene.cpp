@@ -130,10 +130,4 @@ Soup Soup::Of(const mesh::CanonicalMesh& mesh) {
   return soup;
 }
 
-StepInfo BakeStepInfo(std::string_view kind) {
-  return {.name = std::string(kind),
-          .settings = SpaceSettingSpecs(),
-          .input_kinds = {Kind(LevelView::kKind), Kind(mesh::kMeshKind)}};
-}
-
 }  // namespace galley::bake

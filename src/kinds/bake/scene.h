@@ -3,7 +3,7 @@
 
 #include <map>
 
-#include "galley/cooker.h"
+#include "galley/bake.h"
 #include "geometry/box_tree.h"
 #include "kinds/level/canonical.h"
 #include "kinds/mesh/canonical.h"
@@ -43,8 +43,5 @@ struct Soup {
   /// With one vertex at each position.
   static Soup Of(const mesh::CanonicalMesh& mesh);
 };
-
-/// What every bake's cooker has in common.
-StepInfo BakeStepInfo(std::string_view kind);
 
 }  // namespace galley::bake

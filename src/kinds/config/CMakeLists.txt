@@ -1,1 +1,1 @@
-galley_layer(kinds/config USES steps formats LIBRARIES fmt::fmt nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
+galley_kind(config LIBRARIES fmt::fmt nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)

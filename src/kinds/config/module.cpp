@@ -1,9 +1,9 @@
-#include "kinds/config/module.h"
-
 #include <nlohmann/json.hpp>
 
 #include "base/text.h"
 #include "base/try.h"
+#include "galley/exporter.h"
+#include "galley/module.h"
 #include "kinds/config/to_json.h"
 #include "kinds/config/tree.h"
 #include "steps/json_file.h"
@@ -70,11 +70,11 @@ nlohmann::ordered_json ConfigToJson(const ConfigValue& value, std::span<const As
   return json;
 }
 
-KindModule MakeConfigModule() {
-  KindModule module{.cooker = std::make_unique<ProductCooker>(ConfigView::kKind),
-                    .exporter = std::make_unique<ConfigExporter>()};
-  module.importers.push_back(std::make_unique<ConfigImporter>());
-  return module;
+Module MakeConfigModule() {
+  return {.importers = {std::make_shared<ConfigImporter>()},
+          .cooker = std::make_shared<ProductCooker>(ConfigView::kKind),
+          .exporter = std::make_shared<ConfigExporter>(),
+          .look = {0x8d949c, "M4 7h16M4 12h16M4 17h16M9 5v4M15 10v4M8 15v4"}};
 }
 
 }  // namespace galley

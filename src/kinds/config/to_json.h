@@ -1,7 +1,7 @@
 #pragma once
 
 #include "galley/config_view.h"
-#include "steps/exporter.h"
+#include "galley/exporter.h"
 
 namespace galley {
 

@@ -1,1 +1,1 @@
-galley_layer(kinds/environment USES steps codecs formats kinds/texture LIBRARIES fmt::fmt nlohmann_json::nlohmann_json)
+galley_kind(environment USES codecs kinds/texture LIBRARIES fmt::fmt nlohmann_json::nlohmann_json)

@@ -1,46 +1,51 @@
-#include "kinds/environment/module.h"
-
 #include <nlohmann/json.hpp>
 
 #include "base/byte_io.h"
 #include "base/try.h"
+#include "formats/texture/texture_format.h"
+#include "galley/module.h"
 #include "kinds/environment/lighting.h"
 #include "kinds/texture/encode.h"
+#include "kinds/texture/encoding_settings.h"
 #include "kinds/texture/export.h"
+#include "kinds/texture/exporter.h"
 #include "kinds/texture/image_file.h"
-#include "kinds/texture/module.h"
-#include "kinds/texture/settings.h"
-#include "steps/setting_text.h"
 
 namespace galley {
 namespace {
 
 constexpr std::uint32_t kLargestFace = 2048;
 
+struct EnvironmentSettings : SettingFields {
+  std::optional<HdrFormat> format = Choice<HdrFormat>("format", Unset{"`hdr_format`"}, kHdrFormatNames,
+                                                      "The environment's format. It wins over `hdr_format`.");
+  Quality quality = Group<QualitySetting>().quality;
+  std::uint32_t max_size = Integer<std::uint32_t>("max_size", kLargestFace, {1, kMaxTextureSide},
+                                                  "The most pixels along a side of a face, up to 2048.");
+};
+
 class EnvironmentCooker final : public Cooker {
  public:
   StepInfo Info() const override {
-    std::vector<SettingSpec> specs = TextureSettingSpecs();
-    std::erase_if(specs,
-                  [](const SettingSpec& spec) { return spec.name != "quality" && spec.name != "max_size"; });
-    specs.push_back({"format", SettingType::kText, {"bc6h", "rgba16f"}});
-    return {.name = std::string(EnvironmentView::kKind), .version = 1, .settings = std::move(specs)};
+    return {.name = std::string(EnvironmentView::kKind),
+            .version = 1,
+            .settings = SpecsOf<EnvironmentSettings, HdrFormatSetting>()};
   }
 
   Result<std::vector<CookPlan>> Plan(const PlanInput& input) const override {
-    Settings settings = input.chosen;
-    settings.Set("usage", std::string("hdr"));
-    settings.values.emplace("quality", std::string(ToString(input.quality)));
-    return std::vector<CookPlan>{
-        {.settings = std::move(settings), .reason = "it is an HDR picture, twice as wide as it is tall"}};
+    CookPlan plan{.settings = input.chosen, .reason = "it is an HDR picture, twice as wide as it is tall"};
+    plan.settings.values.emplace("format",
+                                 ToString(ReadSettings<HdrFormatSetting>(input.chosen).On(input.platform)));
+    plan.settings.values.erase("hdr_format");
+    QualitySetting::AddTo(plan, input);
+    if (input.wants_origins) plan.origins.push_back(OriginOfFormat("format", "hdr", input));
+    return std::vector{std::move(plan)};
   }
 
   Result<Bytes> Cook(CookContext& context) const override {
-    GALLEY_ASSIGN(const TextureSettings settings,
-                  ParseTextureSettings(context.GetSettings(), context.GetPlatform()));
+    const auto settings = ReadSettings<EnvironmentSettings>(context.GetSettings());
     GALLEY_ASSIGN(HalfImage panorama, DecodeHalfImage(context.Product(), context));
-    const std::uint32_t largest =
-        settings.max_size == 0 ? kLargestFace : std::min(settings.max_size, kLargestFace);
+    const std::uint32_t largest = std::min(settings.max_size, kLargestFace);
     const std::uint32_t side = std::bit_floor(std::max(std::min(panorama.Size().width / 4, largest), 4U));
     environment::Cube cube = environment::ToCube(std::move(panorama), side, context);
     const environment::LightTree lights(cube, context);
@@ -51,7 +56,7 @@ class EnvironmentCooker final : public Cooker {
     if (context.IsCancelled()) return Cancelled();
     const EnvironmentView::Harmonics harmonics = environment::ProjectIrradiance(lights);
     const Ktx2Description description{
-        .format = settings.format,
+        .format = ToTextureFormat(settings.format.value_or(HdrFormat::kBc6h)),
         .width = side,
         .height = side,
         .mip_count = static_cast<std::uint32_t>(faces.size() / environment::kFaceCount),
@@ -67,28 +72,27 @@ class EnvironmentCooker final : public Cooker {
   bool HasPreviews() const override { return true; }
 };
 
-class EnvironmentExporter final : public Exporter {
+class EnvironmentExporter final : public TextureExporter {
  public:
   Result<nlohmann::ordered_json> Describe(const CookedAsset& asset) const override {
     GALLEY_ASSIGN(const EnvironmentView view, EnvironmentView::Open(asset.bytes));
-    GALLEY_ASSIGN(nlohmann::ordered_json keys, texture_->Describe(asset));
+    GALLEY_ASSIGN(nlohmann::ordered_json keys, TextureExporter::Describe(asset));
     keys["irradiance"] = view.IrradianceHarmonics();
     return keys;
   }
 
-  Result<Bytes> Export(const CookedAsset& asset, const ExportOptions& options) const override {
-    return texture_->Export(asset, options);
-  }
-
- private:
-  std::unique_ptr<Exporter> texture_ = MakeTextureModule().exporter;
+  bool CanCompare() const override { return false; }
 };
 
 }  // namespace
 
-KindModule MakeEnvironmentModule() {
-  return {.cooker = std::make_unique<EnvironmentCooker>(),
-          .exporter = std::make_unique<EnvironmentExporter>()};
+/// The module has no importer: the image importer gives this kind to an HDR picture that is twice as wide as
+/// it is tall.
+Module MakeEnvironmentModule() {
+  return {
+      .cooker = std::make_shared<EnvironmentCooker>(),
+      .exporter = std::make_shared<EnvironmentExporter>(),
+      .look = {0x3db4bd, "M12 3a9 9 0 100 18 9 9 0 000-18zM3 12h18M12 3c-5 5-5 13 0 18M12 3c5 5 5 13 0 18"}};
 }
 
 }  // namespace galley

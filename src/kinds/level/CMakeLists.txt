@@ -1,2 +1,2 @@
-galley_layer(kinds/level USES steps formats geometry kinds/config kinds/material kinds/mesh kinds/skeleton
+galley_kind(level USES geometry kinds/config kinds/material kinds/mesh kinds/skeleton
   LIBRARIES fmt::fmt nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)

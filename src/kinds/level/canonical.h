@@ -2,14 +2,15 @@
 #pragma once
 
 #include "formats/level/level_layout.h"
+#include "galley/setting_fields.h"
 #include "steps/packing.h"
 
 namespace galley::level {
 
 using level_layout::kNoSlot;
 
-/// Spellings, in the order of LightType.
-inline constexpr std::array kLightTypes = {"sun", "point", "sky"};
+/// How a level file spells the values of LightType.
+inline constexpr std::array<std::string_view, 3> kLightTypes = {"sun", "point", "sky"};
 
 struct CanonicalActor {
   ActorId id;
@@ -28,16 +29,19 @@ struct CanonicalLevel {
   level_layout::BakeSlots bakes = level_layout::kNoBakes;
 };
 
-/// Only what can shape the bake, so that nothing else makes it run.
+/// The keys of a level's table [tiles]. The importer of levels needs them too, since it cuts the tiles.
+struct TileKeys : SettingFields {
+  float size = Number<float>("size", 32, {1, 1e6}, "The length of a tile's side, in metres.");
+};
+
+/// The product of a bake. It holds only what can affect that bake, so that no other edit makes it run.
 struct BakeRecipe {
   CanonicalLevel level;
-  Settings settings;  ///< Those of its table in the level's file, with every default filled in.
+  Settings keys;  ///< The values in the bake's table in the level's file, with every default filled in.
 
-  /// For the grid: each actor's tile.
+  /// Only the tile grid's recipe has these: the index of each actor's tile, and the number of tiles.
   std::vector<std::uint32_t> tiles;
   std::uint32_t tile_count = 0;
-
-  double Number(std::string_view name) const { return settings.Get<double>(name).value_or(0); }
 };
 
 void Fields(auto& visit, Is<CanonicalActor> auto& actor) {
@@ -50,7 +54,7 @@ void Fields(auto& visit, Is<CanonicalLevel> auto& level) {
 }
 
 void Fields(auto& visit, Is<BakeRecipe> auto& recipe) {
-  visit(recipe.level, recipe.settings, recipe.tiles, recipe.tile_count);
+  visit(recipe.level, recipe.keys, recipe.tiles, recipe.tile_count);
 }
 
 }  // namespace galley::level

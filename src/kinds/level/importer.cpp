@@ -4,11 +4,9 @@
 
 #include <set>
 
-#include "galley/bake_views.h"
 #include "kinds/config/tree.h"
 #include "kinds/level/builtin_meshes.h"
 #include "kinds/level/level_file.h"
-#include "kinds/mesh/unwrap/lightmap_uvs.h"
 #include "steps/other_tools.h"
 
 namespace galley::level {
@@ -16,9 +14,11 @@ namespace {
 
 using ActorList = std::vector<const FileActor*>;
 
-/// In the order of LevelBake.
-constexpr std::array kBakeKinds = {NavMeshView::kKind, BvhView::kKind, LightmapView::kKind,
-                                   TileGridView::kKind};
+/// A bake that a level has, and the level's reference to it.
+struct AddedBake {
+  std::optional<LevelBake> listed_as;
+  Reference reference;
+};
 
 // The meshes that a bake reads are not known yet.
 constexpr ByteSize kBakeMemory = Mebibytes(256);
@@ -35,13 +35,12 @@ CanonicalActor WithSlot(const FileActor& actor, const std::optional<Reference>& 
   return canonical;
 }
 
-/// `bakes` refers to those that the level has.
 Status AddLevel(ImportContext& context, std::string name, const ActorList& actors, const LevelFile& own,
-                const std::map<std::size_t, Reference>& bakes) {
+                const std::vector<AddedBake>& bakes) {
   const toml::table none;
   std::vector<const toml::table*> properties = {own.properties != nullptr ? own.properties : &none};
   ReferenceList references;
-  for (const auto& [bake, reference] : bakes) references.Add(reference);
+  for (const AddedBake& bake : bakes) references.Add(bake.reference);
   for (const FileActor* actor : actors) {
     properties.push_back(actor->properties);
     std::optional<Reference> body = actor->body;
@@ -54,7 +53,10 @@ Status AddLevel(ImportContext& context, std::string name, const ActorList& actor
 
   CanonicalLevel level{.lights = own.lights};
   for (const FileActor* actor : actors) level.actors.push_back(WithSlot(*actor, actor->body, references));
-  for (const auto& [bake, reference] : bakes) level.bakes[bake] = references.SlotOf(reference);
+  for (const AddedBake& bake : bakes) {
+    if (bake.listed_as)
+      level.bakes.at(static_cast<std::size_t>(*bake.listed_as)) = references.SlotOf(bake.reference);
+  }
   GALLEY_ASSIGN(level.properties, WriteTree(properties, references));
   context.Add({.kind = Kind(LevelView::kKind),
                .name = std::move(name),
@@ -63,33 +65,32 @@ Status AddLevel(ImportContext& context, std::string name, const ActorList& actor
   return {};
 }
 
-/// `recipe` gets the actors. `references` may have the grid's tiles already.
-Reference AddBake(ImportContext& context, LevelBake bake, BakeRecipe recipe, const ActorList& actors,
-                  ReferenceList references = {}) {
+/// Adds the actors to `recipe`, and adds that as the bake's asset. `references` may have the grid's tiles
+/// already.
+Reference AddBake(ImportContext& context, const RegisteredBake& bake, BakeRecipe recipe,
+                  const ActorList& actors, ReferenceList references = {}) {
   for (const FileActor* actor : actors) {
     Reference body = actor->body.value_or(Reference());
     body.use = ReferenceUse::kCookOnly;
-    if (bake == LevelBake::kLightmap && actor->canonical.lightmap_scale > 0)
-      body.request.Set(mesh::kLightmapUvs, true);
+    if (actor->canonical.lightmap_scale > 0) body.request = bake.info->mesh_request;
     references.Add(body);
     CanonicalActor& added = recipe.level.actors.emplace_back(WithSlot(*actor, body, references));
     added.name.clear();
-    if (bake != LevelBake::kLightmap) added.lightmap_scale = 1;
+    if (!bake.info->uses_lighting) added.lightmap_scale = 1;
   }
-  const std::string_view kind = kBakeKinds[static_cast<std::size_t>(bake)];
-  context.Add({.kind = Kind(kind),
+  context.Add({.kind = bake.kind,
                .name = "baked",
                .product = Pack(recipe),
                .references = references.Take(),
                .cook_memory = kBakeMemory});
-  return SubAsset(kind, "baked");
+  return SubAsset(bake.kind.Name(), "baked");
 }
 
 /// Moves each actor that draws anything from `actors` to the tile that its position is in.
-Result<Reference> AddTiles(ImportContext& context, const Settings& settings, ActorList& actors) {
-  BakeRecipe recipe{.settings = settings};
+Result<Reference> AddTiles(ImportContext& context, const RegisteredBake& grid, BakeRecipe recipe,
+                           ActorList& actors) {
   std::map<std::array<int, 2>, ActorList> tiles;
-  const auto cell = [size = recipe.Number("size")](double metres) {
+  const auto cell = [size = ReadSettings<TileKeys>(recipe.keys).size](double metres) {
     return static_cast<int>(std::floor(metres / size));
   };
   std::erase_if(actors, [&](const FileActor* actor) {
@@ -107,7 +108,7 @@ Result<Reference> AddTiles(ImportContext& context, const Settings& settings, Act
     tiled.insert(tiled.end(), members.begin(), members.end());
     recipe.tiles.resize(tiled.size(), recipe.tile_count++);
   }
-  return AddBake(context, LevelBake::kTileGrid, std::move(recipe), tiled, std::move(references));
+  return AddBake(context, grid, std::move(recipe), tiled, std::move(references));
 }
 
 Status AddAssets(ImportContext& context, const LevelFile& file) {
@@ -121,26 +122,39 @@ Status AddAssets(ImportContext& context, const LevelFile& file) {
   }
   AddBuiltinMeshes(std::vector(builtins.begin(), builtins.end()), context);
 
-  std::map<std::size_t, Reference> bakes;
-  for (std::size_t index = 0; index < file.bakes.size(); ++index) {
-    const auto bake = static_cast<LevelBake>(index);
-    const std::optional<Settings>& settings = file.bakes[index];
-    if (!settings) continue;
+  std::vector<AddedBake> bakes;
+  for (const auto& [bake, keys] : file.bakes) {
     if (context.Extension() == "prefab")
       return Invalid("a prefab has no bakes of its own", "switch them on in the level that places it");
-    BakeRecipe recipe{.settings = *settings};
-    if (bake == LevelBake::kLightmap)
+    BakeRecipe recipe{.keys = keys};
+    if (bake->info->uses_lighting)
       std::ranges::copy_if(file.lights, std::back_inserter(recipe.level.lights), &LevelLight::is_baked);
-    GALLEY_ASSIGN(bakes[index], bake == LevelBake::kTileGrid
-                                    ? AddTiles(context, *settings, actors)
-                                    : AddBake(context, bake, std::move(recipe), baked));
+    AddedBake& added = bakes.emplace_back(AddedBake{bake->info->listed_as});
+    GALLEY_ASSIGN(added.reference, added.listed_as == LevelBake::kTileGrid
+                                       ? AddTiles(context, *bake, std::move(recipe), actors)
+                                       : AddBake(context, *bake, std::move(recipe), baked));
   }
   return AddLevel(context, "", actors, file, bakes);
 }
 
 class LevelImporter final : public Importer {
  public:
-  StepInfo Info() const override { return {.name = "level_file", .version = 1, .uses_requests = true}; }
+  explicit LevelImporter(std::vector<RegisteredBake> bakes) : bakes_(std::move(bakes)) {}
+
+  StepInfo Info() const override {
+    // What the bakes declare shapes the import, so a change to any of it must change the key.
+    Packer declared;
+    for (const auto& [kind, info] : bakes_) {
+      declared(kind, info->table, info->uses_lighting, info->mesh_request, info->listed_as);
+      for (const SettingSpec& key : info->keys)
+        declared(key.name, key.type, key.choices, key.min, key.max, key.default_value);
+    }
+    return {.name = "level_file",
+            .version = 1,
+            .libraries = fmt::format("bakes {:.8}", Hash::Of(declared.Writer().Take()).ToString()),
+            .uses_requests = true};
+  }
+
   bool CanImport(std::string_view extension) const override {
     return extension == "level" || extension == "prefab";
   }
@@ -151,15 +165,18 @@ class LevelImporter final : public Importer {
 
   Status Import(ImportContext& context) const override {
     GALLEY_ASSIGN(const toml::table root, ParseToml(AsText(context.Source()), kLevelFileVersion, &context));
-    GALLEY_ASSIGN(const LevelFile file, ReadLevelFile(root));
+    GALLEY_ASSIGN(const LevelFile file, ReadLevelFile(root, bakes_));
     return AddAssets(context, file);
   }
+
+ private:
+  std::vector<RegisteredBake> bakes_;
 };
 
 }  // namespace
 
-std::unique_ptr<Importer> MakeImporter() {
-  return std::make_unique<LevelImporter>();
+std::shared_ptr<const Importer> MakeImporter(std::span<const Module> modules) {
+  return std::make_shared<LevelImporter>(BakesOf(modules));
 }
 
 }  // namespace galley::level

@@ -1,7 +1,11 @@
-// The text of a .level or .prefab. docs/levels.md is its manual.
+// Reads the text of a .level or .prefab. The manual's tables, in docs/levels.md, are made from the
+// declarations of its keys.
 #pragma once
 
+#include "galley/bake.h"
+#include "galley/module.h"
 #include "kinds/level/canonical.h"
+#include "steps/key_fields.h"
 #include "steps/toml_file.h"
 
 namespace galley::level {
@@ -9,22 +13,41 @@ namespace galley::level {
 inline constexpr std::int64_t kLevelFileVersion = 1;
 inline constexpr std::string_view kBuiltinMark = "builtin:";
 
-/// It points into the parsed file.
+/// A kind that is baked from levels.
+struct RegisteredBake {
+  Kind kind;
+  std::shared_ptr<const LevelBakeInfo> info;
+};
+
+/// Returns the bakes among `modules`, in the order of their reference slots in a cooked level.
+std::vector<RegisteredBake> BakesOf(std::span<const Module> modules);
+
+/// One actor of a file. It points into the parsed file.
 struct FileActor {
-  CanonicalActor canonical;       ///< With no slots yet.
+  CanonicalActor canonical;       ///< Its reference slots are not assigned yet.
   std::optional<Reference> body;  ///< Its mesh or prefab. A built-in mesh is a sub-asset of the same file.
   const toml::table* properties = nullptr;
   bool is_resident = false;
   std::uint32_t line = 0;
 };
 
-struct LevelFile {
-  std::vector<FileActor> actors;  ///< In order of id.
-  std::vector<LevelLight> lights;
-  const toml::table* properties = nullptr;
-  std::array<std::optional<Settings>, 4> bakes;  ///< In the order of LevelBake.
+/// A bake that the file switches on.
+struct FileBake {
+  const RegisteredBake* bake = nullptr;
+  Settings keys;  ///< The values in its table, with every default filled in.
 };
 
-Result<LevelFile> ReadLevelFile(const toml::table& root);
+struct LevelFile {
+  std::vector<FileActor> actors;  ///< Sorted by id.
+  std::vector<LevelLight> lights;
+  const toml::table* properties = nullptr;
+  std::vector<FileBake> bakes;
+};
+
+/// The result points into `root` and `bakes`.
+Result<LevelFile> ReadLevelFile(const toml::table& root, std::span<const RegisteredBake> bakes);
+
+/// Describes every key that a level's file may have.
+std::vector<KeySpec> LevelFileKeys(std::span<const RegisteredBake> bakes);
 
 }  // namespace galley::level

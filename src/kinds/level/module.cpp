@@ -1,8 +1,8 @@
-#include "kinds/level/module.h"
-
 #include <nlohmann/json.hpp>
 
 #include "base/text.h"
+#include "galley/exporter.h"
+#include "galley/module.h"
 #include "geometry/engine_space.h"
 #include "kinds/config/to_json.h"
 #include "kinds/level/canonical.h"
@@ -17,7 +17,7 @@ namespace {
 class LevelCooker final : public Cooker {
  public:
   StepInfo Info() const override {
-    return {.name = std::string(LevelView::kKind), .version = 1, .settings = SpaceSettingSpecs()};
+    return {.name = std::string(LevelView::kKind), .version = 1, .settings = SpecsOf<SpaceSettings>()};
   }
 
   bool IsQuick(ByteSize /*cook_memory*/) const override { return true; }
@@ -101,10 +101,11 @@ class LevelExporter final : public Exporter {
 
 }  // namespace
 
-KindModule MakeLevelModule() {
-  KindModule module{.cooker = std::make_unique<LevelCooker>(), .exporter = std::make_unique<LevelExporter>()};
-  module.importers.push_back(level::MakeImporter());
-  return module;
+Module MakeLevelModule() {
+  return {.cooker = std::make_shared<LevelCooker>(),
+          .exporter = std::make_shared<LevelExporter>(),
+          .look = {0xdc7078, "M3 6l6-2 6 2 6-2v14l-6 2-6-2-6 2zM9 4v14M15 6v14"},
+          .make_importer = level::MakeImporter};
 }
 
 }  // namespace galley

@@ -36,17 +36,18 @@ std::size_t StartOfEntry(std::string_view text, std::uint32_t line) {
   return start;
 }
 
-Result<std::size_t> CountActors(std::string_view text) {
+Result<std::size_t> CountActors(std::string_view text, std::span<const RegisteredBake> bakes) {
   GALLEY_ASSIGN(const toml::table root, ParseToml(text, kLevelFileVersion));
-  GALLEY_ASSIGN(const LevelFile file, ReadLevelFile(root));
+  GALLEY_ASSIGN(const LevelFile file, ReadLevelFile(root, bakes));
   return file.actors.size();
 }
 
 }  // namespace
 
-Result<std::string> WithActor(std::string_view text, const NewActor& actor) {
+Result<std::string> WithActor(std::string_view text, const NewActor& actor, std::span<const Module> modules) {
+  const std::vector<RegisteredBake> bakes = BakesOf(modules);
   GALLEY_ASSIGN(const toml::table root, ParseToml(text, kLevelFileVersion));
-  GALLEY_ASSIGN(const LevelFile file, ReadLevelFile(root));
+  GALLEY_ASSIGN(const LevelFile file, ReadLevelFile(root, bakes));
   const std::string end = text.find("\r\n") != std::string_view::npos ? "\r\n" : "\n";
   std::optional<std::uint32_t> next_line;
   for (const FileActor& other : file.actors) {
@@ -58,7 +59,7 @@ Result<std::string> WithActor(std::string_view text, const NewActor& actor) {
   } else {
     changed += (text.empty() ? "" : text.ends_with('\n') ? end : end + end) + LinesOf(actor, end);
   }
-  const Result<std::size_t> count = CountActors(changed);
+  const Result<std::size_t> count = CountActors(changed, bakes);
   if (count && *count == file.actors.size() + 1) return changed;
   return Invalid("an actor cannot be added to it as it is written",
                  "start each actor with a line that says [[actors]]");

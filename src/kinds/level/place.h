@@ -4,6 +4,7 @@
 #include <string>
 
 #include "galley/level_view.h"
+#include "galley/module.h"
 
 namespace galley::level {
 
@@ -15,8 +16,9 @@ struct NewActor {
   std::array<double, 3> position{};
 };
 
-/// `text` with the actor's lines put in and nothing else changed. They go before the first actor with a
-/// greater id, so that two people's additions seldom meet. Fails if `text` is not a level.
-Result<std::string> WithActor(std::string_view text, const NewActor& actor);
+/// Returns `text` with the actor's lines put in and nothing else changed. They go before the first actor with
+/// a greater id, so that two people's additions seldom meet. Fails if `text` is not a level whose bakes are
+/// all among `modules`.
+Result<std::string> WithActor(std::string_view text, const NewActor& actor, std::span<const Module> modules);
 
 }  // namespace galley::level

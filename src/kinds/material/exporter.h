@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "steps/exporter.h"
+#include "galley/exporter.h"
 
 namespace galley {
 

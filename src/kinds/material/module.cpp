@@ -1,9 +1,8 @@
-#include "kinds/material/module.h"
-
 #include <algorithm>
 
 #include "base/try.h"
 #include "formats/material/material_layout.h"
+#include "galley/module.h"
 #include "kinds/material/canonical.h"
 #include "kinds/material/exporter.h"
 #include "kinds/material/importer.h"
@@ -88,10 +87,11 @@ class MaterialCooker final : public Cooker {
 
 }  // namespace
 
-KindModule MakeMaterialModule() {
-  KindModule steps{.cooker = std::make_unique<MaterialCooker>(), .exporter = MakeMaterialExporter()};
-  steps.importers.push_back(MakeMaterialImporter());
-  return steps;
+Module MakeMaterialModule() {
+  return {.importers = {MakeMaterialImporter()},
+          .cooker = std::make_shared<MaterialCooker>(),
+          .exporter = MakeMaterialExporter(),
+          .look = {0xc771b4, "M12 4a8 8 0 100 16 8 8 0 000-16zM8 11a4.5 4.5 0 013-3"}};
 }
 
 }  // namespace galley

@@ -15,25 +15,25 @@ bool IsTooFar(const Float3& position) {
   return std::max({std::abs(position[0]), std::abs(position[1]), std::abs(position[2])}) > kFarthest;
 }
 
-bool IsSound(const Surface& surface, const CanonicalMesh& mesh) {
+bool IsValid(const Surface& surface, const CanonicalMesh& mesh) {
   if (surface.part >= mesh.parts.size() || surface.material_slot >= mesh.material_slots.size()) return false;
   if (surface.tangent_uv_set >= surface.uvs.size()) return false;
   if (surface.indices.empty() || surface.indices.size() % 3 != 0) return false;
-  bool sound = std::ranges::max(surface.indices) < surface.positions.size();
+  bool valid = std::ranges::max(surface.indices) < surface.positions.size();
   ForEachAttribute(surface, [&](const auto& values) {
-    sound = sound && (values.empty() || values.size() == surface.positions.size());
+    valid = valid && (values.empty() || values.size() == surface.positions.size());
     for (const auto& value : values) {
-      for (const auto number : value) sound = sound && std::isfinite(number);
+      for (const auto number : value) valid = valid && std::isfinite(number);
     }
   });
   for (const VertexJoints& joints : surface.joints)
-    sound = sound && std::ranges::max(joints) < mesh.bindings.size();
+    valid = valid && std::ranges::max(joints) < mesh.bindings.size();
   for (const MorphDeltas& morph : surface.morphs) {
     for (const auto* deltas : {&morph.positions, &morph.normals, &morph.tangents})
-      sound = sound && (deltas->empty() || deltas->size() == surface.positions.size());
-    sound = sound && morph.target < mesh.morph_targets.size();
+      valid = valid && (deltas->empty() || deltas->size() == surface.positions.size());
+    valid = valid && morph.target < mesh.morph_targets.size();
   }
-  return sound && surface.joints.size() == surface.weights.size() &&
+  return valid && surface.joints.size() == surface.weights.size() &&
          surface.joints.empty() == mesh.bindings.empty();
 }
 
@@ -42,7 +42,7 @@ bool IsSound(const Surface& surface, const CanonicalMesh& mesh) {
 Result<CanonicalMesh> ReadCanonicalMesh(ByteSpan product) {
   auto mesh = Unpack<CanonicalMesh>(product);
   if (!mesh || mesh->surfaces.empty() ||
-      !std::ranges::all_of(mesh->surfaces, [&](const Surface& surface) { return IsSound(surface, *mesh); })) {
+      !std::ranges::all_of(mesh->surfaces, [&](const Surface& surface) { return IsValid(surface, *mesh); })) {
     return DamagedProduct("geometry");
   }
   for (const Surface& surface : mesh->surfaces) {

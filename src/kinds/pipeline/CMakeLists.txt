@@ -1,2 +1,2 @@
-galley_layer(kinds/pipeline USES steps formats kinds/shader
+galley_kind(pipeline USES kinds/shader
   LIBRARIES fmt::fmt tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json)

@@ -1,5 +1,3 @@
-#include "kinds/pipeline/module.h"
-
 #include <fmt/core.h>
 
 #include <nlohmann/json.hpp>
@@ -7,6 +5,9 @@
 
 #include "base/text.h"
 #include "formats/pipeline/pipeline_layout.h"
+#include "galley/exporter.h"
+#include "galley/module.h"
+#include "galley/setting_fields.h"
 #include "kinds/pipeline/canonical.h"
 #include "kinds/pipeline/importer.h"
 #include "kinds/shader/selection.h"
@@ -19,8 +20,10 @@ namespace galley {
 namespace pipeline_kind {
 namespace {
 
-constexpr const char* kMaxPipelines = "max_variants";
-constexpr std::int64_t kDefaultMaxPipelines = 4096;
+struct PipelineSettings : SettingFields {
+  std::size_t max_variants = Integer<std::size_t>("max_variants", 4096, {1, 1 << 20},
+                                                  "A pipeline that lists more variants is an error.");
+};
 
 /// Those that rules collapse into one are listed once.
 Result<std::vector<std::string>> ListVariants(const CanonicalPipeline& pipeline,
@@ -59,7 +62,7 @@ class PipelineCooker final : public Cooker {
  public:
   StepInfo Info() const override {
     return {.name = std::string(PipelineView::kKind),
-            .settings = {{kMaxPipelines, SettingType::kInteger, {}, 1, 1 << 20}},
+            .settings = SpecsOf<PipelineSettings>(),
             .input_kinds = {Kind(ShaderView::kKind)}};
   }
 
@@ -70,9 +73,8 @@ class PipelineCooker final : public Cooker {
     if (!pipeline) return DamagedProduct("pipeline");
     GALLEY_ASSIGN(const auto shaders, shader::ReadShaderInputs(context, 0, pipeline->stages.size()));
     GALLEY_ASSIGN(const auto variants, ListVariants(*pipeline, shaders));
-    const std::int64_t cap =
-        context.GetSettings().Get<std::int64_t>(kMaxPipelines).value_or(kDefaultMaxPipelines);
-    if (std::cmp_greater(variants.size(), cap))
+    const std::size_t cap = ReadSettings<PipelineSettings>(context.GetSettings()).max_variants;
+    if (variants.size() > cap)
       return Invalid(fmt::format("lists {} variants, more than the cap of {}", variants.size(), cap),
                      "list fewer values, or raise max_variants");
     return WritePipeline(*pipeline, variants);
@@ -119,11 +121,11 @@ class PipelineExporter final : public Exporter {
 }  // namespace
 }  // namespace pipeline_kind
 
-KindModule MakePipelineModule() {
-  KindModule module{.cooker = std::make_unique<pipeline_kind::PipelineCooker>(),
-                    .exporter = std::make_unique<pipeline_kind::PipelineExporter>()};
-  module.importers.push_back(pipeline_kind::MakePipelineImporter());
-  return module;
+Module MakePipelineModule() {
+  return {.importers = {pipeline_kind::MakePipelineImporter()},
+          .cooker = std::make_shared<pipeline_kind::PipelineCooker>(),
+          .exporter = std::make_shared<pipeline_kind::PipelineExporter>(),
+          .look = {0x8faf45, "M3 9h5v6H3zM16 9h5v6h-5zM8 12h8"}};
 }
 
 }  // namespace galley

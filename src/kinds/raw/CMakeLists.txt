@@ -1,1 +1,1 @@
-galley_layer(kinds/raw USES steps LIBRARIES nlohmann_json::nlohmann_json)
+galley_kind(raw)

@@ -1,9 +1,7 @@
-#include "kinds/raw/module.h"
-
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
 #include "base/try.h"
+#include "galley/module.h"
 #include "kinds/raw/fonts.h"
 #include "steps/product_cooker.h"
 
@@ -36,23 +34,11 @@ class RawImporter final : public Importer {
   }
 };
 
-class RawExporter final : public Exporter {
- public:
-  Result<nlohmann::ordered_json> Describe(const CookedAsset& /*asset*/) const override {
-    return nlohmann::ordered_json::object();
-  }
-  Result<Bytes> Export(const CookedAsset& asset, const ExportOptions& /*options*/) const override {
-    return Bytes(asset.bytes.begin(), asset.bytes.end());
-  }
-};
-
 }  // namespace
 
-KindModule MakeRawModule() {
-  KindModule module{.cooker = std::make_unique<ProductCooker>(kRawKind),
-                    .exporter = std::make_unique<RawExporter>()};
-  module.importers.push_back(std::make_unique<RawImporter>());
-  return module;
+Module MakeRawModule() {
+  return {.importers = {std::make_shared<RawImporter>()},
+          .cooker = std::make_shared<ProductCooker>(kRawKind)};
 }
 
 }  // namespace galley

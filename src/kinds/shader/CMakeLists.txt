@@ -1,4 +1,4 @@
-# For their versions alone, which belong in job keys. Only galley-worker links them.
+# These are found here for their versions, which belong in job keys. Only worker/ links them.
 pkg_check_modules(spirv_tools REQUIRED SPIRV-Tools)
 galley_find_module(spirv_cross MODULES spirv-cross-c-shared spirv-cross-c)
 
@@ -10,6 +10,6 @@ if(spirv_cross_MODULE_NAME STREQUAL "spirv-cross-c")
   endforeach()
 endif()
 
-galley_layer(kinds/shader USES steps formats LIBRARIES fmt::fmt tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json)
+galley_kind(shader LIBRARIES fmt::fmt tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json)
 set_source_files_properties(settings.cpp PROPERTIES COMPILE_DEFINITIONS
   GALLEY_SPIRV_VERSIONS="SPIRV-Tools ${spirv_tools_VERSION} SPIRV-Cross ${spirv_cross_VERSION}")

@@ -17,13 +17,13 @@ namespace {
 constexpr std::size_t kVariantsInBatch = 8;
 constexpr std::size_t kMostErrorsShown = 5;
 
-/// Runs `step` for each index, and gives the error of the lowest that fails, whatever the order of work.
+/// Calls `work` for each index, and gives the error of the lowest that fails, whatever the order of work.
 Status ForEachUntilError(CookContext& context, std::size_t count,
-                         const std::function<Status(std::size_t)>& step) {
+                         const std::function<Status(std::size_t)>& work) {
   std::vector<Status> outcomes(count);
   std::atomic<std::size_t> first_failed = count;
   context.ParallelFor(count, [&](std::size_t index) {
-    if (index > first_failed || (outcomes[index] = step(index))) return;
+    if (index > first_failed || (outcomes[index] = work(index))) return;
     for (std::size_t known = first_failed;
          index < known && !first_failed.compare_exchange_weak(known, index);) {
     }
@@ -76,7 +76,7 @@ class ShaderCook {
         macros += fmt::format("#undef {0}\n#define {0} {1}\n", table_.Name(keyword),
                               MacroOf(table_, keyword, table_.Digit(keys_[variant], keyword)));
     }
-    GALLEY_ASSIGN(const Bytes packed, context_.RunInWorker(Pack(task)));
+    GALLEY_ASSIGN(const Bytes packed, context_.RunInWorker(kCompileTask, Pack(task)));
     return Unpacked<Answer>(packed);
   }
 
@@ -157,8 +157,7 @@ class ShaderCook {
 
 Result<Bytes> CookShader(CookContext& context) {
   GALLEY_ASSIGN(const CanonicalShader shader, UnpackShader(context.Product()));
-  GALLEY_ASSIGN(const ShaderSettings settings,
-                ResolveSettings(context.GetSettings(), shader, context.GetPlatform()));
+  GALLEY_ASSIGN(const ShaderSettings settings, ResolveSettings(context, shader));
   GALLEY_ASSIGN(std::vector<VariantKey> keys, SelectVariants(VariantTable(shader.variants), settings));
   return ShaderCook(context, shader, settings, std::move(keys)).Run();
 }

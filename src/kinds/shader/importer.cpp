@@ -94,8 +94,7 @@ class Gatherer {
     const std::string own = FileAt(place.file).path;
     std::vector<std::string> folders;
     if (is_quoted) folders.push_back(own.substr(0, own.rfind('/') + 1));
-    for (const std::string& folder : context_.GetSettings().Get<TextList>(kIncludePaths).value_or(TextList()))
-      folders.push_back('/' + folder + '/');
+    for (const std::string& folder : settings_.include_paths) folders.push_back('/' + folder + '/');
     folders.emplace_back("/");
 
     IncludeLine include{written};
@@ -147,6 +146,7 @@ class Gatherer {
 
   ImportContext& context_;
   CanonicalShader& shader_;
+  const IncludeSettings settings_ = ReadSettings<IncludeSettings>(context_.GetSettings());
   std::multimap<Hash, FileIndex> known_;
   std::vector<Pragma> pragmas_;
   ValueNames value_names_;

@@ -1,5 +1,4 @@
-#include "kinds/shader/module.h"
-
+#include "galley/module.h"
 #include "formats/shader/shader_layout.h"
 #include "kinds/shader/cook.h"
 #include "kinds/shader/exporter.h"
@@ -14,7 +13,7 @@ class ShaderCooker final : public Cooker {
   StepInfo Info() const override { return shader::CookerInfo(); }
 
   Result<std::vector<CookPlan>> Plan(const PlanInput& input) const override {
-    return std::vector<CookPlan>{{.settings = shader::PlanSettings(input)}};
+    return std::vector{shader::PlanShader(input)};
   }
 
   Result<Bytes> Cook(CookContext& context) const override { return shader::CookShader(context); }
@@ -29,10 +28,11 @@ class ShaderCooker final : public Cooker {
 
 }  // namespace
 
-KindModule MakeShaderModule() {
-  KindModule module{.cooker = std::make_unique<ShaderCooker>(), .exporter = shader::MakeShaderExporter()};
-  module.importers.push_back(shader::MakeShaderImporter());
-  return module;
+Module MakeShaderModule() {
+  return {.importers = {shader::MakeShaderImporter()},
+          .cooker = std::make_shared<ShaderCooker>(),
+          .exporter = shader::MakeShaderExporter(),
+          .look = {0x8faf45, "M8 7l-5 5 5 5M16 7l5 5-5 5M13.5 5l-3 14"}};
 }
 
 }  // namespace galley

@@ -9,12 +9,12 @@
 namespace galley::shader {
 namespace {
 
-using Spellings = std::array<std::string_view, kStageNames.size()>;
+using StageSpellings = std::array<std::string_view, kStageNames.size()>;
 
-constexpr Spellings kExtensions = {"vert", "tesc", "tese",  "geom",  "frag",  "comp", "task",
-                                   "mesh", "rgen", "rahit", "rchit", "rmiss", "rint", "rcall"};
-constexpr Spellings kDirect3dNames = {"vs", "hs", "ds", "gs", "ps", "cs"};
-constexpr Spellings kOtherNames = {"", "tesscontrol", "tesseval", "", "fs"};
+constexpr StageSpellings kExtensions = {"vert", "tesc", "tese",  "geom",  "frag",  "comp", "task",
+                                        "mesh", "rgen", "rahit", "rchit", "rmiss", "rint", "rcall"};
+constexpr StageSpellings kDirect3dNames = {"vs", "hs", "ds", "gs", "ps", "cs"};
+constexpr StageSpellings kOtherNames = {"", "tesscontrol", "tesseval", "", "fs"};
 
 std::optional<ShaderStage> FindStage(const auto& spellings, std::string_view word) {
   for (std::size_t stage = 0; stage < spellings.size(); ++stage) {
@@ -37,7 +37,7 @@ std::optional<ShaderStage> StageOfExtension(std::string_view extension) {
 }
 
 std::optional<ShaderStage> ParseStage(std::string_view word) {
-  for (const Spellings* spellings : {&kExtensions, &kDirect3dNames, &kOtherNames}) {
+  for (const StageSpellings* spellings : {&kExtensions, &kDirect3dNames, &kOtherNames}) {
     if (const std::optional<ShaderStage> stage = FindStage(*spellings, word)) return stage;
   }
   return FindStage(kStageNames, word);
@@ -66,7 +66,7 @@ std::optional<Include> TestForInclude(std::string_view file_name, ByteSpan conte
       return std::nullopt;
   }
   const bool has_entry =
-      FindFunction(text, settings.Get<std::string>(kEntryPoint).value_or("main")).has_value();
+      FindFunction(text, ReadSettings<EntryPointSetting>(settings).name.value_or("main")).has_value();
   if (extension != "hlsl") return has_entry && has_stage_name ? std::nullopt : std::optional(Include());
   if (has_entry || has_stage_name) return std::nullopt;
   const std::string lower = AsciiLower(text);

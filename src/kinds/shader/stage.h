@@ -9,11 +9,11 @@
 namespace galley::shader {
 
 /// In the order of ShaderStage.
-inline constexpr std::array kStageNames = {
+inline constexpr std::array<std::string_view, 14> kStageNames = {
     "vertex", "tess_control",   "tess_evaluation", "geometry",    "fragment", "compute",      "task",
     "mesh",   "ray_generation", "any_hit",         "closest_hit", "miss",     "intersection", "callable"};
 
-inline const char* NameOf(ShaderStage stage) {
+inline std::string_view NameOf(ShaderStage stage) {
   return kStageNames.at(static_cast<std::size_t>(stage));
 }
 

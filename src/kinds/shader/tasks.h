@@ -7,6 +7,9 @@
 
 namespace galley::shader {
 
+/// Answers a packed ShaderTask. Its version is that of the cooker.
+inline constexpr WorkerTask kCompileTask{"shader", 1};
+
 struct ShaderTask {
   enum class Type : std::uint8_t { kPreprocess, kCompile };
 

@@ -1,1 +1,1 @@
-galley_layer(kinds/skeleton USES steps formats geometry LIBRARIES nlohmann_json::nlohmann_json)
+galley_kind(skeleton USES geometry LIBRARIES nlohmann_json::nlohmann_json)

@@ -1,9 +1,9 @@
-#include "kinds/skeleton/module.h"
-
 #include <nlohmann/json.hpp>
 
 #include "base/text.h"
 #include "base/try.h"
+#include "galley/exporter.h"
+#include "galley/module.h"
 #include "galley/skeleton_view.h"
 #include "geometry/engine_space.h"
 #include "kinds/skeleton/cooked.h"
@@ -18,7 +18,7 @@ using Json = nlohmann::ordered_json;
 class SkeletonCooker final : public Cooker {
  public:
   StepInfo Info() const override {
-    return {.name = std::string(kSkeletonKind), .version = 1, .settings = SpaceSettingSpecs()};
+    return {.name = std::string(kSkeletonKind), .version = 1, .settings = SpecsOf<SpaceSettings>()};
   }
 
   bool IsQuick(ByteSize /*cook_memory*/) const override { return true; }
@@ -74,8 +74,10 @@ Json DescribeAxes(const Space& space) {
           {"handedness", space.handedness == Handedness::kRight ? "right" : "left"}};
 }
 
-KindModule MakeSkeletonModule() {
-  return {.cooker = std::make_unique<SkeletonCooker>(), .exporter = std::make_unique<SkeletonExporter>()};
+Module MakeSkeletonModule() {
+  return {.cooker = std::make_shared<SkeletonCooker>(),
+          .exporter = std::make_shared<SkeletonExporter>(),
+          .look = {0xc2a640, "M12 3a2 2 0 100 4 2 2 0 000-4zM12 7v7l-4 7M12 14l4 7M6 12l6-3 6 3"}};
 }
 
 }  // namespace galley

@@ -1,7 +1,7 @@
-# For its version alone, which belongs in job keys. Only galley-worker links it.
+# This is found here for its version, which belongs in job keys. Only worker/ links it.
 find_package(OpenEXR REQUIRED)
 
-galley_layer(kinds/texture USES steps codecs formats
+galley_kind(texture USES codecs
   LIBRARIES astcenc::astcenc fmt::fmt nlohmann_json::nlohmann_json JPEG::JPEG PNG::PNG PkgConfig::deflate PkgConfig::webp)
 set_source_files_properties(astc.cpp PROPERTIES COMPILE_DEFINITIONS GALLEY_ASTCENC_VERSION="${astcenc_VERSION}")
 set_source_files_properties(module.cpp PROPERTIES COMPILE_DEFINITIONS GALLEY_OPENEXR_VERSION="${OpenEXR_VERSION}")

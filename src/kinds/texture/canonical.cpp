@@ -30,14 +30,6 @@ Status CheckEmbeddedLimits(ByteSpan image_file, JobContext& context) {
   return header ? CheckImageLimits(header->size, context) : Status();
 }
 
-std::vector<SettingSpec> ImageImporterSpecs() {
-  std::vector<SettingSpec> specs = TextureSettingSpecs();
-  std::erase_if(specs, [](const SettingSpec& spec) {
-    return spec.name != "usage" && spec.name != "layout" && spec.name != "columns" && spec.name != "rows";
-  });
-  return specs;
-}
-
 void AddMainImage(ImportContext& context, const ImageHeader& header, Bytes product) {
   const Settings& chosen = context.GetSettings();
   const bool is_panorama = header.is_hdr && header.size.width == 2 * header.size.height &&

@@ -35,11 +35,8 @@ Status CheckEmbeddedLimits(ByteSpan image_file, JobContext& context);
 
 struct ImageHeader;
 
-/// What galley-worker calls its importer of OpenEXR files.
-inline constexpr std::string_view kExrImporter = "exr";
-
-/// The settings that make a plain texture of what would be an environment.
-std::vector<SettingSpec> ImageImporterSpecs();
+/// Decodes the import's OpenEXR source, and adds its main asset. Its version is that of the image importer.
+inline constexpr WorkerTask kExrTask{"exr", 3};
 
 /// Adds an image source's main asset: a texture, or an environment. An empty `product` means the source
 /// itself.

@@ -7,8 +7,8 @@
 #include "formats/texture/texture_format.h"
 #include "kinds/texture/export.h"
 #include "kinds/texture/image_file.h"
+#include "kinds/texture/layers.h"
 #include "kinds/texture/mip_chain.h"
-#include "kinds/texture/slices.h"
 
 namespace galley {
 namespace {
@@ -16,25 +16,25 @@ namespace {
 template <typename P>
 Result<BasicImage<P>> AsEncoderGotIt(BasicImage<P> picture, TextureSettings settings, JobContext& context) {
   settings.mips = false;
-  GALLEY_ASSIGN(const SlicePlan plan, PlanSlices(picture.Size(), settings));
-  std::vector<BasicImage<P>> slices = CutSlices(std::move(picture), plan);
-  for (BasicImage<P>& slice : slices) {
-    GALLEY_ASSIGN(std::vector<BasicImage<P>> chain, BuildMipChain(std::move(slice), settings, context));
-    slice = std::move(chain.back());
+  GALLEY_ASSIGN(const LayerPlan plan, PlanLayers(picture.Size(), settings));
+  std::vector<BasicImage<P>> layers = CutLayers(std::move(picture), plan);
+  for (BasicImage<P>& layer : layers) {
+    GALLEY_ASSIGN(std::vector<BasicImage<P>> chain, BuildMipChain(std::move(layer), settings, context));
+    layer = std::move(chain.back());
   }
-  if (slices.size() == 1) return std::move(slices.front());
-  const Extent size = slices.front().Size();
-  BasicImage<P> all({size.width * static_cast<std::uint32_t>(slices.size()), size.height});
-  for (std::size_t slice = 0; slice < slices.size(); ++slice) {
+  if (layers.size() == 1) return std::move(layers.front());
+  const Extent size = layers.front().Size();
+  BasicImage<P> all({size.width * static_cast<std::uint32_t>(layers.size()), size.height});
+  for (std::size_t layer = 0; layer < layers.size(); ++layer) {
     for (std::uint32_t y = 0; y < size.height; ++y)
-      std::ranges::copy(slices[slice].Row(y), all.Row(y).subspan(slice * size.width).begin());
+      std::ranges::copy(layers[layer].Row(y), all.Row(y).subspan(layer * size.width).begin());
   }
   return all;
 }
 
 Result<Image> ReferencePicture(ByteSpan image_file, const TextureSettings& settings, JobContext& context) {
   GALLEY_ASSIGN(const ImageHeader header, ReadImageHeader(image_file));
-  const Transfer transfer = TransferOf(settings.usage);
+  const Transfer transfer = TransferOf(settings.role.usage);
   if (header.is_hdr && InfoOf(settings.format).is_float) {
     GALLEY_ASSIGN(HalfImage light, DecodeHalfImage(image_file, context));
     GALLEY_ASSIGN(const HalfImage shaped, AsEncoderGotIt(std::move(light), settings, context));
@@ -66,9 +66,8 @@ std::optional<double> PeakSignalToNoise(const Image& source, const Image& cooked
 
 }  // namespace
 
-Result<TextureComparison> CompareWithSource(ByteSpan image_file, ByteSpan ktx2, Platform platform,
-                                            JobContext& context) {
-  GALLEY_ASSIGN(const TextureSettings settings, ParseTextureSettings(context.GetSettings(), platform));
+Result<TextureComparison> CompareWithSource(ByteSpan image_file, ByteSpan ktx2, JobContext& context) {
+  GALLEY_ASSIGN(const TextureSettings settings, ParseTextureSettings(context.GetSettings()));
   GALLEY_ASSIGN(const TextureView texture, TextureView::Open(ktx2));
   GALLEY_ASSIGN(Image source, ReferencePicture(image_file, settings, context));
   GALLEY_ASSIGN(Image cooked, DecodeForViewing(texture, 0, ktx2));

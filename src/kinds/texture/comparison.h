@@ -19,7 +19,6 @@ struct TextureComparison {
 };
 
 /// The context's settings are those of the job that made `ktx2` from `image_file`.
-Result<TextureComparison> CompareWithSource(ByteSpan image_file, ByteSpan ktx2, Platform platform,
-                                            JobContext& context);
+Result<TextureComparison> CompareWithSource(ByteSpan image_file, ByteSpan ktx2, JobContext& context);
 
 }  // namespace galley

@@ -29,7 +29,7 @@ Result<ConvertedImage> ConvertImage(ByteSpan image_file, std::string_view file_n
   }
   const std::string_view base_name = file_name.substr(file_name.find_last_of("/\\") + 1);
   GALLEY_ASSIGN(const TextureSettings settings,
-                ParseTextureSettings(WithUsage(context.GetSettings(), base_name), Platform::kDesktop));
+                ParseTextureSettings(WithUsage(context.GetSettings(), base_name)));
   GALLEY_ASSIGN(const ImageHeader header, ReadImageHeader(image_file));
   if (header.format != "plain")
     WarnIfMisnamed(header, AsciiLower(base_name.substr(base_name.rfind('.') + 1)), context);

@@ -20,8 +20,8 @@ struct ConvertedImage {
   std::chrono::duration<double> encode_time{};  ///< The block encoder's alone.
 };
 
-/// The context's settings are the chosen ones, and are checked here. `output_extension` is "dds" or "ktx2".
-/// An unknown setting value or extension is `ErrorCode::kUnsupported`.
+/// The context's settings are the chosen ones, which the caller has checked. An `output_extension` other than
+/// "dds" or "ktx2" is `ErrorCode::kUnsupported`.
 Result<ConvertedImage> ConvertImage(ByteSpan image_file, std::string_view file_name,
                                     std::string_view output_extension, JobContext& context);
 

@@ -5,8 +5,8 @@
 #include "base/try.h"
 #include "codecs/alpha.h"
 #include "kinds/texture/image_file.h"
+#include "kinds/texture/layers.h"
 #include "kinds/texture/mip_chain.h"
-#include "kinds/texture/slices.h"
 #include "kinds/texture/usage.h"
 
 namespace galley {
@@ -27,9 +27,9 @@ TextureFormat FinalFormat(const auto& top_mips, const TextureSettings& settings,
            std::ranges::any_of(top_mips, [](const auto& mip) { return !IsOpaque(mip.Pixels()); });
   };
   if (settings.format == TextureFormat::kEtc2Rgb) {
-    return settings.usage == TextureUsage::kNormal ? TextureFormat::kEacRg11
-           : needs_alpha()                         ? TextureFormat::kEtc2Rgba
-                                                   : TextureFormat::kEtc2Rgb;
+    return settings.role.usage == TextureUsage::kNormal ? TextureFormat::kEacRg11
+           : needs_alpha()                              ? TextureFormat::kEtc2Rgba
+                                                        : TextureFormat::kEtc2Rgb;
   }
   if ((settings.format == TextureFormat::kBc1 || settings.format == TextureFormat::kBc6h) && needs_alpha()) {
     context.Warn(fmt::format("the image has transparency, which {} drops", info.name),
@@ -39,13 +39,13 @@ TextureFormat FinalFormat(const auto& top_mips, const TextureSettings& settings,
   return settings.format;
 }
 
-/// Every slice's mips, in KTX2's order.
+/// Every layer's mips, in KTX2's order.
 template <typename P>
-Result<std::vector<BasicImage<P>>> BuildMips(BasicImage<P> picture, const SlicePlan& plan,
+Result<std::vector<BasicImage<P>>> BuildMips(BasicImage<P> picture, const LayerPlan& plan,
                                              const TextureSettings& settings, JobContext& context) {
   std::vector<std::vector<BasicImage<P>>> chains;
-  for (BasicImage<P>& slice : CutSlices(std::move(picture), plan)) {
-    GALLEY_ASSIGN(chains.emplace_back(), BuildMipChain(std::move(slice), settings, context));
+  for (BasicImage<P>& layer : CutLayers(std::move(picture), plan)) {
+    GALLEY_ASSIGN(chains.emplace_back(), BuildMipChain(std::move(layer), settings, context));
   }
   std::vector<BasicImage<P>> mips;
   for (std::size_t level = 0; level < chains.front().size(); ++level) {
@@ -56,18 +56,18 @@ Result<std::vector<BasicImage<P>>> BuildMips(BasicImage<P> picture, const SliceP
 }
 
 template <typename P>
-Result<CookedTexture> Finish(const std::vector<BasicImage<P>>& mips, std::size_t slices,
+Result<CookedTexture> Finish(const std::vector<BasicImage<P>>& mips, std::size_t layers,
                              const TextureSettings& settings, JobContext& context) {
-  const TextureFormat format = FinalFormat(std::span(mips).last(slices), settings, context);
+  const TextureFormat format = FinalFormat(std::span(mips).last(layers), settings, context);
   const Ktx2Description description{
       .format = format,
-      .srgb = TransferOf(settings.usage) == Transfer::kSrgb && InfoOf(format).vulkan_srgb != 0,
+      .srgb = TransferOf(settings.role.usage) == Transfer::kSrgb && InfoOf(format).vulkan_srgb != 0,
       .width = mips.back().Size().width,
       .height = mips.back().Size().height,
-      .mip_count = static_cast<std::uint32_t>(mips.size() / slices),
-      .usage = ToString(settings.usage),
-      .layers = settings.layout == TextureLayout::kArray ? static_cast<std::uint32_t>(slices) : 0,
-      .is_cube = settings.layout == TextureLayout::kCube,
+      .mip_count = static_cast<std::uint32_t>(mips.size() / layers),
+      .usage = ToString(settings.role.usage),
+      .layers = settings.role.layout == TextureLayout::kArray ? static_cast<std::uint32_t>(layers) : 0,
+      .is_cube = settings.role.layout == TextureLayout::kCube,
       .premultiplied = settings.premultiply};
   return EncodeTexture(description, mips, settings.quality, context);
 }
@@ -76,9 +76,9 @@ Result<CookedTexture> Finish(const std::vector<BasicImage<P>>& mips, std::size_t
 
 Result<CookedTexture> CookTexture(ByteSpan image_file, const TextureSettings& settings, JobContext& context) {
   GALLEY_ASSIGN(const ImageHeader header, ReadImageHeader(image_file));
-  GALLEY_ASSIGN(const SlicePlan plan, PlanSlices(header.size, settings));
+  GALLEY_ASSIGN(const LayerPlan plan, PlanLayers(header.size, settings));
   const bool to_floats = InfoOf(settings.format).is_float;
-  const Transfer transfer = TransferOf(settings.usage);
+  const Transfer transfer = TransferOf(settings.role.usage);
   if (header.is_hdr && to_floats) {
     GALLEY_ASSIGN(HalfImage picture, DecodeHalfImage(image_file, context));
     GALLEY_ASSIGN(const std::vector<HalfImage> mips, BuildMips(std::move(picture), plan, settings, context));

@@ -78,9 +78,9 @@ Result<Bytes> WriteDds(const TextureView& texture, std::uint32_t first_mip) {
                             .array_size = std::max(texture.LayerCount(), 1U),
                             .alpha_mode = texture.IsPremultiplied() ? 2U : 0U});
   }
-  for (std::uint32_t slice = 0; slice < texture.SliceCount(); ++slice) {
+  for (std::uint32_t layer = 0; layer < texture.SliceCount(); ++layer) {
     for (std::uint32_t mip = first_mip; mip < texture.MipCount(); ++mip)
-      writer.Append(texture.Mip(mip, slice).bytes);
+      writer.Append(texture.Mip(mip, layer).bytes);
   }
   return writer.Take();
 }

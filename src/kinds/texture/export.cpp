@@ -25,22 +25,22 @@ Bytes WriteKtx2(const TextureView& texture, std::uint32_t first_mip, ByteSpan wh
                             texture.IsCube(), texture.IsPremultiplied(), Ktx2Irradiance(whole)});
   auto next = file.Mips().begin();
   for (std::uint32_t mip = texture.MipCount(); mip-- > first_mip;) {
-    for (std::uint32_t slice = 0; slice < texture.SliceCount(); ++slice)
-      next = std::ranges::copy(texture.Mip(mip, slice).bytes, next).out;
+    for (std::uint32_t layer = 0; layer < texture.SliceCount(); ++layer)
+      next = std::ranges::copy(texture.Mip(mip, layer).bytes, next).out;
   }
   return std::move(file.bytes);
 }
 
-/// `decode` takes one slice's bytes and size.
+/// `decode` takes one layer's bytes and size.
 template <typename P>
 Result<BasicImage<P>> SideBySide(const TextureView& texture, std::uint32_t mip, const auto& decode) {
   const Extent size = {texture.Mip(mip).width, texture.Mip(mip).height};
   if (texture.SliceCount() == 1) return decode(texture.Mip(mip).bytes, size);
   BasicImage<P> all({size.width * texture.SliceCount(), size.height});
-  for (std::uint32_t slice = 0; slice < texture.SliceCount(); ++slice) {
-    GALLEY_ASSIGN(const BasicImage<P> one, decode(texture.Mip(mip, slice).bytes, size));
+  for (std::uint32_t layer = 0; layer < texture.SliceCount(); ++layer) {
+    GALLEY_ASSIGN(const BasicImage<P> one, decode(texture.Mip(mip, layer).bytes, size));
     for (std::uint32_t y = 0; y < size.height; ++y)
-      std::ranges::copy(one.Row(y), all.Row(y).subspan(slice * size.width).begin());
+      std::ranges::copy(one.Row(y), all.Row(y).subspan(layer * size.width).begin());
   }
   return all;
 }

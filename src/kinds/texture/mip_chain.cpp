@@ -23,8 +23,8 @@ void ForEachRun(BasicImage<P>& image, JobContext& context, const Work& work) {
 }
 
 FilterOptions ChooseFilter(auto& source, const TextureSettings& settings, JobContext& context) {
-  if (settings.usage == TextureUsage::kData) return {PixelContent::kLinear, false, settings.wrap};
-  if (settings.usage == TextureUsage::kNormal) return {PixelContent::kNormal, false, settings.wrap};
+  if (settings.role.usage == TextureUsage::kData) return {PixelContent::kLinear, false, settings.wrap};
+  if (settings.role.usage == TextureUsage::kNormal) return {PixelContent::kNormal, false, settings.wrap};
   std::atomic<bool> transparent = false;
   if (!settings.ignores_alpha) {
     ForEachRun(source, context, [&](auto pixels) {
@@ -51,12 +51,12 @@ template <typename P>
 BasicImage<P> FitSize(BasicImage<P> image, const TextureSettings& settings, const FilterOptions& filter,
                       JobContext& context) {
   const auto longer_side = [&] { return std::max(image.Size().width, image.Size().height); };
-  if (settings.max_size == 0 && longer_side() > kMaxTextureSide) {
+  if (!settings.max_size && longer_side() > kMaxTextureSide) {
     context.Note("the image is halved until it fits the " + std::to_string(kMaxTextureSide) +
                      " pixels a side that GPUs take",
                  "to choose its size, set max_size");
   }
-  while (longer_side() > (settings.max_size != 0 ? settings.max_size : kMaxTextureSide)) {
+  while (longer_side() > settings.max_size.value_or(kMaxTextureSide)) {
     image = Resample(image, image.Size().NextMip(), filter, context);
   }
   const std::uint32_t side = std::min(InfoOf(settings.format).block_side, kAlignedSide);
@@ -106,7 +106,7 @@ Result<std::vector<BasicImage<P>>> BuildMipChain(BasicImage<P> source, const Tex
   if (settings.swizzle != kNoSwizzle)
     ForEachRun(source, context, [&](auto pixels) { ApplySwizzle(settings.swizzle, pixels); });
   if (settings.flip_green) ForEachRun(source, context, [](auto pixels) { FlipGreen(pixels); });
-  if (settings.usage == TextureUsage::kNormal)
+  if (settings.role.usage == TextureUsage::kNormal)
     ForEachRun(source, context, [](auto pixels) { Renormalize(pixels); });
   const FilterOptions filter = ChooseFilter(source, settings, context);
   const double cutoff = settings.alpha_cutoff;

@@ -1,15 +1,14 @@
-#include "kinds/texture/module.h"
-
-#include <nlohmann/json.hpp>
-
+#include "galley/module.h"
 #include "base/try.h"
 #include "formats/texture/ktx2.h"
 #include "kinds/texture/astc.h"
 #include "kinds/texture/cook.h"
 #include "kinds/texture/export.h"
+#include "kinds/texture/exporter.h"
 #include "kinds/texture/image_file.h"
 #include "kinds/texture/placeholder.h"
 #include "kinds/texture/plan.h"
+#include "kinds/texture/settings.h"
 #include "kinds/texture/usage.h"
 
 namespace galley {
@@ -19,9 +18,9 @@ class ImageImporter final : public Importer {
  public:
   StepInfo Info() const override {
     return {.name = "image",
-            .version = 3,
+            .version = kExrTask.version,
             .libraries = "OpenEXR " GALLEY_OPENEXR_VERSION,
-            .settings = ImageImporterSpecs()};
+            .settings = SpecsOf<ImageRole>()};
   }
 
   bool CanImport(std::string_view extension) const override { return IsImageExtension(extension); }
@@ -31,7 +30,8 @@ class ImageImporter final : public Importer {
   Status Import(ImportContext& context) const override {
     if (LooksLikeExr(context.Source())) {
       WarnIfMisnamed({"EXR"}, context.Extension(), context);
-      return context.ImportInWorker(kExrImporter);
+      GALLEY_TRY(context.RunInWorker(kExrTask, {}, &context));
+      return {};
     }
     GALLEY_ASSIGN(const ImageHeader header, ReadImageHeader(context.Source()));
     GALLEY_TRY(CheckImageLimits(header.size, context));
@@ -47,15 +47,14 @@ class TextureCooker final : public Cooker {
     return {.name = std::string(kTextureKind),
             .version = 2,
             .libraries = ImageLibraryVersions() + ", " + AstcLibraryVersion(),
-            .settings = TextureSettingSpecs(),
+            .settings = SpecsOf<TextureSettings, UsageFormats>(),
             .uses_requests = true};
   }
 
   Result<std::vector<CookPlan>> Plan(const PlanInput& input) const override { return PlanTexture(input); }
 
   Result<Bytes> Cook(CookContext& context) const override {
-    GALLEY_ASSIGN(const TextureSettings settings,
-                  ParseTextureSettings(context.GetSettings(), context.GetPlatform()));
+    GALLEY_ASSIGN(const TextureSettings settings, ParseTextureSettings(context.GetSettings()));
     GALLEY_ASSIGN(CookedTexture cooked, CookTexture(context.Product(), settings, context));
     return std::move(cooked.ktx2);
   }
@@ -70,36 +69,13 @@ class TextureCooker final : public Cooker {
   }
 };
 
-class TextureExporter final : public Exporter {
- public:
-  Result<nlohmann::ordered_json> Describe(const CookedAsset& asset) const override {
-    GALLEY_ASSIGN(const TextureView texture, TextureView::Open(asset.bytes));
-    const std::optional<TextureUsage> usage = ParseUsage(Ktx2Usage(asset.bytes));
-    if (!usage) return Invalid("the texture does not record its usage", "cook it again");
-    return nlohmann::ordered_json{{"format", InfoOf(texture.Format()).name},
-                                  {"width", texture.Width()},
-                                  {"height", texture.Height()},
-                                  {"mips", texture.MipCount()},
-                                  {"srgb", texture.IsSrgb()},
-                                  {"usage", ToString(*usage)},
-                                  {"vulkan_format", texture.VulkanFormat()},
-                                  {"faces", texture.IsCube() ? 6 : 1},
-                                  {"layers", texture.LayerCount()},
-                                  {"premultiplied", texture.IsPremultiplied()}};
-  }
-
-  Result<Bytes> Export(const CookedAsset& asset, const ExportOptions& options) const override {
-    return ExportTexture(asset.bytes, options.extension, options.mip);
-  }
-};
-
 }  // namespace
 
-KindModule MakeTextureModule() {
-  KindModule module = {.cooker = std::make_unique<TextureCooker>(),
-                       .exporter = std::make_unique<TextureExporter>()};
-  module.importers.push_back(std::make_unique<ImageImporter>());
-  return module;
+Module MakeTextureModule() {
+  return {.importers = {std::make_shared<ImageImporter>()},
+          .cooker = std::make_shared<TextureCooker>(),
+          .exporter = std::make_shared<TextureExporter>(),
+          .look = {0x4a9bdc, "M4 5h16v14H4zM4 16l5-5 4 4 2-2 5 5M15 9h.5"}};
 }
 
 }  // namespace galley

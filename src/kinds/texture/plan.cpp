@@ -11,7 +11,8 @@
 namespace galley {
 namespace {
 
-/// The places of the requests for each usage. Its order is the order in which usages claim the main asset.
+/// The indices of the requests for each usage. The map's order is the order in which usages claim the main
+/// asset.
 using RequestsByUsage = std::map<TextureUsage, std::vector<std::size_t>>;
 
 RequestsByUsage SortRequests(std::span<const Settings> requests) {
@@ -52,16 +53,40 @@ void AddRequests(std::span<const Settings> requests, std::span<const std::size_t
   if (cutoff) settings.values.emplace("alpha_cutoff", *cutoff);
 }
 
-Result<CookPlan> PlanUsage(const PlanInput& input, Settings settings, const InferredUsage& inferred,
+/// Says where each setting came from that the plan has and `input.chosen` lacks.
+void AddOrigins(const PlanInput& input, const InferredUsage& inferred, CookPlan& plan) {
+  plan.origins.push_back({"usage", inferred.reason});
+  plan.origins.push_back(OriginOfFormat("format", ToString(inferred.usage), input));
+  plan.origins.push_back({"mips", "its usage"});
+  for (const char* setting : {"wrap", "alpha_cutoff", "ignores_alpha"})
+    plan.origins.push_back({setting, plan.serves.empty() ? "its usage" : "the assets that use it"});
+}
+
+Result<CookPlan> PlanUsage(const PlanInput& input, const InferredUsage& inferred,
                            std::vector<std::size_t> served) {
   const std::string usage(ToString(inferred.usage));
-  settings.values.emplace("usage", usage);
-  settings.values.emplace("quality", std::string(ToString(input.quality)));
-  AddRequests(input.requests, served, inferred.usage, settings);
-  GALLEY_ASSIGN(const TextureSettings parsed, ParseTextureSettings(settings, input.platform));
-  return CookPlan{.settings = EffectiveSettings(parsed),
-                  .serves = std::move(served),
-                  .reason = "usage is " + usage + ": " + inferred.reason};
+  CookPlan plan{.settings = input.chosen,
+                .serves = std::move(served),
+                .reason = "usage is " + usage + ": " + inferred.reason};
+  plan.settings.Set("usage", usage);
+  QualitySetting::AddTo(plan, input);
+  AddRequests(input.requests, plan.serves, inferred.usage, plan.settings);
+  GALLEY_ASSIGN(plan.settings, EffectiveSettings(std::move(plan.settings), input.platform));
+  if (input.wants_origins) AddOrigins(input, inferred, plan);
+  return plan;
+}
+
+/// A format or swizzle that was chosen for the whole texture is meant for its main usage, so a variant has
+/// only those that were chosen for that variant itself.
+PlanInput InputOfVariant(PlanInput input, TextureUsage usage) {
+  input.chosen.values.erase("format");
+  input.chosen.values.erase("swizzle");
+  if (usage != TextureUsage::kColor) input.chosen.values.erase("alpha_cutoff");
+  if (const auto own = input.chosen_for_variants.find(ToString(usage));
+      own != input.chosen_for_variants.end()) {
+    for (const auto& [name, value] : own->second.values) input.chosen.Set(name, value);
+  }
+  return input;
 }
 
 }  // namespace
@@ -71,16 +96,11 @@ Result<std::vector<CookPlan>> PlanTexture(const PlanInput& input) {
   const InferredUsage main = MainUsage(input, requested);
   auto served = requested.extract(main.usage);
   std::vector<CookPlan> plans(1);
-  GALLEY_ASSIGN(plans[0], PlanUsage(input, input.chosen, main,
-                                    served ? std::move(served.mapped()) : std::vector<std::size_t>()));
+  GALLEY_ASSIGN(plans[0],
+                PlanUsage(input, main, served ? std::move(served.mapped()) : std::vector<std::size_t>()));
   for (auto& [usage, places] : requested) {
-    Settings settings = input.chosen;
-    settings.values.erase("usage");
-    settings.values.erase("format");
-    settings.values.erase("swizzle");
-    if (usage != TextureUsage::kColor) settings.values.erase("alpha_cutoff");
-    GALLEY_ASSIGN(CookPlan plan,
-                  PlanUsage(input, std::move(settings), {usage, "a material uses it so"}, std::move(places)));
+    GALLEY_ASSIGN(CookPlan plan, PlanUsage(InputOfVariant(input, usage), {usage, "a material uses it so"},
+                                           std::move(places)));
     plan.variant = ToString(usage);
     plans.push_back(std::move(plan));
   }

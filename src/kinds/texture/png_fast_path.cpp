@@ -1,4 +1,4 @@
-// Ordinary PNGs: 8 bits, not interlaced, and sound. Anything else is left to libpng, which also words the
+// Ordinary PNGs: 8 bits, not interlaced, and valid. Anything else is left to libpng, which also words the
 // errors.
 #include <libdeflate.h>
 

@@ -242,10 +242,9 @@ class CommandRun {
                        return context_.IsCancelled();
                      }};
     for (std::size_t i = 1; i < command_.run.size(); ++i) {
-      const TextList items =
-          command_.run[i] == placeholder::kArguments
-              ? context_.GetSettings().Get<TextList>(kArgumentsSetting).value_or(TextList())
-              : TextList{Substituted(command_.run[i], values)};
+      const TextList items = command_.run[i] == placeholder::kArguments
+                                 ? ReadSettings<CommandSettings>(context_.GetSettings()).arguments
+                                 : TextList{Substituted(command_.run[i], values)};
       call.arguments.insert(call.arguments.end(), items.begin(), items.end());
     }
     return call;

@@ -17,7 +17,7 @@ namespace galley {
 struct CommandSetup {
   CommandConfig config;
   DiskPath root;
-  Platform platform = Platform::kDesktop;
+  PlatformName platform;
   Quality quality = Quality::kNormal;
   JobLimits limits;
   const FileTable* files = nullptr;  ///< For how each path is spelled on disk.

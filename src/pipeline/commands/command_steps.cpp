@@ -48,7 +48,8 @@ class CommandImporter final : public ScriptedImporter {
     if (command.Uses(placeholder::kPlatform))
       info.libraries += fmt::format(", {}", ToString(setup_.platform));
     if (command.Uses(placeholder::kQuality)) info.libraries += fmt::format(", {}", ToString(setup_.quality));
-    if (command.Uses(placeholder::kArguments)) info.settings.push_back(ArgumentsSpec());
+    if (command.Uses(placeholder::kArguments))
+      std::ranges::move(SpecsOf<CommandSettings>(), std::back_inserter(info.settings));
     info.name = command.name;
     info.version = 1;
     return info;

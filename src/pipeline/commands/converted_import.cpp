@@ -25,9 +25,6 @@ class ConvertedImport final : public ForwardingImport {
   ByteSpan Source() const override { return output_; }
   std::string_view Extension() const override { return extension_; }
   Result<std::vector<std::string>> List(std::string_view glob) override { return job_.List(glob); }
-  Status ImportInWorkerFor(std::string_view importer, ImportContext& inner) override {
-    return job_.ImportInWorkerFor(importer, inner);
-  }
 
   Result<ByteSpan> Read(std::string_view path, PathSearch search) override {
     const std::optional<VirtualPath> beside = VirtualPath::Parse(path);

@@ -77,4 +77,23 @@ bool Glob::Matches(const VirtualPath& path) const {
   return true;
 }
 
+bool AnyMatches(const std::vector<Glob>& globs, const VirtualPath& path) {
+  return std::ranges::any_of(globs, [&](const Glob& glob) { return glob.Matches(path); });
+}
+
+Status CheckGlob(std::string_view pattern) {
+  const bool has_alternatives = pattern.find(',', pattern.find('{')) != std::string_view::npos;
+  if (!pattern.starts_with('!') && !has_alternatives) return {};
+  return Error{ErrorCode::kInvalid,
+               "a glob has only *, ? and **, so \"" + std::string(pattern) + "\" would not match as meant",
+               "list each pattern on its own, and write ? for a literal ! or {"};
+}
+
+SubAssetGlob::SubAssetGlob(std::string_view pattern) : pattern_(AsciiLower(Composed(pattern))) {}
+
+bool SubAssetGlob::Matches(const Kind& kind, std::string_view name) const {
+  return NameMatches(
+      pattern_, pattern_.find('/') == std::string::npos ? kind.Name() : kind.Name() + '/' + Composed(name));
+}
+
 }  // namespace galley

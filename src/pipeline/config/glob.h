@@ -4,6 +4,8 @@
 #include <string_view>
 #include <vector>
 
+#include "galley/asset_id.h"
+#include "galley/result.h"
 #include "vfs/virtual_path.h"
 
 namespace galley {
@@ -25,6 +27,25 @@ class Glob {
 
  private:
   std::vector<std::string> names_;
+};
+
+bool AnyMatches(const std::vector<Glob>& globs, const VirtualPath& path);
+
+/// Refuses a pattern with the `!` or `{a,b}` of other tools' globs, which would not match as it was meant to.
+Status CheckGlob(std::string_view pattern);
+
+/// A pattern for the sub-assets of one source, such as "animation/Run*". It is matched against
+/// "<kind>/<name>", and there `*` also matches a `/`. A pattern with no `/` is matched against the kind
+/// alone. ASCII letters match in either case.
+class SubAssetGlob {
+ public:
+  explicit SubAssetGlob(std::string_view pattern);
+
+  bool Matches(const Kind& kind, std::string_view name) const;
+  const std::string& Text() const { return pattern_; }
+
+ private:
+  std::string pattern_;
 };
 
 }  // namespace galley

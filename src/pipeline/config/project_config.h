@@ -1,57 +1,42 @@
-// galley.toml. docs/settings.md is its manual.
+// galley.toml, as the pipeline holds it. docs/settings.md is its manual.
 #pragma once
 
-#include <array>
-#include <chrono>
+#include <map>
 #include <string_view>
 #include <vector>
 
 #include "base/project_names.h"
-#include "base/serial.h"
 #include "pipeline/config/command_config.h"
-#include "pipeline/config/glob.h"
 #include "pipeline/config/glob_index.h"
+#include "pipeline/config/limit_config.h"
 #include "pipeline/config/pack_config.h"
-#include "pipeline/config/setting_entry.h"
-#include "steps/input_limits.h"
+#include "pipeline/config/sidecar.h"
+#include "pipeline/config/team_config.h"
+#include "steps/platform_name.h"
 
 namespace galley {
 
-/// The keys of [limits] besides those of `kLimitSpecs`.
-inline constexpr std::array kOtherLimitKeys = {"file_mib",          "job_seconds", "worker_seconds",
-                                               "worker_memory_mib", "store_mib",   "zip_mib"};
-
-struct JobLimits {
-  InputLimits inputs;
-  std::chrono::seconds job_time{21600};
-  std::chrono::seconds worker_time{300};  ///< With no progress.
-  ByteSize worker_memory = Mebibytes(8192);
-
-  /// `subject` is what ran for longer than `worker_time`.
-  Error PastWorkerTime(std::string_view subject) const;
-
-  bool operator==(const JobLimits&) const = default;
+/// The table [platforms.NAME], which defines a platform of the project's own.
+struct PlatformConfig : KeyFields {
+  std::uint32_t line = Line();
+  std::optional<Platform> base =
+      Choice<Platform>("base", kRequired, {"desktop", "mobile"},
+                       "The platform whose defaults and settings this one starts from.");
 };
 
-void Fields(auto& visit, Is<JobLimits> auto& limits) {
-  visit(limits.inputs, limits.job_time, limits.worker_time, limits.worker_memory);
-}
+struct ProjectConfig : LimitConfig {
+  /// A pattern such as "hero.glb#animation/Run*", split at its `#`.
+  struct SubAssetPattern {
+    Glob source;
+    SubAssetGlob sub_asset;
+  };
 
-/// The tables [cache] and [farm]. docs/teams.md is their manual.
-struct TeamConfig {
-  std::string cache_url;
-  std::string cache_mode;
-  std::chrono::seconds cache_timeout{5};
-  std::string farm_job = "galley";
-  std::uint32_t farm_workers = 0;  ///< Zero to ask the scheduler.
-  std::chrono::seconds farm_queue_time{60};
-  std::chrono::seconds farm_batch_time{1800};
-};
-
-struct ProjectConfig {
+  /// A file's name may have a `#` in it too. So each pattern is in `globs` as a whole, and also in
+  /// `sub_assets` once for each `#` that it has.
   struct Rule {
-    std::vector<Glob> globs;  ///< None means every source.
-    std::vector<SettingEntry> settings;
+    std::vector<Glob> globs;  ///< The table [settings] is a rule with no globs, which covers every source.
+    std::vector<SubAssetPattern> sub_assets;
+    WrittenRule written;
   };
 
   struct ImporterChoice {
@@ -61,24 +46,39 @@ struct ProjectConfig {
   };
 
   AssetId id_namespace;
-  std::vector<ImporterChoice> importers;  ///< For files whatever their extension.
-  std::vector<CommandConfig> commands;    ///< The first that takes a file has it.
+  std::vector<ImporterChoice> importers;  ///< These take files whatever their extension.
+  std::vector<CommandConfig> commands;    ///< The first command that takes a file has it.
   std::vector<Glob> ignore;
   GlobIndex ignore_index;
-  std::vector<Rule> rules;  ///< Later ones win.
-  GlobIndex rule_index;     ///< The globs of `rules`, each under the number of its rule.
-  JobLimits job_limits;
-  ByteSize store_limit = Mebibytes(10240);
-  ByteSize zip_limit = Mebibytes(16384);
-  ByteSize file_limit = Mebibytes(4096);
+  std::map<std::string, PlatformConfig, std::less<>> platforms;  ///< The project's own platforms, by name.
+  std::vector<Rule> rules;                                       ///< Later rules win.
+  GlobIndex rule_index;  ///< The globs of `rules`, each filed under the index of its rule.
   PackConfig pack;
   TeamConfig team;
 
-  /// Setting names and values are checked later, against the registered steps.
+  /// The names and values of settings are checked later, against the registered steps.
   static Result<ProjectConfig> Parse(std::string_view text);
 
+  /// Describes every key that the file may have.
+  static std::vector<KeySpec> Keys();
+
   bool Ignores(const VirtualPath& path) const;
-  Settings SettingsFor(const VirtualPath& source, Platform platform) const;
+
+  /// Returns "desktop", "mobile", and the names of the project's own platforms.
+  std::vector<std::string> PlatformNames() const;
+
+  /// Fails if the project has no such platform.
+  Status Check(const PlatformName& platform) const;
+
+  /// Returns the built-in platform that `platform` is or starts from. The project must have the platform.
+  Platform BaseOf(const PlatformName& platform) const;
+
+  /// Splits a SettingEntry's name into the platform that it is for, which may be empty, and the setting.
+  std::pair<std::string_view, std::string_view> SplitOffPlatform(std::string_view name) const;
+
+  /// Returns what this file and a sidecar choose for a source as a whole. See SourceSettings for sub-assets.
+  Settings SettingsFor(const VirtualPath& source, const PlatformName& platform,
+                       const SidecarChoices& sidecar = {}) const;
 };
 
 }  // namespace galley

@@ -1,17 +1,18 @@
-// Holds the settings that people write against those that steps declare.
+// Checks the settings that people write against those that steps declare.
 #pragma once
 
 #include <span>
 
 #include "galley/job.h"
-#include "pipeline/config/setting_entry.h"
 
 namespace galley {
 
-/// Passes if any of `specs` accepts it. Otherwise says what would do.
-Status CheckSetting(const SettingEntry& entry, std::span<const SettingSpec> specs);
+/// Passes if any of `specs` accepts the value, and otherwise says what would do. `name` has no platform
+/// before it. The project's `platforms` are needed for that message alone.
+Status CheckSetting(std::string_view name, const SettingValue& value, std::span<const SettingSpec> specs,
+                    std::vector<std::string> platforms);
 
-/// Those of `settings` that `step` declares and accepts, so that no other reaches its job's key.
+/// Returns those of `settings` that `step` declares and accepts, so that no other reaches its job's key.
 Settings SettingsForStep(const Settings& settings, const StepInfo& step);
 
 }  // namespace galley

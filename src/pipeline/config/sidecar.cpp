@@ -15,27 +15,41 @@ constexpr std::int64_t kSidecarVersion = 1;
 constexpr std::string_view kPlainStart = "version = 1\nid = \"";
 constexpr std::string_view kPlainEnd = "\"\n";
 
-Result<SidecarChoices> ReadChoices(const toml::table& root) {
-  GALLEY_TRY(CheckKeys(root, {"version", "id", "name", "aliases", "renamed", "settings"}));
-  SidecarChoices choices;
-  GALLEY_ASSIGN(const auto name, TextAt(root, "name"));
-  choices.name = Composed(name.value_or(""));
-  if (choices.name.find('#') != std::string::npos) {
-    return ErrorAt(*root.get("name"), "a name cannot contain #, which marks a sub-asset");
+struct SidecarFileKeys : TomlFields {
+  std::int64_t version = Version(kSidecarVersion);
+  const toml::node* id = Node("id", Unset{"galley writes one"}, R"({"$ref": "#/definitions/uuid"})",
+                              "The id of the source's main asset.");
+  std::optional<std::string> name =
+      TextLike("name", Unset{"the source's path"}, "^[^#]*$", "The name by which a game asks for the asset.");
+  TextList aliases = List("aliases", Unset{"none"}, "Other names that still find the asset.");
+  const toml::table* renamed =
+      FreeTable("renamed", R"({"type": "object", "additionalProperties": {"type": "string"}})",
+                "For each `<kind>/<name>` of a sub-asset that was renamed, its old name, whose id it keeps.");
+  const toml::table* settings =
+      FreeTable("settings", kSettingsSchema, "Settings for the source and all its assets.");
+  const toml::node* rules =
+      Node("rules", Unset{"none"}, kRulesSchema, "Settings for the sub-assets that a glob matches.");
+
+  void Check() const {
+    if (name && name->find('#') != std::string::npos)
+      Refuse("name", "a name cannot contain #, which marks a sub-asset");
   }
-  GALLEY_ASSIGN(const auto aliases, TextsAt(root, "aliases"));
-  for (const std::string& alias : aliases) choices.aliases.push_back(Composed(alias));
-  GALLEY_ASSIGN(const toml::table* renamed, TableAt(root, "renamed"));
-  for (const auto& [key, node] : *renamed) {
-    GALLEY_ASSIGN(const auto was, TextAt(*renamed, key.str()));
+};
+
+Result<SidecarChoices> ReadChoices(const toml::table& root) {
+  GALLEY_ASSIGN(const SidecarFileKeys keys, ReadKeys<SidecarFileKeys>(root));
+  SidecarChoices choices{.name = Composed(keys.name.value_or(""))};
+  for (const std::string& alias : keys.aliases) choices.aliases.push_back(Composed(alias));
+  for (const auto& [key, node] : *keys.renamed) {
+    GALLEY_ASSIGN(const auto was, TextAt(*keys.renamed, key.str()));
     if (key.str().find('/') == std::string_view::npos) {
       return ErrorAt(node, "a renamed sub-asset needs its kind",
                      R"(write it as "material/New name" = "Old name")");
     }
     choices.renames.push_back({std::string(key.str()), *was});
   }
-  GALLEY_ASSIGN(const toml::table* settings, TableAt(root, "settings"));
-  GALLEY_ASSIGN(choices.settings, SettingsIn(*settings));
+  GALLEY_ASSIGN(choices.settings, SettingsIn(*keys.settings));
+  GALLEY_ASSIGN(choices.rules, RulesIn(keys.rules, "animation/Run*"));
   return choices;
 }
 
@@ -84,6 +98,10 @@ Sidecar ParseSidecar(std::string_view text) {
   if (!id) return {.choices = {.error = id.GetError()}};
   Result<SidecarChoices> choices = ReadChoices(*root);
   return {*id, choices ? *std::move(choices) : SidecarChoices{.error = choices.GetError()}};
+}
+
+std::vector<KeySpec> SidecarKeys() {
+  return KeysOf<SidecarFileKeys>();
 }
 
 std::string NewSidecarText(AssetId id) {

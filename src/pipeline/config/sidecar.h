@@ -9,6 +9,7 @@
 
 #include "base/project_names.h"
 #include "pipeline/config/setting_entry.h"
+#include "steps/key_fields.h"
 #include "vfs/virtual_path.h"
 
 namespace galley {
@@ -40,10 +41,13 @@ struct SidecarChoices {
   std::vector<std::string> aliases;
   std::vector<Rename> renames;
   std::vector<SettingEntry> settings;
-  std::optional<Error> error;  ///< Why the sidecar cannot be used. The rest is then empty.
+  std::vector<WrittenRule> rules;  ///< Settings for the sub-assets that their patterns name.
+  std::optional<Error> error;      ///< Why the sidecar cannot be used. The rest is then empty.
 
   bool HasNames() const { return !name.empty() || !aliases.empty(); }
-  bool IsEmpty() const { return !HasNames() && renames.empty() && settings.empty() && !error; }
+  bool IsEmpty() const {
+    return !HasNames() && renames.empty() && settings.empty() && rules.empty() && !error;
+  }
 };
 
 void Fields(auto& visit, Is<SidecarChoices::Rename> auto& rename) {
@@ -51,7 +55,7 @@ void Fields(auto& visit, Is<SidecarChoices::Rename> auto& rename) {
 }
 
 void Fields(auto& visit, Is<SidecarChoices> auto& choices) {
-  visit(choices.name, choices.aliases, choices.renames, choices.settings, choices.error);
+  visit(choices.name, choices.aliases, choices.renames, choices.settings, choices.rules, choices.error);
 }
 
 struct Sidecar {
@@ -61,6 +65,9 @@ struct Sidecar {
 
 /// A fault is reported in `choices.error`, along with the id if that could still be read.
 Sidecar ParseSidecar(std::string_view text);
+
+/// Describes every key that a sidecar may have.
+std::vector<KeySpec> SidecarKeys();
 
 std::string NewSidecarText(AssetId id);
 

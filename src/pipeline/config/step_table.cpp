@@ -5,12 +5,13 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "base/try.h"
 
 namespace galley {
 namespace {
 
 template <typename Step>
-Registered<Step> Described(std::unique_ptr<Step> step) {
+Registered<Step> Described(std::shared_ptr<const Step> step) {
   StepInfo info = step->Info();
   const Hash identity = HashOfPacked(info.name, info.version, info.libraries);
   return {std::move(step), std::move(info), identity};
@@ -19,7 +20,7 @@ Registered<Step> Described(std::unique_ptr<Step> step) {
 }  // namespace
 
 template <typename Step>
-void StepTable::Append(std::deque<Registered<Step>>& list, std::unique_ptr<Step> step) {
+void StepTable::Append(std::deque<Registered<Step>>& list, std::shared_ptr<const Step> step) {
   const Registered<Step>& added = list.emplace_back(Described(std::move(step)));
   identity_ = HashOfPacked(identity_, added.identity);
   specs_.insert(specs_.end(), added.info.settings.begin(), added.info.settings.end());
@@ -27,7 +28,7 @@ void StepTable::Append(std::deque<Registered<Step>>& list, std::unique_ptr<Step>
 
 const Registered<Importer>& StepTable::AdoptCommand(std::unique_ptr<Importer> importer,
                                                     const JobLimits& limits) {
-  Registered<Importer> command = Described(std::move(importer));
+  Registered<Importer> command = Described<Importer>(std::move(importer));
   command.is_command = true;
   const Hash key = HashOfPacked(command.identity, limits.worker_time, limits.worker_memory);
   const std::lock_guard lock(adopted_mutex_);
@@ -35,7 +36,7 @@ const Registered<Importer>& StepTable::AdoptCommand(std::unique_ptr<Importer> im
 }
 
 bool StepTable::AdoptCooker(std::unique_ptr<Cooker> cooker) {
-  Registered<Cooker> adopted = Described(std::move(cooker));
+  Registered<Cooker> adopted = Described<Cooker>(std::move(cooker));
   const Kind kind(adopted.info.name);
   if (std::ranges::any_of(cookers_, [&](const auto& each) { return each.info.name == kind.Name(); }))
     return false;
@@ -44,15 +45,17 @@ bool StepTable::AdoptCooker(std::unique_ptr<Cooker> cooker) {
   return true;
 }
 
-void StepTable::Add(std::unique_ptr<Importer> importer) {
-  Append(importers_, std::move(importer));
-}
-
-Status StepTable::Add(std::unique_ptr<Cooker> cooker) {
-  const Kind kind(cooker->Info().name);
-  if (CookerFor(kind) != nullptr)
-    return Error{ErrorCode::kExists, "the kind \"" + kind.Name() + "\" already has a cooker"};
-  Append(cookers_, std::move(cooker));
+Status StepTable::Add(Module module) {
+  if (std::ranges::count(module.importers, nullptr) > 0) return Invalid("the step to register is null");
+  if (module.cooker) {
+    const Kind kind(module.cooker->Info().name);
+    if (CookerFor(kind) != nullptr)
+      return Error{ErrorCode::kExists, "the kind \"" + kind.Name() + "\" already has a cooker"};
+    Append(cookers_, std::move(module.cooker));
+    exporters_[kind] = std::move(module.exporter);
+    looks_[kind] = std::move(module.look);
+  }
+  for (auto& importer : module.importers) Append(importers_, std::move(importer));
   return {};
 }
 
@@ -103,15 +106,39 @@ const Registered<Cooker>* StepTable::CookerFor(const Kind& kind) const {
   return adopted != adopted_cookers_.end() ? &adopted->second : nullptr;
 }
 
-Status StepTable::Check(std::span<const SettingEntry> entries) const {
+const Exporter* StepTable::ExporterFor(const Kind& kind) const {
+  const auto found = exporters_.find(kind);
+  return found != exporters_.end() ? found->second.get() : nullptr;
+}
+
+Status StepTable::Check(std::span<const SettingEntry> entries, const ProjectConfig& config) const {
   for (const SettingEntry& entry : entries) {
-    if (const Status checked = CheckSetting(entry, specs_); !checked) {
+    const std::string_view name = config.SplitOffPlatform(entry.name).second;
+    if (const Status checked = CheckSetting(name, entry.value, specs_, config.PlatformNames()); !checked) {
       Error error = checked.GetError();
       error.line = entry.line;
       return error;
     }
   }
   return {};
+}
+
+Status StepTable::Check(const ProjectConfig& config) const {
+  // A platform's table stands among settings, and in a rule beside `match`.
+  for (const auto& [name, platform] : config.platforms) {
+    if (name == "match" || std::ranges::count(specs_, name, &SettingSpec::name) > 0)
+      return Error{ErrorCode::kInvalid,
+                   "a platform cannot be called " + name + ", which is the name of a setting",
+                   "choose another name", platform.line};
+  }
+  for (const ProjectConfig::Rule& rule : config.rules) GALLEY_TRY(Check(rule.written.settings, config));
+  for (const ProjectConfig::ImporterChoice& choice : config.importers) GALLEY_TRY(Check(choice));
+  return {};
+}
+
+Status StepTable::Check(const SidecarChoices& sidecar, const ProjectConfig& config) const {
+  for (const WrittenRule& rule : sidecar.rules) GALLEY_TRY(Check(rule.settings, config));
+  return Check(sidecar.settings, config);
 }
 
 }  // namespace galley

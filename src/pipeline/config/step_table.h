@@ -1,4 +1,4 @@
-// The registered importers and cookers, and the settings that they accept.
+// The registered modules, importers and cookers, and the settings that they accept.
 #pragma once
 
 #include <deque>
@@ -7,8 +7,7 @@
 #include <mutex>
 #include <span>
 
-#include "galley/cooker.h"
-#include "galley/importer.h"
+#include "galley/module.h"
 #include "pipeline/config/project_config.h"
 #include "pipeline/config/setting_check.h"
 
@@ -16,50 +15,55 @@ namespace galley {
 
 template <typename Step>
 struct Registered {
-  std::unique_ptr<Step> step;
+  std::shared_ptr<const Step> step;
   StepInfo info;
-  Hash identity;  ///< Of its name, version and libraries: its part of a job's key.
+  Hash identity;  ///< A hash of the step's name, version and libraries, which is part of each job's key.
   bool is_command = false;
 };
-
-inline SettingSpec ArgumentsSpec() {
-  return {.name = std::string(kArgumentsSetting), .type = SettingType::kTextList};
-}
 
 /// Filled before the first scan. Afterwards it only adopts steps, which is safe on any thread.
 class StepTable {
  public:
-  void Add(std::unique_ptr<Importer> importer);
-  Status Add(std::unique_ptr<Cooker> cooker);
+  /// Fails, and adds nothing, if the module's kind already has a cooker.
+  Status Add(Module module);
 
   /// The steps of galley.toml's commands come and go with that file, while jobs may be using them. So each is
   /// kept for good, and one that is adopted again is the same object.
   const Registered<Importer>& AdoptCommand(std::unique_ptr<Importer> importer, const JobLimits& limits);
 
-  /// False if a cooker that was added has that kind.
+  /// Returns false if a module already cooks that kind.
   bool AdoptCooker(std::unique_ptr<Cooker> cooker);
 
-  /// Null if there is none.
+  /// Each of these returns null if there is no such step.
   const Registered<Importer>* ImporterFor(std::string_view extension) const;
   const Registered<Importer>* ImporterFor(const VirtualPath& path, const ProjectConfig& config) const;
   const Registered<Importer>* ImporterNamed(std::string_view name) const;
   const Registered<Cooker>* CookerFor(const Kind& kind) const;
+  const Exporter* ExporterFor(const Kind& kind) const;
 
-  /// Fails on the first entry that no step accepts, with its line and what would do.
-  Status Check(std::span<const SettingEntry> entries) const;
+  /// Returns how the dashboard draws each kind that a module cooks.
+  const std::map<Kind, KindLook>& Looks() const { return looks_; }
 
-  Status Check(const ProjectConfig::ImporterChoice& choice) const;
+  /// These fail on the first setting that no step accepts, with its line and what would do. The first also
+  /// checks the importers that galley.toml names, and the names of its platforms.
+  Status Check(const ProjectConfig& config) const;
+  Status Check(const SidecarChoices& sidecar, const ProjectConfig& config) const;
 
-  /// Changes when any step's identity does.
+  /// Returns a hash that changes when any step's identity does.
   const Hash& Identity() const { return identity_; }
 
  private:
   template <typename Step>
-  void Append(std::deque<Registered<Step>>& list, std::unique_ptr<Step> step);
+  void Append(std::deque<Registered<Step>>& list, std::shared_ptr<const Step> step);
+
+  Status Check(std::span<const SettingEntry> entries, const ProjectConfig& config) const;
+  Status Check(const ProjectConfig::ImporterChoice& choice) const;
 
   std::deque<Registered<Importer>> importers_;
   std::deque<Registered<Cooker>> cookers_;
-  std::vector<SettingSpec> specs_ = {ArgumentsSpec()};
+  std::map<Kind, std::shared_ptr<const Exporter>> exporters_;
+  std::map<Kind, KindLook> looks_;
+  std::vector<SettingSpec> specs_ = SpecsOf<CommandSettings>();
   Hash identity_;
 
   mutable std::mutex adopted_mutex_;

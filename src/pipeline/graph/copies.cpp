@@ -11,11 +11,18 @@ namespace {
 /// Leaves out the source's names, which two sources cannot share, and the lines that the settings stand on.
 Hash DigestOfChoices(const SourceEntry& entry) {
   const SidecarChoices choices = entry.Choices();
-  Settings desktop;
-  Settings mobile;
-  ApplyEntries(choices.settings, Platform::kDesktop, desktop);
-  ApplyEntries(choices.settings, Platform::kMobile, mobile);
-  return HashOfPacked(desktop, mobile, choices.renames, choices.error.has_value());
+  Packer packer;
+  const auto add = [&](const std::vector<SettingEntry>& entries) {
+    packer(entries.size());
+    for (const SettingEntry& setting : entries) packer(setting.name, setting.value);
+  };
+  add(choices.settings);
+  for (const WrittenRule& rule : choices.rules) {
+    packer(rule.patterns);
+    add(rule.settings);
+  }
+  packer(choices.renames, choices.error.has_value());
+  return Hash::Of(packer.Writer().Take());
 }
 
 class CopyCheck {

@@ -1,5 +1,6 @@
 #include "pipeline/graph/freshness.h"
 
+#include "pipeline/config/source_settings.h"
 #include "pipeline/graph/id_clashes.h"
 #include "pipeline/graph/linker.h"
 #include "pipeline/graph/product_reads.h"
@@ -27,10 +28,8 @@ bool StepsAreCurrent(Project& project, SourceEntry& entry) {
   return true;
 }
 
-/// `settings` are those of galley.toml.
-std::optional<Tool> ToolOf(const Project& project, const SourceEntry& entry, Settings settings) {
+std::optional<Tool> ToolOf(const SourceEntry& entry, const Settings& settings) {
   if (entry.importer == nullptr) return std::nullopt;
-  if (!entry.choices.empty()) ApplyEntries(entry.Choices().settings, project.platform, settings);
   return entry.importer->step->GetTool(
       settings.values.empty() ? settings : SettingsForStep(settings, entry.importer->info));
 }
@@ -48,13 +47,20 @@ Hash RecipeDigest(const Project& project, const SourceEntry& entry) {
 
 Hash RecipeDigest(const Project& project, const ProjectConfig& config, const SourceEntry& entry) {
   const SourceEntry* rival = entry.id.IsNil() ? RivalOf(project, entry) : nullptr;
-  Settings settings = config.SettingsFor(*entry.path, project.platform);
-  const Hash digest = HashOfPacked(
-      entry.path->Text(), entry.id, entry.choices, settings, project.quality,
+  const SidecarChoices choices = entry.Choices();
+  const SourceSettings chosen(config, project.platform, *entry.path, choices);
+  const Settings settings = chosen.ForSource();
+  Hash digest = HashOfPacked(
+      entry.path->Text(), entry.id, entry.choices, settings, project.quality, config.BaseOf(project.platform),
       entry.importer != nullptr ? std::string_view(entry.importer->info.name) : std::string_view(),
       config.job_limits, config.file_limit,
       rival == nullptr ? std::string_view() : std::string_view(rival->path->Text()));
-  const std::optional<Tool> tool = ToolOf(project, entry, std::move(settings));
+  if (chosen.HasRulesForSubAssets()) digest = HashOfPacked(digest, chosen.Digest());
+  // Whether a sidecar's table for a platform is valid depends on which platforms the project has.
+  const auto is_in_table = [](const SettingEntry& each) { return each.name.find('.') != std::string::npos; };
+  if (!choices.rules.empty() || std::ranges::any_of(choices.settings, is_in_table))
+    digest = HashOfPacked(digest, config.PlatformNames());
+  const std::optional<Tool> tool = ToolOf(entry, settings);
   if (!tool) return digest;
   return HashOfPacked(digest, entry.importer->identity, ToolStamp(*tool),
                       ScriptDigestOf(*entry.importer->step));
@@ -78,7 +84,7 @@ std::optional<std::string> WhyStale(Project& project, SourceEntry& entry) {
       return "the record of its last cook is gone, or is from another version of galley";
     if (entry.inputs == Basis::kNone) return "its last cook is incomplete";
     const std::optional<Tool> tool =
-        ToolOf(project, entry, project.config->SettingsFor(*entry.path, project.platform));
+        ToolOf(entry, project.config->SettingsFor(*entry.path, project.platform, entry.Choices()));
     return tool ? "a setting has changed, or " + tool->name + " has" : "a setting has changed";
   }
   if (!StepsAreCurrent(project, entry)) return "an importer or cooker has changed";

@@ -9,7 +9,8 @@
 
 namespace galley {
 
-/// Of the source's path, id, sidecar and settings, its importer and any tool, the limits and the quality.
+/// Returns a hash of the source's path, id, sidecar and settings, its importer and any tool, the limits, the
+/// quality and the platform's base.
 Hash RecipeDigest(const Project& project, const SourceEntry& entry);
 
 /// Does the same from copies of the settings and the entry. If the entry has an id, this needs no lock.

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/try.h"
+#include "pipeline/config/source_settings.h"
 #include "pipeline/registry/naming.h"
 #include "steps/guarded.h"
 
@@ -37,25 +38,69 @@ RequestsByAsset GatherRequests(const SourcePlanInput& source) {
   return requests;
 }
 
-Status PlanDraft(const Project& project, const SourcePlanInput& source, const AssetDraft& draft,
-                 const std::vector<Settings>& requests, std::vector<AssetRecord>& assets) {
-  const Registered<Cooker>* cooker = project.steps.CookerFor(draft.kind);
-  if (cooker == nullptr) {
+/// Plans the drafts of one source.
+class DraftPlanner {
+ public:
+  DraftPlanner(const Project& project, const SourcePlanInput& source)
+      : project_(project),
+        source_(source),
+        requests_(GatherRequests(source)),
+        chosen_(source.config, project.platform, source.path, source.choices) {}
+
+  std::vector<Settings> RequestsOn(const AssetDraft& draft) const {
+    std::vector<Settings> on_draft;
+    if (const auto found = requests_.find({draft.kind, draft.name}); found != requests_.end()) {
+      for (const auto& [packed, request] : found->second) on_draft.push_back(request);
+    }
+    return on_draft;
+  }
+
+  Result<const Registered<Cooker>*> CookerOf(const AssetDraft& draft) const {
+    if (const Registered<Cooker>* cooker = project_.steps.CookerFor(draft.kind)) return cooker;
     return Unsupported(fmt::format("no cooker is registered for the kind \"{}\"", draft.kind.Name()),
                        "register one along with the importer");
   }
-  const PlanInput input{source.path.Text(),
-                        draft.name,
-                        project.platform,
-                        project.quality,
-                        SettingsForStep(source.chosen, cooker->info),
-                        requests};
-  GALLEY_ASSIGN(std::vector<CookPlan> plans, Guarded([&] { return cooker->step->Plan(input); }));
-  if (plans.empty() || !plans.front().variant.empty())
-    return Invalid("the " + draft.kind.Name() + " cooker's first plan is not the asset itself");
+
+  /// `input` has the requests, and says whether origins are wanted. This fills in the rest.
+  Result<std::vector<CookPlan>> Plan(const Registered<Cooker>& cooker, const AssetDraft& draft,
+                                     PlanInput input) const {
+    input.source = source_.path.Text();
+    input.name = draft.name;
+    input.platform = source_.config.BaseOf(project_.platform);
+    input.quality = project_.quality;
+    input.chosen = SettingsForStep(chosen_.ForAsset({draft.kind, draft.name}), cooker.info);
+    const auto plan = [&] { return cooker.step->Plan(input); };
+    GALLEY_ASSIGN(std::vector<CookPlan> plans, Guarded(plan));
+    // The names of the variants are known only now, so a rule that names one takes a second plan.
+    for (std::size_t index = 1; index < plans.size() && chosen_.HasRulesForSubAssets(); ++index) {
+      const std::string name = SubName(draft.name, plans[index].variant);
+      Settings own = SettingsForStep(chosen_.OnlyForVariant({draft.kind, name}, draft.name), cooker.info);
+      if (!own.values.empty()) input.chosen_for_variants[plans[index].variant] = std::move(own);
+    }
+    if (!input.chosen_for_variants.empty()) {
+      GALLEY_ASSIGN(plans, Guarded(plan));
+    }
+    if (plans.empty() || !plans.front().variant.empty())
+      return Invalid("the " + draft.kind.Name() + " cooker's first plan is not the asset itself");
+    return plans;
+  }
+
+ private:
+  const Project& project_;
+  const SourcePlanInput& source_;
+  RequestsByAsset requests_;
+  SourceSettings chosen_;
+};
+
+Status AddAssetsOf(const DraftPlanner& planner, const SourcePlanInput& source, const AssetDraft& draft,
+                   std::vector<AssetRecord>& assets) {
+  GALLEY_ASSIGN(const Registered<Cooker>* cooker, planner.CookerOf(draft));
+  const std::vector<Settings> requests = planner.RequestsOn(draft);
+  GALLEY_ASSIGN(std::vector<CookPlan> plans, planner.Plan(*cooker, draft, {.requests = requests}));
   for (CookPlan& plan : plans) {
+    // The key does not hold the platform: see kAsksForPlatform.
     const Hash key = HashOfPacked(kRecordVersion, std::string_view("cook"), cooker->identity, plan.settings,
-                                  project.platform, draft.product);
+                                  draft.product);
     AssetRecord& asset =
         assets.emplace_back(AssetRecord{.id = IdOfDraft(source.id, source.choices, draft, plan.variant),
                                         .kind = draft.kind,
@@ -87,20 +132,24 @@ Status CheckIdsDiffer(const std::vector<AssetRecord>& assets) {
 }  // namespace
 
 Result<std::vector<AssetRecord>> PlanAssets(const Project& project, const SourcePlanInput& source) {
-  const RequestsByAsset requests = GatherRequests(source);
+  const DraftPlanner planner(project, source);
   std::vector<AssetRecord> assets;
   for (const AssetDraft& draft : source.import.assets) {
-    std::vector<Settings> on_draft;
-    if (const auto found = requests.find({draft.kind, draft.name}); found != requests.end()) {
-      for (const auto& [packed, request] : found->second) on_draft.push_back(request);
-    }
-    if (const Status planned = PlanDraft(project, source, draft, on_draft, assets); !planned) {
+    if (const Status planned = AddAssetsOf(planner, source, draft, assets); !planned) {
       return draft.name.empty() ? planned.GetError()
                                 : Within(Describe(draft.kind, draft.name), planned.GetError());
     }
   }
   if (assets.size() > 1) GALLEY_TRY(CheckIdsDiffer(assets));
   return assets;
+}
+
+Result<std::vector<CookPlan>> ExplainPlans(const Project& project, const SourcePlanInput& source,
+                                           const AssetDraft& draft) {
+  const DraftPlanner planner(project, source);
+  GALLEY_ASSIGN(const Registered<Cooker>* cooker, planner.CookerOf(draft));
+  const std::vector<Settings> requests = planner.RequestsOn(draft);
+  return planner.Plan(*cooker, draft, {.requests = requests, .wants_origins = true});
 }
 
 }  // namespace galley

@@ -3,7 +3,6 @@
 #include "base/try.h"
 #include "pipeline/jobs/job_context.h"
 #include "pipeline/jobs/remote_jobs.h"
-#include "pipeline/jobs/worker_task.h"
 
 namespace galley {
 namespace {
@@ -20,12 +19,11 @@ class ProductCookContext final : public BasicJobContext<CookContext> {
         inputs_(inputs) {}
 
   ByteSpan Product() const override { return product_; }
-  Platform GetPlatform() const override { return job_.platform; }
   std::span<const CookInput> Inputs() const override { return inputs_; }
 
-  Result<Bytes> RunInWorker(ByteSpan input) override {
-    return RunWorkerTask(Services().workers, job_.limits, job_.cooker->info.name, job_.cooker->info.version,
-                         input, *this);
+  Platform GetPlatform() const override {
+    has_asked_for_platform_ = true;
+    return job_.platform;
   }
 
   Result<Bytes> RunPart(std::string_view name, ByteSpan key,
@@ -44,22 +42,26 @@ class ProductCookContext final : public BasicJobContext<CookContext> {
     GALLEY_TRY(store.PutBlob(blob, made));
     GALLEY_TRY(store.PutRecord(record, Pack(blob)));
     const std::lock_guard lock(parts_mutex_);
-    parts_.emplace_back(name);
+    if (!name.empty()) parts_.emplace_back(name);
     return made;
   }
 
+  bool HasAskedForPlatform() const { return has_asked_for_platform_; }
   std::vector<Kind> TakeParts() { return std::move(parts_); }
 
  private:
   const CookJob& job_;
   ByteSpan product_;
   std::span<const CookInput> inputs_;
+  mutable std::atomic<bool> has_asked_for_platform_ = false;
   std::mutex parts_mutex_;
   std::vector<Kind> parts_;
 };
 
 std::optional<Result<CookResult>> FindCook(const JobServices& services, const CookJob& job) {
-  const std::optional<Bytes> packed = services.store.GetRecord(job.key);
+  std::optional<Bytes> packed = services.store.GetRecord(job.key);
+  if (packed && AsText(*packed) == kAsksForPlatform)
+    packed = services.store.GetRecord(KeyOnPlatform(job.key, job.platform));
   const std::optional<CookResult> result = packed ? Unpack<CookResult>(*packed) : std::nullopt;
   if (!result || !job.limits.inputs.Allow(result->needs)) return std::nullopt;
   const TraceScope traced(services.trace, "take from the store");
@@ -124,6 +126,7 @@ Result<CookResult> RunCooker(const JobServices& services, CookJob& job, const st
   GALLEY_ASSIGN(result.slices, SlicesOf(*job.cooker, *cooked));
   result.summary = job.cooker->step->Summarize(*cooked);
   result.needs = context.Needs();
+  if (context.HasAskedForPlatform()) result.platform = job.platform;
   // The two copies of a large result are written at once.
   std::array<Status, 2> written;
   const auto write = [&](std::size_t copy) {
@@ -139,7 +142,7 @@ Result<CookResult> RunCooker(const JobServices& services, CookJob& job, const st
     write(1);
   }
   GALLEY_TRY(written[0]);
-  GALLEY_TRY(services.store.PutRecord(job.key, Pack(result)));
+  GALLEY_TRY(PutCookRecord(services.store, job.key, result));
   if (timer.IsWorthACommit()) GALLEY_TRY(services.store.Commit());
   GALLEY_TRY(written[1]);
   return result;
@@ -153,6 +156,11 @@ std::optional<Bytes> LoadProduct(const JobServices& services, const Hash& produc
   Result<HashedBytes> file = services.files.Read(source);
   if (!file || file->hash != product) return std::nullopt;
   return std::move(file->bytes);
+}
+
+Status PutCookRecord(Store& store, const Hash& job_key, const CookResult& result) {
+  GALLEY_TRY(store.PutRecord(KeyOfResult(job_key, result), Pack(result)));
+  return result.platform ? store.PutRecord(job_key, AsBytes(kAsksForPlatform)) : Status();
 }
 
 CookJobOutput RunCookJob(const JobServices& services, CookJob& job, const std::atomic<bool>& cancelled) {

@@ -37,6 +37,9 @@ struct CookJobOutput {
 std::optional<Bytes> LoadProduct(const JobServices& services, const Hash& product, const VirtualPath& source,
                                  bool is_source);
 
+/// Stores the result of the cook job with that key. See kAsksForPlatform.
+Status PutCookRecord(Store& store, const Hash& job_key, const CookResult& result);
+
 /// Takes the result from the store or runs the cooker. Either way the cooked file is then in GameData.
 CookJobOutput RunCookJob(const JobServices& services, CookJob& job, const std::atomic<bool>& cancelled);
 

@@ -97,12 +97,6 @@ class RecordingImportContext final : public BasicJobContext<ImportContext> {
                            std::move(asset.references)});
   }
 
-  Status ImportInWorkerFor(std::string_view importer, ImportContext& inner) override {
-    const bool stands_for_it = importer == job_.importer.info.name;
-    return Services().workers.Import(importer, stands_for_it ? job_.importer.info.version : 0, job_.limits,
-                                     inner);
-  }
-
   /// Sorted, so that the key does not depend on the order of asking.
   std::vector<RecordedRead> Reads() const {
     std::map<ReadKey, RecordedRead> files = taken_over_;

@@ -23,8 +23,8 @@ class BasicJobContext : public Interface {
         source_(source),
         settings_(settings),
         cancelled_(cancelled),
-        meter_(limits.inputs),
-        time_limit_(limits.job_time) {}
+        limits_(limits),
+        meter_(limits.inputs) {}
 
   const Settings& GetSettings() const override { return settings_; }
   Status CheckLimit(Limit limit, std::uint64_t amount) override { return meter_.Check(limit, amount); }
@@ -57,14 +57,18 @@ class BasicJobContext : public Interface {
     });
   }
 
+  Result<Bytes> RunInWorker(const WorkerTask& task, ByteSpan input, ImportContext* import) override {
+    return services_.workers.Run(task, input, limits_, *this, import);
+  }
+
   /// Calls the step. Its result is overruled by anything that went wrong around it, which it may not know of.
   auto Run(const auto& step) -> decltype(step()) {
     auto result = Guarded(step);
     if (cancelled_) return Error{ErrorCode::kCancelled, "cancelled"};
     if (fault_) return *fault_;
     if (IsLate())
-      return PastLimit("it took too long", "job_seconds", static_cast<std::uint64_t>(time_limit_.count()),
-                       "simplify it");
+      return PastLimit("it took too long", "job_seconds",
+                       static_cast<std::uint64_t>(limits_.job_time.count()), "simplify it");
     if (result) GALLEY_TRY(meter_.Verdict());
     return result;
   }
@@ -89,14 +93,14 @@ class BasicJobContext : public Interface {
   }
 
  private:
-  bool IsLate() const { return CoarseTime() - start_ > time_limit_; }
+  bool IsLate() const { return CoarseTime() - start_ > limits_.job_time; }
 
   const JobServices& services_;
   const VirtualPath& source_;
   const Settings& settings_;
   const std::atomic<bool>& cancelled_;
+  const JobLimits& limits_;
   LimitMeter meter_;
-  std::chrono::seconds time_limit_;
   std::chrono::milliseconds start_ = CoarseTime();
   std::atomic<int> percent_ = 0;
   std::atomic<bool> has_fault_ = false;

@@ -1,9 +1,11 @@
 #include "pipeline/jobs/worker_pool.h"
 
 #include "base/try.h"
+#include "platform/companions.h"
 #include "platform/scratch_folder.h"
 #include "platform/system.h"
 #include "steps/worker_protocol.h"
+#include "worker/serve.h"
 
 namespace galley {
 namespace {
@@ -31,10 +33,12 @@ Error ExplainEnd(ChildProcess& process, bool had_started) {
 
 using ScratchFolders = std::vector<std::unique_ptr<ScratchFolder>>;
 
-void Serve(WorkerCall& call, Channel& channel, ImportContext& context, ScratchFolders& folders) {
+void Serve(WorkerCall& call, Channel& channel, JobContext& context, ImportContext* import,
+           ScratchFolders& folders) {
   switch (call.type) {
     case WorkerCall::Type::kRead: {
-      const Result<ByteSpan> bytes = context.Read(call.text, call.search);
+      const Result<ByteSpan> bytes =
+          import != nullptr ? import->Read(call.text, call.search) : Unsupported("this task reads no files");
       channel.Send(Pack(bytes ? WorkerRead{*bytes} : WorkerRead{{}, bytes.GetError()}));
       return;
     }
@@ -46,7 +50,8 @@ void Serve(WorkerCall& call, Channel& channel, ImportContext& context, ScratchFo
       return;
     }
     case WorkerCall::Type::kAdd:
-      return context.Add(std::move(call.asset));
+      if (import != nullptr) import->Add(std::move(call.asset));
+      return;
     case WorkerCall::Type::kWarn:
       return context.Warn(std::move(call.text), std::move(call.help));
     case WorkerCall::Type::kNote:
@@ -61,10 +66,10 @@ void Serve(WorkerCall& call, Channel& channel, ImportContext& context, ScratchFo
   }
 }
 
-/// Serves the worker's calls until its import ends. Only time spent waiting for it, since it last made
-/// progress, counts against its limit.
-Status Converse(ChildProcess& process, const JobLimits& limits, ImportContext& context, ThreadPool& pool,
-                ScratchFolders& folders) {
+/// Answers the worker's calls until its task ends, and returns the task's output. Only the time spent waiting
+/// for the worker since it last made progress counts against its limit.
+Result<Bytes> AwaitOutput(ChildProcess& process, const JobLimits& limits, JobContext& context,
+                          ImportContext* import, ThreadPool& pool, ScratchFolders& folders) {
   Channel& channel = process.GetChannel();
   Clock::duration waited{};
   bool started = false;
@@ -89,33 +94,41 @@ Status Converse(ChildProcess& process, const JobLimits& limits, ImportContext& c
       progress = call->progress;
       waited = {};
     }
-    if (call->type == WorkerCall::Type::kFinished)
-      return call->error ? Status(*call->error) : call->needs.PassTo(context);
-    Serve(*call, channel, context, folders);
+    if (call->type == WorkerCall::Type::kFinished) {
+      if (call->error) return *call->error;
+      GALLEY_TRY(call->needs.PassTo(context));
+      return std::move(call->output);
+    }
+    Serve(*call, channel, context, import, folders);
   }
   return Cancelled();
 }
 
 }  // namespace
 
-Status WorkerPool::Import(std::string_view importer, std::uint32_t version, const JobLimits& limits,
-                          ImportContext& context) {
-  // These go only once a worker that failed has been killed.
+Result<Bytes> WorkerPool::Run(const WorkerTask& task, ByteSpan input, const JobLimits& limits,
+                              JobContext& job, ImportContext* import) {
+  JobContext& context = import != nullptr ? *import : job;
+  // The folders are declared first, so that a worker that failed is killed before they are removed.
   ScratchFolders folders;
-  GALLEY_ASSIGN(Worker worker, Acquire(limits.worker_memory));
-  // If this fails the worker has gone, and the next receive says how.
-  worker.process->GetChannel().Send(Pack(WorkerJob{.importer = std::string(importer),
-                                                   .version = version,
-                                                   .settings = context.GetSettings(),
-                                                   .extension = std::string(context.Extension()),
-                                                   .source = context.Source(),
-                                                   .threads = std::max(pool_.ThreadCount(), 1U),
-                                                   .limits = limits.inputs}));
-  // After any failure the worker is let go: a parser that has choked may have left it in any state.
-  GALLEY_TRY(Converse(*worker.process, limits, context, pool_, folders));
+  GALLEY_ASSIGN(Worker worker, Acquire(task.run != nullptr ? Program::kThisProgram : Program::kGalleyWorker,
+                                       limits.worker_memory));
+  // If the send fails then the worker has gone, and the next receive finds out how.
+  worker.process->GetChannel().Send(
+      Pack(WorkerJob{.task = std::string(task.name),
+                     .version = task.version,
+                     .input = input,
+                     .settings = context.GetSettings(),
+                     .is_for_import = import != nullptr,
+                     .extension = std::string(import != nullptr ? import->Extension() : ""),
+                     .source = import != nullptr ? import->Source() : ByteSpan(),
+                     .threads = std::max(pool_.ThreadCount(), 1U),
+                     .limits = limits.inputs}));
+  // A worker is not reused after a failure, because a parser that gave up may have left it in any state.
+  GALLEY_ASSIGN(Bytes output, AwaitOutput(*worker.process, limits, context, import, pool_, folders));
   const std::lock_guard lock(mutex_);
   idle_.push_back(std::move(worker));
-  return {};
+  return output;
 }
 
 void WorkerPool::StopIdle() {
@@ -123,21 +136,29 @@ void WorkerPool::StopIdle() {
   idle_.clear();
 }
 
-Result<WorkerPool::Worker> WorkerPool::Acquire(ByteSize memory_limit) {
+Result<WorkerPool::Worker> WorkerPool::Acquire(Program program, ByteSize memory_limit) {
   const std::lock_guard lock(mutex_);
-  while (!idle_.empty()) {
-    Worker worker = std::move(idle_.back());
-    idle_.pop_back();
-    // An idle worker has nothing to say, so one that is readable has died.
+  for (std::size_t index = idle_.size(); index-- > 0;) {
+    if (idle_[index].program != program) continue;
+    Worker worker = std::move(idle_[index]);
+    idle_.erase(idle_.begin() + static_cast<std::ptrdiff_t>(index));
+    // An idle worker has nothing to say, so one whose channel is readable has died.
     if (worker.memory_limit == memory_limit && !worker.process->GetChannel().Poll(0ms)) return worker;
   }
-  if (program_.IsEmpty()) {
-    GALLEY_ASSIGN(const DiskPath self, ThisProgram());
-    program_ = self.Parent() / ("galley-worker" + std::string(kProgramSuffix));
-  }
-  auto process = ChildProcess::Start(program_, {std::to_string(memory_limit.bytes)});
+  GALLEY_ASSIGN(const DiskPath path, PathOf(program));
+  auto process =
+      ChildProcess::Start(path, {std::string(kWorkerArgument), std::to_string(memory_limit.bytes)});
   if (!process) return Error{ErrorCode::kSystem, process.GetError().message, std::string(kInstallHelp)};
-  return Worker{*std::move(process), memory_limit};
+  return Worker{*std::move(process), program, memory_limit};
+}
+
+Result<DiskPath> WorkerPool::PathOf(Program program) const {
+  if (program == Program::kGalleyWorker)
+    return galley_worker_.IsEmpty() ? FindCompanion("galley-worker" + std::string(kProgramSuffix))
+                                    : galley_worker_;
+  if (CanThisProgramServe()) return ThisProgram();
+  return Error{ErrorCode::kSystem, "this program cannot run the worker tasks of its own modules",
+               "call galley::ServeIfStartedAsWorker at the start of main"};
 }
 
 }  // namespace galley

@@ -74,7 +74,7 @@ std::vector<Row> FactsOf(const Project& project) {
           {std::string(kQualityFact), Pack(project.quality)}};
 }
 
-std::optional<Quality> LastQuality(const DiskPath& root, Platform platform) {
+std::optional<Quality> LastQuality(const DiskPath& root, const PlatformName& platform) {
   const auto file = RegistryFile::Open(RegistryPath(root, platform), Access::kReadOnly);
   const std::optional<Bytes> fact = file ? (*file)->Read(Table::kFacts, kQualityFact) : std::nullopt;
   return fact ? Unpack<Quality>(*fact) : std::nullopt;

@@ -13,7 +13,7 @@ namespace galley {
 std::vector<Row> FactsOf(const Project& project);
 
 /// The quality of the last cook for that platform, if there was one.
-std::optional<Quality> LastQuality(const DiskPath& root, Platform platform);
+std::optional<Quality> LastQuality(const DiskPath& root, const PlatformName& platform);
 
 /// Reads the registry, the manifest and what is on record of cooked files. Takes no lock.
 ///

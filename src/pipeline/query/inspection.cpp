@@ -9,7 +9,7 @@
 
 namespace galley {
 
-Result<Inspection> InspectProject(const DiskPath& root, Platform platform,
+Result<Inspection> InspectProject(const DiskPath& root, const PlatformName& platform,
                                   const std::function<Status(StepTable&)>& register_steps) {
   auto project = std::make_unique<Project>(
       ProjectSetup{root, root, platform, LastQuality(root, platform).value_or(Quality::kNormal)});

@@ -31,7 +31,7 @@ class Inspection : public ProjectView {
 };
 
 /// Scans the project, and judges which sources are stale at the quality of the last cook.
-Result<Inspection> InspectProject(const DiskPath& root, Platform platform,
+Result<Inspection> InspectProject(const DiskPath& root, const PlatformName& platform,
                                   const std::function<Status(StepTable&)>& register_steps);
 
 }  // namespace galley

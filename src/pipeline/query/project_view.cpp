@@ -24,7 +24,7 @@ const DiskPath& ProjectView::Root() const {
   return project_->root;
 }
 
-Platform ProjectView::GetPlatform() const {
+const PlatformName& ProjectView::GetPlatform() const {
   return project_->platform;
 }
 

@@ -41,6 +41,18 @@ struct PassedOverFile {
   std::optional<Diagnostic> note;  ///< Says why a working file is passed over. An include has none.
 };
 
+/// The value that one setting has for one asset, and why.
+struct EffectiveSetting {
+  std::string name;
+  std::optional<SettingValue>
+      value;                 ///< There is none if the setting is unset and its default is no single value.
+  std::string default_text;  ///< In that case, this says what happens instead.
+  std::string origin;        ///< "default", a file and line such as "galley.toml:7", or the cooker's reason.
+  std::string help;
+  bool has_effect =
+      true;  ///< False if someone chose the value, and the cooker has no use for it in this asset.
+};
+
 /// Every method is safe on any thread, once the project has been scanned.
 class ProjectView {
  public:
@@ -50,7 +62,7 @@ class ProjectView {
   // The project as a whole.
 
   const DiskPath& Root() const;
-  Platform GetPlatform() const;
+  const PlatformName& GetPlatform() const;
   Quality GetQuality() const;
   const StepTable& Steps() const;
 
@@ -76,6 +88,9 @@ class ProjectView {
 
   /// Says in a few words why a stale source must be cooked again.
   std::string WhyStale(const VirtualPath& path) const;
+
+  /// Returns each setting of the asset's cooker, and then of its source's importer, as the files say now.
+  std::vector<EffectiveSetting> SettingsOf(const VirtualPath& source, AssetId asset) const;
 
   /// Returns the sources that this one refers to.
   std::vector<VirtualPath> TargetsOf(const VirtualPath& source) const;

@@ -4,6 +4,7 @@
 
 #include "pipeline/files/spelling.h"
 #include "pipeline/previewer.h"
+#include "pipeline/query/idle_rules.h"
 #include "pipeline/registry/naming.h"
 
 namespace galley {
@@ -54,6 +55,7 @@ std::vector<std::string> RegistryView::Sources() const {
 std::vector<Diagnostic> RegistryView::Diagnostics() const {
   if (!project_.is_loaded) return {};
   std::vector<Diagnostic> all = project_.files.Problems();
+  for (Diagnostic& warning : WarnOfIdleRules(project_)) all.push_back(std::move(warning));
   std::vector<VirtualPath> with_diagnostics;
   ProjectLock lock(project_.mutex);
   // Another tool may have left thousands of files, and gets one note, which names the first of them.

@@ -14,7 +14,7 @@
 namespace galley {
 
 /// Part of every job key, and the registry's schema version.
-inline constexpr std::uint32_t kRecordVersion = 8;
+inline constexpr std::uint32_t kRecordVersion = 9;
 
 /// A file that an import asked for, whether or not it was there.
 struct RecordedRead {
@@ -53,7 +53,23 @@ struct CookResult {
   std::vector<ManifestSlice> slices;
   Bytes summary;
   InputNeeds needs;
+  std::optional<Platform> platform;  ///< The platform that the job asked for, if it asked.
+
+  bool HoldsOn(Platform wanted) const { return platform.value_or(wanted) == wanted; }
 };
+
+/// A cook job's own key does not hold the platform, so that platforms share its result. If the job asks for
+/// the platform, this text is stored under that key, and the result is stored under `KeyOnPlatform`.
+inline constexpr std::string_view kAsksForPlatform = "asks for the platform";
+
+inline Hash KeyOnPlatform(const Hash& job_key, Platform platform) {
+  return HashOfPacked(job_key, platform);
+}
+
+/// Returns the key that a cook's result is stored under.
+inline Hash KeyOfResult(const Hash& job_key, const CookResult& result) {
+  return result.platform ? KeyOnPlatform(job_key, *result.platform) : job_key;
+}
 
 /// What went into a job besides files. Kept so that a later run can say what changed.
 struct JobRecipe {
@@ -128,7 +144,8 @@ void Fields(auto& visit, Is<ImportResult> auto& result) {
 }
 
 void Fields(auto& visit, Is<CookResult> auto& result) {
-  visit(result.output, result.size, result.diagnostics, result.slices, result.summary, result.needs);
+  visit(result.output, result.size, result.diagnostics, result.slices, result.summary, result.needs,
+        result.platform);
 }
 
 void Fields(auto& visit, Is<JobRecipe> auto& job) {

@@ -27,11 +27,9 @@ bool HasExport(const Project& project, const VirtualPath& path, std::string exte
 
 /// A sidecar that cannot be read counts as asking, so that its error is reported.
 bool IsAskedFor(const Project& project, const VirtualPath& path, const std::string& setting) {
-  Settings settings = project.config->SettingsFor(path, project.platform);
-  if (const std::optional<Sidecar> sidecar = ReadSidecar(project, path).own) {
-    if (sidecar->choices.error || !project.steps.Check(sidecar->choices.settings)) return true;
-    ApplyEntries(sidecar->choices.settings, project.platform, settings);
-  }
+  const SidecarChoices choices = ReadSidecar(project, path).own.value_or(Sidecar()).choices;
+  if (choices.error || !project.steps.Check(choices, *project.config)) return true;
+  const Settings settings = project.config->SettingsFor(path, project.platform, choices);
   return settings.Get<bool>(setting).value_or(false);
 }
 

@@ -6,9 +6,9 @@
 #include "pipeline/graph/edges.h"
 #include "pipeline/graph/freshness.h"
 #include "pipeline/graph/reasons.h"
+#include "pipeline/graph/unused_settings.h"
 #include "pipeline/registry/naming.h"
 #include "pipeline/registry/sidecar_writer.h"
-#include "steps/setting_text.h"
 
 namespace galley {
 namespace {
@@ -38,27 +38,6 @@ LiveVersion LiveVersionOf(const Attempt& attempt, const PlannedCooks& plan, cons
   for (AssetRecord& asset : live.assets)
     asset.inputs = InputsDigest{HashOfPacked(sources, asset.job.settings).Short()};
   return live;
-}
-
-/// A glob may give a setting to files that have no use for it. In a file's own sidecar, that is a mistake.
-void WarnOfUnusedSettings(const Project& project, const SourceEntry& entry, const PlannedCooks& plan,
-                          std::vector<Diagnostic>& diagnostics) {
-  // The entry is asked instead of the attempt, since writing the id may have moved the settings to other
-  // lines.
-  const SidecarChoices choices = entry.Choices();
-  for (const SettingEntry& setting : choices.settings) {
-    const auto takes = [&](const StepInfo& step) {
-      return !SettingsForStep({{{setting.name, setting.value}}}, step).values.empty();
-    };
-    if (takes(entry.importer->info) || std::ranges::any_of(plan.assets, [&](const AssetRecord& asset) {
-          return takes(project.steps.CookerFor(asset.kind)->info);
-        }))
-      continue;
-    diagnostics.push_back({Severity::kWarning, OwnSidecarPath(project, entry).Text(), setting.line,
-                           setting.name + " = " + ToString(setting.value) + " does not apply to this " +
-                               plan.assets.front().kind.Name(),
-                           "remove it; `galley info` shows the settings that apply"});
-  }
 }
 
 std::vector<Diagnostic> GatherDiagnostics(const Attempt& attempt, const PlannedCooks& plan,
@@ -186,7 +165,11 @@ Conclusion Conclude(const Project& project, const FinishedAttempt& finished) {
   if (const SourceLinks* links = finished.links) {
     record.links = links->Digest();
     late = links->diagnostics;
-    if (!plan.assets.empty()) WarnOfUnusedSettings(project, finished.source, plan, late);
+    // The entry's choices are used and not the attempt's, since writing the id may have moved their lines.
+    if (const SourceEntry& source = finished.source; !plan.assets.empty() && !source.choices.empty()) {
+      WarnOfUnusedSidecarSettings(source.Choices(), OwnSidecarPath(project, source).Text(), *attempt.config,
+                                  project.steps, source.importer->info, plan.assets, late);
+    }
     if (const std::optional<Error>& error = plan.write_error)
       late.insert(late.begin(), {Severity::kError, "", 0, error->message, error->help});
     conclusion.failed = links->HasError() || plan.write_error;

@@ -52,8 +52,8 @@ void ImportStage::Import(const VirtualPath& path) {
   SourceRecord before = project.UnlockAndReadRecord(entry, lock);
 
   Prepare(*attempt, std::move(before), RecipeDigest(project, *attempt->config, attempt->source));
-  const Status usable =
-      attempt->choices.error ? *attempt->choices.error : project.steps.Check(attempt->choices.settings);
+  const Status usable = attempt->choices.error ? *attempt->choices.error
+                                               : project.steps.Check(attempt->choices, *attempt->config);
   if (!usable) return Refuse(attempt, usable.GetError(), stray_path.IsRoot() ? path : stray_path);
   const bool is_shared = parts_.services.remote != nullptr && IsImportShared(project, attempt->source);
   RunJob(attempt, is_shared ? Sharing::kSeekFirst : Sharing::kNone);
@@ -78,8 +78,7 @@ void ImportStage::Prepare(Attempt& attempt, SourceRecord before, const Hash& rec
   attempt.recipe = recipe;
   attempt.scanned_content = project.files.Facts(attempt.path).content;
   attempt.choices = attempt.source.Choices();
-  attempt.chosen = attempt.config->SettingsFor(attempt.path, project.platform);
-  ApplyEntries(attempt.choices.settings, project.platform, attempt.chosen);
+  attempt.chosen = attempt.config->SettingsFor(attempt.path, project.platform, attempt.choices);
   attempt.before = std::move(before);
   attempt.record = {.path = attempt.path.Text(),
                     .history = attempt.before.history,

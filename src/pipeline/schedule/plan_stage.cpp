@@ -26,7 +26,7 @@ void PlanStage::Plan(ActiveSource& active, ProjectLock lock) {
   lock.unlock();
 
   auto planned = PlanAssets(project, {attempt->path, attempt->source.id, attempt->record.import,
-                                      attempt->chosen, attempt->choices, surroundings.requests});
+                                      *attempt->config, attempt->choices, surroundings.requests});
   if (!planned) plan->Fail(planned.GetError());
   if (planned && surroundings.can_link) plan->assets = *std::move(planned);
   const std::vector<NeededCook> cooks = FindNeededCooks(*attempt, *plan, surroundings);
@@ -43,6 +43,7 @@ std::vector<NeededCook> PlanStage::FindNeededCooks(const Attempt& attempt, Plann
   Project& project = parts_.project;
   project.AssertUnlocked();
   const JobLimits& limits = attempt.config->job_limits;
+  const Platform platform = attempt.config->BaseOf(project.platform);
   std::unordered_map<Hash, const CookResult*> live;
   for (const AssetRecord& asset : attempt.before.live.assets) live[asset.job.key] = &asset.cooked;
 
@@ -55,7 +56,7 @@ std::vector<NeededCook> PlanStage::FindNeededCooks(const Attempt& attempt, Plann
         attempt.reads_products ? surroundings.inputs[draft] : std::span<const PlannedInput>();
     if (!reads.empty()) asset.job.key = HashOfPacked(asset.job.key, DigestOf(reads));
     const auto same = live.find(asset.job.key);
-    if (surroundings.reuse == Reuse::kAllowed && same != live.end() &&
+    if (surroundings.reuse == Reuse::kAllowed && same != live.end() && same->second->HoldsOn(platform) &&
         limits.inputs.Allow(same->second->needs) && project.cooked_files.Has(same->second->output)) {
       asset.cooked = *same->second;
       continue;
@@ -67,7 +68,7 @@ std::vector<NeededCook> PlanStage::FindNeededCooks(const Attempt& attempt, Plann
     job = {project.steps.CookerFor(asset.kind),
            asset.job.key,
            asset.job.settings,
-           project.platform,
+           platform,
            asset.product,
            attempt.path,
            is_source,

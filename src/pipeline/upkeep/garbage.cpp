@@ -30,7 +30,8 @@ Status AddRecorded(const DiskPath& registry, std::unordered_set<Hash>& needed) {
     needed.insert({record->import_job.key, ImportBaseKey(record->import_job, extension, record->content)});
     for (const AssetDraft& draft : record->import.assets) needed.insert(draft.product);
     for (const AssetRecord& asset : record->live.assets)
-      needed.insert({asset.job.key, asset.product, asset.cooked.output});
+      needed.insert(
+          {asset.job.key, KeyOfResult(asset.job.key, asset.cooked), asset.product, asset.cooked.output});
     return true;
   });
   return {};

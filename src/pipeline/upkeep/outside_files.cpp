@@ -144,8 +144,8 @@ class GatheringContext final : public ImportContext {
     for (std::size_t index = 0; index < count; ++index) chunk(index);
   }
 
-  Status ImportInWorker(std::string_view importer) override {
-    return workers_.Import(importer, 0, limits_, *this);
+  Result<Bytes> RunInWorker(const WorkerTask& task, ByteSpan input, ImportContext* import) override {
+    return workers_.Run(task, input, limits_, *this, import);
   }
 
   Result<ByteSpan> Read(std::string_view path, PathSearch search) override {

@@ -106,17 +106,17 @@ Result<std::unique_ptr<Transport>> OpenTransport(const std::string& url, const D
 
 }  // namespace
 
-Result<std::optional<CacheAddress>> ResolveCache(const CacheChoice& choice, const TeamConfig& config,
+Result<std::optional<CacheAddress>> ResolveCache(const CacheChoice& choice, const CacheConfig& config,
                                                  const DiskPath& project) {
   const std::string given = !choice.url.empty() ? choice.url : FirstVariable({"GALLEY_CACHE"});
-  const std::string url = !given.empty() ? given : config.cache_url;
+  const std::string url = !given.empty() ? given : config.url;
   if (url.empty() || url == "off") return std::optional<CacheAddress>();
   const std::string mode =
-      !choice.mode.empty() ? choice.mode : FirstVariable({"GALLEY_CACHE_MODE"}, config.cache_mode.c_str());
+      !choice.mode.empty() ? choice.mode : FirstVariable({"GALLEY_CACHE_MODE"}, config.mode.c_str());
   if (!mode.empty() && mode != "read-write" && mode != "read-only")
     return Invalid(fmt::format(R"(the cache's mode cannot be "{}")", mode),
                    R"(it takes "read-write" or "read-only")");
-  CacheAddress address{url, mode != "read-only", config.cache_timeout};
+  CacheAddress address{url, mode != "read-only", config.timeout};
   // A folder is known by its absolute path, which is the same wherever galley is started.
   const DiskPath start = given.empty() ? project : DiskPath(".");
   const Result<DiskPath> absolute = RealPath(start);

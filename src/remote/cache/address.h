@@ -21,7 +21,7 @@ struct CacheAddress {
 
 /// The command line wins, then the environment, then galley.toml, whose relative path starts at `project`.
 /// Nothing if there is no cache. It makes no contact.
-Result<std::optional<CacheAddress>> ResolveCache(const CacheChoice& choice, const TeamConfig& config,
+Result<std::optional<CacheAddress>> ResolveCache(const CacheChoice& choice, const CacheConfig& config,
                                                  const DiskPath& project);
 
 }  // namespace galley::remote

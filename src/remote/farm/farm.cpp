@@ -24,7 +24,7 @@ constexpr std::size_t kMostFailuresInARow = 3;
 
 }  // namespace
 
-Farm::Farm(std::unique_ptr<Cluster> cluster, TeamConfig config, SharedCache& cache,
+Farm::Farm(std::unique_ptr<Cluster> cluster, FarmConfig config, SharedCache& cache,
            const JobServices& services, const StepTable& steps)
     : cluster_(std::move(cluster)),
       config_(std::move(config)),
@@ -82,19 +82,19 @@ void Farm::CheckAccess() {
 
 void Farm::BeginWave() {
   assert(has_checked_access_);
-  if (config_.farm_workers == 0) {
+  if (!config_.workers) {
     const Result<std::size_t> workers = cluster_->CountWorkers();
     if (!workers)
       Say(fmt::format("{} {}, so {} workers are assumed. Set workers under [farm] in galley.toml",
                       cluster_->Name(), workers.GetError().message, kWorkersIfUnknown));
-    config_.farm_workers =
+    config_.workers =
         static_cast<std::uint32_t>(std::max<std::size_t>(workers ? *workers : kWorkersIfUnknown, 1));
   }
   std::vector<Offered> wave = std::exchange(gathered_, {});
   std::vector<ByteSize> memories;
   memories.reserve(wave.size());
   for (const Offered& each : wave) memories.push_back(each.parcel.job.memory);
-  const std::vector<std::vector<std::size_t>> batches = Balance(memories, config_.farm_workers);
+  const std::vector<std::vector<std::size_t>> batches = Balance(memories, config_.workers.value());
   const std::lock_guard lock(counts_mutex_);
   Say(fmt::format("wave {}: {} jobs in {} batches", ++counts_.waves, wave.size(), batches.size()));
   for (const std::vector<std::size_t>& jobs : batches) {
@@ -160,8 +160,8 @@ void Farm::Poll() {
     if (flight->stage == Flight::Stage::kDispatched)
       Follow(flight, task != tasks->end() ? task->second : TaskStatus{TaskStatus::State::kFailed});
   }
-  if (last_poll_ - last_progress_ > config_.farm_queue_time)
-    Shut(Error{ErrorCode::kSystem, fmt::format("has run nothing for {} s", config_.farm_queue_time.count()),
+  if (last_poll_ - last_progress_ > config_.queue_time)
+    Shut(Error{ErrorCode::kSystem, fmt::format("has run nothing for {} s", config_.queue_time.count()),
                "see `nomad job status`, or raise queue_seconds under [farm] in galley.toml"});
 }
 
@@ -173,7 +173,7 @@ void Farm::Follow(const FlightPtr& flight, const TaskStatus& status) {
   last_progress_ = last_poll_;
   if (status.state == kRunning) {
     flight->started = flight->started.value_or(last_poll_);
-    if (last_poll_ - *flight->started <= config_.farm_batch_time) return;
+    if (last_poll_ - *flight->started <= config_.batch_time) return;
     Say(fmt::format("batch {} has taken more than batch_seconds, so it is stopped and done here",
                     flight->number));
     return Abandon(*flight);

@@ -20,7 +20,7 @@ struct FarmCounts {
 /// Every method is safe on any thread.
 class Farm {
  public:
-  Farm(std::unique_ptr<Cluster> cluster, TeamConfig config, SharedCache& cache, const JobServices& services,
+  Farm(std::unique_ptr<Cluster> cluster, FarmConfig config, SharedCache& cache, const JobServices& services,
        const StepTable& steps);
 
   /// `resume` gets a time if the result is now in the cache. No job is sent twice.
@@ -68,7 +68,7 @@ class Farm {
   void Say(const std::string& line) const;
 
   std::unique_ptr<Cluster> cluster_;
-  TeamConfig config_;
+  FarmConfig config_;
   SharedCache& cache_;
   const JobServices& services_;
   const StepTable& steps_;

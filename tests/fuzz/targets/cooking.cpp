@@ -4,8 +4,8 @@
 #include "fuzz/targets/checks.h"
 #include "fuzz/targets/seeds.h"
 #include "fuzz/targets/walks.h"
-#include "kinds/builtin/modules.h"
-#include "kinds/mesh/gltf/importer.h"
+#include "galley/builtin_kinds.h"
+#include "kinds/mesh/import/model_formats.h"
 #include "support/disk.h"
 #include "support/fake_contexts.h"
 
@@ -31,7 +31,7 @@ Result<std::vector<ImportedAsset>> ImportGltfInput(ByteSpan input) {
   context.extension = is_glb ? "glb" : "gltf";
   context.source.assign(input.begin(), end);
   if (end != input.end()) context.files["flag.bin"].assign(end + 1, input.end());
-  GALLEY_TRY(mesh::gltf::MakeImporter()->Import(context));
+  GALLEY_TRY(mesh::MakeModelImporters().front()->Import(context));
   return std::move(context.assets);
 }
 
@@ -44,8 +44,8 @@ std::vector<Bytes> GltfSeeds() {
 }
 
 bool CookAndWalk(const ImportedAsset& asset) {
-  static const std::vector<KindModule> modules = MakeBuiltinModules();
-  for (const KindModule& module : modules) {
+  static const std::vector<Module> modules = WithBuiltinModules();
+  for (const Module& module : modules) {
     if (module.cooker->Info().name != asset.kind.Name()) continue;
     const Result<std::vector<CookPlan>> plans =
         module.cooker->Plan({.source = "a", .quality = Quality::kFast});

@@ -2,7 +2,7 @@
 
 #include <fstream>
 
-#include "kinds/mesh/gltf/importer.h"
+#include "kinds/mesh/import/model_formats.h"
 #include "playback.h"
 #include "support/fake_contexts.h"
 #include "support/results.h"
@@ -27,7 +27,7 @@ TEST_P(CorpusClips, StayWithinAMillimetreInAFifthOfTheirBytes) {
   FakeImportContext context;
   context.source.assign(std::istreambuf_iterator<char>(file), {});
   context.extension = "glb";
-  Ok(mesh::gltf::MakeImporter()->Import(context));
+  Ok(mesh::MakeModelImporters().front()->Import(context));
 
   std::size_t clips = 0;
   std::size_t float_bytes = 0;

@@ -5,9 +5,8 @@
 
 #include "base/try.h"
 #include "geometry/engine_space.h"
-#include "kinds/animation/module.h"
-#include "kinds/skeleton/module.h"
 #include "support/fake_contexts.h"
+#include "support/kind_modules.h"
 #include "support/results.h"
 
 namespace galley::test {

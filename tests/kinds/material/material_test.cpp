@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 
 #include "kinds/material/canonical.h"
-#include "kinds/material/module.h"
 #include "support/fake_contexts.h"
+#include "support/kind_modules.h"
 #include "support/results.h"
 
 namespace galley::test {

@@ -5,7 +5,7 @@
 #include "base/hash.h"
 #include "kinds/mesh/cooked_mesh.h"
 #include "kinds/mesh/gltf_builder.h"
-#include "kinds/mesh/module.h"
+#include "support/kind_modules.h"
 
 namespace galley::test {
 namespace {

@@ -3,8 +3,8 @@
 #include <stdexcept>
 
 #include "base/try.h"
-#include "kinds/mesh/module.h"
 #include "support/fake_contexts.h"
+#include "support/kind_modules.h"
 
 namespace galley::test {
 

@@ -4,8 +4,8 @@
 #include <numeric>
 #include <set>
 
-#include "kinds/mesh/module.h"
 #include "kinds/mesh/shapes.h"
+#include "support/kind_modules.h"
 
 namespace galley::test {
 namespace {

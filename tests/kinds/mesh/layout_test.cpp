@@ -2,8 +2,8 @@
 #include <gmock/gmock.h>
 
 #include "kinds/mesh/cook/layout_text.h"
-#include "kinds/mesh/module.h"
 #include "kinds/mesh/shapes.h"
+#include "support/kind_modules.h"
 
 namespace galley::test {
 namespace {

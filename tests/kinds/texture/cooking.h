@@ -4,8 +4,8 @@
 #include "codecs/pictures.h"
 #include "kinds/texture/export.h"
 #include "kinds/texture/image_file.h"
-#include "kinds/texture/module.h"
 #include "support/fake_contexts.h"
+#include "support/kind_modules.h"
 #include "support/png_builder.h"
 #include "support/results.h"
 
@@ -25,7 +25,7 @@ inline std::vector<Pixel> PixelsOf(const Image& image) {
 }
 
 inline Bytes Cook(const Image& image, const Settings& chosen, FakeCookContext& context) {
-  const KindModule module = MakeTextureModule();
+  const Module module = MakeTextureModule();
   context.product = ToPng(image);
   context.settings = Ok(module.cooker->Plan({.source = "a.png", .chosen = chosen})).at(0).settings;
   return Ok(module.cooker->Cook(context));

@@ -1,1 +1,1 @@
-galley_program(toy-worker main.cpp galley_worker_host)
+galley_program(toy-worker main.cpp galley_worker)

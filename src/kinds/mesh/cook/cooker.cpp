@@ -4,6 +4,7 @@
 
 #include "base/try.h"
 #include "formats/mesh/mesh_layout.h"
+#include "geometry/engine_space.h"
 #include "kinds/mesh/cook/recipe.h"
 #include "kinds/mesh/export/preview.h"
 #include "kinds/mesh/unwrap/lightmap_uvs.h"
@@ -17,7 +18,7 @@ class MeshCooker final : public Cooker {
     return {.name = std::string(kMeshKind),
             .version = 2,
             .libraries = "meshoptimizer " + std::to_string(MESHOPTIMIZER_VERSION),
-            .settings = MeshSettings::Specs(),
+            .settings = SpecsOf<SpaceSettings, MeshSettings>(),
             .uses_requests = true};
   }
 
@@ -29,6 +30,7 @@ class MeshCooker final : public Cooker {
         })) {
       plan.settings.Set(kLightmapUvs, true);
       plan.reason = "a level gives it a lightmap";
+      if (input.wants_origins) plan.origins.push_back({std::string(kLightmapUvs), plan.reason});
     }
     return std::vector{std::move(plan)};
   }

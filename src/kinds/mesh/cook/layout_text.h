@@ -11,8 +11,6 @@
 
 namespace galley::mesh {
 
-inline constexpr const char* kDefaultLayout = "position normal tangent uv0? uv1? color? joints? weights?";
-
 /// A vertex format, less its number of components.
 enum class NumberFormat : std::uint8_t {
   kFloat32,

@@ -81,7 +81,7 @@ Result<std::vector<Level>> BuildLevels(CanonicalMesh& mesh, const VertexLayout& 
 }
 
 void FinishSurface(PackedSurface& surface, const VertexLayout& layout, const MeshSettings& settings) {
-  if (settings.meshlets) BuildMeshlets(surface, layout, *settings.meshlets);
+  if (settings.meshlets.is_enabled) BuildMeshlets(surface, layout, settings.meshlets);
   // On a left-handed screen, the right-hand rule gives the other order.
   if ((settings.space.handedness == Handedness::kLeft) == (settings.space.winding == Winding::kClockwise))
     return;

@@ -14,7 +14,7 @@ Status ReadVertices(const MeshView& mesh, const MeshLod& lod, Surface& surface) 
     streams[i].resize(std::size_t{lod.VertexCount()} * mesh.Stride(i));
     GALLEY_TRY(lod.DecodeVertices(i, streams[i]));
   }
-  bool is_sound = true;
+  bool is_valid = true;
   const auto read = [&]<typename Value>(VertexSemantic semantic, std::vector<Value>& values,
                                         std::size_t skip = 0) {
     using Number = typename Value::value_type;
@@ -25,11 +25,11 @@ Status ReadVertices(const MeshView& mesh, const MeshLod& lod, Surface& surface) 
     for (std::size_t vertex = 0; vertex < values.size(); ++vertex) {
       const Float4 value = attribute->Read(ByteSpan(streams[attribute->stream]).subspan(vertex * stride));
       for (std::size_t i = 0; i < std::min<std::size_t>(values[vertex].size(), 4); ++i) {
-        is_sound = is_sound && (std::is_integral_v<Number>
+        is_valid = is_valid && (std::is_integral_v<Number>
                                     ? value[i] >= 0 &&
                                           value[i] < static_cast<float>(std::min(mesh.BindingCount(), 65536U))
                                     : std::isfinite(value[i]));
-        if (is_sound) values[vertex][skip + i] = static_cast<Number>(value[i]);
+        if (is_valid) values[vertex][skip + i] = static_cast<Number>(value[i]);
       }
     }
   };
@@ -45,7 +45,7 @@ Status ReadVertices(const MeshView& mesh, const MeshLod& lod, Surface& surface) 
     read(VertexSemantic::kWeights, surface.weights);
     read(VertexSemantic::kWeights1, surface.weights, 4);
   }
-  if (is_sound && surface.joints.size() == surface.weights.size()) return {};
+  if (is_valid && surface.joints.size() == surface.weights.size()) return {};
   return Invalid("the mesh's vertices are damaged", "cook it again");
 }
 

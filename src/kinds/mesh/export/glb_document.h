@@ -3,9 +3,9 @@
 
 #include <nlohmann/json.hpp>
 
+#include "galley/exporter.h"
 #include "kinds/mesh/export/decoded_lod.h"
 #include "kinds/mesh/glb_writer.h"
-#include "steps/exporter.h"
 
 namespace galley::mesh {
 

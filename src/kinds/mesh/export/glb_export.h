@@ -1,7 +1,7 @@
 #pragma once
 
+#include "galley/exporter.h"
 #include "galley/mesh_view.h"
-#include "steps/exporter.h"
 
 namespace galley::mesh {
 

@@ -44,13 +44,13 @@ Status CheckTrack(const Track& track) {
 }
 
 /// The source's own up axis is turned to +Y, by the shortest way.
-Affine ChosenTurnAndScale(const Settings& settings) {
-  const std::string up = settings.Get<std::string>("source_up").value_or("+y");
+Affine ChosenTurnAndScale(const SourceSpaceSettings& settings) {
+  const std::string_view up = NameOf(settings.source_up);
   const double sign = up.starts_with('-') ? -1 : 1;
   const Affine turn = up.ends_with('x')   ? Affine{{0, sign, 0}, {-sign, 0, 0}, {0, 0, 1}}
                       : up.ends_with('z') ? Affine{{1, 0, 0}, {0, 0, -sign}, {0, sign, 0}}
                                           : Affine{{1, 0, 0}, {0, sign, 0}, {0, 0, sign}};
-  return turn * Affine::Scaling(settings.Get<double>("scale").value_or(1));
+  return turn * Affine::Scaling(settings.scale);
 }
 
 void MeasureMorphs(const CanonicalMesh& mesh, std::span<CanonicalWeight> weights) {
@@ -80,15 +80,6 @@ void AddMesh(ImportContext& context, std::string name, const CanonicalMesh& mesh
 Status ModelSize::Check(JobContext& context) const {
   GALLEY_TRY(context.CheckLimit(Limit::kVertices, vertices));
   return context.CheckLimit(Limit::kTriangles, triangles);
-}
-
-std::vector<SettingSpec> ModelSettingSpecs() {
-  std::vector<SettingSpec> specs = {{.name = "scale", .type = SettingType::kNumber, .min = 1e-9, .max = 1e9},
-                                    {.name = "source_up", .choices = {"+x", "-x", "+y", "-y", "+z", "-z"}},
-                                    {.name = "srgb_vertex_colors", .type = SettingType::kBool},
-                                    {.name = "split", .type = SettingType::kBool}};
-  std::ranges::move(MaterialSettingSpecs(), std::back_inserter(specs));
-  return specs;
 }
 
 std::size_t ModelBuilder::AddImage(SourceImage image) {
@@ -124,7 +115,7 @@ Status ModelBuilder::AddSurface(SourceSurface surface) {
   size_.triangles += surface.surface.indices.size() / 3;
   GALLEY_TRY(size_.Check(context_));
   ZeroBrokenNumbers(surface.surface);
-  if (context_.GetSettings().Get<bool>("srgb_vertex_colors").value_or(false)) {
+  if (settings_.srgb_vertex_colors) {
     for (Float4& color : surface.surface.colors)
       color = {SrgbToLinear(color[0]), SrgbToLinear(color[1]), SrgbToLinear(color[2]), color[3]};
   }
@@ -186,16 +177,16 @@ Error ModelBuilder::NothingToCook() const {
                  "export it with its meshes selected and visible, or have galley.toml ignore the file");
 }
 
-Status ModelBuilder::Finish() {
-  model_.space = ChosenTurnAndScale(context_.GetSettings()) * model_.space;
+Result<ModelRig> ModelBuilder::Finish() {
+  model_.space = ChosenTurnAndScale(settings_.space) * model_.space;
   GALLEY_ASSIGN(Rig rig, BuildRig(model_));
   if (model_.surfaces.empty()) {
     if (rig.IsEmpty()) return NothingToCook();
-    GALLEY_TRY(AddRig(context_, std::move(rig), RigUse::kAlone));
-    return {};
+    return ModelRig{std::move(rig.skeleton), std::move(rig.clips)};
   }
 
-  GALLEY_ASSIGN(const std::vector<MaterialUse> uses, AddMaterials(context_, materials_, images_));
+  GALLEY_ASSIGN(const std::vector<MaterialUse> uses,
+                AddMaterials(context_, materials_, images_, settings_.materials));
   std::vector<std::string> material_names;
   std::map<std::string, Reference> materials;
   for (const MaterialUse& use : uses) {
@@ -204,15 +195,15 @@ Status ModelBuilder::Finish() {
   }
   GALLEY_ASSIGN(const CanonicalMesh mesh, AssembleMesh(std::move(model_), rig, material_names));
   MeasureMorphs(mesh, rig.skeleton.weights);
-  std::optional<Reference> skeleton;
-  if (!rig.IsEmpty()) {
-    GALLEY_ASSIGN(skeleton, AddRig(context_, std::move(rig), RigUse::kWithMesh));
-  }
+  ModelRig result{std::move(rig.skeleton), std::move(rig.clips), true};
+  const std::optional<Reference> skeleton =
+      result.IsEmpty() ? std::nullopt : std::optional(OwnSkeletonOf(result));
   AddMesh(context_, "", mesh, materials, skeleton);
-  if (!context_.GetSettings().Get<bool>("split").value_or(false)) return {};
-  for (const CanonicalMesh& piece : SplitByPart(mesh))
-    AddMesh(context_, piece.parts.front().name, piece, materials, skeleton);
-  return {};
+  if (settings_.split) {
+    for (const CanonicalMesh& piece : SplitByPart(mesh))
+      AddMesh(context_, piece.parts.front().name, piece, materials, skeleton);
+  }
+  return result;
 }
 
 }  // namespace galley::mesh

@@ -4,6 +4,8 @@
 #include <set>
 
 #include "galley/importer.h"
+#include "kinds/mesh/import/model_reader.h"
+#include "kinds/mesh/import/settings.h"
 #include "kinds/mesh/import/source_materials.h"
 #include "kinds/mesh/import/source_model.h"
 
@@ -16,9 +18,6 @@ struct ModelSize {
 
   Status Check(JobContext& context) const;
 };
-
-/// The settings that every model importer declares, and ModelBuilder applies.
-std::vector<SettingSpec> ModelSettingSpecs();
 
 class ModelBuilder {
  public:
@@ -50,14 +49,16 @@ class ModelBuilder {
   void WarnOfPointsAndLines();
   void WarnOfDroppedAttribute(std::string_view attribute);
 
-  /// Adds the mesh and its sub-assets to the context. Fails if there is no triangle, joint or clip.
-  Status Finish();
+  /// Adds the meshes, materials and textures to the context, and returns the skeleton and clips. Fails if the
+  /// model has no triangle, joint or clip.
+  Result<ModelRig> Finish();
 
  private:
   void ZeroBrokenNumbers(Surface& surface);
   Error NothingToCook() const;
 
   ImportContext& context_;
+  const ModelSettings settings_ = ReadSettings<ModelSettings>(context_.GetSettings());
   SourceModel model_;
   std::vector<SourceImage> images_;
   std::vector<SourceMaterial> materials_;

@@ -1,20 +1,30 @@
 #include "kinds/mesh/import/rig_assets.h"
 
+#include "kinds/mesh/import/rebind.h"
+
 namespace galley::mesh {
 
-Result<Reference> AddRig(ImportContext& context, Rig rig, RigUse use) {
-  const bool is_main = use == RigUse::kAlone && rig.clips.empty();
-  const Reference skeleton{.kind = Kind(kSkeletonKind), .name = is_main ? "" : "skeleton"};
-  context.Add({.kind = skeleton.kind, .name = skeleton.name, .product = Pack(rig.skeleton)});
+Reference OwnSkeletonOf(const ModelRig& rig) {
+  const bool is_main = !rig.has_mesh && rig.clips.empty();
+  return {.kind = Kind(kSkeletonKind), .name = is_main ? "" : "skeleton"};
+}
+
+void AddRig(ImportContext& context, ModelRig rig, const std::optional<Character>& character) {
+  const Reference own = OwnSkeletonOf(rig);
+  if (!character || rig.has_mesh)
+    context.Add({.kind = own.kind, .name = own.name, .product = Pack(rig.skeleton)});
+  std::optional<Rebinding> rebinding;
+  if (character) rebinding.emplace(rig.skeleton, character->skeleton);
   for (Rig::Clip& clip : rig.clips) {
+    CanonicalClip canonical{rig.skeleton, clip.duration, std::move(clip.tracks)};
+    if (rebinding) canonical = rebinding->Apply(std::move(canonical));
     ImportedAsset asset{.kind = Kind(kAnimationKind),
-                        .product = Pack(CanonicalClip{rig.skeleton, clip.duration, std::move(clip.tracks)}),
-                        .references = {skeleton}};
-    if (use == RigUse::kAlone && &clip == &rig.clips.front()) context.Add(asset);
+                        .product = Pack(canonical),
+                        .references = {character ? character->reference : own}};
+    if (!rig.has_mesh && &clip == &rig.clips.front()) context.Add(asset);
     asset.name = clip.name;
     context.Add(std::move(asset));
   }
-  return skeleton;
 }
 
 }  // namespace galley::mesh

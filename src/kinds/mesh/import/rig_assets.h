@@ -1,17 +1,15 @@
-// Turns a model's rig into assets.
+// Turns a model's skeleton and clips into assets.
 #pragma once
 
-#include "galley/importer.h"
-#include "kinds/mesh/import/rig.h"
+#include "kinds/mesh/import/model_reader.h"
+#include "kinds/mesh/import/shared_skeleton.h"
 
 namespace galley::mesh {
 
-enum class RigUse : std::uint8_t {
-  kWithMesh,
-  kAlone,  ///< The file has no triangles, so its main asset is its first clip, or else its skeleton.
-};
+/// Returns the reference by which a model's meshes and clips name its own skeleton.
+Reference OwnSkeletonOf(const ModelRig& rig);
 
-/// Returns the reference by which the model's meshes name the skeleton.
-Result<Reference> AddRig(ImportContext& context, Rig rig, RigUse use);
+/// With a `character`, the clips drive that one's skeleton, and the model's own is kept only for its mesh.
+void AddRig(ImportContext& context, ModelRig rig, const std::optional<Character>& character);
 
 }  // namespace galley::mesh

@@ -7,106 +7,66 @@
 #include "base/text.h"
 #include "base/try.h"
 #include "kinds/mesh/import/rebind.h"
+#include "kinds/mesh/import/rig_assets.h"
+#include "kinds/mesh/import/settings.h"
 #include "steps/forwarding_import.h"
 #include "steps/packing.h"
 
 namespace galley::mesh {
 namespace {
 
-constexpr const char* kSkeletonSetting = "skeleton";
-
-struct ModelImporter {
-  std::unique_ptr<Importer> step;
-  StepInfo info;
-};
-
-using ModelImporters = std::vector<ModelImporter>;
-
-/// The job as an importer sees it, keeping the assets back.
-class HeldImport : public ForwardingImport {
- public:
-  explicit HeldImport(ImportContext& job) : ForwardingImport(job), job_(job) {}
-
-  ByteSpan Source() const override { return job_.Source(); }
-  std::string_view Extension() const override { return job_.Extension(); }
-  Result<ByteSpan> Read(std::string_view path, PathSearch search) override { return job_.Read(path, search); }
-  void Add(ImportedAsset asset) override { assets_.push_back(std::move(asset)); }
-  Status ImportInWorker(std::string_view importer) override {
-    return job_.ImportInWorkerFor(importer, *this);
-  }
-
-  std::vector<ImportedAsset> TakeAssets() { return std::move(assets_); }
-
- private:
-  ImportContext& job_;
-  std::vector<ImportedAsset> assets_;
-};
-
-Settings SettingsForOtherFile(const JobContext& job) {
+/// Returns those of the job's settings that also apply to the character's file.
+Settings SettingsForCharacter(const JobContext& job) {
   Settings settings;
-  for (const auto& [name, value] : job.GetSettings().values) {
-    if (name == "scale" || name == "source_up") settings.Set(name, value);
+  for (const SettingSpec& spec : SpecsOf<SourceSpaceSettings>()) {
+    const auto chosen = job.GetSettings().values.find(spec.name);
+    if (chosen != job.GetSettings().values.end()) settings.values.insert(*chosen);
   }
   return settings;
 }
 
-/// What a file of clips needs from its character.
-struct CharacterSkeleton {
-  Hash file;         ///< The hash of the character's file.
-  std::string name;  ///< The skeleton's name within that file.
-  Bytes product;
+/// What the store keeps of a character's file for all the files of clips that name it.
+struct CharacterFile {
+  Hash content;
+  std::string skeleton_name;
+  CanonicalSkeleton skeleton;
 };
 
-void Fields(auto& visit, Is<CharacterSkeleton> auto& skeleton) {
-  visit(skeleton.file, skeleton.name, skeleton.product);
+void Fields(auto& visit, Is<CharacterFile> auto& file) {
+  visit(file.content, file.skeleton_name, file.skeleton);
 }
 
-/// The job as the importer of another file sees it. That file's own import reports its warnings.
-class OtherFileImport final : public HeldImport {
+/// Lets a reader read the character's file within the import of the clips. The assets and warnings are
+/// dropped, because the character's own import gives them.
+class CharacterImport final : public ForwardingImport {
  public:
-  OtherFileImport(ImportContext& job, const Reference& file, ByteSpan source)
-      : HeldImport(job),
+  CharacterImport(ImportContext& job, const Reference& file, ByteSpan source)
+      : ForwardingImport(job),
+        job_(job),
         folder_(file.path.substr(0, file.path.find_last_of("/\\") + 1)),
         search_(file.search),
         extension_(AsciiLower(file.path.substr(file.path.rfind('.') + 1))),
         source_(source),
-        settings_(SettingsForOtherFile(job)) {}
+        settings_(SettingsForCharacter(job)) {}
 
   const Settings& GetSettings() const override { return settings_; }
   void Warn(std::string /*message*/, std::string /*help*/) override {}
   void Note(std::string /*message*/, std::string /*help*/) override {}
+  void Add(ImportedAsset /*asset*/) override {}
   ByteSpan Source() const override { return source_; }
   std::string_view Extension() const override { return extension_; }
   Result<ByteSpan> Read(std::string_view path, PathSearch /*search*/) override {
-    return HeldImport::Read(folder_ + std::string(path), search_);
-  }
-  void Add(ImportedAsset asset) override {
-    if (asset.kind.Name() == kSkeletonKind) HeldImport::Add(std::move(asset));
+    return job_.Read(folder_ + std::string(path), search_);
   }
 
  private:
+  ImportContext& job_;
   std::string folder_;
   PathSearch search_;
   std::string extension_;
   ByteSpan source_;
   Settings settings_;
 };
-
-Result<ImportedAsset> ImportSkeleton(OtherFileImport& context, const ModelImporters& importers,
-                                     std::string_view own_extension) {
-  const auto importer = std::ranges::find_if(
-      importers, [&](const ModelImporter& each) { return each.step->CanImport(context.Extension()); });
-  if (importer == importers.end())
-    return Invalid("that is not a model", "name the file that has the character");
-  // A tool's version is only in the keys of its own importer.
-  if (const auto tool = importer->step->GetTool({}); tool && !importer->step->CanImport(own_extension))
-    return Unsupported("that file needs " + tool->name + ", and this one does not",
-                       "export the character as glTF or FBX, and name that");
-  GALLEY_TRY(importer->step->Import(context));
-  std::vector<ImportedAsset> skeletons = context.TakeAssets();
-  if (skeletons.empty()) return Invalid("that model has no skeleton", "name the file that has the character");
-  return std::move(skeletons.front());
-}
 
 std::string ListOfNames(const std::set<std::string>& names) {
   constexpr std::size_t kShown = 5;
@@ -117,23 +77,19 @@ std::string ListOfNames(const std::set<std::string>& names) {
   return names.size() > kShown ? fmt::format("{} and {} more", text, names.size() - kShown) : text;
 }
 
-Status BindClips(ImportContext& context, std::vector<ImportedAsset>& assets, const CanonicalSkeleton& own,
-                 const CanonicalSkeleton& other, const Reference& reference) {
-  const Rebinding rebinding(own, other);
+/// Fails if the clips can move nothing in the character, and warns of the tracks that will not play as made.
+Status CheckClipsFit(const ModelRig& rig, const Character& character, JobContext& context) {
+  const Reference& reference = character.reference;
+  const Rebinding rebinding(rig.skeleton, character.skeleton);
   std::set<std::string> unmatched;
   bool has_match = false;
-  for (ImportedAsset& asset : assets) {
-    if (asset.kind.Name() != kAnimationKind) continue;
-    std::optional<CanonicalClip> clip = Unpack<CanonicalClip>(asset.product);
-    if (!clip) return Invalid("an imported clip is damaged");
-    for (const Track& track : clip->tracks) {
+  for (const Rig::Clip& clip : rig.clips) {
+    for (const Track& track : clip.tracks) {
       has_match = has_match || rebinding.Matches(track);
       if (rebinding.Matches(track)) continue;
-      unmatched.insert(track.channel == TrackChannel::kWeight ? own.weights[track.target].name
-                                                              : own.joints[track.target].name);
+      unmatched.insert(track.channel == TrackChannel::kWeight ? rig.skeleton.weights[track.target].name
+                                                              : rig.skeleton.joints[track.target].name);
     }
-    asset.product = Pack(rebinding.Apply(*std::move(clip)));
-    asset.references = {reference};
   }
   constexpr const char* kHelp = "give the joints the same names in both files";
   if (!rebinding.MatchesAnything() || (!has_match && !unmatched.empty()))
@@ -151,90 +107,32 @@ Status BindClips(ImportContext& context, std::vector<ImportedAsset>& assets, con
   return {};
 }
 
-Status UseSkeletonOf(const std::string& path, ImportContext& context, const ModelImporters& importers,
-                     std::vector<ImportedAsset>& assets) {
-  const auto is_a = [](std::string_view kind) {
-    return [kind](const ImportedAsset& asset) { return asset.kind.Name() == kind; };
-  };
-  const auto own_asset = std::ranges::find_if(assets, is_a(kSkeletonKind));
-  if (own_asset == assets.end() || std::ranges::none_of(assets, is_a(kAnimationKind))) return {};
+}  // namespace
+
+Result<std::optional<Character>> FindCharacter(const std::string& path, const ModelRig& rig,
+                                               CharacterReaders readers, ImportContext& context) {
   GALLEY_ASSIGN(Reference reference, Reference::Parse(Kind(kSkeletonKind), path));
   if (reference.path.empty())
     return Invalid("that is not a path", "give the path of the file that has the character");
-  // Hundreds of files of clips may name one large character, which is imported only for the first of them.
+  // Hundreds of files of clips may name one large character, which is read only for the first of them.
   const auto derive = [&](ByteSpan source) -> Result<Bytes> {
-    OtherFileImport other_file(context, reference, source);
-    GALLEY_ASSIGN(ImportedAsset skeleton, ImportSkeleton(other_file, importers, context.Extension()));
-    return Pack(CharacterSkeleton{Hash::Of(source), std::move(skeleton.name), std::move(skeleton.product)});
+    CharacterImport import(context, reference, source);
+    GALLEY_ASSIGN(const ModelReader read, readers(import.Extension(), context.Extension()));
+    GALLEY_ASSIGN(const ModelRig other, read(import));
+    if (other.IsEmpty()) return Invalid("that model has no skeleton", "name the file that has the character");
+    return Pack(CharacterFile{Hash::Of(source), OwnSkeletonOf(other).name, other.skeleton});
   };
   GALLEY_ASSIGN(const Bytes derived, context.ReadDerived(reference.path, reference.search,
-                                                         Pack(SettingsForOtherFile(context)), derive));
-  const CharacterSkeleton character = Unpack<CharacterSkeleton>(derived).value_or(CharacterSkeleton());
+                                                         Pack(SettingsForCharacter(context)), derive));
+  std::optional<CharacterFile> file = Unpack<CharacterFile>(derived);
+  if (!file) return Invalid("an imported skeleton is damaged");
   // A glob that covers a character's clips often covers the character too.
-  if (character.file == Hash::Of(context.Source())) return {};
+  if (file->content == Hash::Of(context.Source())) return std::nullopt;
 
-  reference.name = character.name;
-  const auto own = Unpack<CanonicalSkeleton>(own_asset->product);
-  const auto other = Unpack<CanonicalSkeleton>(character.product);
-  if (!own || !other) return Invalid("an imported skeleton is damaged");
-  GALLEY_TRY(BindClips(context, assets, *own, *other, reference));
-  if (std::ranges::none_of(assets, is_a("mesh"))) assets.erase(own_asset);
-  return {};
-}
-
-class SkeletonSharer final : public Importer {
- public:
-  SkeletonSharer(std::shared_ptr<const ModelImporters> all, std::size_t index)
-      : all_(std::move(all)), own_((*all_)[index]) {}
-
-  StepInfo Info() const override {
-    StepInfo info = own_.info;
-    info.settings.push_back({.name = kSkeletonSetting});
-    info.owns_folder = true;
-    // Any of them may shape this one's clips.
-    for (const ModelImporter& other : *all_) {
-      if (&other == &own_) continue;
-      info.libraries += fmt::format("; {} {} {}", other.info.name, other.info.version, other.info.libraries);
-    }
-    return info;
-  }
-
-  bool CanImport(std::string_view extension) const override { return own_.step->CanImport(extension); }
-  std::optional<Tool> GetTool(const Settings& settings) const override {
-    return own_.step->GetTool(settings);
-  }
-  bool IsQuick(std::string_view extension, ByteSize size) const override {
-    return own_.step->IsQuick(extension, size);
-  }
-  std::optional<Exports> GetExports() const override { return own_.step->GetExports(); }
-
-  Status Import(ImportContext& context) const override {
-    const std::string path = context.GetSettings().Get<std::string>(kSkeletonSetting).value_or("");
-    if (path.empty()) return own_.step->Import(context);
-    HeldImport held(context);
-    GALLEY_TRY(own_.step->Import(held));
-    std::vector<ImportedAsset> assets = held.TakeAssets();
-    if (const Status bound = UseSkeletonOf(path, context, *all_, assets); !bound)
-      return Within(fmt::format("{} = \"{}\"", kSkeletonSetting, path), bound.GetError());
-    for (ImportedAsset& asset : assets) context.Add(std::move(asset));
-    return {};
-  }
-
- private:
-  std::shared_ptr<const ModelImporters> all_;
-  const ModelImporter& own_;
-};
-
-}  // namespace
-
-std::vector<std::unique_ptr<Importer>> WithSharedSkeletons(std::vector<std::unique_ptr<Importer>> importers) {
-  const auto all = std::make_shared<ModelImporters>();
-  for (std::unique_ptr<Importer>& importer : importers) {
-    StepInfo info = importer->Info();
-    all->push_back({std::move(importer), std::move(info)});
-  }
-  for (std::size_t i = 0; i < importers.size(); ++i) importers[i] = std::make_unique<SkeletonSharer>(all, i);
-  return importers;
+  reference.name = std::move(file->skeleton_name);
+  Character character{std::move(reference), std::move(file->skeleton)};
+  GALLEY_TRY(CheckClipsFit(rig, character, context));
+  return std::optional(std::move(character));
 }
 
 }  // namespace galley::mesh

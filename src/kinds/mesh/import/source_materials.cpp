@@ -13,8 +13,6 @@
 namespace galley::mesh {
 namespace {
 
-constexpr std::string_view kMaterialsSetting = "materials";
-
 /// The final name of each embedded image that is in use, by its index.
 std::map<std::size_t, std::string> NameImages(std::span<const SourceMaterial> materials,
                                               std::span<const std::string> material_names,
@@ -56,15 +54,12 @@ Status AddImage(ImportContext& context, const std::string& name, ByteSpan file) 
 }
 
 /// The materials that settings put in place of the model's own, by the names of their slots.
-Result<std::map<std::string, Reference>> ChosenMaterials(ImportContext& context,
+Result<std::map<std::string, Reference>> ChosenMaterials(ImportContext& context, const Settings& replacements,
                                                          std::span<const std::string> slots) {
-  const std::string prefix = std::string(kMaterialsSetting) + '.';
   std::map<std::string, Reference> chosen;
-  for (const auto& [key, value] : context.GetSettings().values) {
-    const auto* text = std::get_if<std::string>(&value);
-    if (!key.starts_with(prefix) || text == nullptr) continue;
-    const std::string slot = key.substr(prefix.size());
-    Result<Reference> reference = Reference::Parse(Kind(kMaterialKind), *text);
+  for (const auto& [slot, value] : replacements.values) {
+    const std::string key = "materials." + slot;
+    Result<Reference> reference = Reference::Parse(Kind(kMaterialKind), std::get<std::string>(value));
     if (!reference) return Within("the setting " + key, reference.GetError());
     chosen[slot] = *std::move(reference);
     if (std::ranges::count(slots, slot) > 0) continue;
@@ -77,13 +72,10 @@ Result<std::map<std::string, Reference>> ChosenMaterials(ImportContext& context,
 
 }  // namespace
 
-std::vector<SettingSpec> MaterialSettingSpecs() {
-  return {{.name = std::string(kMaterialsSetting), .is_table = true}};
-}
-
 Result<std::vector<MaterialUse>> AddMaterials(ImportContext& context,
                                               std::span<const SourceMaterial> materials,
-                                              std::span<const SourceImage> images) {
+                                              std::span<const SourceImage> images,
+                                              const Settings& replacements) {
   std::vector<std::string> names;
   for (const SourceMaterial& material : materials) names.push_back(material.name);
   names = UniqueNames(std::move(names), "material");
@@ -92,7 +84,7 @@ Result<std::vector<MaterialUse>> AddMaterials(ImportContext& context,
   for (const auto& [index, name] : image_names)
     GALLEY_TRY(AddImage(context, name, images[index].embedded.value_or(ByteSpan{})));
 
-  GALLEY_ASSIGN(const auto chosen, ChosenMaterials(context, names));
+  GALLEY_ASSIGN(const auto chosen, ChosenMaterials(context, replacements, names));
   std::vector<MaterialUse> uses;
   for (std::size_t i = 0; i < materials.size(); ++i) {
     if (const auto replacement = chosen.find(names[i]); replacement != chosen.end()) {

@@ -31,12 +31,11 @@ struct MaterialUse {
   Reference reference;
 };
 
-std::vector<SettingSpec> MaterialSettingSpecs();
-
 /// Adds every material that no setting replaces, and each embedded image that any of them uses, since a
-/// replacement may refer to it. Returns a use for each material.
+/// replacement may refer to it. `replacements` is the setting `materials`. Returns a use for each material.
 Result<std::vector<MaterialUse>> AddMaterials(ImportContext& context,
                                               std::span<const SourceMaterial> materials,
-                                              std::span<const SourceImage> images);
+                                              std::span<const SourceImage> images,
+                                              const Settings& replacements);
 
 }  // namespace galley::mesh

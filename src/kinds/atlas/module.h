@@ -1,9 +1,0 @@
-#pragma once
-
-#include "steps/kind_module.h"
-
-namespace galley {
-
-KindModule MakeAtlasModule();
-
-}  // namespace galley

@@ -1,0 +1,47 @@
+// A path tracer for matt surfaces. Each result is irradiance over pi.
+#pragma once
+
+#include "kinds/lightmap/worker/ray_scene.h"
+
+namespace galley::bake {
+
+/// The same numbers for the same seed.
+class Dice {
+ public:
+  explicit Dice(std::uint64_t seed) : state_(seed) {}
+
+  /// From 0 up to 1.
+  double Roll();
+
+ private:
+  std::uint64_t state_;
+};
+
+class Lighting {
+ public:
+  struct Gathered {
+    Vector light;
+    bool is_buried = false;  ///< The point is inside something, such as a floor under a wall.
+  };
+
+  /// Both must outlive it.
+  Lighting(const TraceJob& job, const RayScene& scene);
+
+  /// Straight from every sun and point light.
+  Vector Direct(const SurfacePoint& point, Dice& dice) const;
+
+  /// From the sky, and from other surfaces. `face` is the triangle's own normal.
+  Gathered Indirect(const SurfacePoint& point, Vector face, Dice& dice) const;
+
+ private:
+  Vector FromOneLight(const SurfacePoint& point, Dice& dice) const;
+  bool Sees(const SurfacePoint& point, const LevelLight& light, Dice& dice) const;
+  Vector Follow(RayScene::Hit hit, Dice& dice) const;
+
+  const TraceJob& job_;
+  const RayScene& scene_;
+  Vector sky_;
+  std::vector<LevelLight> lamps_;
+};
+
+}  // namespace galley::bake

@@ -1,0 +1,69 @@
+// Works out which of the settings in galley.toml and in a sidecar apply to a source and its sub-assets.
+//
+// Settings come in layers, and a later layer wins: [settings] in galley.toml, each of its rules that matches,
+// [settings] in the sidecar, and each of the sidecar's rules that matches. Within one layer, a value for the
+// platform wins over one for its base, and that wins over one for all platforms.
+#pragma once
+
+#include <functional>
+
+#include "pipeline/config/project_config.h"
+
+namespace galley {
+
+/// Names one asset of a source. The name is empty for the main asset.
+struct AssetInSource {
+  const Kind& kind;
+  std::string_view name;
+};
+
+/// A value that someone wrote, and where.
+struct ChosenSetting {
+  std::string_view name;  ///< The setting's name, without any platform before it.
+  const SettingEntry& entry;
+  bool is_from_sidecar = false;
+};
+
+/// It points into its arguments, which must outlive it.
+class SourceSettings {
+ public:
+  SourceSettings(const ProjectConfig& config, const PlatformName& platform, const VirtualPath& source,
+                 const SidecarChoices& sidecar);
+
+  /// Returns the settings of the source's import and of its main asset.
+  Settings ForSource() const { return ForAsset({Kind(), {}}); }
+
+  Settings ForAsset(AssetInSource asset) const;
+
+  /// Returns only what the rules choose that name `variant` and do not also name `origin`, the asset that it
+  /// is a variant of.
+  Settings OnlyForVariant(AssetInSource variant, std::string_view origin) const;
+
+  /// Calls `visit` for each value that applies to the asset, the winning one for each setting last.
+  void ForEachChosen(AssetInSource asset, const std::function<void(const ChosenSetting&)>& visit) const;
+
+  bool HasRulesForSubAssets() const;
+
+  /// Returns a hash of every layer, which changes whenever the settings of any of the source's assets could.
+  Hash Digest() const;
+
+ private:
+  struct Layer {
+    const std::vector<SettingEntry>& entries;
+    std::vector<SubAssetGlob> sub_assets;  ///< With none, the layer covers the whole source.
+    bool is_from_sidecar = false;
+
+    bool Covers(AssetInSource asset) const;
+  };
+
+  void ForEachIn(const Layer& layer, const std::function<void(const ChosenSetting&)>& visit) const;
+
+  const ProjectConfig& config_;
+  const PlatformName& platform_;
+  std::vector<Layer> layers_;
+};
+
+/// Returns the patterns of a sidecar's rule. They name sub-assets of its own source, with or without a `#`.
+std::vector<SubAssetGlob> SubAssetGlobsOf(const WrittenRule& rule);
+
+}  // namespace galley

@@ -1,3 +1,0 @@
-find_package(OpenEXR REQUIRED)
-
-galley_layer(worker/exr USES kinds/texture LIBRARIES OpenEXR::OpenEXR fmt::fmt)

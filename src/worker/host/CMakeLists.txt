@@ -1,1 +1,0 @@
-galley_layer(worker/host USES steps platform)

@@ -1,1 +1,0 @@
-galley_test(assimp LIBRARIES galley_worker_assimp galley_kinds_mesh galley_geometry galley_formats)
