@@ -18,14 +18,16 @@ void Append(std::vector<VirtualPath>& list, const std::vector<VirtualPath>& more
 }
 
 std::vector<VirtualPath> RecheckEntries(Project& project, std::vector<SourceEntry*> entries) {
+  // The order is kept, since the tables are quickest to go through in the order in which they were loaded.
   const auto drop_repeats = [&] {
-    std::sort(entries.begin(), entries.end());
-    entries.erase(std::unique(entries.begin(), entries.end()), entries.end());
+    std::erase_if(entries, [](SourceEntry* entry) { return std::exchange(entry->listed, true); });
+    for (SourceEntry* entry : entries) entry->listed = false;
   };
   drop_repeats();
+  const std::size_t count = entries.size();
   // Every request must be in before any target is judged. A source that is being worked on has newer edges
   // than its record does.
-  for (std::size_t i = 0, count = entries.size(); i < count; ++i) {
+  for (std::size_t i = 0; i < count; ++i) {
     SourceEntry& entry = *entries[i];
     if (entry.in_progress) continue;
     const bool has_edges = entry.has_edges || !entry.choices.empty();
@@ -35,7 +37,7 @@ std::vector<VirtualPath> RecheckEntries(Project& project, std::vector<SourceEntr
       if (SourceEntry* changed = project.registry.FindSource(target)) entries.push_back(changed);
     }
   }
-  drop_repeats();
+  if (entries.size() > count) drop_repeats();
   std::erase_if(entries, [&](SourceEntry* entry) {
     entry->stale = entry->stale || WhyStale(project, *entry).has_value();
     return !entry->stale;

@@ -8,6 +8,7 @@
 #include "base/try.h"
 #include "pipeline/config/sidecar.h"
 #include "pipeline/files/spelling.h"
+#include "pipeline/registry/registry_file.h"
 #include "steps/guarded.h"
 #include "steps/input_limits.h"
 
@@ -34,7 +35,9 @@ FileFacts FileTable::FactsOf(const VirtualPath& path, const Entry& entry) const 
 
 FileFacts FileTable::Facts(const VirtualPath& path) const {
   const std::shared_lock lock(mutex_);
-  const Entry* entry = entries_.Find(path);
+  // A thread usually asks about the same file again, or goes through all the files in order.
+  thread_local std::size_t cursor = 0;
+  const Entry* entry = entries_.FindInOrder(path, cursor);
   FileFacts facts = entry == nullptr ? FileFacts{} : FactsOf(path, *entry);
   if (facts.size > size_limit_.load()) facts.content = {};
   return facts;
@@ -58,7 +61,7 @@ void FileTable::ForEach(const std::function<void(const VirtualPath&, const FileF
 
 VirtualPath FileTable::ThroughLinks(VirtualPath path) const {
   const std::shared_lock lock(mutex_);
-  // A target has no link in it, so each step uses up at least one name of the path.
+  // A target has no link in it, so each turn of the loop uses up at least one name of the path.
   for (VirtualPath folder = path.Parent(); !links_.empty() && !folder.IsRoot();) {
     const auto link = links_.find(folder);
     if (link != links_.end() && link->second.type == FileType::kFolder) {
@@ -212,13 +215,23 @@ void FileTable::DoubtFile(const VirtualPath& path) {
   if (Entry* entry = entries_.Find(path)) entry->Meet(Stamp::kUnsure);
 }
 
-bool FileTable::LoadRow(ByteSpan key, ByteSpan value) {
-  const auto row = Unpack<FileRow>(value);
-  if (!row) return false;
-  Entry& entry = FindOrAdd(VirtualPath::Trusted(std::string(AsText(key)))).second;
-  if (entry.seen == Stamp::kNone) ++file_count_;
-  entry = {.seen = row->stamp, .hashed = row->stamp, .content = row->content, .content_is_current = true};
-  return true;
+bool FileTable::Load(RegistryFile& file, std::size_t expected_count) {
+  entries_.Reserve(expected_count);
+  using Loaded = std::pair<VirtualPath, FileRow>;
+  const auto parse = [&](ByteSpan key, ByteSpan value) -> std::optional<Loaded> {
+    const auto row = Unpack<FileRow>(value);
+    if (!row) return std::nullopt;
+    VirtualPath path = VirtualPath::Trusted(std::string(AsText(key)));
+    entries_.Prefetch(path);
+    return Loaded(std::move(path), *row);
+  };
+  return file.LoadAll(Table::kFiles, parse, [&](Loaded& loaded) {
+    const FileRow& row = loaded.second;
+    Entry& entry = Add(std::move(loaded.first));
+    if (entry.seen == Stamp::kNone) ++file_count_;
+    entry = {.seen = row.stamp, .hashed = row.stamp, .content = row.content, .content_is_current = true};
+    return true;
+  });
 }
 
 std::vector<Row> FileTable::TakeChangedRows(RowSelection selection) {

@@ -26,6 +26,8 @@
 
 namespace galley {
 
+class RegistryFile;
+
 struct FileFacts {
   bool exists = false;
   ByteSize size;
@@ -153,9 +155,9 @@ class FileTable {
   /// Makes the next scan that covers the file report it, even if it has not changed.
   void DoubtFile(const VirtualPath& path);
 
-  /// Hashes outlive the process as rows.
-  void Reserve(std::size_t count) { entries_.Reserve(count); }
-  bool LoadRow(ByteSpan key, ByteSpan value);
+  /// Reads the hashes that the last run saved. Returns false if any row is damaged. Call it before the first
+  /// scan.
+  bool Load(RegistryFile& file, std::size_t expected_count);
   std::vector<Row> TakeChangedRows(RowSelection selection);
 
   FormerPaths former_paths;
@@ -198,7 +200,8 @@ class FileTable {
   };
 
   // All of these need `mutex_` held.
-  std::pair<const VirtualPath, Entry>& FindOrAdd(const VirtualPath& path);
+  Entry& FindOrAdd(const VirtualPath& path);
+  Entry& Add(VirtualPath path);
   FileFacts FactsOf(const VirtualPath& path, const Entry& entry) const;
   void ApplyFile(VirtualPath& path, const Scan::File& file, std::vector<FileChange>& changes);
   void DropUnseen(const Scan& scan, std::vector<FileChange>& changes);
@@ -209,7 +212,7 @@ class FileTable {
   void NoteAppeared(const VirtualPath& path);
   void NoteVanished(const VirtualPath& path);
   std::vector<VirtualPath> EntriesSpelledLike(const VirtualPath& path) const;
-  void ApplySidecar(const VirtualPath& path, const Scan::File& file, std::vector<FileChange>& changes);
+  void ApplySidecar(VirtualPath& path, const Scan::File& file, std::vector<FileChange>& changes);
   SidecarFile SidecarNamedAfter(const VirtualPath& stem, const Entry& entry) const;
   SidecarFile SidecarOf(const VirtualPath& source, const Entry& entry) const;
   void ReviewLetterCase(std::vector<FileChange>& changes);
@@ -224,6 +227,7 @@ class FileTable {
   std::atomic<std::size_t> file_count_ = 0;
   mutable std::shared_mutex mutex_;
   StableMap<VirtualPath, Entry> entries_;
+  std::size_t scan_cursor_ = 0;  ///< A scan tends to find files in the order in which they were loaded.
   std::atomic<std::uint32_t> scan_number_ = 0;
   std::atomic<ByteSize> size_limit_ = ByteSize{UINT64_MAX};
   std::unordered_map<VirtualPath, VirtualPath> spellings_;  ///< Only those that are not composed on disk.

@@ -108,11 +108,16 @@ FileChanges FileTable::Apply(Scan scan) {
   return changes;
 }
 
-std::pair<const VirtualPath, FileTable::Entry>& FileTable::FindOrAdd(const VirtualPath& path) {
-  const auto [found, is_new] = entries_.FindOrAdd(path);
+FileTable::Entry& FileTable::FindOrAdd(const VirtualPath& path) {
+  Entry* known = entries_.FindInOrder(path, scan_cursor_);
+  return known != nullptr ? *known : Add(path);
+}
+
+FileTable::Entry& FileTable::Add(VirtualPath path) {
+  const auto [found, is_new] = entries_.FindOrAdd(std::move(path));
   if (is_new && !IsFolded(found.first.Text()))
     unfolded_.emplace(std::hash<std::string>()(Folded(found.first.Text())), &found.first);
-  return found;
+  return found.second;
 }
 
 void FileTable::ApplyFile(VirtualPath& path, const Scan::File& file, std::vector<FileChange>& changes) {
@@ -123,16 +128,17 @@ void FileTable::ApplyFile(VirtualPath& path, const Scan::File& file, std::vector
 
   if (IsSidecar(path)) return ApplySidecar(path, file, changes);
 
-  auto& [key, entry] = FindOrAdd(path);
+  Entry& entry = FindOrAdd(path);
   entry.file_scan = scan_number_;
   entry.size = file.size;
   if (entry.seen == file.stamp) return;
   const bool appeared = entry.seen == Stamp::kNone;
   entry.seen = file.young ? Stamp::kUnsure : file.stamp;
   entry.content_is_current = entry.hashed == file.stamp;
-  if (appeared) NoteAppeared(key);
+  // The index of names keeps the address of the path, so it must be given the table's own.
+  if (appeared) NoteAppeared(entries_.FindOrAdd(path).first.first);
   const bool was_hashed = entry.hashed != Stamp::kNone;
-  if (was_hashed || scan_number_ > 1) changes.push_back({key, appeared, was_hashed});
+  if (was_hashed || scan_number_ > 1) changes.push_back({path, appeared, was_hashed});
 }
 
 void FileTable::DropUnseen(const Scan& scan, std::vector<FileChange>& changes) {

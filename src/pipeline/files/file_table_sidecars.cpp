@@ -12,10 +12,11 @@
 
 namespace galley {
 
-void FileTable::ApplySidecar(const VirtualPath& path, const Scan::File& file,
-                             std::vector<FileChange>& changes) {
-  const std::string_view suffix = SidecarSuffixOf(path.Text());
-  auto& [stem, entry] = FindOrAdd(SourceOfSidecar(path));
+void FileTable::ApplySidecar(VirtualPath& path, const Scan::File& file, std::vector<FileChange>& changes) {
+  // The path is cut short in place, since a copy for each sidecar would slow down a large scan.
+  const std::string suffix(SidecarSuffixOf(path.Text()));
+  const VirtualPath& stem = path = SourceOfSidecar(std::move(path));
+  Entry& entry = FindOrAdd(stem);
   SeenSidecar* seen = &entry.sidecar;
   if (suffix != kSidecarSuffix) {
     OddSidecar& odd = odd_sidecars_[stem];

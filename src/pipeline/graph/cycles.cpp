@@ -21,7 +21,7 @@ std::vector<Node> ChainBackTo(const Node& start, const auto& targets_of) {
         continue;
       }
       std::vector<Node> chain = {start};
-      for (Node step = node; step != start; step = reached_from.at(step)) chain.push_back(step);
+      for (Node link = node; link != start; link = reached_from.at(link)) chain.push_back(link);
       chain.push_back(start);
       std::ranges::reverse(chain);
       return chain;

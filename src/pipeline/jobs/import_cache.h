@@ -1,5 +1,5 @@
 // Import results in the store. What an import reads is known only once it has run, so a look-up has two
-// steps: the base key gives the lists of reads seen before, and a list's present answers give the result's
+// stages: the base key gives the lists of reads seen before, and a list's present answers give the result's
 // key.
 #pragma once
 

@@ -10,6 +10,9 @@ namespace {
 
 constexpr std::size_t kFilesInChunk = 1024;
 
+/// Hashes fall all over the table, so this many are looked up together.
+constexpr std::size_t kLookUpsAtOnce = 32;
+
 }  // namespace
 
 void CookedFiles::Survey(ThreadPool& pool, Access access) {
@@ -20,12 +23,12 @@ void CookedFiles::Survey(ThreadPool& pool, Access access) {
   std::mutex found_mutex;
   std::vector<std::pair<Hash, Stamp>> found;
   pool.ParallelFor((count + kFilesInChunk - 1) / kFilesInChunk, [&](std::size_t chunk) {
-    for (std::size_t i = chunk * kFilesInChunk; i < std::min(count, (chunk + 1) * kFilesInChunk); ++i) {
-      if (const auto file = SurveyFile(**listing, i, access)) {
-        const std::lock_guard lock(found_mutex);
-        found.push_back(*file);
-      }
-    }
+    NewRecords own;
+    const std::size_t end = std::min(count, (chunk + 1) * kFilesInChunk);
+    for (std::size_t first = chunk * kFilesInChunk; first < end; first += kLookUpsAtOnce)
+      SurveyFiles(**listing, first, std::min(kLookUpsAtOnce, end - first), access, own);
+    const std::lock_guard lock(found_mutex);
+    found.insert(found.end(), own.begin(), own.end());
   });
   for (const auto& [output, stamp] : found) {
     files_[output] = {stamp, true};
@@ -39,33 +42,60 @@ void CookedFiles::Survey(ThreadPool& pool, Access access) {
   });
 }
 
-std::optional<std::pair<Hash, Stamp>> CookedFiles::SurveyFile(const FolderListing& listing, std::size_t index,
-                                                              Access access) {
-  const std::string_view name = listing.Name(index);
-  const std::optional<Hash> output = Hash::Parse(name);
-  if (output) {
-    const Result<FileInfo> info = listing.Stat(index);
-    File* known = files_.Find(*output);
-    if (info && known != nullptr && known->stamp == StampOf(*info)) {
-      known->marked = true;
-      return std::nullopt;
+void CookedFiles::SurveyFiles(const FolderListing& listing, std::size_t first, std::size_t count,
+                              Access access, NewRecords& found) {
+  // The names lie far apart too, so all are touched before any is parsed.
+  std::array<bool, kLookUpsAtOnce> is_temporary{};
+  for (std::size_t i = 0; i < count; ++i)
+    is_temporary[i] = listing.Name(first + i).starts_with(kTemporaryPrefix);
+  std::array<Hash, kLookUpsAtOnce> outputs{};
+  for (std::size_t i = 0; i < count; ++i) outputs[i] = Hash::Parse(listing.Name(first + i)).value_or(Hash());
+  std::array<File*, kLookUpsAtOnce> known{};
+  files_.FindEach(std::span(outputs).first(count), known);
+
+  for (std::size_t i = 0; i < count; ++i) {
+    const bool is_named_by_hash = !outputs[i].IsZero();
+    if (is_named_by_hash) {
+      const Result<FileInfo> info = listing.Stat(first + i);
+      if (info && known[i] != nullptr && known[i]->stamp == StampOf(*info)) {
+        known[i]->marked = true;
+        continue;
+      }
+      const Result<FileContent> file = mount_.Read(PathOfHash(outputs[i]));
+      if (file && Hash::Of(file->bytes) == outputs[i]) {
+        found.emplace_back(outputs[i], StampOf(file->info));
+        continue;
+      }
     }
-    const Result<FileContent> file = mount_.Read(PathOfHash(*output));
-    if (file && Hash::Of(file->bytes) == *output) return std::pair(*output, StampOf(file->info));
+    // If it cannot be removed, writing it again will fail and say why.
+    if (access == Access::kReadWrite && (is_named_by_hash || is_temporary[i]))
+      (void)mount_.Remove(VirtualPath().Child(listing.Name(first + i)));
   }
-  // If it cannot be removed, writing it again will fail and say why.
-  if (access == Access::kReadWrite && (output || name.starts_with(kTemporaryPrefix)))
-    (void)mount_.Remove(VirtualPath().Child(name));
-  return std::nullopt;
 }
 
 std::vector<OwnedAsset> CookedFiles::Missing(const ManifestFile& manifest) {
   const std::lock_guard lock(table_mutex_);
-  std::vector<OwnedAsset> missing;
+  std::vector<Hash> outputs;
+  bool lacks_any = false;
+  const auto mark_outputs = [&] {
+    std::array<File*, kLookUpsAtOnce> known{};
+    files_.FindEach(outputs, known);
+    for (std::size_t i = 0; i < outputs.size(); ++i)
+      (known[i] != nullptr ? known[i]->marked : lacks_any) = true;
+    outputs.clear();
+  };
   manifest.ForEach([&](const ManifestAsset& asset) {
-    File* file = files_.Find(asset.output);
-    file != nullptr ? (void)(file->marked = true) : (void)missing.emplace_back(asset);
+    outputs.push_back(asset.output);
+    if (outputs.size() == kLookUpsAtOnce) mark_outputs();
   });
+  mark_outputs();
+
+  std::vector<OwnedAsset> missing;
+  if (lacks_any) {
+    manifest.ForEach([&](const ManifestAsset& asset) {
+      if (!files_.Contains(asset.output)) missing.emplace_back(asset);
+    });
+  }
   bool all_used = true;
   files_.ForEach([&](const Hash& /*output*/, File& file) { all_used &= std::exchange(file.marked, false); });
   all_used_at_ = all_used ? std::optional(manifest.Revision()) : std::nullopt;
@@ -122,11 +152,20 @@ Status CookedFiles::Sweep(const ManifestFile& manifest, Grace grace) {
   return outcome;
 }
 
-bool CookedFiles::LoadRow(ByteSpan key, ByteSpan value) {
-  const auto output = Unpack<Hash>(key);
-  const auto stamp = Unpack<Stamp>(value);
-  if (output && stamp) files_[*output] = {*stamp};
-  return output && stamp;
+bool CookedFiles::Load(RegistryFile& file, std::size_t expected_count) {
+  files_.Reserve(expected_count);
+  using Loaded = std::pair<Hash, Stamp>;
+  const auto parse = [&](ByteSpan key, ByteSpan value) -> std::optional<Loaded> {
+    const auto output = Unpack<Hash>(key);
+    const auto stamp = Unpack<Stamp>(value);
+    if (!output || !stamp) return std::nullopt;
+    files_.Prefetch(*output);
+    return Loaded(*output, *stamp);
+  };
+  return file.LoadAll(Table::kOutputs, parse, [&](const Loaded& loaded) {
+    files_[loaded.first] = {loaded.second};
+    return true;
+  });
 }
 
 std::vector<Row> CookedFiles::TakeChangedRows(RowSelection selection) {

@@ -15,8 +15,7 @@
 #include "base/thread_pool.h"
 #include "pipeline/files/stamp.h"
 #include "pipeline/publish/manifest_file.h"
-#include "pipeline/store/database.h"
-#include "pipeline/store/row.h"
+#include "pipeline/registry/registry_file.h"
 
 namespace galley {
 
@@ -43,8 +42,8 @@ class CookedFiles {
   /// Removes the files that `manifest` does not name. Leaves any file that is not named by a hash.
   Status Sweep(const ManifestFile& manifest, Grace grace);
 
-  void Reserve(std::size_t count) { files_.Reserve(count); }
-  bool LoadRow(ByteSpan key, ByteSpan value);
+  /// Reads the stamps that the last run saved. Returns false if any row is damaged.
+  bool Load(RegistryFile& file, std::size_t expected_count);
   std::vector<Row> TakeChangedRows(RowSelection selection);
 
  private:
@@ -54,9 +53,12 @@ class CookedFiles {
     bool doomed = false;  ///< Unused at the last sweep, and not since.
   };
 
-  /// Marks a file that is as recorded, and returns one that is intact but needs a new record.
-  std::optional<std::pair<Hash, Stamp>> SurveyFile(const FolderListing& listing, std::size_t index,
-                                                   Access access);
+  using NewRecords = std::vector<std::pair<Hash, Stamp>>;
+
+  /// Marks each of a few files that is as recorded. Adds to `found` those that are intact but need a new
+  /// record.
+  void SurveyFiles(const FolderListing& listing, std::size_t first, std::size_t count, Access access,
+                   NewRecords& found);
   bool IsIntact(const Hash& output);
 
   Mount& mount_;

@@ -83,15 +83,10 @@ std::optional<Quality> LastQuality(const DiskPath& root, const PlatformName& pla
 void LoadLastRun(Project& project) {
   project.manifest.Load();
   const std::size_t expected = project.manifest.SizeHint();
-  project.files.Reserve(expected);
-  project.cooked_files.Reserve(expected);
   RegistryFile& file = *project.registry_file;
   project.registry.Load(file, expected);
-  const bool files_are_intact = file.ReadAll(
-      Table::kFiles, [&](ByteSpan key, ByteSpan value) { return project.files.LoadRow(key, value); });
-  const bool outputs_are_intact = file.ReadAll(Table::kOutputs, [&](ByteSpan key, ByteSpan value) {
-    return project.cooked_files.LoadRow(key, value);
-  });
+  const bool files_are_intact = project.files.Load(file, expected);
+  const bool outputs_are_intact = project.cooked_files.Load(file, expected);
   if (!files_are_intact || !outputs_are_intact) project.registry.SetDamaged(true);
   project.manifest_needs_sync = !ManifestMatchesRegistry(project);
   if (project.manifest_needs_sync) AdoptFromManifest(project);

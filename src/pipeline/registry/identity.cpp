@@ -36,9 +36,9 @@ SidecarRead ReadSidecarOf(const Project& project, SourceEntry& entry) {
 /// Calls `visit` for each index below `count`. Many small files make one chunk of work, and a few are spread
 /// over all threads, since they may be large.
 void ForEachFile(ThreadPool& pool, std::size_t count, const std::function<void(std::size_t)>& visit) {
-  const std::size_t step = std::clamp<std::size_t>(count / kMostFilesInChunk, 1, kMostFilesInChunk);
-  pool.ParallelFor((count + step - 1) / step, [&](std::size_t chunk) {
-    for (std::size_t i = chunk * step; i < std::min(count, (chunk + 1) * step); ++i) visit(i);
+  const std::size_t chunk_size = std::clamp<std::size_t>(count / kMostFilesInChunk, 1, kMostFilesInChunk);
+  pool.ParallelFor((count + chunk_size - 1) / chunk_size, [&](std::size_t chunk) {
+    for (std::size_t i = chunk * chunk_size; i < std::min(count, (chunk + 1) * chunk_size); ++i) visit(i);
   });
 }
 
@@ -354,7 +354,7 @@ AssetId FirstFreeId(const Registry& registry, AssetId parent, const VirtualPath&
 bool HasOutdatedId(const Project& project, const SourceEntry& entry, const Hash& content) {
   project.AssertLocked();
   if (!HasUnheldId(entry) || entry.live_count > 0 || entry.id_is_handed_out) return false;
-  // The ids that were stepped past may have been freed since, so the search goes on well beyond a free one.
+  // The ids that were passed over may have been freed since, so the search goes on well beyond a free one.
   constexpr unsigned kMostFreeIds = 64;
   for (std::uint32_t attempt = 0, free_ids = 0; free_ids < kMostFreeIds; ++attempt) {
     const AssetId id = DeriveSourceId(project.config->id_namespace, *entry.path, content, attempt);

@@ -13,7 +13,7 @@ namespace galley {
 
 /// Returns the id for a source that has none. It comes from both the path and the bytes, so that two people
 /// who add the same file agree, and two who add different files at one path do not. `attempt` counts from
-/// zero, and steps past ids that are taken.
+/// zero, and passes over ids that are taken.
 AssetId DeriveSourceId(AssetId id_namespace, const VirtualPath& path, const Hash& content,
                        std::uint32_t attempt = 0);
 

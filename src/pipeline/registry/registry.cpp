@@ -31,11 +31,18 @@ void Registry::Load(RegistryFile& file, std::size_t expected_count) {
   file_ = &file;
   entries_.Reserve(expected_count);
   by_id_.Reserve(expected_count);
-  damaged_ = !file.ReadAll(Table::kSources, [&](ByteSpan key, ByteSpan value) {
-    std::optional<SourceEntry> loaded = Unpack<SourceEntry>(value);
-    if (!loaded || (!loaded->id.IsNil() && by_id_.Contains(loaded->id))) return false;
-    const auto [found, is_new] =
-        entries_.FindOrAdd(VirtualPath::Trusted(std::string(AsText(key))), *std::move(loaded));
+  using Loaded = std::pair<VirtualPath, SourceEntry>;
+  const auto parse = [&](ByteSpan key, ByteSpan value) -> std::optional<Loaded> {
+    std::optional<SourceEntry> entry = Unpack<SourceEntry>(value);
+    if (!entry) return std::nullopt;
+    VirtualPath path = VirtualPath::Trusted(std::string(AsText(key)));
+    entries_.Prefetch(path);
+    by_id_.Prefetch(entry->id);
+    return Loaded(std::move(path), *std::move(entry));
+  };
+  damaged_ = !file.LoadAll(Table::kSources, parse, [&](Loaded& loaded) {
+    if (!loaded.second.id.IsNil() && by_id_.Contains(loaded.second.id)) return false;
+    const auto [found, is_new] = entries_.FindOrAdd(std::move(loaded.first), std::move(loaded.second));
     if (!is_new) return false;
     SourceEntry& entry = found.second;
     entry.path = &found.first;
@@ -59,6 +66,7 @@ SourceEntry* Registry::FindSource(const VirtualPath& path) {
 }
 
 SourceEntry& Registry::FindOrAdd(const VirtualPath& path) {
+  if (SourceEntry* known = entries_.FindInOrder(path, cursor_)) return *known;
   const auto [found, is_new] = entries_.FindOrAdd(path);
   if (is_new) {
     found.second.path = &found.first;

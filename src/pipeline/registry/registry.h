@@ -49,6 +49,7 @@ struct SourceEntry {
   bool in_progress = false;       ///< It has been admitted, and has not settled.
   bool id_is_handed_out = false;  ///< An editor has been given its id, which is then no longer provisional.
   bool observed = false;          ///< Scratch, while every file is identified.
+  bool listed = false;            ///< Scratch, while repeats are dropped from a list of entries.
   std::uint32_t publication =
       0;  ///< The number of the publication that puts its last result in the manifest.
   std::uint32_t changed_place =
@@ -189,6 +190,7 @@ class Registry {
 
   RegistryFile* file_ = nullptr;
   StableMap<VirtualPath, SourceEntry> entries_;
+  std::size_t cursor_ = 0;  ///< A scan goes through the paths in the order in which they were loaded.
   StableMap<AssetId, SourceEntry*> by_id_;
   std::unordered_set<SourceEntry*> unidentified_;
   std::unordered_map<AssetId, SortedEntries> unmet_claims_;

@@ -31,6 +31,29 @@ class RegistryFile {
   /// False if the table is damaged, or `visit` returns false. The rows that were intact have been visited.
   bool ReadAll(Table table, const std::function<bool(ByteSpan key, ByteSpan value)>& visit);
 
+  /// Reads a table into a large map. `parse` turns a row into an optional item, and prefetches where that
+  /// will go. `add` gets each item a few rows later, when that part of the map is in the cache, and returns
+  /// false to refuse it.
+  template <typename Parse, typename Add>
+  bool LoadAll(Table table, const Parse& parse, const Add& add) {
+    constexpr std::size_t kBatchSize = 32;
+    std::vector<typename std::invoke_result_t<Parse, ByteSpan, ByteSpan>::value_type> batch;
+    bool took_all = true;
+    const auto add_batch = [&] {
+      for (auto& item : batch) took_all &= add(item);
+      batch.clear();
+    };
+    const bool is_intact = ReadAll(table, [&](ByteSpan key, ByteSpan value) {
+      auto item = parse(key, value);
+      if (!item) return false;
+      batch.push_back(*std::move(item));
+      if (batch.size() == kBatchSize) add_batch();
+      return true;
+    });
+    add_batch();
+    return is_intact && took_all;
+  }
+
   /// Nothing if the row is missing or damaged.
   std::optional<Bytes> Read(Table table, std::string_view key);
 

@@ -9,6 +9,9 @@
 namespace galley {
 namespace {
 
+/// A cook that runs within another task is not counted against the pool's memory budget.
+constexpr ByteSize kMostMemoryOutsideBudget = Mebibytes(1);
+
 void TakeCookResult(PlannedCooks& plan, std::size_t index, const CookJobOutput& output) {
   AssetRecord& asset = plan.assets[index];
   plan.product_lost |= output.product_lost;
@@ -44,6 +47,13 @@ void CookStage::Start(ActiveSource& active, std::span<const NeededCook> needed, 
   }
   lock.unlock();
 
+  // A quick cook is cheaper to do now, while its source is in this core's cache, than after a thousand other
+  // tasks.
+  if (needed.size() == 1 && to_submit.size() == 1) {
+    const std::shared_ptr<SharedCook>& only = needed.front().cook;
+    if (only->job.memory <= kMostMemoryOutsideBudget && only->job.cooker->step->IsQuick(only->job.memory))
+      return Run(only);
+  }
   for (const NeededCook* each : to_submit) {
     const std::shared_ptr<SharedCook>& cook = each->cook;
     const std::lock_guard task_lock(cook->task_mutex);
