@@ -106,7 +106,7 @@ bool ProjectScanner::RetryMachineFailures() {
   std::vector<VirtualPath> failed;
   project_.registry.ForEach([&](const SourceEntry& entry) {
     const bool lacks_sidecar = project_.sidecars == Sidecars::kFrozen && entry.claimed != entry.id;
-    if (entry.failed && !entry.stale && entry.inputs == Basis::kNone && !lacks_sidecar)
+    if (entry.failed && !entry.stale && entry.inputs == StateDigest::kNone && !lacks_sidecar)
       failed.push_back(*entry.path);
   });
   scheduler_.Schedule(failed, {});

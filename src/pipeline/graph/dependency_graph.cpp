@@ -159,10 +159,10 @@ std::vector<Request> DependencyGraph::RequestsOn(const VirtualPath& target) cons
   return requests;
 }
 
-Basis DependencyGraph::RequestsBasis(const VirtualPath& target) const {
+StateDigest DependencyGraph::RequestsDigest(const VirtualPath& target) const {
   std::string all;
   for (const std::string& packed : PackedRequestsOn(target)) all += packed;
-  return Basis{Hash::Of(all).Short() | 1U};
+  return StateDigest{Hash::Of(all).Short() | 1U};
 }
 
 }  // namespace galley

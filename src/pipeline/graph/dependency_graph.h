@@ -95,7 +95,7 @@ class DependencyGraph {
 
   /// Distinct, and in an order that does not depend on who asked first.
   std::vector<Request> RequestsOn(const VirtualPath& target) const;
-  Basis RequestsBasis(const VirtualPath& target) const;
+  StateDigest RequestsDigest(const VirtualPath& target) const;
 
  private:
   /// Packed, with those that are passed on to it.

@@ -16,14 +16,14 @@ bool RanWith(const JobRecipe& job, const StepInfo& step) {
 
 /// A failure counts as resting on every step, since a new version of any may mend it.
 bool StepsAreCurrent(Project& project, SourceEntry& entry) {
-  if (entry.steps == StepsBasis(project)) return true;
+  if (entry.steps == StepsDigest(project)) return true;
   const SourceRecord record = project.registry.GetRecord(entry);
   if (entry.failed || !RanWith(record.import_job, entry.importer->info)) return false;
   for (const AssetRecord& asset : record.live.assets) {
     const Registered<Cooker>* cooker = project.steps.CookerFor(asset.kind);
     if (cooker == nullptr || !RanWith(asset.job, cooker->info)) return false;
   }
-  entry.steps = StepsBasis(project);
+  entry.steps = StepsDigest(project);
   project.registry.MarkChanged(entry);
   return true;
 }
@@ -36,8 +36,8 @@ std::optional<Tool> ToolOf(const SourceEntry& entry, const Settings& settings) {
 
 }  // namespace
 
-Basis StepsBasis(const Project& project) {
-  return Basis{project.steps.Identity().Short() | 1U};
+StateDigest StepsDigest(const Project& project) {
+  return StateDigest{project.steps.Identity().Short() | 1U};
 }
 
 Hash RecipeDigest(const Project& project, const SourceEntry& entry) {
@@ -66,9 +66,9 @@ Hash RecipeDigest(const Project& project, const ProjectConfig& config, const Sou
                       ScriptDigestOf(*entry.importer->step));
 }
 
-Basis InputsBasis(const Hash& recipe, const Hash& content) {
+StateDigest SourceDigest(const Hash& recipe, const Hash& content) {
   const std::array both = {recipe, content};
-  return Basis{Hash::Of(BytesOf(std::span<const Hash>(both))).Short() | 1U};
+  return StateDigest{Hash::Of(BytesOf(std::span<const Hash>(both))).Short() | 1U};
 }
 
 std::optional<std::string> WhyStale(Project& project, SourceEntry& entry) {
@@ -76,20 +76,20 @@ std::optional<std::string> WhyStale(Project& project, SourceEntry& entry) {
   if (!entry.has_record) return "it has not been cooked";
   const Result<Hash> content = project.files.Content(*entry.path);
   if (!content) return "it cannot be read";
-  if (entry.inputs != InputsBasis(RecipeDigest(project, entry), *content)) {
+  if (entry.inputs != SourceDigest(RecipeDigest(project, entry), *content)) {
     const SourceRecord record = project.registry.GetRecord(entry);
     if (record.content != *content && !record.content.IsZero()) return "the source has changed";
     if (record.path != entry.path->Text()) return "it has moved";
     if (record.import_job.step.empty() && !entry.failed)
       return "the record of its last cook is gone, or is from another version of galley";
-    if (entry.inputs == Basis::kNone) return "its last cook is incomplete";
+    if (entry.inputs == StateDigest::kNone) return "its last cook is incomplete";
     const std::optional<Tool> tool =
         ToolOf(entry, project.config->SettingsFor(*entry.path, project.platform, entry.Choices()));
     return tool ? "a setting has changed, or " + tool->name + " has" : "a setting has changed";
   }
   if (!StepsAreCurrent(project, entry)) return "an importer or cooker has changed";
   if (!entry.failed && entry.claimed != entry.id) return "its sidecar lacks its id";
-  if (entry.requests != Basis::kNone && entry.requests != project.graph.RequestsBasis(*entry.path))
+  if (entry.requests != StateDigest::kNone && entry.requests != project.graph.RequestsDigest(*entry.path))
     return "it is used in a new way";
   if (!entry.has_edges) return std::nullopt;
 

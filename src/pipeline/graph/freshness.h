@@ -16,9 +16,9 @@ Hash RecipeDigest(const Project& project, const SourceEntry& entry);
 /// Does the same from copies of the settings and the entry. If the entry has an id, this needs no lock.
 Hash RecipeDigest(const Project& project, const ProjectConfig& config, const SourceEntry& entry);
 
-Basis InputsBasis(const Hash& recipe, const Hash& content);
+StateDigest SourceDigest(const Hash& recipe, const Hash& content);
 
-Basis StepsBasis(const Project& project);
+StateDigest StepsDigest(const Project& project);
 
 /// Nothing if the source is up to date. Otherwise why not, in a few words.
 std::optional<std::string> WhyStale(Project& project, SourceEntry& entry);

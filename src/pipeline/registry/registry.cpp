@@ -156,7 +156,7 @@ void Registry::MarkChanged(SourceEntry& entry) {
 }
 
 void Registry::Invalidate(SourceEntry& entry) {
-  entry.inputs = Basis::kNone;
+  entry.inputs = StateDigest::kNone;
   entry.stale = true;
   MarkChanged(entry);
 }
@@ -251,7 +251,7 @@ void Registry::SetRecord(SourceEntry& entry, const SourceRecord& record, Bytes p
 void Registry::ClearRecord(SourceEntry& entry) {
   Unshare(entry);
   if (entry.has_record) unwritten_[*entry.path] = {};
-  entry.inputs = entry.requests = Basis::kNone;
+  entry.inputs = entry.requests = StateDigest::kNone;
   entry.live_count = 0;
   entry.has_record = entry.has_edges = entry.has_diagnostics = entry.failed = false;
   MarkChanged(entry);

@@ -19,7 +19,7 @@
 namespace galley {
 
 /// A digest of what a result was made from. The result is current while the present state gives the same one.
-enum class Basis : std::uint64_t {
+enum class StateDigest : std::uint64_t {
   kNone,  ///< Nothing was made from it.
 };
 
@@ -33,9 +33,16 @@ struct SourceEntry {
   Stamp sidecar_stamp = Stamp::kNone;  ///< Of the file where its sidecar should be, even another tool's.
   Bytes choices;                       ///< Packed SidecarChoices, or empty.
 
-  Basis inputs = Basis::kNone;    ///< Content, path, id and settings.
-  Basis steps = Basis::kNone;     ///< Every step's version, when its own were last seen to be current.
-  Basis requests = Basis::kNone;  ///< kNone if it never came to planning.
+  /// Covers the source's content, path, id and settings.
+  StateDigest inputs = StateDigest::kNone;
+
+  /// Covers the versions of all steps, as of the last time that the source's own steps were seen to be
+  /// current.
+  StateDigest steps = StateDigest::kNone;
+
+  /// Covers what other sources asked of it. It is kNone if the source never came to planning.
+  StateDigest requests = StateDigest::kNone;
+
   std::uint32_t live_count = 0;
   OtherTool other_tool = OtherTool::kNone;  ///< The tool whose file `<source>.meta` is, if not galley.
   bool has_sidecar = false;                 ///< One of galley's own.

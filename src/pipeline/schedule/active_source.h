@@ -42,7 +42,8 @@ enum class Phase : std::uint8_t {
 /// One plan of a source's cooks, and their results. New requests or products replace it with another. A task
 /// that still holds the old one may go on reading it, since nothing changes a plan that has been replaced.
 struct PlannedCooks {
-  Basis requests = Basis::kNone;  ///< The requests that it was planned for. A failed import has none.
+  StateDigest requests =
+      StateDigest::kNone;  ///< The requests that it was planned for. A failed import has none.
   std::vector<AssetRecord> assets;
   std::size_t cooks_left = 0;
 

@@ -103,8 +103,8 @@ void ChangePropagator::UpdateEdges(ActiveSource& active) {
        project.graph.SetEdges(active.path, EdgesOf(project, *active.entry, active.attempt->record))) {
     SourceEntry* asked = path != active.path ? project.registry.FindSource(path) : nullptr;
     if (asked == nullptr) continue;
-    const bool is_stale = asked->stale || (asked->requests != Basis::kNone &&
-                                           asked->requests != project.graph.RequestsBasis(path));
+    const bool is_stale = asked->stale || (asked->requests != StateDigest::kNone &&
+                                           asked->requests != project.graph.RequestsDigest(path));
     if (ActiveSource* theirs = is_stale ? parts_.sources.Join(*asked, active.GetDemand()) : nullptr)
       parts_.barrier.AwaitRequestsIfChanged(*theirs);
   }

@@ -183,7 +183,7 @@ Conclusion Conclude(const Project& project, const FinishedAttempt& finished) {
 
   conclusion.packed_record = Pack(record);
   if (!plan.machine_failed && !plan.write_error)
-    conclusion.inputs = InputsBasis(finished.recipe, record.content);
+    conclusion.inputs = SourceDigest(finished.recipe, record.content);
   conclusion.referrers = ReferenceTopic(attempt.path.Text());
   RemoveDropped(conclusion.manifest_changes, attempt.before.live, record.live);
   PutLive(conclusion.manifest_changes, attempt.path, record,
@@ -202,7 +202,7 @@ std::vector<Topic> Commit(Project& project, SourceEntry& entry, const Attempt& a
     changed.push_back(conclusion.referrers);
 
   entry.inputs = conclusion.inputs;
-  entry.steps = StepsBasis(project);
+  entry.steps = StepsDigest(project);
   entry.requests = conclusion.requests;
   entry.has_edges = !EdgesOf(project, entry, record).topics.empty();
   entry.failed = conclusion.failed;

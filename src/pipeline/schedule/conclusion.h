@@ -20,8 +20,8 @@ struct Conclusion {
   SourceRecord record;
   Bytes packed_record;
   bool failed = false;
-  Basis inputs = Basis::kNone;
-  Basis requests = Basis::kNone;
+  StateDigest inputs = StateDigest::kNone;
+  StateDigest requests = StateDigest::kNone;
   Topic referrers{};
   ManifestChanges manifest_changes;
   std::list<PendingResults::Item> result;  ///< One item, which still lacks its recipients.

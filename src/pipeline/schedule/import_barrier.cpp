@@ -46,9 +46,9 @@ void ImportBarrier::AwaitRequests(ActiveSource& active) {
 }
 
 void ImportBarrier::AwaitRequestsIfChanged(ActiveSource& active) {
-  const Basis planned_for =
-      active.attempt && active.attempt->plan ? active.attempt->plan->requests : Basis::kNone;
-  if (planned_for != Basis::kNone && planned_for != parts_.project.graph.RequestsBasis(active.path))
+  const StateDigest planned_for =
+      active.attempt && active.attempt->plan ? active.attempt->plan->requests : StateDigest::kNone;
+  if (planned_for != StateDigest::kNone && planned_for != parts_.project.graph.RequestsDigest(active.path))
     AwaitRequests(active);
 }
 

@@ -18,7 +18,7 @@ void PlanStage::Plan(ActiveSource& active, ProjectLock lock) {
 
   active.phase = Phase::kPlanning;
   const PlanPtr plan = attempt->plan = std::make_shared<PlannedCooks>();
-  plan->requests = project.graph.RequestsBasis(active.path);
+  plan->requests = project.graph.RequestsDigest(active.path);
   Surroundings surroundings{.requests = project.graph.RequestsOn(active.path),
                             .reuse = active.effort.forced ? Reuse::kForbidden : Reuse::kAllowed,
                             .source_bytes = std::exchange(attempt->source_bytes, {})};
