@@ -27,8 +27,8 @@ class TwoWritersTest(ProjectTest):
                 self.project.write(f"m{index}.material", f'version = 1\n[textures]\nbase_color = "t{index}.png"\n')
 
     def spawn(self, command, platform):
-        process = self.enterContext(subprocess.Popen([GALLEY, command, self.project.root, "--json", "--platform", platform],
-                                                     stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True))
+        line = [GALLEY, command, self.project.root, "--json", "--platform", platform]
+        process = self.enterContext(subprocess.Popen(line, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True))
         self.addCleanup(process.kill)
         return process
 
