@@ -21,13 +21,13 @@ class Catalog {
 
   const Inspection& GetProject() const { return inspection_; }
 
-  /// Sorted by name.
+  /// Returns the manifest's assets, sorted by name.
   std::vector<ManifestAsset> Assets() const;
 
   /// `text` is an id, a name, an alias, or a source's path. The error says why there is no such asset.
   Result<ManifestAsset> FindAsset(std::string_view text) const;
 
-  /// The source that `text` means, as for FindAsset, even if it has never cooked.
+  /// Returns the source that `text` means, as for FindAsset, even if it has never cooked.
   Result<SourceStatus> FindSource(std::string_view text) const;
 
   /// Returns nothing for a built-in asset, or one whose source is gone.
@@ -38,10 +38,10 @@ class Catalog {
 
   AssetState StateOf(const ManifestAsset& asset) const;
 
-  /// The object that `list` gives for it.
+  /// Returns the object that `galley list` gives for the asset.
   Json ToJson(const ManifestAsset& asset) const;
 
-  /// Checked against its hash.
+  /// Returns the asset's cooked bytes, after checking them against their hash.
   Result<Bytes> ReadCooked(const ManifestAsset& asset) const;
 
  private:

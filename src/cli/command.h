@@ -18,7 +18,7 @@ enum class ExitCode : int {
   kUnusable = 2,  ///< Bad usage, or an unusable project.
 };
 
-/// What every command accepts.
+/// The options that every command accepts.
 struct CommonOptions {
   std::string project;  ///< -C
   bool json = false;

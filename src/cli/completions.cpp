@@ -5,7 +5,7 @@
 namespace galley::cli {
 namespace {
 
-/// Of "-o,--output", the last.
+/// Returns an argument's last name, which for "-o,--output" is "--output".
 std::string LongName(const Argument& argument) {
   return argument.names.substr(argument.names.rfind(',') + 1);
 }

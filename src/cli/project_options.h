@@ -10,8 +10,8 @@
 
 namespace galley::cli {
 
-/// `folder`, taken from -C if that is given too. With neither: the nearest folder upward that has a
-/// galley.toml, else the current one.
+/// Returns `folder`, relative to -C if that is given too. With neither, it returns the nearest folder upward
+/// that has a galley.toml, else the current one.
 Result<DiskPath> FindProject(const CommonOptions& common, const std::string& folder = {});
 
 class PlatformOption {
@@ -32,7 +32,7 @@ Argument QualityArgument(std::string& target, std::string help);
 
 enum class Warnings : std::uint8_t { kAllowed, kAreErrors };
 
-/// What `cook` and `watch` share.
+/// The options that `cook` and `watch` share.
 struct CookOptions {
   std::string folder;
   PlatformOption platform;

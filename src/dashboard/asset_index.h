@@ -63,7 +63,7 @@ class AssetIndex {
   const std::set<std::string_view>& Failed() const { return failed_; }
   const std::set<std::string_view>& Warned() const { return warned_; }
 
-  /// Of the cooked files. Identical assets share one.
+  /// Returns the total size of the cooked files. Identical assets share one file.
   ByteSize ShippedSize() const { return shipped_size_; }
 
  private:

@@ -62,7 +62,8 @@ HttpResponse Session::Answer(const HttpRequest& request) {
   return ErrorResponse(HttpStatus::kNotFound, "the dashboard has no such page");
 }
 
-/// Those that are no source's: of galley.toml, and of what a scan could not take in.
+/// Returns the problems that belong to no source: those of galley.toml, and of files that a scan could not
+/// take in.
 std::vector<Diagnostic> Session::ProjectProblems() {
   const Result<FileInfo> info = StatFile(project_.Root() / kConfigFile);
   const std::optional<FileInfo> now = info ? std::optional(*info) : std::nullopt;

@@ -51,7 +51,7 @@ class JobExchange {
   /// `done` hears whether the cache has every object of the result.
   void Probe(const JobResult& result, const Done& done);
 
-  /// One of the local store's.
+  /// Uploads a blob of the local store.
   void ShareBlob(const Hash& hash, Done done);
 
   ExchangeCounts Counts() const { return {found_, shared_}; }

@@ -13,10 +13,10 @@ namespace galley::reports {
 Result<Json> DescribeCooked(const ProjectView& project, std::string_view kind, const Hash& output,
                             std::span<const AssetId> dependencies);
 
-/// Null if the live version has no such asset.
+/// Returns null if the live version has no such asset.
 const AssetRecord* FindAssetRecord(const SourceRecord& record, AssetId id);
 
-/// `settings`, and `reason` if one of them was inferred.
+/// Returns the `settings` that the asset was cooked with, and a `reason` if one of them was inferred.
 Json DescribeSettings(const AssetRecord& asset);
 
 /// Returns an object with a member for each setting. Each has `from`, and where they apply `value`, `default`

@@ -29,7 +29,7 @@ struct LimitSpec {
 inline constexpr std::uint32_t kLeastNesting = 32;
 inline constexpr std::uint32_t kMostNesting = 4096;
 
-/// In the order of `Limit`.
+/// There is one entry for each value of `Limit`, in order.
 inline constexpr std::array<LimitSpec, 7> kLimitSpecs = {{
     {Limit::kImageSide, "image_side", 1, 16384, 1, 65536, "the image has a side of {} pixels",
      "scale it down",
@@ -96,7 +96,7 @@ class LimitMeter {
   std::optional<Error> refusal_;
 };
 
-/// How every limit is reported. `advice` is what to do besides raising it.
+/// Returns the error for anything that is past a limit. `advice` is what to do besides raising it.
 Error PastLimit(std::string_view complaint, std::string_view key, std::uint64_t value,
                 std::string_view advice);
 
@@ -105,7 +105,7 @@ constexpr std::uint64_t WholeUnits(std::uint64_t amount, std::uint64_t unit) {
   return amount / unit + (amount % unit != 0 ? 1 : 0);
 }
 
-/// For the product of two counts that a header claims. It stops at the largest number rather than wrap.
+/// Multiplies two counts that a header claims. The result stops at the largest number rather than wrap.
 constexpr std::uint64_t CappedProduct(std::uint64_t a, std::uint64_t b) {
   return b != 0 && a > UINT64_MAX / b ? UINT64_MAX : a * b;
 }

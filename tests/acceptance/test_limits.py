@@ -181,7 +181,7 @@ class Limits(ProjectTest):
 
     def test_a_value_out_of_range_says_the_range(self):
         self.limit(nesting=100_000)
-        self.assertRegex(self.project.run("cook", code=2).stderr, "galley.toml:2: .*nesting .* from 32 to 4096")
+        self.assertRegex(self.project.run("cook", code=2).stderr, "galley.toml:2: nesting cannot be 100000\n.* from 32 to 4096")
 
 
 class CutShort(ProjectTest):

@@ -107,6 +107,11 @@ class Platforms(ProjectTest):
         self.assertEqual(self.project.cook()["jobs"], {"texture": 3})
         self.assertEqual([self.shape(name)[0] for name in names], ["bc1", "bc7", "bc4", "bc7"])
 
+    def test_galley_texture_lists_the_formats_when_it_is_given_another(self):
+        refused = self.project.run("texture", self.project / "wall.png", "-o", self.folder() / "a.dds",
+                                   "--format", "bc9", code=2)
+        self.assertRegex(refused.stderr, r'format cannot be "bc9".*\n.*"bc7"')
+
     def test_after_desktop_only_the_jobs_whose_settings_differ_run_for_mobile(self):
         game = self.copy_of(SAMPLE_GAME)
         first = game.cook("--quality", "fast")["jobs"]

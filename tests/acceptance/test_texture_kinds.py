@@ -244,8 +244,8 @@ class Environments(Textures):
         self.put("heights.hdr", sky, usage="data")
         self.put("sky.hdr", sky, usage="hdr", format="bc7", mips=False, max_size=4)
         warnings = [(each["path"], each["line"], each["message"]) for each in self.project.cook()["diagnostics"]]
-        self.assertEqual(warnings, [("sky.hdr.meta", 3, 'format = "bc7" does not apply to this environment'),
-                                    ("sky.hdr.meta", 4, "mips = false does not apply to this environment")])
+        self.assertEqual(warnings, [("sky.hdr.meta", 5, 'format = "bc7" does not apply to this environment'),
+                                    ("sky.hdr.meta", 6, "mips = false does not apply to this environment")])
         self.assertEqual([asset["kind"] for _, asset in sorted(self.project.assets().items())], ["texture", "environment"])
 
 

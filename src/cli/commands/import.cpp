@@ -20,7 +20,7 @@ namespace {
 struct Shipment {
   std::vector<VirtualPath> files;
   std::vector<VirtualPath> sidecars;
-  std::vector<std::string> sources;  ///< Those of `files` that are.
+  std::vector<std::string> sources;  ///< The files that are sources, and not side files.
 };
 
 bool IsOnlyIncluded(const ProjectView& project, const VirtualPath& path, ByteSpan content) {

@@ -44,7 +44,7 @@ bool IsLevelFile(const VirtualPath& path) {
   return path.Extension() == "level" || path.Extension() == "prefab";
 }
 
-/// By name, or by a path at which there may be no file yet.
+/// Finds a level by its name, or by a path at which there may be no file yet.
 Result<VirtualPath> FindLevel(const Catalog& catalog, const std::string& text) {
   const Result<SourceStatus> source = catalog.FindSource(text);
   const std::optional<VirtualPath> path = source ? source->path : VirtualPath::Parse(Composed(text));

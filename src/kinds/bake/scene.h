@@ -11,7 +11,7 @@
 namespace galley::bake {
 
 struct Instance {
-  std::uint32_t actor = 0;  ///< Of the recipe's.
+  std::uint32_t actor = 0;  ///< The index of its actor in the recipe.
   ActorId id;
   Affine to_level;
   std::size_t mesh = 0;
@@ -29,18 +29,18 @@ struct Scene {
   level::BakeRecipe recipe;
   std::vector<SceneMesh> meshes;
   std::vector<Instance> instances;  ///< Depth first, in order of id. None is flat or of no size.
-  std::vector<LevelLight> lights;   ///< Those that are baked.
+  std::vector<LevelLight> lights;   ///< Only the baked lights are here.
 
   static Result<Scene> Of(CookContext& context, Moving moving = Moving::kLeftOut);
 };
 
-/// A mesh's surfaces as one.
+/// All the triangles of a mesh, in one list.
 struct Soup {
   std::vector<Float3> positions;
   std::vector<std::uint32_t> indices;
-  std::vector<std::uint32_t> surfaces;  ///< For each triangle.
+  std::vector<std::uint32_t> surfaces;  ///< The index of each triangle's surface.
 
-  /// With one vertex at each position.
+  /// Joins the surfaces, and welds the vertices that are at one position.
   static Soup Of(const mesh::CanonicalMesh& mesh);
 };
 

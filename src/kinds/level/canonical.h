@@ -19,11 +19,11 @@ struct CanonicalActor {
   std::uint32_t mesh = kNoSlot;
   std::uint32_t prefab = kNoSlot;
   bool is_static = true;
-  float lightmap_scale = 1;  ///< Zero if it only casts shadows.
+  float lightmap_scale = 1;  ///< This is zero if the actor only casts shadows.
 };
 
 struct CanonicalLevel {
-  std::vector<CanonicalActor> actors;  ///< In order of id.
+  std::vector<CanonicalActor> actors;  ///< The actors are sorted by id.
   std::vector<LevelLight> lights;
   Bytes properties;
   level_layout::BakeSlots bakes = level_layout::kNoBakes;

@@ -38,7 +38,7 @@ struct FileBake {
 };
 
 struct LevelFile {
-  std::vector<FileActor> actors;  ///< Sorted by id.
+  std::vector<FileActor> actors;  ///< The actors are sorted by id.
   std::vector<LevelLight> lights;
   const toml::table* properties = nullptr;
   std::vector<FileBake> bakes;

@@ -23,7 +23,7 @@ std::string LinesOf(const NewActor& actor, std::string_view end) {
                              AsTomlString(actor.body), fmt::join(actor.position, ", "));
 }
 
-/// Where that line starts, or the comments that stand right above it.
+/// Returns the offset at which that line starts, or at which the comments right above it do.
 std::size_t StartOfEntry(std::string_view text, std::uint32_t line) {
   std::size_t at = text.size() - WithoutBom(text).size();
   std::size_t start = at;

@@ -12,7 +12,7 @@ struct NewActor {
   ActorId id;
   std::string name;
   bool is_prefab = false;
-  std::string body;  ///< As the file is to have it.
+  std::string body;  ///< The mesh or prefab, as it is to be written in the file.
   std::array<double, 3> position{};
 };
 

@@ -61,7 +61,7 @@ struct Swatches {
 
 struct Paint {
   CanonicalMaterial material;
-  const TextureBinding* binding = nullptr;  ///< Of its base colour.
+  const TextureBinding* binding = nullptr;  ///< The binding of the material's base colour texture.
   std::optional<std::size_t> image;
 };
 

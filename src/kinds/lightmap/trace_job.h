@@ -17,9 +17,9 @@ struct TracedSurface {
 struct TracedMesh {
   std::vector<Float3> positions;
   std::vector<Float3> normals;
-  std::vector<Float2> uvs;  ///< None if it only casts shadows.
+  std::vector<Float2> uvs;  ///< A mesh that only casts shadows has no UVs.
   std::vector<std::uint32_t> indices;
-  std::vector<TracedSurface> surfaces;  ///< For each triangle.
+  std::vector<TracedSurface> surfaces;  ///< There is one surface for each triangle.
 };
 
 struct TracedInstance {
@@ -29,7 +29,7 @@ struct TracedInstance {
   std::uint32_t page = 0;
   std::uint32_t x = 0;
   std::uint32_t y = 0;
-  std::uint32_t side = 0;  ///< Of its square of texels. Zero if it has none.
+  std::uint32_t side = 0;  ///< The side of the instance's square of texels, or zero if it has none.
 };
 static_assert(sizeof(TracedInstance) == 72);
 

@@ -8,7 +8,7 @@
 namespace galley::mesh {
 namespace {
 
-/// In metres. Beyond this, the square of a triangle's area is too much for a float.
+/// Beyond this many metres, the square of a triangle's area is too much for a float.
 constexpr float kFarthest = 1e9F;
 
 bool IsTooFar(const Float3& position) {

@@ -81,7 +81,7 @@ class NavGeometry {
     });
   }
 
-  /// For each tile, the instances that may reach it.
+  /// Returns, for each tile, the instances that may reach it.
   Result<std::map<TilePlace, std::vector<std::uint32_t>>> FindTiles() const {
     std::map<TilePlace, std::vector<std::uint32_t>> tiles;
     const double border = (settings_.BorderCells() + 1.0) * settings_.cell_size;

@@ -8,20 +8,20 @@
 
 namespace galley::bake {
 
-/// In metres, but for what says otherwise.
+/// Lengths are in metres.
 struct NavSettings {
   float cell_size = 0;
   float cell_height = 0;
   float agent_radius = 0;
   float agent_height = 0;
   float max_step = 0;
-  float least_rise = 0;  ///< Of a walkable triangle's unit normal.
+  float least_rise = 0;  ///< The least Y of a walkable triangle's unit normal.
   float min_area = 0;
   std::int32_t tile_cells = 0;
 
   float TileSize() const { return static_cast<float>(tile_cells) * cell_size; }
 
-  /// What is rasterised around a tile, so that its edges match its neighbours'.
+  /// Returns how many cells are rasterised around a tile, so that its edges match its neighbours'.
   int BorderCells() const;
 };
 static_assert(sizeof(NavSettings) == 32);
@@ -37,10 +37,10 @@ void Fields(auto& visit, Is<NavTileJob> auto& job) {
   visit(job.settings, job.place, job.corners);
 }
 
-/// With its border, and of any height.
+/// Returns the box of a tile and its border, with no bound on height.
 Box ReachOfTile(const NavSettings& settings, std::array<std::int32_t, 2> place);
 
-/// Detour's data for the tile. Empty if there is nowhere to stand.
+/// Returns Detour's data for the tile, which is empty if there is nowhere to stand.
 Result<Bytes> BuildNavTile(const NavTileJob& job);
 
 }  // namespace galley::bake

@@ -25,7 +25,7 @@ struct PipelineSettings : SettingFields {
                                                   "A pipeline that lists more variants is an error.");
 };
 
-/// Those that rules collapse into one are listed once.
+/// Variants that rules collapse into one are listed once.
 Result<std::vector<std::string>> ListVariants(const CanonicalPipeline& pipeline,
                                               std::span<const shader::CanonicalShader> shaders) {
   const std::vector<VariantTable> tables = shader::TablesOf(shaders);

@@ -19,7 +19,7 @@ namespace {
 
 constexpr std::size_t kMostFiles = 4096;
 
-/// With `.` and `..` worked out, so that a file has one path however it is reached.
+/// Joins two paths and resolves `.` and `..`, so that a file has one path however it is reached.
 std::string JoinedPath(std::string_view folder, std::string written) {
   std::ranges::replace(written, '\\', '/');
   const std::string whole = written.starts_with('/') ? written : std::string(folder) + written;

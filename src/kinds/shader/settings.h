@@ -67,12 +67,12 @@ struct CompileSettings : SettingFields {
 struct CompileOptions {
   Language language = Language::kGlsl;
   std::optional<ShaderStage> stage;  ///< Only a `.spv` may lack it.
-  std::string entry_point;           ///< Empty for `main`, or a `.spv`'s only one.
+  std::string entry_point;           ///< Empty means `main`, or the only entry point of a `.spv`.
   std::uint8_t vulkan_minor = 1;
   Optimization optimization = Optimization::kSpeed;
   std::uint8_t targets = 0;                        ///< A bit for each ShaderTarget.
   Platform platform = Platform::kDesktop;          ///< Only Metal code depends on the platform.
-  std::array<std::uint32_t, 4> register_shifts{};  ///< For HLSL's b, t, s and u.
+  std::array<std::uint32_t, 4> register_shifts{};  ///< The shifts of HLSL's b, t, s and u registers.
   std::string dxc_version;
 
   bool Has(ShaderTarget target) const { return (targets >> static_cast<unsigned>(target) & 1U) != 0; }
@@ -82,7 +82,7 @@ struct ShaderSettings {
   CompileOptions options;
   std::string macros;  ///< Lines of `#define`.
   std::uint64_t max_variants = 0;
-  std::optional<TextList> used;  ///< Selectors. Nothing to cook every variant.
+  std::optional<TextList> used;  ///< The selectors of the variants to cook. Unset means all of them.
 };
 
 StepInfo ImporterInfo();

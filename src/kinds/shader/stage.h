@@ -8,7 +8,7 @@
 
 namespace galley::shader {
 
-/// In the order of ShaderStage.
+/// How settings and files spell the values of ShaderStage.
 inline constexpr std::array<std::string_view, 14> kStageNames = {
     "vertex", "tess_control",   "tess_evaluation", "geometry",    "fragment", "compute",      "task",
     "mesh",   "ray_generation", "any_hit",         "closest_hit", "miss",     "intersection", "callable"};
@@ -19,10 +19,10 @@ inline std::string_view NameOf(ShaderStage stage) {
 
 std::optional<ShaderStage> StageOfExtension(std::string_view extension);
 
-/// A stage's name, its extension, or what glslc or Direct3D call it.
+/// Accepts a stage's name, its extension, or what glslc or Direct3D call it.
 std::optional<ShaderStage> ParseStage(std::string_view word);
 
-/// Of "a.frag", "a.frag.glsl" or "a.ps.hlsl".
+/// Returns the stage that a name such as "a.frag", "a.frag.glsl" or "a.ps.hlsl" gives.
 std::optional<ShaderStage> StageOfFileName(std::string_view path);
 
 std::optional<Include> TestForInclude(std::string_view file_name, ByteSpan content, const Settings& settings);

@@ -28,8 +28,8 @@ struct CompilerMessage {
 /// The answer to kPreprocess is one for each variant.
 struct Preprocessed {
   std::vector<CompilerMessage> errors;
-  Hash text;                       ///< Of its lines that are not blank, wherever they come from.
-  std::vector<SourcePlace> lines;  ///< Where they do.
+  Hash text;                       ///< A hash of the variant's lines that are not blank.
+  std::vector<SourcePlace> lines;  ///< The place that each of those lines comes from.
 };
 
 struct Compiled {

@@ -19,12 +19,12 @@ enum class TextureUsage : std::uint8_t { kColor, kNormal, kData, kHdr, kUi };
 /// How a material samples a texture.
 struct TextureRequest {
   TextureUsage usage = TextureUsage::kColor;
-  std::optional<float> alpha_cutoff;  ///< Of a masked material's base colour.
+  std::optional<float> alpha_cutoff;  ///< Only a masked material's base colour has a cutoff.
   bool ignores_alpha = false;         ///< An opaque material's base colour, or an emissive map.
   bool wraps = true;                  ///< False when the sampler clamps or mirrors at both edges.
 };
 
-/// For `Reference::request`.
+/// Returns the request in the form that `Reference::request` holds.
 Settings ToSettings(const TextureRequest& request);
 
 /// A sub-asset for an image file found inside another source. Fails if its header is not an image's.

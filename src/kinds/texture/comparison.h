@@ -12,10 +12,10 @@ namespace galley {
 
 /// Two pictures of one size, in 8 bits. Faces or layers lie side by side.
 struct TextureComparison {
-  Image source;                ///< As the encoder got it: after any resizing, swizzling and premultiplying.
-  Image cooked;                ///< The largest mip.
-  std::string channels;        ///< Those that the texture is meant to hold: "R", "RG", "RGB" or "RGBA".
-  std::optional<double> psnr;  ///< In decibels, over those channels. Nothing if they are the same.
+  Image source;          ///< The encoder's input, after any resizing, swizzling and premultiplying.
+  Image cooked;          ///< The largest mip.
+  std::string channels;  ///< The channels that the texture is meant to hold: "R", "RG", "RGB" or "RGBA".
+  std::optional<double> psnr;  ///< The PSNR of those channels in decibels. Identical pictures have none.
 };
 
 /// The context's settings are those of the job that made `ktx2` from `image_file`.

@@ -35,7 +35,7 @@ std::string TextOf(const DiskPath& file) {
   return content ? std::string(AsText(content->bytes)) : std::string();
 }
 
-/// In one pass, so that a file's name is never taken for a placeholder.
+/// Placeholders are replaced in one pass, so that a file's name is never taken for a placeholder.
 std::string Substituted(std::string_view text, const std::map<std::string_view, std::string>& values) {
   std::string result;
   while (!text.empty()) {

@@ -20,7 +20,7 @@ struct CommandSetup {
   PlatformName platform;
   Quality quality = Quality::kNormal;
   JobLimits limits;
-  const FileTable* files = nullptr;  ///< For how each path is spelled on disk.
+  const FileTable* files = nullptr;  ///< It says how each path is spelled on disk.
   ScriptInputs* script_inputs = nullptr;
 };
 

@@ -10,7 +10,7 @@
 
 namespace galley {
 
-/// What a command's arguments may hold, each in braces.
+/// The placeholders that a command's arguments may hold.
 namespace placeholder {
 inline constexpr std::string_view kInput = "{input}";
 inline constexpr std::string_view kOutput = "{output}";

@@ -14,7 +14,7 @@
 
 namespace galley {
 
-/// Where the sidecar of `source` usually is. `FileTable::SidecarOnDisk` says where it really is.
+/// Returns where the sidecar of `source` usually is. `FileTable::SidecarOnDisk` says where it really is.
 inline VirtualPath SidecarPath(const VirtualPath& source, std::string_view suffix = kSidecarSuffix) {
   return VirtualPath::Trusted(source.Text() + std::string(suffix));
 }
@@ -71,10 +71,10 @@ std::vector<KeySpec> SidecarKeys();
 
 std::string NewSidecarText(AssetId id);
 
-/// `text` with its id set or replaced.
+/// Returns `text` with its id set or replaced.
 Result<std::string> WithId(std::string_view text, AssetId id);
 
-/// `text` with `added` among its aliases, and `dropped` not among them.
+/// Returns `text` with `added` among its aliases, and `dropped` not among them.
 Result<std::string> WithAlias(std::string_view text, std::string_view added, std::string_view dropped);
 
 }  // namespace galley

@@ -67,7 +67,7 @@ class CopyCheck {
     return true;
   }
 
-  /// Null unless the reference is a path that leads to a source.
+  /// Returns null unless the reference is a path that leads to a source.
   SourceEntry* TargetOf(const SourceEntry& source, const Reference& reference) const {
     if (reference.path.empty()) return nullptr;
     const Result<ResolvedPath> file =

@@ -12,7 +12,8 @@
 namespace galley {
 namespace {
 
-/// By kind and name. Each request is keyed by its packed bytes, which makes them distinct and ordered.
+/// The requests on each asset, by its kind and name. Each request is keyed by its packed bytes, which makes
+/// them distinct and ordered.
 using RequestsByAsset = std::map<std::pair<Kind, std::string>, std::map<std::string, Settings>>;
 
 RequestsByAsset GatherRequests(const SourcePlanInput& source) {

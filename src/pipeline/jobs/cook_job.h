@@ -30,10 +30,10 @@ struct CookJobOutput {
       false;  ///< The store no longer has it, or the source has changed. Importing again mends it.
   std::vector<VirtualPath> lost_inputs;  ///< The sources of those for which the same holds.
   bool must_seek = false;
-  std::vector<Kind> parts;  ///< Those that were made.
+  std::vector<Kind> parts;  ///< The names of the parts that the job had to make.
 };
 
-/// From the store, or if the product is the source itself from that file.
+/// Reads a product from the store, or from the source's file if the product is the source itself.
 std::optional<Bytes> LoadProduct(const JobServices& services, const Hash& product, const VirtualPath& source,
                                  bool is_source);
 

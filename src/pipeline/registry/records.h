@@ -18,10 +18,10 @@ inline constexpr std::uint32_t kRecordVersion = 9;
 
 /// A file that an import asked for, whether or not it was there.
 struct RecordedRead {
-  std::string path;  ///< As written, so relative to the source.
+  std::string path;  ///< The path as the importer wrote it, which is relative to the source.
   PathSearch search = PathSearch::kRelative;
   bool is_glob = false;
-  Hash answer;  ///< Of all that the importer learned by asking.
+  Hash answer;  ///< A hash of all that the importer learned by asking.
 };
 
 /// Another source's asset whose product a cook read.
@@ -95,7 +95,7 @@ struct AssetRecord {
   JobRecipe job;
   CookResult cooked;
   std::vector<AssetId> dependencies;
-  std::uint32_t on_demand_count = 0;  ///< Of the last dependencies.
+  std::uint32_t on_demand_count = 0;  ///< How many of the last dependencies load on demand.
   InputsDigest inputs{};
 };
 

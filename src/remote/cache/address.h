@@ -6,21 +6,21 @@
 
 namespace galley::remote {
 
-/// From the command line. Each is empty if it was not given.
+/// The options from the command line. Each is empty if it was not given.
 struct CacheChoice {
   std::string url;
   std::string mode;
 };
 
 struct CacheAddress {
-  std::string shown;  ///< For messages. It holds no secret.
+  std::string shown;  ///< The address as messages show it, which holds no secret.
   bool is_writable = true;
   std::chrono::milliseconds timeout{};
   std::unique_ptr<Transport> transport;
 };
 
 /// The command line wins, then the environment, then galley.toml, whose relative path starts at `project`.
-/// Nothing if there is no cache. It makes no contact.
+/// Works out which cache to use, without contacting it. Returns nothing if there is none.
 Result<std::optional<CacheAddress>> ResolveCache(const CacheChoice& choice, const CacheConfig& config,
                                                  const DiskPath& project);
 

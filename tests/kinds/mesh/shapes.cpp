@@ -2,6 +2,7 @@
 
 #include <numbers>
 
+#include "kinds/mesh/import/rig_assets.h"
 #include "support/fake_contexts.h"
 
 namespace galley::test {
@@ -42,7 +43,8 @@ Imported BuildModel(const std::function<void(mesh::ModelBuilder&)>& fill, Settin
   model.AddMaterial({"first"});
   model.AddMaterial({"second"});
   fill(model);
-  Ok(model.Finish());
+  mesh::ModelRig rig = Ok(model.Finish());
+  if (!rig.IsEmpty()) mesh::AddRig(context, std::move(rig), std::nullopt);
   return {std::move(context.assets), std::move(context.warnings)};
 }
 

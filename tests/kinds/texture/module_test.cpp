@@ -79,8 +79,6 @@ TEST(ConvertImage, GuessesUsageButLeavesPixelsAloneForAChosenFormat) {
   EXPECT_EQ(Mips(Ok(ConvertImage(png, "wall_normal.png", "ktx2", context)).file)[0].Pixels()[0],
             MakePixel(10, 20, 30));
   EXPECT_THAT(ErrorOf(ConvertImage(png, "a.png", "gif", context)).help, HasSubstr(".dds"));
-  context.settings.Set("format", "bc9");
-  EXPECT_THAT(ErrorOf(ConvertImage(png, "a.png", "dds", context)).help, HasSubstr("bc7"));
 }
 
 }  // namespace

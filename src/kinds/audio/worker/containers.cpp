@@ -59,7 +59,7 @@ Result<Chunks> ChunksOf(FieldReader file, std::string_view format, std::string_v
   return chunks;
 }
 
-/// Zero unless a frame of MPEG layer III starts here.
+/// Returns zero unless a frame of MPEG layer III starts here.
 std::size_t SizeOfMp3Frame(ByteSpan bytes) {
   constexpr std::array<std::array<std::size_t, 16>, 2> kKilobits = {
       {{0, 8, 16, 24, 32, 40, 48, 56, 64, 80, 96, 112, 128, 144, 160, 0},

@@ -36,7 +36,8 @@ Result<double> LoudnessOf(const Sound& sound) {
   return lufs;
 }
 
-/// In runs, since soxr keeps all that it is given as doubles. `samples` has the sound's channels.
+/// The samples are fed in runs, since soxr keeps all that it is given as doubles. `samples` has the sound's
+/// channels.
 bool ResampleChannel(soxr& resampler, const Sound& sound, std::size_t channel, std::span<float> samples) {
   constexpr std::size_t kRun = 16384;
   std::vector<float> in(kRun);

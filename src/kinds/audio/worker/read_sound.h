@@ -5,7 +5,7 @@
 namespace galley::audio {
 
 struct SourceSound {
-  Sound sound;                          ///< With at least one frame. Its loop is as the file has it.
+  Sound sound;  ///< The sound has at least one frame. Its loop is the file's, unchecked.
   std::optional<AudioCodec> ogg_codec;  ///< If the file could be played as it is.
   bool is_lossy = false;
 };

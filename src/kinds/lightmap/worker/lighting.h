@@ -10,7 +10,7 @@ class Dice {
  public:
   explicit Dice(std::uint64_t seed) : state_(seed) {}
 
-  /// From 0 up to 1.
+  /// Returns a number that is at least 0 and less than 1.
   double Roll();
 
  private:
@@ -30,7 +30,7 @@ class Lighting {
   /// Straight from every sun and point light.
   Vector Direct(const SurfacePoint& point, Dice& dice) const;
 
-  /// From the sky, and from other surfaces. `face` is the triangle's own normal.
+  /// Returns the light that comes from the sky and from other surfaces. `face` is the triangle's own normal.
   Gathered Indirect(const SurfacePoint& point, Vector face, Dice& dice) const;
 
  private:

@@ -5,10 +5,10 @@
 namespace galley::bake {
 namespace {
 
-/// In texels: just over half a diagonal.
+/// This distance is in texels, and is just over half of one's diagonal.
 constexpr double kCoverReach = 0.75;
 
-/// In metres. It keeps a sample out of the corner where a floor meets a wall.
+/// This distance is in metres. It keeps a sample out of the corner where a floor meets a wall.
 constexpr double kEdgeMargin = 0.002;
 
 constexpr int kSpreadRounds = 4;

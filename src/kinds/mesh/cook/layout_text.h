@@ -28,8 +28,8 @@ enum class NumberFormat : std::uint8_t {
 
 struct WantedAttribute {
   VertexSemantic semantic = VertexSemantic::kPosition;
-  std::optional<NumberFormat> format;  ///< With none, the smallest that keeps within the error.
-  bool is_optional = false;            ///< Only in a mesh whose source has it.
+  std::optional<NumberFormat> format;  ///< Unset means the smallest format that keeps within the error.
+  bool is_optional = false;            ///< If true, a mesh has the attribute only if its source does.
   std::uint16_t stream = 0;
 };
 

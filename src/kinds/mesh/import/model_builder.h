@@ -41,11 +41,11 @@ class ModelBuilder {
   /// counts.
   Status AddClip(SourceClip clip);
 
-  /// Says it once, however many nodes it is true of.
+  /// Each message is reported once, however many nodes it is true of.
   void Warn(const std::string& message, std::string help);
   void Note(const std::string& message, std::string help);
 
-  /// What every format has to say when it drops one of these.
+  /// Every reader gives these warnings, in the same words, when it drops such data.
   void WarnOfPointsAndLines();
   void WarnOfDroppedAttribute(std::string_view attribute);
 

@@ -13,16 +13,16 @@
 namespace galley::mesh {
 
 struct SourceImage {
-  std::string name;  ///< Of an embedded image. May be empty or shared.
+  std::string name;  ///< An embedded image's name, which may be empty or shared.
   std::optional<ByteSpan> embedded;
-  std::string path;  ///< Of an image that is not embedded.
+  std::string path;  ///< The path of an image that is not embedded.
   PathSearch search = PathSearch::kRelative;
 };
 
 struct SourceMaterial {
   std::string name;  ///< May be empty or shared.
   CanonicalMaterial canonical;
-  std::vector<std::size_t> images;  ///< One for each of `canonical.textures`.
+  std::vector<std::size_t> images;  ///< The index of the image of each of `canonical.textures`.
 };
 
 /// What a mesh's slot is called, and what it refers to.

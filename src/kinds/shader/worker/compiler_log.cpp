@@ -24,7 +24,7 @@ std::optional<std::uint32_t> TakeNumber(std::string_view& text) {
   return number;
 }
 
-/// From "2:14: 'x' : undeclared identifier", or "2(14): error at column 3".
+/// Parses a line such as "2:14: 'x' : undeclared identifier", or "2(14): error at column 3".
 CompilerMessage MessageOf(std::string_view line, const CanonicalShader& shader) {
   CompilerMessage message;
   std::string_view rest = line;

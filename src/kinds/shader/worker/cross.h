@@ -42,7 +42,7 @@ class CrossModule {
   bool IsUsed(spvc_resource_type type, const spvc_reflected_resource& resource) const;
   BindingSlot SlotOf(spvc_resource_type type, const spvc_reflected_resource& resource) const;
 
-  /// In its backend's language. Afterwards EntryPoint is what that calls it.
+  /// Returns the module in its backend's language. Afterwards EntryPoint gives the name used in that text.
   Result<std::string> Compile(const std::map<spvc_compiler_option, unsigned>& options);
 
   /// Once it is compiled to MSL.
@@ -60,7 +60,7 @@ class CrossModule {
   std::string entry_point_;
 };
 
-/// Those that take a descriptor.
+/// The types of resource that take a descriptor.
 inline constexpr std::array<std::pair<spvc_resource_type, BindingType>, 8> kBindingTypes = {{
     {SPVC_RESOURCE_TYPE_SEPARATE_SAMPLERS, BindingType::kSampler},
     {SPVC_RESOURCE_TYPE_SAMPLED_IMAGE, BindingType::kCombinedImageSampler},

@@ -16,7 +16,7 @@ const char* ProfileOf(ShaderStage stage) {
   return stage <= ShaderStage::kMesh ? kProfiles.at(static_cast<std::size_t>(stage)) : "lib_6_3";
 }
 
-/// What follows "error: ". The place before it is in a file that is about to go.
+/// Returns what follows "error: ". The place before it is in a file that is about to go.
 std::string FirstError(const ProgramResult& ran) {
   constexpr std::string_view kMark = "error: ";
   const std::size_t mark = ran.output.find(kMark);

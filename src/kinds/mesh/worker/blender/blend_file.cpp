@@ -61,7 +61,7 @@ struct Block {
   std::string_view data;
 };
 
-/// Of a struct that holds a path.
+/// Describes a struct that holds a path.
 struct Layout {
   BlendPath::Use use = BlendPath::Use::kOther;
   std::vector<BlendPath::Field> paths;   ///< The one that the artist wrote comes first.

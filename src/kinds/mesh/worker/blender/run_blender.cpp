@@ -16,7 +16,7 @@
 namespace galley::blender {
 namespace {
 
-/// 304 for "Blender 3.4.1", as a file has it.
+/// Returns the program's version as a .blend writes it, which is 304 for "Blender 3.4.1".
 Result<int> VersionOf(const DiskPath& program) {
   GALLEY_ASSIGN(const ProgramResult ran, RunProgram({program, {"--version"}}));
   const std::size_t line = ('\n' + ran.output).find("\nBlender ");
@@ -61,7 +61,7 @@ ProgramCall ExportCall(const DiskPath& program, const Stage& stage, const DiskPa
   return call;
 }
 
-/// What follows `word` on each line of the script's report that starts with it.
+/// Returns what follows `word` on each line of the script's report that starts with it.
 std::vector<std::string> Reported(std::string_view report, std::string_view word) {
   std::vector<std::string> texts;
   while (!report.empty()) {

@@ -6,9 +6,9 @@ namespace galley::blender {
 
 struct Export {
   Bytes glb;
-  std::vector<std::string> images;           ///< The staged names of those that its materials have.
-  std::vector<std::string> lost_shape_keys;  ///< Objects.
-  double unit = 1;                           ///< In metres.
+  std::vector<std::string> images;           ///< The staged names of the images that the materials use.
+  std::vector<std::string> lost_shape_keys;  ///< The names of the objects that lost their shape keys.
+  double unit = 1;                           ///< The length of the scene's unit, in metres.
 };
 
 /// Runs export.py on the staged source, working in `folder`. Fails if Blender is older than any staged file.

@@ -12,8 +12,8 @@
 namespace galley::blender {
 
 struct StagedImage {
-  std::string path;            ///< From the source's folder.
-  std::string staged;          ///< What the copies call it.
+  std::string path;            ///< The image's path from the source's folder.
+  std::string staged;          ///< The name by which the staged copies refer to the image.
   std::optional<Error> error;  ///< Why a stand-in takes its place.
 };
 
@@ -21,7 +21,7 @@ struct Stage {
   DiskPath source;
   int newest_version = 0;
   std::string newest_library;          ///< Empty if the source itself is the newest.
-  std::map<Hash, StagedImage> images;  ///< By content.
+  std::map<Hash, StagedImage> images;  ///< The images, by the hash of their content.
 };
 
 /// Fails if a linked library cannot be read.
