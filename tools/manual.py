@@ -3,7 +3,7 @@
 
 A generated part follows a comment on a line of its own:
 
-  <!-- keys: SCHEMA PATH [- PATH]... -->   a table of the keys at PATH in `galley schema SCHEMA`, less those at the others
+  <!-- keys: SCHEMA PATH [- PATH]... -->   the keys at PATH in `galley schema SCHEMA`, less those at the other paths
   <!-- code: FILE TEXT -->                 the declaration in FILE whose first line starts with TEXT
 
 The check also fails if a setting or key is in no table.

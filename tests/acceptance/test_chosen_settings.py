@@ -70,13 +70,14 @@ class ChosenSettings(ProjectTest):
         self.assertEqual(self.warnings(), [])
         self.assertEqual((self.width("skin"), self.width("glow")), (4, 8))
 
-        self.project.write("hero.gltf.meta", (self.project / "hero.gltf.meta").read_text() + "[settings]\nmax_size = 16")
+        sidecar = (self.project / "hero.gltf.meta").read_text()
+        self.project.write("hero.gltf.meta", sidecar + "[settings]\nmax_size = 16")
         self.project.cook()
         self.assertEqual((self.width("skin"), self.width("glow")), (16, 8))
 
     def test_a_rule_can_name_the_variant_that_a_material_asked_for(self):
         self.project.cook()
-        variant = next(name for name in self.project.assets() if name.startswith("hero.gltf#texture/skin") and "data" in name)
+        variant = next(name for name in self.project.assets() if "#texture/skin" in name and "data" in name)
         self.project.write("galley.toml", f'[[rules]]\nmatch = "{variant}"\nformat = "bc4"')
         self.assertEqual(self.warnings(), [])
         self.assertEqual(self.project.json("info", variant)["effective_settings"]["format"]["from"], "galley.toml:3")
@@ -107,11 +108,13 @@ class ChosenSettings(ProjectTest):
 
     def test_a_setting_of_the_whole_file_in_a_rule_for_sub_assets_gets_a_warning(self):
         self.project.write("galley.toml", '[[rules]]\nmatch = "hero.gltf#animation/Run"\nscale = 2\nclip_error = 0.1')
-        self.assertEqual(self.warnings(), ["galley.toml:3: scale = 2 does not apply to the sub-assets that this rule matches"])
+        self.assertEqual(self.warnings(),
+                         ["galley.toml:3: scale = 2 does not apply to the sub-assets that this rule matches"])
 
     def test_info_gives_each_value_and_where_it_came_from(self):
         self.project.paint("wall.png", "red", 32)
-        self.project.write("galley.toml", '[settings]\ncolor_format = "bc1"\nmax_size = 16\nflip_green = true\nscale = 2')
+        self.project.write("galley.toml",
+                           '[settings]\ncolor_format = "bc1"\nmax_size = 16\nflip_green = true\nscale = 2')
         self.project.write("wall.png.meta", 'version = 1\nid = "3f2b8c1e-5d47-4a90-b6e3-0c9a7d215f68"\n'
                            "[settings]\nmax_size = 8")
         self.project.cook("--quality", "fast")

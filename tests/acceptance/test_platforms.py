@@ -80,7 +80,8 @@ class Platforms(ProjectTest):
         self.project.run("gc")
 
     def test_mistakes_are_named(self):
-        self.assertIn('no platform "handhold"; did you mean "handheld"', self.refusal(HANDHELD, "--platform", "handhold"))
+        self.assertIn('no platform "handhold"; did you mean "handheld"',
+                      self.refusal(HANDHELD, "--platform", "handhold"))
         self.assertIn("cannot be the name of a platform", self.refusal(HANDHELD, "--platform", "../up"))
         self.assertFalse((self.project / "GameData").exists())
         self.assertIn("galley.toml:1: the platform low has no base", self.refusal("[platforms.low]"))
@@ -124,9 +125,11 @@ class Platforms(ProjectTest):
         self.assertEqual(game.digests("GameData/mobile"), clean.digests("GameData/mobile"))
 
         config = (game / "galley.toml").read_text()
-        game.write("galley.toml", config + '\n[platforms.low]\nbase = "desktop"\n[settings.low]\nhdr_format = "rgba16f"')
+        game.write("galley.toml", config +
+                   '\n[platforms.low]\nbase = "desktop"\n[settings.low]\nhdr_format = "rgba16f"')
         self.assertEqual(game.cook("--quality", "fast", "--platform", "low")["jobs"], {})
-        self.assertEqual(game.json("info", "levels/yard.level#lightmap/baked", "--platform", "low")["format"], "rgba16f")
+        lightmap = game.json("info", "levels/yard.level#lightmap/baked", "--platform", "low")
+        self.assertEqual(lightmap["format"], "rgba16f")
 
     def test_a_job_that_asks_for_the_platform_runs_for_each_and_both_reach_the_shared_cache(self):
         cache, first = self.folder(), Project(self.folder())
