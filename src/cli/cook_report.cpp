@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "base/project_names.h"
 #include "cli/output.h"
 #include "cli/team_report.h"
 #include "codecs/simd.h"
@@ -147,9 +148,9 @@ ExitCode CookReport::Finish(Summary summary, const Status& closed) {
   bool has_error = false;
   for (Diagnostic& diagnostic : diagnostics) {
     diagnostic = Judged(diagnostic);
-    if (diagnostic.severity != Severity::kError) continue;
-    has_error = true;
-    Print(diagnostic);
+    has_error |= diagnostic.severity == Severity::kError;
+    // A warning about galley.toml belongs to no source, so no job has printed it.
+    if (diagnostic.severity == Severity::kError || diagnostic.path == kConfigFile) Print(diagnostic);
   }
   finished_ = true;
   const Totals totals = Sum(diagnostics);

@@ -27,7 +27,7 @@ class CookReport : public ImportObserver {
   /// Ticks until `batch` has finished and nothing else is under way. False if it was interrupted.
   bool RunUntilIdle(BatchId batch);
 
-  /// Prints the errors of earlier cooks that still hold, then the summary.
+  /// Prints the errors of earlier cooks that still hold, the warnings about galley.toml, and the summary.
   ExitCode Finish(Summary summary, const Status& closed);
 
   /// Says so, in place of a summary.

@@ -31,6 +31,7 @@ Json Session::State() {
   Json state = activity_.Describe(progress);
   const std::lock_guard lock(mutex_);
   index_.Update(activity_.TakeTouched(), progress.IsIdle() ? kIndexTimeWhenIdle : kIndexTimeWhileCooking);
+  if (progress.IsIdle()) CheckRules();
   state.update({{"revision", index_.Revision()},
                 {"backlog", index_.Backlog()},
                 {"sources", index_.GetSources().size()},
@@ -62,6 +63,12 @@ HttpResponse Session::Answer(const HttpRequest& request) {
   return ErrorResponse(HttpStatus::kNotFound, "the dashboard has no such page");
 }
 
+/// Looks for rules of galley.toml that have no effect, if that file or any source has changed.
+void Session::CheckRules() {
+  const std::pair now(project_.Config(), index_.Revision());
+  if (std::exchange(rules_checked_at_, now) != now) rule_warnings_ = project_.RuleWarnings();
+}
+
 /// Returns the problems that belong to no source: those of galley.toml, and of files that a scan could not
 /// take in.
 std::vector<Diagnostic> Session::ProjectProblems() {
@@ -77,6 +84,7 @@ std::vector<Diagnostic> Session::ProjectProblems() {
     }
   }
   std::vector<Diagnostic> problems = project_.FileProblems();
+  problems.insert(problems.begin(), rule_warnings_.begin(), rule_warnings_.end());
   problems.resize(std::min(problems.size(), kMostProjectProblems));
   if (config_problem_) problems.insert(problems.begin(), *config_problem_);
   return problems;

@@ -24,6 +24,7 @@ class Session {
   HttpResponse Answer(const HttpRequest& request);
 
  private:
+  void CheckRules();
   std::vector<Diagnostic> ProjectProblems();
   HttpResponse ListAssets(const HttpRequest& request);
   HttpResponse ShowAsset(const VirtualPath& path, AssetId id);
@@ -41,6 +42,9 @@ class Session {
   AssetSearch search_;
   std::optional<FileInfo> config_file_;
   std::optional<Diagnostic> config_problem_;
+  std::vector<Diagnostic> rule_warnings_;
+  /// The settings and the revision of the index for which `rule_warnings_` were found.
+  std::pair<std::shared_ptr<const ProjectConfig>, std::uint64_t> rules_checked_at_;
 };
 
 }  // namespace galley::dashboard

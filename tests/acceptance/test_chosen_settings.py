@@ -4,9 +4,11 @@ import base64
 import io
 import json
 import struct
+import subprocess
+import threading
 
 from PIL import Image
-from project import Project, ProjectTest
+from project import GALLEY, Project, ProjectTest
 
 CLIPS = ("Idle", "Run", "RunBack")
 
@@ -101,7 +103,19 @@ class ChosenSettings(ProjectTest):
                              ['galley.toml:2: the rule for "porps/**"',
                               'galley.toml:5: the rule for "hero.gltf#animation/Walk*"',
                               'hero.gltf.meta:4: the rule for "Run"'])
+        self.assertIn('the rule for "porps/**" matches', self.project.run("cook").stderr)
         self.project.run("cook", "--strict", code=1)
+
+    def test_watch_warns_when_such_a_rule_is_saved(self):
+        watch = self.enterContext(subprocess.Popen([GALLEY, "watch", self.project.root], text=True,
+                                                   stdout=subprocess.PIPE, stderr=subprocess.STDOUT))
+        self.addCleanup(watch.kill)
+        deadline = threading.Timer(60, watch.kill)
+        deadline.start()
+        self.addCleanup(deadline.cancel)
+        next(line for line in watch.stdout if line.startswith("Watching"))
+        self.project.write("galley.toml", '[[rules]]\nmatch = "porps/**"\nlods = 1')
+        self.assertIn('the rule for "porps/**" matches', next(line for line in watch.stdout if "warning" in line))
 
         self.project.write("porps/other.gltf", hero())
         self.assertEqual(len(self.warnings()), 2)

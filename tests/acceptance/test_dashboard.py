@@ -210,6 +210,14 @@ class Answers(DashboardTest):
         self.project.write("galley.toml", "")
         self.assertEqual(ui.until(lambda state: not state["project_problems"])["notices"], [])
 
+    def test_a_rule_that_matches_nothing_is_listed_until_it_matches(self):
+        ui = self.serve(self.project)
+        self.project.write("galley.toml", '[[rules]]\nmatch = "porps/*.png"\nmax_size = 8')
+        (warning,) = ui.until(lambda state: state["project_problems"])["project_problems"]
+        self.assertEqual((warning["path"], warning["severity"]), ("galley.toml", "warning"))
+        self.project.paint("porps/crate.png", "red")
+        ui.until(lambda state: not state["project_problems"])
+
     def test_it_carries_on_when_the_state_folder_is_deleted(self):
         ui = self.serve(self.project)
         before = ui.until()

@@ -18,10 +18,11 @@ namespace {
 /// Reports the first cook as `cook` does, and after that each change.
 class WatchReport final : public CookReport {
  public:
-  WatchReport(ImportCoordinator& coordinator, Warnings warnings, bool json, bool ready)
-      : CookReport(coordinator, warnings), json_(json), ready_(ready) {}
+  WatchReport(ProjectCoordinator& coordinator, Warnings warnings, bool json, bool ready)
+      : CookReport(coordinator, warnings), watched_(coordinator), json_(json), ready_(ready) {}
 
   void Ready() {
+    checked_config_ = watched_.View().Config();
     Finish(json_ || ready_ ? Summary::kNone : Summary::kText, {});
     if (ready_) return;
     json_ ? PrintJson({{"event", "ready"}}) : PrintLine("Watching for changes. Ctrl-C stops.");
@@ -34,6 +35,7 @@ class WatchReport final : public CookReport {
   void PumpAndShow() {
     Pump();
     if (showing_) showing_->OnTick();
+    WarnOfEditedRules();
   }
 
   void OnProblem(const Diagnostic& problem) override {
@@ -64,6 +66,14 @@ class WatchReport final : public CookReport {
   }
 
  private:
+  /// Prints the warnings about the rules of galley.toml, once the cook that follows an edit of it has ended.
+  void WarnOfEditedRules() {
+    if (!checked_config_ || !watched_.GetProgress().IsIdle()) return;
+    const std::shared_ptr<const ProjectConfig> config = watched_.View().Config();
+    if (std::exchange(checked_config_, config) == config) return;
+    for (const Diagnostic& warning : watched_.View().RuleWarnings()) CookReport::OnProblem(warning);
+  }
+
   void Say(std::string_view what, const std::string& path, const ImportEvent& event) {
     ClearProgress();
     if (!json_) {
@@ -80,8 +90,10 @@ class WatchReport final : public CookReport {
     PrintJson(line);
   }
 
+  ProjectCoordinator& watched_;
   bool json_;
   bool ready_;
+  std::shared_ptr<const ProjectConfig> checked_config_;  ///< It is null until the first cook has ended.
   std::set<std::string> failed_;
   std::unique_ptr<dashboard::Showing> showing_;
 };

@@ -7,6 +7,7 @@
 #include "pipeline/graph/freshness.h"
 #include "pipeline/new_source.h"
 #include "pipeline/previewer.h"
+#include "pipeline/query/idle_rules.h"
 #include "pipeline/query/registry_view.h"
 #include "pipeline/store/store.h"
 #include "pipeline/survey.h"
@@ -149,6 +150,10 @@ std::optional<PassedOverFile> ProjectView::FindPassedOver(const VirtualPath& pat
 
 Status ProjectView::CheckCanBeSource(const VirtualPath& path) const {
   return galley::CheckCanBeSource(project_->steps, *Config(), path);
+}
+
+std::vector<Diagnostic> ProjectView::RuleWarnings() const {
+  return WarnOfIdleRules(*project_);
 }
 
 std::vector<Diagnostic> ProjectView::FileProblems() const {

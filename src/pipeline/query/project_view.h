@@ -75,6 +75,9 @@ class ProjectView {
   /// Returns every diagnostic of every file, sorted by path.
   std::vector<Diagnostic> Diagnostics() const;
 
+  /// Returns the warnings about rules of galley.toml that have no effect. It may go through every file.
+  std::vector<Diagnostic> RuleWarnings() const;
+
   // Sources. Each function that names a path returns nothing if there is no source there.
 
   /// Returns all sources, sorted by path.
