@@ -124,10 +124,13 @@ Result<Survey> ProjectScanner::Load() {
   assert(project_.scan_mutex.IsHeldByThisThread());
   if (state_ == State::kClosed) return Invalid("the coordinator is closed");
   if (state_ == State::kLoaded) return Survey{};
+  GALLEY_TRY(has_every_importer_);
 
   const TraceScope traced(services_.trace, "scan");
   const std::lock_guard manifest_lock(project_.manifest_mutex);
   GALLEY_ASSIGN(Survey survey, LoadProject(project_, services_.pool));
+  has_every_importer_ = CheckNoImporterIsMissing(survey);
+  GALLEY_TRY(has_every_importer_);
   const bool matched = !project_.manifest_needs_sync;
   for (VirtualPath& path : ReconcileOutputs(project_, services_.store))
     survey.stale.push_back(std::move(path));

@@ -60,6 +60,7 @@ class ProjectScanner {
   Mailbox& mailbox_;
   PendingResults& results_;
   std::atomic<State> state_ = State::kNew;
+  Status has_every_importer_;  ///< A failure here is final, because the tables have been loaded by then.
   std::size_t failures_at_last_retry_ = 0;
 };
 

@@ -133,6 +133,18 @@ Result<Survey> LoadProject(Project& project, ThreadPool& pool) {
   return survey;
 }
 
+Status CheckNoImporterIsMissing(const Survey& survey) {
+  for (const RemovedSource& source : survey.removed) {
+    if (source.missing_importer.empty()) continue;
+    return Invalid(
+        source.path.Text() + " was cooked by the importer \"" + source.missing_importer +
+            "\", which this program does not have, so a cook would take it out of the game",
+        "use the program that has that importer; or, to give up such files, list them under `ignore` "
+        "in galley.toml");
+  }
+  return {};
+}
+
 void AddWithSidecars(const FileTable& files, const VirtualPath& on_disk, std::vector<VirtualPath>& roots) {
   roots.insert(roots.end(), {on_disk, SidecarPath(on_disk), SidecarPath(on_disk, kSpareSidecarSuffix),
                              files.SidecarOnDisk(Composed(on_disk))});

@@ -22,6 +22,10 @@ Result<std::shared_ptr<const ProjectConfig>> LoadConfig(Project& project);
 /// use the project's tables until the caller sets `is_loaded`, so this holds no lock while it reads the disk.
 Result<Survey> LoadProject(Project& project, ThreadPool& pool);
 
+/// Fails if the survey removed a source only because this program lacks the importer that cooked it. That is
+/// what happens when the plain `galley` is run on the project of a studio that has kinds of its own.
+Status CheckNoImporterIsMissing(const Survey& survey);
+
 /// Adds to the roots of a scan the file that is spelled `on_disk`, and each place where its sidecar may be.
 void AddWithSidecars(const FileTable& files, const VirtualPath& on_disk, std::vector<VirtualPath>& roots);
 

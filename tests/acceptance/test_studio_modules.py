@@ -36,6 +36,18 @@ class StudioModules(ProjectTest):
         self.project = StudioProject(self.sample_art().root)
         self.project.write("sunset.palette", "#ff8000\r\n#102030\r\n")
 
+    def test_the_plain_galley_does_not_take_its_assets_out_of_the_game(self):
+        plain = Project(self.project.root)
+        self.project.cook()
+        for command in ("cook", "watch"):
+            self.assertIn('sunset.palette was cooked by the importer "palette-text"', plain.run(command, code=2).stderr)
+        self.assertIn("sunset.palette", self.project.assets())
+        self.assertEqual(self.project.cook()["cooked"], 0)
+
+        self.project.write("galley.toml", 'ignore = ["*.palette"]')
+        plain.cook()
+        self.assertNotIn("sunset.palette", self.project.assets())
+
     def test_its_kind_cooks_beside_the_built_in_ones_and_every_command_knows_it(self):
         self.project.write("sunset.palette.meta", "[settings]\nopacity = 128\n")
         self.project.cook()

@@ -292,12 +292,20 @@ class Identifier {
     NoteNames(entry);
   }
 
+  std::string MissingImporter(const Loose& loose) const {
+    const std::string& importer = loose.record.import_job.step;
+    const bool is_missing = !loose.record.live.assets.empty() && !loose.record.importer_is_command &&
+                            project_.steps.ImporterNamed(importer) == nullptr &&
+                            project_.files.Facts(loose.path).exists && !project_.config->Ignores(loose.path);
+    return is_missing ? importer : "";
+  }
+
   void DropLoose() {
     for (const auto& [id, loose] : loose_) {
       RemoveLive(project_.manifest_changes, loose.record.live);
       SourceEntry& entry = registry_.FindOrAdd(loose.path);
       if (entry.importer != nullptr) continue;
-      changes_.removed.push_back({loose.path, id});
+      changes_.removed.push_back({loose.path, id, MissingImporter(loose)});
       // Its content is remembered while its sidecar stays, in case the file turns up elsewhere.
       if (entry.claimed == id) registry_.SetRecord(entry, {.content = loose.record.content});
     }

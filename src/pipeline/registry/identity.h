@@ -20,6 +20,8 @@ namespace galley {
 struct RemovedSource {
   VirtualPath path;
   AssetId id;
+  /// If the file is still there and only the program has changed, this names the importer that it now lacks.
+  std::string missing_importer;
 };
 
 struct IdentityChanges {

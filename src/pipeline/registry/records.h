@@ -120,7 +120,8 @@ struct SourceRecord {
   // The latest attempt, whether or not it succeeded.
   std::string path;
   Hash content;
-  JobRecipe import_job;  ///< Its key is zero if the import failed.
+  JobRecipe import_job;              ///< Its key is zero if the import failed.
+  bool importer_is_command = false;  ///< The importer came from galley.toml, and not from the program.
   std::vector<RecordedRead> reads;
   std::vector<ProductRead> product_reads;
   std::optional<Hash> links;  ///< What its references and names came to, if it got that far.
@@ -166,8 +167,8 @@ void Fields(auto& visit, Is<CookHistory> auto& history) {
 }
 
 void Fields(auto& visit, Is<SourceRecord> auto& record) {
-  visit(record.path, record.content, record.import_job, record.reads, record.product_reads, record.links,
-        record.diagnostics, record.history, record.import, record.live);
+  visit(record.path, record.content, record.import_job, record.importer_is_command, record.reads,
+        record.product_reads, record.links, record.diagnostics, record.history, record.import, record.live);
 }
 
 }  // namespace galley

@@ -145,6 +145,7 @@ void ImportStage::TakeResult(const AttemptPtr& attempt, ImportJobOutput output) 
   SourceRecord& record = attempt->record;
   record.content = output.content;
   record.import_job = std::move(output.recipe);
+  record.importer_is_command = attempt->source.importer->is_command;
   record.reads = std::move(output.reads);
   PlanPtr failure;
   bool cook_uses_requests = false;
