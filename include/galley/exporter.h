@@ -63,7 +63,8 @@ class Exporter {
  public:
   virtual ~Exporter() = default;
 
-  /// Returns a JSON object with the facts that `galley info` and the dashboard show for this kind.
+  /// Returns a JSON object with the facts that `galley info` and the dashboard show for this kind. `info`
+  /// keeps its own value for a key that every asset has, such as "name" or "size".
   virtual Result<nlohmann::ordered_json> Describe(const CookedAsset& asset) const = 0;
 
   /// Returns the bytes of an ordinary file. If the extension does not suit the kind, it returns

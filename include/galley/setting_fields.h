@@ -85,6 +85,9 @@ class SettingFields {
   SettingFields() = default;
   explicit SettingFields(SettingReader* reader) : reader_(reader) {}
 
+  /// A struct that is given to `SpecsOf` may redefine this, to set `SettingSpec::is_for_whole_source`.
+  static constexpr bool kIsForWholeSource = false;
+
  protected:
   bool Flag(std::string_view name, bool fallback, std::string_view help) const {
     return Find<bool>({name, SettingType::kBool, help, fallback}).value_or(fallback);
@@ -185,7 +188,7 @@ template <typename... Fields>
 std::vector<SettingSpec> SpecsOf() {
   struct Recorder final : SettingReader {
     const SettingValue* Find(const SettingDeclaration& setting) override {
-      specs.push_back(setting.ToSpec());
+      specs.emplace_back(setting.ToSpec()).is_for_whole_source = is_for_whole_source;
       return nullptr;
     }
     Settings FindTable(const SettingDeclaration& setting) override {
@@ -193,8 +196,11 @@ std::vector<SettingSpec> SpecsOf() {
       return {};
     }
     std::vector<SettingSpec> specs;
+    bool is_for_whole_source = false;
   } recorder;
-  (static_cast<void>(Fields{SettingFields(&recorder)}), ...);
+  ((recorder.is_for_whole_source = Fields::kIsForWholeSource,
+    static_cast<void>(Fields{SettingFields(&recorder)})),
+   ...);
   return std::move(recorder.specs);
 }
 

@@ -64,6 +64,10 @@ struct SettingSpec {
   std::string help;                           ///< Says what the setting does, in a sentence or two.
   std::optional<SettingValue> default_value;  ///< The value that applies when nobody has chosen one.
   std::string default_text;                   ///< Says what happens then, if no single value applies.
+
+  /// True if all the assets of one source must agree on the value, so that no rule may set it for a
+  /// sub-asset.
+  bool is_for_whole_source = false;
 };
 
 }  // namespace galley

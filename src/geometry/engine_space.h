@@ -12,6 +12,9 @@ namespace galley {
 inline constexpr std::array<std::string_view, 6> kAxisNames = {"+x", "-x", "+y", "-y", "+z", "-z"};
 
 struct SpaceSettings : SettingFields {
+  /// A clip in other axes than its skeleton would play wrongly.
+  static constexpr bool kIsForWholeSource = true;
+
   Axis up = Choice("up", Axis::kPlusY, kAxisNames, "The axis that points up in the engine.");
   Axis forward = Choice<Axis>("forward", Unset{R"(`"+z"`, or `"-y"` if Z is up)"}, kAxisNames,
                               "The axis that the front of a model faces in the engine.")

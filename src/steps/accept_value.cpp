@@ -36,8 +36,8 @@ Result<SettingValue> AcceptNumber(const SettingDeclaration& setting, const Setti
   const auto* real = std::get_if<double>(&value);
   const bool is_whole = setting.type == SettingType::kInteger;
   if (integer == nullptr && (is_whole || real == nullptr))
-    return Invalid(
-        fmt::format("{} must be a {}number, without quotes", setting.name, is_whole ? "whole " : ""));
+    return Invalid(fmt::format("{} must be a {}number{}", setting.name, is_whole ? "whole " : "",
+                               std::holds_alternative<std::string>(value) ? ", without quotes" : ""));
   const double number = integer != nullptr ? static_cast<double>(*integer) : *real;
   if (number >= setting.range.min && number <= setting.range.max)
     return is_whole ? value : SettingValue(number);

@@ -48,7 +48,8 @@ class KeyReader : public SettingReader {
 
   /// Fails the whole file at the line of `key`, or of the table if it lacks that key. The first failure
   /// counts.
-  virtual void Refuse(std::string_view /*key*/, std::string /*message*/, std::string /*help*/) {}
+  virtual void Refuse(std::string_view /*key*/, const std::string& /*message*/, const std::string& /*help*/) {
+  }
 
   virtual bool Has(std::string_view /*key*/) const { return false; }
   virtual std::uint32_t Line() const { return 0; }
@@ -117,8 +118,8 @@ class KeyFields : public SettingFields {
     return ConstructKeys<Keys>(key_reader_);
   }
 
-  void Refuse(std::string_view key, std::string message, std::string help = {}) const {
-    if (key_reader_ != nullptr) key_reader_->Refuse(key, std::move(message), std::move(help));
+  void Refuse(std::string_view key, const std::string& message, const std::string& help = {}) const {
+    if (key_reader_ != nullptr) key_reader_->Refuse(key, message, help);
   }
   bool Has(std::string_view key) const { return key_reader_ != nullptr && key_reader_->Has(key); }
 

@@ -16,8 +16,8 @@ class PlatformName {
  public:
   static constexpr std::string_view kPattern = "^[a-z0-9_-]{1,32}$";
 
-  PlatformName(
-      Platform builtin = Platform::kDesktop);  // NOLINT(google-explicit-constructor): it is a name too.
+  // NOLINTNEXTLINE(google-explicit-constructor): a built-in platform is a name too.
+  PlatformName(Platform builtin = Platform::kDesktop);
 
   /// Checks only the spelling. Whether a project has such a platform is known once its galley.toml is read.
   static Result<PlatformName> Parse(std::string_view text);

@@ -44,8 +44,7 @@ class TableReader final : public KeyReader {
     const toml::node* node = Take(key.name);
     if (node == nullptr) return nullptr;
     Result<SettingValue> value = AcceptNodeFor(key, *node);
-    if (value && HasEmptyText(*value))
-      value = ErrorAt(*node, fmt::format("{} cannot have an empty string", key.name));
+    if (value && HasEmptyText(*value)) value = ErrorAt(*node, fmt::format("{} cannot be empty", key.name));
     if (!value) {
       Keep(value.GetError());
       return nullptr;
@@ -80,9 +79,9 @@ class TableReader final : public KeyReader {
 
   void DeclareCustom(const SettingDeclaration& key) override { Take(key.name); }
 
-  void Refuse(std::string_view key, std::string message, std::string help) override {
+  void Refuse(std::string_view key, const std::string& message, const std::string& help) override {
     const toml::node* node = source_.table.get(key);
-    Keep(ErrorAt(node != nullptr ? *node : source_.table, std::move(message), std::move(help)));
+    Keep(ErrorAt(node != nullptr ? *node : source_.table, message, help));
   }
 
   bool Has(std::string_view key) const override { return source_.table.contains(key); }

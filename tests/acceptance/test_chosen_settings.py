@@ -106,6 +106,25 @@ class ChosenSettings(ProjectTest):
         self.assertIn('the rule for "porps/**" matches', self.project.run("cook").stderr)
         self.project.run("cook", "--strict", code=1)
 
+    def test_a_misspelt_pattern_in_a_list_gets_a_warning(self):
+        self.project.write("galley.toml", '[[rules]]\nmatch = ["hero.gltf#animation/Run", "hero.gltf#animation/Ilde"]\n'
+                           'clip_error = 0.1\n[[rules]]\nmatch = ["hero.gltf", "villain.gltf", "*.fbx"]\nlods = 1')
+        self.project.write("hero.gltf.meta", '[[rules]]\nmatch = ["animation/Idle", "animation/Rnu*"]\nclip_error = 1')
+        self.assertEqual([warning.split('"')[1] for warning in self.warnings()],
+                         ["hero.gltf#animation/Ilde", "villain.gltf", "animation/Rnu*"])
+
+    def test_a_clip_cannot_have_other_axes_than_its_model(self):
+        self.project.cook()
+        before = self.project.assets()["hero.gltf#animation/Run"]["hash"]
+        self.project.write("galley.toml", '[[rules]]\nmatch = "hero.gltf#animation/Run"\nup = "+z"')
+        (warning,) = self.warnings()
+        self.assertIn('up = "+z" does not apply', warning)
+        self.assertEqual(self.project.assets()["hero.gltf#animation/Run"]["hash"], before)
+
+    def test_a_bad_format_is_answered_with_the_formats_of_textures(self):
+        self.project.write("galley.toml", '[settings]\nformat = "BC1"')
+        self.assertIn('did you mean "bc1"?', self.project.run("cook", code=2).stderr)
+
     def test_watch_warns_when_such_a_rule_is_saved(self):
         watch = self.enterContext(subprocess.Popen([GALLEY, "watch", self.project.root], text=True,
                                                    stdout=subprocess.PIPE, stderr=subprocess.STDOUT))

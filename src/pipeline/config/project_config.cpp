@@ -91,8 +91,23 @@ Result<PlatformConfig> ReadPlatform(std::string_view name, const toml::node& nod
   return platform;
 }
 
-ProjectConfig::Rule RuleOf(WrittenRule written) {
-  ProjectConfig::Rule rule{.globs = {written.patterns.begin(), written.patterns.end()}};
+Status ReadRules(const ProjectKeys& keys, ProjectConfig& config) {
+  GALLEY_ASSIGN(auto for_all, SettingsIn(*keys.settings));
+  if (!for_all.empty()) config.rules.push_back(ProjectConfig::Rule::Of({.settings = std::move(for_all)}));
+  GALLEY_ASSIGN(std::vector<WrittenRule> rules, RulesIn(keys.rules, "ui/**"));
+  for (WrittenRule& rule : rules) config.rules.push_back(ProjectConfig::Rule::Of(std::move(rule)));
+  for (std::size_t index = 0; index < config.rules.size(); ++index) {
+    config.rule_index.Add(index, config.rules[index].globs);
+    for (const ProjectConfig::SubAssetPattern& pattern : config.rules[index].sub_assets)
+      config.rule_index.Add(index, {&pattern.source, 1});
+  }
+  return {};
+}
+
+}  // namespace
+
+ProjectConfig::Rule ProjectConfig::Rule::Of(WrittenRule written) {
+  Rule rule{.globs = {written.patterns.begin(), written.patterns.end()}};
   for (const std::string_view pattern : written.patterns) {
     for (std::size_t mark = pattern.find('#'); mark != std::string_view::npos;
          mark = pattern.find('#', mark + 1)) {
@@ -103,21 +118,6 @@ ProjectConfig::Rule RuleOf(WrittenRule written) {
   rule.written = std::move(written);
   return rule;
 }
-
-Status ReadRules(const ProjectKeys& keys, ProjectConfig& config) {
-  GALLEY_ASSIGN(auto for_all, SettingsIn(*keys.settings));
-  if (!for_all.empty()) config.rules.push_back(RuleOf({.settings = std::move(for_all)}));
-  GALLEY_ASSIGN(std::vector<WrittenRule> rules, RulesIn(keys.rules, "ui/**"));
-  for (WrittenRule& rule : rules) config.rules.push_back(RuleOf(std::move(rule)));
-  for (std::size_t index = 0; index < config.rules.size(); ++index) {
-    config.rule_index.Add(index, config.rules[index].globs);
-    for (const ProjectConfig::SubAssetPattern& pattern : config.rules[index].sub_assets)
-      config.rule_index.Add(index, {&pattern.source, 1});
-  }
-  return {};
-}
-
-}  // namespace
 
 Result<ProjectConfig> ProjectConfig::Parse(std::string_view text) {
   GALLEY_ASSIGN(const toml::table root, ParseToml(text, kConfigVersion));

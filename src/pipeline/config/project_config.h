@@ -37,6 +37,8 @@ struct ProjectConfig : LimitConfig {
     std::vector<Glob> globs;  ///< The table [settings] is a rule with no globs, which covers every source.
     std::vector<SubAssetPattern> sub_assets;
     WrittenRule written;
+
+    static Rule Of(WrittenRule written);
   };
 
   struct ImporterChoice {

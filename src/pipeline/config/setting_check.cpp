@@ -22,21 +22,26 @@ Error UnknownTable(std::string_view table, std::span<const SettingSpec> specs,
   }
   return Invalid(fmt::format(R"("{}" is not a platform or a table of settings; did you mean "{}"?)", table,
                              Nearest(table, names)),
-                 fmt::format("the tables are {}", fmt::join(names, ", ")));
+                 fmt::format("the tables are {}; to add a platform, write [platforms.{}]",
+                             fmt::join(names, ", "), table));
 }
 
 }  // namespace
 
 Status CheckSetting(std::string_view name, const SettingValue& value, std::span<const SettingSpec> specs,
                     std::vector<std::string> platforms) {
+  // Several steps may have a setting of this name. The one with the most choices gives the most helpful
+  // message.
   std::optional<Error> refusal;
+  std::size_t most_choices = 0;
   for (const SettingSpec& spec : specs) {
     if (spec.is_table && spec.name == name)
       refusal = Invalid(fmt::format("{0} must be a table, as in [settings.{0}]", spec.name));
     if (!Covers(spec, name)) continue;
     const Result<SettingValue> accepted = AcceptValue(spec, value);
     if (accepted) return {};
-    if (!refusal) refusal = accepted.GetError();
+    if (!refusal || spec.choices.size() > most_choices) refusal = accepted.GetError();
+    most_choices = std::max(most_choices, spec.choices.size());
   }
   if (refusal) return *refusal;
   if (std::ranges::count(platforms, name) > 0)
@@ -49,6 +54,11 @@ Status CheckSetting(std::string_view name, const SettingValue& value, std::span<
   names.erase(std::unique(names.begin(), names.end()), names.end());
   return Invalid(fmt::format(R"(unknown setting "{}"; did you mean "{}"?)", name, Nearest(name, names)),
                  fmt::format("the settings are {}", fmt::join(names, ", ")));
+}
+
+bool MayDifferBySubAsset(std::string_view name, const StepInfo& step) {
+  return std::ranges::none_of(
+      step.settings, [&](const SettingSpec& spec) { return spec.is_for_whole_source && Covers(spec, name); });
 }
 
 Settings SettingsForStep(const Settings& settings, const StepInfo& step) {

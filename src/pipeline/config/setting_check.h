@@ -12,6 +12,9 @@ namespace galley {
 Status CheckSetting(std::string_view name, const SettingValue& value, std::span<const SettingSpec> specs,
                     std::vector<std::string> platforms);
 
+/// Returns false if `step` takes the setting called `name` only for a source as a whole.
+bool MayDifferBySubAsset(std::string_view name, const StepInfo& step);
+
 /// Returns those of `settings` that `step` declares and accepts, so that no other reaches its job's key.
 Settings SettingsForStep(const Settings& settings, const StepInfo& step);
 

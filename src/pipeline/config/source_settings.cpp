@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "pipeline/config/setting_check.h"
 #include "steps/setting_text.h"
 
 namespace galley {
@@ -44,26 +45,42 @@ void SourceSettings::ForEachIn(const Layer& layer,
   if (platform_.Text() != base) visit_those_for(platform_.Text());
 }
 
-void SourceSettings::ForEachChosen(AssetInSource asset,
+void SourceSettings::ForEachChosen(AssetInSource asset, const StepInfo& step,
                                    const std::function<void(const ChosenSetting&)>& visit) const {
   for (const Layer& layer : layers_) {
-    if (layer.Covers(asset)) ForEachIn(layer, visit);
+    if (!layer.Covers(asset)) continue;
+    ForEachIn(layer, [&](const ChosenSetting& chosen) {
+      if (layer.sub_assets.empty() || MayDifferBySubAsset(chosen.name, step)) visit(chosen);
+    });
   }
 }
 
-Settings SourceSettings::ForAsset(AssetInSource asset) const {
-  Settings settings;
-  ForEachChosen(asset, [&](const ChosenSetting& chosen) { settings.Set(chosen.name, chosen.entry.value); });
-  return settings;
-}
-
-Settings SourceSettings::OnlyForVariant(AssetInSource variant, std::string_view origin) const {
+Settings SourceSettings::ForSource() const {
   Settings settings;
   for (const Layer& layer : layers_) {
-    if (layer.Covers(variant) && !layer.Covers({variant.kind, origin}))
+    if (layer.sub_assets.empty())
       ForEachIn(layer, [&](const ChosenSetting& chosen) { settings.Set(chosen.name, chosen.entry.value); });
   }
   return settings;
+}
+
+Settings SourceSettings::ForAsset(AssetInSource asset, const StepInfo& step) const {
+  Settings settings;
+  ForEachChosen(asset, step,
+                [&](const ChosenSetting& chosen) { settings.Set(chosen.name, chosen.entry.value); });
+  return SettingsForStep(settings, step);
+}
+
+Settings SourceSettings::OnlyForVariant(AssetInSource variant, std::string_view origin,
+                                        const StepInfo& step) const {
+  Settings settings;
+  for (const Layer& layer : layers_) {
+    if (!layer.Covers(variant) || layer.Covers({variant.kind, origin})) continue;
+    ForEachIn(layer, [&](const ChosenSetting& chosen) {
+      if (MayDifferBySubAsset(chosen.name, step)) settings.Set(chosen.name, chosen.entry.value);
+    });
+  }
+  return SettingsForStep(settings, step);
 }
 
 bool SourceSettings::HasRulesForSubAssets() const {

@@ -7,6 +7,7 @@
 
 #include <functional>
 
+#include "galley/job.h"
 #include "pipeline/config/project_config.h"
 
 namespace galley {
@@ -30,17 +31,20 @@ class SourceSettings {
   SourceSettings(const ProjectConfig& config, const PlatformName& platform, const VirtualPath& source,
                  const SidecarChoices& sidecar);
 
-  /// Returns the settings of the source's import and of its main asset.
-  Settings ForSource() const { return ForAsset({Kind(), {}}); }
+  /// Returns all that is chosen for the source as a whole.
+  Settings ForSource() const;
 
-  Settings ForAsset(AssetInSource asset) const;
+  /// Returns the settings that `step` takes for one asset.
+  Settings ForAsset(AssetInSource asset, const StepInfo& step) const;
 
   /// Returns only what the rules choose that name `variant` and do not also name `origin`, the asset that it
   /// is a variant of.
-  Settings OnlyForVariant(AssetInSource variant, std::string_view origin) const;
+  Settings OnlyForVariant(AssetInSource variant, std::string_view origin, const StepInfo& step) const;
 
-  /// Calls `visit` for each value that applies to the asset, the winning one for each setting last.
-  void ForEachChosen(AssetInSource asset, const std::function<void(const ChosenSetting&)>& visit) const;
+  /// Calls `visit` for each value that applies when `step` runs for the asset, the winning one for each
+  /// setting last.
+  void ForEachChosen(AssetInSource asset, const StepInfo& step,
+                     const std::function<void(const ChosenSetting&)>& visit) const;
 
   bool HasRulesForSubAssets() const;
 

@@ -69,13 +69,13 @@ class DraftPlanner {
     input.name = draft.name;
     input.platform = source_.config.BaseOf(project_.platform);
     input.quality = project_.quality;
-    input.chosen = SettingsForStep(chosen_.ForAsset({draft.kind, draft.name}), cooker.info);
+    input.chosen = chosen_.ForAsset({draft.kind, draft.name}, cooker.info);
     const auto plan = [&] { return cooker.step->Plan(input); };
     GALLEY_ASSIGN(std::vector<CookPlan> plans, Guarded(plan));
     // The names of the variants are known only now, so a rule that names one takes a second plan.
     for (std::size_t index = 1; index < plans.size() && chosen_.HasRulesForSubAssets(); ++index) {
       const std::string name = SubName(draft.name, plans[index].variant);
-      Settings own = SettingsForStep(chosen_.OnlyForVariant({draft.kind, name}, draft.name), cooker.info);
+      Settings own = chosen_.OnlyForVariant({draft.kind, name}, draft.name, cooker.info);
       if (!own.values.empty()) input.chosen_for_variants[plans[index].variant] = std::move(own);
     }
     if (!input.chosen_for_variants.empty()) {

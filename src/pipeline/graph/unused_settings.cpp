@@ -40,8 +40,11 @@ void SubAssetRuleUse::Add(std::span<const SubAssetGlob> patterns, std::span<cons
       continue;
     }
     has_match_ = true;
-    std::erase_if(
-        unused_, [&](const SettingEntry* entry) { return CookerTakes(asset.kind, *entry, config_, steps_); });
+    std::erase_if(unused_, [&](const SettingEntry* entry) {
+      return CookerTakes(asset.kind, *entry, config_, steps_) &&
+             MayDifferBySubAsset(config_.SplitOffPlatform(entry->name).second,
+                                 steps_.CookerFor(asset.kind)->info);
+    });
   }
 }
 
@@ -63,7 +66,7 @@ void SubAssetRuleUse::Report(const std::string& file, std::vector<Diagnostic>& d
     diagnostics.push_back({Severity::kWarning, file, entry->line,
                            fmt::format("{} = {} does not apply to the sub-assets that this rule matches",
                                        entry->name, ToString(entry->value)),
-                           "remove it, or if it shapes the import of the whole file, set it for the file"});
+                           "remove it, or if it can only be set for a whole file, set it for the file"});
   }
 }
 
@@ -86,6 +89,13 @@ void WarnOfUnusedSidecarSettings(const SidecarChoices& sidecar, const std::strin
     SubAssetRuleUse use(rule, config, steps);
     use.Add(SubAssetGlobsOf(rule), assets);
     use.Report(sidecar_path, diagnostics);
+    if (!use.HasMatch() || rule.patterns.size() == 1) continue;
+    for (const std::string& pattern : rule.patterns) {
+      const WrittenRule alone{.patterns = {pattern}, .line = rule.line};
+      SubAssetRuleUse use_alone(alone, config, steps);
+      use_alone.Add(SubAssetGlobsOf(alone), assets);
+      use_alone.Report(sidecar_path, diagnostics);
+    }
   }
 }
 

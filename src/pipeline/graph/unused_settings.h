@@ -15,6 +15,8 @@ class SubAssetRuleUse {
   /// Notes which of one source's assets the patterns match, and which of the rule's settings those take.
   void Add(std::span<const SubAssetGlob> patterns, std::span<const AssetRecord> assets);
 
+  bool HasMatch() const { return has_match_; }
+
   /// True once there is nothing to warn of, whatever other sources hold.
   bool IsAllUsed() const { return has_match_ && unused_.empty(); }
 

@@ -5,6 +5,7 @@
 #include "pipeline/graph/planner.h"
 #include "pipeline/query/project_view.h"
 #include "pipeline/registry/naming.h"
+#include "steps/setting_text.h"
 
 namespace galley {
 namespace {
@@ -13,22 +14,24 @@ namespace {
 struct WrittenValue {
   SettingValue value;
   std::string place;
+  bool is_accepted = true;  ///< False for a value that suits only another step's setting of the same name.
 };
 
 using WrittenValues = std::map<std::string, WrittenValue, std::less<>>;
 
-/// Returns the written values that `step` accepts, in the types that it declares.
+/// Returns the written values. Those that `step` accepts are in the types that it declares.
 WrittenValues WrittenFor(const SourceSettings& chosen, AssetInSource asset, const StepInfo& step,
                          std::string_view sidecar_path) {
   WrittenValues written;
-  chosen.ForEachChosen(asset, [&](const ChosenSetting& each) {
+  chosen.ForEachChosen(asset, step, [&](const ChosenSetting& each) {
     Settings one;
     one.Set(each.name, each.entry.value);
     const Settings accepted = SettingsForStep(one, step);
-    written.erase(std::string(each.name));
-    for (const auto& [name, value] : accepted.values)
-      written[name] = {
-          value, fmt::format("{}:{}", each.is_from_sidecar ? sidecar_path : kConfigFile, each.entry.line)};
+    const bool is_accepted = !accepted.values.empty();
+    written[std::string(each.name)] = {
+        is_accepted ? accepted.values.begin()->second : each.entry.value,
+        fmt::format("{}:{}", each.is_from_sidecar ? sidecar_path : kConfigFile, each.entry.line),
+        is_accepted};
   });
   return written;
 }
@@ -43,11 +46,18 @@ bool IsSameValue(const SettingValue& a, const SettingValue& b) {
 /// Lists the settings of one step. `plan` has the settings that its job runs with.
 class StepExplainer {
  public:
-  StepExplainer(const CookPlan& plan, const WrittenValues& written) : plan_(plan), written_(written) {}
+  StepExplainer(const CookPlan& plan, const WrittenValues& written) : plan_(plan) {
+    for (const auto& each : written) (each.second.is_accepted ? written_ : passed_over_).insert(each);
+  }
 
   void AddTo(const StepInfo& step, std::vector<EffectiveSetting>& list) const {
     const auto add = [&](const std::string& name, const SettingSpec& spec) {
-      if (std::ranges::count(list, name, &EffectiveSetting::name) == 0) list.push_back(Explain(name, spec));
+      if (std::ranges::count(list, name, &EffectiveSetting::name) > 0) return;
+      std::string& origin = list.emplace_back(Explain(name, spec)).origin;
+      if (spec.name.empty()) origin += " (it cannot be set)";
+      if (const auto other = passed_over_.find(name); other != passed_over_.end())
+        origin += fmt::format(" ({} at {} suits only other kinds)", ToString(other->second.value),
+                              other->second.place);
     };
     for (const SettingSpec& spec : step.settings) {
       const std::size_t count_before = list.size();
@@ -92,7 +102,8 @@ class StepExplainer {
   }
 
   const CookPlan& plan_;
-  const WrittenValues& written_;
+  WrittenValues written_;
+  WrittenValues passed_over_;
 };
 
 }  // namespace

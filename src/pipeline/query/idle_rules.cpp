@@ -7,51 +7,81 @@
 namespace galley {
 namespace {
 
-/// For each rule that matches no whole file, by its index, the files whose sub-assets it may match.
-using RuleCandidates = std::map<std::size_t, std::vector<VirtualPath>>;
+/// A rule, or one pattern of a rule, that has not been seen to match a whole file.
+struct Suspect {
+  ProjectConfig::Rule rule;
+  bool is_whole_rule = true;
+  std::vector<VirtualPath> sources;  ///< The files whose sub-assets it may match.
+};
 
-RuleCandidates FindCandidates(const FileTable& files, const ProjectConfig& config) {
-  RuleCandidates candidates;
-  for (std::size_t index = 0; index < config.rules.size(); ++index) {
-    if (!config.rules[index].globs.empty()) candidates[index];
-  }
-  if (candidates.empty()) return candidates;
-  files.ForEach([&](const VirtualPath& path, const FileFacts& facts) {
-    if (candidates.empty() || !facts.exists) return;
-    for (const std::size_t index : config.rule_index.MayMatch(path)) {
-      const auto unmatched = candidates.find(index);
-      if (unmatched == candidates.end()) continue;
-      const ProjectConfig::Rule& rule = config.rules[index];
-      if (AnyMatches(rule.globs, path)) {
-        candidates.erase(unmatched);
-      } else if (std::ranges::any_of(rule.sub_assets,
-                                     [&](const auto& each) { return each.source.Matches(path); })) {
-        unmatched->second.push_back(path);
-      }
-    }
-  });
-  return candidates;
+/// The suspects of each rule, by its index. The whole rule comes before its patterns.
+using Suspects = std::map<std::size_t, std::vector<Suspect>>;
+
+/// A list such as ["*.fbx", "*.glb"] may well have a pattern that matches nothing yet. But one that names a
+/// single file is a mistake if it matches nothing, so it is checked by itself.
+bool NamesOneFile(std::string_view pattern) {
+  const std::string_view path = pattern.substr(0, pattern.find('#'));
+  return !path.empty() && !path.ends_with('/') &&
+         path.find_first_of(Glob::kWildcards) == std::string_view::npos;
 }
 
-void CheckRule(Project& project, const ProjectConfig& config, const ProjectConfig::Rule& rule,
-               std::vector<VirtualPath> sources, std::vector<Diagnostic>& warnings) {
-  std::sort(sources.begin(), sources.end());
-  SubAssetRuleUse use(rule.written, config, project.steps);
-  for (const VirtualPath& path : sources) {
+Suspects AllSuspects(const ProjectConfig& config) {
+  Suspects suspects;
+  for (std::size_t index = 0; index < config.rules.size(); ++index) {
+    const ProjectConfig::Rule& rule = config.rules[index];
+    if (rule.globs.empty()) continue;
+    suspects[index].push_back({rule});
+    if (rule.globs.size() == 1) continue;
+    for (const std::string& pattern : rule.written.patterns) {
+      if (NamesOneFile(pattern))
+        suspects[index].push_back(
+            {ProjectConfig::Rule::Of({.patterns = {pattern}, .line = rule.written.line}), false});
+    }
+  }
+  return suspects;
+}
+
+Suspects FindSuspects(const FileTable& files, const ProjectConfig& config) {
+  Suspects suspects = AllSuspects(config);
+  if (suspects.empty()) return suspects;
+  files.ForEach([&](const VirtualPath& path, const FileFacts& facts) {
+    if (suspects.empty() || !facts.exists) return;
+    for (const std::size_t index : config.rule_index.MayMatch(path)) {
+      const auto of_rule = suspects.find(index);
+      if (of_rule == suspects.end()) continue;
+      std::erase_if(of_rule->second, [&](const Suspect& each) { return AnyMatches(each.rule.globs, path); });
+      for (Suspect& suspect : of_rule->second) {
+        if (std::ranges::any_of(suspect.rule.sub_assets,
+                                [&](const auto& each) { return each.source.Matches(path); }))
+          suspect.sources.push_back(path);
+      }
+      if (of_rule->second.empty()) suspects.erase(of_rule);
+    }
+  });
+  return suspects;
+}
+
+/// Adds the warnings about one suspect. Returns false if it is known to match nothing.
+bool Examine(Project& project, const ProjectConfig& config, Suspect& suspect,
+             std::vector<Diagnostic>& warnings) {
+  std::sort(suspect.sources.begin(), suspect.sources.end());
+  SubAssetRuleUse use(suspect.rule.written, config, project.steps);
+  for (const VirtualPath& path : suspect.sources) {
     ProjectLock lock(project.mutex);
     const SourceEntry* entry = project.registry.FindSource(path);
     if (entry == nullptr) continue;
     // Until a source has cooked, nobody knows which sub-assets it has.
-    if (entry->stale || entry->failed) return;
+    if (entry->stale || entry->failed) return true;
     const SourceRecord record = project.UnlockAndReadRecord(*entry, lock);
     std::vector<SubAssetGlob> patterns;
-    for (const ProjectConfig::SubAssetPattern& pattern : rule.sub_assets) {
+    for (const ProjectConfig::SubAssetPattern& pattern : suspect.rule.sub_assets) {
       if (pattern.source.Matches(path)) patterns.push_back(pattern.sub_asset);
     }
     use.Add(patterns, record.live.assets);
-    if (use.IsAllUsed()) return;
+    if (use.IsAllUsed()) return true;
   }
   use.Report(std::string(kConfigFile), warnings);
+  return use.HasMatch();
 }
 
 }  // namespace
@@ -61,8 +91,12 @@ std::vector<Diagnostic> WarnOfIdleRules(Project& project) {
   const std::shared_ptr<const ProjectConfig> config = project.config;
   lock.unlock();
   std::vector<Diagnostic> warnings;
-  for (auto& [index, sources] : FindCandidates(project.files, *config))
-    CheckRule(project, *config, config->rules[index], std::move(sources), warnings);
+  for (auto& [index, suspects] : FindSuspects(project.files, *config)) {
+    for (Suspect& suspect : suspects) {
+      // The warning about a whole rule that matches nothing covers its patterns.
+      if (!Examine(project, *config, suspect, warnings) && suspect.is_whole_rule) break;
+    }
+  }
   return warnings;
 }
 
