@@ -25,7 +25,7 @@ Result<BatchId> ProjectScanner::ScanAll(BatchCallback on_finished, const std::fu
   ProjectLock lock(project_.mutex, std::defer_lock);
   if (was_loaded) {
     GALLEY_ASSIGN(auto config, LoadConfig(project_));
-    survey = Absorb(Walk({VirtualPath()}, *config), config, Extent::kEverything, lock);
+    survey = Absorb(Walk({VirtualPath()}, *config), config, ScanExtent::kEverything, lock);
   } else {
     lock.lock();
   }
@@ -70,12 +70,12 @@ Result<BatchId> ProjectScanner::EnqueueBatch(std::span<const std::string> paths,
 }
 
 bool ProjectScanner::TakeChanges(std::vector<VirtualPath> paths,
-                                 const std::vector<VirtualPath>& being_written, Extent extent,
+                                 const std::vector<VirtualPath>& being_written, ScanExtent extent,
                                  YoungFiles young_files) {
   const std::lock_guard scan_lock(project_.scan_mutex);
   if (state_ != State::kLoaded) return true;
   std::shared_ptr<const ProjectConfig> config = project_.config;
-  if (extent == Extent::kEverything) {
+  if (extent == ScanExtent::kEverything) {
     if (auto loaded = LoadConfig(project_)) {
       config = *std::move(loaded);
       paths = {VirtualPath()};
@@ -83,7 +83,7 @@ bool ProjectScanner::TakeChanges(std::vector<VirtualPath> paths,
       const Error& error = loaded.GetError();
       mailbox_.Problem(
           {Severity::kError, "", 0, error.message + "; the last good settings stay in use", error.help});
-      extent = Extent::kChanges;
+      extent = ScanExtent::kChanges;
     }
   }
   Scan scan = Walk(std::move(paths), *config);
@@ -148,7 +148,7 @@ Scan ProjectScanner::Walk(std::vector<VirtualPath> roots, const ProjectConfig& c
   return ScanProject(*project_.sources, config, std::move(roots), services_.pool, project_.before_listing);
 }
 
-Survey ProjectScanner::Absorb(Scan scan, std::shared_ptr<const ProjectConfig> config, Extent extent,
+Survey ProjectScanner::Absorb(Scan scan, std::shared_ptr<const ProjectConfig> config, ScanExtent extent,
                               ProjectLock& lock) {
   const std::vector<Diagnostic> known = project_.files.Problems();
   project_.files.HashChanges(scan, services_.pool);
@@ -189,7 +189,7 @@ Result<Survey> ProjectScanner::LookAt(std::span<const std::string> paths, Projec
       pending.push_back(std::move(named));
   }
   lock.unlock();
-  return Absorb(Walk(std::move(roots), *project_.config), project_.config, Extent::kChanges, lock);
+  return Absorb(Walk(std::move(roots), *project_.config), project_.config, ScanExtent::kChanges, lock);
 }
 
 Result<SourceEntry*> ProjectScanner::FindSource(std::string_view text) {

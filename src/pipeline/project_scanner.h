@@ -34,7 +34,7 @@ class ProjectScanner {
   /// Looks at `paths`, but leaves alone the files in `being_written`. Returns false if it took nothing in,
   /// because it is to wait for a young file.
   bool TakeChanges(std::vector<VirtualPath> paths, const std::vector<VirtualPath>& being_written,
-                   Extent extent, YoungFiles young_files);
+                   ScanExtent extent, YoungFiles young_files);
 
   /// Queues the sources that failed through no fault of their own. False if there are none.
   bool RetryMachineFailures();
@@ -46,7 +46,7 @@ class ProjectScanner {
   // Those that are given `lock` take it, unless they fail.
   Result<Survey> Load();
   Scan Walk(std::vector<VirtualPath> roots, const ProjectConfig& config);
-  Survey Absorb(Scan scan, std::shared_ptr<const ProjectConfig> config, Extent extent, ProjectLock& lock);
+  Survey Absorb(Scan scan, std::shared_ptr<const ProjectConfig> config, ScanExtent extent, ProjectLock& lock);
   Result<Survey> LookAt(std::span<const std::string> paths, ProjectLock& lock);
 
   Result<SourceEntry*> FindSource(std::string_view text);

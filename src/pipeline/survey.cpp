@@ -125,7 +125,7 @@ Result<Survey> LoadProject(Project& project, ThreadPool& pool) {
   Survey survey;
   pool.ParallelFor(2, [&](std::size_t half) {
     if (half == 0) {
-      survey = AbsorbScan(project, std::move(scan), Extent::kEverything, pool);
+      survey = AbsorbScan(project, std::move(scan), ScanExtent::kEverything, pool);
     } else {
       project.cooked_files.Survey(pool, project.access);
     }
@@ -150,7 +150,7 @@ void AddWithSidecars(const FileTable& files, const VirtualPath& on_disk, std::ve
                              files.SidecarOnDisk(Composed(on_disk))});
 }
 
-Survey AbsorbScan(Project& project, Scan scan, Extent extent, ThreadPool& pool) {
+Survey AbsorbScan(Project& project, Scan scan, ScanExtent extent, ThreadPool& pool) {
   project.AssertLocked();
   assert(!project.is_loaded || project.scan_mutex.IsHeldByThisThread());
   const FileChanges changes = project.files.Apply(std::move(scan));
@@ -159,7 +159,7 @@ Survey AbsorbScan(Project& project, Scan scan, Extent extent, ThreadPool& pool) 
     if (changes.files[index].was_hashed) (void)project.files.Content(changes.files[index].path);
   });
 
-  const bool everything = extent == Extent::kEverything || changes.folder_links_changed;
+  const bool everything = extent == ScanExtent::kEverything || changes.folder_links_changed;
   std::vector<VirtualPath> changed;
   for (const FileChange& change : changes.files) changed.push_back(change.path);
   IdentityChanges identity =

@@ -29,14 +29,14 @@ Status CheckNoImporterIsMissing(const Survey& survey);
 /// Adds to the roots of a scan the file that is spelled `on_disk`, and each place where its sidecar may be.
 void AddWithSidecars(const FileTable& files, const VirtualPath& on_disk, std::vector<VirtualPath>& roots);
 
-enum class Extent : std::uint8_t {
+enum class ScanExtent : std::uint8_t {
   kChanges,
   kEverything,  ///< Every source is checked, as after a change to galley.toml.
 };
 
 /// Takes a scan's findings into the file table, the registry and the graph. scan_mutex must not have been
 /// released since before the scan.
-Survey AbsorbScan(Project& project, Scan scan, Extent extent, ThreadPool& pool);
+Survey AbsorbScan(Project& project, Scan scan, ScanExtent extent, ThreadPool& pool);
 
 /// Checks `sources`, and any whose requests they change. Marks the stale ones and returns them, those whose
 /// imports make requests first.

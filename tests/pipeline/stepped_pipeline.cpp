@@ -122,7 +122,7 @@ void SteppedPipeline::Enqueue(const std::string& path, Priority priority) {
 }
 
 void SteppedPipeline::ReportChange(const std::string& path) {
-  scanner_.TakeChanges({VirtualPath::Trusted(path)}, {}, Extent::kChanges,
+  scanner_.TakeChanges({VirtualPath::Trusted(path)}, {}, ScanExtent::kChanges,
                        ProjectScanner::YoungFiles::kTakeIn);
   scheduler_.Admit(SIZE_MAX);
 }

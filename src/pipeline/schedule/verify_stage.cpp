@@ -174,7 +174,7 @@ void VerifyStage::ScanAndRestart(const AttemptPtr& attempt) {
   const ProjectLock lock(project.mutex);
   const ActiveSource* active = parts_.sources.Find(attempt->path);
   const Demand demand = active != nullptr ? active->GetDemand() : Demand{};
-  const Survey survey = AbsorbScan(project, std::move(scan), Extent::kChanges, this_thread);
+  const Survey survey = AbsorbScan(project, std::move(scan), ScanExtent::kChanges, this_thread);
   parts_.changes.Schedule(survey.stale, demand);
   parts_.changes.TakeRemovals(survey, demand);
   if (!attempt->abandoned) parts_.sources.Restart(*attempt->active);

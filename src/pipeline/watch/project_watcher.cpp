@@ -135,12 +135,12 @@ void ProjectWatcher::Look(std::vector<VirtualPath> paths) {
   const bool covers_config =
       std::erase(paths, ConfigPath()) > 0 || std::count(paths.begin(), paths.end(), VirtualPath()) > 0;
   TakeIn(std::move(paths),
-         covers_config && settings_.HasConfigChanged() ? Extent::kEverything : Extent::kChanges);
+         covers_config && settings_.HasConfigChanged() ? ScanExtent::kEverything : ScanExtent::kChanges);
 }
 
-void ProjectWatcher::TakeIn(std::vector<VirtualPath> paths, Extent extent) {
+void ProjectWatcher::TakeIn(std::vector<VirtualPath> paths, ScanExtent extent) {
   // Polling cannot tell what is unfinished, so it lets a burst of writes end, within reason.
-  const bool may_put_off = polling_ && extent == Extent::kChanges && polls_put_off_ < kMostPollsPutOff;
+  const bool may_put_off = polling_ && extent == ScanExtent::kChanges && polls_put_off_ < kMostPollsPutOff;
   const bool taken = scanner_.TakeChanges(
       std::move(paths), pending_.BeingWritten(), extent,
       may_put_off ? ProjectScanner::YoungFiles::kWaitFor : ProjectScanner::YoungFiles::kTakeIn);
@@ -167,7 +167,7 @@ void ProjectWatcher::LookForUnreportedWhenDue() {
   // If an event has reported the change, the wait that goes with that event applies.
   const bool is_reported = pending_.Has(ConfigPath()) || pending_.Has({});
   if (!is_reported && settings_.IsConfigQuiet() && settings_.HasConfigChanged())
-    TakeIn({}, Extent::kEverything);
+    TakeIn({}, ScanExtent::kEverything);
 }
 
 void ProjectWatcher::CheckToolsWhenDue() {
@@ -178,7 +178,7 @@ void ProjectWatcher::CheckToolsWhenDue() {
   next_tools_check_ =
       Clock::now() + std::clamp<Clock::duration>(kToolsIntervalPerCost * (Clock::now() - start),
                                                  kUnreportedInterval, kLongestToolsInterval);
-  if (have_changed) TakeIn({}, Extent::kEverything);
+  if (have_changed) TakeIn({}, ScanExtent::kEverything);
 }
 
 /// A link's target may be in a folder that is not watched, or may not exist yet.

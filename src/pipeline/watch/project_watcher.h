@@ -35,7 +35,7 @@ class ProjectWatcher {
   bool IsKnown(const VirtualPath& path) const;
   void Poll();
   void Look(std::vector<VirtualPath> paths);
-  void TakeIn(std::vector<VirtualPath> paths, Extent extent);
+  void TakeIn(std::vector<VirtualPath> paths, ScanExtent extent);
   bool IsRootInPlace();
   void LookForUnreportedWhenDue();
   void CheckToolsWhenDue();
