@@ -47,7 +47,7 @@ class Info final : public Command {
     const Result<Json> described =
         reports::DescribeCooked(catalog.GetProject(), asset->kind, asset->output, asset->dependencies);
     if (!described) return Fail(common, asset->name, described.GetError());
-    for (const auto& [key, fact] : described->items()) info.emplace(key, fact);
+    for (const auto& [key, fact] : described->items()) info.emplace(key, Json(fact));
     info["source_fingerprint"] = asset->source_fingerprint.ToString();
     info["importer_version"] = asset->importer_version;
     if (const std::string preview = catalog.GetProject().PreviewPath(asset->output); !preview.empty())
