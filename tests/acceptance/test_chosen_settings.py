@@ -106,6 +106,9 @@ class ChosenSettings(ProjectTest):
         self.assertIn('the rule for "porps/**" matches', self.project.run("cook").stderr)
         self.project.run("cook", "--strict", code=1)
 
+        self.project.write("porps/other.gltf", hero())
+        self.assertEqual(len(self.warnings()), 2)
+
     def test_a_misspelt_pattern_in_a_list_gets_a_warning(self):
         self.project.write("galley.toml", '[[rules]]\nmatch = ["hero.gltf#animation/Run", "hero.gltf#animation/Ilde"]\n'
                            'clip_error = 0.1\n[[rules]]\nmatch = ["hero.gltf", "villain.gltf", "*.fbx"]\nlods = 1')
@@ -135,9 +138,6 @@ class ChosenSettings(ProjectTest):
         next(line for line in watch.stdout if line.startswith("Watching"))
         self.project.write("galley.toml", '[[rules]]\nmatch = "porps/**"\nlods = 1')
         self.assertIn('the rule for "porps/**" matches', next(line for line in watch.stdout if "warning" in line))
-
-        self.project.write("porps/other.gltf", hero())
-        self.assertEqual(len(self.warnings()), 2)
 
     def test_a_setting_of_the_whole_file_in_a_rule_for_sub_assets_gets_a_warning(self):
         self.project.write("galley.toml", '[[rules]]\nmatch = "hero.gltf#animation/Run"\nscale = 2\nclip_error = 0.1')
