@@ -32,8 +32,8 @@ Bytes TraceFile(const Trace& trace) {
     text += fmt::format(
         ",\n"
         R"({{"ph":"X","pid":1,"tid":{},"ts":{},"dur":{},"cat":{},"name":{},"args":{{"source":{}}}}})",
-        span.thread, start, WholeMicroseconds(span.start + span.length) - start, JsonString(span.step),
-        JsonString(span.source.empty() ? span.step : span.step + ": " + span.source),
+        span.thread, start, WholeMicroseconds(span.start + span.length) - start, JsonString(span.activity),
+        JsonString(span.source.empty() ? span.activity : span.activity + ": " + span.source),
         JsonString(span.source));
   }
   text += "\n]}\n";

@@ -2,7 +2,7 @@
 
 namespace galley {
 
-void Trace::Add(std::string step, std::string source, Clock::time_point start) {
+void Trace::Add(std::string activity, std::string source, Clock::time_point start) {
   constexpr std::chrono::microseconds kShortestPause{50};
   const Clock::duration end = Clock::now() - start_;
   const std::lock_guard lock(mutex_);
@@ -10,7 +10,7 @@ void Trace::Add(std::string step, std::string source, Clock::time_point start) {
   Lane& lane = place->second;
   if (is_new) {
     lane.thread = static_cast<unsigned>(lanes_.size());
-  } else if (Span& last = spans_[lane.last_span]; last.step == step && last.source == source) {
+  } else if (Span& last = spans_[lane.last_span]; last.activity == activity && last.source == source) {
     const Clock::duration pause = start - start_ - last.start - last.length;
     if (pause >= Clock::duration() && pause < kShortestPause) {
       last.length = end - last.start;
@@ -18,7 +18,8 @@ void Trace::Add(std::string step, std::string source, Clock::time_point start) {
     }
   }
   lane.last_span = spans_.size();
-  spans_.push_back({std::move(step), std::move(source), start - start_, end - (start - start_), lane.thread});
+  spans_.push_back(
+      {std::move(activity), std::move(source), start - start_, end - (start - start_), lane.thread});
 }
 
 std::vector<Trace::Span> Trace::Spans() const {

@@ -16,7 +16,7 @@ class Trace {
   using Clock = std::chrono::steady_clock;
 
   struct Span {
-    std::string step;  ///< Such as "cook texture".
+    std::string activity;  ///< Such as "cook texture".
     std::string source;
     Clock::duration start{};  ///< Since the trace began.
     Clock::duration length{};
@@ -24,7 +24,7 @@ class Trace {
   };
 
   /// From `start` until now, on this thread. Repeats with no pause between them make one span.
-  void Add(std::string step, std::string source, Clock::time_point start);
+  void Add(std::string activity, std::string source, Clock::time_point start);
 
   std::vector<Span> Spans() const;
 
