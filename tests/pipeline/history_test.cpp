@@ -55,16 +55,27 @@ class Meddler {
     }
   }
 
+  /// Removes each sidecar that has the id of an earlier one. Returns whether there was any.
+  bool RemoveTwinSidecars() {
+    std::set<std::string> ids;
+    bool found_any = false;
+    for (const std::string& path : AllPaths()) {
+      const std::string sidecar = Text(path + ".meta");
+      const std::size_t id = sidecar.find("id = ");
+      if (id == std::string::npos || ids.insert(sidecar.substr(id, 43)).second) continue;
+      project_.Remove(path + ".meta");
+      found_any = true;
+    }
+    return found_any;
+  }
+
   /// Leaves a project that cooks with no error.
   void Repair() {
-    std::set<std::string> ids;
+    RemoveTwinSidecars();
     for (const std::string& path : AllPaths()) {
       const std::string text = Text(path);
       if (project_.Has(path) && (text.empty() || text.starts_with("fail"))) project_.Write(path, "mended");
-      const std::string sidecar = Text(path + ".meta");
-      const std::size_t id = sidecar.find("id = ");
-      const bool is_twin = id != std::string::npos && !ids.insert(sidecar.substr(id, 43)).second;
-      if (is_twin || sidecar.starts_with('<')) project_.Remove(path + ".meta");
+      if (Text(path + ".meta").starts_with('<')) project_.Remove(path + ".meta");
     }
     for (const std::string& path : AllPaths()) {
       std::istringstream lines(Text(path));
@@ -192,8 +203,12 @@ TEST_P(History, OfRepeatedCooksEqualsACleanCook) {
 TEST_P(History, UnderWatchEqualsACleanCook) {
   const auto coordinator = project.Open();
   Ok(coordinator->Watch(GetParam() % 4 == 0 ? WatchMethod::kPolling : WatchMethod::kEvents));
+  bool may_repair_again = false;
   const auto has_caught_up = [&] {
-    if (!coordinator->GetProgress().IsIdle() || coordinator->GetRegistry().Counts().failed > 0) return false;
+    if (!coordinator->GetProgress().IsIdle()) return false;
+    // The watch may put back a lost sidecar before it has heard that the meddler copied its id elsewhere.
+    if (may_repair_again && meddler.RemoveTwinSidecars()) may_repair_again = false;
+    if (coordinator->GetRegistry().Counts().failed > 0) return false;
     ToyProject clean(project.Tree());
     clean.options.frozen = true;
     return clean.Cook().counts.failed == 0 && clean.Published() == project.Published();
@@ -206,6 +221,7 @@ TEST_P(History, UnderWatchEqualsACleanCook) {
       coordinator->Tick();
     }
     meddler.Repair();
+    may_repair_again = true;
     ASSERT_NO_THROW(TickUntil(*coordinator, has_caught_up)) << Mismatch();
   }
   Ok(coordinator->Close());

@@ -131,7 +131,8 @@ VerifyStage::Findings VerifyStage::CheckOnDisk(const Attempt& attempt, const Pla
   findings.inputs_hold = tool_holds && !orders.id_is_outdated &&
                          InputsHold(project.files, attempt.path, attempt.record) &&
                          !NamesUnseenFile(project, attempt.path, attempt.record, orders.sought);
-  if (!findings.inputs_hold) return findings;
+  // A scan may have given the id to another source meanwhile, and then it must not be written.
+  if (!findings.inputs_hold || attempt.abandoned) return findings;
 
   if (!orders.sidecar_suffix.empty())
     findings.sidecar = CreateSidecar(project, attempt.path, orders.sidecar_suffix, source.id);
