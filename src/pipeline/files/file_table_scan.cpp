@@ -113,6 +113,7 @@ FileTable::Entry& FileTable::FindOrAdd(const VirtualPath& path) {
   return known != nullptr ? *known : Add(path);
 }
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): the path is moved into the table.
 FileTable::Entry& FileTable::Add(VirtualPath path) {
   const auto [found, is_new] = entries_.FindOrAdd(std::move(path));
   if (is_new && !IsFolded(found.first.Text()))

@@ -9,6 +9,7 @@ std::size_t Level(Priority priority) {
 
 }  // namespace
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): the path is moved into the table.
 bool ImportQueue::Push(QueuedSource source) {
   const std::lock_guard lock(mutex_);
   const auto [found, is_new] = places_.FindOrAdd(std::move(source.path));
