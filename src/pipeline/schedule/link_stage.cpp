@@ -69,7 +69,13 @@ std::vector<VirtualPath> LinkStage::ReadyGroup(ActiveSource& active) {
     const ActiveSource::Blocker hint{blocker->path, project.graph.LostTargetCount()};
     for (const Frame& frame : stack) frame.source->blocker = std::make_unique<ActiveSource::Blocker>(hint);
     parts_.sources.Raise(*blocker, active.priority);
-    blocker->waiters.push_back(active.path);
+    // Each source of a long chain of new ones writes its sidecar in turn. If all the rest waited for the one
+    // that is writing, they would all be woken each time. So they wait for the next in line, unless that
+    // could make two sources of a cycle wait for each other.
+    ActiveSource* next_in_line = stack.size() > 1 ? stack[1].source : target;
+    const bool waits_in_line = blocker->phase == Phase::kWriting && next_in_line != blocker &&
+                               !project.graph.AreInOneLoop(active.path, next_in_line->path);
+    (waits_in_line ? next_in_line : blocker)->waiters.push_back(active.path);
     return {};
   }
   return group;
