@@ -178,6 +178,7 @@ Error ModelBuilder::NothingToCook() const {
 }
 
 Result<ModelRig> ModelBuilder::Finish() {
+  omissions_.Report(context_);
   model_.space = ChosenTurnAndScale(settings_.space) * model_.space;
   GALLEY_ASSIGN(Rig rig, BuildRig(model_));
   if (model_.surfaces.empty()) {

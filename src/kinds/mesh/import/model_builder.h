@@ -5,6 +5,7 @@
 
 #include "galley/importer.h"
 #include "kinds/mesh/import/model_reader.h"
+#include "kinds/mesh/import/omissions.h"
 #include "kinds/mesh/import/settings.h"
 #include "kinds/mesh/import/source_materials.h"
 #include "kinds/mesh/import/source_model.h"
@@ -45,6 +46,10 @@ class ModelBuilder {
   void Warn(const std::string& message, std::string help);
   void Note(const std::string& message, std::string help);
 
+  /// Records something that the reader met and cannot pass on. `Finish` reports each cause once, with its
+  /// names.
+  void Report(const Omission& cause, std::string_view name) { omissions_.Add(cause, name); }
+
   /// Every reader gives these warnings, in the same words, when it drops such data.
   void WarnOfPointsAndLines();
   void WarnOfDroppedAttribute(std::string_view attribute);
@@ -63,6 +68,7 @@ class ModelBuilder {
   std::vector<SourceImage> images_;
   std::vector<SourceMaterial> materials_;
   std::set<std::string> said_;
+  Omissions omissions_;
   ModelSize size_;
   bool has_points_or_lines_ = false;
 };

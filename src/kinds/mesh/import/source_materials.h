@@ -19,10 +19,41 @@ struct SourceImage {
   PathSearch search = PathSearch::kRelative;
 };
 
+/// Roles that a reader may bind, and that no cooked material has. Each becomes one of `texture_role`.
+namespace source_role {
+/// A map in a slot that tools use both for normal maps and for heights. Its pixels decide which it is.
+inline constexpr const char* kBump = "bump";
+/// A map in which white is smooth. The roughness is `factors.roughness` times the inverted map.
+inline constexpr const char* kGlossiness = "glossiness";
+/// A map in which white is clear. The opacity is the base colour's alpha times the inverted map.
+inline constexpr const char* kTransparency = "transparency";
+/// The specular colour of a material that has `SourceMaterial::specular_glossiness`.
+inline constexpr const char* kSpecular = "specular";
+/// The same, with the glossiness in the map's alpha, as glTF has it.
+inline constexpr const char* kSpecularGlossiness = "specular_glossiness";
+}  // namespace source_role
+
+/// The factors of a material in the specular-glossiness model. Each multiplies its map.
+struct SpecularGlossiness {
+  std::array<float, 3> specular{1, 1, 1};
+  float glossiness = 1;
+};
+
+/// A material as its file has it. A reader may give the base colour's own image the role of opacity or
+/// transparency too, which means the alpha of that image.
 struct SourceMaterial {
   std::string name;  ///< May be empty or shared.
   CanonicalMaterial canonical;
   std::vector<std::size_t> images;  ///< The index of the image of each of `canonical.textures`.
+
+  /// If this is set, the base colour is the diffuse colour, and the material is converted to metal and
+  /// roughness.
+  std::optional<SpecularGlossiness> specular_glossiness;
+
+  void Bind(TextureBinding binding, std::size_t image) {
+    canonical.textures.push_back(std::move(binding));
+    images.push_back(image);
+  }
 };
 
 /// What a mesh's slot is called, and what it refers to.

@@ -5,6 +5,7 @@
 
 #include "geometry/trs.h"
 #include "kinds/animation/canonical.h"
+#include "kinds/material/canonical.h"
 #include "kinds/mesh/canonical.h"
 
 namespace galley::mesh {
@@ -25,6 +26,13 @@ struct SourceNode {
   std::variant<JointTransform, Affine> local;  ///< A node that has tracks needs the first form.
   NodeRole role = NodeRole::kObject;
   std::string place;  ///< Where it is in the file, for an error.
+
+  /// The artist has hidden the node, so its surfaces are left out unless the setting `include_hidden` is on.
+  /// A reader sets this on each descendant too, if its format hides them with their parent.
+  bool is_hidden = false;
+
+  /// The artist's custom properties, under the names that the artist gave them.
+  std::vector<CanonicalParameter> properties;
 };
 
 struct SourceSkin {
