@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 #include <limits>
+#include <numbers>
 
 namespace galley {
 
@@ -74,6 +75,13 @@ inline Vector Normalized(Vector v) {
 /// The direction of `v` within the plane that the unit vector `normal` stands on.
 inline Vector AlongPlane(Vector v, Vector normal) {
   return Normalized(v - normal * Dot(v, normal));
+}
+
+/// Abramowitz and Stegun 4.4.45, within 0.00007 radians. The C library's acos differs between systems.
+inline double ArcCosine(double cosine) {
+  const double x = std::min(std::abs(cosine), 1.0);
+  const double angle = std::sqrt(1 - x) * (1.5707288 + x * (-0.2121144 + x * (0.0742610 - x * 0.0187293)));
+  return cosine < 0 ? std::numbers::pi - angle : angle;
 }
 
 inline Vector AnyPerpendicular(Vector normal) {

@@ -53,6 +53,7 @@ class FakeImportContext final : public FakeJob<ImportContext> {
   std::string extension;
   std::map<std::string, Bytes, std::less<>> files;  ///< By the exact path that the importer asks for.
   std::vector<ImportedAsset> assets;
+  std::vector<WorkerTask> worker_tasks;  ///< `RunInWorker` runs these in the test's own process.
 
   ByteSpan Source() const override { return source; }
   std::string_view Extension() const override { return extension; }

@@ -12,4 +12,6 @@ Module MakeMeshModule();
 Module MakeSkeletonModule();
 Module MakeTextureModule();
 
+std::vector<WorkerTask> MeshWorkerTasks();
+
 }  // namespace galley

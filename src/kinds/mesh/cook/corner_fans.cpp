@@ -5,30 +5,10 @@
 #include <algorithm>
 #include <numeric>
 
+#include "base/disjoint_sets.h"
+
 namespace galley::mesh {
 namespace {
-
-/// Disjoint sets of corners. The lowest corner stands for its set.
-class CornerSets {
- public:
-  explicit CornerSets(std::size_t count) : parents_(count) {
-    std::iota(parents_.begin(), parents_.end(), 0U);
-  }
-
-  std::uint32_t Find(std::uint32_t corner) {
-    while (parents_[corner] != corner) corner = parents_[corner] = parents_[parents_[corner]];
-    return corner;
-  }
-
-  void Join(std::uint32_t a, std::uint32_t b) {
-    a = Find(a);
-    b = Find(b);
-    parents_[std::max(a, b)] = std::min(a, b);
-  }
-
- private:
-  std::vector<std::uint32_t> parents_;
-};
 
 /// A number for each corner, equal where position, normal and UV are, and below the number of vertices.
 std::vector<std::uint32_t> PointsOfCorners(const Surface& surface, const std::vector<Float2>& uvs) {
@@ -45,7 +25,7 @@ std::vector<std::uint32_t> PointsOfCorners(const Surface& surface, const std::ve
 
 /// Joins corners at one point. Two share an edge when one's next point is the other's previous.
 void JoinAround(std::span<std::uint32_t> corners, std::span<const std::uint32_t> points,
-                std::span<const UvHandedness> triangles, CornerSets& sets) {
+                std::span<const UvHandedness> triangles, DisjointSets& sets) {
   const auto handedness = [&](std::uint32_t corner) { return triangles[corner / 3]; };
   const auto incoming = [&](std::uint32_t corner) {
     return std::pair(handedness(corner), points[PreviousCorner(corner)]);
@@ -76,7 +56,7 @@ CornerFans FindFans(const Surface& surface, const std::vector<Float2>& uvs,
   std::vector<std::uint32_t> by_point(corner_count);
   for (std::uint32_t corner = corner_count; corner-- > 0;) by_point[--starts[points[corner]]] = corner;
 
-  CornerSets sets(corner_count);
+  DisjointSets sets(corner_count);
   for (std::size_t point = 0; point + 1 < starts.size(); ++point) {
     const std::uint32_t count = starts[point + 1] - starts[point];
     if (count > 1) JoinAround(std::span(by_point).subspan(starts[point], count), points, triangles, sets);

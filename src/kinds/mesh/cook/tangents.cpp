@@ -1,19 +1,11 @@
 #include "kinds/mesh/cook/tangents.h"
 
 #include <algorithm>
-#include <numbers>
 
 #include "kinds/mesh/cook/corner_fans.h"
 
 namespace galley::mesh {
 namespace {
-
-/// Abramowitz and Stegun 4.4.45, within 0.00007 radians. The C library's acos differs between systems.
-double ArcCosine(double cosine) {
-  const double x = std::min(std::abs(cosine), 1.0);
-  const double angle = std::sqrt(1 - x) * (1.5707288 + x * (-0.2121144 + x * (0.0742610 - x * 0.0187293)));
-  return cosine < 0 ? std::numbers::pi - angle : angle;
-}
 
 struct TriangleMappings {
   std::vector<Float3> rising_u;

@@ -46,6 +46,14 @@ struct PolygonMesh {
   std::size_t FaceStart(std::size_t face) const { return face == 0 ? 0 : face_ends[face - 1]; }
 };
 
+struct PointRange {
+  std::uint32_t first = 0;
+  std::uint32_t end = 0;
+};
+
+/// Returns the range of points that the corners use. Fails if it reaches past the mesh's points.
+Result<PointRange> CheckCorners(const PolygonMesh& mesh);
+
 struct PolygonSurface {
   std::uint32_t material = 0;  ///< A number from `PolygonMesh::face_materials`.
   Surface surface;

@@ -18,6 +18,18 @@ void Triangulate(std::span<const Float3> positions, std::span<const std::uint32_
                  std::vector<std::uint32_t>& triangles);
 
 /// Returns the corner, 0 or 1, from which a quad's diagonal runs. It is 0 unless that diagonal lies outside.
-unsigned DiagonalOfQuad(const Float3& a, const Float3& b, const Float3& c, const Float3& d);
+inline unsigned DiagonalOfQuad(const Float3& a, const Float3& b, const Float3& c, const Float3& d) {
+  // A diagonal lies inside if the triangles on its two sides face the same way.
+  const auto lies_inside = [](Vector from, Vector right, Vector to, Vector left) {
+    return Dot(Cross(right - from, to - from), Cross(to - from, left - from)) > 0;
+  };
+  return !lies_inside(Widen(a), Widen(b), Widen(c), Widen(d)) &&
+                 lies_inside(Widen(b), Widen(c), Widen(d), Widen(a))
+             ? 1
+             : 0;
+}
+
+/// Returns the direction that a polygon faces, with a length of twice its area.
+Vector PolygonNormal(std::span<const Float3> outline);
 
 }  // namespace galley::mesh

@@ -1,5 +1,5 @@
-#include "kinds/assimp/model.h"
 #include "kinds/material/canonical.h"
+#include "kinds/models/model.h"
 
 namespace galley::test {
 namespace {

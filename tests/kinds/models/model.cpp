@@ -1,9 +1,9 @@
-#include "kinds/assimp/model.h"
+#include "kinds/models/model.h"
 
 #include "base/try.h"
 #include "kinds/mesh/import/model_formats.h"
-#include "kinds/mesh/worker/assimp/reader.h"
 #include "support/fake_contexts.h"
+#include "support/kind_modules.h"
 
 // Assimp leaks when it refuses a file. A worker is let go after any failure, so nothing builds up.
 extern "C" const char* __lsan_default_suppressions() {  // NOLINT(readability-identifier-naming)
@@ -110,13 +110,18 @@ std::vector<Vector> Model::Corners(const std::string& clip, double time) const {
   return corners;
 }
 
-Result<Model> Import(const char* extension, std::string_view source, const TextFiles& files) {
+Result<Model> Import(const char* extension, std::string_view source, const TextFiles& files,
+                     const Settings& settings) {
   FakeImportContext context;
   context.extension = extension;
   context.source.assign(source.begin(), source.end());
   for (const auto& [path, text] : files) context.files[path].assign(text.begin(), text.end());
-  GALLEY_TRY(mesh::ImportModel(ReadWithAssimp, context));
-  Model model{std::move(context.assets), std::move(context.warnings)};
+  context.settings = settings;
+  context.worker_tasks = MeshWorkerTasks();
+  for (const auto& importer : mesh::MakeModelImporters()) {
+    if (importer->CanImport(extension)) GALLEY_TRY(importer->Import(context));
+  }
+  Model model{std::move(context.assets), std::move(context.warnings), std::move(context.notes)};
   for (const ImportedAsset& asset : model.assets) {
     if (asset.kind.Name() == mesh::kMeshKind) model.mesh = Ok(mesh::ReadCanonicalMesh(asset.product));
     if (asset.kind.Name() == kSkeletonKind)

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "base/byte_io.h"
-#include "kinds/assimp/model.h"
+#include "kinds/models/model.h"
 
 namespace galley::test {
 namespace {

@@ -3,7 +3,7 @@
 #include <bit>
 #include <numbers>
 
-#include "kinds/assimp/model.h"
+#include "kinds/models/model.h"
 
 namespace galley::test {
 namespace {

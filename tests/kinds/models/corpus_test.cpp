@@ -1,6 +1,6 @@
 #include <sstream>
 
-#include "kinds/assimp/model.h"
+#include "kinds/models/model.h"
 #include "support/disk.h"
 
 namespace galley::test {

@@ -18,6 +18,7 @@ using TextFiles = std::map<std::string, std::string>;
 struct Model {
   std::vector<ImportedAsset> assets;
   std::vector<std::string> warnings;
+  std::vector<std::string> notes;
   mesh::CanonicalMesh mesh;
   CanonicalSkeleton skeleton;
   std::map<std::string, CanonicalClip> clips;
@@ -34,7 +35,8 @@ struct Model {
   std::vector<Vector> Corners(const std::string& clip = {}, double time = 0) const;
 };
 
-Result<Model> Import(const char* extension, std::string_view source, const TextFiles& files = {});
+Result<Model> Import(const char* extension, std::string_view source, const TextFiles& files = {},
+                     const Settings& settings = {});
 
 /// The sum of the triangles' normals, each as long as its area.
 Vector VectorArea(const std::vector<Vector>& corners);

@@ -1,1 +1,0 @@
-galley_test(assimp LIBRARIES galley_kinds_mesh_worker galley_kinds_mesh galley_geometry galley_formats)
