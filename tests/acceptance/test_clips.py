@@ -130,7 +130,21 @@ class SharedSkeleton(ProjectTest):
 
     def test_no_match_at_all_is_an_error(self):
         write_rig(self.project / "clips/go.gltf", ["hips", "tail"], ["tail"])
-        self.assertIn("none of the joints", self.messages(1))
+        self.assertRegex(self.messages(1), 'none of the joints.*it has .*"spine".*this file has "tail"')
+
+    def test_joints_match_without_their_namespace(self):
+        write_rig(self.project / "hero/hero.gltf", ["root", "mixamorig:hips", "mixamorig:spine"])
+        for prefix in ("mixamorig1:", "Armature|", "mixamorig_", ""):
+            write_rig(self.project / "clips/go.gltf", [f"{prefix}hips", f"{prefix}spine"], [f"{prefix}spine"])
+            self.assertEqual(self.messages(0), "")
+            self.assert_moves_only("clips/go.gltf", "mixamorig:spine", 2)
+
+    def test_a_name_in_two_namespaces_matches_only_as_a_whole(self):
+        write_rig(self.project / "hero/hero.gltf", ["hips", "rider:spine", "horse:spine"])
+        self.assertIn('"horse:spine"', self.messages(1))
+        write_rig(self.project / "clips/go.gltf", ["hips", "rider:spine"], ["rider:spine"])
+        self.assertEqual(self.messages(0), "")
+        self.assert_moves_only("clips/go.gltf", "rider:spine", 2)
 
     def test_a_missing_file_is_an_error_until_it_appears(self):
         self.bind("clips/go.gltf", "../other.gltf")

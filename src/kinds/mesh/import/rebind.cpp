@@ -6,15 +6,39 @@
 namespace galley::mesh {
 namespace {
 
+/// Returns "Hips" for "mixamorig1:Hips" or "Armature|Hips". Tools that allow no colon in a name turn Mixamo's
+/// namespace into "mixamorig_Hips" or "mixamorigHips".
+std::string_view WithoutNamespace(std::string_view name) {
+  constexpr std::string_view kMixamo = "mixamorig";
+  name.remove_prefix(name.find_last_of(":|") + 1);
+  if (name.starts_with(kMixamo))
+    name.remove_prefix(std::min(name.find_first_not_of("0123456789_", kMixamo.size()), name.size()));
+  return name;
+}
+
+/// Whole names are matched first. The rest match without their namespaces, unless that leaves a choice.
 template <typename Item>
 std::vector<std::optional<std::uint32_t>> MatchByName(const std::vector<Item>& own,
                                                       const std::vector<Item>& other) {
   std::map<std::string_view, std::uint32_t> indices;
   for (std::uint32_t i = 0; i < other.size(); ++i) indices.emplace(other[i].name, i);
-  std::vector<std::optional<std::uint32_t>> matches;
-  for (const Item& item : own) {
-    const auto found = indices.find(item.name);
-    matches.push_back(found == indices.end() ? std::nullopt : std::optional(found->second));
+  struct Namesakes {
+    std::vector<std::uint32_t> own;
+    std::vector<std::uint32_t> other;
+  };
+  std::map<std::string_view, Namesakes> unmatched;
+  std::vector<std::optional<std::uint32_t>> matches(own.size());
+  for (std::uint32_t i = 0; i < own.size(); ++i) {
+    if (const auto found = indices.extract(own[i].name)) {
+      matches[i] = found.mapped();
+    } else {
+      unmatched[WithoutNamespace(own[i].name)].own.push_back(i);
+    }
+  }
+  for (const auto& [name, index] : indices) unmatched[WithoutNamespace(name)].other.push_back(index);
+  for (const auto& [name, namesakes] : unmatched) {
+    if (!name.empty() && namesakes.own.size() == 1 && namesakes.other.size() == 1)
+      matches[namesakes.own.front()] = namesakes.other.front();
   }
   return matches;
 }

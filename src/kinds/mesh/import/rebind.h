@@ -1,4 +1,5 @@
-// Moves clips from the skeleton of their own file to another whose joints have the same names.
+// Moves clips from the skeleton of their own file to another whose joints have the same names, apart from
+// a namespace.
 #pragma once
 
 #include "geometry/trs.h"

@@ -59,6 +59,13 @@ class CharacterImport final : public ForwardingImport {
     return job_.Read(folder_ + std::string(path), search_);
   }
 
+  /// Readers derive only what pictures hold. That shapes no skeleton, so it must not become an input of the
+  /// clips.
+  Result<Bytes> ReadDerived(std::string_view /*path*/, PathSearch /*search*/, ByteSpan /*key*/,
+                            const std::function<Result<Bytes>(ByteSpan)>& /*derive*/) override {
+    return Unsupported("a character's pictures are not read for its clips");
+  }
+
  private:
   ImportContext& job_;
   std::string folder_;
@@ -77,6 +84,13 @@ std::string ListOfNames(const std::set<std::string>& names) {
   return names.size() > kShown ? fmt::format("{} and {} more", text, names.size() - kShown) : text;
 }
 
+std::string ListOfJoints(const CanonicalSkeleton& skeleton) {
+  std::set<std::string> names;
+  for (const CanonicalJoint& joint : skeleton.joints) names.insert(joint.name);
+  for (const CanonicalWeight& weight : skeleton.weights) names.insert(weight.name);
+  return ListOfNames(names);
+}
+
 /// Fails if the clips can move nothing in the character, and warns of the tracks that will not play as made.
 Status CheckClipsFit(const ModelRig& rig, const Character& character, JobContext& context) {
   const Reference& reference = character.reference;
@@ -92,8 +106,13 @@ Status CheckClipsFit(const ModelRig& rig, const Character& character, JobContext
     }
   }
   constexpr const char* kHelp = "give the joints the same names in both files";
-  if (!rebinding.MatchesAnything() || (!has_match && !unmatched.empty()))
-    return Invalid("it has none of the joints that this file's clips move", kHelp);
+  if (!rebinding.MatchesAnything() || (!has_match && !unmatched.empty())) {
+    return Invalid(
+        fmt::format("it has none of the joints that this file's clips move: it has {}, and this file has {}",
+                    ListOfJoints(character.skeleton),
+                    unmatched.empty() ? ListOfJoints(rig.skeleton) : ListOfNames(unmatched)),
+        kHelp);
+  }
   if (!unmatched.empty()) {
     context.Warn(fmt::format("the tracks of {} are dropped: \"{}\" has nothing so named",
                              ListOfNames(unmatched), reference.path),
