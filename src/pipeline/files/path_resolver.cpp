@@ -3,13 +3,22 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
+#include "base/text.h"
 #include "base/try.h"
 #include "pipeline/files/spelling.h"
 #include "steps/ignored_file.h"
 
 namespace galley {
 namespace {
+
+constexpr std::string_view kHelpForTie = "write the exact path, or rename one of the two";
+
+/// Lossless formats come first. A picture that no importer takes may be replaced, but replaces none.
+constexpr auto kPictureExtensions =
+    std::to_array<std::string_view>({"png", "tga", "tif", "tiff", "psd", "bmp", "webp", "jpg", "jpeg", "exr",
+                                     "hdr", "dds", "gif", "psb", "tx", "ktx2"});
 
 bool IsIgnoredFolder(const FileTable& files, const VirtualPath& folder) {
   return !folder.IsRoot() && files.RoleOf(folder) == FileRole::kIgnored;
@@ -36,7 +45,7 @@ Result<ResolvedPath> ResolveFrom(const FileTable& files, const VirtualPath& fold
   if (fits.size() > 1) {
     return NotFound(fmt::format(R"("{}" could be "{}" or "{}")", written, fits[0].RelativeTo(folder),
                                 fits[1].RelativeTo(folder)),
-                    "write the exact path, or rename one of the two");
+                    std::string(kHelpForTie));
   }
   if (fits.empty() && !exact && !by_name) {
     return NotFound(fmt::format("\"{}\" is outside the project, so it is not read", written),
@@ -60,10 +69,8 @@ Result<ResolvedPath> ResolveFrom(const FileTable& files, const VirtualPath& fold
                                  .help = "make the letter case agree, since other tools will not find it"}};
 }
 
-}  // namespace
-
-Result<ResolvedPath> ResolvePath(const FileTable& files, const VirtualPath& source, std::string_view written,
-                                 PathSearch search) {
+Result<ResolvedPath> ResolveAsWritten(const FileTable& files, const VirtualPath& source,
+                                      std::string_view written, PathSearch search) {
   Result<ResolvedPath> as_it_is =
       ResolveFrom(files, StartOfSearch(source, search), written, search, PathsSearched::kPresent);
   if (as_it_is || search == PathSearch::kOnDisk || files.former_paths.IsEmpty()) return as_it_is;
@@ -81,6 +88,52 @@ Result<ResolvedPath> ResolvePath(const FileTable& files, const VirtualPath& sour
     return found;
   }
   return as_it_is;
+}
+
+std::optional<ResolvedPath> FindOtherPicture(const FileTable& files, const VirtualPath& source,
+                                             std::string_view written, PathSearch search) {
+  const std::vector<std::string> others = OtherPicturePaths(files, source, written, search);
+  // A picture in the folder that the model names wins over any that a search by name finds.
+  for (const PathSearch each : {PathSearch::kRelative, PathSearch::kNearby}) {
+    for (const std::string& other : others) {
+      const Result<ResolvedPath> found = ResolveAsWritten(files, source, other, each);
+      if (!found || files.RoleOf(found->path) != FileRole::kSource) continue;
+      return ResolvedPath{
+          found->path,
+          Diagnostic{.severity = Severity::kNote,
+                     .message = fmt::format(R"("{}" is not in the project, so "{}" takes its place)", written,
+                                            found->path.RelativeTo(source.Parent())),
+                     .help = "if that is another picture, add the one that the model names"}};
+    }
+    if (search == each) break;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Result<ResolvedPath> ResolvePath(const FileTable& files, const VirtualPath& source, std::string_view written,
+                                 PathSearch search) {
+  Result<ResolvedPath> as_written = ResolveAsWritten(files, source, written, search);
+  if (as_written || as_written.GetError().help == kHelpForTie) return as_written;
+  if (std::optional<ResolvedPath> other = FindOtherPicture(files, source, written, search))
+    return *std::move(other);
+  return as_written;
+}
+
+std::vector<std::string> OtherPicturePaths(const FileTable& files, const VirtualPath& source,
+                                           std::string_view written, PathSearch search) {
+  const std::size_t dot = written.rfind('.');
+  const std::string extension = dot == std::string_view::npos ? "" : AsciiLower(written.substr(dot + 1));
+  if (std::ranges::count(kPictureExtensions, extension) == 0 ||
+      (search != PathSearch::kRelative && search != PathSearch::kNearby) ||
+      files.RoleOf(source) != FileRole::kModel)
+    return {};
+  std::vector<std::string> paths;
+  for (const std::string_view other : kPictureExtensions) {
+    if (other != extension) paths.push_back(fmt::format("{}.{}", written.substr(0, dot), other));
+  }
+  return paths;
 }
 
 AnchoredGlob::AnchoredGlob(const VirtualPath& source, std::string_view written)

@@ -27,6 +27,11 @@ inline VirtualPath StartOfSearch(const VirtualPath& source, PathSearch search) {
 Result<ResolvedPath> ResolvePath(const FileTable& files, const VirtualPath& source, std::string_view written,
                                  PathSearch search);
 
+/// Artists paint in one format and ship another, so a model that names a missing picture gets one of the same
+/// name with another extension. This returns the paths that are tried in place of `written`, best first.
+std::vector<std::string> OtherPicturePaths(const FileTable& files, const VirtualPath& source,
+                                           std::string_view written, PathSearch search);
+
 /// A glob that is written in a source, split where its wildcards start.
 struct AnchoredGlob {
   AnchoredGlob(const VirtualPath& source, std::string_view written);

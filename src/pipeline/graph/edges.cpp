@@ -29,6 +29,11 @@ std::optional<VirtualPath> FollowPath(const FileTable& files, const VirtualPath&
     topics.push_back(NamesakeTopic(Composed(written)));
     if (search == PathSearch::kNearby) topics.push_back(kModelsTopic);
   }
+  // A picture that takes another's place comes with a note.
+  if (!file || file->warning) {
+    for (const std::string& other : OtherPicturePaths(files, source, written, search))
+      topics.push_back(NamesakeTopic(Composed(other)));
+  }
   if (!file) return std::nullopt;
   topics.push_back(topic_of(file->path.Text()));
   return std::move(file->path);

@@ -123,7 +123,10 @@ class Linker {
     if (reference.path.empty()) return NotFound('"' + reference.name + "\" is missing from this file");
     GALLEY_ASSIGN(const ResolvedPath resolved,
                   ResolvePath(project_.files, *entry_.path, reference.path, reference.search));
-    if (resolved.warning) Report(Severity::kWarning, resolved.warning->message, resolved.warning->help);
+    // An import that has read the file has said the same already.
+    if (const std::optional<Diagnostic>& said = resolved.warning;
+        said && std::ranges::count(record_.import.diagnostics, said->message, &Diagnostic::message) == 0)
+      Report(said->severity, said->message, said->help);
     const std::string quoted = '"' + resolved.path.Text() + '"';
     SourceEntry* target = project_.registry.FindSource(resolved.path);
     if (target == nullptr && project_.config->Ignores(resolved.path)) {
