@@ -22,11 +22,11 @@ constexpr std::array<float, 256> SrgbTable(double offset) {
 constexpr std::array<float, 256> kLightOfSrgb = SrgbTable(0);
 constexpr std::array<float, 256> kLightAboveSrgb = SrgbTable(0.5);
 
+}  // namespace
+
 float ToLight(std::uint8_t stored, Transfer transfer) {
   return transfer == Transfer::kSrgb ? kLightOfSrgb[stored] : static_cast<float>(stored) / 255;
 }
-
-}  // namespace
 
 std::uint8_t ToStored(float light, Transfer transfer) {
   if (!(light > 0)) return 0;
@@ -60,6 +60,16 @@ void FlipGreen(std::span<Pixel> pixels) {
 
 void FlipGreen(std::span<HalfPixel> pixels) {
   for (HalfPixel& pixel : pixels) pixel[1] = ToHalf(1 - FromHalf(pixel[1]));
+}
+
+void InvertColor(std::span<Pixel> pixels) {
+  for (Pixel& pixel : pixels) pixel ^= MakePixel(255, 255, 255, 0);
+}
+
+void InvertColor(std::span<HalfPixel> pixels) {
+  for (HalfPixel& pixel : pixels) {
+    for (std::size_t c = 0; c < 3; ++c) pixel[c] = ToHalf(std::max(1 - FromHalf(pixel[c]), 0.0F));
+  }
 }
 
 void Premultiply(std::span<Pixel> pixels) {

@@ -17,6 +17,10 @@ void ApplySwizzle(const Swizzle& swizzle, std::span<HalfPixel> pixels);
 void FlipGreen(std::span<Pixel> pixels);
 void FlipGreen(std::span<HalfPixel> pixels);
 
+/// Takes each of red, green and blue from 1.
+void InvertColor(std::span<Pixel> pixels);
+void InvertColor(std::span<HalfPixel> pixels);
+
 /// How red, green and blue are stored in 8 bits.
 enum class Transfer : std::uint8_t { kLinear, kSrgb };
 
@@ -29,5 +33,6 @@ HalfImage ToHalfImage(const Image& image, Transfer transfer);
 /// Light above 1 is clipped.
 Image ToImage(const HalfImage& image, Transfer transfer);
 std::uint8_t ToStored(float light, Transfer transfer);
+float ToLight(std::uint8_t stored, Transfer transfer);
 
 }  // namespace galley

@@ -8,8 +8,9 @@ from PIL import Image
 from project import Project, ProjectTest
 
 
-def write_glb(path, materials, clips=None):
-    """A triangle for each material, each with an embedded image. `clips` maps names to how far they move."""
+def write_glb(path, materials, clips=None, edit=lambda gltf: None):
+    """A triangle for each material, each with an embedded image. `clips` maps names to how far they move,
+    and `edit` may change the JSON."""
     data = bytearray()
     gltf = {"asset": {"version": "2.0"}, "nodes": [{"mesh": 0}], "meshes": [{"primitives": []}]}
 
@@ -38,6 +39,7 @@ def write_glb(path, materials, clips=None):
             {"attributes": {"POSITION": floats([0, 0, 0, 1, 0, 0, 0, 1, ord(name[0])], 3)}, "material": material})
 
     gltf["buffers"] = [{"byteLength": len(data)}]
+    edit(gltf)
     text = json.dumps(gltf).encode()
     text += b" " * (-len(text) % 4)
     path.parent.mkdir(parents=True, exist_ok=True)

@@ -13,6 +13,8 @@ Settings ToSettings(const TextureRequest& request) {
   settings.Set("usage", std::string(ToString(request.usage)));
   if (request.alpha_cutoff) settings.Set("alpha_cutoff", double{*request.alpha_cutoff});
   if (request.ignores_alpha) settings.Set("ignores_alpha", true);
+  if (request.channel != DataChannel::kAsItIs)
+    settings.Set("channel", std::string(kDataChannelNames.at(static_cast<std::size_t>(request.channel))));
   settings.Set("wrap", request.wraps);
   return settings;
 }

@@ -3,6 +3,7 @@
 // A texture's canonical data is its image file, undecoded: decoding again is cheaper than storing pixels.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -16,12 +17,20 @@ inline constexpr std::string_view kTextureKind = "texture";
 
 enum class TextureUsage : std::uint8_t { kColor, kNormal, kData, kHdr, kUi };
 
+/// Where a picture holds the one value that a material reads from a texture's red channel. Any but the first
+/// gives a variant of the texture.
+enum class DataChannel : std::uint8_t { kAsItIs, kInverted, kAlpha };
+
+/// The names of those variants, in the order of DataChannel.
+inline constexpr std::array<std::string_view, 3> kDataChannelNames = {"", "inverted", "alpha"};
+
 /// How a material samples a texture.
 struct TextureRequest {
   TextureUsage usage = TextureUsage::kColor;
   std::optional<float> alpha_cutoff;  ///< Only a masked material's base colour has a cutoff.
   bool ignores_alpha = false;         ///< An opaque material's base colour, or an emissive map.
   bool wraps = true;                  ///< False when the sampler clamps or mirrors at both edges.
+  DataChannel channel = DataChannel::kAsItIs;
 };
 
 /// Returns the request in the form that `Reference::request` holds.

@@ -105,6 +105,7 @@ Result<std::vector<BasicImage<P>>> BuildMipChain(BasicImage<P> source, const Tex
                                                  JobContext& context) {
   if (settings.swizzle != kNoSwizzle)
     ForEachRun(source, context, [&](auto pixels) { ApplySwizzle(settings.swizzle, pixels); });
+  if (settings.inverts) ForEachRun(source, context, [](auto pixels) { InvertColor(pixels); });
   if (settings.flip_green) ForEachRun(source, context, [](auto pixels) { FlipGreen(pixels); });
   if (settings.role.usage == TextureUsage::kNormal)
     ForEachRun(source, context, [](auto pixels) { Renormalize(pixels); });

@@ -38,6 +38,7 @@ Result<TextureSettings> ParseTextureSettings(const Settings& settings) {
   const TextureUsage usage = parsed.role.usage;
   GALLEY_ASSIGN(parsed.swizzle, ParseSwizzle(parsed.swizzle_letters));
   parsed.ignores_alpha = settings.Get<bool>("ignores_alpha").value_or(false);
+  parsed.inverts = settings.Get<bool>("inverts").value_or(false);
   if (parsed.role.layout != TextureLayout::kArray) parsed.role.grid = {};
   parsed.flip_green &= usage == TextureUsage::kNormal;
   parsed.premultiply &= TransferOf(usage) == Transfer::kSrgb;

@@ -96,6 +96,7 @@ struct TextureSettings : SettingFields {
   // ParseTextureSettings fills these in.
   Swizzle swizzle = kNoSwizzle;
   bool ignores_alpha = false;  ///< Materials request this, and people cannot set it.
+  bool inverts = false;        ///< The same holds for this, which inverts the colour after the swizzle.
 };
 
 Transfer TransferOf(TextureUsage usage);

@@ -216,7 +216,7 @@ TEST(GltfMaterials, ExtensionsBecomeParametersAndTexturesOfTheRightUsage) {
 
 TEST(GltfMaterials, SpecularGlossinessAloneAlsoGivesAPlainMaterial) {
   const GltfBuilder gltf = WithMaterial(R"("extensions":{"KHR_materials_pbrSpecularGlossiness":{
-      "diffuseFactor":[1,0,0,1],"glossinessFactor":0.75,"diffuseTexture":{"index":0}}})");
+      "diffuseFactor":[1,0,0,1],"specularFactor":[0.04,0.04,0.04],"glossinessFactor":0.75,"diffuseTexture":{"index":0}}})");
   const auto material = Unpack<CanonicalMaterial>(Ok(ImportGltf(gltf.Glb())).Get("material", "paint").product)
                             .value_or(CanonicalMaterial{});
   EXPECT_THAT(material.factors.base_color, ElementsAre(1, 0, 0, 1));

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "base/hash.h"
+#include "kinds/texture/canonical.h"
 #include "kinds/texture/cooking.h"
 
 namespace galley {
@@ -134,6 +135,26 @@ TEST(TextureCook, CancelledJobGivesNoResult) {
   context.product = SolidPng(8, 8, {1, 2, 3, 4});
   context.cancelled = true;
   EXPECT_EQ(ErrorOf(MakeTextureModule().cooker->Cook(context)).code, ErrorCode::kCancelled);
+}
+
+TEST(TextureCook, AVariantHoldsTheInverseOrTheAlphaAndLeavesTheMainAssetAlone) {
+  const Module module = MakeTextureModule();
+  const std::vector requests = {ToSettings({.usage = TextureUsage::kData, .channel = DataChannel::kAlpha}),
+                                ToSettings({.usage = TextureUsage::kData, .channel = DataChannel::kInverted}),
+                                ToSettings({.usage = TextureUsage::kData})};
+  Image image({1, 1});
+  image.Pixels()[0] = MakePixel(10, 20, 30, 99);
+  std::map<std::string, std::pair<Pixel, std::vector<std::size_t>>> cooked;
+  for (const CookPlan& plan : Ok(module.cooker->Plan(
+           {.source = "a.png", .chosen = {{{"data_format", std::string("rgba8")}}}, .requests = requests}))) {
+    FakeCookContext context;
+    context.product = ToPng(image);
+    context.settings = plan.settings;
+    cooked[plan.variant] = {Mips(Ok(module.cooker->Cook(context))).at(0).Pixels()[0], plan.serves};
+  }
+  EXPECT_EQ(cooked, (decltype(cooked){{"", {MakePixel(10, 20, 30, 99), {2}}},
+                                      {"inverted", {MakePixel(245, 235, 225, 99), {1}}},
+                                      {"alpha", {MakePixel(99, 99, 99), {0}}}}));
 }
 
 }  // namespace

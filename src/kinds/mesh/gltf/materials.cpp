@@ -58,20 +58,26 @@ class MaterialReader {
     GALLEY_TRY(Bind(json["occlusionTexture"], texture_role::kOcclusion, material));
     GALLEY_TRY(Bind(json["emissiveTexture"], texture_role::kEmissive, material));
     const Json specular_glossiness = json["extensions"]["KHR_materials_pbrSpecularGlossiness"];
-    if (specular_glossiness && !pbr) GALLEY_TRY(Approximate(specular_glossiness, material));
+    // A file that says how metallic the material is has been converted by the tool that wrote it.
+    if (specular_glossiness && !pbr["metallicFactor"] && !pbr["metallicRoughnessTexture"])
+      GALLEY_TRY(TakeSpecularGlossiness(specular_glossiness, material));
     GALLEY_TRY(KeepExtensions(json["extensions"], material));
+    // This is bound last, so that an image with no name is named after its role in the extension.
+    if (material.specular_glossiness)
+      GALLEY_TRY(
+          Bind(specular_glossiness["specularGlossinessTexture"], source_role::kSpecularGlossiness, material));
     GALLEY_TRY(json.Check());
     return material;
   }
 
  private:
-  /// Without this, an engine that knows only metallic-roughness would draw white metal.
-  Status Approximate(const Json& specular_glossiness, SourceMaterial& material) {
-    MaterialFactors& factors = material.canonical.factors;
-    factors.base_color = specular_glossiness["diffuseFactor"].Numbers(factors.base_color);
-    factors.metallic = 0;
-    factors.roughness = 1 - specular_glossiness["glossinessFactor"].Number(1);
-    return Bind(specular_glossiness["diffuseTexture"], texture_role::kBaseColor, material);
+  Status TakeSpecularGlossiness(const Json& extension, SourceMaterial& material) {
+    material.canonical.factors.base_color = extension["diffuseFactor"].Numbers<4>({1, 1, 1, 1});
+    material.specular_glossiness = {extension["specularFactor"].Numbers<3>({1, 1, 1}),
+                                    extension["glossinessFactor"].Number(1)};
+    const std::optional<std::size_t> fallback = material.SlotOf(texture_role::kBaseColor);
+    if (fallback && extension["diffuseTexture"]) material.Unbind(*fallback);
+    return Bind(extension["diffuseTexture"], texture_role::kBaseColor, material);
   }
 
   Status KeepExtensions(const Json& extensions, SourceMaterial& material) {

@@ -119,9 +119,6 @@ Status ModelBuilder::AddSurface(SourceSurface surface) {
     for (Float4& color : surface.surface.colors)
       color = {SrgbToLinear(color[0]), SrgbToLinear(color[1]), SrgbToLinear(color[2]), color[3]};
   }
-  for (const TextureBinding& binding : materials_[surface.material].canonical.textures) {
-    if (binding.role == texture_role::kNormal) surface.surface.tangent_uv_set = binding.uv_set;
-  }
   model_.surfaces.push_back(std::move(surface));
   return {};
 }
@@ -188,6 +185,8 @@ Result<ModelRig> ModelBuilder::Finish() {
 
   GALLEY_ASSIGN(const std::vector<MaterialUse> uses,
                 AddMaterials(context_, materials_, images_, settings_.materials));
+  for (SourceSurface& source : model_.surfaces)
+    source.surface.tangent_uv_set = uses[source.material].normal_uv_set.value_or(0);
   std::vector<std::string> material_names;
   std::map<std::string, Reference> materials;
   for (const MaterialUse& use : uses) {

@@ -54,18 +54,24 @@ struct SourceMaterial {
     canonical.textures.push_back(std::move(binding));
     images.push_back(image);
   }
+
+  void Unbind(std::size_t slot);
+
+  /// Returns the index of the first texture that has `role`.
+  std::optional<std::size_t> SlotOf(std::string_view role) const;
 };
 
 /// What a mesh's slot is called, and what it refers to.
 struct MaterialUse {
   std::string slot_name;  ///< Unique within the model.
   Reference reference;
+  std::optional<std::uint8_t> normal_uv_set;  ///< The UV set of the source's normal map, if it has one.
 };
 
 /// Adds every material that no setting replaces, and each embedded image that any of them uses, since a
 /// replacement may refer to it. `replacements` is the setting `materials`. Returns a use for each material.
-Result<std::vector<MaterialUse>> AddMaterials(ImportContext& context,
-                                              std::span<const SourceMaterial> materials,
+/// The pictures whose pixels decide a role, or that must be converted, are read through `context`.
+Result<std::vector<MaterialUse>> AddMaterials(ImportContext& context, std::vector<SourceMaterial> materials,
                                               std::span<const SourceImage> images,
                                               const Settings& replacements);
 
