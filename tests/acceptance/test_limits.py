@@ -144,12 +144,10 @@ class Limits(ProjectTest):
         self.grow("galley.toml", b"", 5 << 30)
         self.assertIn("galley.toml is over 16 MiB", self.project.run("cook", code=2).stderr)
 
-    def test_a_text_model_is_counted_before_it_is_built_and_a_lack_of_memory_is_named(self):
+    def test_a_text_model_is_counted_before_it_is_built(self):
         self.project.write("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\n" + "f 1 2 3\n" * 2_000_000)
-        self.limit(worker_memory_mib=256, triangles=1000)
+        self.limit(triangles=1000)
         self.assertIn("the limit triangles is 1000", self.errors()["a.obj"])
-        self.limit(worker_memory_mib=256)
-        self.assertIn("ran out of memory", self.errors()["a.obj"])
 
     def test_a_materials_file_past_the_limit_fails_its_model(self):
         self.project.write("a.obj", "mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")

@@ -19,13 +19,15 @@ struct Target {
 };
 
 std::vector<Target> SourceTargets();
+std::vector<Target> ClassicModelTargets();
 std::vector<Target> ContainerTargets();
 std::vector<Target> CookedTargets();
 std::vector<Target> MessageTargets();
 
 inline std::vector<Target> AllTargets() {
   std::vector<Target> all;
-  for (const auto group : {SourceTargets, ContainerTargets, CookedTargets, MessageTargets}) {
+  for (const auto group :
+       {SourceTargets, ClassicModelTargets, ContainerTargets, CookedTargets, MessageTargets}) {
     for (Target& target : group()) all.push_back(std::move(target));
   }
   return all;

@@ -8,6 +8,9 @@
 #include "kinds/mesh/import/rig_assets.h"
 #include "kinds/mesh/import/settings.h"
 #include "kinds/mesh/import/shared_skeleton.h"
+#include "kinds/mesh/obj/reader.h"
+#include "kinds/mesh/ply/reader.h"
+#include "kinds/mesh/stl/reader.h"
 
 namespace galley::mesh {
 namespace {
@@ -29,8 +32,11 @@ const std::vector<ModelFormat>& ModelFormats() {
        .extensions = {"gltf", "glb"},
        .read = [](ImportContext& context) { return gltf::ReadGltf(context); }},
       {.info = {"assimp", kAssimpTask.version, "assimp " GALLEY_ASSIMP_VERSION},
-       .extensions = {"fbx", "obj", "dae", "ply", "stl"},
+       .extensions = {"fbx", "dae"},
        .read = [](ImportContext& context) { return ReadInWorker(kAssimpTask, context); }},
+      {.info = {"obj", 1}, .extensions = {"obj"}, .read = obj::ReadObj},
+      {.info = {"ply", 1}, .extensions = {"ply"}, .read = ply::ReadPly},
+      {.info = {"stl", 1}, .extensions = {"stl"}, .read = stl::ReadStl},
       {.info = {"blender", kBlenderTask.version, {}, SpecsOf<BlenderSettings>()},
        .extensions = {"blend"},
        .read = [](ImportContext& context) { return ReadInWorker(kBlenderTask, context); },

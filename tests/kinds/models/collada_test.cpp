@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 
-#include "base/byte_io.h"
 #include "kinds/models/model.h"
 
 namespace galley::test {
@@ -97,65 +96,10 @@ TEST(ColladaImport, AMorphTargetIsOffAtRest) {
   EXPECT_THAT(Widen(model.mesh.surfaces.at(0).morphs.at(0).positions.at(0)), IsAt(0, 0, 5));
 }
 
-template <typename Number>
-std::string Raw(std::initializer_list<Number> numbers) {
-  return std::string(AsText(BytesOf(std::span(numbers.begin(), numbers.size()))));
-}
-
-std::string PlyHeader(std::string_view encoding) {
-  return fmt::format(
-      "ply\r\nformat {} 1.0\r\nelement vertex 3\r\nproperty uchar red\r\nproperty float x\r\nproperty float "
-      "y\r\nproperty float z\r\n"
-      "element face 1\r\nproperty list uchar int vertex_indices\r\nend_header\r\n",
-      encoding);
-}
-
-std::string TextPly(std::string_view face = "3 0 1 2") {
-  return PlyHeader("ascii") + "10 0 0 0\r\n\r\n 10 1 0 0\r\n10 0 2 3\r\n" + std::string(face);
-}
-
-/// Its first byte looks like the end of a line.
-std::string BinaryPly() {
-  return PlyHeader("binary_little_endian") + '\n' + Raw<float>({0, 0, 0}) + '\n' + Raw<float>({1, 0, 0}) +
-         '\n' + Raw<float>({0, 2, 3}) + '\3' + Raw<int>({0, 1, 2});
-}
-
-std::string TextStl() {
-  return "solid fin\nfacet normal 0 0 0\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 2 "
-         "3\nendloop\nendfacet\nendsolid";
-}
-
-std::string BinaryStl() {
-  return "solid" + std::string(75, ' ') + Raw<int>({1}) + Raw<float>({1, 0, 0, 0, 0, 0, 1, 0, 0, 0, 2, 3}) +
-         std::string(2, '\0');
-}
-
-TEST(PlyAndStlImport, TextAndBinaryGiveTheSameTriangle) {
-  for (const auto& [extension, file] : {std::pair("ply", TextPly()),
-                                        {"ply", BinaryPly()},
-                                        {"stl", TextStl()},
-                                        {"stl", BinaryStl()},
-                                        {"stl", BinaryStl() + "padding"}}) {
-    const Model model = Ok(Import(extension, file));
-    EXPECT_THAT(model.Corners(), ElementsAre(IsAt(0, 0, 0), IsAt(1, 0, 0), IsAt(0, 2, 3))) << file;
-    EXPECT_THAT(model.Names("material"), ElementsAre("default"));
-  }
-}
-
-TEST(PlyAndStlImport, APlyKeepsItsColoursAndNamesABadIndex) {
-  EXPECT_FLOAT_EQ(Ok(Import("ply", TextPly())).mesh.surfaces.at(0).colors.at(0)[0], 10.0F / 255);
-  EXPECT_THAT(ErrorOf(Import("ply", TextPly("4 0 1 2 9"))).message, HasSubstr("index 9"));
-}
-
-TEST(ModelImport, AFileThatIsCutShortIsRefused) {
-  for (const auto& [extension, file] : {std::pair("ply", TextPly()),
-                                        {"ply", BinaryPly()},
-                                        {"stl", TextStl()},
-                                        {"stl", BinaryStl()},
-                                        {"dae", ColladaProp(1, 'Y', "0 0 0 1 0 0 0 1 0")}}) {
-    for (std::size_t size = 0; size < file.size(); ++size)
-      EXPECT_FALSE(Import(extension, file.substr(0, size))) << extension << size;
-  }
+TEST(ColladaImport, AFileThatIsCutShortIsRefused) {
+  const std::string file = ColladaProp(1, 'Y', "0 0 0 1 0 0 0 1 0");
+  for (std::size_t size = 0; size < file.size(); ++size)
+    EXPECT_FALSE(Import("dae", file.substr(0, size))) << size;
 }
 
 }  // namespace
