@@ -5,6 +5,7 @@ from pathlib import Path
 
 from PIL import Image
 from project import GALLEY, SAMPLE_GAME
+from test_audio import tone, wav
 from watching import WatchTest
 
 
@@ -40,8 +41,8 @@ class Watch(WatchTest):
         self.start(program=shutil.copy(GALLEY, installed))
         (installed / "galley").unlink()
         shutil.copy(GALLEY, installed)
-        self.project.write("new.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
-        self.expect("cooked new.obj")
+        (self.project / "new.wav").write_bytes(wav(tone(440)))
+        self.expect("cooked new.wav")
 
     def test_an_atlas_follows_its_glob_and_textures_get_previews(self):
         (self.project / "hud.atlas").write_text("sprites = 'ui/*.png'")

@@ -13,7 +13,7 @@ constexpr const char* kQuad =
     "mtllib crate.mtl\no lid\nv 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 1 0.25\nvt 0 0.25\n"
     "usemtl wood\nf 1/1 2/2 3/3 4/4\n";
 constexpr const char* kWood =
-    "newmtl wood\nKd 0.5 0.5 0.5\nNs 250\nmap_Kd C:\\art\\old wood.png\nnorm wood_n.png\n";
+    "newmtl wood\nKd 0.5 0.5 0.5\nNs 250\nmap_Kd C:\\art\\old wood.png\nmap_Bump wood_n.png\n";
 
 std::string AsOnWindows(std::string_view text) {
   std::string converted = "\xef\xbb\xbf";

@@ -32,8 +32,11 @@ const std::vector<ModelFormat>& ModelFormats() {
        .extensions = {"gltf", "glb"},
        .read = [](ImportContext& context) { return gltf::ReadGltf(context); }},
       {.info = {"assimp", kAssimpTask.version, "assimp " GALLEY_ASSIMP_VERSION},
-       .extensions = {"fbx", "dae"},
+       .extensions = {"fbx"},
        .read = [](ImportContext& context) { return ReadInWorker(kAssimpTask, context); }},
+      {.info = {"collada", kColladaTask.version},
+       .extensions = {"dae"},
+       .read = [](ImportContext& context) { return ReadInWorker(kColladaTask, context); }},
       {.info = {"obj", 1}, .extensions = {"obj"}, .read = obj::ReadObj},
       {.info = {"ply", 1}, .extensions = {"ply"}, .read = ply::ReadPly},
       {.info = {"stl", 1}, .extensions = {"stl"}, .read = stl::ReadStl},
@@ -84,7 +87,7 @@ class ModelImporter final : public Importer {
   std::optional<Exports> GetExports() const override { return format_.exports; }
 
   bool IsQuick(std::string_view extension, ByteSize size) const override {
-    // The size of a .gltf says nothing of its buffers, and the other formats need a worker.
+    // The size of a .gltf says nothing of its buffers, and the other formats are slower to read.
     return extension == "glb" && size < ByteSize{64 << 10};
   }
 

@@ -1,7 +1,9 @@
+find_package(pugixml REQUIRED)
 find_package(ZLIB REQUIRED)
 
 galley_layer(kinds/mesh/worker USES geometry platform steps kinds/mesh
-  LIBRARIES assimp::assimp draco::draco fmt::fmt PkgConfig::deflate PkgConfig::zstd ZLIB::ZLIB)
+  LIBRARIES assimp::assimp draco::draco fmt::fmt PkgConfig::deflate PkgConfig::zstd ZLIB::ZLIB
+    pugixml::pugixml)
 
 # The script that Blender runs is built into the worker.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS blender/export.py)

@@ -2,6 +2,7 @@
 #include "base/try.h"
 #include "kinds/mesh/worker/assimp/reader.h"
 #include "kinds/mesh/worker/blender/reader.h"
+#include "kinds/mesh/worker/collada/reader.h"
 #include "kinds/mesh/worker/draco_reader.h"
 
 namespace galley {
@@ -16,12 +17,15 @@ Result<Bytes> Packed(const Result<mesh::ModelRig>& rig) {
 
 std::vector<WorkerTask> MeshWorkerTasks() {
   using mesh::kAssimpTask, mesh::kBlenderTask, mesh::kDracoGltfTask;
-  return {{kDracoGltfTask.name, kDracoGltfTask.version,
-           [](ByteSpan, WorkerContext& worker) { return Packed(ReadDracoGltf(*worker.Import())); }},
-          {kAssimpTask.name, kAssimpTask.version,
-           [](ByteSpan, WorkerContext& worker) { return Packed(ReadWithAssimp(*worker.Import())); }},
-          {kBlenderTask.name, kBlenderTask.version,
-           [](ByteSpan, WorkerContext& worker) { return Packed(ReadWithBlender(worker)); }}};
+  return {
+      {kDracoGltfTask.name, kDracoGltfTask.version,
+       [](ByteSpan, WorkerContext& worker) { return Packed(ReadDracoGltf(*worker.Import())); }},
+      {kAssimpTask.name, kAssimpTask.version,
+       [](ByteSpan, WorkerContext& worker) { return Packed(ReadWithAssimp(*worker.Import())); }},
+      {mesh::kColladaTask.name, mesh::kColladaTask.version,
+       [](ByteSpan, WorkerContext& worker) { return Packed(mesh::collada::ReadCollada(*worker.Import())); }},
+      {kBlenderTask.name, kBlenderTask.version,
+       [](ByteSpan, WorkerContext& worker) { return Packed(ReadWithBlender(worker)); }}};
 }
 
 }  // namespace galley

@@ -46,26 +46,25 @@ Float3 Color(const aiMaterial& material, const char* key, unsigned type, unsigne
           std::max(Finite(color.b, 0), 0.0F)};
 }
 
-/// Blender writes a shininess of (1 - roughness)^2, times 100 in FBX and 1000 in MTL.
-float Roughness(const aiMaterial& material, Format format) {
-  // Some versions of Assimp report 0 for an MTL that has no roughness.
+/// Blender writes a shininess of (1 - roughness)^2, times 100.
+float Roughness(const aiMaterial& material) {
   std::optional<float> given = Scalar(material, AI_MATKEY_ROUGHNESS_FACTOR);
   // 3ds Max's PBR material, where 2 means that the value is not a glossiness.
   if (Scalar(material, "$raw.3dsMax|main|useGlossiness", 0, 0) == 2)
     given = Scalar(material, "$raw.3dsMax|main|roughness", 0, 0);
-  if (given && (*given > 0 || format == Format::kFbx)) return *given;
+  if (given) return *given;
   const float shininess = std::max(Scalar(material, AI_MATKEY_SHININESS).value_or(0), 0.0F);
-  return 1 - std::sqrt(shininess / (format == Format::kObj ? 1000.0F : 100.0F));
+  return 1 - std::sqrt(shininess / 100);
 }
 
-MaterialFactors ReadFactors(const aiMaterial& material, Format format) {
+MaterialFactors ReadFactors(const aiMaterial& material) {
   const Float3 base =
       Color(material, AI_MATKEY_BASE_COLOR, Color(material, AI_MATKEY_COLOR_DIFFUSE, {1, 1, 1}));
   MaterialFactors factors{
       .base_color = {base[0], base[1], base[2], Scalar(material, AI_MATKEY_OPACITY).value_or(1)},
       .emissive = Color(material, AI_MATKEY_COLOR_EMISSIVE, {}),
       .metallic = std::clamp(Scalar(material, AI_MATKEY_METALLIC_FACTOR).value_or(0), 0.0F, 1.0F),
-      .roughness = std::clamp(Roughness(material, format), 0.0F, 1.0F)};
+      .roughness = std::clamp(Roughness(material), 0.0F, 1.0F)};
   for (float& channel : factors.base_color) channel = std::clamp(channel, 0.0F, 1.0F);
   return factors;
 }
@@ -150,22 +149,11 @@ std::size_t Materials::Get(unsigned index) {
 
 mesh::SourceMaterial Materials::Read(const aiMaterial& source) {
   const std::string name = source.GetName().C_Str();
-  const bool is_made_up =
-      name == AI_DEFAULT_MATERIAL_NAME || format_ == Format::kPly || format_ == Format::kStl;
+  const bool is_made_up = name == AI_DEFAULT_MATERIAL_NAME;
   if (is_made_up && PathOf(source, aiTextureType_DIFFUSE).empty())
     return {"default", {.factors = {.metallic = 0}}};
 
-  mesh::SourceMaterial material{name, {.factors = ReadFactors(source, format_)}};
-  int two_sided = 0;
-  if (format_ == Format::kCollada) source.Get(AI_MATKEY_TWOSIDED, two_sided);
-  material.canonical.double_sided = two_sided != 0;
-  if (const auto known = mtl_.find(name); known != mtl_.end()) {
-    float& roughness = material.canonical.factors.roughness;
-    roughness = std::clamp(known->second.roughness.value_or(roughness), 0.0F, 1.0F);
-  } else if (!mtl_.empty()) {
-    model_.Warn("the material \"" + ValidUtf8(name) + "\" is in no MTL file, so it is plain",
-                "export the model again, with its materials");
-  }
+  mesh::SourceMaterial material{name, {.factors = ReadFactors(source)}};
   for (const auto& [type, role] : kRoles) Bind(source, type, role, material);
   for (const aiTextureType type : {aiTextureType_NORMAL_CAMERA, aiTextureType_HEIGHT})
     Bind(source, type, RoleOfBumpMap(PathOf(source, type)), material);
@@ -186,13 +174,6 @@ void Materials::Bind(const aiMaterial& source, aiTextureType type, const char* r
   if (path.empty() || std::ranges::find(textures, role, &TextureBinding::role) != textures.end()) return;
   aiUVTransform transform;
   source.Get(AI_MATKEY_UVTRANSFORM(type, 0), transform);
-  if (const auto known = mtl_.find(material.name); known != mtl_.end() && known->second.maps.contains(path)) {
-    const MapOptions& options = known->second.maps.at(path);
-    transform.mScaling = {options.scale[0], options.scale[1]};
-    transform.mTranslation = {options.offset[0], options.offset[1]};
-    if (std::string_view(role) == texture_role::kNormal)
-      material.canonical.factors.normal_scale = options.bump_scale;
-  }
   // Each tool turns a map about a point of its own, and FBX does not say which.
   if (transform.mRotation != 0)
     model_.Warn("the rotation of a texture is ignored", "rotate the UVs instead, or export as glTF");

@@ -8,8 +8,6 @@
 #include <string>
 
 #include "kinds/mesh/import/model_builder.h"
-#include "kinds/mesh/worker/assimp/format.h"
-#include "kinds/mesh/worker/assimp/obj_text.h"
 
 namespace galley::assimp {
 
@@ -17,8 +15,7 @@ namespace galley::assimp {
 /// not.
 class Materials {
  public:
-  Materials(const aiScene& scene, Format format, const MtlMaterials& mtl, mesh::ModelBuilder& model)
-      : scene_(scene), format_(format), mtl_(mtl), model_(model) {}
+  Materials(const aiScene& scene, mesh::ModelBuilder& model) : scene_(scene), model_(model) {}
 
   /// From an index into the scene's materials, which must be in range, to one into the model's.
   std::size_t Get(unsigned index);
@@ -34,8 +31,6 @@ class Materials {
   std::size_t Image(const std::string& path);
 
   const aiScene& scene_;
-  Format format_;
-  const MtlMaterials& mtl_;
   mesh::ModelBuilder& model_;
   std::map<unsigned, std::size_t> materials_;
   std::map<const aiTexture*, std::size_t> embedded_;

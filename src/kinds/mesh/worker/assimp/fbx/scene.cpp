@@ -78,11 +78,7 @@ class FbxSceneReader {
  public:
   FbxSceneReader(const Document& document, std::span<const Node> nodes, const aiScene& scene,
                  mesh::ModelBuilder& model)
-      : document_(document),
-        nodes_(nodes),
-        scene_(scene),
-        model_(model),
-        materials_(scene, assimp::Format::kFbx, no_mtl_, model) {}
+      : document_(document), nodes_(nodes), scene_(scene), model_(model), materials_(scene, model) {}
 
   Status Read() {
     GALLEY_ASSIGN(const std::vector<const aiNode*> paired, PairNodes(document_, nodes_, scene_));
@@ -259,7 +255,6 @@ class FbxSceneReader {
   std::span<const Node> nodes_;
   const aiScene& scene_;
   mesh::ModelBuilder& model_;
-  assimp::MtlMaterials no_mtl_;
   assimp::Materials materials_;
   std::map<const Object*, std::size_t> index_of_;
   std::map<unsigned, const Object*> first_users_;
