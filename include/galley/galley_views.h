@@ -29,6 +29,13 @@ typedef struct galley_matrix {
   float values[12];
 } galley_matrix;
 
+/// A value that an asset carries for the engine: a material's parameter, or an artist's custom property.
+typedef struct galley_parameter {
+  uint32_t count;  ///< How many of `numbers` are used. A flag uses one, and text uses none.
+  float numbers[4];
+  galley_text text;
+} galley_parameter;
+
 // Textures.
 
 typedef struct galley_texture {
@@ -145,6 +152,24 @@ galley_status galley_mesh_attribute(const galley_mesh* mesh, galley_semantic sem
                                     galley_attribute* attribute);
 galley_status galley_mesh_part(const galley_mesh* mesh, uint32_t index, galley_part* part);
 
+/// These give a custom property of a part, or of the whole model if `part` is GALLEY_NONE. The first returns
+/// GALLEY_NOT_FOUND if there is none of that name. The second lists them in order of name, and returns
+/// GALLEY_INVALID after the last.
+galley_status galley_mesh_property(const galley_mesh* mesh, uint32_t part, const char* name,
+                                   galley_parameter* property);
+galley_status galley_mesh_property_at(const galley_mesh* mesh, uint32_t part, uint32_t index,
+                                      galley_text* name, galley_parameter* property);
+
+/// Returns true if the material slot must be drawn without multiplying by the vertex colours.
+bool galley_mesh_ignores_colors(const galley_mesh* mesh, uint32_t material_slot);
+
+/// A material variant is a named set of other materials for some of the slots. The last function gives the
+/// reference slot of the material that a material slot has in a variant.
+uint32_t galley_mesh_variant_count(const galley_mesh* mesh);
+galley_status galley_mesh_variant_name(const galley_mesh* mesh, uint32_t variant, galley_text* name);
+galley_status galley_mesh_variant_material(const galley_mesh* mesh, uint32_t variant, uint32_t material_slot,
+                                           uint32_t* reference_slot);
+
 /// Gives the skeleton's joint, and the inverse bind matrix, that a vertex's joint index stands for.
 galley_status galley_mesh_binding(const galley_mesh* mesh, uint32_t index, uint32_t* joint,
                                   galley_matrix* inverse_bind);
@@ -196,12 +221,6 @@ typedef struct galley_texture_use {
   galley_filter mip_filter;
 } galley_texture_use;
 
-typedef struct galley_parameter {
-  uint32_t count;  ///< How many of `numbers` are used. A flag uses one, and text uses none.
-  float numbers[4];
-  galley_text text;
-} galley_parameter;
-
 galley_status galley_material_open(const galley_data* data, galley_material* material);
 galley_status galley_material_texture(const galley_material* material, uint32_t index,
                                       galley_texture_use* use);
@@ -247,6 +266,14 @@ typedef struct galley_clip {
 
 galley_status galley_skeleton_open(const galley_data* data, galley_skeleton* skeleton);
 galley_status galley_skeleton_joint(const galley_skeleton* skeleton, uint32_t index, galley_joint* joint);
+
+/// These give a joint's custom properties, as `galley_mesh_property` and `galley_mesh_property_at` do a
+/// part's.
+galley_status galley_skeleton_property(const galley_skeleton* skeleton, uint32_t joint, const char* name,
+                                       galley_parameter* property);
+galley_status galley_skeleton_property_at(const galley_skeleton* skeleton, uint32_t joint, uint32_t index,
+                                          galley_text* name, galley_parameter* property);
+
 galley_status galley_clip_open(const galley_data* data, galley_clip* clip);
 
 /// Writes the pose at `seconds` for at most `count` joints. Each transform is relative to the joint's parent.

@@ -8,6 +8,7 @@
 #include <span>
 #include <string_view>
 
+#include "galley/custom_properties.h"
 #include "galley/mesh_lod.h"
 #include "galley/sliced_bytes.h"
 #include "galley/space.h"
@@ -23,6 +24,7 @@ struct MeshPart {
   std::array<float, 3> pivot{};         ///< The point that the part turns about, in the mesh's space.
   std::array<float, 9> axes{};          ///< The part's X, Y and Z axes in the mesh's space, with their scale.
   Bounds bounds;  ///< The box around the part's own triangles, or just its pivot if it has none.
+  CustomProperties properties;  ///< What the artist wrote on the node, such as a door's `locked`.
 };
 
 /// The triangles that share one material. The material of material slot `i` is in the mesh's reference slot
@@ -30,6 +32,10 @@ struct MeshPart {
 struct MaterialSlot {
   std::string_view name;
   Bounds bounds;
+
+  /// If this is true, draw the slot without multiplying by the vertex colours. They are all black or all
+  /// clear, so they would hide the material's texture.
+  bool ignores_colors = false;
 };
 
 /// What one of a vertex's joint indices stands for. The skinning matrix is the joint's model-space matrix
@@ -85,9 +91,22 @@ class MeshView {
   MeshPart Part(std::uint32_t index) const;
   std::optional<std::uint32_t> FindPart(std::string_view name) const;
 
+  /// Returns the custom properties of the model as a whole, which its scene had in the source.
+  CustomProperties Properties() const;
+
   /// These list the material slots.
   std::uint32_t SlotCount() const;
   MaterialSlot Slot(std::uint32_t index) const;
+
+  /// A material variant is a named set of other materials for some of the slots, such as a car's "Rusty". No
+  /// two have the same name, and `FindVariant` searches linearly.
+  std::uint32_t VariantCount() const;
+  std::string_view VariantName(std::uint32_t variant) const;
+  std::optional<std::uint32_t> FindVariant(std::string_view name) const;
+
+  /// Returns the reference slot of the material that a material slot has in a variant. A material that only
+  /// variants use is loaded on demand: `AssetHandle::Dependency` starts streaming it.
+  std::uint32_t VariantMaterial(std::uint32_t variant, std::uint32_t material_slot) const;
 
   /// Returns the reference slot of the mesh's skeleton. A mesh in which nothing can move has none.
   std::optional<std::uint32_t> SkeletonSlot() const;

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "galley/bytes.h"
+#include "galley/custom_properties.h"
 #include "galley/result.h"
 #include "galley/space.h"
 
@@ -16,6 +17,7 @@ struct SkeletonJoint {
   std::string_view name;
   std::optional<std::uint32_t> parent;  ///< The index of the parent, which is always an earlier joint.
   JointTransform rest;                  ///< The joint's transform in the rest pose, relative to its parent.
+  CustomProperties properties;          ///< What the artist wrote on the bone.
 };
 
 /// An animated number, which drives the mesh's morph target that has the same index.

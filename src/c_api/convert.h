@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "galley/galley_views.h"
+#include "galley/material_view.h"
 #include "galley/result.h"
 #include "galley/sliced_bytes.h"
 
@@ -46,6 +47,12 @@ template <typename From, typename To>
 void CopyBits(const From& from, To& to) {
   static_assert(sizeof(From) == sizeof(To));
   std::memcpy(&to, &from, sizeof(To));
+}
+
+inline galley_parameter ToC(const MaterialParameter& parameter) {
+  galley_parameter converted{.count = parameter.count, .text = ToC(parameter.text)};
+  CopyBits(parameter.numbers, converted.numbers);
+  return converted;
 }
 
 /// A C struct carries the bytes of its C++ view in its private words. These two copy them in and out.

@@ -21,6 +21,29 @@ MeshView OpenedMesh(const galley_mesh* mesh) {
   return LoadView<MeshView>(mesh->inner.words);
 }
 
+CustomProperties PropertiesOf(const galley_mesh* mesh, uint32_t part) {
+  return part == GALLEY_NONE ? OpenedMesh(mesh).Properties() : OpenedMesh(mesh).Part(part).properties;
+}
+
+CustomProperties PropertiesOf(const galley_skeleton* skeleton, uint32_t joint) {
+  return LoadView<SkeletonView>(skeleton->inner.words).Joint(joint).properties;
+}
+
+galley_status FindProperty(const CustomProperties& properties, const char* name, galley_parameter* property) {
+  const std::optional<CustomProperty> found = properties.Find(name);
+  if (!found) return Failed(NotFound(std::string("there is no custom property ") + name));
+  *property = ToC(*found);
+  return GALLEY_OK;
+}
+
+galley_status PropertyAt(const CustomProperties& properties, uint32_t index, galley_text* name,
+                         galley_parameter* property) {
+  if (index >= properties.Count()) return NoSuch("property", index, properties.Count());
+  *name = ToC(properties.At(index).name);
+  *property = ToC(properties.At(index));
+  return GALLEY_OK;
+}
+
 }  // namespace
 
 galley_status galley_mesh_open(const galley_data* data, galley_mesh* mesh) {
@@ -54,6 +77,42 @@ galley_status galley_mesh_part(const galley_mesh* mesh, uint32_t index, galley_p
   *part = {
       ToC(found.name), ToC(found.parent), ToC(found.joint), {}, std::bit_cast<galley_bounds>(found.bounds)};
   CopyBits(found.pivot, part->pivot);
+  return GALLEY_OK;
+}
+
+galley_status galley_mesh_property(const galley_mesh* mesh, uint32_t part, const char* name,
+                                   galley_parameter* property) {
+  if (part >= mesh->part_count && part != GALLEY_NONE) return NoSuch("part", part, mesh->part_count);
+  return FindProperty(PropertiesOf(mesh, part), name, property);
+}
+
+galley_status galley_mesh_property_at(const galley_mesh* mesh, uint32_t part, uint32_t index,
+                                      galley_text* name, galley_parameter* property) {
+  if (part >= mesh->part_count && part != GALLEY_NONE) return NoSuch("part", part, mesh->part_count);
+  return PropertyAt(PropertiesOf(mesh, part), index, name, property);
+}
+
+bool galley_mesh_ignores_colors(const galley_mesh* mesh, uint32_t material_slot) {
+  return material_slot < mesh->material_count && OpenedMesh(mesh).Slot(material_slot).ignores_colors;
+}
+
+uint32_t galley_mesh_variant_count(const galley_mesh* mesh) {
+  return OpenedMesh(mesh).VariantCount();
+}
+
+galley_status galley_mesh_variant_name(const galley_mesh* mesh, uint32_t variant, galley_text* name) {
+  const auto view = OpenedMesh(mesh);
+  if (variant >= view.VariantCount()) return NoSuch("variant", variant, view.VariantCount());
+  *name = ToC(view.VariantName(variant));
+  return GALLEY_OK;
+}
+
+galley_status galley_mesh_variant_material(const galley_mesh* mesh, uint32_t variant, uint32_t material_slot,
+                                           uint32_t* reference_slot) {
+  const auto view = OpenedMesh(mesh);
+  if (variant >= view.VariantCount()) return NoSuch("variant", variant, view.VariantCount());
+  if (material_slot >= view.SlotCount()) return NoSuch("material slot", material_slot, view.SlotCount());
+  *reference_slot = view.VariantMaterial(variant, material_slot);
   return GALLEY_OK;
 }
 
@@ -106,6 +165,18 @@ galley_status galley_skeleton_joint(const galley_skeleton* skeleton, uint32_t in
   const SkeletonJoint found = LoadView<SkeletonView>(skeleton->inner.words).Joint(index);
   *joint = {ToC(found.name), ToC(found.parent), std::bit_cast<galley_transform>(found.rest)};
   return GALLEY_OK;
+}
+
+galley_status galley_skeleton_property(const galley_skeleton* skeleton, uint32_t joint, const char* name,
+                                       galley_parameter* property) {
+  if (joint >= skeleton->joint_count) return NoSuch("joint", joint, skeleton->joint_count);
+  return FindProperty(PropertiesOf(skeleton, joint), name, property);
+}
+
+galley_status galley_skeleton_property_at(const galley_skeleton* skeleton, uint32_t joint, uint32_t index,
+                                          galley_text* name, galley_parameter* property) {
+  if (joint >= skeleton->joint_count) return NoSuch("joint", joint, skeleton->joint_count);
+  return PropertyAt(PropertiesOf(skeleton, joint), index, name, property);
 }
 
 void galley_skeleton_to_model(const galley_skeleton* skeleton, const galley_transform* pose,

@@ -75,8 +75,7 @@ galley_status galley_material_parameter(const galley_material* material, const c
   const std::optional<MaterialParameter> found =
       LoadView<MaterialView>(material->inner.words).FindParameter(name);
   if (!found) return Failed(NotFound(std::string("the material has no parameter ") + name));
-  *parameter = {.count = found->count, .text = ToC(found->text)};
-  CopyBits(found->numbers, parameter->numbers);
+  *parameter = ToC(*found);
   return GALLEY_OK;
 }
 

@@ -71,3 +71,32 @@ class PaksOfVersion2(ProjectTest):
         project.run("pack", "-o", new := self.folder())
         project.run("patch", old, new, "-o", old / "next.pak")
         self.assertEqual(load_all(hashes_of(project), old).hashes, hashes_of(project))
+
+
+class MeshesOfVersion2(ProjectTest):
+    frozen = FROZEN.with_name("3")
+
+    def test_nobody_has_changed_them(self) -> None:
+        digests = json.dumps(Project(self.frozen).digests(), sort_keys=True)
+        self.assertEqual(hashlib.sha256(digests.encode()).hexdigest()[:16], "88276a0204434c22")
+
+    def test_info_and_export_show_what_the_version_adds(self) -> None:
+        project = self.copy_of(self.frozen / "project")
+        project.cook("--strict", "--frozen")
+        mesh = project.json("info", "door.gltf")
+        self.assertEqual({part["name"]: part["properties"] for part in mesh["parts"]},
+                         {"hinge": {"range": [0, 90]}, "door": {"lock.id": 16777217, "lock.key": "brass"}})
+        self.assertEqual(mesh["material_variants"],
+                         [{"name": "Iron", "materials": [project.assets()["door.gltf#material/iron"]["id"]]}])
+        self.assertEqual(project.json("info", "door.gltf#skeleton/skeleton")["joint_properties"],
+                         {"hinge": {"range": [0, 90]}})
+
+        project.run("export", "door.gltf", "-o", out := self.folder() / "door.glb")
+        glb = out.read_bytes()
+        gltf = json.loads(glb[20:20 + int.from_bytes(glb[12:16], "little")])
+        primitive = gltf["meshes"][0]["primitives"][0]
+        self.assertEqual([name for name in primitive["attributes"] if "COLOR" in name], ["_COLOR_0"])
+        mapping = primitive["extensions"]["KHR_materials_variants"]["mappings"][0]
+        self.assertEqual(gltf["materials"][mapping["material"]]["name"], "iron")
+        self.assertEqual(gltf["scenes"][0]["extras"], {"indoors": True})
+        self.assertEqual([node["extras"] for node in gltf["nodes"] if node.get("name") == "hinge"], [{"range": [0, 90]}])

@@ -146,6 +146,16 @@ class Viewer(ViewerTest):
         self.project.cook()
         self.assert_near(self.render(self.data, "quad.obj", *FRONT)[32, 32], (255, 0, 0), 0)
 
+    def test_black_vertex_colours_do_not_hide_a_texture(self) -> None:
+        self.quad(self.project, 'unlit = true\n[textures]\nbase_color = "red.png"\n')
+        self.project.paint("red.png", "red")
+        self.project.write("quad.mtl", "newmtl default\nmap_Kd red.png\n")
+        black = "".join(line + " 0 0 0\n" if line.startswith("v ") else line + "\n" for line in QUAD.splitlines())
+        self.project.write("quad.obj", "mtllib quad.mtl\nusemtl default\n" + black)
+        self.project.cook()
+        self.assertIn("color", [each["name"] for each in self.project.json("info", "quad.obj")["attributes"]])
+        self.assert_near(self.render(self.data, "quad.obj", *FRONT)[32, 32], (255, 0, 0))
+
     def test_a_project_may_replace_the_viewers_own_shaders(self):
         self.quad(self.project, "unlit = true\n")
         own = shutil.copytree(SAMPLE_GAME.parents[1] / "src/view/data/galley-view", self.project / "galley-view", ignore=shutil.ignore_patterns("pbr.*", "*.pipeline"))

@@ -38,6 +38,50 @@ TEST_F(CViews, ATextureGivesEachMip) {
   EXPECT_NE(galley_mesh_open(&data, &mesh), GALLEY_OK);
 }
 
+TEST_F(CViews, PartsAndJointsGiveTheirPropertiesAndAMeshItsVariants) {
+  Write("a.gltf", R"({"asset":{"version":"2.0"},"scenes":[{"nodes":[0,1],"extras":{"gravity":9.5}}],
+    "nodes":[{"name":"door","mesh":0,"extras":{"key":"brass"}},{"name":"hinge","extras":{"range":[0,90]}}],
+    "skins":[{"joints":[1]}],"materials":[{"name":"oak"},{"name":"iron","doubleSided":true}],
+    "extensions":{"KHR_materials_variants":{"variants":[{"name":"Iron"}]}},
+    "meshes":[{"primitives":[{"attributes":{"POSITION":0},"material":0,
+      "extensions":{"KHR_materials_variants":{"mappings":[{"material":1,"variants":[0]}]}}}]}],
+    "accessors":[{"bufferView":0,"componentType":5121,"type":"VEC3","count":3}],
+    "bufferViews":[{"buffer":0,"byteLength":9}],
+    "buffers":[{"byteLength":9,"uri":"data:application/octet-stream;base64,AAAAAQAAAAEA"}]})");
+  Start();
+  const galley_data data = DataOf("a.gltf");
+  galley_mesh mesh;
+  Must(galley_mesh_open(&data, &mesh));
+  galley_parameter property;
+  galley_text name;
+  Must(galley_mesh_property(&mesh, 0, "key", &property));
+  EXPECT_EQ(TextOf(property.text), "brass");
+  Must(galley_mesh_property_at(&mesh, GALLEY_NONE, 0, &name, &property));
+  EXPECT_EQ(std::pair(TextOf(name), property.numbers[0]), std::pair(std::string_view("gravity"), 9.5F));
+  EXPECT_EQ(galley_mesh_property(&mesh, 0, "gravity", &property), GALLEY_NOT_FOUND);
+  EXPECT_EQ(galley_mesh_property(&mesh, 1, "key", &property), GALLEY_INVALID);
+  EXPECT_EQ(galley_mesh_property_at(&mesh, 0, 1, &name, &property), GALLEY_INVALID);
+  EXPECT_FALSE(galley_mesh_ignores_colors(&mesh, 0));
+
+  ASSERT_EQ(galley_mesh_variant_count(&mesh), 1);
+  Must(galley_mesh_variant_name(&mesh, 0, &name));
+  EXPECT_EQ(TextOf(name), "Iron");
+  std::uint32_t reference = 0;
+  Must(galley_mesh_variant_material(&mesh, 0, 0, &reference));
+  EXPECT_EQ(Load<MeshView>("a.gltf").DependencyId(reference),
+            Load<MaterialView>("a.gltf#material/iron").Id());
+  EXPECT_EQ(galley_mesh_variant_material(&mesh, 1, 0, &reference), GALLEY_INVALID);
+
+  const galley_data bones = DataOf("a.gltf#skeleton/skeleton");
+  galley_skeleton skeleton;
+  Must(galley_skeleton_open(&bones, &skeleton));
+  Must(galley_skeleton_property(&skeleton, 1, "range", &property));
+  EXPECT_THAT(property.numbers, ElementsAre(0, 90, 0, 0));
+  Must(galley_skeleton_property_at(&skeleton, 1, 0, &name, &property));
+  EXPECT_EQ(TextOf(name), "range");
+  EXPECT_EQ(galley_skeleton_property(&skeleton, 2, "range", &property), GALLEY_INVALID);
+}
+
 TEST_F(CViews, AMeshDecodesAsInCpp) {
   Write("a.obj", "o lid\nv 0 0 0\nv 1 0 0\nv 0 2 0\nv 1 2 3\nf 1 2 3\nf 2 4 3\n");
   Start();

@@ -216,5 +216,22 @@ TEST(PaksOfVersion2, OpenWithAndWithoutTheirOptionalGroupAndTakeTheirPatches) {
   EXPECT_FALSE(assets.Load(AID("dlc/shield.asset")));
 }
 
+TEST(MeshesOfVersion2, HaveTheirPropertiesVariantsAndColorFlag) {
+  AssetManager assets;
+  Ok(assets.Mount(Frozen("cooked/desktop", 3).string()));
+  const AssetHandle door = Ok(assets.Load(AID("door.gltf")));
+  const auto mesh = Ok(door.As<MeshView>());
+  const CustomProperties properties = mesh.Part(mesh.FindPart("door").value()).properties;
+  EXPECT_EQ(properties.Find("lock.key").value().text, "brass");
+  EXPECT_EQ(properties.Find("lock.id").value().text, "16777217");
+  EXPECT_EQ(mesh.Properties().Find("indoors").value().type, ParameterType::kFlag);
+  EXPECT_TRUE(mesh.Slot(0).ignores_colors);
+
+  const AssetHandle iron = Ok(door.Dependency(mesh.VariantMaterial(mesh.FindVariant("Iron").value(), 0)));
+  EXPECT_EQ(iron.Id(), Ok(assets.Load(AID("door.gltf#material/iron"))).Id());
+  const auto skeleton = Ok(Ok(door.Dependency(mesh.SkeletonSlot().value())).As<SkeletonView>());
+  EXPECT_THAT(skeleton.Joint(0).properties.Find("range").value().numbers, ElementsAre(0, 90, 0, 0));
+}
+
 }  // namespace
 }  // namespace galley

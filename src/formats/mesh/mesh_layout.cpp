@@ -46,6 +46,17 @@ bool NamesAreValid(ByteSpan head, const Header& header) {
   return true;
 }
 
+bool AdditionsAreValid(ByteSpan head, const Header& header) {
+  if (header.tag.version == kVersionWithoutAdditions) return true;
+  if (head.size() < sizeof(Header) + sizeof(Additions)) return false;
+  const Additions additions = AdditionsOf(head);
+  return property_layout::IsValid(head, additions.properties, header.parts.count) &&
+         additions.slots_without_colors.FitsIn(head) &&
+         additions.variants.AllAre(head, [&](const Variant& variant) {
+           return variant.name.FitsIn(head) && variant.materials.FitsIn(head);
+         });
+}
+
 bool CanHold(ByteSpan block, const Blob& coded, std::uint64_t count, std::uint32_t stride) {
   return coded.FitsIn(block) && count * stride <= coded.count * kMostVertexBytesPerByte;
 }
@@ -89,6 +100,11 @@ Error DamagedMesh(const std::string& what) {
   return Invalid("the mesh's " + what + " are damaged", "cook it again");
 }
 
+Additions AdditionsOf(ByteSpan head) {
+  if (LoadAt<FormatTag>(head, 0).version == kVersionWithoutAdditions) return {};
+  return LoadAt<Additions>(head, sizeof(Header));
+}
+
 Result<std::uint32_t> Check(const SlicedBytes& file) {
   const ByteSpan head = file.Head();
   GALLEY_TRY(CheckFormatTag(head, kTag, sizeof(Header), "mesh"));
@@ -97,6 +113,7 @@ Result<std::uint32_t> Check(const SlicedBytes& file) {
   if (file.FullSize().bytes != header.file_size || !TablesFit(head, header)) return DamagedMesh("offsets");
   if (!AttributesAreValid(head, header)) return DamagedMesh("vertex attributes");
   if (!NamesAreValid(head, header)) return DamagedMesh("parts, material slots or morph targets");
+  if (!AdditionsAreValid(head, header)) return DamagedMesh("properties or material variants");
 
   std::uint32_t first = header.lods.count;
   for (; first > 0; --first) {

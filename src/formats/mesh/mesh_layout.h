@@ -1,6 +1,6 @@
 // The cooked mesh. Little-endian, with everything aligned to 4.
 //
-//   Header, and the tables and names that it points to
+//   Header, then from version 2 on Additions, and the tables and names that those point to
 //   a block for each level of detail, coarsest first, with the tables and buffers that its Lod points to
 //
 // Buffers are in meshoptimizer's codecs: version 0 for vertices and morph deltas, and version 1 for indices.
@@ -9,12 +9,17 @@
 #include <array>
 #include <cstdint>
 
+#include "formats/property_layout.h"
 #include "formats/record_table.h"
 #include "galley/mesh_view.h"
 
 namespace galley::mesh_layout {
 
-inline constexpr FormatTag kTag = {{'G', 'M', 'S', 'H'}, 1};
+inline constexpr FormatTag kTag = {{'G', 'M', 'S', 'H'}, 2};
+
+/// A mesh that has nothing for Additions is written in this version, so that its bytes stay as they were.
+inline constexpr std::uint32_t kVersionWithoutAdditions = 1;
+
 inline constexpr std::uint32_t kNone = 0xffffffff;
 inline constexpr std::uint32_t kMaxStride = 256;
 inline constexpr std::uint32_t kMaxMeshletVertices = 255;
@@ -83,6 +88,25 @@ struct Header {
   Table<MorphTarget> morph_targets;
 };
 
+/// The material that one slot has in a variant.
+struct VariantMaterial {
+  std::uint32_t material_slot = 0;
+  std::uint32_t reference_slot = 0;
+};
+
+struct Variant {
+  Blob name;
+  Table<VariantMaterial> materials;  ///< Sorted by material slot. Any other slot keeps its own material.
+};
+
+/// What version 2 adds to the header.
+struct Additions {
+  property_layout::Table properties;
+  Table<Variant> variants;
+  Table<std::uint32_t> slots_without_colors;  ///< Sorted. See `MaterialSlot::ignores_colors`.
+};
+
+static_assert(sizeof(Additions) == 24 && sizeof(Variant) == 16 && sizeof(VariantMaterial) == 8);
 static_assert(sizeof(Header) == 100 && sizeof(VertexAttribute) == 40 && sizeof(Lod) == 76 &&
               sizeof(Part) == 88);
 static_assert(sizeof(MeshRange) == 24 && sizeof(Meshlet) == 48 && sizeof(MorphDelta) == 40 &&
@@ -96,6 +120,9 @@ constexpr std::uint32_t SizeOf(VertexFormat format) {
 
 /// `what` is a plural, such as "indices".
 Error DamagedMesh(const std::string& what);
+
+/// Returns empty tables for a file of version 1.
+Additions AdditionsOf(ByteSpan head);
 
 /// Checks the header and every table that is there. Returns the finest level that is.
 Result<std::uint32_t> Check(const SlicedBytes& file);

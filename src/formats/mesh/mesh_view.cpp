@@ -1,6 +1,7 @@
 #include "galley/mesh_view.h"
 
 #include <algorithm>
+#include <cassert>
 
 #include "base/try.h"
 #include "formats/mesh/mesh_layout.h"
@@ -66,12 +67,14 @@ std::uint32_t MeshView::PartCount() const {
 
 MeshPart MeshView::Part(std::uint32_t index) const {
   const mesh_layout::Part part = MeshHeaderOf(bytes_).parts.At(bytes_.Head(), index);
+  const property_layout::Table properties = mesh_layout::AdditionsOf(bytes_.Head()).properties;
   return {AsText(part.name.In(bytes_.Head())),
           UnlessNone(part.parent),
           UnlessNone(part.joint),
           part.pivot,
           part.axes,
-          part.bounds};
+          part.bounds,
+          {bytes_.Head(), properties.offset, properties.count, index}};
 }
 
 std::optional<std::uint32_t> MeshView::FindPart(std::string_view name) const {
@@ -81,13 +84,47 @@ std::optional<std::uint32_t> MeshView::FindPart(std::string_view name) const {
   return std::nullopt;
 }
 
+CustomProperties MeshView::Properties() const {
+  const property_layout::Table properties = mesh_layout::AdditionsOf(bytes_.Head()).properties;
+  return {bytes_.Head(), properties.offset, properties.count, property_layout::kWholeModel};
+}
+
 std::uint32_t MeshView::SlotCount() const {
   return MeshHeaderOf(bytes_).slots.count;
 }
 
 MaterialSlot MeshView::Slot(std::uint32_t index) const {
   const mesh_layout::Slot slot = MeshHeaderOf(bytes_).slots.At(bytes_.Head(), index);
-  return {AsText(slot.name.In(bytes_.Head())), slot.bounds};
+  const auto listed = mesh_layout::AdditionsOf(bytes_.Head()).slots_without_colors;
+  const std::uint32_t at = listed.LowerBound(bytes_.Head(), [&](std::uint32_t each) { return each < index; });
+  return {AsText(slot.name.In(bytes_.Head())), slot.bounds,
+          at < listed.count && listed.At(bytes_.Head(), at) == index};
+}
+
+std::uint32_t MeshView::VariantCount() const {
+  return mesh_layout::AdditionsOf(bytes_.Head()).variants.count;
+}
+
+std::string_view MeshView::VariantName(std::uint32_t variant) const {
+  const ByteSpan head = bytes_.Head();
+  return AsText(mesh_layout::AdditionsOf(head).variants.At(head, variant).name.In(head));
+}
+
+std::optional<std::uint32_t> MeshView::FindVariant(std::string_view name) const {
+  for (std::uint32_t i = 0; i < VariantCount(); ++i) {
+    if (VariantName(i) == name) return i;
+  }
+  return std::nullopt;
+}
+
+std::uint32_t MeshView::VariantMaterial(std::uint32_t variant, std::uint32_t material_slot) const {
+  assert(material_slot < SlotCount());
+  const ByteSpan head = bytes_.Head();
+  const auto materials = mesh_layout::AdditionsOf(head).variants.At(head, variant).materials;
+  const std::uint32_t at = materials.LowerBound(
+      head, [&](const mesh_layout::VariantMaterial& each) { return each.material_slot < material_slot; });
+  if (at == materials.count || materials.At(head, at).material_slot != material_slot) return material_slot;
+  return materials.At(head, at).reference_slot;
 }
 
 std::optional<std::uint32_t> MeshView::SkeletonSlot() const {

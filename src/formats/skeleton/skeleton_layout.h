@@ -1,12 +1,18 @@
 // The cooked skeleton: a header, the joints, the weights, then the text of their names.
+// From version 2 on, the place of the table of custom properties comes between the weights and the names.
 #pragma once
 
 #include "formats/format_tag.h"
+#include "formats/property_layout.h"
 #include "galley/space.h"
 
 namespace galley::skeleton_layout {
 
-inline constexpr FormatTag kTag = {{'G', 'S', 'K', 'L'}, 1};
+inline constexpr FormatTag kTag = {{'G', 'S', 'K', 'L'}, 2};
+
+/// A skeleton with no custom properties is written in this version, so that its bytes stay as they were.
+inline constexpr std::uint32_t kVersionWithoutProperties = 1;
+
 inline constexpr std::uint32_t kNoParent = 0xffffffff;
 
 struct Name {
@@ -41,6 +47,16 @@ constexpr std::uint64_t JointOffset(std::uint64_t index) {
 
 constexpr std::uint64_t WeightOffset(std::uint64_t joint_count, std::uint64_t index) {
   return JointOffset(joint_count) + index * sizeof(Weight);
+}
+
+/// Returns where the weights end, which is where a file of version 2 has its `property_layout::Table`.
+constexpr std::uint64_t PropertiesOffset(const Header& header) {
+  return WeightOffset(header.joint_count, header.weight_count);
+}
+
+constexpr std::uint64_t NamesOffset(const Header& header) {
+  const bool has_properties = header.tag.version != kVersionWithoutProperties;
+  return PropertiesOffset(header) + (has_properties ? sizeof(property_layout::Table) : 0);
 }
 
 }  // namespace galley::skeleton_layout

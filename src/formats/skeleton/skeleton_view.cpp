@@ -17,6 +17,12 @@ skeleton_layout::Weight WeightRecord(ByteSpan bytes, std::size_t joint_count, st
   return LoadAt<skeleton_layout::Weight>(bytes, skeleton_layout::WeightOffset(joint_count, index));
 }
 
+property_layout::Table JointPropertyTable(ByteSpan bytes) {
+  const auto header = LoadAt<skeleton_layout::Header>(bytes, 0);
+  if (header.tag.version == skeleton_layout::kVersionWithoutProperties) return {};
+  return LoadAt<property_layout::Table>(bytes, skeleton_layout::PropertiesOffset(header));
+}
+
 Matrix3x4 JointMatrix(const JointTransform& joint) {
   const auto [x, y, z, w] = joint.rotation;
   const auto [sx, sy, sz] = joint.scale;
@@ -41,8 +47,8 @@ Matrix3x4 WithinParent(const Matrix3x4& parent, const Matrix3x4& local) {
 
 Result<SkeletonView> SkeletonView::Open(ByteSpan bytes) {
   GALLEY_ASSIGN(const auto header, ReadFileHeader<skeleton_layout::Header>(bytes, "skeleton"));
-  bool is_valid = header.space.IsValid() &&
-                  skeleton_layout::WeightOffset(header.joint_count, header.weight_count) <= bytes.size();
+  bool is_valid = header.space.IsValid() && skeleton_layout::NamesOffset(header) <= bytes.size() &&
+                  property_layout::IsValid(bytes, JointPropertyTable(bytes), header.joint_count);
   for (std::uint32_t i = 0; is_valid && i < header.joint_count; ++i) {
     const skeleton_layout::Joint joint = JointRecord(bytes, i);
     is_valid = InBounds(joint.name.offset, joint.name.size, bytes.size()) &&
@@ -63,9 +69,11 @@ Space SkeletonView::GetSpace() const {
 SkeletonJoint SkeletonView::Joint(std::uint32_t index) const {
   assert(index < JointCount());
   const skeleton_layout::Joint joint = JointRecord(bytes_, index);
+  const property_layout::Table properties = JointPropertyTable(bytes_);
   return {AsText(bytes_.subspan(joint.name.offset, joint.name.size)),
           joint.parent == skeleton_layout::kNoParent ? std::nullopt : std::optional(joint.parent),
-          joint.rest};
+          joint.rest,
+          {bytes_, properties.offset, properties.count, index}};
 }
 
 std::optional<std::uint32_t> SkeletonView::FindJoint(std::string_view name) const {

@@ -150,7 +150,7 @@ class LevelImporter final : public Importer {
         declared(key.name, key.type, key.choices, key.min, key.max, key.default_value);
     }
     return {.name = "level_file",
-            .version = 1,
+            .version = 2,
             .libraries = fmt::format("bakes {:.8}", Hash::Of(declared.Writer().Take()).ToString()),
             .uses_requests = true};
   }

@@ -85,7 +85,7 @@ void AddTriangles(const mesh::Surface& surface, const Paint& paint, const Swatch
     Vector color = Widen(paint.material.factors.base_color);
     if (paint.binding != nullptr)
       color = Times(color, uvs.empty() ? swatches.mean : swatches.Under({uv(0), uv(1), uv(2)}));
-    if (!surface.colors.empty())
+    if (!surface.colors.empty() && !surface.ignores_colors)
       color = Times(color, (Widen(surface.colors[corners[0]]) + Widen(surface.colors[corners[1]]) +
                             Widen(surface.colors[corners[2]])) *
                                (1.0 / 3));

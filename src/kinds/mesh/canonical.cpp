@@ -1,6 +1,8 @@
 #include "kinds/mesh/canonical.h"
 
 #include <algorithm>
+#include <cmath>
+#include <set>
 
 #include "base/try.h"
 #include "steps/damaged_product.h"
@@ -51,6 +53,21 @@ Result<CanonicalMesh> ReadCanonicalMesh(ByteSpan product) {
                      "delete stray vertices and check the model's units, or set a smaller scale");
   }
   return *std::move(mesh);
+}
+
+std::vector<std::string> VariantOnlyMaterials(const CanonicalMesh& mesh) {
+  std::set<std::string_view> known(mesh.material_slots.begin(), mesh.material_slots.end());
+  std::vector<std::string> names;
+  for (const MaterialVariant& variant : mesh.variants) {
+    for (const VariantMaterial& each : variant.materials) {
+      if (known.insert(each.material).second) names.push_back(each.material);
+    }
+  }
+  return names;
+}
+
+double FloatRounding(double reach) {
+  return reach > 0 && std::isfinite(reach) ? std::ldexp(1.0, std::ilogb(reach) - 24) : 0;
 }
 
 Affine Part::Frame() const {

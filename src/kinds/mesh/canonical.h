@@ -12,12 +12,16 @@
 #include "base/serial.h"
 #include "galley/mesh_view.h"
 #include "geometry/affine.h"
+#include "kinds/material/canonical.h"
 
 namespace galley::mesh {
 
 inline constexpr std::string_view kMeshKind = MeshView::kKind;
 
 inline constexpr std::size_t kMaxInfluences = 8;
+
+/// A vertex that loses more than this share of its weight deforms visibly otherwise.
+inline constexpr double kNoticeableWeight = 0.02;
 
 /// Heaviest first. The weights add up to one, and each joint is an index into the mesh's bindings.
 using VertexJoints = std::array<std::uint16_t, kMaxInfluences>;
@@ -37,6 +41,7 @@ struct Surface {
   std::uint32_t part = 0;
   std::uint32_t material_slot = 0;
   std::uint8_t tangent_uv_set = 0;  ///< The set that the material's normal map uses.
+  bool ignores_colors = false;      ///< See `MaterialSlot`. The surfaces of one slot agree on it.
   std::vector<std::uint32_t> indices;
   std::vector<Float3> positions;
   std::vector<Float3> normals;   ///< Of unit length, or zero where the source's is of no use.
@@ -71,6 +76,7 @@ struct Part {
   Float3 pivot{};
   std::array<float, 9> axes{};
   std::optional<std::uint32_t> joint;
+  std::vector<CanonicalParameter> properties;
 
   Affine Frame() const;
   void SetFrame(const Affine& frame);
@@ -83,6 +89,17 @@ struct MorphTarget {
   float weight = 0;
 };
 
+/// The material that one slot has in a variant, by its name.
+struct VariantMaterial {
+  std::uint32_t material_slot = 0;
+  std::string material;
+};
+
+struct MaterialVariant {
+  std::string name;
+  std::vector<VariantMaterial> materials;  ///< Sorted by slot. Any other slot keeps its own material.
+};
+
 struct CanonicalMesh {
   std::vector<Surface> surfaces;
   std::vector<Part> parts;
@@ -90,7 +107,27 @@ struct CanonicalMesh {
   std::vector<JointBinding> bindings;
   std::vector<MorphTarget> morph_targets;
   bool has_skeleton = false;  ///< As the reference after the materials.
+  std::vector<MaterialVariant> variants;
+  std::vector<CanonicalParameter> properties;  ///< Those of the model as a whole.
+
+  /// How far the source's own floats may be off, in metres, where its vertices lie much further from their
+  /// node's origin than from the model's. It is zero otherwise.
+  float source_rounding = 0;
 };
+
+/// Returns the names of the materials that only variants use. Their references follow the skeleton's.
+std::vector<std::string> VariantOnlyMaterials(const CanonicalMesh& mesh);
+
+/// Returns the most that rounding to a float can move a number that is no larger than `reach`.
+double FloatRounding(double reach);
+
+void Fields(auto& visit, Is<VariantMaterial> auto& each) {
+  visit(each.material_slot, each.material);
+}
+
+void Fields(auto& visit, Is<MaterialVariant> auto& variant) {
+  visit(variant.name, variant.materials);
+}
 
 void Fields(auto& visit, Is<MorphDeltas> auto& deltas) {
   visit(deltas.target, deltas.positions, deltas.normals, deltas.tangents);
@@ -101,16 +138,18 @@ void Fields(auto& visit, Is<MorphTarget> auto& target) {
 }
 
 void Fields(auto& visit, Is<Surface> auto& surface) {
-  visit(surface.part, surface.material_slot, surface.tangent_uv_set, surface.indices, surface.morphs);
+  visit(surface.part, surface.material_slot, surface.tangent_uv_set, surface.ignores_colors, surface.indices,
+        surface.morphs);
   ForEachAttribute(surface, [&](auto& values) { visit(values); });
 }
 
 void Fields(auto& visit, Is<Part> auto& part) {
-  visit(part.name, part.parent, part.pivot, part.axes, part.joint);
+  visit(part.name, part.parent, part.pivot, part.axes, part.joint, part.properties);
 }
 
 void Fields(auto& visit, Is<CanonicalMesh> auto& mesh) {
-  visit(mesh.surfaces, mesh.parts, mesh.material_slots, mesh.bindings, mesh.morph_targets, mesh.has_skeleton);
+  visit(mesh.surfaces, mesh.parts, mesh.material_slots, mesh.bindings, mesh.morph_targets, mesh.has_skeleton,
+        mesh.variants, mesh.properties, mesh.source_rounding);
 }
 
 /// Unpacks a product and checks every count and index in it.

@@ -1,1 +1,1 @@
-galley_kind(skeleton USES geometry LIBRARIES nlohmann_json::nlohmann_json)
+galley_kind(skeleton USES geometry kinds/material LIBRARIES nlohmann_json::nlohmann_json)

@@ -7,6 +7,7 @@
 
 #include "base/serial.h"
 #include "galley/space.h"
+#include "kinds/material/canonical.h"
 
 namespace galley {
 
@@ -19,6 +20,7 @@ struct CanonicalJoint {
   std::string name;                     ///< Unique within the skeleton.
   std::optional<std::uint32_t> parent;  ///< Always an earlier joint.
   JointTransform rest;                  ///< Within its parent.
+  std::vector<CanonicalParameter> properties;
 };
 
 /// Drives the mesh's morph target of the same index.
@@ -34,7 +36,7 @@ struct CanonicalSkeleton {
 };
 
 void Fields(auto& visit, Is<CanonicalJoint> auto& joint) {
-  visit(joint.name, joint.parent, joint.rest);
+  visit(joint.name, joint.parent, joint.rest, joint.properties);
 }
 
 void Fields(auto& visit, Is<CanonicalWeight> auto& weight) {

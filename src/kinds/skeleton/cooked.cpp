@@ -1,9 +1,12 @@
 #include "kinds/skeleton/cooked.h"
 
+#include <algorithm>
+
 #include "base/try.h"
 #include "formats/skeleton/skeleton_layout.h"
 #include "galley/skeleton_view.h"
 #include "geometry/engine_space.h"
+#include "kinds/skeleton/properties.h"
 
 namespace galley {
 
@@ -32,10 +35,12 @@ Result<Bytes> CookSkeleton(const CanonicalSkeleton& skeleton, const Space& space
   skeleton_layout::Header header{.joint_count = static_cast<std::uint32_t>(skeleton.joints.size()),
                                  .weight_count = static_cast<std::uint32_t>(skeleton.weights.size()),
                                  .space = space};
+  const bool has_properties = std::ranges::any_of(
+      skeleton.joints, [](const CanonicalJoint& joint) { return !joint.properties.empty(); });
+  if (!has_properties) header.tag.version = skeleton_layout::kVersionWithoutProperties;
   std::string names;
   const auto add_name = [&](const std::string& name) {
-    const std::uint64_t at =
-        skeleton_layout::WeightOffset(header.joint_count, header.weight_count) + names.size();
+    const std::uint64_t at = skeleton_layout::NamesOffset(header) + names.size();
     names += name;
     return skeleton_layout::Name{static_cast<std::uint32_t>(at), static_cast<std::uint32_t>(name.size())};
   };
@@ -48,7 +53,14 @@ Result<Bytes> CookSkeleton(const CanonicalSkeleton& skeleton, const Space& space
   }
   for (const CanonicalWeight& weight : skeleton.weights)
     writer.Write(skeleton_layout::Weight{add_name(weight.name), weight.rest});
+  if (has_properties) writer.Write(property_layout::Table());
   writer.Append(AsBytes(names));
+  if (has_properties) {
+    writer.AlignTo(4);
+    PropertyWriter properties(writer);
+    for (std::uint32_t i = 0; i < header.joint_count; ++i) properties.Add(i, skeleton.joints[i].properties);
+    writer.Overwrite(skeleton_layout::PropertiesOffset(header), properties.Finish());
+  }
   header.file_size = static_cast<std::uint32_t>(writer.Size());
   writer.Overwrite(0, header);
   GALLEY_TRY(SkeletonView::Open(writer.View()));

@@ -15,7 +15,7 @@ Status CheckSkeleton(const CanonicalSkeleton& skeleton);
 
 Result<Bytes> CookSkeleton(const CanonicalSkeleton& skeleton, const Space& space);
 
-/// Back in canonical space.
+/// Returns the joints and weights back in canonical space, without their custom properties.
 Result<CanonicalSkeleton> DecodeSkeleton(ByteSpan cooked);
 
 }  // namespace galley

@@ -8,6 +8,7 @@
 #include "geometry/engine_space.h"
 #include "kinds/skeleton/cooked.h"
 #include "kinds/skeleton/json_values.h"
+#include "kinds/skeleton/properties.h"
 #include "steps/damaged_product.h"
 
 namespace galley {
@@ -18,7 +19,7 @@ using Json = nlohmann::ordered_json;
 class SkeletonCooker final : public Cooker {
  public:
   StepInfo Info() const override {
-    return {.name = std::string(kSkeletonKind), .version = 1, .settings = SpecsOf<SpaceSettings>()};
+    return {.name = std::string(kSkeletonKind), .version = 2, .settings = SpecsOf<SpaceSettings>()};
   }
 
   bool IsQuick(ByteSize /*cook_memory*/) const override { return true; }
@@ -41,6 +42,11 @@ class SkeletonExporter final : public Exporter {
       json["joints"].push_back(ValidUtf8(skeleton.Joint(i).name));
     for (std::uint32_t i = 0; i < skeleton.WeightCount(); ++i)
       json["weights"].push_back(ValidUtf8(skeleton.Weight(i).name));
+    json["joint_properties"] = Json::object();
+    for (std::uint32_t i = 0; i < skeleton.JointCount(); ++i) {
+      if (const SkeletonJoint joint = skeleton.Joint(i); joint.properties.Count() > 0)
+        json["joint_properties"][ValidUtf8(joint.name)] = DescribeProperties(joint.properties);
+    }
     return json;
   }
 
@@ -50,13 +56,15 @@ class SkeletonExporter final : public Exporter {
                          "use .json, or export its mesh as .glb");
     GALLEY_ASSIGN(const SkeletonView skeleton, SkeletonView::Open(asset.bytes));
     GALLEY_ASSIGN(Json json, Describe(asset));
+    json.erase("joint_properties");
     for (std::uint32_t i = 0; i < skeleton.JointCount(); ++i) {
       const SkeletonJoint joint = skeleton.Joint(i);
       json["joints"][i] = {{"name", ValidUtf8(joint.name)},
                            {"parent", joint.parent ? Json(*joint.parent) : Json()},
                            {"translation", AsPrinted(joint.rest.translation)},
                            {"rotation", AsPrinted(joint.rest.rotation)},
-                           {"scale", AsPrinted(joint.rest.scale)}};
+                           {"scale", AsPrinted(joint.rest.scale)},
+                           {"properties", DescribeProperties(joint.properties)}};
     }
     for (std::uint32_t i = 0; i < skeleton.WeightCount(); ++i) {
       const SkeletonWeight weight = skeleton.Weight(i);

@@ -51,7 +51,8 @@ InstanceConstants ConstantsOf(const MeshView& mesh, const Instance& instance) {
           {region.offset[0], region.offset[1], region.scale, region.layer}};
 }
 
-void BindMesh(const Context& context, Frame& frame, const MeshView& mesh, const vulkan::GpuLod& lod) {
+void BindMesh(const Context& context, Frame& frame, const MeshView& mesh, const vulkan::GpuLod& lod,
+              std::uint32_t material_slot) {
   std::array<glm::vec4, kSemantics> defaults{};
   defaults.at(static_cast<std::size_t>(VertexSemantic::kNormal)) = {0, 1, 0, 0};
   defaults.at(static_cast<std::size_t>(VertexSemantic::kTangent)) = {1, 0, 0, 1};
@@ -74,7 +75,10 @@ void BindMesh(const Context& context, Frame& frame, const MeshView& mesh, const 
                                  {},
                                  static_cast<std::uint16_t>(mesh.StreamCount()),
                                  static_cast<std::uint16_t>(location * sizeof(glm::vec4))};
-    const VertexAttribute attribute = AsFloats(mesh.FindAttribute(semantic).value_or(absent));
+    const bool is_ignored = semantic == VertexSemantic::kColor && material_slot < mesh.SlotCount() &&
+                            mesh.Slot(material_slot).ignores_colors;
+    const VertexAttribute attribute =
+        AsFloats(is_ignored ? absent : mesh.FindAttribute(semantic).value_or(absent));
     attributes.push_back({VK_STRUCTURE_TYPE_VERTEX_INPUT_ATTRIBUTE_DESCRIPTION_2_EXT, nullptr, location,
                           attribute.stream, static_cast<VkFormat>(vulkan::FormatOf(attribute.format)),
                           attribute.offset});

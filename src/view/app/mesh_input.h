@@ -20,8 +20,10 @@ struct InstanceConstants {
 
 InstanceConstants ConstantsOf(const MeshView& mesh, const Instance& instance);
 
-/// Each semantic's location is its number. One that the mesh lacks reads as a plain default.
-void BindMesh(const Context& context, Frame& frame, const MeshView& mesh, const vulkan::GpuLod& lod);
+/// Each semantic's location is its number. One that the mesh lacks reads as a plain default, and so do
+/// colours that the material slot ignores.
+void BindMesh(const Context& context, Frame& frame, const MeshView& mesh, const vulkan::GpuLod& lod,
+              std::uint32_t material_slot);
 
 /// A matrix for each of its bindings, at rest unless `clip` drives its skeleton. Empty if nothing in it
 /// moves.

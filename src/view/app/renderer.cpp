@@ -134,7 +134,7 @@ void Renderer::DrawItems(Frame& frame, std::span<const Item> items, const FrameI
     const vulkan::Pipeline* pipeline = Bind(
         frame, first.set, {}, {{&surface.inputs, &inputs.named}, white_, BytesOf(palette), switches.mip});
     if (pipeline == nullptr) continue;
-    BindMesh(context_, frame, mesh, lod);
+    BindMesh(context_, frame, mesh, lod, first.slot);
     vkCmdSetCullMode(commands, surface.is_double_sided ? VK_CULL_MODE_NONE : VK_CULL_MODE_BACK_BIT);
     for (const Item& item : alike) {
       const InstanceConstants constants = ConstantsOf(mesh, *item.instance);

@@ -40,6 +40,7 @@ std::vector<Bytes> GltfSeeds() {
   const std::string joined = test::ReadText(Frozen("project/models/flag.gltf")) + '\0' +
                              test::ReadText(Frozen("project/models/flag.bin"));
   seeds.emplace_back(joined.begin(), joined.end());
+  seeds.push_back(test::ReadBytes(Frozen("project/door.gltf", 3)));
   return seeds;
 }
 

@@ -24,8 +24,8 @@ std::vector<Bytes> FilesIn(const std::filesystem::path& folder) {
 std::vector<Bytes> CookedSeeds(std::string_view kind) {
   std::set<Hash> seen;
   std::vector<Bytes> seeds;
-  for (const char* platform : {"desktop", "mobile"}) {
-    const std::filesystem::path folder = Frozen("cooked") / platform;
+  for (const std::filesystem::path& folder :
+       {Frozen("cooked/desktop"), Frozen("cooked/mobile"), Frozen("cooked/desktop", 3)}) {
     const Bytes file = test::ReadBytes(folder / kManifestFile);
     const ManifestView manifest = test::Ok(ManifestView::Open(file));
     for (std::size_t row = 0; row < manifest.Count(); ++row) {

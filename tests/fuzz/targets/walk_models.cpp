@@ -10,6 +10,23 @@
 namespace galley::fuzz {
 namespace {
 
+void WalkProperties(const CustomProperties& properties) {
+  for (std::uint32_t i = 0; i < properties.Count(); ++i) {
+    const CustomProperty property = properties.At(i);
+    Touch(property.text);
+    RequireRun(0, property.count, property.numbers.size());
+    Require(property.type <= ParameterType::kText, "a property has a known type");
+    Require(properties.Find(property.name).has_value(), "a property is found by its name");
+  }
+}
+
+void WalkVariants(const MeshView& mesh) {
+  for (std::uint32_t i = 0; i < mesh.VariantCount(); ++i) {
+    Require(mesh.FindVariant(mesh.VariantName(i)).has_value(), "a variant is found by its name");
+    for (std::uint32_t slot = 0; slot < mesh.SlotCount(); ++slot) (void)mesh.VariantMaterial(i, slot);
+  }
+}
+
 bool WalkVertices(const MeshView& mesh, const MeshLod& lod) {
   std::vector<Bytes> streams;
   for (std::uint32_t stream = 0; stream < mesh.StreamCount(); ++stream) {
@@ -71,7 +88,10 @@ bool WalkMesh(const SlicedBytes& bytes) {
   for (std::uint32_t i = 0; i < mesh->PartCount(); ++i) {
     RequireBelow(mesh->Part(i).parent, i);
     (void)mesh->FindPart(mesh->Part(i).name);
+    WalkProperties(mesh->Part(i).properties);
   }
+  WalkProperties(mesh->Properties());
+  WalkVariants(*mesh);
   for (std::uint32_t i = 0; i < mesh->SlotCount(); ++i) Touch(mesh->Slot(i).name);
   for (std::uint32_t i = 0; i < mesh->BindingCount(); ++i) (void)mesh->Binding(i);
   for (std::uint32_t i = 0; i < mesh->MorphTargetCount(); ++i) {
@@ -98,6 +118,7 @@ bool WalkSkeleton(ByteSpan bytes) {
   for (std::uint32_t i = 0; i < skeleton->JointCount(); ++i) {
     RequireBelow(skeleton->Joint(i).parent, i);
     (void)skeleton->FindJoint(skeleton->Joint(i).name);
+    WalkProperties(skeleton->Joint(i).properties);
   }
   for (std::uint32_t i = 0; i < skeleton->WeightCount(); ++i)
     (void)skeleton->FindWeight(skeleton->Weight(i).name);

@@ -1,1 +1,2 @@
-galley_test(mesh LIBRARIES galley_kinds_mesh galley_formats galley_geometry meshoptimizer::meshoptimizer)
+galley_test(mesh LIBRARIES galley_kinds_mesh galley_kinds_skeleton galley_formats galley_geometry meshoptimizer::meshoptimizer
+  nlohmann_json::nlohmann_json)

@@ -27,17 +27,20 @@ Bytes ToBytes(std::string_view text) {
   return {text.begin(), text.end()};
 }
 
-Result<Imported> ImportWith(const Importer& importer, std::string extension, Bytes source, Files files) {
+Result<Imported> ImportWith(const Importer& importer, std::string extension, Bytes source, Files files,
+                            Settings settings) {
   FakeImportContext context;
   context.extension = std::move(extension);
   context.source = std::move(source);
   context.files = std::move(files);
+  context.settings = std::move(settings);
   GALLEY_TRY(importer.Import(context));
-  return Imported{std::move(context.assets), std::move(context.warnings)};
+  return Imported{std::move(context.assets), std::move(context.warnings), std::move(context.notes)};
 }
 
-Result<Imported> ImportGltf(Bytes source, Files files) {
-  return ImportWith(*MakeMeshModule().importers.front(), "glb", std::move(source), std::move(files));
+Result<Imported> ImportGltf(Bytes source, Files files, Settings settings) {
+  return ImportWith(*MakeMeshModule().importers.front(), "glb", std::move(source), std::move(files),
+                    std::move(settings));
 }
 
 CookedMesh::CookedMesh(const Imported& model, Settings settings, std::string_view name) {
@@ -46,6 +49,7 @@ CookedMesh::CookedMesh(const Imported& model, Settings settings, std::string_vie
   context.settings = std::move(settings);
   bytes = Ok(MakeMeshModule().cooker->Cook(context));
   warnings = context.warnings;
+  notes = context.notes;
 }
 
 VertexFormat CookedMesh::Format(VertexSemantic semantic) const {

@@ -17,14 +17,16 @@ using Files = std::map<std::string, Bytes, std::less<>>;
 struct Imported {
   std::vector<ImportedAsset> assets;
   std::vector<std::string> warnings;
+  std::vector<std::string> notes;
 
   const ImportedAsset& Get(std::string_view kind, std::string_view name = {}) const;
   std::vector<std::string> Names(std::string_view kind) const;
 };
 
 Bytes ToBytes(std::string_view text);
-Result<Imported> ImportWith(const Importer& importer, std::string extension, Bytes source, Files files = {});
-Result<Imported> ImportGltf(Bytes source, Files files = {});
+Result<Imported> ImportWith(const Importer& importer, std::string extension, Bytes source, Files files = {},
+                            Settings settings = {});
+Result<Imported> ImportGltf(Bytes source, Files files = {}, Settings settings = {});
 
 struct CookedMesh {
   explicit CookedMesh(const Imported& model, Settings settings = {}, std::string_view name = {});
@@ -43,6 +45,7 @@ struct CookedMesh {
 
   Bytes bytes;
   std::vector<std::string> warnings;
+  std::vector<std::string> notes;
 };
 
 }  // namespace galley::test

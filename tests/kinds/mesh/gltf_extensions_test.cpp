@@ -27,28 +27,24 @@ Bytes PackVertices(ByteSpan vertices, std::size_t stride) {
 }
 
 /// A view of the second buffer, whose packed bytes are in the first.
-std::string PackedView(GltfBuilder& gltf, ByteSpan packed, const std::string& members,
-                       const std::string& extension = "EXT") {
+std::string PackedView(GltfBuilder& gltf, ByteSpan packed, const std::string& members) {
   const std::string offset = std::to_string(gltf.buffer.Size());
   gltf.buffer.Append(packed);
   gltf.buffer.AlignTo(4);
-  return gltf.Add("bufferViews", R"("buffer":1,"byteLength":48,"extensions":{")" + extension +
-                                     R"(_meshopt_compression":{"buffer":0,"byteOffset":)" + offset +
-                                     R"(,"byteLength":)" + std::to_string(packed.size()) + ',' + members +
-                                     "}}");
+  return gltf.Add(
+      "bufferViews",
+      R"("buffer":1,"byteLength":48,"extensions":{"EXT_meshopt_compression":{"buffer":0,"byteOffset":)" +
+          offset + R"(,"byteLength":)" + std::to_string(packed.size()) + ',' + members + "}}");
 }
 
-/// `fallback` is the members of the second buffer.
-Result<Imported> ImportPackedQuad(GltfBuilder gltf, const std::string& view, const std::string& indices,
-                                  const std::string& fallback = {}) {
+Result<Imported> ImportPackedQuad(GltfBuilder gltf, const std::string& view, const std::string& indices) {
   const std::string positions =
       gltf.Add("accessors", R"("componentType":5126,"type":"VEC3","count":4,"bufferView":)" + view);
   gltf.Node(gltf.Add("meshes", R"("primitives":[{"attributes":{"POSITION":)" + positions + R"(},"indices":)" +
                                    indices + "}]"));
   std::string text = gltf.Text("packed.bin");
-  text.insert(text.rfind("}],") + 1, R"(,{"byteLength":48)" + fallback + '}');
-  return ImportGltf(ToBytes(text), {{"packed.bin", ToBytes(AsText(gltf.buffer.View()))},
-                                    {"plain.bin", ToBytes(AsText(BytesOf(std::span<const float>(kQuad))))}});
+  text.insert(text.rfind("}],") + 1, R"(,{"byteLength":48})");
+  return ImportGltf(ToBytes(text), {{"packed.bin", ToBytes(AsText(gltf.buffer.View()))}});
 }
 
 Bytes PlainQuad() {
@@ -74,21 +70,62 @@ TEST(GltfMeshopt, EachModeGivesThePlainMesh) {
   }
 }
 
-TEST(GltfMeshopt, TheNewerCodecTakesTheFallbackOrIsRefused) {
-  GltfBuilder gltf;
-  const std::string view =
-      PackedView(gltf, Bytes(40, 0xa1), R"("count":4,"byteStride":12,"mode":"ATTRIBUTES")", "KHR");
-  const std::string indices = gltf.Indices({0, 1, 2, 2, 1, 3});
-  EXPECT_EQ(Ok(ImportPackedQuad(gltf, view, indices, R"(,"uri":"plain.bin")")).Get("mesh").product,
-            PlainQuad());
-  EXPECT_THAT(ErrorOf(ImportPackedQuad(gltf, view, indices)).message,
-              HasSubstr("KHR_meshopt_compression uses version 1"));
-}
-
 Result<Bytes> DecodeView(const std::string& members, ByteSpan packed) {
   mesh::gltf::JsonDocument document;
   FakeImportContext context;
   return mesh::gltf::DecodeMeshopt(Ok(document.Parse('{' + members + '}', context)), packed);
+}
+
+/// Three elements of three channels, assembled by hand from the specification with every way to store a
+/// delta.
+Bytes StreamOfCodec1() {
+  Bytes stream = {0xa1, 0b10'01'00'11, 0b10'10'11'01, 0b11'10'10'00};
+  const auto add = [&](const Bytes& bytes, std::size_t zeros = 0) {
+    stream.insert(stream.end(), bytes.begin(), bytes.end());
+    stream.resize(stream.size() + zeros);
+  };
+  // The first channel adds to each byte: +1 -1 +2 as plain bytes, 0 +3 0 in single bits, -1 +1 +4 in pairs of
+  // bits.
+  add({2, 1, 4});
+  add({1, 0b010, 0, 6});
+  add({1, 0b01'10'11'00, 0, 0, 0, 8});
+  // The second adds +1 -1 +128 to its low half. The low bytes are a group of whole bytes, and the high ones
+  // plain.
+  add({3, 2, 1, 0}, 13);
+  add({0, 0, 1});
+  // The third flips 0x10, 0x20 and 0x01000040, turned right by 4. Its lowest bytes are a group of four bits
+  // each.
+  add({3, 0xff, 0xf0}, 6);
+  add({0x10, 0x20, 0x40});
+  add({0, 0, 1}, 24 - 15);
+  add({10, 20, 30, 40, 0xff, 0, 7, 0, 0, 0, 0, 0, 0, 1, 0x42});
+  return stream;
+}
+
+TEST(GltfMeshopt, DecodesVersion1OfTheVertexCodec) {
+  const std::string members = R"("mode":"ATTRIBUTES","byteStride":12,"count":3)";
+  Bytes stream = StreamOfCodec1();
+  EXPECT_THAT(Ok(DecodeView(members, stream)),
+              testing::ElementsAreArray({11, 20, 29, 40, 0,   1, 7, 0, 1, 0, 0,    0,  //
+                                         10, 23, 30, 40, 255, 0, 7, 0, 3, 0, 0,    0,  //
+                                         12, 23, 34, 40, 127, 1, 7, 0, 7, 0, 0x10, 0}));
+  for (std::size_t size = 0; size < stream.size(); ++size)
+    EXPECT_FALSE(DecodeView(members, ByteSpan(stream).first(size))) << size;
+  stream.back() = 3;
+  EXPECT_FALSE(DecodeView(members, stream));
+}
+
+TEST(GltfMeshopt, TheColorFilterGivesRgba) {
+  const auto decode = [](ByteSpan element) {
+    return Ok(DecodeView(
+        R"("mode":"ATTRIBUTES","filter":"COLOR","count":1,"byteStride":)" + std::to_string(element.size()),
+        PackVertices(element, element.size())));
+  };
+  EXPECT_THAT(decode(Bytes{100, 20, 256 - 10, 0xff}), ElementsAre(130, 90, 90, 255));
+  // With four bits to a channel, the colour is (15, 5, 3) and the alpha 4.
+  const std::vector<std::uint16_t> wide = {7, 6, 65536 - 2, 0b1010};
+  const std::vector<std::uint16_t> expected = {65535, 65535 / 3, 65535 / 5, 65535 / 15 * 4};
+  EXPECT_THAT(decode(BytesOf(wide)), testing::ElementsAreArray(BytesOf(expected)));
 }
 
 /// The library's decoders may round the other way.

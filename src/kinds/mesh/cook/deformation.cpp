@@ -30,11 +30,32 @@ void RoundWeights(VertexWeights& weights, double sum, int steps) {
   }
 }
 
+bool IsBlended(const Surface& surface) {
+  return std::ranges::any_of(surface.weights, [](const VertexWeights& weights) { return weights[1] > 0; });
+}
+
+/// A loss within half a step of an 8-bit weight is no more than a common format would round away.
+void ReportLostWeight(double most_lost, JobContext& context) {
+  constexpr double kNegligible = 0.002;
+  if (most_lost <= kNegligible) return;
+  const bool is_noticeable = most_lost > kNoticeableWeight;
+  std::string message =
+      fmt::format("some vertices have more than four joints, and lose up to {:.{}f}% of their weight",
+                  most_lost * 100, is_noticeable ? 0 : 1);
+  constexpr const char* kHelp =
+      "limit the skin to four influences, or add joints1 and weights1 to vertex_layout";
+  is_noticeable ? context.Warn(std::move(message), kHelp) : context.Note(std::move(message), kHelp);
+}
+
 }  // namespace
 
 void FitWeights(CanonicalMesh& mesh, const MeshSettings& settings, JobContext& context) {
-  constexpr double kNoticeableLoss = 0.02;
-  if (settings.Find(VertexSemantic::kWeights) == nullptr) return;
+  if (settings.Find(VertexSemantic::kWeights) == nullptr) {
+    if (std::ranges::any_of(mesh.surfaces, IsBlended))
+      context.Note("the mesh is skinned, and its weights are dropped, since vertex_layout has none",
+                   "add joints? and weights? to vertex_layout, unless the mesh is not to deform");
+    return;
+  }
   const std::ptrdiff_t kept = settings.Find(VertexSemantic::kWeights1) != nullptr ? 8 : 4;
   const int steps = WeightSteps(settings);
   double most_lost = 0;
@@ -50,10 +71,7 @@ void FitWeights(CanonicalMesh& mesh, const MeshSettings& settings, JobContext& c
       }
     }
   }
-  if (most_lost <= kNoticeableLoss) return;
-  context.Warn(fmt::format("some vertices have more than four joints, and lose up to {:.0f}% of their weight",
-                           most_lost * 100),
-               "limit the skin to four influences, or add joints1 and weights1 to vertex_layout");
+  ReportLostWeight(most_lost, context);
 }
 
 void NumberMorphRows(Surface& surface) {

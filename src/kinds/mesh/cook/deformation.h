@@ -7,7 +7,7 @@
 
 namespace galley::mesh {
 
-/// Keeps as many influences as the layout has room for, with a warning if that loses much. Rounds the weights
+/// Keeps as many influences as the layout has room for, and reports what that loses. Rounds the weights
 /// to what their format holds, in such a way that they still add up to one.
 void FitWeights(CanonicalMesh& mesh, const MeshSettings& settings, JobContext& context);
 

@@ -1,10 +1,13 @@
 #include "kinds/mesh/cook/encode.h"
 
 #include <limits>
+#include <map>
+#include <set>
 
 #include "base/try.h"
 #include "kinds/mesh/cook/encode_level.h"
 #include "kinds/mesh/cook/extent.h"
+#include "kinds/skeleton/properties.h"
 
 namespace galley::mesh {
 namespace {
@@ -53,6 +56,41 @@ void AppendRig(const CanonicalMesh& mesh, mesh_layout::Header& header, ByteWrite
   header.morph_targets = AppendTable(file, targets);
 }
 
+bool NeedsAdditions(const CanonicalMesh& mesh) {
+  return !mesh.properties.empty() || !mesh.variants.empty() ||
+         std::ranges::any_of(mesh.parts, [](const Part& part) { return !part.properties.empty(); }) ||
+         std::ranges::any_of(mesh.surfaces, &Surface::ignores_colors);
+}
+
+mesh_layout::Table<mesh_layout::Variant> AppendVariants(const CanonicalMesh& mesh, ByteWriter& file) {
+  std::map<std::string, std::uint32_t> references;
+  std::uint32_t next = 0;
+  for (const std::string& name : mesh.material_slots) references.emplace(name, next++);
+  if (mesh.has_skeleton) ++next;
+  for (const std::string& name : VariantOnlyMaterials(mesh)) references.emplace(name, next++);
+
+  std::vector<mesh_layout::Variant> variants;
+  for (const MaterialVariant& variant : mesh.variants) {
+    std::vector<mesh_layout::VariantMaterial> materials;
+    for (const VariantMaterial& each : variant.materials)
+      materials.push_back({each.material_slot, references.at(each.material)});
+    variants.push_back({AppendName(file, variant.name), AppendTable(file, materials)});
+  }
+  return AppendTable(file, variants);
+}
+
+mesh_layout::Additions AppendAdditions(const CanonicalMesh& mesh, ByteWriter& file) {
+  PropertyWriter properties(file);
+  for (std::uint32_t i = 0; i < mesh.parts.size(); ++i) properties.Add(i, mesh.parts[i].properties);
+  properties.Add(property_layout::kWholeModel, mesh.properties);
+  std::set<std::uint32_t> slots;
+  for (const Surface& surface : mesh.surfaces) {
+    if (surface.ignores_colors) slots.insert(surface.material_slot);
+  }
+  return {properties.Finish(), AppendVariants(mesh, file),
+          AppendTable(file, std::vector<std::uint32_t>(slots.begin(), slots.end()))};
+}
+
 }  // namespace
 
 Result<Bytes> Encode(const CanonicalMesh& mesh, std::span<const Level> levels, const VertexLayout& layout,
@@ -60,6 +98,12 @@ Result<Bytes> Encode(const CanonicalMesh& mesh, std::span<const Level> levels, c
   mesh_layout::Header header{.space = space};
   ByteWriter file;
   file.Write(header);
+  if (NeedsAdditions(mesh)) {
+    file.Write(mesh_layout::Additions());
+    file.Overwrite(sizeof(header), AppendAdditions(mesh, file));
+  } else {
+    header.tag.version = mesh_layout::kVersionWithoutAdditions;
+  }
   std::vector<VertexAttribute> attributes;
   for (const LaidOutAttribute& attribute : layout.attributes) attributes.push_back(attribute.stored);
   header.attributes = AppendTable(file, attributes);

@@ -12,6 +12,8 @@
 
 namespace galley::mesh {
 
+inline constexpr double kDefaultPositionError = 0.0001;
+
 struct LodSettings : SettingFields {
   std::size_t most_levels =
       Integer<std::size_t>("lods", 8, {1, kMaxSlices}, "The most levels of detail, counting the full mesh.");
@@ -35,7 +37,7 @@ struct MeshSettings : SettingFields {
   std::string layout_text = Text("vertex_layout", "position normal tangent uv0? uv1? color? joints? weights?",
                                  "The attributes of a vertex, with their formats and streams.");
   double position_error =
-      Number("position_error", 0.0001, {0, 1},
+      Number("position_error", kDefaultPositionError, {0, 1},
              "The most that quantising may move a position along an axis, in metres. 0 keeps exact floats.");
   double uv_error =
       Number("uv_error", 1.0 / 32768, {0, 1},

@@ -42,6 +42,21 @@ LaidOutAttribute Unscaled(VertexSemantic semantic, NumberFormat format, std::siz
   return {{semantic, stored, is_folded ? VertexEncoding::kOctahedral : VertexEncoding::kPlain}};
 }
 
+struct ExtentSize {
+  double span = 0;   ///< The longest side.
+  double reach = 0;  ///< The furthest from the origin, along an axis.
+};
+
+template <std::size_t Size>
+ExtentSize SizeOfExtent(const Extent<Size>& extent) {
+  ExtentSize size;
+  for (std::size_t i = 0; i < Size; ++i) {
+    size.span = std::max(size.span, double{extent.max[i]} - extent.min[i]);
+    size.reach = std::max({size.reach, -double{extent.min[i]}, double{extent.max[i]}});
+  }
+  return size;
+}
+
 template <std::size_t Size>
 bool FitsSixteenBits(const Extent<Size>& extent, Grid grid) {
   for (std::size_t i = 0; i < Size; ++i) {
@@ -58,12 +73,7 @@ template <std::size_t Size>
 Result<LaidOutAttribute> OnGrid(const WantedAttribute& wanted, const Extent<Size>& extent, double error,
                                 double fewest_steps, JobContext& context) {
   constexpr double kLargestHalf = 65504;
-  double span = 0;
-  double reach = 0;
-  for (std::size_t i = 0; i < Size; ++i) {
-    span = std::max(span, double{extent.max[i]} - extent.min[i]);
-    reach = std::max({reach, -double{extent.min[i]}, double{extent.max[i]}});
-  }
+  const auto [span, reach] = SizeOfExtent(extent);
   Grid grid = ChooseGrid(span, error, fewest_steps);
   const NumberFormat format =
       wanted.format.value_or(FitsSixteenBits(extent, grid) ? NumberFormat::kUint16 : NumberFormat::kFloat32);
@@ -127,12 +137,65 @@ Extent<2> UvExtent(const CanonicalMesh& mesh, std::size_t set) {
   return extent;
 }
 
+/// Returns the furthest that a position moves when it is stored in 16-bit floats.
+double HalfFloatError(const CanonicalMesh& mesh) {
+  double error = 0;
+  for (const Surface& surface : mesh.surfaces) {
+    for (const Float3& position : surface.positions) {
+      for (const float coordinate : position) {
+        // A half has 13 bits fewer than a float, and no step finer than 2^-24.
+        const Grid halves{std::max(FloatRounding(std::abs(coordinate)) * 0x1p14, 0x1p-24)};
+        error = std::max(error, std::abs(double{halves.Snap(coordinate)} - coordinate));
+      }
+    }
+  }
+  return error;
+}
+
+/// Canonical positions are floats, so no format can keep within an error that is finer than they are.
+void ReportCoarseFloats(const CanonicalMesh& mesh, const Extent<3>& extent, double allowed,
+                        JobContext& context) {
+  // Floats are this fine, or finer, for any mesh that is about as large as its distance from the origin.
+  constexpr double kUsualShareOfSize = 0x1p-20;
+  const auto [span, reach] = SizeOfExtent(extent);
+  const double rounding = std::max(FloatRounding(reach), double{mesh.source_rounding});
+  const bool is_far = rounding > span * kUsualShareOfSize;
+  // An error of zero asks for floats as they are, which is still a loss if it is more than the default
+  // allows.
+  if (rounding <= (allowed > 0 ? allowed : kDefaultPositionError)) return;
+  const std::string loss =
+      fmt::format("so its positions are floats that may be off by {:.2g} m, and position_error is {:.2g}",
+                  rounding, allowed);
+  if (is_far) {
+    context.Warn(
+        "the mesh's vertices are far from their origin, " + loss,
+        "move the vertices near the origin and place the model in the level, or raise position_error");
+  } else {
+    context.Note(fmt::format("the mesh is {:.0f} m across, {}", span, loss),
+                 "export it as several smaller models, or raise position_error");
+  }
+}
+
+Result<LaidOutAttribute> LayOutPositions(const WantedAttribute& wanted, const CanonicalMesh& mesh,
+                                         double allowed, JobContext& context) {
+  const Extent<3> extent = PositionExtent(mesh);
+  GALLEY_ASSIGN(const LaidOutAttribute attribute,
+                OnGrid(wanted, extent, allowed, kFewestPositionSteps, context));
+  const double error = wanted.format == NumberFormat::kFloat16 ? HalfFloatError(mesh) : 0;
+  if (error > allowed) {
+    context.Warn(fmt::format("in float16, position is off by up to {:.2g}, and the error allowed is {:.2g}",
+                             error, allowed),
+                 "give position another format in vertex_layout, or raise position_error");
+  }
+  ReportCoarseFloats(mesh, extent, allowed, context);
+  return attribute;
+}
+
 Result<LaidOutAttribute> LayOut(const WantedAttribute& wanted, const CanonicalMesh& mesh,
                                 const MeshSettings& settings, JobContext& context) {
   using enum VertexSemantic;
   const VertexSemantic semantic = wanted.semantic;
-  if (semantic == kPosition)
-    return OnGrid(wanted, PositionExtent(mesh), settings.position_error, kFewestPositionSteps, context);
+  if (semantic == kPosition) return LayOutPositions(wanted, mesh, settings.position_error, context);
   if (semantic == kUv0 || semantic == kUv1)
     return OnGrid(wanted, UvExtent(mesh, semantic == kUv0 ? 0 : 1), settings.uv_error, kFewestUvSteps,
                   context);

@@ -10,6 +10,7 @@
 #include "kinds/mesh/cook/layout_text.h"
 #include "kinds/mesh/export/glb_export.h"
 #include "kinds/skeleton/json_values.h"
+#include "kinds/skeleton/properties.h"
 
 namespace galley::mesh {
 namespace {
@@ -53,6 +54,7 @@ Keys DescribeParts(const MeshView& mesh) {
     json["pivot"] = part.pivot;
     json["joint"] = part.joint ? Keys(*part.joint) : Keys();
     json["bounds"] = DescribeBounds(part.bounds);
+    json["properties"] = DescribeProperties(part.properties);
   }
   return parts;
 }
@@ -64,8 +66,24 @@ Keys DescribeSlots(const MeshView& mesh, std::span<const AssetId> materials) {
     json["name"] = ValidUtf8(mesh.Slot(i).name);
     json["material"] = i < materials.size() ? Keys(materials[i].ToString()) : Keys();
     json["bounds"] = DescribeBounds(mesh.Slot(i).bounds);
+    json["ignores_colors"] = mesh.Slot(i).ignores_colors;
   }
   return slots;
+}
+
+/// Each variant lists the material of every slot.
+Keys DescribeVariants(const MeshView& mesh, std::span<const AssetId> references) {
+  Keys variants = Keys::array();
+  for (std::uint32_t i = 0; i < mesh.VariantCount(); ++i) {
+    Keys& json = variants.emplace_back();
+    json["name"] = ValidUtf8(mesh.VariantName(i));
+    for (std::uint32_t slot = 0; slot < mesh.SlotCount(); ++slot) {
+      const std::uint32_t reference = mesh.VariantMaterial(i, slot);
+      json["materials"].push_back(reference < references.size() ? Keys(references[reference].ToString())
+                                                                : Keys());
+    }
+  }
+  return variants;
 }
 
 Keys DescribeAttributes(const MeshView& mesh) {
@@ -103,6 +121,8 @@ class MeshExporter final : public Exporter {
     json["lods"] = DescribeLods(mesh);
     json["parts"] = DescribeParts(mesh);
     json["material_slots"] = DescribeSlots(mesh, asset.slots);
+    json["material_variants"] = DescribeVariants(mesh, asset.slots);
+    json["properties"] = DescribeProperties(mesh.Properties());
     json["meshlets"] = mesh.Lod(0).MeshletCount();
     json["attributes"] = DescribeAttributes(mesh);
     json["space"] = DescribeSpace(mesh.GetSpace());

@@ -23,7 +23,8 @@ struct GlbDocument {
   Json root;
 };
 
-/// One for each material slot, in order.
+/// Adds a material for each material slot, in order, and then the variants with their materials. The mesh's
+/// primitives must be there already.
 Status ExportMaterials(const CookedAsset& asset, const MeshView& mesh, GlbDocument& glb);
 
 /// The mesh's node must be the only one so far. It gets a skin if `lod` has joints.

@@ -4,6 +4,7 @@
 #include "base/try.h"
 #include "kinds/mesh/cook/extent.h"
 #include "kinds/mesh/export/glb_document.h"
+#include "kinds/skeleton/properties.h"
 
 namespace galley::mesh {
 namespace {
@@ -85,6 +86,12 @@ void AddMeshNode(const MeshView& mesh, const DecodedLod& lod, GlbDocument& glb) 
         glb.writer.AddIndices(std::span(lod.surface.indices).subspan(draw.first_index, draw.index_count));
     primitive["material"] = draw.material_slot;
     json["primitives"].push_back(primitive);
+    // glTF always multiplies by COLOR_0, so colours that must not be applied become a custom attribute.
+    GlbDocument::Json& attributes = json["primitives"].back()["attributes"];
+    if (mesh.Slot(draw.material_slot).ignores_colors && attributes.contains("COLOR_0")) {
+      attributes["_COLOR_0"] = attributes["COLOR_0"];
+      attributes.erase("COLOR_0");
+    }
   }
   for (std::uint32_t i = 0; i < mesh.MorphTargetCount(); ++i) {
     json["weights"].push_back(mesh.MorphTarget(i).weight);
@@ -92,6 +99,15 @@ void AddMeshNode(const MeshView& mesh, const DecodedLod& lod, GlbDocument& glb) 
   }
   glb.root["scene"] = 0;
   glb.root["scenes"][0]["nodes"].push_back(glb.Add("nodes", {{"mesh", glb.Add("meshes", std::move(json))}}));
+}
+
+/// The export has one node for all the parts, so their properties go there under their names.
+void AddProperties(const MeshView& mesh, GlbDocument& glb) {
+  if (mesh.Properties().Count() > 0) glb.root["scenes"][0]["extras"] = DescribeProperties(mesh.Properties());
+  for (std::uint32_t i = 0; i < mesh.PartCount(); ++i) {
+    if (const MeshPart part = mesh.Part(i); part.properties.Count() > 0)
+      glb.root["nodes"][0]["extras"][ValidUtf8(part.name)] = DescribeProperties(part.properties);
+  }
 }
 
 }  // namespace
@@ -105,6 +121,7 @@ Result<Bytes> ExportGlb(const CookedAsset& asset, const MeshView& mesh, std::uin
 
   GlbDocument glb;
   AddMeshNode(mesh, lod, glb);
+  AddProperties(mesh, glb);
   GALLEY_TRY(ExportMaterials(asset, mesh, glb));
   if (rig_source != nullptr) GALLEY_TRY(ExportRig(*rig_source, asset.slots[skeleton], mesh, lod, glb));
   const std::string json = glb.root.dump();

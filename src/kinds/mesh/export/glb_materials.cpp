@@ -34,7 +34,37 @@ class MaterialWriter {
     return {};
   }
 
+  /// Adds KHR_materials_variants, after the slots' own materials. `references` are the mesh's.
+  Status AddVariants(std::span<const AssetId> references) {
+    constexpr const char* kName = "KHR_materials_variants";
+    Json variants;
+    for (std::uint32_t i = 0; i < mesh_.VariantCount(); ++i)
+      variants.push_back({{"name", ValidUtf8(mesh_.VariantName(i))}});
+    Extension(glb_.root, kName)["variants"] = std::move(variants);
+    for (Json& primitive : glb_.root["meshes"][0]["primitives"]) {
+      const auto slot = primitive["material"].get<std::uint32_t>();
+      for (std::uint32_t i = 0; i < mesh_.VariantCount(); ++i) {
+        const std::uint32_t reference = mesh_.VariantMaterial(i, slot);
+        if (reference == slot || reference >= references.size()) continue;
+        GALLEY_ASSIGN(const std::size_t material, MaterialOf(reference, references[reference]));
+        primitive["extensions"][kName]["mappings"].push_back(
+            {{"material", material}, {"variants", Json::array({i})}});
+      }
+    }
+    return {};
+  }
+
  private:
+  Result<std::size_t> MaterialOf(std::uint32_t reference, AssetId id) {
+    if (reference < mesh_.SlotCount()) return std::size_t{reference};
+    if (const auto known = variant_materials_.find(id); known != variant_materials_.end())
+      return known->second;
+    GALLEY_ASSIGN(const LibraryAsset asset, others_.Read(id));
+    Json json = {{"name", ValidUtf8(asset.name.substr(asset.name.rfind('/') + 1))}};
+    GALLEY_TRY(Fill(id, json));
+    return variant_materials_[id] = glb_.Add("materials", std::move(json));
+  }
+
   static float Share(float number) { return std::clamp(number, 0.0F, 1.0F); }
 
   Json& Extension(Json& owner, const std::string& name) {
@@ -103,6 +133,7 @@ class MaterialWriter {
   const MeshView& mesh_;
   GlbDocument& glb_;
   std::map<AssetId, std::size_t> images_;
+  std::map<AssetId, std::size_t> variant_materials_;
 };
 
 }  // namespace
@@ -115,7 +146,7 @@ Status ExportMaterials(const CookedAsset& asset, const MeshView& mesh, GlbDocume
     if (writer && slot < asset.slots.size()) GALLEY_TRY(writer->Fill(asset.slots[slot], json));
     glb.Add("materials", std::move(json));
   }
-  return {};
+  return writer && mesh.VariantCount() > 0 ? writer->AddVariants(asset.slots) : Status();
 }
 
 }  // namespace galley::mesh

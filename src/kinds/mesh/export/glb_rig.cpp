@@ -3,8 +3,10 @@
 
 #include "base/text.h"
 #include "base/try.h"
+#include "galley/skeleton_view.h"
 #include "kinds/animation/decode.h"
 #include "kinds/mesh/export/glb_document.h"
+#include "kinds/skeleton/properties.h"
 
 namespace galley::mesh {
 namespace {
@@ -121,6 +123,11 @@ Status ExportRig(const AssetLibrary& others, AssetId skeleton_id, const MeshView
                           [&](const JointBinding& each) { return each.joint >= skeleton.joints.size(); }))
     return Invalid("the mesh does not fit its skeleton", "cook the project again");
   const std::size_t first_joint = AddJointNodes(skeleton, glb);
+  GALLEY_ASSIGN(const SkeletonView view, SkeletonView::Open(cooked.bytes));
+  for (std::uint32_t i = 0; i < view.JointCount(); ++i) {
+    if (const CustomProperties properties = view.Joint(i).properties; properties.Count() > 0)
+      glb.root["nodes"][first_joint + i]["extras"] = DescribeProperties(properties);
+  }
   if (!lod.surface.joints.empty()) AddSkin(lod.bindings, first_joint, glb);
 
   std::set<Bytes> seen;

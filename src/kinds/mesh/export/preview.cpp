@@ -118,6 +118,15 @@ Image Resolve(const DecodedLod& lod, const std::vector<Sample>& canvas) {
   return image;
 }
 
+void WhitenIgnoredColors(const MeshView& mesh, DecodedLod& lod) {
+  for (const MeshRange& range : lod.ranges) {
+    if (lod.surface.colors.empty() || !mesh.Slot(range.material_slot).ignores_colors) continue;
+    for (const std::uint32_t index :
+         std::span(lod.surface.indices).subspan(range.first_index, range.index_count))
+      lod.surface.colors[index] = {1, 1, 1, 1};
+  }
+}
+
 }  // namespace
 
 Result<Bytes> RenderPreview(ByteSpan cooked) {
@@ -125,7 +134,8 @@ Result<Bytes> RenderPreview(ByteSpan cooked) {
   GALLEY_ASSIGN(const MeshView mesh, MeshView::Open(cooked));
   std::uint32_t level = 0;
   while (level + 1 < mesh.LodCount() && mesh.Lod(level).IndexCount() > kMostIndices) ++level;
-  GALLEY_ASSIGN(const DecodedLod lod, DecodeLod(mesh, level, Morphs::kLeftOut));
+  GALLEY_ASSIGN(DecodedLod lod, DecodeLod(mesh, level, Morphs::kLeftOut));
+  WhitenIgnoredColors(mesh, lod);
   const std::vector<Vector> points = Project(lod.surface.positions);
   const std::vector<std::uint32_t>& indices = lod.surface.indices;
   std::vector<Sample> canvas(kCanvasSide * kCanvasSide);

@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <charconv>
 
 #include "base/try.h"
+#include "kinds/mesh/gltf/unread.h"
 
 namespace galley::mesh::gltf {
 namespace {
@@ -15,6 +17,70 @@ std::optional<TrackChannel> ChannelAt(std::string_view path) {
   if (path == "scale") return TrackChannel::kScale;
   if (path == "weights") return TrackChannel::kWeight;
   return std::nullopt;
+}
+
+constexpr Omission kOtherAnimation{
+    Omission::Weight::kWarning,
+    "a clip holds only nodes' transforms and morph weights, so animation of these is dropped",
+    "animate materials and other values in the game"};
+
+/// What a channel moves.
+struct ChannelTarget {
+  std::size_t node = 0;
+  TrackChannel channel = TrackChannel::kTranslation;
+  std::optional<std::size_t> only_weight;  ///< A pointer may name one of the node's weights.
+};
+
+/// Splits "/nodes/2/scale" into "nodes", "2" and "scale".
+std::vector<std::string_view> StepsOf(std::string_view pointer) {
+  std::vector<std::string_view> steps;
+  while (pointer.starts_with('/')) {
+    steps.push_back(pointer.substr(1, pointer.find('/', 1) - 1));
+    pointer.remove_prefix(1 + steps.back().size());
+  }
+  return steps;
+}
+
+std::optional<std::size_t> IndexIn(std::string_view step, std::size_t count) {
+  std::size_t index = 0;
+  const auto [end, error] = std::from_chars(step.data(), step.data() + step.size(), index);
+  if (error != std::errc() || end != step.data() + step.size() || index >= count) return std::nullopt;
+  return index;
+}
+
+/// Reads a pointer of KHR_animation_pointer, and reports one that a clip has no place for.
+std::optional<ChannelTarget> FollowPointer(std::string_view pointer, std::span<const AddedNode> nodes,
+                                           ModelBuilder& model) {
+  const std::vector<std::string_view> steps = StepsOf(pointer);
+  const std::optional<std::size_t> node =
+      steps.size() > 2 && steps[0] == "nodes" ? IndexIn(steps[1], nodes.size()) : std::nullopt;
+  if (node && !nodes[*node].index) return std::nullopt;
+  if (const std::optional<TrackChannel> channel = node ? ChannelAt(steps[2]) : std::nullopt) {
+    if (steps.size() == 3) return ChannelTarget{*node, *channel};
+    const std::optional<std::size_t> weight = IndexIn(steps[3], nodes[*node].morph_target_count);
+    if (steps.size() == 4 && channel == TrackChannel::kWeight && weight)
+      return ChannelTarget{*node, *channel, weight};
+  }
+  if (node && pointer.ends_with("/extensions/KHR_node_visibility/visible")) {
+    model.WarnOfKeyedVisibility(nodes[*node].label);
+  } else if (pointer.starts_with("/cameras/") || pointer.starts_with("/extensions/KHR_lights_punctual/")) {
+    model.Report(kLightsAndCameras, pointer);
+  } else {
+    model.Report(kOtherAnimation, pointer);
+  }
+  return std::nullopt;
+}
+
+std::optional<ChannelTarget> ReadTarget(const Json& target, std::span<const AddedNode> nodes,
+                                        ModelBuilder& model) {
+  const std::optional<std::size_t> node = target["node"].IndexInto("nodes", nodes.size());
+  const std::string_view path = target.Required("path").Text();
+  if (const Json pointer = target["extensions"]["KHR_animation_pointer"]["pointer"])
+    return FollowPointer(pointer.Text(), nodes, model);
+  const std::optional<TrackChannel> channel = ChannelAt(path);
+  if (!channel) model.Report(kOtherAnimation, path);
+  if (!channel || !node) return std::nullopt;
+  return ChannelTarget{*node, *channel};
 }
 
 Interpolation ReadInterpolation(const Json& json) {
@@ -58,8 +124,13 @@ void AddWeightTracks(const Track& all, const AddedNode& node, SourceClip& clip) 
   }
 }
 
-Status AddTracks(Accessors& accessors, const Json& sampler, TrackChannel channel, const AddedNode& node,
+Status AddTracks(Accessors& accessors, const Json& sampler, const ChannelTarget& target, AddedNode node,
                  SourceClip& clip) {
+  const TrackChannel channel = target.channel;
+  if (target.only_weight) {
+    node.first_morph_target += static_cast<std::uint32_t>(*target.only_weight);
+    node.morph_target_count = 1;
+  }
   const bool is_weight = channel == TrackChannel::kWeight;
   if (!node.index || (is_weight && node.morph_target_count == 0)) return {};
   const Interpolation interpolation = ReadInterpolation(sampler["interpolation"]);
@@ -92,17 +163,10 @@ Result<SourceClip> ReadClip(const Document& file, const Json& animation, std::sp
   SourceClip clip{std::string(animation["name"].Text())};
   const std::vector<Json> samplers = animation["samplers"].Items();
   for (const Json& json : animation["channels"].Items()) {
-    const Json target = json.Required("target");
-    const std::optional<std::size_t> node = target["node"].IndexInto("nodes", nodes.size());
-    const std::optional<TrackChannel> channel = ChannelAt(target.Required("path").Text());
+    const std::optional<ChannelTarget> target = ReadTarget(json.Required("target"), nodes, model);
     const std::optional<std::size_t> sampler = json["sampler"].IndexInto("samplers", samplers.size());
     if (!sampler) return json["sampler"].Reject("is missing");
-    if (!channel) {
-      model.Warn("animation of anything but a node's transform or morph weights is dropped",
-                 "animate materials, lights and cameras in the game");
-    } else if (node) {
-      GALLEY_TRY(AddTracks(file.accessors, samplers[*sampler], *channel, nodes[*node], clip));
-    }
+    if (target) GALLEY_TRY(AddTracks(file.accessors, samplers[*sampler], *target, nodes[target->node], clip));
   }
   GALLEY_TRY(animation.Check());
   MendTimes(clip, model);

@@ -37,11 +37,8 @@ Result<ByteSpan> Buffers::Content(const Json& view) {
   const Json packing = MeshoptPacking(view);
   if (!packing) return Range(view);
   GALLEY_ASSIGN(const ByteSpan packed, Range(packing));
-  Result<Bytes> bytes = DecodeMeshopt(packing, packed);
-  if (!bytes && bytes.GetError().code == ErrorCode::kUnsupported && HasData(view["buffer"]))
-    return Range(view);
-  GALLEY_TRY(bytes);
-  return ByteSpan(decoded_.emplace_back(*std::move(bytes)));
+  GALLEY_ASSIGN(Bytes bytes, DecodeMeshopt(packing, packed));
+  return ByteSpan(decoded_.emplace_back(std::move(bytes)));
 }
 
 /// The bytes that the `buffer`, `byteOffset` and `byteLength` of `json` name.
@@ -55,12 +52,6 @@ Result<ByteSpan> Buffers::Range(const Json& json) {
                                    offset + length, buffer.size()));
   }
   return buffer.subspan(static_cast<std::size_t>(offset), static_cast<std::size_t>(length));
-}
-
-/// A compressed view's own buffer is either a plain copy, or only stands in for one.
-bool Buffers::HasData(const Json& buffer_index) const {
-  const std::optional<std::size_t> index = buffer_index.IndexInto("buffers", buffers_.size());
-  return index && !buffers_[*index]["uri"].Text().empty();
 }
 
 Result<ByteSpan> Buffers::DataUri(const Json& uri) {

@@ -31,7 +31,6 @@ class Buffers {
   Result<BufferView> Open(const Json& view);
   Result<ByteSpan> Content(const Json& view);
   Result<ByteSpan> Range(const Json& json);
-  bool HasData(const Json& buffer_index) const;
   Result<ByteSpan> Buffer(const Json& index);
   Result<ByteSpan> Load(std::size_t index);
 

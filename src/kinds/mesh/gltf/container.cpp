@@ -45,6 +45,7 @@ Result<Container> OpenContainer(ByteSpan file) {
     const auto second = reader.Read<GlbChunk>();
     const ByteSpan data = reader.Take(second.length);
     if (second.type == kBinaryChunk) container.binary = data;
+    container.has_other_chunks = second.type != kBinaryChunk || reader.Remaining() >= sizeof(GlbChunk);
   }
   if (reader.Failed()) return Malformed("a chunk of the GLB runs past the end of the file");
   // Some exporters pad with zeros where the specification asks for spaces.

@@ -11,6 +11,7 @@ namespace galley::mesh::gltf {
 struct Container {
   std::string_view json;
   std::optional<ByteSpan> binary;
+  bool has_other_chunks = false;  ///< An extension or a tool has added chunks of its own to the GLB.
 };
 
 /// Splits a GLB into its chunks, or takes text as it is. It goes by content, whatever the extension says.

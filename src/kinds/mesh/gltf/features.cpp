@@ -11,12 +11,11 @@
 namespace galley::mesh::gltf {
 namespace {
 
-// Lights, material variants and metadata are no part of a mesh, so nothing that could be cooked is lost when
-// they are passed over.
 constexpr auto kHandled = std::to_array<std::string_view>(
-    {"EXT_mesh_gpu_instancing", kExtMeshopt, "EXT_texture_webp", kDraco, "KHR_lights_punctual",
+    {"EXT_mesh_gpu_instancing", kExtMeshopt, "EXT_texture_webp", "KHR_animation_pointer", kDraco,
      "KHR_materials_emissive_strength", "KHR_materials_unlit", "KHR_materials_variants",
-     "KHR_mesh_quantization", kKhrMeshopt, "KHR_texture_transform", "KHR_xmp_json_ld"});
+     "KHR_mesh_quantization", kKhrMeshopt, "KHR_node_visibility", "KHR_texture_transform",
+     "KHR_xmp_json_ld"});
 
 bool Contains(std::span<const std::string_view> names, std::string_view name) {
   return std::ranges::find(names, name) != names.end();
@@ -48,13 +47,26 @@ Status CheckFeatures(const Json& root) {
   for (const Json& item : root["extensionsRequired"].Items()) {
     const std::string_view name = item.Text();
     GALLEY_TRY(item.Check());
-    if (Contains(kHandled, name) || IsKeptAsParameters(root, name)) continue;
+    if (Contains(kHandled, name) || Contains(kOtherImageExtensions, name) || IsLightExtension(name) ||
+        IsExtensionWithoutLooks(name) || IsKeptAsParameters(root, name))
+      continue;
     return Unsupported(fmt::format("the file requires the extension {}, which is not supported", name),
                        name.find("_texture_") != std::string_view::npos
                            ? "export the model with PNG, JPEG or WebP textures"
                            : "export the model without it");
   }
   return root.Check();
+}
+
+bool IsLightExtension(std::string_view name) {
+  return name.starts_with("KHR_lights_") || name.starts_with("EXT_lights_");
+}
+
+bool IsExtensionWithoutLooks(std::string_view name) {
+  constexpr auto kNames =
+      std::to_array<std::string_view>({"AGI_stk_metadata", "EXT_mesh_manifold", "GRIFFEL_bim_data",
+                                       "KHR_node_hoverability", "KHR_node_selectability"});
+  return Contains(kNames, name);
 }
 
 bool UsesExtension(const Json& root, std::string_view name) {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <simdjson.h>
 
+#include <algorithm>
 #include <bit>
 #include <deque>
 
@@ -58,7 +59,57 @@ struct JsonState {
   std::string keys;
   simdjson::dom::parser parser;
   std::optional<Error> error;
+
+  /// The members that were asked for and the objects that were asked, with repeats.
+  std::vector<std::array<std::uintptr_t, 2>> asked;
+  std::vector<std::array<std::uintptr_t, 2>> passed_over;
 };
+
+namespace {
+
+/// It descends only where the reader has, so its depth is the reader's and not the file's.
+class UnreadFinder {
+ public:
+  UnreadFinder(JsonState& state, const Json::UnreadVisitor& visit) : state_(state), visit_(visit) {
+    std::ranges::sort(state.asked);
+    std::ranges::sort(state.passed_over);
+  }
+
+  void Search(simdjson::dom::element value, const std::string& path) const {
+    if (IsIn(state_.passed_over, value)) return;
+    if (simdjson::dom::array items; value.get(items) == simdjson::SUCCESS) {
+      for (const simdjson::dom::element item : items) {
+        if (IsIn(state_.asked, item)) Search(item, path);
+      }
+    } else if (simdjson::dom::object members; value.get(members) == simdjson::SUCCESS) {
+      const bool are_extensions = path == "extensions." || path.ends_with(".extensions.");
+      for (const auto [key, member] : members) {
+        if (IsIn(state_.asked, member) || (key == "extensions" && !are_extensions)) {
+          if (member.is_object() || member.is_array()) Search(member, path + std::string(key) + '.');
+        } else if (!member.is_null() && (are_extensions || !IsEmpty(member))) {
+          visit_(path + std::string(key), key);
+        }
+      }
+    }
+  }
+
+ private:
+  static bool IsIn(const std::vector<std::array<std::uintptr_t, 2>>& sorted, simdjson::dom::element value) {
+    return std::ranges::binary_search(sorted, std::bit_cast<std::array<std::uintptr_t, 2>>(value));
+  }
+
+  static bool IsEmpty(simdjson::dom::element value) {
+    if (simdjson::dom::array items; value.get(items) == simdjson::SUCCESS)
+      return items.begin() == items.end();
+    simdjson::dom::object members;
+    return value.get(members) == simdjson::SUCCESS && members.begin() == members.end();
+  }
+
+  const JsonState& state_;
+  const Json::UnreadVisitor& visit_;
+};
+
+}  // namespace
 
 Error Malformed(std::string message) {
   return Invalid(std::move(message),
@@ -97,13 +148,16 @@ std::string Json::Place() const {
 
 Json Json::operator[](std::string_view key) const {
   Json member(*state_, std::nullopt,
-              state_->Add({place_, state_->keys.size(), static_cast<std::uint32_t>(key.size())}));
+              state_->Add({place_, state_->keys.size(), static_cast<std::uint32_t>(key.size())}),
+              is_recorded_);
   state_->keys += key;
   const auto object = As<simdjson::dom::object>("an object");
   simdjson::dom::element found;
   if (object && object->at_key(key).get(found) == simdjson::SUCCESS && !found.is_null()) {
     member.element_ = std::bit_cast<Element>(found);
   }
+  if (is_recorded_ && element_) state_->asked.push_back(*element_);
+  if (is_recorded_ && member.element_) state_->asked.push_back(*member.element_);
   return member;
 }
 
@@ -126,7 +180,8 @@ std::vector<Json> Json::Items() const {
   if (const auto array = As<simdjson::dom::array>("an array")) {
     items.reserve(array->size());
     for (const simdjson::dom::element item : *array) {
-      items.push_back(Json(*state_, std::bit_cast<Element>(item), state_->Add({place_, items.size()})));
+      items.push_back(
+          Json(*state_, std::bit_cast<Element>(item), state_->Add({place_, items.size()}), is_recorded_));
     }
   }
   return items;
@@ -145,6 +200,19 @@ float Json::Number(float fallback) const {
   if (FitsFloat(number)) return static_cast<float>(number);
   Reject("is too large");
   return fallback;
+}
+
+double Json::Double() const {
+  return As<double>("a number").value_or(0);
+}
+
+std::string Json::Digits() const {
+  const auto element = std::bit_cast<simdjson::dom::element>(element_.value_or(Element()));
+  if (std::int64_t whole = 0; element_ && element.get(whole) == simdjson::SUCCESS)
+    return std::to_string(whole);
+  if (std::uint64_t whole = 0; element_ && element.get(whole) == simdjson::SUCCESS)
+    return std::to_string(whole);
+  return fmt::format("{}", Double());
 }
 
 std::uint64_t Json::Whole(std::uint64_t fallback) const {
@@ -173,6 +241,18 @@ void Json::ReadNumbers(std::span<float> out) const {
     return;
   }
   for (std::size_t i = 0; i < out.size(); ++i) out[i] = items[i].Number(out[i]);
+}
+
+Json Json::Unrecorded() const {
+  return {*state_, element_, place_, false};
+}
+
+void Json::PassOver() const {
+  if (element_) state_->passed_over.push_back(*element_);
+}
+
+void Json::ForEachUnread(const UnreadVisitor& visit) const {
+  if (element_) UnreadFinder(*state_, visit).Search(std::bit_cast<simdjson::dom::element>(*element_), {});
 }
 
 Error Json::Reject(std::string_view problem) const {
@@ -208,7 +288,7 @@ Result<Json> JsonDocument::Parse(std::string_view text, JobContext& context) {
         fmt::format("the glTF's JSON is cut short or not valid ({})",
                     HasDecimalComma(text) ? "a number has a decimal comma" : simdjson::error_message(code)));
   }
-  return Json(*state_, std::bit_cast<Json::Element>(root), 0);
+  return Json(*state_, std::bit_cast<Json::Element>(root), 0, true);
 }
 
 }  // namespace galley::mesh::gltf

@@ -5,12 +5,19 @@
 #include <map>
 
 #include "base/try.h"
-#include "kinds/mesh/gltf/material_extensions.h"
+#include "kinds/mesh/gltf/features.h"
+#include "kinds/mesh/gltf/parameters.h"
 #include "kinds/mesh/gltf/samplers.h"
 #include "kinds/mesh/gltf/uri.h"
 
 namespace galley::mesh::gltf {
 namespace {
+
+constexpr Omission kOtherImageFormats{
+    Omission::Weight::kWarning,
+    "textures that have no PNG, JPEG or WebP image get a placeholder, since galley does not read the images "
+    "of",
+    "export the model with PNG, JPEG or WebP textures: galley compresses them itself"};
 
 AlphaMode ReadAlphaMode(const Json& json) {
   const std::string_view mode = json.Text("OPAQUE");
@@ -66,6 +73,7 @@ class MaterialReader {
     if (material.specular_glossiness)
       GALLEY_TRY(
           Bind(specular_glossiness["specularGlossinessTexture"], source_role::kSpecularGlossiness, material));
+    MergeProperties(ReadExtras(json, model_), "extras.", material.canonical.parameters);
     GALLEY_TRY(json.Check());
     return material;
   }
@@ -97,19 +105,18 @@ class MaterialReader {
     const std::optional<std::size_t> index = info["index"].IndexInto("textures", textures_.size());
     if (!index) return info["index"].Reject("is missing");
     const Json& texture = textures_[*index];
-    // An image beside a WebP is a fallback, which may be smaller or absent.
-    const Json webp = texture["extensions"]["EXT_texture_webp"]["source"];
-    const std::optional<std::size_t> source =
-        (webp ? webp : texture["source"]).IndexInto("images", images_.size());
+    const std::optional<std::size_t> source = SourceOf(texture);
     if (!source) {
+      info.PassOver();
       model_.Warn(texture.Place() + " has no PNG, JPEG or WebP image, and is left out",
                   "export the model with PNG, JPEG or WebP textures");
       return {};
     }
     const Json transform = info["extensions"]["KHR_texture_transform"];
+    const Json own_set = info["texCoord"];
     TextureBinding binding{
         .role = std::move(role),
-        .uv_set = UvSet(transform["texCoord"] ? transform["texCoord"] : info["texCoord"]),
+        .uv_set = UvSet(transform["texCoord"] ? transform["texCoord"] : own_set),
         .transform = {transform["offset"].Numbers<2>({0, 0}), transform["scale"].Numbers<2>({1, 1}),
                       transform["rotation"].Number(0)}};
     if (const auto sampler = texture["sampler"].IndexInto("samplers", samplers_.size()))
@@ -118,6 +125,21 @@ class MaterialReader {
     material.canonical.textures.push_back(std::move(binding));
     material.images.push_back(image);
     return {};
+  }
+
+  /// An image beside a WebP is a fallback, which may be smaller. An image in a format that is not read is
+  /// taken only if there is no other, and then becomes a placeholder as any unreadable image does.
+  std::optional<std::size_t> SourceOf(const Json& texture) {
+    const Json extensions = texture["extensions"];
+    const Json webp = extensions["EXT_texture_webp"]["source"];
+    std::optional<std::size_t> source = (webp ? webp : texture["source"]).IndexInto("images", images_.size());
+    for (const std::string_view name : kOtherImageExtensions) {
+      const Json other = extensions[name]["source"];
+      if (source || !other) continue;
+      source = other.IndexInto("images", images_.size());
+      model_.Report(kOtherImageFormats, name);
+    }
+    return source;
   }
 
   std::uint8_t UvSet(const Json& json) {

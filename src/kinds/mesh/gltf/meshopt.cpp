@@ -4,18 +4,21 @@
 #include <fmt/core.h>
 #include <meshoptimizer.h>
 
+#include <bit>
 #include <cstring>
 
 #include "base/byte_io.h"
 #include "base/try.h"
 #include "geometry/vectors.h"
+#include "kinds/mesh/gltf/vertex_codec.h"
 
 namespace galley::mesh::gltf {
 namespace {
 
-// At best, the vertex codec spends two bits on sixteen bytes. The index codecs spend more.
+// At best, version 0 of the vertex codec spends two bits on 16 bytes, and version 1 on 256. The index codecs
+// spend more.
 constexpr std::uint64_t kBestRatio = 64;
-constexpr std::uint8_t kNewerVertexCodec = 0xa1;
+constexpr std::uint64_t kBestRatioOfCodec1 = 1024;
 
 template <typename Element>
 void FilterEach(Bytes& bytes, const auto& filter) {
@@ -64,9 +67,32 @@ float FromExponential(std::int32_t packed) {
   return std::ldexp(static_cast<float>(packed << 8 >> 8), packed >> 24);
 }
 
-Error NeedsNewerDecoder(const Json& packing, std::string_view what) {
-  return Unsupported(fmt::format("{} uses {}, which is not supported", packing.Place(), what),
-                     fmt::format("export the model with {}, or with a fallback buffer", kExtMeshopt));
+/// Luma, two signed chromas and alpha, each of K bits. Alpha's highest bit is always set, which gives K.
+template <typename Integer>
+std::array<Integer, 4> FromYCoCg(std::array<Integer, 4> packed) {
+  using Signed = std::make_signed_t<Integer>;
+  const std::int64_t one = std::max((std::int64_t{1} << std::bit_width(packed[3])) - 1, std::int64_t{1});
+  const std::int64_t luma = packed[0];
+  const std::int64_t orange = std::int64_t{static_cast<Signed>(packed[1])};
+  const std::int64_t green = std::int64_t{static_cast<Signed>(packed[2])};
+  const std::int64_t alpha = packed[3] & (one >> 1);
+  const auto widen = [&](std::int64_t value) {
+    return static_cast<Integer>(
+        (2 * std::clamp(value, std::int64_t{0}, one) * std::numeric_limits<Integer>::max() + one) /
+        (2 * one));
+  };
+  return {widen(luma + orange - green), widen(luma + green), widen(luma - orange - green),
+          widen(alpha << 1 | (alpha & 1))};
+}
+
+bool DecodeElements(std::string_view mode, ByteSpan packed, std::size_t stride, Bytes& bytes) {
+  const std::size_t count = bytes.size() / stride;
+  if (mode == "TRIANGLES")
+    return meshopt_decodeIndexBuffer(bytes.data(), count, stride, packed.data(), packed.size()) == 0;
+  if (mode == "INDICES")
+    return meshopt_decodeIndexSequence(bytes.data(), count, stride, packed.data(), packed.size()) == 0;
+  if (packed[0] == kVertexCodec1) return DecodeVertexCodec1(packed, stride, bytes);
+  return meshopt_decodeVertexBuffer(bytes.data(), count, stride, packed.data(), packed.size()) == 0;
 }
 
 Status Unfilter(const Json& packing, std::size_t stride, Bytes& bytes) {
@@ -79,8 +105,10 @@ Status Unfilter(const Json& packing, std::size_t stride, Bytes& bytes) {
     FilterEach<std::array<std::int16_t, 4>>(bytes, FromSmallestThree);
   } else if (filter == "EXPONENTIAL") {
     FilterEach<std::int32_t>(bytes, FromExponential);
-  } else if (filter == "COLOR") {
-    return NeedsNewerDecoder(packing, "the COLOR filter");
+  } else if (filter == "COLOR" && stride == 4) {
+    FilterEach<std::array<std::uint8_t, 4>>(bytes, FromYCoCg<std::uint8_t>);
+  } else if (filter == "COLOR" && stride == 8) {
+    FilterEach<std::array<std::uint16_t, 4>>(bytes, FromYCoCg<std::uint16_t>);
   } else if (filter != "NONE") {
     return packing["filter"].Reject(fmt::format("is not a filter for elements of {} bytes", stride));
   }
@@ -100,18 +128,15 @@ Result<Bytes> DecodeMeshopt(const Json& packing, ByteSpan packed) {
     return packing["mode"].Reject("must be ATTRIBUTES, TRIANGLES or INDICES");
   if (is_attributes ? stride == 0 || stride % 4 != 0 || stride > 256 : stride != 2 && stride != 4)
     return packing["byteStride"].Reject(fmt::format("is {}, which {} does not allow", stride, mode));
-  if (is_attributes && !packed.empty() && packed[0] == kNewerVertexCodec)
-    return NeedsNewerDecoder(packing, "version 1 of the vertex codec");
-  if (count == 0 || count * stride > packed.size() * kBestRatio || (is_triangles && count % 3 != 0))
+  if (!is_attributes && packing["filter"].Text("NONE") != "NONE")
+    return packing["filter"].Reject("must be NONE for indices");
+  const std::uint64_t best_ratio =
+      !packed.empty() && packed[0] == kVertexCodec1 ? kBestRatioOfCodec1 : kBestRatio;
+  if (count == 0 || count * stride > packed.size() * best_ratio || (is_triangles && count % 3 != 0))
     return packing["count"].Reject(fmt::format("is {}, which its data cannot hold", count));
 
   Bytes bytes(static_cast<std::size_t>(count * stride));
-  int (*decode)(void*, std::size_t, std::size_t, const unsigned char*, std::size_t) =
-      meshopt_decodeIndexSequence;
-  if (is_attributes) decode = meshopt_decodeVertexBuffer;
-  if (is_triangles) decode = meshopt_decodeIndexBuffer;
-  if (decode(bytes.data(), static_cast<std::size_t>(count), static_cast<std::size_t>(stride), packed.data(),
-             packed.size()) != 0)
+  if (!DecodeElements(mode, packed, static_cast<std::size_t>(stride), bytes))
     return packing.Reject("cannot be decoded");
   if (is_attributes) GALLEY_TRY(Unfilter(packing, static_cast<std::size_t>(stride), bytes));
   return bytes;

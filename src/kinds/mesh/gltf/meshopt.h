@@ -14,8 +14,7 @@ inline Json MeshoptPacking(const Json& view) {
   return extensions[extensions[kExtMeshopt] ? kExtMeshopt : kKhrMeshopt];
 }
 
-/// Decodes a buffer view, given its extension object. `ErrorCode::kUnsupported` means data that may be valid,
-/// in a form that only the KHR extension has.
+/// Decodes a buffer view, given its extension object.
 Result<Bytes> DecodeMeshopt(const Json& packing, ByteSpan packed);
 
 }  // namespace galley::mesh::gltf

@@ -47,6 +47,7 @@ Result<std::vector<MorphDeltas>> ReadMorphDeltas(const Document& file, const Jso
                                     : name == "TANGENT" ? &morph.tangents
                                                         : nullptr;
       if (deltas == nullptr) {
+        target[name].PassOver();
         model.Warn(fmt::format("what morph targets do to {} is dropped", name),
                    "a morph target moves positions, normals and tangents: animate the rest in the material");
         continue;

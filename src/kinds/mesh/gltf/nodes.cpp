@@ -65,12 +65,17 @@ Result<std::vector<Node>> ReadNodes(const Json& root) {
   return nodes;
 }
 
-Result<std::vector<std::size_t>> SceneNodes(const Json& root, const std::vector<Node>& nodes) {
+std::optional<Json> DefaultScene(const Json& root) {
   const std::vector<Json> scenes = root["scenes"].Items();
-  if (scenes.empty()) return DepthFirst(nodes, Roots(nodes));
+  if (scenes.empty()) return std::nullopt;
+  return scenes[root["scene"].IndexInto("scenes", scenes.size()).value_or(0)];
+}
+
+Result<std::vector<std::size_t>> SceneNodes(const Json& root, const std::vector<Node>& nodes) {
+  const std::optional<Json> scene = DefaultScene(root);
+  if (!scene) return DepthFirst(nodes, Roots(nodes));
   std::vector<std::size_t> roots;
-  for (const Json& item :
-       scenes[root["scene"].IndexInto("scenes", scenes.size()).value_or(0)]["nodes"].Items()) {
+  for (const Json& item : (*scene)["nodes"].Items()) {
     if (const auto index = item.IndexInto("nodes", nodes.size())) roots.push_back(*index);
   }
   GALLEY_TRY(root.Check());

@@ -18,6 +18,9 @@ struct Node {
 /// Fails on a cycle, or a node with two parents.
 Result<std::vector<Node>> ReadNodes(const Json& root);
 
+/// Returns the default scene, or else the first.
+std::optional<Json> DefaultScene(const Json& root);
+
 /// The nodes of the default scene, else of the first, else all. Depth first, so parents come before children.
 Result<std::vector<std::size_t>> SceneNodes(const Json& root, const std::vector<Node>& nodes);
 

@@ -41,11 +41,20 @@ Status ReadAttributes(Vertices& vertices, std::span<const std::uint32_t> used, S
   return read("COLOR_0", {"VEC3", "VEC4"}, surface.colors, Float4{1, 1, 1, 1});
 }
 
-void WarnOfDroppedData(const Json& json, ModelBuilder& model) {
-  for (const std::string_view name : json["attributes"].Keys()) {
-    if (name.starts_with("JOINTS_") || name.starts_with("WEIGHTS_")) continue;
-    if (std::ranges::find(kKeptAttributes, name) == kKeptAttributes.end()) model.WarnOfDroppedAttribute(name);
+void WarnOfDroppedData(const Json& json, bool is_skinned, ModelBuilder& model) {
+  const Json attributes = json["attributes"];
+  for (const std::string_view name : attributes.Keys()) {
+    // Joints and weights mean nothing without a skin. With one, a set that was not read is reported as
+    // unread.
+    const bool is_influence = name.starts_with("JOINTS_") || name.starts_with("WEIGHTS_");
+    if (is_influence && is_skinned) continue;
+    attributes[name].PassOver();
+    if (!is_influence && std::ranges::find(kKeptAttributes, name) == kKeptAttributes.end())
+      model.WarnOfDroppedAttribute(name);
   }
+  // Some exporters repeat the names of the mesh's morph targets here.
+  if (const Json extras = json.Unrecorded()["extras"]; extras.Type() == JsonType::kObject)
+    json["extras"]["targetNames"].PassOver();
 }
 
 }  // namespace
@@ -80,7 +89,7 @@ Result<Primitive> ReadPrimitive(const Document& file, const Json& json, std::siz
   if (joint_count > 0) {
     GALLEY_ASSIGN(primitive.influences, ReadInfluences(file, json, vertices, used, joint_count));
   }
-  WarnOfDroppedData(json, model);
+  WarnOfDroppedData(json, joint_count > 0, model);
   return primitive;
 }
 

@@ -4,17 +4,40 @@
 #include "kinds/mesh/gltf/instances.h"
 #include "kinds/mesh/gltf/morphs.h"
 #include "kinds/mesh/gltf/nodes.h"
+#include "kinds/mesh/gltf/parameters.h"
 #include "kinds/mesh/gltf/primitives.h"
 #include "kinds/mesh/gltf/skins.h"
 #include "kinds/mesh/gltf/stated_size.h"
+#include "kinds/mesh/gltf/unread.h"
+#include "kinds/mesh/gltf/variants.h"
 
 namespace galley::mesh::gltf {
 namespace {
 
+/// Each entry of a map takes about as much as twelve numbers.
+std::uint64_t CostOfVariants(const SourceSurface& source) {
+  return source.variant_materials.size() * 12;
+}
+
 /// In numbers: roughly what a copy of a surface costs besides what the limit on triangles bounds.
 std::uint64_t CostOfCopy(const SourceSurface& source) {
   return (sizeof(SourceSurface) + source.influences.size() * sizeof(Influence)) / sizeof(float) +
-         source.surface.morphs.size() * source.surface.positions.size() * 9;
+         source.surface.morphs.size() * source.surface.positions.size() * 9 + CostOfVariants(source);
+}
+
+std::uint64_t CostOfProperties(const std::vector<CanonicalParameter>& properties) {
+  std::uint64_t bytes = 0;
+  for (const CanonicalParameter& property : properties)
+    bytes += sizeof(property) + property.name.size() + property.text.size();
+  return bytes / sizeof(float);
+}
+
+/// A primitive that gives no triangles has had its warning. Only an unknown extension on it is worth another,
+/// since that may be what draws it.
+void PassOverPrimitive(const Json& primitive) {
+  for (const std::string_view key : {"attributes", "indices", "material", "targets", "extras"})
+    primitive[key].PassOver();
+  for (const std::string_view name : {kDraco, kMaterialsVariants}) primitive["extensions"][name].PassOver();
 }
 
 class SceneReader {
@@ -26,11 +49,15 @@ class SceneReader {
     GALLEY_ASSIGN(nodes_, ReadNodes(file_.root));
     GALLEY_ASSIGN(const std::vector<std::size_t> scene, SceneNodes(file_.root, nodes_));
     GALLEY_TRY(CheckStatedGeometry(file_.root, nodes_, scene, file_.job));
+    ReadWholeModel();
     if (nodes_.empty()) GALLEY_TRY(AddLooseMeshes());
     added_.resize(nodes_.size());
     GALLEY_TRY(ReadSkins());
-    for (const std::size_t index : scene) AddNode(index, NodeRole::kObject);
-    AddJointsOutside(scene);
+    for (const std::size_t index : scene) {
+      added_[index].is_in_scene = true;
+      GALLEY_TRY(AddNode(index));
+    }
+    GALLEY_TRY(AddJointsOutside(scene));
     GALLEY_TRY(file_.root.Check());
     for (const std::size_t index : scene) {
       const Json& json = nodes_[index].json;
@@ -48,10 +75,27 @@ class SceneReader {
     std::optional<SkinIndex> added;
   };
 
+  void ReadWholeModel() {
+    std::vector<std::string> variants = ReadVariantNames(file_.root);
+    variant_count_ = variants.size();
+    model_.SetVariants(std::move(variants));
+    std::vector<CanonicalParameter> properties;
+    if (const std::optional<Json> scene = DefaultScene(file_.root)) properties = ReadExtras(*scene, model_);
+    MergeProperties(ReadExtras(file_.root, model_), "file.", properties);
+    model_.SetProperties(std::move(properties));
+  }
+
+  /// The names of its morph targets are in a mesh's extras by convention, and are no custom property.
+  std::vector<CanonicalParameter> PropertiesOfMesh(const Json& mesh) {
+    return ReadExtras(mesh, model_, "targetNames");
+  }
+
   /// A file with no nodes is a library of meshes, each of which stands in for its own node.
   Status AddLooseMeshes() {
     for (const Json& mesh : meshes_) {
-      AddedNode node{model_.AddNode({std::string(mesh["name"].Text())})};
+      AddedNode node{model_.AddNode({.name = std::string(mesh["name"].Text()),
+                                     .place = mesh.Place(),
+                                     .properties = PropertiesOfMesh(mesh)})};
       GALLEY_TRY(AddMesh(mesh, mesh, node));
     }
     return {};
@@ -67,21 +111,43 @@ class SceneReader {
     return {};
   }
 
-  void AddNode(std::size_t index, NodeRole role) {
+  Status AddNode(std::size_t index) {
     const Json& json = nodes_[index].json;
-    SourceNode node{.name = std::string(json["name"].Text()), .role = role, .place = json.Place()};
-    if (const auto parent = nodes_[index].parent) node.parent = added_[*parent].index;
-    if (const auto mesh = json["mesh"].IndexInto("meshes", meshes_.size()); mesh && node.name.empty())
-      node.name = meshes_[*mesh]["name"].Text();
-    if (json["camera"] || json["extensions"]["KHR_lights_punctual"]) node.role = NodeRole::kOther;
+    AddedNode& added = added_[index];
+    const Json visible = json["extensions"]["KHR_node_visibility"]["visible"];
+    SourceNode node{.name = std::string(json["name"].Text()),
+                    .role = added.is_in_scene ? NodeRole::kObject : NodeRole::kOther,
+                    .place = json.Place(),
+                    .is_hidden = visible && !visible.Flag(),
+                    .properties = ReadExtras(json, model_)};
+    if (const auto parent = nodes_[index].parent) {
+      node.parent = added_[*parent].index;
+      node.is_hidden |= added_[*parent].is_hidden;
+    }
+    added.is_hidden = node.is_hidden;
+    if (const auto mesh = json["mesh"].IndexInto("meshes", meshes_.size())) {
+      if (node.name.empty()) node.name = meshes_[*mesh].Unrecorded()["name"].Text();
+      if (added.is_in_scene) MergeProperties(PropertiesOfMesh(meshes_[*mesh]), "mesh.", node.properties);
+      GALLEY_TRY(file_.accessors.Reserve(json, CostOfProperties(node.properties)));
+    }
+    const Json light = json["extensions"]["KHR_lights_punctual"];
+    light.PassOver();
+    if (json["camera"] || light) {
+      node.role = NodeRole::kOther;
+      model_.Report(kLightsAndCameras, LabelOf(node));
+      // The one note covers a light's or a camera's properties too.
+      if (!json["mesh"] && !is_joint_[index]) node.properties.clear();
+    }
     if (is_joint_[index]) node.role = NodeRole::kJoint;
     node.local = JointTransform{json["translation"].Numbers<3>({}), json["rotation"].Numbers<4>({0, 0, 0, 1}),
                                 json["scale"].Numbers<3>({1, 1, 1})};
     if (const Json matrix = json["matrix"]) node.local = Affine::FromColumns(matrix.Numbers<16>({}));
-    added_[index].index = model_.AddNode(std::move(node));
+    added.label = LabelOf(node);
+    added.index = model_.AddNode(std::move(node));
+    return {};
   }
 
-  void AddJointsOutside(std::span<const std::size_t> scene) {
+  Status AddJointsOutside(std::span<const std::size_t> scene) {
     std::vector<bool> is_used(skins_.size());
     for (const std::size_t index : scene) {
       if (const auto skin = nodes_[index].json["skin"].IndexInto("skins", skins_.size()))
@@ -93,8 +159,9 @@ class SceneReader {
         wanted[joint] = wanted[joint] || (is_used[skin] && !added_[joint].index);
     }
     for (const std::size_t index : WithAncestors(nodes_, std::move(wanted))) {
-      if (!added_[index].index) AddNode(index, NodeRole::kOther);
+      if (!added_[index].index) GALLEY_TRY(AddNode(index));
     }
+    return {};
   }
 
   /// Null if the node has none.
@@ -128,7 +195,10 @@ class SceneReader {
     for (const Json& json : mesh.Required("primitives").Items()) {
       GALLEY_ASSIGN(Primitive primitive,
                     ReadPrimitive(file_, json, skin != nullptr ? skin->joints.size() : 0, model_));
-      if (primitive.surface.indices.empty()) continue;
+      if (primitive.surface.indices.empty()) {
+        PassOverPrimitive(json);
+        continue;
+      }
       for (MorphDeltas& morph : primitive.surface.morphs) morph.target += added.first_morph_target;
       SourceSurface surface{
           .surface = std::move(primitive.surface),
@@ -136,9 +206,11 @@ class SceneReader {
           .material = MaterialOf(json),
           .skin = skin == nullptr || primitive.influences.empty() ? std::nullopt : skin->added,
           .influences = std::move(primitive.influences),
-          .place = json.Place()};
+          .place = json.Place(),
+          .variant_materials = ReadVariantMaterials(json, variant_count_, material_count_)};
       GALLEY_TRY(json.Check());
-      GALLEY_TRY(file_.accessors.Reserve(node, (instances.size() - 1) * CostOfCopy(surface)));
+      GALLEY_TRY(file_.accessors.Reserve(
+          node, (instances.size() - 1) * CostOfCopy(surface) + CostOfVariants(surface)));
       for (const Affine& instance : std::span(instances).first(instances.size() - 1)) {
         surface.offset = instance;
         GALLEY_TRY(model_.AddSurface(surface));
@@ -158,6 +230,7 @@ class SceneReader {
   const Document& file_;
   std::vector<Json> meshes_;
   std::size_t material_count_;
+  std::size_t variant_count_ = 0;
   ModelBuilder& model_;
 
   std::vector<Node> nodes_;

@@ -10,8 +10,11 @@ namespace galley::mesh::gltf {
 /// What became of one of the file's nodes.
 struct AddedNode {
   std::optional<NodeIndex> index;  ///< Nothing if it is no part of the model.
+  bool is_in_scene = false;        ///< If not, it is in the model only as a joint or above one.
+  bool is_hidden = false;
   std::uint32_t first_morph_target = 0;
   std::uint32_t morph_target_count = 0;
+  std::string label;  ///< What a message calls it.
 };
 
 /// Adds the default scene's nodes with their meshes, and any joints that those need from outside it. The

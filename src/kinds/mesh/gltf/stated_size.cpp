@@ -77,9 +77,9 @@ Status CheckDecodedSize(const Json& root, JobContext& context) {
 
 Status CheckStatedGeometry(const Json& root, const std::vector<Node>& nodes,
                            std::span<const std::size_t> scene, JobContext& context) {
-  StatedSizes sizes(root);
+  StatedSizes sizes(root.Unrecorded());
   if (nodes.empty()) sizes.AddEveryMesh();
-  for (const std::size_t index : scene) sizes.AddNode(nodes[index].json);
+  for (const std::size_t index : scene) sizes.AddNode(nodes[index].json.Unrecorded());
   GALLEY_TRY(root.Check());
   return sizes.Total().Check(context);
 }

@@ -40,6 +40,9 @@ Status Vertices::Decompress() {
   Result<DracoMesh> mesh = file_.decode_draco(view.bytes);
   if (!mesh) return draco_.Reject(fmt::format("cannot be decoded ({})", mesh.GetError().message));
   decoded_ = *std::move(mesh);
+  // The primitive's own attributes say which of these are dropped, and its indices are only a fallback.
+  draco_["attributes"].PassOver();
+  primitive_["indices"].PassOver();
   return {};
 }
 

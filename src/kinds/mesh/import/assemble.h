@@ -1,6 +1,7 @@
 // Bakes a model's surfaces into one canonical mesh.
 #pragma once
 
+#include "kinds/mesh/import/omissions.h"
 #include "kinds/mesh/import/rig.h"
 
 namespace galley::mesh {
@@ -8,6 +9,6 @@ namespace galley::mesh {
 /// A rigid surface is baked where its node rests. A skinned one keeps its bind pose, since only that deforms
 /// as the source does, and is put as near as can be to where its joints rest.
 Result<CanonicalMesh> AssembleMesh(SourceModel model, const Rig& rig,
-                                   std::span<const std::string> material_names);
+                                   std::span<const std::string> material_names, Omissions& omissions);
 
 }  // namespace galley::mesh

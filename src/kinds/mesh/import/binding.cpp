@@ -60,6 +60,7 @@ Result<Affine> Binder::Bind(SourceSurface& source) {
   const Affine unbake = bake.Inverse().value_or(Affine());
 
   std::vector<std::optional<std::uint16_t>> known(is_skinned ? skin->joints.size() : 0);
+  std::vector<double> given(is_skinned ? surface.positions.size() : 0);
   for (const Influence& influence : std::exchange(source.influences, {})) {
     if (!is_skinned || !(influence.weight > 0) || !std::isfinite(influence.weight)) continue;
     std::optional<std::uint16_t>& binding = known[influence.joint];
@@ -67,8 +68,9 @@ Result<Affine> Binder::Bind(SourceSurface& source) {
       GALLEY_ASSIGN(binding,
                     BindingOf(skin->joints[influence.joint], skin->inverse_binds[influence.joint] * unbake));
     }
-    AddInfluence(surface.joints[influence.vertex], surface.weights[influence.vertex], *binding,
-                 std::min(influence.weight, 1e30F));
+    const float weight = std::min(influence.weight, 1e30F);
+    AddInfluence(surface.joints[influence.vertex], surface.weights[influence.vertex], *binding, weight);
+    given[influence.vertex] += weight;
   }
 
   std::optional<std::uint16_t> rigid;
@@ -82,6 +84,7 @@ Result<Affine> Binder::Bind(SourceSurface& source) {
     }
     double sum = 0;
     for (const float weight : weights) sum += weight;
+    if (is_skinned && given[vertex] > sum) lost_weight_ = std::max(lost_weight_, 1 - sum / given[vertex]);
     for (float& weight : weights) weight = static_cast<float>(weight / sum);
   }
   return bake;

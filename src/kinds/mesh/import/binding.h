@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <utility>
 
 #include "kinds/mesh/import/rig.h"
 
@@ -16,6 +17,10 @@ class Binder {
   /// Returns the transform that the surface must be baked with.
   Result<Affine> Bind(SourceSurface& source);
 
+  /// Returns the largest share of its weight that a vertex has lost, for having more than kMaxInfluences
+  /// joints, since this was last called.
+  double TakeLostWeight() { return std::exchange(lost_weight_, 0); }
+
   std::vector<JointBinding> TakeBindings() { return std::move(bindings_); }
 
  private:
@@ -27,6 +32,7 @@ class Binder {
   std::span<const Affine> worlds_;
   const Rig& rig_;
   double unit_;
+  double lost_weight_ = 0;
   std::map<NodeIndex, Affine>
       bind_pose_;  ///< From a joint's space to the model's, in the skins placed so far.
   std::multimap<std::uint32_t, std::uint16_t> bindings_of_joint_;

@@ -8,14 +8,23 @@
 #include "base/try.h"
 #include "codecs/srgb.h"
 #include "kinds/mesh/import/assemble.h"
+#include "kinds/mesh/import/hidden.h"
 #include "kinds/mesh/import/rig_assets.h"
 #include "kinds/mesh/import/split.h"
+#include "kinds/mesh/import/udim.h"
+#include "kinds/mesh/import/unique_names.h"
 
 namespace galley::mesh {
 namespace {
 
 // Flat normals and tangents can each give every corner a vertex of its own.
 constexpr std::uint64_t kCookBytesPerTriangle = 400;
+
+constexpr Omission kKeyedVisibility{
+    Omission::Weight::kWarning,
+    "clips cannot show or hide a node, so the keyed visibility of these is dropped",
+    "show and hide the parts in the game, with include_hidden = true if they "
+    "start hidden, or key their scale to zero instead"};
 
 template <typename Value>
 bool ZeroNonFinite(std::vector<Value>& values) {
@@ -64,11 +73,24 @@ void MeasureMorphs(const CanonicalMesh& mesh, std::span<CanonicalWeight> weights
   }
 }
 
+/// Tangents follow the UVs of the surface's normal map, or else those of a variant's.
+std::uint8_t TangentUvSet(const SourceSurface& source, std::span<const MaterialUse> uses) {
+  std::optional<std::uint8_t> set = uses[source.material].normal_uv_set;
+  for (const auto& [variant, material] : source.variant_materials) {
+    if (!set) set = uses[material].normal_uv_set;
+  }
+  return set.value_or(0);
+}
+
 void AddMesh(ImportContext& context, std::string name, const CanonicalMesh& mesh,
              const std::map<std::string, Reference>& materials, const std::optional<Reference>& skeleton) {
   ImportedAsset asset{.kind = Kind(kMeshKind), .name = std::move(name), .product = Pack(mesh)};
   for (const std::string& slot : mesh.material_slots) asset.references.push_back(materials.at(slot));
   if (mesh.has_skeleton && skeleton) asset.references.push_back(*skeleton);
+  for (const std::string& material : VariantOnlyMaterials(mesh)) {
+    asset.references.push_back(materials.at(material));
+    asset.references.back().use = ReferenceUse::kOnDemand;
+  }
   asset.cook_memory = {asset.product.size() * 2};
   for (const Surface& surface : mesh.surfaces)
     asset.cook_memory += {surface.indices.size() / 3 * kCookBytesPerTriangle};
@@ -166,6 +188,10 @@ void ModelBuilder::WarnOfDroppedAttribute(std::string_view attribute) {
        "a mesh keeps two UV sets and one set of colours: remove the rest, or put this one first");
 }
 
+void ModelBuilder::WarnOfKeyedVisibility(std::string_view node_name) {
+  Report(kKeyedVisibility, node_name);
+}
+
 Error ModelBuilder::NothingToCook() const {
   if (has_points_or_lines_)
     return Invalid("the model has only points or lines, and no triangles",
@@ -174,26 +200,79 @@ Error ModelBuilder::NothingToCook() const {
                  "export it with its meshes selected and visible, or have galley.toml ignore the file");
 }
 
-Result<ModelRig> ModelBuilder::Finish() {
+Result<ModelRig> ModelBuilder::FinishWithoutMesh(Rig rig, bool had_surfaces) {
   omissions_.Report(context_);
+  if (had_surfaces) {
+    constexpr const char* kHelp = "show the meshes and export again, or set include_hidden = true";
+    if (rig.clips.empty()) return Invalid("every mesh in the model is hidden", kHelp);
+    Warn("every mesh in the model is hidden, so only its skeleton and clips are cooked", kHelp);
+  }
+  if (rig.IsEmpty()) return NothingToCook();
+  return ModelRig{std::move(rig.skeleton), std::move(rig.clips)};
+}
+
+std::vector<bool> ModelBuilder::UsedMaterials() const {
+  std::vector<bool> is_used(materials_.size());
+  for (const SourceSurface& surface : model_.surfaces) {
+    is_used[surface.material] = true;
+    for (const auto& [variant, material] : surface.variant_materials) is_used[material] = true;
+  }
+  return is_used;
+}
+
+/// Gives each UDIM tile its material, and removes the materials that have lost their last surface. `was_used`
+/// is from before the hidden surfaces went. Returns the setting `materials`, without the removed ones.
+Settings ModelBuilder::ChooseMaterials(std::vector<bool> was_used) {
+  // Names are settled first, so that removing one material renames no other.
+  std::vector<std::string> names;
+  for (const SourceMaterial& material : materials_) names.push_back(material.name);
+  names = UniqueNames(std::move(names), "material");
+  for (std::size_t i = 0; i < names.size(); ++i) materials_[i].name = std::move(names[i]);
+
+  Settings replacements = settings_.materials;
+  for (const std::size_t index :
+       SplitUdimTiles(context_, replacements, model_, materials_, images_, omissions_))
+    was_used[index] = true;
+  const std::vector<bool> is_used = UsedMaterials();
+  std::vector<SourceMaterial> kept;
+  std::vector<std::size_t> new_index;
+  for (std::size_t i = 0; i < materials_.size(); ++i) {
+    new_index.push_back(kept.size());
+    if (is_used[i] || !was_used[i]) {
+      kept.push_back(std::move(materials_[i]));
+    } else {
+      replacements.values.erase(materials_[i].name);
+    }
+  }
+  materials_ = std::move(kept);
+  for (SourceSurface& surface : model_.surfaces) {
+    surface.material = new_index[surface.material];
+    for (auto& [variant, material] : surface.variant_materials) material = new_index[material];
+  }
+  return replacements;
+}
+
+Result<ModelRig> ModelBuilder::Finish() {
   model_.space = ChosenTurnAndScale(settings_.space) * model_.space;
   GALLEY_ASSIGN(Rig rig, BuildRig(model_));
-  if (model_.surfaces.empty()) {
-    if (rig.IsEmpty()) return NothingToCook();
-    return ModelRig{std::move(rig.skeleton), std::move(rig.clips)};
-  }
+  const bool had_surfaces = !model_.surfaces.empty();
+  std::vector<bool> was_used = UsedMaterials();
+  if (had_surfaces && !settings_.include_hidden) LeaveOutHidden(model_, rig, omissions_);
+  if (model_.surfaces.empty()) return FinishWithoutMesh(std::move(rig), had_surfaces);
 
+  IgnoreBlankColors(model_, materials_, color_meaning_, omissions_);
+  const Settings replacements = ChooseMaterials(std::move(was_used));
   GALLEY_ASSIGN(const std::vector<MaterialUse> uses,
-                AddMaterials(context_, materials_, images_, settings_.materials));
-  for (SourceSurface& source : model_.surfaces)
-    source.surface.tangent_uv_set = uses[source.material].normal_uv_set.value_or(0);
+                AddMaterials(context_, std::move(materials_), images_, replacements));
+  for (SourceSurface& source : model_.surfaces) source.surface.tangent_uv_set = TangentUvSet(source, uses);
   std::vector<std::string> material_names;
   std::map<std::string, Reference> materials;
   for (const MaterialUse& use : uses) {
     material_names.push_back(use.slot_name);
     materials[use.slot_name] = use.reference;
   }
-  GALLEY_ASSIGN(const CanonicalMesh mesh, AssembleMesh(std::move(model_), rig, material_names));
+  GALLEY_ASSIGN(const CanonicalMesh mesh, AssembleMesh(std::move(model_), rig, material_names, omissions_));
+  omissions_.Report(context_);
   MeasureMorphs(mesh, rig.skeleton.weights);
   ModelRig result{std::move(rig.skeleton), std::move(rig.clips), true};
   const std::optional<Reference> skeleton =

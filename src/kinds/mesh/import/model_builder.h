@@ -4,6 +4,7 @@
 #include <set>
 
 #include "galley/importer.h"
+#include "kinds/mesh/import/blank_colors.h"
 #include "kinds/mesh/import/model_reader.h"
 #include "kinds/mesh/import/omissions.h"
 #include "kinds/mesh/import/settings.h"
@@ -26,6 +27,16 @@ class ModelBuilder {
 
   /// See SourceModel::space. The settings `scale` and `source_up` apply on top of it.
   void SetSpace(const Affine& to_canonical) { model_.space = to_canonical; }
+
+  void SetColorMeaning(ColorMeaning meaning) { color_meaning_ = meaning; }
+
+  /// Sets the custom properties of the model as a whole.
+  void SetProperties(std::vector<CanonicalParameter> properties) {
+    model_.properties = std::move(properties);
+  }
+
+  /// Names the variants that `SourceSurface::variant_materials` counts.
+  void SetVariants(std::vector<std::string> names) { model_.variants = std::move(names); }
 
   /// Each returns the new item's index. An embedded image's bytes must last until `Finish`.
   std::size_t AddImage(SourceImage image);
@@ -53,6 +64,7 @@ class ModelBuilder {
   /// Every reader gives these warnings, in the same words, when it drops such data.
   void WarnOfPointsAndLines();
   void WarnOfDroppedAttribute(std::string_view attribute);
+  void WarnOfKeyedVisibility(std::string_view node_name);
 
   /// Adds the meshes, materials and textures to the context, and returns the skeleton and clips. Fails if the
   /// model has no triangle, joint or clip.
@@ -61,6 +73,9 @@ class ModelBuilder {
  private:
   void ZeroBrokenNumbers(Surface& surface);
   Error NothingToCook() const;
+  Result<ModelRig> FinishWithoutMesh(Rig rig, bool had_surfaces);
+  std::vector<bool> UsedMaterials() const;
+  Settings ChooseMaterials(std::vector<bool> was_used);
 
   ImportContext& context_;
   const ModelSettings settings_ = ReadSettings<ModelSettings>(context_.GetSettings());
@@ -70,6 +85,7 @@ class ModelBuilder {
   std::set<std::string> said_;
   Omissions omissions_;
   ModelSize size_;
+  ColorMeaning color_meaning_ = ColorMeaning::kUnstated;
   bool has_points_or_lines_ = false;
 };
 

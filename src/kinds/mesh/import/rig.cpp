@@ -13,7 +13,7 @@ JointTransform RestOf(const SourceNode& node) {
   return parts != nullptr ? *parts : Decompose(std::get<Affine>(node.local));
 }
 
-std::span<float> ChannelOf(JointTransform& transform, TrackChannel channel) {
+std::span<float> NumbersOfChannel(JointTransform& transform, TrackChannel channel) {
   if (channel == TrackChannel::kRotation) return transform.rotation;
   return channel == TrackChannel::kScale ? transform.scale : transform.translation;
 }
@@ -25,7 +25,7 @@ bool Moves(const Track& track, const SourceModel& model) {
   JointTransform transform = is_weight ? JointTransform() : RestOf(model.nodes[track.target]);
   const std::span<const float> rest =
       is_weight ? std::span<const float>(&model.morph_targets[track.target].weight, 1)
-                : ChannelOf(transform, track.channel);
+                : NumbersOfChannel(transform, track.channel);
   const auto differs = [&](float sign) {
     for (std::size_t i = 0; i < track.values.size(); ++i) {
       const bool is_tangent = track.interpolation == Interpolation::kCubic && i / rest.size() % 3 != 1;
@@ -53,8 +53,7 @@ bool HasUnweightedVertex(const SourceSurface& source) {
 
 std::vector<bool> ChooseJoints(const SourceModel& model) {
   const std::vector<SourceNode>& nodes = model.nodes;
-  std::vector<bool> has_surfaces(nodes.size());
-  for (const SourceSurface& surface : model.surfaces) has_surfaces[IndexOf(surface.node)] = true;
+  const std::vector<bool> has_surfaces = NodesWithSurfaces(model);
   std::vector<bool> is_joint(nodes.size());
   for (const SourceSkin& skin : model.skins) {
     for (const NodeIndex joint : skin.joints) is_joint[IndexOf(joint)] = true;
@@ -127,11 +126,12 @@ Status AddJoints(const SourceModel& model, const SpaceChange& change, Rig& rig) 
     const SourceNode& node = model.nodes[i];
     GALLEY_TRY(CheckTransform(node, Affine::Scaling(Length(model.space.x)) * LocalTransformOf(node)));
     CanonicalJoint joint{.parent = node.parent ? rig.joint_of_node[IndexOf(*node.parent)] : std::nullopt,
-                         .rest = RestOf(node)};
+                         .rest = RestOf(node),
+                         .properties = node.properties};
     joint.rest.rotation = Narrow(Normalized(ToQuaternion(joint.rest.rotation)));
     for (const TrackChannel channel :
          {TrackChannel::kTranslation, TrackChannel::kRotation, TrackChannel::kScale})
-      change.Apply(channel, !joint.parent, ChannelOf(joint.rest, channel));
+      change.Apply(channel, !joint.parent, NumbersOfChannel(joint.rest, channel));
     rig.joint_of_node[i] = static_cast<std::uint32_t>(joints.size());
     joints.push_back(std::move(joint));
     names.push_back(node.name);
@@ -185,6 +185,12 @@ Result<Rig> BuildRig(const SourceModel& model) {
     rig.clips.back().name = std::move(names[i]);
   }
   return rig;
+}
+
+std::vector<bool> NodesWithSurfaces(const SourceModel& model) {
+  std::vector<bool> has_surfaces(model.nodes.size());
+  for (const SourceSurface& surface : model.surfaces) has_surfaces[IndexOf(surface.node)] = true;
+  return has_surfaces;
 }
 
 std::vector<std::string> NameMorphTargets(const SourceModel& model) {

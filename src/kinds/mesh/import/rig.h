@@ -25,6 +25,9 @@ struct Rig {
 /// file's unit goes into translations, so that it adds no scale.
 Result<Rig> BuildRig(const SourceModel& model);
 
+/// Says for each node whether any surface is its own.
+std::vector<bool> NodesWithSurfaces(const SourceModel& model);
+
 /// The morph targets' final names.
 std::vector<std::string> NameMorphTargets(const SourceModel& model);
 

@@ -18,6 +18,8 @@ void AddRig(ImportContext& context, ModelRig rig, const std::optional<Character>
   for (Rig::Clip& clip : rig.clips) {
     CanonicalClip canonical{rig.skeleton, clip.duration, std::move(clip.tracks)};
     if (rebinding) canonical = rebinding->Apply(std::move(canonical));
+    // A clip has no use for them, and need not cook again when one changes.
+    for (CanonicalJoint& joint : canonical.skeleton.joints) joint.properties.clear();
     ImportedAsset asset{.kind = Kind(kAnimationKind),
                         .product = Pack(canonical),
                         .references = {character ? character->reference : own}};

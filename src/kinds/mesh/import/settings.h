@@ -22,6 +22,9 @@ struct ModelSettings : SettingFields {
       Flag("srgb_vertex_colors", false,
            "Makes vertex colours linear. Blender writes sRGB to every format but glTF, and no file says so. "
            "Leave it off for masks.");
+  bool include_hidden = Flag("include_hidden", false,
+                             "Includes the objects that the artist has hidden. In a `.blend`, that is in the "
+                             "viewport or in renders.");
   bool split = Flag("split", false, "Makes each part a mesh of its own as well.");
   Settings materials =
       Table("materials", SettingType::kText, {},
@@ -37,8 +40,6 @@ struct BlenderSettings : SettingFields {
       "apply_modifiers", true,
       "Applies every modifier but armatures, and makes real what geometry nodes and particles instance. An "
       "object that has one applied loses its shape keys, with a warning.");
-  bool include_hidden =
-      Flag("include_hidden", false, "Includes objects that are hidden in the viewport or in renders.");
   bool cook_beside_export =
       Flag(kCookBesideExport, false,
            "Without this, `hut.blend` is skipped, with a note, while `hut.glb` or another "

@@ -1,6 +1,7 @@
 // A model as its file has it: in the file's own units and axes, with nothing baked.
 #pragma once
 
+#include <map>
 #include <variant>
 
 #include "geometry/trs.h"
@@ -33,7 +34,14 @@ struct SourceNode {
 
   /// The artist's custom properties, under the names that the artist gave them.
   std::vector<CanonicalParameter> properties;
+
+  bool is_left_out = false;  ///< It is hidden, and gets no part. Readers leave this to `LeaveOutHidden`.
 };
+
+/// Returns what a message calls the node.
+inline std::string_view LabelOf(const SourceNode& node) {
+  return node.name.empty() ? node.place : node.name;
+}
 
 struct SourceSkin {
   std::vector<NodeIndex> joints;
@@ -57,6 +65,9 @@ struct SourceSurface {
   std::optional<SkinIndex> skin;
   std::vector<Influence> influences;
   std::string place;
+
+  /// The material that it has in some of `SourceModel::variants`, by the index of the variant.
+  std::map<std::size_t, std::size_t> variant_materials;
 };
 
 struct SourceMorphTarget {
@@ -79,6 +90,8 @@ struct SourceModel {
   std::vector<SourceSurface> surfaces;
   std::vector<SourceMorphTarget> morph_targets;
   std::vector<SourceClip> clips;
+  std::vector<std::string> variants;  ///< The names of the material variants, which may be empty or shared.
+  std::vector<CanonicalParameter> properties;  ///< The custom properties of the model as a whole.
 };
 
 inline std::size_t IndexOf(NodeIndex node) {

@@ -14,14 +14,31 @@ bool IsRigid(const CanonicalMesh& piece) {
   });
 }
 
-void AddSurface(const CanonicalMesh& mesh, Surface surface, CanonicalMesh& piece) {
-  std::vector<std::string>& slots = piece.material_slots;
-  const std::string& slot = mesh.material_slots[surface.material_slot];
-  if (std::ranges::count(slots, slot) == 0) slots.push_back(slot);
-  surface.material_slot = static_cast<std::uint32_t>(std::ranges::find(slots, slot) - slots.begin());
+/// `slots` has, for each of the piece's material slots, the slot of the whole mesh that it stands for.
+void AddSurface(const CanonicalMesh& mesh, Surface surface, std::vector<std::uint32_t>& slots,
+                CanonicalMesh& piece) {
+  if (std::ranges::count(slots, surface.material_slot) == 0) {
+    slots.push_back(surface.material_slot);
+    piece.material_slots.push_back(mesh.material_slots[surface.material_slot]);
+  }
+  surface.material_slot =
+      static_cast<std::uint32_t>(std::ranges::find(slots, surface.material_slot) - slots.begin());
   const Vector pivot = Widen(mesh.parts[std::exchange(surface.part, 0)].pivot);
   for (Float3& position : surface.positions) position = Narrow(Widen(position) - pivot);
   piece.surfaces.push_back(std::move(surface));
+}
+
+/// Every variant is listed, so that its index is the same in the whole mesh and in each piece.
+void KeepVariants(const CanonicalMesh& mesh, std::span<const std::uint32_t> slots, CanonicalMesh& piece) {
+  for (const MaterialVariant& variant : mesh.variants) {
+    piece.variants.push_back({variant.name});
+    for (std::uint32_t slot = 0; slot < slots.size(); ++slot) {
+      const auto found =
+          std::ranges::lower_bound(variant.materials, slots[slot], {}, &VariantMaterial::material_slot);
+      if (found != variant.materials.end() && found->material_slot == slots[slot])
+        piece.variants.back().materials.push_back({slot, found->material});
+    }
+  }
 }
 
 void KeepRig(const CanonicalMesh& mesh, const Part& part, CanonicalMesh& piece) {
@@ -47,10 +64,15 @@ void KeepRig(const CanonicalMesh& mesh, const Part& part, CanonicalMesh& piece) 
 
 std::vector<CanonicalMesh> SplitByPart(const CanonicalMesh& mesh) {
   std::vector<CanonicalMesh> pieces(mesh.parts.size());
-  for (const Surface& surface : mesh.surfaces) AddSurface(mesh, surface, pieces[surface.part]);
+  std::vector<std::vector<std::uint32_t>> slots(pieces.size());
+  for (const Surface& surface : mesh.surfaces)
+    AddSurface(mesh, surface, slots[surface.part], pieces[surface.part]);
   for (std::size_t i = 0; i < pieces.size(); ++i) {
     if (pieces[i].surfaces.empty()) continue;
-    pieces[i].parts = {{.name = mesh.parts[i].name, .axes = mesh.parts[i].axes}};
+    pieces[i].parts = {
+        {.name = mesh.parts[i].name, .axes = mesh.parts[i].axes, .properties = mesh.parts[i].properties}};
+    pieces[i].properties = mesh.properties;
+    KeepVariants(mesh, slots[i], pieces[i]);
     KeepRig(mesh, mesh.parts[i], pieces[i]);
   }
   std::erase_if(pieces, [](const CanonicalMesh& piece) { return piece.surfaces.empty(); });
