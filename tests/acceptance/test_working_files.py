@@ -34,6 +34,11 @@ class WithoutBlender(ProjectTest):
         (self.project / "hut.OBJ").rename(self.project / "shed.obj")
         self.assert_says("error", "install Blender")
 
+    def test_the_summary_of_every_cook_says_that_it_is_skipped(self):
+        (self.project / "hut.obj").write_text(TRIANGLE)
+        for _ in range(2):
+            self.assertRegex(self.project.run("cook").stdout, r"hut\.blend: .*is skipped, because an export")
+
     def test_a_setting_asks_for_it_all_the_same(self):
         (self.project / "hut.obj").write_text(TRIANGLE)
         self.assert_says("note", "cook_beside_export")

@@ -61,8 +61,9 @@ struct Block {
   std::string_view data;
 };
 
-/// Describes a struct that holds a path.
+/// Describes a struct that holds a path, or the struct ID.
 struct Layout {
+  std::size_t id_name = 0;  ///< The offset of an ID's name, whose first two letters give its type.
   BlendPath::Use use = BlendPath::Use::kOther;
   std::vector<BlendPath::Field> paths;   ///< The one that the artist wrote comes first.
   std::vector<BlendPath::Field> packed;  ///< Pointers, which are set if the file is packed.
@@ -71,7 +72,7 @@ struct Layout {
 std::optional<BlendPath::Use> UseOf(std::string_view type) {
   constexpr std::array<std::string_view, 4> kOthers = {"VFont", "CacheFile", "Volume",
                                                        "MeshCacheModifierData"};
-  if (type == "Library") return BlendPath::Use::kLibrary;
+  if (type == "Library") return BlendPath::Use::kUnneededLibrary;  // Until a placeholder follows it.
   if (type == "Image") return BlendPath::Use::kImage;
   return std::ranges::count(kOthers, type) > 0 ? std::optional(BlendPath::Use::kOther) : std::nullopt;
 }
@@ -103,6 +104,8 @@ std::optional<std::map<std::size_t, Layout>> ReadLayouts(Cursor dna, std::size_t
       if (field_type >= types.size() || field_name >= names.size()) return std::nullopt;
       const std::string_view name = names[field_name];
       field.size = SizeOfField(name, sizes[field_type], pointer_size);
+      if (type < types.size() && types[type] == "ID" && name.starts_with("name["))
+        layouts[index].id_name = field.offset;
       if (!use) continue;
       Layout& layout = layouts[index];
       layout.use = *use;
@@ -133,6 +136,27 @@ std::optional<BlendPath> PathIn(const Block& block, const Layout& layout, std::s
   return path.written.empty() || path.written == "<builtin>" ? std::nullopt : std::optional(std::move(path));
 }
 
+/// `placeholder` is a block that stands for something in a library.
+bool IsPaintingTool(const Block& placeholder, const Layout& layout) {
+  const std::string_view type = placeholder.data.substr(std::min(layout.id_name, placeholder.data.size()), 2);
+  return type == "BR" || type == "PL" || type == "PC";
+}
+
+void AddPaths(std::span<const Block> blocks, const std::map<std::size_t, Layout>& layouts, BlendFile& blend) {
+  std::optional<std::size_t>
+      library;  // The index of the path of the last Library block, unless it is packed.
+  for (const Block& block : blocks) {
+    const auto layout = layouts.find(block.layout);
+    if (layout == layouts.end()) continue;
+    if (library && block.code == std::string_view("ID\0\0", 4) && !IsPaintingTool(block, layout->second))
+      blend.paths[*library].use = BlendPath::Use::kLibrary;
+    std::optional<BlendPath> path = PathIn(block, layout->second, AsText(blend.bytes));
+    if (layout->second.use == BlendPath::Use::kUnneededLibrary)
+      library = path ? std::optional(blend.paths.size()) : std::nullopt;
+    if (path) blend.paths.push_back(*std::move(path));
+  }
+}
+
 bool FindPaths(BlendFile& blend) {
   // "BLENDER-v304" has the pointer size, the byte order and the version. From 5.0 it is "BLENDER17-01v0500".
   const std::string_view file = AsText(blend.bytes);
@@ -156,12 +180,7 @@ bool FindPaths(BlendFile& blend) {
   if (cursor.failed || dna == blocks.end()) return false;
   const auto layouts = ReadLayouts({dna->data, cursor.is_big_endian}, pointer_size);
   if (!layouts) return false;
-  for (const Block& block : blocks) {
-    const auto layout = layouts->find(block.layout);
-    if (layout == layouts->end()) continue;
-    if (std::optional<BlendPath> path = PathIn(block, layout->second, file))
-      blend.paths.push_back(*std::move(path));
-  }
+  AddPaths(blocks, *layouts, blend);
   return true;
 }
 

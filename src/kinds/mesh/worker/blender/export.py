@@ -1,11 +1,6 @@
-"""Exports the open file's scene as GLB. Run by Blender, with: -- FOLDER [apply_modifiers] [include_hidden]
+"""Exports the open file's scene as FOLDER/model.glb. Run by Blender, with: -- FOLDER [apply_modifiers] [include_hidden]
 
-It writes FOLDER/model.glb, and FOLDER/report.txt with a word and a text on each line:
-  image    the file of an image that an exported material has
-  shapes   an object that lost its shape keys
-  unit     the scene's, in metres
-  machine  what this installation of Blender lacks
-  error    why the export failed
+The modules whose names start with blend_ lie beside it.
 """
 
 import os
@@ -13,12 +8,25 @@ import sys
 
 import bpy
 
-FOLDER, *OPTIONS = sys.argv[sys.argv.index("--") + 1 :]
+sys.path.insert(0, os.path.dirname(__file__))
+from blend_clips import finish_clips, prepare_clips
+from blend_omissions import report_omissions
+from blend_properties import keep_artists_properties
+from blend_report import FOLDER, OPTIONS, Omission, report
+
+UNCONVERTED = Omission("warning", "galley cannot follow the nodes of these materials, which may therefore look wrong",
+                       "connect pictures and values straight to a Principled BSDF")
+BUNDLED = "//bundled/"  # stage.cpp starts the path of a library that comes with Blender so.
 
 
-def report(word, text):
-    with open(os.path.join(FOLDER, "report.txt"), "a", encoding="utf-8", errors="replace") as file:
-        print(word, " ".join(str(text).splitlines()), file=file)
+def load_bundled_libraries():
+    """Such a library is linked by its path on the artist's machine, and this Blender has a copy of its own."""
+    for library in [each for each in bpy.data.libraries if each.filepath.replace("\\", "/").startswith(BUNDLED)]:
+        name = library.filepath[len(BUNDLED):]
+        library.filepath = os.path.join(bpy.utils.system_resource("DATAFILES"), "assets", name)
+        if not os.path.isfile(library.filepath):
+            raise LookupError(f"it links Blender's own library {name}, which this Blender lacks")
+        library.reload()
 
 
 def is_hidden(item, instanced):
@@ -82,6 +90,27 @@ def realise(items):
         make_blank(item)
 
 
+def realise_metaballs(items):
+    """Metaballs of one family melt into one surface, which Blender gives to the first of them."""
+    graph = bpy.context.evaluated_depsgraph_get()
+    balls = [item for item in items if item.type == "META"]
+    for item, mesh in [(item, mesh_of(item, graph)) for item in balls]:
+        if mesh and mesh.polygons:
+            child = bpy.data.objects.new(item.name, mesh)
+            child.parent = item
+            for collection in item.users_collection:
+                collection.objects.link(child)
+    for item in balls:
+        make_blank(item)
+
+
+def mesh_of(item, graph):
+    try:
+        return bpy.data.meshes.new_from_object(item.evaluated_get(graph))
+    except RuntimeError:  # It has no geometry of its own.
+        return None
+
+
 def make_blank(item):
     if item.type == "MESH":
         item.data = bpy.data.meshes.new(item.name)
@@ -89,6 +118,8 @@ def make_blank(item):
         item.data = bpy.data.curves.new(item.name, item.type)
         if item.type == "FONT":
             item.data.body = ""
+    elif item.type == "META":
+        item.data = bpy.data.metaballs.new(item.name)
     elif item.type == "EMPTY":
         item.instance_type = "NONE"
 
@@ -103,6 +134,29 @@ def with_what_they_hang_from(items):
     return needed
 
 
+def take_shading(mesh, modified):
+    """Copies which edges and faces are smooth, if that is all in which `modified` differs. Returns whether it is."""
+    def values(items, field, size=1):
+        result = [0] * (size * len(items))
+        items.foreach_get(field, result)
+        return result
+
+    def shape(each):
+        return values(each.vertices, "co", 3), values(each.loops, "vertex_index"), values(each.edges, "vertices", 2)
+
+    if shape(mesh) != shape(modified):
+        return False
+    mesh.edges.foreach_set("use_edge_sharp", values(modified.edges, "use_edge_sharp"))
+    mesh.polygons.foreach_set("use_smooth", values(modified.polygons, "use_smooth"))
+    return True
+
+
+def is_auto_smooth(modifier):
+    """From 4.1, Shade Auto Smooth adds this modifier."""
+    group = modifier.node_group if modifier.type == "NODES" else None
+    return group is not None and group.name.startswith(("Smooth by Angle", "Auto Smooth"))
+
+
 def apply_modifiers(items):
     """The exporter's own way drops the shape keys of every mesh that has an armature."""
     def is_applied(modifier):
@@ -112,13 +166,20 @@ def apply_modifiers(items):
     skins = [each for item in items for each in item.modifiers if each.type == "ARMATURE" and each.show_viewport]
     for skin in skins:
         skin.show_viewport = False
+    only_smoothed = [item for item in items if item.data.shape_keys and
+                     all(map(is_auto_smooth, filter(is_applied, item.modifiers)))]
+    for item in only_smoothed:
+        item.active_shape_key_index, item.show_only_shape_key = 0, True
     graph = bpy.context.evaluated_depsgraph_get()
     meshes = [bpy.data.meshes.new_from_object(item.evaluated_get(graph), preserve_all_data_layers=True, depsgraph=graph)
               for item in items]
     for item, mesh in zip(items, meshes):
-        if item.data.shape_keys and len(item.data.shape_keys.key_blocks) > 1:
-            report("shapes", item.name)
-        item.data = mesh
+        if item in only_smoothed:
+            item.show_only_shape_key = False
+        if item not in only_smoothed or not take_shading(item.data, mesh):
+            if item.data.shape_keys and len(item.data.shape_keys.key_blocks) > 1:
+                report("shapes", item.name)
+            item.data = mesh
         for modifier in filter(is_applied, item.modifiers):
             modifier.show_viewport = False
     for skin in skins:
@@ -146,14 +207,29 @@ def report_images(tree, seen):
         report_images(getattr(node, "node_tree", None), seen)
 
 
+def materials_of(items):
+    return list({slot.material: None for item in items for slot in item.material_slots if slot.material})
+
+
+def rewrite_materials(materials):
+    from blend_materials import rewrite  # It needs NumPy, for which main() checks first.
+
+    for material in materials:
+        try:
+            rewrite(material)
+        except (AttributeError, LookupError, RuntimeError, StopIteration, TypeError, ValueError):
+            UNCONVERTED.add(material.name)
+
+
 def export():
+    load_bundled_libraries()
     if bpy.context.mode != "OBJECT" and bpy.ops.object.mode_set.poll():
         bpy.ops.object.mode_set(mode="OBJECT")
     units = bpy.context.scene.unit_settings
     report("unit", 1 if units.system == "NONE" else f"{units.scale_length:.7g}")
     for armature in bpy.data.armatures:
         armature.pose_position = "POSE"
-    placed = []
+    before, placed = set(bpy.data.objects), []
     found = gather(bpy.context.scene.collection, False, False, {}, placed)
     shown = [item for item, shows in found.items() if shows]
     unlink_unused(bpy.context.view_layer.layer_collection, with_what_they_hang_from(placed))
@@ -161,19 +237,31 @@ def export():
         reveal(layer)
     for item in found:
         item.hide_viewport = False
+    report_omissions(shown, found)
+    prepare_clips(shown, materials_of(shown))
+    realise_metaballs(shown)
     if "apply_modifiers" in OPTIONS:
         realise(placed)
         apply_modifiers(shown)
     leave_out(found)
     seen = set()
-    for slot in (slot for item in shown for slot in item.material_slots if slot.material):
-        report_images(slot.material.node_tree, seen)
+    # Modifiers may have brought materials of their own, and instances have become objects.
+    exported = [item for item in bpy.data.objects if found.get(item, item not in before)]
+    materials = materials_of(exported)
+    for material in materials:
+        report_images(material.node_tree, seen)
+    rewrite_materials(materials)
+    keep_artists_properties([item for item in bpy.data.objects if item in found and not item.hide_render], materials)
 
     wanted = {"export_format": "GLB", "use_active_scene": True, "use_renderable": True, "export_apply": False,
-              "export_all_influences": True, "export_cameras": False, "export_lights": False}
+              "export_all_influences": True, "export_cameras": False, "export_lights": False,
+              "export_extras": True, "export_frame_range": False,
+              # With the default, a mesh whose material does not show its colours gets white ones in their place.
+              "export_vertex_color": "ACTIVE"}
     known = bpy.ops.export_scene.gltf.get_rna_type().properties.keys()
     bpy.ops.export_scene.gltf(filepath=os.path.join(FOLDER, "model.glb"),
                               **{name: value for name, value in wanted.items() if name in known})
+    finish_clips(os.path.join(FOLDER, "model.glb"))
 
 
 def main():

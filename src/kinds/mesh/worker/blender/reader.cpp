@@ -70,6 +70,7 @@ Result<mesh::ModelRig> ReadWithBlender(WorkerContext& worker) {
   const DiskPath folder(scratch);
   GALLEY_ASSIGN(blender::Stage stage, blender::StageBlend(context, folder));
   GALLEY_ASSIGN(const blender::Export exported, blender::RunBlender(stage, folder, context.GetSettings()));
+  exported.ReportOmissions(context);
   std::vector<ImportedAsset> assets;
   ExportContext as_gltf(context, exported, assets);
   GALLEY_ASSIGN(mesh::ModelRig rig, mesh::gltf::ReadGltf(as_gltf));

@@ -1,6 +1,6 @@
 #include "kinds/mesh/worker/blender/run_blender.h"
 
-#include <export_script.h>
+#include <export_scripts.h>
 #include <fmt/core.h>
 
 #include <charconv>
@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "base/try.h"
 #include "kinds/mesh/import/model_reader.h"
+#include "kinds/mesh/import/omissions.h"
 #include "kinds/mesh/import/settings.h"
 #include "platform/files.h"
 #include "platform/program.h"
@@ -89,7 +90,28 @@ Status CheckRun(const ProgramResult& ran, std::string_view report) {
                  "[limits] in galley.toml");
 }
 
+/// Returns the text before the next tab, and removes that and the tab from `line`.
+std::string_view TakeField(std::string_view& line) {
+  const std::string_view field = line.substr(0, line.find('\t'));
+  line.remove_prefix(std::min(field.size() + 1, line.size()));
+  return field;
+}
+
 }  // namespace
+
+void Export::ReportOmissions(JobContext& context) const {
+  using Weight = mesh::Omission::Weight;
+  mesh::Omissions omissions;
+  for (const auto& [weight, lines] :
+       {std::pair(Weight::kWarning, &warnings), std::pair(Weight::kNote, &notes)}) {
+    for (std::string_view line : *lines) {
+      const std::string_view message = TakeField(line);
+      const std::string_view help = TakeField(line);
+      omissions.Add({weight, message, help}, line);
+    }
+  }
+  omissions.Report(context);
+}
 
 Result<Export> RunBlender(const Stage& stage, const DiskPath& folder, const Settings& settings) {
   const Tool tool = mesh::BlenderTool();
@@ -97,7 +119,8 @@ Result<Export> RunBlender(const Stage& stage, const DiskPath& folder, const Sett
   if (!program) return Error{ErrorCode::kSystem, "needs Blender, which was not found", "install it"};
   GALLEY_ASSIGN(const int version, VersionOf(*program));
   GALLEY_TRY(CheckIsNewEnough(version, stage));
-  GALLEY_TRY(WriteFile(folder / "export.py", AsBytes(kExportScript), WriteMode::kDirect));
+  for (const ExportScript& script : kExportScripts)
+    GALLEY_TRY(WriteFile(folder / script.name, AsBytes(script.text), WriteMode::kDirect));
   GALLEY_ASSIGN(const ProgramResult ran, RunProgram(ExportCall(*program, stage, folder, settings)));
 
   const Result<FileContent> report_file = ReadFile(folder / "report.txt");
@@ -105,7 +128,8 @@ Result<Export> RunBlender(const Stage& stage, const DiskPath& folder, const Sett
   GALLEY_TRY(CheckRun(ran, report));
   Result<FileContent> glb = ReadFile(folder / "model.glb");
   if (!glb) return Invalid("Blender exported nothing from the file", "try exporting it as glTF in Blender");
-  Export exported{std::move(glb->bytes), Reported(report, "image"), Reported(report, "shapes")};
+  Export exported{std::move(glb->bytes), Reported(report, "image"), Reported(report, "shapes"),
+                  Reported(report, "warning"), Reported(report, "note")};
   for (const std::string& unit : Reported(report, "unit"))
     std::from_chars(unit.data(), unit.data() + unit.size(), exported.unit);
   return exported;

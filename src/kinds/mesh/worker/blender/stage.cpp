@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <deque>
 
 #include "base/text.h"
@@ -22,6 +23,19 @@ constexpr std::string_view kStandIn =
 
 std::string_view FolderOf(std::string_view path) {
   return path.substr(0, path.find_last_of("/\\") + 1);
+}
+
+/// Returns the path within Blender's own assets, if `path` leads there on the machine that saved the file.
+std::optional<std::string> AmongBundledAssets(std::string path) {
+  constexpr std::string_view kFolder = "/datafiles/assets/";
+  constexpr std::size_t kLongestName = 120;
+  std::ranges::replace(path, '\\', '/');
+  const std::size_t at = path.rfind(kFolder);
+  if (at == std::string::npos) return std::nullopt;
+  path.erase(0, at + kFolder.size());
+  const bool stays_within =
+      !path.starts_with('/') && path.find("..") == std::string::npos && path.find(':') == std::string::npos;
+  return stays_within && path.size() <= kLongestName ? std::optional(path) : std::nullopt;
 }
 
 class Stager {
@@ -73,10 +87,13 @@ class Stager {
 
   /// Returns the copy's name.
   Result<std::string> Add(BlendPath::Use use, const std::string& path) {
+    if (use == BlendPath::Use::kUnneededLibrary) return fmt::format("unneeded/{}.blend", ++files_);
     const Result<ByteSpan> read = context_.Read(path, PathSearch::kNearby);
     const std::optional<Error> error = read ? std::nullopt : std::optional(read.GetError());
     if (error && (error->code == ErrorCode::kSystem || error->code == ErrorCode::kCancelled)) return *error;
     if (use == BlendPath::Use::kLibrary) {
+      // export.py takes it from the installed Blender, whose version is in the import's key.
+      if (const auto bundled = error ? AmongBundledAssets(path) : std::nullopt) return "bundled/" + *bundled;
       if (error)
         return Invalid("a linked library cannot be read: " + error->message,
                        "copy it into the project, or make the linked data local");
