@@ -86,16 +86,19 @@ class SceneReader {
   }
 
   /// The names of its morph targets are in a mesh's extras by convention, and are no custom property.
-  std::vector<CanonicalParameter> PropertiesOfMesh(const Json& mesh) {
-    return ReadExtras(mesh, model_, "targetNames");
+  const std::vector<CanonicalParameter>& PropertiesOfMesh(std::size_t mesh) {
+    const auto [known, is_new] = mesh_properties_.try_emplace(mesh);
+    if (is_new) known->second = ReadExtras(meshes_[mesh], model_, "targetNames");
+    return known->second;
   }
 
   /// A file with no nodes is a library of meshes, each of which stands in for its own node.
   Status AddLooseMeshes() {
-    for (const Json& mesh : meshes_) {
+    for (std::size_t i = 0; i < meshes_.size(); ++i) {
+      const Json& mesh = meshes_[i];
       AddedNode node{model_.AddNode({.name = std::string(mesh["name"].Text()),
                                      .place = mesh.Place(),
-                                     .properties = PropertiesOfMesh(mesh)})};
+                                     .properties = PropertiesOfMesh(i)})};
       GALLEY_TRY(AddMesh(mesh, mesh, node));
     }
     return {};
@@ -127,7 +130,7 @@ class SceneReader {
     added.is_hidden = node.is_hidden;
     if (const auto mesh = json["mesh"].IndexInto("meshes", meshes_.size())) {
       if (node.name.empty()) node.name = meshes_[*mesh].Unrecorded()["name"].Text();
-      if (added.is_in_scene) MergeProperties(PropertiesOfMesh(meshes_[*mesh]), "mesh.", node.properties);
+      if (added.is_in_scene) MergeProperties(PropertiesOfMesh(*mesh), "mesh.", node.properties);
       GALLEY_TRY(file_.accessors.Reserve(json, CostOfProperties(node.properties)));
     }
     const Json light = json["extensions"]["KHR_lights_punctual"];
@@ -235,6 +238,7 @@ class SceneReader {
 
   std::vector<Node> nodes_;
   std::vector<AddedNode> added_;
+  std::map<std::size_t, std::vector<CanonicalParameter>> mesh_properties_;  ///< Many nodes may share a mesh.
   std::vector<Skin> skins_;
   std::vector<bool> is_joint_;
   std::optional<std::size_t> default_material_;
