@@ -24,8 +24,7 @@ std::span<const Module> AllModules() {
 }
 
 Status RegisterModules(ImportCoordinator& coordinator) {
-  for (const Module& module : AllModules()) GALLEY_TRY(coordinator.RegisterModule(module));
-  return {};
+  return RegisterBuiltinKinds(coordinator, OwnModules());
 }
 
 Status AddModules(StepTable& steps) {

@@ -119,6 +119,14 @@ ProjectConfig::Rule ProjectConfig::Rule::Of(WrittenRule written) {
   return rule;
 }
 
+std::vector<SubAssetGlob> ProjectConfig::Rule::SubAssetGlobsFor(const VirtualPath& source) const {
+  std::vector<SubAssetGlob> found;
+  for (const SubAssetPattern& pattern : sub_assets) {
+    if (pattern.source.Matches(source)) found.push_back(pattern.sub_asset);
+  }
+  return found;
+}
+
 Result<ProjectConfig> ProjectConfig::Parse(std::string_view text) {
   GALLEY_ASSIGN(const toml::table root, ParseToml(text, kConfigVersion));
   GALLEY_ASSIGN(ProjectKeys keys, ReadKeys<ProjectKeys>(root));
@@ -134,6 +142,7 @@ Result<ProjectConfig> ProjectConfig::Parse(std::string_view text) {
   for (const auto& [name, node] : *keys.platforms) {
     GALLEY_ASSIGN(config.platforms[std::string(name.str())], ReadPlatform(name.str(), node));
   }
+  for (const auto& [name, platform] : config.platforms) config.platform_names.push_back(name);
   GALLEY_TRY(ReadRules(keys, config));
   for (std::size_t index = 0; index < config.ignore.size(); ++index)
     config.ignore_index.Add(index, {&config.ignore[index], 1});
@@ -152,21 +161,14 @@ bool ProjectConfig::Ignores(const VirtualPath& path) const {
                              [&](std::size_t number) { return ignore[number].Matches(path); });
 }
 
-std::vector<std::string> ProjectConfig::PlatformNames() const {
-  std::vector<std::string> names(kPlatformNames.begin(), kPlatformNames.end());
-  for (const auto& [name, platform] : platforms) names.push_back(name);
-  return names;
-}
-
 Status ProjectConfig::Check(const PlatformName& platform) const {
-  const std::vector<std::string> names = PlatformNames();
-  if (std::ranges::count(names, platform.Text()) > 0) return {};
+  if (std::ranges::count(platform_names, platform.Text()) > 0) return {};
   return NotFound(
       fmt::format(R"(there is no platform "{}"; did you mean "{}"?)", platform.Text(),
-                  Nearest(platform.Text(), names)),
+                  Nearest(platform.Text(), platform_names)),
       fmt::format(
           R"(the platforms are {}. To add one, write [platforms.{}] and base = "desktop" in galley.toml)",
-          fmt::join(names, ", "), platform.Text()));
+          fmt::join(platform_names, ", "), platform.Text()));
 }
 
 Platform ProjectConfig::BaseOf(const PlatformName& platform) const {

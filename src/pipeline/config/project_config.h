@@ -13,6 +13,7 @@
 #include "pipeline/config/sidecar.h"
 #include "pipeline/config/team_config.h"
 #include "steps/platform_name.h"
+#include "steps/setting_text.h"
 
 namespace galley {
 
@@ -39,6 +40,9 @@ struct ProjectConfig : LimitConfig {
     WrittenRule written;
 
     static Rule Of(WrittenRule written);
+
+    /// Returns the part after the `#` of each pattern whose part before it matches `source`.
+    std::vector<SubAssetGlob> SubAssetGlobsFor(const VirtualPath& source) const;
   };
 
   struct ImporterChoice {
@@ -53,8 +57,10 @@ struct ProjectConfig : LimitConfig {
   std::vector<Glob> ignore;
   GlobIndex ignore_index;
   std::map<std::string, PlatformConfig, std::less<>> platforms;  ///< The project's own platforms, by name.
-  std::vector<Rule> rules;                                       ///< Later rules win.
-  GlobIndex rule_index;  ///< The globs of `rules`, each filed under the index of its rule.
+  /// "desktop", "mobile", and then the names of the project's own platforms.
+  std::vector<std::string> platform_names{kPlatformNames.begin(), kPlatformNames.end()};
+  std::vector<Rule> rules;  ///< Later rules win.
+  GlobIndex rule_index;     ///< The globs of `rules`, each filed under the index of its rule.
   PackConfig pack;
   TeamConfig team;
 
@@ -65,9 +71,6 @@ struct ProjectConfig : LimitConfig {
   static std::vector<KeySpec> Keys();
 
   bool Ignores(const VirtualPath& path) const;
-
-  /// Returns "desktop", "mobile", and the names of the project's own platforms.
-  std::vector<std::string> PlatformNames() const;
 
   /// Fails if the project has no such platform.
   Status Check(const PlatformName& platform) const;

@@ -12,7 +12,8 @@ namespace galley {
 namespace {
 
 bool Covers(const SettingSpec& spec, std::string_view name) {
-  return spec.is_table ? name.starts_with(spec.name + '.') : name == spec.name;
+  if (!spec.is_table) return name == spec.name;
+  return name.starts_with(spec.name) && name.substr(spec.name.size()).starts_with('.');
 }
 
 Error UnknownTable(std::string_view table, std::span<const SettingSpec> specs,
@@ -29,7 +30,7 @@ Error UnknownTable(std::string_view table, std::span<const SettingSpec> specs,
 }  // namespace
 
 Status CheckSetting(std::string_view name, const SettingValue& value, std::span<const SettingSpec> specs,
-                    std::vector<std::string> platforms) {
+                    std::span<const std::string> platforms) {
   // Several steps may have a setting of this name. The one with the most choices gives the most helpful
   // message.
   std::optional<Error> refusal;
@@ -47,7 +48,7 @@ Status CheckSetting(std::string_view name, const SettingValue& value, std::span<
   if (std::ranges::count(platforms, name) > 0)
     return Invalid(fmt::format("{0} must be a table, as in [settings.{0}]", name));
   if (const std::size_t dot = name.find('.'); dot != std::string::npos)
-    return UnknownTable(name.substr(0, dot), specs, std::move(platforms));
+    return UnknownTable(name.substr(0, dot), specs, {platforms.begin(), platforms.end()});
   std::vector<std::string> names;
   for (const SettingSpec& spec : specs) names.push_back(spec.name);
   std::sort(names.begin(), names.end());
@@ -61,15 +62,20 @@ bool MayDifferBySubAsset(std::string_view name, const StepInfo& step) {
       step.settings, [&](const SettingSpec& spec) { return spec.is_for_whole_source && Covers(spec, name); });
 }
 
+std::optional<SettingValue> ValueForStep(std::string_view name, const SettingValue& value,
+                                         const StepInfo& step) {
+  for (const SettingSpec& spec : step.settings) {
+    if (!Covers(spec, name)) continue;
+    if (Result<SettingValue> accepted = AcceptValue(spec, value)) return *std::move(accepted);
+  }
+  return std::nullopt;
+}
+
 Settings SettingsForStep(const Settings& settings, const StepInfo& step) {
   Settings selected;
-  for (const SettingSpec& spec : step.settings) {
-    for (auto each = settings.values.lower_bound(spec.name);
-         each != settings.values.end() && each->first.starts_with(spec.name); ++each) {
-      if (!Covers(spec, each->first)) continue;
-      if (Result<SettingValue> accepted = AcceptValue(spec, each->second))
-        selected.Set(each->first, *std::move(accepted));
-    }
+  for (const auto& [name, value] : settings.values) {
+    if (std::optional<SettingValue> accepted = ValueForStep(name, value, step))
+      selected.Set(name, *std::move(accepted));
   }
   return selected;
 }

@@ -14,9 +14,7 @@ SourceSettings::SourceSettings(const ProjectConfig& config, const PlatformName& 
     const ProjectConfig::Rule& rule = config.rules[index];
     Layer layer{rule.written.settings};
     if (!rule.globs.empty() && !AnyMatches(rule.globs, source)) {
-      for (const ProjectConfig::SubAssetPattern& pattern : rule.sub_assets) {
-        if (pattern.source.Matches(source)) layer.sub_assets.push_back(pattern.sub_asset);
-      }
+      layer.sub_assets = rule.SubAssetGlobsFor(source);
       if (layer.sub_assets.empty()) continue;
     }
     layers_.push_back(std::move(layer));
@@ -31,8 +29,7 @@ bool SourceSettings::Layer::Covers(AssetInSource asset) const {
   return sub_assets.empty() || (!asset.name.empty() && std::ranges::any_of(sub_assets, names_it));
 }
 
-void SourceSettings::ForEachIn(const Layer& layer,
-                               const std::function<void(const ChosenSetting&)>& visit) const {
+void SourceSettings::ForEachIn(const Layer& layer, const Visitor& visit) const {
   const auto visit_those_for = [&](std::string_view wanted) {
     for (const SettingEntry& entry : layer.entries) {
       const auto [platform, name] = config_.SplitOffPlatform(entry.name);
@@ -45,42 +42,37 @@ void SourceSettings::ForEachIn(const Layer& layer,
   if (platform_.Text() != base) visit_those_for(platform_.Text());
 }
 
-void SourceSettings::ForEachChosen(AssetInSource asset, const StepInfo& step,
-                                   const std::function<void(const ChosenSetting&)>& visit) const {
+void SourceSettings::ForEachSelected(const Selection& selection, const Visitor& visit) const {
   for (const Layer& layer : layers_) {
-    if (!layer.Covers(asset)) continue;
+    if (!layer.Covers(selection.asset) || (selection.unless && layer.Covers(*selection.unless))) continue;
     ForEachIn(layer, [&](const ChosenSetting& chosen) {
-      if (layer.sub_assets.empty() || MayDifferBySubAsset(chosen.name, step)) visit(chosen);
+      if (layer.sub_assets.empty() || MayDifferBySubAsset(chosen.name, *selection.step)) visit(chosen);
     });
   }
 }
 
-Settings SourceSettings::ForSource() const {
+Settings SourceSettings::Gather(const Selection& selection) const {
   Settings settings;
-  for (const Layer& layer : layers_) {
-    if (layer.sub_assets.empty())
-      ForEachIn(layer, [&](const ChosenSetting& chosen) { settings.Set(chosen.name, chosen.entry.value); });
-  }
+  ForEachSelected(selection,
+                  [&](const ChosenSetting& chosen) { settings.Set(chosen.name, chosen.entry.value); });
   return settings;
 }
 
+void SourceSettings::ForEachChosen(AssetInSource asset, const StepInfo& step, const Visitor& visit) const {
+  ForEachSelected({asset, &step}, visit);
+}
+
+Settings SourceSettings::ForSource() const {
+  return Gather({.asset = {Kind(), {}}});
+}
+
 Settings SourceSettings::ForAsset(AssetInSource asset, const StepInfo& step) const {
-  Settings settings;
-  ForEachChosen(asset, step,
-                [&](const ChosenSetting& chosen) { settings.Set(chosen.name, chosen.entry.value); });
-  return SettingsForStep(settings, step);
+  return SettingsForStep(Gather({asset, &step}), step);
 }
 
 Settings SourceSettings::OnlyForVariant(AssetInSource variant, std::string_view origin,
                                         const StepInfo& step) const {
-  Settings settings;
-  for (const Layer& layer : layers_) {
-    if (!layer.Covers(variant) || layer.Covers({variant.kind, origin})) continue;
-    ForEachIn(layer, [&](const ChosenSetting& chosen) {
-      if (MayDifferBySubAsset(chosen.name, step)) settings.Set(chosen.name, chosen.entry.value);
-    });
-  }
-  return SettingsForStep(settings, step);
+  return SettingsForStep(Gather({variant, &step, AssetInSource{variant.kind, origin}}), step);
 }
 
 bool SourceSettings::HasRulesForSubAssets() const {

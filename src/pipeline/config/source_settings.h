@@ -6,6 +6,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 
 #include "galley/job.h"
 #include "pipeline/config/project_config.h"
@@ -28,6 +29,8 @@ struct ChosenSetting {
 /// It points into its arguments, which must outlive it.
 class SourceSettings {
  public:
+  using Visitor = std::function<void(const ChosenSetting&)>;
+
   SourceSettings(const ProjectConfig& config, const PlatformName& platform, const VirtualPath& source,
                  const SidecarChoices& sidecar);
 
@@ -43,8 +46,7 @@ class SourceSettings {
 
   /// Calls `visit` for each value that applies when `step` runs for the asset, the winning one for each
   /// setting last.
-  void ForEachChosen(AssetInSource asset, const StepInfo& step,
-                     const std::function<void(const ChosenSetting&)>& visit) const;
+  void ForEachChosen(AssetInSource asset, const StepInfo& step, const Visitor& visit) const;
 
   bool HasRulesForSubAssets() const;
 
@@ -60,7 +62,19 @@ class SourceSettings {
     bool Covers(AssetInSource asset) const;
   };
 
-  void ForEachIn(const Layer& layer, const std::function<void(const ChosenSetting&)>& visit) const;
+  /// Selects the layers that cover `asset` and do not also cover `unless`.
+  struct Selection {
+    AssetInSource asset;
+    const StepInfo* step =
+        nullptr;  ///< It may be null for the main asset, which no rule for sub-assets covers.
+    std::optional<AssetInSource> unless;
+  };
+
+  void ForEachIn(const Layer& layer, const Visitor& visit) const;
+  void ForEachSelected(const Selection& selection, const Visitor& visit) const;
+
+  /// Returns the winning value of each setting in the selected layers.
+  Settings Gather(const Selection& selection) const;
 
   const ProjectConfig& config_;
   const PlatformName& platform_;

@@ -114,7 +114,7 @@ const Exporter* StepTable::ExporterFor(const Kind& kind) const {
 Status StepTable::Check(std::span<const SettingEntry> entries, const ProjectConfig& config) const {
   for (const SettingEntry& entry : entries) {
     const std::string_view name = config.SplitOffPlatform(entry.name).second;
-    if (const Status checked = CheckSetting(name, entry.value, specs_, config.PlatformNames()); !checked) {
+    if (const Status checked = CheckSetting(name, entry.value, specs_, config.platform_names); !checked) {
       Error error = checked.GetError();
       error.line = entry.line;
       return error;

@@ -59,7 +59,7 @@ Hash RecipeDigest(const Project& project, const ProjectConfig& config, const Sou
   // Whether a sidecar's table for a platform is valid depends on which platforms the project has.
   const auto is_in_table = [](const SettingEntry& each) { return each.name.find('.') != std::string::npos; };
   if (!choices.rules.empty() || std::ranges::any_of(choices.settings, is_in_table))
-    digest = HashOfPacked(digest, config.PlatformNames());
+    digest = HashOfPacked(digest, config.platform_names);
   const std::optional<Tool> tool = ToolOf(entry, settings);
   if (!tool) return digest;
   return HashOfPacked(digest, entry.importer->identity, ToolStamp(*tool),

@@ -11,9 +11,7 @@ namespace galley {
 namespace {
 
 bool StepTakes(const StepInfo& step, const SettingEntry& entry, const ProjectConfig& config) {
-  Settings one;
-  one.Set(config.SplitOffPlatform(entry.name).second, entry.value);
-  return !SettingsForStep(one, step).values.empty();
+  return ValueForStep(config.SplitOffPlatform(entry.name).second, entry.value, step).has_value();
 }
 
 bool CookerTakes(const Kind& kind, const SettingEntry& entry, const ProjectConfig& config,
@@ -70,6 +68,14 @@ void SubAssetRuleUse::Report(const std::string& file, std::vector<Diagnostic>& d
   }
 }
 
+std::vector<WrittenRule> SplitPatternList(const WrittenRule& rule) {
+  std::vector<WrittenRule> rules;
+  if (rule.patterns.size() < 2) return rules;
+  for (const std::string& pattern : rule.patterns)
+    rules.push_back({.patterns = {pattern}, .line = rule.line});
+  return rules;
+}
+
 void WarnOfUnusedSidecarSettings(const SidecarChoices& sidecar, const std::string& sidecar_path,
                                  const ProjectConfig& config, const StepTable& steps,
                                  const StepInfo& importer, std::span<const AssetRecord> assets,
@@ -89,9 +95,8 @@ void WarnOfUnusedSidecarSettings(const SidecarChoices& sidecar, const std::strin
     SubAssetRuleUse use(rule, config, steps);
     use.Add(SubAssetGlobsOf(rule), assets);
     use.Report(sidecar_path, diagnostics);
-    if (!use.HasMatch() || rule.patterns.size() == 1) continue;
-    for (const std::string& pattern : rule.patterns) {
-      const WrittenRule alone{.patterns = {pattern}, .line = rule.line};
+    if (!use.HasMatch()) continue;
+    for (const WrittenRule& alone : SplitPatternList(rule)) {
       SubAssetRuleUse use_alone(alone, config, steps);
       use_alone.Add(SubAssetGlobsOf(alone), assets);
       use_alone.Report(sidecar_path, diagnostics);

@@ -32,6 +32,10 @@ class SubAssetRuleUse {
   std::vector<std::string> names_seen_;  ///< Some of the sub-assets that did not match, for a suggestion.
 };
 
+/// Returns a rule with no settings for each pattern of `rule`, so that each can be checked by itself. Returns
+/// none if the rule has only one pattern.
+std::vector<WrittenRule> SplitPatternList(const WrittenRule& rule);
+
 /// A glob in galley.toml may give a setting to files that have no use for it, but in a source's own sidecar
 /// that is a mistake. `assets` are all the source's, main one first.
 void WarnOfUnusedSidecarSettings(const SidecarChoices& sidecar, const std::string& sidecar_path,

@@ -24,14 +24,11 @@ WrittenValues WrittenFor(const SourceSettings& chosen, AssetInSource asset, cons
                          std::string_view sidecar_path) {
   WrittenValues written;
   chosen.ForEachChosen(asset, step, [&](const ChosenSetting& each) {
-    Settings one;
-    one.Set(each.name, each.entry.value);
-    const Settings accepted = SettingsForStep(one, step);
-    const bool is_accepted = !accepted.values.empty();
+    const std::optional<SettingValue> accepted = ValueForStep(each.name, each.entry.value, step);
     written[std::string(each.name)] = {
-        is_accepted ? accepted.values.begin()->second : each.entry.value,
+        accepted.value_or(each.entry.value),
         fmt::format("{}:{}", each.is_from_sidecar ? sidecar_path : kConfigFile, each.entry.line),
-        is_accepted};
+        accepted.has_value()};
   });
   return written;
 }

@@ -1,6 +1,7 @@
 #include "pipeline/query/idle_rules.h"
 
 #include <map>
+#include <memory>
 
 #include "pipeline/graph/unused_settings.h"
 
@@ -9,9 +10,9 @@ namespace {
 
 /// A rule, or one pattern of a rule, that has not been seen to match a whole file.
 struct Suspect {
-  ProjectConfig::Rule rule;
-  bool is_whole_rule = true;
-  std::vector<VirtualPath> sources;  ///< The files whose sub-assets it may match.
+  const ProjectConfig::Rule* rule = nullptr;
+  std::unique_ptr<const ProjectConfig::Rule> lone_pattern;  ///< Owns `rule` if that is one pattern of a list.
+  std::vector<VirtualPath> sources;                         ///< The files whose sub-assets it may match.
 };
 
 /// The suspects of each rule, by its index. The whole rule comes before its patterns.
@@ -30,12 +31,12 @@ Suspects AllSuspects(const ProjectConfig& config) {
   for (std::size_t index = 0; index < config.rules.size(); ++index) {
     const ProjectConfig::Rule& rule = config.rules[index];
     if (rule.globs.empty()) continue;
-    suspects[index].push_back({rule});
-    if (rule.globs.size() == 1) continue;
-    for (const std::string& pattern : rule.written.patterns) {
-      if (NamesOneFile(pattern))
-        suspects[index].push_back(
-            {ProjectConfig::Rule::Of({.patterns = {pattern}, .line = rule.written.line}), false});
+    suspects[index].push_back({&rule});
+    for (WrittenRule& alone : SplitPatternList(rule.written)) {
+      if (!NamesOneFile(alone.patterns.front())) continue;
+      Suspect& suspect = suspects[index].emplace_back();
+      suspect.lone_pattern = std::make_unique<ProjectConfig::Rule>(ProjectConfig::Rule::Of(std::move(alone)));
+      suspect.rule = suspect.lone_pattern.get();
     }
   }
   return suspects;
@@ -49,11 +50,9 @@ Suspects FindSuspects(const FileTable& files, const ProjectConfig& config) {
     for (const std::size_t index : config.rule_index.MayMatch(path)) {
       const auto of_rule = suspects.find(index);
       if (of_rule == suspects.end()) continue;
-      std::erase_if(of_rule->second, [&](const Suspect& each) { return AnyMatches(each.rule.globs, path); });
+      std::erase_if(of_rule->second, [&](const Suspect& each) { return AnyMatches(each.rule->globs, path); });
       for (Suspect& suspect : of_rule->second) {
-        if (std::ranges::any_of(suspect.rule.sub_assets,
-                                [&](const auto& each) { return each.source.Matches(path); }))
-          suspect.sources.push_back(path);
+        if (!suspect.rule->SubAssetGlobsFor(path).empty()) suspect.sources.push_back(path);
       }
       if (of_rule->second.empty()) suspects.erase(of_rule);
     }
@@ -65,7 +64,7 @@ Suspects FindSuspects(const FileTable& files, const ProjectConfig& config) {
 bool Examine(Project& project, const ProjectConfig& config, Suspect& suspect,
              std::vector<Diagnostic>& warnings) {
   std::sort(suspect.sources.begin(), suspect.sources.end());
-  SubAssetRuleUse use(suspect.rule.written, config, project.steps);
+  SubAssetRuleUse use(suspect.rule->written, config, project.steps);
   for (const VirtualPath& path : suspect.sources) {
     ProjectLock lock(project.mutex);
     const SourceEntry* entry = project.registry.FindSource(path);
@@ -73,11 +72,7 @@ bool Examine(Project& project, const ProjectConfig& config, Suspect& suspect,
     // Until a source has cooked, nobody knows which sub-assets it has.
     if (entry->stale || entry->failed) return true;
     const SourceRecord record = project.UnlockAndReadRecord(*entry, lock);
-    std::vector<SubAssetGlob> patterns;
-    for (const ProjectConfig::SubAssetPattern& pattern : suspect.rule.sub_assets) {
-      if (pattern.source.Matches(path)) patterns.push_back(pattern.sub_asset);
-    }
-    use.Add(patterns, record.live.assets);
+    use.Add(suspect.rule->SubAssetGlobsFor(path), record.live.assets);
     if (use.IsAllUsed()) return true;
   }
   use.Report(std::string(kConfigFile), warnings);
@@ -94,7 +89,7 @@ std::vector<Diagnostic> WarnOfIdleRules(Project& project) {
   for (auto& [index, suspects] : FindSuspects(project.files, *config)) {
     for (Suspect& suspect : suspects) {
       // The warning about a whole rule that matches nothing covers its patterns.
-      if (!Examine(project, *config, suspect, warnings) && suspect.is_whole_rule) break;
+      if (!Examine(project, *config, suspect, warnings) && !suspect.lone_pattern) break;
     }
   }
   return warnings;
