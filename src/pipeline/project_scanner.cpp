@@ -15,6 +15,16 @@ namespace {
 // More stale sources than this at once is a checkout or a new setting, and must not hold up a save.
 constexpr std::size_t kLargestSave = 64;
 
+/// A command that would use a wrong mode for a cache has refused it before any scan. Like the cache's other
+/// warnings, this one names no file, so that it does not fail a strict cook.
+void WarnOfWrongCacheMode(const ProjectConfig& config, Mailbox& mailbox) {
+  if (const Status checked = CheckCacheMode(config.team.cache.mode); !checked) {
+    const Error& error = checked.GetError();
+    mailbox.Problem(
+        {Severity::kWarning, "", 0, error.message + ", so that line of galley.toml is ignored", error.help});
+  }
+}
+
 }  // namespace
 
 Result<BatchId> ProjectScanner::ScanAll(BatchCallback on_finished, const std::function<void()>& first) {
@@ -135,6 +145,7 @@ Result<Survey> ProjectScanner::Load() {
   for (VirtualPath& path : ReconcileOutputs(project_, services_.store))
     survey.stale.push_back(std::move(path));
   for (const Diagnostic& problem : project_.files.Problems()) mailbox_.Problem(problem);
+  WarnOfWrongCacheMode(*project_.config, mailbox_);
   project_.is_loaded = true;
   state_ = State::kLoaded;
   publisher_.Start(matched);
@@ -153,6 +164,7 @@ Survey ProjectScanner::Absorb(Scan scan, std::shared_ptr<const ProjectConfig> co
   const std::vector<Diagnostic> known = project_.files.Problems();
   project_.files.HashChanges(scan, services_.pool);
   lock.lock();
+  if (config->team.cache.mode != project_.config->team.cache.mode) WarnOfWrongCacheMode(*config, mailbox_);
   project_.SetConfig(std::move(config));
   Survey survey = AbsorbScan(project_, std::move(scan), extent, services_.pool);
   std::unordered_set<Hash> told;

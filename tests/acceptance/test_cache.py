@@ -50,6 +50,19 @@ class InAFolder(TeamTest):
         self.assertTrue((project / "../by-file").is_dir() and (caches / "by-flag").is_dir())
         self.assertNotIn("cache", project.cook("--cache", "off", env=env))
 
+    def test_a_wrong_mode_is_refused_only_where_a_cache_would_be_used_with_it(self):
+        project, wrong = self.sample_art(), 'the cache\'s mode cannot be "rw"'
+        project.write("galley.toml", '[cache]\nmode = "rw"\n')
+        self.assertIn(f"warning: {wrong}", project.run("cook", "--strict").stderr)
+        self.assertIn("ui/heart.png", project.assets())
+        self.assertIn(f"error: {wrong}", project.run("cook", "--cache", self.url, code=2).stderr)
+        self.assertFalse(self.cache.exists())
+        self.assertGreater(project.cook("--cache", self.url, "--cache-mode", "read-write")["cache"]["given"], 0)
+
+        project.write("galley.toml", f'[cache]\nmode = "rw"\nurl = "{self.url}"\n')
+        self.assertIn(f"error: {wrong}", project.run("cook", code=2).stderr)
+        self.assertIn(f"warning: {wrong}", project.run("cook", "--cache", "off").stderr)
+
     def test_read_only_takes_and_gives_nothing_and_says_when_there_is_no_folder(self):
         self.cook(self.url, "--cache-mode", "read-only", "--strict", warning="is not there")
         self.assertFalse(self.cache.exists())

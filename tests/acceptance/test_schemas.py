@@ -52,6 +52,10 @@ class Schemas(ProjectTest):
             project.cook("--quality", "fast")
         self.assertEqual(*({name: asset["hash"] for name, asset in each.assets().items()} for each in (plain, spelt)))
 
+    def test_the_schema_refuses_a_wrong_cache_mode_even_where_galley_only_warns(self):
+        self.assertTrue(self.is_valid("project", "cache.mode = 'read-only'"))
+        self.assertFalse(self.is_valid("project", "cache.mode = 'read'"))
+
     def test_both_accept_and_refuse_the_same_values(self):
         for schema in self.schemas.values():
             Draft7Validator.check_schema(schema)
@@ -63,7 +67,7 @@ class Schemas(ProjectTest):
                         "pack.level = 19": True, "pack.level = 20": False, "namespace = 'mine'": False,
                         "platforms.pocket.base = 'mobile'\nsettings.pocket.max_size = 64": True, "platforms.pocket.base = 'phone'": False,
                         "[platforms.pocket]": False, "platforms.Pocket.base = 'mobile'": False, "settings.pocket.size = 64": False,
-                        "limits.nesting = 31": False, "cache.mode = 'read'": False, "farm.workers = 3": True, "settings.hdr_format = 'bc7'": False},
+                        "limits.nesting = 31": False, "cache.timeout_seconds = 0": False, "farm.workers = 3": True, "settings.hdr_format = 'bc7'": False},
             "level": {"[navmesh]\nenabled = false\nmax_slope = 30": True, "navmesh.max_slope = 90": False, "navmesh.slope = 3": False,
                       "[[lights]]\ntype = 'sun'\ncolor = [1, 0.5, 0]": True, "[[lights]]\ncolor = [1, 1, 1]": False,
                       "[[lights]]\ntype = 'sky'\ncolor = [1, 1]": False, "[[actors]]\nname = 'a'": False,

@@ -23,6 +23,14 @@ class ConfigFields : public KeyFields {
     return Integer<std::chrono::seconds>(name, fallback, kPositive, help);
   }
 
+  /// Declares text that the schema restricts with the JSON Schema `keywords`. Whoever uses it must check it.
+  std::string TextWithSchema(std::string_view name, std::string_view fallback, std::string_view keywords,
+                             std::string_view help) const {
+    std::string text = Text(name, fallback, help);
+    if (Reader() != nullptr) Reader()->AddSchema(keywords);
+    return text;
+  }
+
   /// Declares a size that is written in mebibytes.
   ByteSize Size(std::string_view name, std::int64_t fallback, std::string_view help) const {
     return Mebibytes(Integer<std::uint64_t>(name, fallback, kPositive, help));

@@ -2,16 +2,22 @@
 // declarations.
 #pragma once
 
+#include "base/try.h"
 #include "pipeline/config/config_fields.h"
 
 namespace galley {
 
-inline constexpr std::array<std::string_view, 2> kCacheModeNames = {"read-write", "read-only"};
+/// Fails unless `mode` is "read-write" or "read-only".
+inline Status CheckCacheMode(const std::string& mode) {
+  if (mode == "read-write" || mode == "read-only") return {};
+  return Invalid("the cache's mode cannot be \"" + mode + '"', R"(it takes "read-write" or "read-only")");
+}
 
 struct CacheConfig : ConfigFields {
   std::string url = Text("url", Unset{"no cache"}, "The folder or server of the shared cache.").value_or("");
-  std::string mode{kCacheModeNames.at(
-      Choice<std::size_t>("mode", 0, kCacheModeNames, "Whether this checkout uploads what it cooks."))};
+  /// Any word is read here, since a wrong one is an error only to a command that would use it for a cache.
+  std::string mode = TextWithSchema("mode", "read-write", R"({"enum": ["read-write", "read-only"]})",
+                                    "Whether this checkout uploads what it cooks.");
   std::chrono::seconds timeout =
       Seconds("timeout_seconds", 5, "How long a cook waits for a cache that is slow or silent.");
 };

@@ -113,9 +113,7 @@ Result<std::optional<CacheAddress>> ResolveCache(const CacheChoice& choice, cons
   if (url.empty() || url == "off") return std::optional<CacheAddress>();
   const std::string mode =
       !choice.mode.empty() ? choice.mode : FirstVariable({"GALLEY_CACHE_MODE"}, config.mode.c_str());
-  if (!mode.empty() && mode != "read-write" && mode != "read-only")
-    return Invalid(fmt::format(R"(the cache's mode cannot be "{}")", mode),
-                   R"(it takes "read-write" or "read-only")");
+  if (!mode.empty()) GALLEY_TRY(CheckCacheMode(mode));
   CacheAddress address{url, mode != "read-only", config.timeout};
   // A folder is known by its absolute path, which is the same wherever galley is started.
   const DiskPath start = given.empty() ? project : DiskPath(".");
