@@ -2,11 +2,13 @@
 
 import shutil
 import signal
+import struct
 import unittest
 
 from project import CORPUS, GALLEY
 from servers import MINIO, NGINX, NOMAD, Minio, Nginx, free_port, nomad_cluster, wait_until
 from team import LargeTeamTest, TeamTest
+from test_studio_modules import LEVEL, STUDIO, StudioProject
 
 
 @unittest.skipUnless(NGINX, "nginx is not installed")
@@ -92,6 +94,36 @@ class OnNomad(Cluster, LargeTeamTest):
         self.assertEqual(sorted(report["farm"]["workers"]), ["one", "two"])
         self.assertGreater(sum(report["farm"]["workers"].values()), 10 * report["farm"]["given_back"])
         self.assert_nothing_runs()
+
+
+@unittest.skipUnless(NGINX and NOMAD, "Nomad is not installed")
+class StudioKindsOnNomad(Cluster, TeamTest):
+    """The program of examples/custom-importer dispatches the jobs of its own kinds."""
+
+    COLOURS = [f"{number:06x}" for number in range(40_000)]
+
+    def farm_cook(self):
+        """The palette is large enough for its import to be sent, and that import runs a worker task."""
+        project = StudioProject(self.folder())
+        project.write("all.palette", "".join(f"#{colour}\n" for colour in self.COLOURS))
+        project.write("all.palette.meta", "[settings]\nopacity = 128\n")
+        project.write("town.level", LEVEL.replace("[bvh]\n", ""))
+        report = project.cook("--cache", self.cache.url, "--farm", "nomad", env=self.env)
+        self.assertEqual(project.cooked("all.palette").hex(), "".join(f"{colour}80" for colour in self.COLOURS))
+        self.assertEqual(struct.unpack("<4f", project.cooked("town.level#skyline/baked")), (0, 3.5, 3.5, 0))
+        return report
+
+    def test_workers_with_the_studios_program_import_cook_and_bake_its_kinds(self):
+        self.register(STUDIO)
+        report = self.farm_cook()
+        self.assertEqual((self.warnings(report), report["farm"]["given_back"]), ([], 0))
+        self.assertEqual(sum(report["farm"]["workers"].values()), 3)
+
+    def test_workers_with_the_plain_galley_refuse_and_the_cook_finishes_here(self):
+        self.register(GALLEY)
+        report = self.farm_cook()
+        self.assertRegex("".join(self.warnings(report)), "has a worker that is galley .*, so the rest is cooked here")
+        self.assertEqual((report["farm"]["workers"], report["farm"]["given_back"]), ({}, 3))
 
 
 @unittest.skipUnless(NGINX and NOMAD, "Nomad is not installed")

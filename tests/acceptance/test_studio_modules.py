@@ -1,6 +1,7 @@
 """The program of examples/custom-importer: a studio's own galley, whose kinds can do what the built-in ones can."""
 
 import json
+import os
 import struct
 import subprocess
 import urllib.request
@@ -23,7 +24,7 @@ position = [2, 3, 0]
 class StudioProject(Project):
     def run(self, *arguments, code=0, env=None):
         result = subprocess.run([STUDIO, "-C", self.root, *arguments], capture_output=True, text=True, timeout=300,
-                                check=False)
+                                env={**os.environ, **(env or {})}, check=False)
         assert code in (None, result.returncode), f"{arguments} gave {result.returncode}: {result.stderr}"
         return result
 
