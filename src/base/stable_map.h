@@ -112,7 +112,7 @@ class StableMap {
       if (Wrap(at - buckets_[at].hash) >= Wrap(at - gap)) buckets_[std::exchange(gap, at)] = buckets_[at];
     }
     buckets_[gap] = {};
-    if (IsEmpty()) *this = {};
+    if (IsEmpty()) StartAfresh();
     return true;
   }
 
@@ -138,9 +138,22 @@ class StableMap {
     std::uint32_t entry = kNone;
   };
 
+  /// Lets an empty map give back its memory. A small one keeps it, since it may empty and fill for every job.
+  void StartAfresh() {
+    constexpr std::size_t kMostBucketsKept = 64;
+    if (buckets_.size() > kMostBucketsKept) {
+      *this = {};
+    } else {
+      entries_.clear();
+      vacant_.clear();
+    }
+  }
+
   static void PrefetchAddress([[maybe_unused]] const void* address) {
 #ifdef __GNUC__
     __builtin_prefetch(address);
+    // GCC counts a function that only prefetches as having no effect, and drops the calls to it.
+    __asm__ __volatile__("");
 #endif
   }
 

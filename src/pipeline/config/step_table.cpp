@@ -66,8 +66,8 @@ const Registered<Importer>* StepTable::ImporterFor(std::string_view extension) c
   return nullptr;
 }
 
-const Registered<Importer>* StepTable::ImporterFor(const VirtualPath& path,
-                                                   const ProjectConfig& config) const {
+const Registered<Importer>* StepTable::ImporterFor(const VirtualPath& path, const ProjectConfig& config,
+                                                   LastExtension* last) const {
   for (const ProjectConfig::ImporterChoice& choice : config.importers) {
     if (path.Text() == kConfigFile ||
         std::ranges::none_of(choice.globs, [&](const Glob& glob) { return glob.Matches(path); }))
@@ -77,7 +77,10 @@ const Registered<Importer>* StepTable::ImporterFor(const VirtualPath& path,
   for (const CommandConfig& command : config.commands) {
     if (command.Takes(path) && path.Text() != kConfigFile) return command.importer;
   }
-  return ImporterFor(path.Extension());
+  const std::string extension = path.Extension();
+  if (last == nullptr) return ImporterFor(extension);
+  if (last->extension != extension) *last = {extension, ImporterFor(extension)};
+  return last->importer;
 }
 
 const Registered<Importer>* StepTable::ImporterNamed(std::string_view name) const {

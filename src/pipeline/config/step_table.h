@@ -5,6 +5,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <span>
 
 #include "galley/module.h"
@@ -34,9 +35,17 @@ class StepTable {
   /// Returns false if a module already cooks that kind.
   bool AdoptCooker(std::unique_ptr<Cooker> cooker);
 
+  /// Keeps the importer of the last extension, so that a pass over many files need not ask each importer
+  /// about each file.
+  struct LastExtension {
+    std::optional<std::string> extension;
+    const Registered<Importer>* importer = nullptr;
+  };
+
   /// Each of these returns null if there is no such step.
   const Registered<Importer>* ImporterFor(std::string_view extension) const;
-  const Registered<Importer>* ImporterFor(const VirtualPath& path, const ProjectConfig& config) const;
+  const Registered<Importer>* ImporterFor(const VirtualPath& path, const ProjectConfig& config,
+                                          LastExtension* last = nullptr) const;
   const Registered<Importer>* ImporterNamed(std::string_view name) const;
   const Registered<Cooker>* CookerFor(const Kind& kind) const;
   const Exporter* ExporterFor(const Kind& kind) const;

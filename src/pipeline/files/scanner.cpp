@@ -19,6 +19,8 @@ bool IsClutterName(std::string_view name) {
     return true;
   const std::size_t dot = name.rfind('.');
   if (dot == std::string_view::npos) return false;
+  // Half the files of a project are sidecars.
+  if (name.substr(dot) == kSidecarSuffix) return false;
   const std::string extension = AsciiLower(name.substr(dot + 1));
   if (extension.starts_with("blend"))
     return extension.size() > 5 && extension.find_first_not_of("0123456789@", 5) == std::string::npos;

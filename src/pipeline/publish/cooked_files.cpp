@@ -36,9 +36,7 @@ void CookedFiles::Survey(ThreadPool& pool, Access access) {
     changed_rows_.push_back(output);
   }
   files_.ForEach([&](const Hash& output, File& file) {
-    if (std::exchange(file.marked, false)) return;
-    changed_rows_.push_back(output);
-    files_.Erase(output);
+    if (!std::exchange(file.marked, false)) Forget(output);
   });
 }
 
@@ -75,6 +73,7 @@ void CookedFiles::SurveyFiles(const FolderListing& listing, std::size_t first, s
 
 std::vector<OwnedAsset> CookedFiles::Missing(const ManifestFile& manifest) {
   const std::lock_guard lock(table_mutex_);
+  if (none_missing_at_ == manifest.Revision()) return {};
   std::vector<Hash> outputs;
   bool lacks_any = false;
   const auto mark_outputs = [&] {
@@ -99,7 +98,14 @@ std::vector<OwnedAsset> CookedFiles::Missing(const ManifestFile& manifest) {
   bool all_used = true;
   files_.ForEach([&](const Hash& /*output*/, File& file) { all_used &= std::exchange(file.marked, false); });
   all_used_at_ = all_used ? std::optional(manifest.Revision()) : std::nullopt;
+  none_missing_at_ = lacks_any ? std::nullopt : std::optional(manifest.Revision());
   return missing;
+}
+
+void CookedFiles::Forget(const Hash& output) {
+  none_missing_at_.reset();
+  changed_rows_.push_back(output);
+  files_.Erase(output);
 }
 
 bool CookedFiles::Has(const Hash& output) {
@@ -146,8 +152,7 @@ Status CookedFiles::Sweep(const ManifestFile& manifest, Grace grace) {
       outcome = std::move(removed);
       return;
     }
-    changed_rows_.push_back(output);
-    files_.Erase(output);
+    Forget(output);
   });
   return outcome;
 }

@@ -32,7 +32,8 @@ class CookedFiles {
   /// Compares the folder with what is on record. A writer also removes damaged and unfinished files.
   void Survey(ThreadPool& pool, Access access);
 
-  /// The assets of `manifest` whose files the last survey did not find intact.
+  /// The assets of `manifest` whose files the last survey did not find intact. If there are none, later calls
+  /// return at once, until the manifest changes or a file goes.
   std::vector<OwnedAsset> Missing(const ManifestFile& manifest);
 
   /// Whether the file is there now, and intact.
@@ -61,14 +62,20 @@ class CookedFiles {
                    NewRecords& found);
   bool IsIntact(const Hash& output);
 
+  /// Takes a file out of the table, whose mutex the caller holds.
+  void Forget(const Hash& output);
+
   Mount& mount_;
   mutable std::shared_mutex folder_mutex_;  ///< Shared to use one file, exclusive to go through them all.
   std::array<std::mutex, 64> file_mutexes_;
   mutable BriefMutex table_mutex_;
   StableMap<Hash, File> files_;
   std::vector<Hash> changed_rows_;
-  std::optional<std::uint64_t>
-      all_used_at_;  ///< A revision of the manifest for which there is nothing to sweep.
+  /// A revision of the manifest for which there is nothing to sweep.
+  std::optional<std::uint64_t> all_used_at_;
+
+  /// A revision of the manifest for which no file is missing.
+  std::optional<std::uint64_t> none_missing_at_;
 };
 
 }  // namespace galley

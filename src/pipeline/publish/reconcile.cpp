@@ -89,7 +89,10 @@ void LoadLastRun(Project& project) {
   const bool outputs_are_intact = project.cooked_files.Load(file, expected);
   if (!files_are_intact || !outputs_are_intact) project.registry.SetDamaged(true);
   project.manifest_needs_sync = !ManifestMatchesRegistry(project);
-  if (project.manifest_needs_sync) AdoptFromManifest(project);
+  if (project.manifest_needs_sync) return AdoptFromManifest(project);
+  // The other threads are still scanning, so this pass costs less now than after the survey, when they are
+  // idle.
+  (void)project.cooked_files.Missing(project.manifest);
 }
 
 std::vector<VirtualPath> SyncManifest(Project& project) {

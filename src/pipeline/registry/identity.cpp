@@ -55,7 +55,7 @@ class Identifier {
   void Observe(const VirtualPath& path, const FileFacts& facts) {
     const bool wanted = facts.exists && !project_.config->Ignores(path);
     const Registered<Importer>* importer =
-        wanted ? project_.steps.ImporterFor(path, *project_.config) : nullptr;
+        wanted ? project_.steps.ImporterFor(path, *project_.config, &last_extension_) : nullptr;
     if (importer != nullptr && MayBeSkipped(*importer->step)) {
       // Its neighbours cannot be looked up while the file table is being visited.
       undecided_.push_back({path, facts, importer});
@@ -343,6 +343,7 @@ class Identifier {
 
   Project& project_;
   Registry& registry_;
+  StepTable::LastExtension last_extension_;
   std::vector<Undecided> undecided_;
   std::vector<SidecarRead> reads_;
   std::vector<SourceEntry*> unheld_;

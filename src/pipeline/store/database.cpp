@@ -36,8 +36,10 @@ int Bind(sqlite3_stmt* statement, int index, const Database::Argument& argument)
 }  // namespace
 
 ByteSpan Database::Columns::Blob(int column) const {
-  const auto* data = static_cast<const std::uint8_t*>(sqlite3_column_blob(statement_, column));
-  return {data, static_cast<std::size_t>(sqlite3_column_bytes(statement_, column))};
+  // This finds the column once and not twice. The value needs no protection, as the connection has no mutex.
+  sqlite3_value* value = sqlite3_column_value(statement_, column);
+  const auto* data = static_cast<const std::uint8_t*>(sqlite3_value_blob(value));
+  return {data, static_cast<std::size_t>(sqlite3_value_bytes(value))};
 }
 
 std::int64_t Database::Columns::Integer(int column) const {
