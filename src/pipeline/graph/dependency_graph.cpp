@@ -15,6 +15,12 @@ std::string Packed(const Request& request) {
   return std::string(AsText(Pack(request)));
 }
 
+StateDigest DigestOfRequests(const std::set<std::string>& requests) {
+  std::string all;
+  for (const std::string& packed : requests) all += packed;
+  return StateDigest{Hash::Of(all).Short() | 1U};
+}
+
 }  // namespace
 
 Topic InputTopic(std::string_view path) {
@@ -98,6 +104,10 @@ void DependencyGraph::AddThosePassedTo(std::vector<VirtualPath>& sources) const 
   }
 }
 
+bool DependencyGraph::MayHaveRequests(const VirtualPath& target) const {
+  return requests_.contains(target) || passers_.contains(target);
+}
+
 std::set<std::string> DependencyGraph::PackedRequestsOn(const VirtualPath& target) const {
   const auto for_each_own = [&](const VirtualPath& path, const auto& visit) {
     const auto found = requests_.find(path);
@@ -154,15 +164,15 @@ bool DependencyGraph::AreInOneLoop(const VirtualPath& a, const VirtualPath& b) {
 
 std::vector<Request> DependencyGraph::RequestsOn(const VirtualPath& target) const {
   std::vector<Request> requests;
+  if (!MayHaveRequests(target)) return requests;
   for (const std::string& packed : PackedRequestsOn(target))
     requests.push_back(Unpack<Request>(AsBytes(packed)).value());
   return requests;
 }
 
 StateDigest DependencyGraph::RequestsDigest(const VirtualPath& target) const {
-  std::string all;
-  for (const std::string& packed : PackedRequestsOn(target)) all += packed;
-  return StateDigest{Hash::Of(all).Short() | 1U};
+  static const StateDigest of_none = DigestOfRequests({});
+  return MayHaveRequests(target) ? DigestOfRequests(PackedRequestsOn(target)) : of_none;
 }
 
 }  // namespace galley

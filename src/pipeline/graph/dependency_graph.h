@@ -98,6 +98,9 @@ class DependencyGraph {
   StateDigest RequestsDigest(const VirtualPath& target) const;
 
  private:
+  /// Returns false if no source asks anything of `target`, or passes requests on to it.
+  bool MayHaveRequests(const VirtualPath& target) const;
+
   /// Packed, with those that are passed on to it.
   std::set<std::string> PackedRequestsOn(const VirtualPath& target) const;
   void AddThosePassedTo(std::vector<VirtualPath>& sources) const;

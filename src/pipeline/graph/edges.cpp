@@ -44,9 +44,11 @@ std::optional<VirtualPath> FollowPath(const FileTable& files, const VirtualPath&
 Edges EdgesOf(Project& project, const SourceEntry& entry, const SourceRecord& record) {
   project.AssertLocked();
   Edges edges;
-  const SidecarChoices choices = entry.Choices();
-  if (!choices.name.empty()) edges.topics.push_back(NameTopic(choices.name));
-  for (const std::string& alias : choices.aliases) edges.topics.push_back(NameTopic(alias));
+  if (!entry.choices.empty()) {
+    const SidecarChoices choices = entry.Choices();
+    if (!choices.name.empty()) edges.topics.push_back(NameTopic(choices.name));
+    for (const std::string& alias : choices.aliases) edges.topics.push_back(NameTopic(alias));
+  }
   if (entry.HasClashingClaim()) edges.topics.push_back(ClaimTopic(entry.claimed));
   if (!record.content.IsZero() && record.import_job.key.IsZero()) edges.topics.push_back(kUnreadTopic);
   for (const RecordedRead& read : record.reads) {

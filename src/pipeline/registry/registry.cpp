@@ -257,7 +257,7 @@ void Registry::ClearRecord(SourceEntry& entry) {
   MarkChanged(entry);
 }
 
-ChangedEntries Registry::BeginSave(RowSelection selection) {
+ChangedEntries Registry::BeginSave(RowSelection selection, ChangedEntries spare) {
   if (selection == RowSelection::kAll) {
     ForEach([&](SourceEntry& entry) {
       const SourceRecord record = GetRecord(entry);
@@ -265,7 +265,8 @@ ChangedEntries Registry::BeginSave(RowSelection selection) {
       MarkChanged(entry);
     });
   }
-  ChangedEntries changes{std::exchange(erased_, {})};
+  ChangedEntries changes{std::exchange(erased_, {}), std::move(spare.entries)};
+  changes.entries.clear();
   changes.entries.reserve(changed_.size());
   for (SourceEntry* entry : changed_) {
     if (entry == nullptr) continue;

@@ -118,6 +118,9 @@ class Registry {
   /// Like Find, but only a source that is there.
   SourceEntry* FindSource(const VirtualPath& path);
 
+  /// Starts to fetch the memory that a look-up of `path` will need.
+  void Prefetch(const VirtualPath& path) const { entries_.Prefetch(path); }
+
   SourceEntry& FindOrAdd(const VirtualPath& path);
   void Erase(SourceEntry& entry);
   void SetId(SourceEntry& entry, AssetId id);
@@ -178,8 +181,9 @@ class Registry {
   // mutex.
 
   /// Returns the entries to write, and sets the records to write aside. kAll also reads every record, so that
-  /// the file can be started afresh.
-  ChangedEntries BeginSave(RowSelection selection);
+  /// the file can be started afresh. The result takes over the memory of `spare`, which may be an earlier
+  /// result.
+  ChangedEntries BeginSave(RowSelection selection, ChangedEntries spare = {});
 
   /// Returns a row for each record that has been set aside since the last save that ended.
   std::vector<Row> RecordRows() const;

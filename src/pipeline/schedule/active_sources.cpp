@@ -12,6 +12,16 @@ ActiveSource* ActiveSources::Find(const VirtualPath& path) {
   return sources_.Find(path);
 }
 
+ActiveSource* ActiveSources::FindInOrder(const VirtualPath& path) {
+  parts_.project.AssertLocked();
+  return sources_.FindInOrder(path, cursor_);
+}
+
+void ActiveSources::Reserve(std::size_t count) {
+  parts_.project.AssertLocked();
+  sources_.Reserve(sources_.Size() + count);
+}
+
 ActiveSource* ActiveSources::Join(SourceEntry& entry, const Demand& demand, ImportCallback callback) {
   parts_.project.AssertLocked();
   assert(entry.importer != nullptr);

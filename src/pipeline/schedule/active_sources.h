@@ -13,6 +13,16 @@ class ActiveSources {
 
   /// Returns null if the source is neither queued nor under way.
   ActiveSource* Find(const VirtualPath& path);
+
+  /// Does what `Find` does, and is quicker for sources that come in the order in which they were queued.
+  ActiveSource* FindInOrder(const VirtualPath& path);
+
+  /// Makes room for `count` more sources.
+  void Reserve(std::size_t count);
+
+  /// Starts to fetch the memory that joining or removing the source will need.
+  void Prefetch(const VirtualPath& path) const { sources_.Prefetch(path); }
+
   bool IsEmpty() const { return sources_.IsEmpty(); }
   bool IsStopped() const { return stopped_; }
 
@@ -51,6 +61,7 @@ class ActiveSources {
   SchedulerParts& parts_;
   ImportQueue queue_;
   StableMap<VirtualPath, ActiveSource> sources_;
+  std::size_t cursor_ = 0;  ///< Where `FindInOrder` looks first.
   bool stopped_ = false;
 };
 

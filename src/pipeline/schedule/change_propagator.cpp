@@ -18,8 +18,16 @@ void ChangePropagator::Schedule(SourceEntry& entry, const Demand& demand, Import
 }
 
 void ChangePropagator::Schedule(std::span<const VirtualPath> sources, const Demand& demand) {
-  for (const VirtualPath& path : sources) {
-    if (SourceEntry* entry = parts_.project.registry.FindSource(path)) Schedule(*entry, demand);
+  // A first cook queues every source here. Each look-up would miss the cache, so they are begun ahead.
+  constexpr std::size_t kLookAhead = 8;
+  Registry& registry = parts_.project.registry;
+  if (sources.size() > kLookAhead) parts_.sources.Reserve(sources.size());
+  for (std::size_t index = 0; index < sources.size(); ++index) {
+    if (index + kLookAhead < sources.size()) {
+      registry.Prefetch(sources[index + kLookAhead]);
+      parts_.sources.Prefetch(sources[index + kLookAhead]);
+    }
+    if (SourceEntry* entry = registry.FindSource(sources[index])) Schedule(*entry, demand);
   }
 }
 

@@ -12,6 +12,16 @@ namespace {
 /// A cook that runs within another task is not counted against the pool's memory budget.
 constexpr ByteSize kMostMemoryOutsideBudget = Mebibytes(1);
 
+/// A cook that is known to need no more memory than this, such as an icon's, has next to nothing to work on.
+constexpr ByteSize kMostMemoryOfTinyCook{16 << 10};
+
+/// Returns true if the job is cheaper to do now, while its source is in this core's cache, than after a
+/// thousand other tasks.
+bool IsBestRunAtOnce(const CookJob& job) {
+  const bool is_tiny = job.memory.bytes > 0 && job.memory <= kMostMemoryOfTinyCook;
+  return is_tiny || (job.memory <= kMostMemoryOutsideBudget && job.cooker->step->IsQuick(job.memory));
+}
+
 void TakeCookResult(PlannedCooks& plan, std::size_t index, const CookJobOutput& output) {
   AssetRecord& asset = plan.assets[index];
   plan.product_lost |= output.product_lost;
@@ -47,13 +57,8 @@ void CookStage::Start(ActiveSource& active, std::span<const NeededCook> needed, 
   }
   lock.unlock();
 
-  // A quick cook is cheaper to do now, while its source is in this core's cache, than after a thousand other
-  // tasks.
-  if (needed.size() == 1 && to_submit.size() == 1) {
-    const std::shared_ptr<SharedCook>& only = needed.front().cook;
-    if (only->job.memory <= kMostMemoryOutsideBudget && only->job.cooker->step->IsQuick(only->job.memory))
-      return Run(only);
-  }
+  if (needed.size() == 1 && to_submit.size() == 1 && IsBestRunAtOnce(needed.front().cook->job))
+    return Run(needed.front().cook);
   for (const NeededCook* each : to_submit) {
     const std::shared_ptr<SharedCook>& cook = each->cook;
     const std::lock_guard task_lock(cook->task_mutex);

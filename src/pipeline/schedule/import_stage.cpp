@@ -35,8 +35,9 @@ void ImportStage::Import(const VirtualPath& path) {
   attempt->path = path;
 
   ProjectLock lock(project.mutex);
-  ActiveSource* active = parts_.sources.Find(path);
+  ActiveSource* active = parts_.sources.FindInOrder(path);
   if (active == nullptr || active->phase != Phase::kQueued) return;
+  parts_.sources.Prefetch(path);
   SourceEntry& entry = *active->entry;
   Begin(*active, attempt);
 

@@ -116,7 +116,8 @@ Status Publisher::Publish(ManifestForm form) {
   const std::vector<BatchId> batches = std::exchange(results_.batches, {});
   ManifestChanges changes = std::exchange(project_.manifest_changes, {});
   const RowSelection selection = rebuild ? RowSelection::kAll : RowSelection::kChanged;
-  const ChangedEntries entries = project_.registry.BeginSave(selection);
+  ChangedEntries entries = project_.registry.BeginSave(selection, std::move(spare_entries_));
+  const bool is_idle = scheduler_.IsIdle();
   Status published = rebuild ? project_.registry_file->Reset() : Status();
   project_.registry.SetDamaged(!published);
   lock.unlock();
@@ -136,6 +137,8 @@ Status Publisher::Publish(ManifestForm form) {
   manifest_unwritten_ = !written;
   folder_stamp_ = FolderStamp();
   AddRows(entries, selection);
+  entries.entries.clear();
+  spare_entries_ = is_idle ? ChangedEntries() : std::move(entries);
   if (published) published = services_.store.Commit();
   // The registry vouches for the sidecars that it lists, so it must not reach the disk before they do.
   const Status synced = syncing.get();

@@ -78,6 +78,9 @@ class Publisher {
   bool manifest_unwritten_ = false;
   bool failing_ = false;
   bool found_damage_ = false;  ///< In the registry's file, which the next publication then writes afresh.
+  /// An empty list that keeps its memory during a batch, since fresh pages are slow to fill under the mutex.
+  ChangedEntries spare_entries_;
+
   TableChanges unsaved_;
   Hash saved_digest_;
   Stamp folder_stamp_ = Stamp::kNone;
