@@ -18,7 +18,7 @@ enum class AssetState : std::uint8_t {
   kStale,      ///< The source is out of date, or is waiting in the queue.
   kImporting,  ///< Its jobs are running, or it is waiting for an asset that it references.
   kLoaded,     ///< The manifest has its current version, and everything that it references.
-  kFailed,     ///< It did not cook. If it has cooked before, that version is still in the manifest.
+  kFailed,     ///< The source failed to cook. Its last good version, if any, is still in the manifest.
 };
 
 /// One asset, as the manifest has it.

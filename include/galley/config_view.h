@@ -13,8 +13,8 @@ namespace galley {
 
 enum class ConfigType : std::uint8_t { kAbsent, kBool, kInteger, kNumber, kText, kReference, kArray, kTable };
 
-/// One value in the tree. It points into the cooked bytes, which must outlive it. It is safe on any thread,
-/// and never allocates.
+/// One value of a cooked `.asset` file or of an actor's properties. It points into the cooked bytes, which
+/// must outlive it. It is safe on any thread, and never allocates.
 ///
 /// Asking for an item that is not there gives an absent value, so look-ups can be chained:
 /// `root["enemies"][2]["speed"].Number().value_or(1)`.
