@@ -199,6 +199,24 @@ TEST(ColladaImport, ReportsByNameWhatItDoesNotRead) {
   EXPECT_THAT(model.notes, ElementsAre(testing::EndsWith(": \"node/fur\"")));
 }
 
+TEST(ColladaImport, LeavesOutAHiddenNodeAndKeepsCustomProperties) {
+  const Model model = Ok(Import("dae", Collada(1, 'Y', UnitTriangle(), R"(
+<node id="proxy"><node id="box"><instance_geometry url="#g"/></node>
+<extra><technique profile="FCOLLADA"><visibility>0</visibility></technique></extra></node>
+<node id="door"><instance_geometry url="#g"/><extra><technique profile="FCOLLADA">
+<user_properties>health = 5&#13;&#10;locked</user_properties>
+<dynamic_attributes><sound type="string">12</sound></dynamic_attributes>
+<param sid="tint" type="float3">1 0 0.5</param></technique></extra></node>)")));
+  ASSERT_THAT(model.PartNames(), ElementsAre("door"));
+  const auto is = [](const char* name, ParameterType type, const std::vector<float>& numbers,
+                     const char* text) { return testing::FieldsAre(name, type, numbers, text); };
+  EXPECT_THAT(model.mesh.parts[0].properties,
+              testing::UnorderedElementsAre(is("health", ParameterType::kNumbers, {5}, ""),
+                                            is("locked", ParameterType::kFlag, {1}, ""),
+                                            is("sound", ParameterType::kText, {}, "12"),
+                                            is("tint", ParameterType::kNumbers, {1, 0, 0.5}, "")));
+}
+
 constexpr std::string_view kWoodImage =
     R"(<image id="i"><init_from>file:///C:/old%20wood.png</init_from></image>)";
 
