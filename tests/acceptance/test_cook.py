@@ -18,7 +18,7 @@ PINNED = {
     "crate#material/Wood": "5dcabf6180da527f61817e95c58d1985",
     "foliage/grass.png": "f226b9a09d0af77d60d4f2f38a1711f2",
     "levels/yard.level": "7c56d5acde4e82ac2de3cbad7517f96c",
-    "levels/yard.level#bvh/baked": "22bae2b9ac2e0b6e3ec9e24c4216a236",
+    "levels/yard.level#bvh/baked": "94e753b54c0da6c69e56d46a178ce8fc",
     "levels/yard.level#navmesh/baked": "cd6e7f77f82392d4779142cc06f8cfbb",
     "props/wood_normal.png": "a30bac1549fc93f0884af21aa570362e",
     "ui/heart.png": "2baa785b1ac3f87a125a842e40ea68aa",
