@@ -2,6 +2,7 @@
 add_custom_target(benchmarks)
 add_subdirectory(bare)
 add_subdirectory(encoders)
+add_subdirectory(import)
 add_subdirectory(runtime)
 if(GALLEY_VULKAN)
   add_subdirectory(uploads)

@@ -10,6 +10,7 @@ import game
 import growth
 import levels
 import meshes
+import models
 import runtime
 import scale
 import shaders
@@ -18,7 +19,8 @@ import textures
 import uploads
 
 BENCHMARKS = {module.__name__: module
-              for module in (game, scale, growth, encoders, textures, meshes, levels, shaders, runtime, uploads, teams, dashboard)}
+              for module in (game, scale, growth, encoders, textures, meshes, models, levels, shaders, runtime, uploads, teams,
+                             dashboard)}
 
 
 def main(names):

@@ -23,7 +23,7 @@ int main(int, char** argv) {
 
 # What a machine that builds only the game need not have.
 NO_PIPELINE = [f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON" for name in
-               ("fmt", "hwy", "nlohmann_json", "PNG", "simdjson", "SQLite3", "tomlplusplus", "assimp", "GTest", "Vulkan")]
+               ("fmt", "hwy", "nlohmann_json", "PNG", "simdjson", "SQLite3", "tomlplusplus", "pugixml", "GTest", "Vulkan")]
 
 
 class AdoptionTest(ProjectTest):

@@ -183,7 +183,7 @@ class Limits(ProjectTest):
 
 
 class CutShort(ProjectTest):
-    """Images, sounds and the formats that Assimp reads have such tests beside their others."""
+    """Images, sounds and the other model formats have such tests beside their others."""
 
     def test_no_part_of_a_model_or_a_shader_is_taken_for_the_whole(self):
         whole = self.copy_of(FROZEN / "project")

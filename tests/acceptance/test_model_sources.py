@@ -15,14 +15,10 @@ def errors_of(report):
 
 class ModelSources(ProjectTest):
     @unittest.skipUnless(CORPUS.is_dir(), "needs the corpus")
-    def test_every_fbx_7_cooks_and_an_older_one_says_what_to_do(self):
+    def test_every_fbx_cooks(self):
         project = self.copy_of(CORPUS / "fbx")
-        errors = errors_of(project.cook("--quality", "fast", code=1))
-        files = {path.name for path in project.root.glob("*.fbx")}
-        self.assertEqual(set(errors), {name for name in files if "_6100_" in name})
-        self.assertLessEqual(files - set(errors), set(project.assets()))
-        for error in errors.values():
-            self.assertIn("FBX 2011 or later", error["help"])
+        project.cook("--quality", "fast")
+        self.assertLessEqual({path.name for path in project.root.glob("*.fbx")}, set(project.assets()))
 
     @unittest.skipUnless(TEST_MODELS.is_dir(), "needs the package assimp-testmodels")
     def test_assimps_models_cook_or_are_refused_with_no_crash(self):

@@ -23,7 +23,7 @@ class Packages(AdoptionTest):
         out = self.folder()
         self.shell("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", out)
         (deb,), (tarball,) = out.glob("*.deb"), out.glob("*.tar.gz")
-        self.assertRegex(self.shell("dpkg-deb", "--field", deb, "Depends"), "libcurl4.*libassimp")
+        self.assertRegex(self.shell("dpkg-deb", "--field", deb, "Depends"), "libcurl4.*libpugixml")
         self.shell("dpkg-deb", "--extract", deb, out / "root")
         shutil.unpack_archive(tarball, out / "tar")
         usr, (top,) = out / "root/usr", (out / "tar").iterdir()

@@ -1,9 +1,8 @@
-# These are found here for their versions, which belong in job keys. Only worker/ links them.
-find_package(assimp REQUIRED)
+# Draco is found here for its version, which belongs in job keys. Only worker/ links it.
 find_package(draco REQUIRED)
 
 galley_kind(mesh
-  USES codecs geometry kinds/animation kinds/material kinds/skeleton kinds/texture
-  LIBRARIES fmt::fmt meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json simdjson::simdjson)
+  USES codecs geometry platform kinds/animation kinds/material kinds/skeleton kinds/texture
+  LIBRARIES fmt::fmt meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json PkgConfig::deflate simdjson::simdjson)
 set_source_files_properties(import/model_formats.cpp PROPERTIES
-  COMPILE_DEFINITIONS "GALLEY_ASSIMP_VERSION=\"${assimp_VERSION}\";GALLEY_DRACO_VERSION=\"${draco_VERSION}\"")
+  COMPILE_DEFINITIONS "GALLEY_DRACO_VERSION=\"${draco_VERSION}\"")

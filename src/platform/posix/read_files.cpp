@@ -10,6 +10,7 @@
 #include <algorithm>
 #include "base/try.h"
 #include "platform/files.h"
+#include "platform/large_pages.h"
 #include "platform/posix/descriptor.h"
 
 namespace galley {
@@ -115,7 +116,9 @@ Result<FileInfo> StatFile(const DiskPath& path, Links links) {
 
 Result<FileContent> ReadFile(const DiskPath& path) {
   GALLEY_ASSIGN(const OpenFile file, OpenForReading(path));
-  FileContent content{Bytes(file.info.size.bytes), file.info};
+  FileContent content{{}, file.info};
+  ReserveLarge(content.bytes, file.info.size.bytes);
+  content.bytes.resize(file.info.size.bytes);
   std::size_t filled = 0;
   while (filled < content.bytes.size()) {
     const ssize_t count =

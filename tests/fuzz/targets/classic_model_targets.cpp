@@ -1,4 +1,4 @@
-// The readers of OBJ with MTL, of PLY and of STL.
+// The readers of FBX, of OBJ with MTL, of PLY and of STL.
 #include "fuzz/targets/cooking.h"
 #include "fuzz/targets/seeds.h"
 #include "fuzz/targets/target.h"
@@ -27,7 +27,7 @@ bool RunClassicModel(const std::string& extension, ByteSpan input) {
 
 std::vector<Target> ClassicModelTargets() {
   std::vector<Target> targets;
-  for (const std::string extension : {"obj", "ply", "stl"}) {
+  for (const std::string extension : {"fbx", "obj", "ply", "stl"}) {
     targets.push_back({extension, [=](ByteSpan input) { return RunClassicModel(extension, input); },
                        [=] { return FilesIn("seeds/" + extension); }});
   }

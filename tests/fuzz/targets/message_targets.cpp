@@ -38,7 +38,7 @@ bool RunWorkerMessage(ByteSpan input) {
 std::vector<Bytes> WorkerSeeds() {
   const Settings settings = {{{"a", true}, {"b", std::int64_t{2}}, {"c", 0.5}, {"d", TextList{"e"}}}};
   std::vector<Bytes> seeds = {
-      Pack(WorkerJob{.task = "assimp", .settings = settings, .extension = "obj", .source = AsBytes("v")}),
+      Pack(WorkerJob{.task = "collada", .settings = settings, .extension = "dae", .source = AsBytes("v")}),
       Pack(WorkerRead{AsBytes("newmtl")}), Pack(WorkerCall{.error = NotFound("gone", "put it back")})};
   for (ImportedAsset& asset : test::Ok(ImportGltfInput(GltfSeeds().back())))
     seeds.push_back(Pack(WorkerCall{.type = WorkerCall::Type::kAdd, .asset = std::move(asset)}));

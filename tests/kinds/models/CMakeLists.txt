@@ -1,1 +1,1 @@
-galley_test(models LIBRARIES galley_kinds_mesh_worker galley_kinds_mesh galley_geometry galley_formats)
+galley_test(models LIBRARIES galley_kinds_mesh_worker galley_kinds_mesh galley_geometry galley_formats PkgConfig::deflate)

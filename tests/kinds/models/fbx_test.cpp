@@ -1,121 +1,13 @@
-#include <fmt/format.h>
-
-#include <bit>
 #include <numbers>
 
-#include "kinds/models/model.h"
+#include "kinds/models/fbx_text.h"
 
-namespace galley::test {
+namespace galley::test::fbx {
 namespace {
 
 using testing::ElementsAre;
 using testing::HasSubstr;
-
-template <typename Number>
-std::string Array(std::string_view name, const std::vector<Number>& numbers) {
-  return fmt::format("{}: *{} {{\na: {}\n}}\n", name, numbers.size(), fmt::join(numbers, ","));
-}
-
-std::string Triple(std::string_view name, Vector value) {
-  return fmt::format("P: \"{}\", \"Vector3D\", \"Vector\", \"\",{},{},{}\n", name, value.x, value.y, value.z);
-}
-
-std::string Whole(std::string_view name, std::int64_t value) {
-  return fmt::format("P: \"{}\", \"int\", \"Integer\", \"\",{}\n", name, value);
-}
-
-/// Writes a text FBX, in metres and Y up unless `settings` says otherwise. Each method returns an object's
-/// id.
-class FbxText {
- public:
-  static constexpr std::int64_t kSecond = 46'186'158'000;
-  static constexpr std::int64_t kStepped = 0x2;
-  static constexpr std::int64_t kLinear = 0x4;
-  static constexpr std::int64_t kCubic = 0x408;
-
-  std::string settings = "P: \"UnitScaleFactor\", \"double\", \"Number\", \"\",100\n";
-
-  int Add(std::string_view type, std::string_view name, std::string_view subtype, const std::string& body,
-          int owner, std::string_view property = {}) {
-    objects_ +=
-        fmt::format("{0}: {1}, \"{0}::{2}\", \"{3}\" {{\n{4}}}\n", type, ++last_, name, subtype, body);
-    if (owner >= 0) Link(last_, owner, property);
-    return last_;
-  }
-
-  void Link(int source, int owner, std::string_view property = {}) {
-    links_ += property.empty() ? fmt::format("C: \"OO\",{},{}\n", source, owner)
-                               : fmt::format("C: \"OP\",{},{}, \"{}\"\n", source, owner, property);
-  }
-
-  int Node(std::string_view name, std::string_view subtype, const std::string& properties = {},
-           int parent = 0) {
-    return Add("Model", name, subtype, "Version: 232\nProperties70: {\n" + properties + "}\n", parent);
-  }
-
-  int Mesh(int node, const std::vector<double>& points = {0, 0, 0, 1, 0, 0, 0, 1, 0},
-           const std::vector<int>& corners = {0, 1, -3}) {
-    const std::string materials =
-        "LayerElementMaterial: 0 {\nMappingInformationType: \"AllSame\"\nReferenceInformationType: "
-        "\"IndexToDirect\"\n" +
-        Array<int>("Materials", {0}) +
-        "}\nLayer: 0 {\nLayerElement: {\nType: \"LayerElementMaterial\"\nTypedIndex: 0\n}\n}\n";
-    return Add("Geometry", "", "Mesh",
-               Array("Vertices", points) + Array("PolygonVertexIndex", corners) + materials, node);
-  }
-
-  /// Binds one vertex to a bone that stands at `x`.
-  void Bind(int mesh, int bone, int vertex, double x) {
-    const auto at = [](double offset) {
-      return std::vector<double>{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, offset, 0, 0, 1};
-    };
-    const std::string body = Array<int>("Indexes", {vertex}) + Array<int>("Weights", {1}) +
-                             Array("Transform", at(-x)) + Array("TransformLink", at(x));
-    Link(bone, Add("Deformer", "", "Cluster", body, Add("Deformer", "", "Skin", "Version: 101\n", mesh)));
-  }
-
-  void Shape(int channel, std::string_view name, const std::vector<double>& delta) {
-    Add("Geometry", name, "Shape",
-        Array<int>("Indexes", {0}) + Array("Vertices", delta) + Array<int>("Normals", {0, 0, 0}), channel);
-  }
-
-  /// Returns its layer.
-  int Take(std::string_view name, std::int64_t start = 0, std::int64_t stop = 1) {
-    const std::string span = Whole("LocalStart", start * kSecond) + Whole("LocalStop", stop * kSecond);
-    return Layer(take_ = Add("AnimationStack", name, "", "Properties70: {\n" + span + "}\n", -1));
-  }
-
-  int Layer(int take = 0) { return Add("AnimationLayer", "", "", "", take != 0 ? take : take_); }
-
-  /// A key each second from zero.
-  void Curve(int layer, int object, std::string_view property, std::string_view component,
-             const std::vector<double>& values, std::int64_t flags = kLinear, float slope = 0) {
-    const int curves = Add("AnimationCurveNode", "", "", "", layer);
-    Link(curves, object, property);
-    std::vector<std::int64_t> times(values.size());
-    for (std::size_t i = 0; i < times.size(); ++i) times[i] = static_cast<std::int64_t>(i) * kSecond;
-    Add("AnimationCurve", "", "",
-        Array("KeyTime", times) + Array("KeyValueFloat", values) +
-            Array<std::int64_t>("KeyAttrFlags", {flags}) +
-            Array<std::int32_t>("KeyAttrDataFloat", {std::bit_cast<std::int32_t>(slope), 0, 0, 0}) +
-            Array<std::size_t>("KeyAttrRefCount", {values.size()}),
-        curves, component);
-  }
-
-  std::string Text() const {
-    return "; FBX 7.4.0 project file\nFBXHeaderExtension: {\nFBXVersion: 7400\n}\nGlobalSettings: "
-           "{\nProperties70: {\n" +
-           settings + "}\n}\nObjects: {\n" + objects_ + "}\nConnections: {\n" + links_ + "}";
-  }
-
-  Result<Model> Read() const { return Import("fbx", Text()); }
-
- private:
-  std::string objects_;
-  std::string links_;
-  int last_ = 0;
-  int take_ = 0;
-};
+using testing::IsEmpty;
 
 TEST(FbxImport, AnyUnitAndUpAxisGiveTheSameShape) {
   for (const double centimetres : {1.0, 2.54, 100.0}) {
@@ -257,21 +149,132 @@ TEST(FbxImport, NamesACycleABadIndexAndATakeWithNoEnd) {
   FbxText index;
   index.Mesh(index.Node("sound", "Mesh"));
   index.Mesh(index.Node("torn", "Mesh"), {0, 0, 0, 1, 0, 0, 0, 1, 0}, {0, 1, -9});
-  EXPECT_THAT(ErrorOf(index.Read()).message, HasSubstr("\"torn\": its mesh is damaged"));
+  EXPECT_THAT(ErrorOf(index.Read()).message, HasSubstr("\"torn\": an index into its 3 vertices"));
 
   FbxText endless;
   endless.Curve(endless.Take("wait", 0, 100'000'000), endless.Node("bone", "LimbNode"), "Lcl Translation",
-                "d|X", {0, 1});
-  std::string text = endless.Text();
-  text.replace(text.find("a: 0,46186158000"), 16, "a: 0,4618615800000000000");
-  EXPECT_THAT(ErrorOf(Import("fbx", text)).message, HasSubstr("frames"));
+                "d|X", {0, 1}, FbxText::kLinear, 0, "Post-Extrapolation: { Type: R }\n");
+  EXPECT_THAT(ErrorOf(endless.Read()).message, HasSubstr("frames"));
 }
 
-TEST(FbxImport, SaysThatVersion6100IsTooOld) {
-  EXPECT_THAT(ErrorOf(Import("fbx", "FBXHeaderExtension: {\n FBXVersion: 6100\n}")).message,
-              HasSubstr("FBX 6100"));
-  EXPECT_THAT(ErrorOf(Import("fbx", {"Kaydara FBX Binary  \0\x1a\0\xd4\x17\0\0", 27})).message,
-              HasSubstr("FBX 6100"));
+TEST(FbxImport, KeysThatAreHoursApartAreNotSampledAtEveryFrame) {
+  FbxText file;
+  file.Curve(file.Take("drift", 0, 100'000), file.Node("bone", "LimbNode"), "Lcl Translation", "d|X", {0, 1});
+  std::string text = file.Text();
+  text.replace(text.find("a: 0,46186158000"), 16, "a: 0,4618615800000000");
+  const Model model = Ok(Import("fbx", text));
+  EXPECT_LT(model.clips.at("drift").tracks.at(0).times.size(), 5000);
+  EXPECT_THAT(model.Joint("bone", "drift", 25'000).origin, IsAt(0.25, 0, 0));
+}
+
+TEST(FbxImport, ATurnedJointUnderASquashedParentIsNotSheared) {
+  FbxText file;
+  const int arm = file.Node("arm", "LimbNode");
+  const int hand =
+      file.Node("hand", "LimbNode", Whole("InheritType", 2) + Triple("Lcl Rotation", {0, 0, 45}), arm);
+  file.Curve(file.Take("reach"), arm, "Lcl Scaling", "d|X", {1, 3});
+  EXPECT_THAT(Ok(file.Read()).warnings, ElementsAre(HasSubstr("\"hand\"")));
+
+  file.Mesh(file.Node("glove", "Mesh", "", hand));
+  const Model model = Ok(file.Read());
+  const double half = std::sqrt(0.5);
+  EXPECT_THAT(model.Corners("reach", 1),
+              ElementsAre(IsAt(0, 0, 0), IsAt(half, half, 0), IsAt(-half, half, 0)));
+  EXPECT_THAT(model.JointNames(), ElementsAre("arm", "hand.unscaled", "hand"));
+}
+
+TEST(FbxImport, SaysThatVersion5800IsTooOld) {
+  EXPECT_THAT(ErrorOf(Import("fbx", "FBXHeaderExtension: {\n FBXVersion: 5800\n}")).message,
+              HasSubstr("FBX 5800"));
+  EXPECT_THAT(ErrorOf(Import("fbx", {"Kaydara FBX Binary  \0\x1a\0\xa8\x16\0\0", 27})).message,
+              HasSubstr("FBX 5800"));
+}
+
+TEST(FbxImport, ACurveGoesOnBeyondItsKeysAsItsRuleSays) {
+  for (const auto& [rule, x] : {std::pair('C', 2.0), {'K', 2.4}, {'R', 0.4}, {'M', 1.6}, {'A', 2.4}}) {
+    FbxText file;
+    file.Curve(file.Take("loop", 0, 3), file.Node("bone", "LimbNode"), "Lcl Translation", "d|X", {0, 2},
+               FbxText::kLinear, 0,
+               fmt::format("Post-Extrapolation: {{\nType: {}\nRepetition: -1\n}}\n", rule));
+    EXPECT_THAT(Ok(file.Read()).Joint("bone", "loop", 1.2).origin, IsAt(x, 0, 0)) << rule;
+  }
+}
+
+TEST(FbxImport, AnAdditiveLayerTurnsAndScalesOnTopOfTheFirstByItsWeight) {
+  FbxText file;
+  const int bone = file.Node("bone", "LimbNode");
+  file.Curve(file.Take("aim"), bone, "Lcl Rotation", "d|X", {0, 90});
+  const int half = file.Layer(Real("Weight", 50));
+  file.Curve(half, bone, "Lcl Rotation", "d|Z", {0, 120});
+  file.Curve(half, bone, "Lcl Scaling", "d|X", {1, 4});
+  // X is doubled and turned 60 degrees towards Y, and then the first layer turns Y to Z.
+  EXPECT_THAT(Ok(file.Read()).Joint("bone", "aim", 1).x, IsAt(1, 0, std::sqrt(3.0)));
+}
+
+TEST(FbxImport, ANodeWithTwoParentsIsAnInstanceUnderEach) {
+  FbxText file;
+  const int wheel = file.Node("wheel", "Mesh", "", file.Node("left", "Null"));
+  file.Link(wheel, file.Node("right", "Null", Triple("Lcl Translation", {5, 0, 0})));
+  file.Mesh(wheel);
+  EXPECT_THAT(Ok(file.Read()).Corners().at(3), IsAt(5, 0, 0));
+}
+
+TEST(FbxImport, HiddenMeshesAreLeftOutAsTheirProgramHidesThem) {
+  FbxText file;
+  file.Mesh(file.Node("body", "Mesh"));
+  file.Mesh(file.Node("child", "Mesh", "", file.Node("rig", "Null", Real("Visibility", 0))));
+  const int guide = file.Node("guide", "Mesh");
+  file.Mesh(guide);
+  file.Link(guide, file.Add("CollectionExclusive", "guides", "DisplayLayer", Table(Whole("Show", 0)), -1));
+  EXPECT_EQ(Ok(file.Read()).mesh.surfaces.size(), 1);
+  EXPECT_EQ(Ok(Import("fbx", file.Text(), {}, {{{"include_hidden", true}}})).mesh.surfaces.size(), 3);
+  file.creator = "Blender (stable FBX IO) - 4.0.2";
+  EXPECT_EQ(Ok(file.Read()).mesh.surfaces.size(), 2);
+}
+
+TEST(FbxImport, AMeshThatATakeShowsIsKeptWithAWarning) {
+  FbxText file;
+  const int flash = file.Node("flash", "Mesh", Real("Visibility", 0));
+  file.Mesh(flash);
+  file.Curve(file.Take("fire"), flash, "Visibility", "d|Visibility", {0, 1}, FbxText::kStepped);
+  const Model model = Ok(file.Read());
+  EXPECT_EQ(model.mesh.surfaces.size(), 1);
+  EXPECT_THAT(model.warnings, ElementsAre(testing::ContainsRegex("visibility.*\"flash\"")));
+}
+
+TEST(FbxImport, CustomPropertiesStayWithTheirPart) {
+  FbxText file;
+  file.Mesh(file.Node(
+      "door", "Mesh",
+      "P: \"health\", \"Integer\", \"\", \"A+U\",40,0,100\n"
+      "P: \"currentUVSet\", \"KString\", \"\", \"U\", \"map1\"\n"
+      "P: \"side\", \"Enum\", \"\", \"A+U\",1, \"left~right\"\n"
+      "P: \"UDP3DSMAX\", \"KString\", \"\", \"U\", \"locked = true&cr;&lf;sign = &quot;Keep out&quot;\"\n"));
+  const Model model = Ok(file.Read());
+  std::vector<std::string> described;
+  for (const CanonicalParameter& property : model.mesh.parts.at(0).properties)
+    described.push_back(
+        fmt::format("{}={}{}", property.name, fmt::join(property.numbers, ","), property.text));
+  EXPECT_THAT(described,
+              testing::UnorderedElementsAre("health=40", "side=right", "locked=1", "sign=Keep out"));
+  EXPECT_THAT(model.notes, IsEmpty());
+}
+
+TEST(FbxImport, WhatIsNotReadIsReportedByName) {
+  FbxText file;
+  const int node = file.Node("sail", "Mesh", Real("Flutter", 2) + Real("SwitchedOff", 0));
+  file.Mesh(node, {0, 0, 0, 1, 0, 0, 0, 1, 0}, {0, 1, -3},
+            Element("Wind", "ByVertice", Array<int>("Wind", {1, 2, 3})));
+  file.Add("Cloth", "", "Canvas", "", node);
+  file.Add("Constraint", "rope", "Parent-Child", "", -1);
+  file.Node("hull", "NurbsSurface");
+  file.Curve(file.Take("fade"), file.Material(node, ""), "DiffuseColor", "d|X", {0, 1});
+  const Model model = Ok(file.Read());
+  EXPECT_THAT(model.notes,
+              testing::UnorderedElementsAre(testing::EndsWith(R"(: "Flutter", "LayerElementWind")"),
+                                            testing::EndsWith(R"("Cloth Canvas")")));
+  EXPECT_THAT(model.warnings, testing::UnorderedElementsAre(HasSubstr("\"rope\""), HasSubstr("\"hull\""),
+                                                            HasSubstr("\"paint.DiffuseColor\"")));
 }
 
 TEST(FbxImport, RefusesACutFile) {
@@ -283,4 +286,4 @@ TEST(FbxImport, RefusesACutFile) {
 }
 
 }  // namespace
-}  // namespace galley::test
+}  // namespace galley::test::fbx

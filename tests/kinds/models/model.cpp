@@ -5,11 +5,6 @@
 #include "support/fake_contexts.h"
 #include "support/kind_modules.h"
 
-// Assimp leaks when it refuses a file. A worker is let go after any failure, so nothing builds up.
-extern "C" const char* __lsan_default_suppressions() {  // NOLINT(readability-identifier-naming)
-  return "leak:libassimp";
-}
-
 namespace galley::test {
 namespace {
 

@@ -1,8 +1,9 @@
 #include "kinds/mesh/gltf/parameters.h"
 
 #include <algorithm>
-#include <limits>
 #include <set>
+
+#include "kinds/mesh/import/numbers_parameter.h"
 
 namespace galley::mesh::gltf {
 namespace {
@@ -16,21 +17,10 @@ constexpr Omission kTooManyProperties{
     "some custom properties are left out, since these have over 1024 values or a name of over 256 bytes",
     "keep long lists in a config, or store one as a single string"};
 
-/// Floats hold every whole number up to 2^24, and fractions to a thousandth up to 2^15. Any number that is
-/// rounded by more than that keeps its digits as text too.
-CanonicalParameter NumbersParameter(const std::string& name, std::span<const Json> items) {
-  constexpr double kLargest = std::numeric_limits<float>::max();
-  CanonicalParameter parameter{name};
-  bool is_rounded = false;
-  for (const Json& item : items) {
-    const double number = item.Double();
-    parameter.numbers.push_back(static_cast<float>(std::clamp(number, -kLargest, kLargest)));
-    // Above 2^53, the double may itself be rounded.
-    is_rounded |= std::abs(parameter.numbers.back() - number) > 0.001 || std::abs(number) >= 0x1p53;
-  }
-  for (std::size_t i = 0; is_rounded && i < items.size(); ++i)
-    parameter.text += (i > 0 ? "," : "") + items[i].Digits();
-  return parameter;
+CanonicalParameter ParameterOfNumbers(const std::string& name, std::span<const Json> items) {
+  std::vector<double> numbers;
+  for (const Json& item : items) numbers.push_back(item.Double());
+  return NumbersParameter(name, numbers, [&](std::size_t i) { return items[i].Digits(); });
 }
 
 class Flattener {
@@ -60,7 +50,7 @@ class Flattener {
       case JsonType::kFlag:
         return AddFlag(name, value.Flag());
       case JsonType::kNumber:
-        return members_.parameters.push_back(NumbersParameter(name, {&value, 1}));
+        return members_.parameters.push_back(ParameterOfNumbers(name, {&value, 1}));
       case JsonType::kText:
         return members_.parameters.push_back({name, ParameterType::kText, {}, std::string(value.Text())});
       case JsonType::kArray:
@@ -94,7 +84,7 @@ class Flattener {
     const std::vector<Json> items = array.Items();
     const auto is_number = [](const Json& item) { return item.Type() == JsonType::kNumber; };
     if (items.size() <= kMostParameterNumbers && std::ranges::all_of(items, is_number))
-      return members_.parameters.push_back(NumbersParameter(name, items));
+      return members_.parameters.push_back(ParameterOfNumbers(name, items));
     for (std::size_t i = 0; i < items.size(); ++i) Add(name + '.' + std::to_string(i), items[i]);
   }
 

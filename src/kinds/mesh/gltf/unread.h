@@ -5,10 +5,6 @@
 
 namespace galley::mesh::gltf {
 
-inline constexpr Omission kLightsAndCameras{Omission::Weight::kNote,
-                                            "lights and cameras are no part of a mesh, and are left out",
-                                            "add them to the level, or export the model without them"};
-
 /// Reports the further scenes, and the meshes that no scene shows. `nodes` says what became of each node.
 void ReportOutsideScene(const Json& root, std::span<const AddedNode> nodes, ModelBuilder& model);
 

@@ -13,6 +13,7 @@
 #include "kinds/mesh/import/split.h"
 #include "kinds/mesh/import/udim.h"
 #include "kinds/mesh/import/unique_names.h"
+#include "platform/large_pages.h"
 
 namespace galley::mesh {
 namespace {
@@ -82,9 +83,29 @@ std::uint8_t TangentUvSet(const SourceSurface& source, std::span<const MaterialU
   return set.value_or(0);
 }
 
+/// Makes room for the whole product first, because growing it step by step would copy it many times.
+Bytes PackMesh(const CanonicalMesh& mesh) {
+  constexpr std::size_t kSpare = 1024;
+  std::size_t size = kSpare;
+  const auto count = [&](const auto& values) { size += BytesOf(values).size() + sizeof(std::uint64_t); };
+  for (const Surface& surface : mesh.surfaces) {
+    count(surface.indices);
+    ForEachAttribute(surface, count);
+    for (const MorphDeltas& morph : surface.morphs) {
+      for (const auto* deltas : {&morph.positions, &morph.normals, &morph.tangents}) count(*deltas);
+    }
+  }
+  size += size / 64;
+  Packer packer;
+  packer.Writer().Reserve(size);
+  PreferLargePages(packer.Writer().View().data(), size);
+  packer(mesh);
+  return packer.Writer().Take();
+}
+
 void AddMesh(ImportContext& context, std::string name, const CanonicalMesh& mesh,
              const std::map<std::string, Reference>& materials, const std::optional<Reference>& skeleton) {
-  ImportedAsset asset{.kind = Kind(kMeshKind), .name = std::move(name), .product = Pack(mesh)};
+  ImportedAsset asset{.kind = Kind(kMeshKind), .name = std::move(name), .product = PackMesh(mesh)};
   for (const std::string& slot : mesh.material_slots) asset.references.push_back(materials.at(slot));
   if (mesh.has_skeleton && skeleton) asset.references.push_back(*skeleton);
   for (const std::string& material : VariantOnlyMaterials(mesh)) {

@@ -4,6 +4,7 @@
 #include <meshoptimizer.h>
 
 #include "base/try.h"
+#include "kinds/mesh/fbx/scene.h"
 #include "kinds/mesh/gltf/reader.h"
 #include "kinds/mesh/import/rig_assets.h"
 #include "kinds/mesh/import/settings.h"
@@ -31,15 +32,13 @@ const std::vector<ModelFormat>& ModelFormats() {
                 "draco " GALLEY_DRACO_VERSION ", meshoptimizer " + std::to_string(MESHOPTIMIZER_VERSION)},
        .extensions = {"gltf", "glb"},
        .read = [](ImportContext& context) { return gltf::ReadGltf(context); }},
-      {.info = {"assimp", kAssimpTask.version, "assimp " GALLEY_ASSIMP_VERSION},
-       .extensions = {"fbx"},
-       .read = [](ImportContext& context) { return ReadInWorker(kAssimpTask, context); }},
       {.info = {"collada", kColladaTask.version},
        .extensions = {"dae"},
        .read = [](ImportContext& context) { return ReadInWorker(kColladaTask, context); }},
       {.info = {"obj", 1}, .extensions = {"obj"}, .read = obj::ReadObj},
       {.info = {"ply", 1}, .extensions = {"ply"}, .read = ply::ReadPly},
       {.info = {"stl", 1}, .extensions = {"stl"}, .read = stl::ReadStl},
+      {.info = {"fbx", 1}, .extensions = {"fbx"}, .read = fbx::ReadFbx},
       {.info = {"blender", kBlenderTask.version, {}, SpecsOf<BlenderSettings>()},
        .extensions = {"blend"},
        .read = [](ImportContext& context) { return ReadInWorker(kBlenderTask, context); },

@@ -31,7 +31,6 @@ using ModelReader = Result<ModelRig> (*)(ImportContext& context);
 
 // Each of these tasks runs a reader, and gives a packed ModelRig. Its version is that of its importer.
 inline constexpr WorkerTask kDracoGltfTask{"gltf", 4};
-inline constexpr WorkerTask kAssimpTask{"assimp", 4};
 inline constexpr WorkerTask kColladaTask{"collada", 1};
 inline constexpr WorkerTask kBlenderTask{"blender", 2};
 

@@ -22,6 +22,10 @@ struct Omission {
   std::string_view help;
 };
 
+inline constexpr Omission kLightsAndCameras{Omission::Weight::kNote,
+                                            "lights and cameras are no part of a mesh, and are left out",
+                                            "add them to the level, or export the model without them"};
+
 class Omissions {
  public:
   /// Records that `cause` applies to the thing called `name`. The text of `cause` must outlive this object.

@@ -10,32 +10,16 @@
 #include <map>
 
 #include "base/try.h"
-#include "kinds/mesh/import/triangulate.h"
+#include "platform/large_pages.h"
 
 namespace galley::mesh {
 namespace {
 
-/// A corner, with everything that an attribute's domain can go by.
-struct CornerPlace {
-  std::uint32_t corner = 0;
-  std::uint32_t point = 0;
-  std::uint32_t face = 0;
-};
-
-template <typename Value>
-std::uint32_t ValueIndexAt(const PolygonAttribute<Value>& attribute, const CornerPlace& place) {
-  const std::uint32_t entry = attribute.domain == AttributeDomain::kCorner  ? place.corner
-                              : attribute.domain == AttributeDomain::kPoint ? place.point
-                              : attribute.domain == AttributeDomain::kFace  ? place.face
-                                                                            : 0;
-  return attribute.indices.empty() ? entry : attribute.indices[entry];
-}
-
 template <typename Value>
 bool HasSameValue(const PolygonAttribute<Value>& attribute, const CornerPlace& a, const CornerPlace& b) {
   if (attribute.values.empty()) return true;
-  const std::uint32_t first = ValueIndexAt(attribute, a);
-  const std::uint32_t second = ValueIndexAt(attribute, b);
+  const std::uint32_t first = attribute.IndexAt(a);
+  const std::uint32_t second = attribute.IndexAt(b);
   return first == second ||
          (first != kNoValue && second != kNoValue && attribute.values[first] == attribute.values[second]);
 }
@@ -44,9 +28,7 @@ template <typename Value>
 Status CheckAttribute(const PolygonAttribute<Value>& attribute, std::string_view name,
                       const CornerPlace& counts) {
   if (attribute.values.empty()) return {};
-  const std::size_t needed = attribute.domain == AttributeDomain::kMesh
-                                 ? 1
-                                 : ValueIndexAt(PolygonAttribute<Value>{attribute.domain}, counts);
+  const std::size_t needed = attribute.domain == AttributeDomain::kMesh ? 1 : attribute.EntryAt(counts);
   const std::size_t given = attribute.indices.empty() ? attribute.values.size() : attribute.indices.size();
   if (given < needed)
     return Invalid(fmt::format("its mesh needs {} {}, and has {}", needed, name, given),
@@ -114,8 +96,8 @@ class SurfaceMaker {
     }
     // Pages that are reserved and never written cost nothing, and growing would copy.
     vertices_.clear();
-    vertices_.reserve(corners);
-    indices.reserve(3 * (corners - std::min(corners, 2 * face_count)));
+    ReserveLarge(vertices_, corners);
+    ReserveLarge(indices, 3 * (corners - std::min(corners, 2 * face_count)));
     for (const FaceRun& run : faces.runs) {
       for (std::uint32_t face = run.first; face < run.end; ++face) AddFace(face, indices);
     }
@@ -165,8 +147,9 @@ class SurfaceMaker {
     } else if (size == 4) {
       std::array<std::uint32_t, 4> quad{};
       for (std::uint32_t i = 0; i < 4; ++i) quad[i] = VertexOf(first + i, face);
-      const unsigned start = DiagonalOfQuad(PositionOf(first), PositionOf(first + 1), PositionOf(first + 2),
-                                            PositionOf(first + 3));
+      const unsigned start = DiagonalOfQuad({Widen(PositionOf(first)), Widen(PositionOf(first + 1)),
+                                             Widen(PositionOf(first + 2)), Widen(PositionOf(first + 3))},
+                                            mesh_.quad_cut);
       for (const unsigned i : {0U, 1U, 2U, 0U, 2U, 3U}) indices.push_back(quad[(start + i) % 4]);
     } else {
       AddLargeFace(face, first, size, indices);
@@ -190,9 +173,9 @@ class SurfaceMaker {
   void Copy(const PolygonAttribute<Value>& attribute, std::vector<Value>& values,
             const Value& missing = {}) const {
     if (attribute.values.empty()) return;
-    values.reserve(vertices_.size());
+    ReserveLarge(values, vertices_.size());
     for (const Vertex& vertex : vertices_) {
-      const std::uint32_t index = ValueIndexAt(attribute, vertex.place);
+      const std::uint32_t index = attribute.IndexAt(vertex.place);
       values.push_back(index == kNoValue ? missing : attribute.values[index]);
     }
   }
@@ -212,7 +195,7 @@ class SurfaceMaker {
         [&] { Copy(mesh_.uvs[0], surface.uvs[0]); },
         [&] { Copy(mesh_.uvs[1], surface.uvs[1]); },
         [&] {
-          made.points.reserve(vertices_.size());
+          ReserveLarge(made.points, vertices_.size());
           for (const Vertex& vertex : vertices_) made.points.push_back(vertex.place.point);
         }};
     if (vertices_.size() >= kFewestToShare)

@@ -9,6 +9,7 @@
 
 #include "galley/job.h"
 #include "kinds/mesh/canonical.h"
+#include "kinds/mesh/import/triangulate.h"
 
 namespace galley::mesh {
 
@@ -18,6 +19,13 @@ enum class AttributeDomain : std::uint8_t { kCorner, kPoint, kFace, kMesh };
 /// As an attribute's index, this gives a value of zeros, or white for a colour.
 inline constexpr std::uint32_t kNoValue = 0xffffffff;
 
+/// A corner, with everything that an attribute's domain can go by.
+struct CornerPlace {
+  std::uint32_t corner = 0;
+  std::uint32_t point = 0;
+  std::uint32_t face = 0;
+};
+
 /// An attribute of a polygon mesh. It is absent if it has no values.
 template <typename Value>
 struct PolygonAttribute {
@@ -26,6 +34,24 @@ struct PolygonAttribute {
 
   /// The index into `values` for each entry of the domain. With no indices, entry `i` takes value `i`.
   std::span<const std::uint32_t> indices;
+
+  std::uint32_t EntryAt(const CornerPlace& place) const {
+    if (domain == AttributeDomain::kCorner) return place.corner;
+    return domain == AttributeDomain::kPoint  ? place.point
+           : domain == AttributeDomain::kFace ? place.face
+                                              : 0;
+  }
+
+  /// Returns the index into `values` for a corner. `indices` must be long enough.
+  std::uint32_t IndexAt(const CornerPlace& place) const {
+    return indices.empty() ? EntryAt(place) : indices[EntryAt(place)];
+  }
+
+  /// Returns a corner's value, or null if either array is too short to have one.
+  const Value* Find(const CornerPlace& place) const {
+    if (!indices.empty() && EntryAt(place) >= indices.size()) return nullptr;
+    return IndexAt(place) < values.size() ? &values[IndexAt(place)] : nullptr;
+  }
 };
 
 /// A view of arrays that a reader owns. Several meshes may share `points` and the attributes' values, as the
@@ -42,6 +68,7 @@ struct PolygonMesh {
   PolygonAttribute<Float4> tangents;
   std::array<PolygonAttribute<Float2>, 2> uvs;  ///< Their origin is already at the top left.
   PolygonAttribute<Float4> colors;
+  QuadCut quad_cut = QuadCut::kFromFirstCorner;
 
   std::size_t FaceStart(std::size_t face) const { return face == 0 ? 0 : face_ends[face - 1]; }
 };

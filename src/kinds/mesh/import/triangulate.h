@@ -17,16 +17,24 @@ namespace galley::mesh {
 void Triangulate(std::span<const Float3> positions, std::span<const std::uint32_t> hole_starts,
                  std::vector<std::uint32_t>& triangles);
 
-/// Returns the corner, 0 or 1, from which a quad's diagonal runs. It is 0 unless that diagonal lies outside.
-inline unsigned DiagonalOfQuad(const Float3& a, const Float3& b, const Float3& c, const Float3& d) {
+/// Which diagonal a program cuts a quad along, if both lie inside it. That decides the shape of one that is
+/// not flat.
+enum class QuadCut : std::uint8_t { kFromFirstCorner, kShorter };
+
+/// Returns the corner, 0 or 1, from which a quad's diagonal runs.
+inline unsigned DiagonalOfQuad(const std::array<Vector, 4>& quad, QuadCut cut) {
   // A diagonal lies inside if the triangles on its two sides face the same way.
-  const auto lies_inside = [](Vector from, Vector right, Vector to, Vector left) {
-    return Dot(Cross(right - from, to - from), Cross(to - from, left - from)) > 0;
+  const auto lies_inside = [&](unsigned from) {
+    const Vector diagonal = quad[from + 2] - quad[from];
+    return Dot(Cross(quad[from + 1] - quad[from], diagonal),
+               Cross(diagonal, quad[(from + 3) % 4] - quad[from])) > 0;
   };
-  return !lies_inside(Widen(a), Widen(b), Widen(c), Widen(d)) &&
-                 lies_inside(Widen(b), Widen(c), Widen(d), Widen(a))
-             ? 1
-             : 0;
+  const auto square = [&](unsigned from) {
+    return Dot(quad[from + 2] - quad[from], quad[from + 2] - quad[from]);
+  };
+  // The margin keeps rounding from deciding how a rectangle is cut.
+  const unsigned preferred = cut == QuadCut::kShorter && square(1) < square(0) * 0.9999 ? 1 : 0;
+  return lies_inside(preferred) || !lies_inside(1 - preferred) ? preferred : 1 - preferred;
 }
 
 /// Returns the direction that a polygon faces, with a length of twice its area.

@@ -9,6 +9,7 @@
 
 #include "galley/job.h"
 #include "geometry/vectors.h"
+#include "platform/large_pages.h"
 
 namespace galley::mesh::obj {
 
@@ -18,7 +19,9 @@ class UnsetArray {
  public:
   UnsetArray() = default;
   explicit UnsetArray(std::size_t size)
-      : values_(std::make_unique_for_overwrite<Value[]>(size)), size_(size) {}
+      : values_(std::make_unique_for_overwrite<Value[]>(size)), size_(size) {
+    PreferLargePages(values_.get(), size * sizeof(Value));
+  }
 
   std::span<Value> Span() const { return {values_.get(), size_}; }
 

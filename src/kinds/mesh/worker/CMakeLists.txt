@@ -2,7 +2,7 @@ find_package(pugixml REQUIRED)
 find_package(ZLIB REQUIRED)
 
 galley_layer(kinds/mesh/worker USES geometry platform steps kinds/mesh
-  LIBRARIES assimp::assimp draco::draco fmt::fmt PkgConfig::deflate PkgConfig::zstd ZLIB::ZLIB
+  LIBRARIES draco::draco fmt::fmt PkgConfig::deflate PkgConfig::zstd ZLIB::ZLIB
     pugixml::pugixml)
 
 # The scripts that Blender runs are built into the worker. MSVC takes no string literal of more than 16 KB.
