@@ -149,6 +149,11 @@ class Limits(ProjectTest):
         self.limit(triangles=1000)
         self.assertIn("the limit triangles is 1000", self.errors()["a.obj"])
 
+    def test_a_worker_that_runs_out_of_memory_says_so(self):
+        self.project.write("a.dae", "<COLLADA>" + "<a/>" * 8_000_000 + "</COLLADA>")
+        self.limit(worker_memory_mib=256)
+        self.assertIn("ran out of memory", self.errors()["a.dae"])
+
     def test_a_materials_file_past_the_limit_fails_its_model(self):
         self.project.write("a.obj", "mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
         self.grow("a.mtl", b"", 5 << 30)
