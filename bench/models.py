@@ -19,7 +19,8 @@ bpy.ops.mesh.primitive_grid_add(x_subdivisions=side, y_subdivisions=side, size=6
 mesh = bpy.context.object.data
 points = numpy.empty((len(mesh.vertices), 3), numpy.float32)
 mesh.vertices.foreach_get("co", points.ravel())
-points[:, 2] = sum(numpy.sin(2**n * points[:, 0] + n) * numpy.cos(0.7 * 2**n * points[:, 1]) / 2**n for n in range(7)) / 4
+x, y = points[:, 0], points[:, 1]
+points[:, 2] = sum(numpy.sin(2**n * x + n) * numpy.cos(0.7 * 2**n * y) / 2**n for n in range(7)) / 4
 mesh.vertices.foreach_set("co", points.ravel())
 mesh.polygons.foreach_set("use_smooth", [True] * len(mesh.polygons))
 mesh.update()
@@ -32,8 +33,10 @@ if "fbx" in formats:
 def export(stem: Path, triangles: int, formats: str) -> None:
     stem.parent.mkdir(exist_ok=True)
     side = round((triangles / 2) ** 0.5)
-    subprocess.run(["blender", "-b", "--factory-startup", "-noaudio", "--python-exit-code", "1", "--python-expr", EXPORT,
-                    "--", str(side), str(stem), formats], capture_output=True, check=True, env={**os.environ, "PATH": "/usr/bin:/bin"})
+    blender = ["blender", "-b", "--factory-startup", "-noaudio", "--python-exit-code", "1", "--python-expr", EXPORT]
+    # Another Python before the system's on PATH would break Blender's.
+    subprocess.run([*blender, "--", str(side), str(stem), formats], capture_output=True, check=True,
+                   env={**os.environ, "PATH": "/usr/bin:/bin"})
 
 
 def compare(model: Path, peer: str | None) -> None:

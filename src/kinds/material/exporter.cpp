@@ -35,13 +35,6 @@ Json DescribeTexture(const MaterialTexture& texture, std::span<const AssetId> sl
   return json;
 }
 
-Json DescribeParameter(const MaterialParameter& parameter) {
-  if (parameter.type == ParameterType::kText) return ValidUtf8(parameter.text);
-  if (parameter.type == ParameterType::kFlag) return parameter.numbers[0] != 0;
-  return parameter.count == 1 ? Json(AsPrinted(parameter.numbers[0]))
-                              : Json(AsPrinted(std::span(parameter.numbers).first(parameter.count)));
-}
-
 class MaterialExporter final : public Exporter {
  public:
   Result<Json> Describe(const CookedAsset& asset) const override {
@@ -85,6 +78,18 @@ class MaterialExporter final : public Exporter {
 };
 
 }  // namespace
+
+nlohmann::ordered_json DescribeParameter(const MaterialParameter& parameter) {
+  using Value = nlohmann::ordered_json;
+  if (parameter.type == ParameterType::kText) return ValidUtf8(parameter.text);
+  if (parameter.type == ParameterType::kFlag) return parameter.numbers[0] != 0;
+  Value numbers = Value::parse('[' + std::string(parameter.text) + ']', nullptr, /*allow_exceptions=*/false);
+  const auto is_number = [](const Value& item) { return item.is_number(); };
+  if (!numbers.is_array() || numbers.size() != parameter.count ||
+      !std::all_of(numbers.begin(), numbers.end(), is_number))
+    numbers = AsPrinted(std::span(parameter.numbers).first(parameter.count));
+  return parameter.count == 1 ? numbers[0] : numbers;
+}
 
 std::unique_ptr<Exporter> MakeMaterialExporter() {
   return std::make_unique<MaterialExporter>();

@@ -5,24 +5,9 @@
 #include <nlohmann/json.hpp>
 
 #include "base/text.h"
-#include "steps/json_file.h"
+#include "kinds/material/exporter.h"
 
 namespace galley {
-namespace {
-
-nlohmann::ordered_json DescribeProperty(const CustomProperty& property) {
-  using Value = nlohmann::ordered_json;
-  if (property.type == ParameterType::kText) return ValidUtf8(property.text);
-  if (property.type == ParameterType::kFlag) return property.numbers[0] != 0;
-  Value numbers = Value::parse('[' + std::string(property.text) + ']', nullptr, /*allow_exceptions=*/false);
-  const auto is_number = [](const Value& item) { return item.is_number(); };
-  if (!numbers.is_array() || numbers.size() != property.count ||
-      !std::all_of(numbers.begin(), numbers.end(), is_number))
-    numbers = AsPrinted(std::span(property.numbers).first(property.count));
-  return property.count == 1 ? numbers[0] : numbers;
-}
-
-}  // namespace
 
 void PropertyWriter::Add(std::uint32_t owner, std::vector<CanonicalParameter> properties) {
   assert(records_.empty() || records_.back().owner < owner);
@@ -42,7 +27,7 @@ void PropertyWriter::Add(std::uint32_t owner, std::vector<CanonicalParameter> pr
 nlohmann::ordered_json DescribeProperties(const CustomProperties& properties) {
   nlohmann::ordered_json json = nlohmann::ordered_json::object();
   for (std::uint32_t i = 0; i < properties.Count(); ++i)
-    json.emplace(ValidUtf8(properties.At(i).name), DescribeProperty(properties.At(i)));
+    json.emplace(ValidUtf8(properties.At(i).name), DescribeParameter(properties.At(i)));
   return json;
 }
 

@@ -6,7 +6,7 @@
 
 #include "base/try.h"
 #include "kinds/mesh/cook/encode_level.h"
-#include "kinds/mesh/cook/extent.h"
+#include "kinds/mesh/cook/growing_box.h"
 #include "kinds/skeleton/properties.h"
 
 namespace galley::mesh {
@@ -16,19 +16,19 @@ mesh_layout::Blob AppendName(ByteWriter& file, const std::string& name) {
   return AppendTable(file, Bytes(name.begin(), name.end()));
 }
 
-Bounds BoundsOf(const Extent<3>& extent, Float3 when_empty = {}) {
+Bounds BoundsOf(const GrowingBox<3>& extent, Float3 when_empty = {}) {
   return extent.IsEmpty() ? Bounds{when_empty, when_empty} : Bounds{extent.min, extent.max};
 }
 
 void AppendPartsAndSlots(const CanonicalMesh& mesh, const Level& full, const VertexLayout& layout,
                          mesh_layout::Header& header, ByteWriter& file) {
-  Extent<3> whole;
-  std::vector<Extent<3>> of_part(mesh.parts.size());
-  std::vector<Extent<3>> of_slot(mesh.material_slots.size());
+  GrowingBox<3> whole;
+  std::vector<GrowingBox<3>> of_part(mesh.parts.size());
+  std::vector<GrowingBox<3>> of_slot(mesh.material_slots.size());
   for (std::size_t i = 0; i < mesh.surfaces.size(); ++i) {
-    Extent<3> extent;
+    GrowingBox<3> extent;
     for (const Float3& position : PositionsOf(full.surfaces[i], layout)) extent.Include(position);
-    for (Extent<3>* each :
+    for (GrowingBox<3>* each :
          {&whole, &of_part[mesh.surfaces[i].part], &of_slot[mesh.surfaces[i].material_slot]})
       each->Include(extent);
   }

@@ -6,7 +6,7 @@
 
 #include "base/try.h"
 #include "formats/mesh/mesh_layout.h"
-#include "kinds/mesh/cook/extent.h"
+#include "kinds/mesh/cook/growing_box.h"
 
 namespace galley::mesh {
 namespace {
@@ -48,7 +48,7 @@ struct ExtentSize {
 };
 
 template <std::size_t Size>
-ExtentSize SizeOfExtent(const Extent<Size>& extent) {
+ExtentSize SizeOfExtent(const GrowingBox<Size>& extent) {
   ExtentSize size;
   for (std::size_t i = 0; i < Size; ++i) {
     size.span = std::max(size.span, double{extent.max[i]} - extent.min[i]);
@@ -58,7 +58,7 @@ ExtentSize SizeOfExtent(const Extent<Size>& extent) {
 }
 
 template <std::size_t Size>
-bool FitsSixteenBits(const Extent<Size>& extent, Grid grid) {
+bool FitsSixteenBits(const GrowingBox<Size>& extent, Grid grid) {
   for (std::size_t i = 0; i < Size; ++i) {
     const double low = grid.Snap(extent.min[i]);
     const double high = grid.Snap(extent.max[i]);
@@ -70,7 +70,7 @@ bool FitsSixteenBits(const Extent<Size>& extent, Grid grid) {
 }
 
 template <std::size_t Size>
-Result<LaidOutAttribute> OnGrid(const WantedAttribute& wanted, const Extent<Size>& extent, double error,
+Result<LaidOutAttribute> OnGrid(const WantedAttribute& wanted, const GrowingBox<Size>& extent, double error,
                                 double fewest_steps, JobContext& context) {
   constexpr double kLargestHalf = 65504;
   const auto [span, reach] = SizeOfExtent(extent);
@@ -120,16 +120,16 @@ NumberFormat ColorFormat(const CanonicalMesh& mesh) {
   return format;
 }
 
-Extent<3> PositionExtent(const CanonicalMesh& mesh) {
-  Extent<3> extent;
+GrowingBox<3> PositionExtent(const CanonicalMesh& mesh) {
+  GrowingBox<3> extent;
   for (const Surface& surface : mesh.surfaces) {
     for (const Float3& position : surface.positions) extent.Include(position);
   }
   return extent;
 }
 
-Extent<2> UvExtent(const CanonicalMesh& mesh, std::size_t set) {
-  Extent<2> extent;
+GrowingBox<2> UvExtent(const CanonicalMesh& mesh, std::size_t set) {
+  GrowingBox<2> extent;
   for (const Surface& surface : mesh.surfaces) {
     if (surface.uvs[set].empty()) extent.Include(Float2{});
     for (const Float2& uv : surface.uvs[set]) extent.Include(uv);
@@ -153,7 +153,7 @@ double HalfFloatError(const CanonicalMesh& mesh) {
 }
 
 /// Canonical positions are floats, so no format can keep within an error that is finer than they are.
-void ReportCoarseFloats(const CanonicalMesh& mesh, const Extent<3>& extent, double allowed,
+void ReportCoarseFloats(const CanonicalMesh& mesh, const GrowingBox<3>& extent, double allowed,
                         JobContext& context) {
   // Floats are this fine, or finer, for any mesh that is about as large as its distance from the origin.
   constexpr double kUsualShareOfSize = 0x1p-20;
@@ -178,7 +178,7 @@ void ReportCoarseFloats(const CanonicalMesh& mesh, const Extent<3>& extent, doub
 
 Result<LaidOutAttribute> LayOutPositions(const WantedAttribute& wanted, const CanonicalMesh& mesh,
                                          double allowed, JobContext& context) {
-  const Extent<3> extent = PositionExtent(mesh);
+  const GrowingBox<3> extent = PositionExtent(mesh);
   GALLEY_ASSIGN(const LaidOutAttribute attribute,
                 OnGrid(wanted, extent, allowed, kFewestPositionSteps, context));
   const double error = wanted.format == NumberFormat::kFloat16 ? HalfFloatError(mesh) : 0;

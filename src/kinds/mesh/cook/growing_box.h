@@ -8,11 +8,11 @@ namespace galley::mesh {
 
 /// A box that grows around points. It starts empty.
 template <std::size_t Size>
-struct Extent {
+struct GrowingBox {
   std::array<float, Size> min;
   std::array<float, Size> max;
 
-  Extent() {
+  GrowingBox() {
     min.fill(std::numeric_limits<float>::infinity());
     max.fill(-std::numeric_limits<float>::infinity());
   }
@@ -26,7 +26,7 @@ struct Extent {
     }
   }
 
-  void Include(const Extent& other) {
+  void Include(const GrowingBox& other) {
     if (other.IsEmpty()) return;
     Include(other.min);
     Include(other.max);
