@@ -9,7 +9,7 @@
 
 #include "base/text.h"
 #include "base/try.h"
-#include "kinds/mesh/cook/extent.h"
+#include "kinds/mesh/cook/growing_box.h"
 #include "kinds/mesh/glb_writer.h"
 #include "kinds/mesh/gltf/uri.h"
 #include "steps/guarded.h"
@@ -50,7 +50,7 @@ Status CheckSurface(const MeshSurface& surface, std::size_t material_count) {
 }
 
 Json AddPrimitive(const MeshSurface& surface, GlbWriter& writer) {
-  mesh::Extent<3> extent;
+  mesh::GrowingBox<3> extent;
   for (const auto& position : surface.positions) extent.Include(position);
   const Bounds bounds{extent.min, extent.max};
   Json attributes = {{"POSITION", writer.AddFloats(BytesOf(surface.positions), 3, bounds)}};

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "base/try.h"
-#include "kinds/mesh/cook/extent.h"
+#include "kinds/mesh/cook/growing_box.h"
 #include "kinds/mesh/export/glb_document.h"
 #include "kinds/skeleton/properties.h"
 
@@ -10,7 +10,7 @@ namespace galley::mesh {
 namespace {
 
 std::size_t AddPositions(const std::vector<Float3>& positions, GlbWriter& writer) {
-  Extent<3> extent;
+  GrowingBox<3> extent;
   for (const Float3& position : positions) extent.Include(position);
   return writer.AddFloats(BytesOf(positions), 3, Bounds{extent.min, extent.max});
 }

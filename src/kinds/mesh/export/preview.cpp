@@ -1,7 +1,7 @@
 #include "kinds/mesh/export/preview.h"
 
 #include "base/try.h"
-#include "kinds/mesh/cook/extent.h"
+#include "kinds/mesh/cook/growing_box.h"
 #include "kinds/mesh/export/decoded_lod.h"
 #include "kinds/texture/export.h"
 
@@ -32,7 +32,7 @@ Affine Camera() {
 std::vector<Vector> Project(const std::vector<Float3>& positions) {
   const Affine camera = Camera();
   std::vector<Vector> points;
-  Extent<3> extent;
+  GrowingBox<3> extent;
   for (const Float3& position : positions) {
     points.push_back(camera.Point(Widen(position)) * 0.25);  // So that it fits a float.
     extent.Include(Narrow(points.back()));
