@@ -140,6 +140,15 @@ TEST(FbxGeometry, Version6HasMeshesShapesTexturesAndTakesInOtherPlaces) {
   EXPECT_THAT(model.notes, testing::IsEmpty());
 }
 
+TEST(FbxGeometry, DecimalCommasAreFoundInVersion6WhichStatesNoLengths) {
+  for (const auto& [sound, broken] :
+       {std::pair("Vertices: 0,", "Vertices: 0,05,"), {"0,0,100\n", "0,0,100,5\n"}}) {
+    std::string text(kVersion6);
+    text.replace(text.find(sound), std::string_view(sound).size(), broken);
+    EXPECT_THAT(ErrorOf(Import("fbx", text)).message, HasSubstr("decimal commas")) << broken;
+  }
+}
+
 /// Writes the records of a text file again as a binary one, with its arrays deflated.
 class BinaryWriter {
  public:

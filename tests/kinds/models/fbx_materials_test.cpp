@@ -15,41 +15,41 @@ constexpr const char* kBlender = "Blender (stable FBX IO) - 4.0.2 - 5.8.13";
 class FbxMaterial : public testing::Test {
  protected:
   void Start(const std::string& properties, const char* creator = "FBX SDK") {
-    file_ = {};
-    file_.creator = creator;
-    node_ = file_.Node("tile", "Mesh");
-    file_.Mesh(node_);
-    material_ = file_.Material(node_, properties);
+    file = {};
+    file.creator = creator;
+    node = file.Node("tile", "Mesh");
+    file.Mesh(node);
+    material = file.Material(node, properties);
   }
 
   void Map(std::string_view property, std::string_view path, const std::string& properties = {}) {
-    file_.Texture(material_, property, path, properties);
+    file.Texture(material, property, path, properties);
   }
 
   const CanonicalMaterial& Read() {
-    model_ = Ok(file_.Read());
-    return read_ = Unpack<CanonicalMaterial>(model_.Get("material", "paint").product)
-                       .value_or(CanonicalMaterial());
+    model = Ok(file.Read());
+    return read = Unpack<CanonicalMaterial>(model.Get("material", "paint").product)
+                      .value_or(CanonicalMaterial());
   }
 
   /// Returns each texture as "role=path".
   std::vector<std::string> Maps() const {
     std::vector<std::string> maps;
-    for (const TextureBinding& binding : read_.textures)
-      maps.push_back(binding.role + '=' + model_.Get("material", "paint").references.at(maps.size()).path);
+    for (const TextureBinding& binding : read.textures)
+      maps.push_back(binding.role + '=' + model.Get("material", "paint").references.at(maps.size()).path);
     return maps;
   }
 
   std::vector<float> Parameter(std::string_view name) const {
-    const auto found = std::ranges::find(read_.parameters, name, &CanonicalParameter::name);
-    return found != read_.parameters.end() ? found->numbers : std::vector<float>();
+    const auto found = std::ranges::find(read.parameters, name, &CanonicalParameter::name);
+    return found != read.parameters.end() ? found->numbers : std::vector<float>();
   }
 
-  FbxText file_;
-  int node_ = 0;
-  int material_ = 0;
-  Model model_;
-  CanonicalMaterial read_;
+  FbxText file;
+  int node = 0;
+  int material = 0;
+  Model model;
+  CanonicalMaterial read;
 };
 
 TEST_F(FbxMaterial, EveryShaderOfMayaAndMaxGivesItsColourMetalAndRoughness) {
@@ -66,7 +66,7 @@ TEST_F(FbxMaterial, EveryShaderOfMayaAndMaxGivesItsColourMetalAndRoughness) {
     EXPECT_THAT(factors.base_color, ElementsAre(0.75, 0.5, 0.25, 1)) << color;
     EXPECT_EQ(factors.metallic, 1) << metal;
     EXPECT_EQ(factors.roughness, 0.125) << roughness;
-    EXPECT_THAT(model_.notes, IsEmpty());
+    EXPECT_THAT(model.notes, IsEmpty());
   }
 }
 
@@ -91,7 +91,7 @@ TEST_F(FbxMaterial, AMapThatIsSwitchedOffIsNotBound) {
   Map("Maya|TEX_brdf_lut", "lut.dds");
   EXPECT_THAT(Read().factors.base_color, ElementsAre(1, 0, 0, 1));
   EXPECT_THAT(Maps(), ElementsAre("normal=n.png"));
-  EXPECT_THAT(model_.warnings, IsEmpty());
+  EXPECT_THAT(model.warnings, IsEmpty());
 }
 
 TEST_F(FbxMaterial, GlossinessIsInverted) {
@@ -116,18 +116,18 @@ TEST_F(FbxMaterial, ACoatIsKeptAndSubsurfaceIsReportedOnlyWhileItIsOn) {
   Start(shader + Real("Maya|subsurface", 0));
   Read();
   EXPECT_THAT(Parameter("KHR_materials_clearcoat.clearcoatFactor"), ElementsAre(0.5));
-  EXPECT_THAT(model_.notes, IsEmpty());
+  EXPECT_THAT(model.notes, IsEmpty());
   Start(shader + Real("Maya|subsurface", 1));
   Read();
-  EXPECT_THAT(model_.notes, ElementsAre(HasSubstr(R"("subsurface", "subsurfaceScale")")));
+  EXPECT_THAT(model.notes, ElementsAre(HasSubstr(R"("subsurface", "subsurfaceScale")")));
 }
 
 TEST_F(FbxMaterial, AnUnknownShaderGivesItsPhongValuesAndAWarning) {
   Start(Triple("DiffuseColor", {0, 1, 0}) + Triple("3dsMax|basic|diffuse", {0, 1, 0}) +
         Real("3dsMax|basic|reflection_metalness", 1));
   EXPECT_THAT(Read().factors.base_color, ElementsAre(0, 1, 0, 1));
-  EXPECT_THAT(model_.warnings, ElementsAre(HasSubstr("a shader that galley does not know")));
-  EXPECT_THAT(model_.notes, IsEmpty());
+  EXPECT_THAT(model.warnings, ElementsAre(HasSubstr("a shader that galley does not know")));
+  EXPECT_THAT(model.notes, IsEmpty());
 }
 
 TEST_F(FbxMaterial, OnlyBlenderMeansMetalByReflection) {
@@ -136,7 +136,7 @@ TEST_F(FbxMaterial, OnlyBlenderMeansMetalByReflection) {
   EXPECT_EQ(Read().factors.metallic, 0);
   Start(properties, kBlender);
   EXPECT_EQ(Read().factors.metallic, 1);
-  EXPECT_EQ(read_.factors.roughness, 0.5);
+  EXPECT_EQ(read.factors.roughness, 0.5);
   Map("ShininessExponent", "r.png");
   Map("ReflectionFactor", "m.png");
   Read();
@@ -150,7 +150,7 @@ TEST_F(FbxMaterial, PhongsFactorsMultiplyItsMapsAndItsColourOnlyWhereItIsATint) 
   Map("DiffuseColor", "c.png");
   Map("EmissiveColor", "e.png");
   EXPECT_THAT(Read().factors.base_color, ElementsAre(0.5, 0.5, 0.5, 1));
-  EXPECT_THAT(read_.factors.emissive, ElementsAre(4, 4, 4));
+  EXPECT_THAT(read.factors.emissive, ElementsAre(4, 4, 4));
   Start(properties);
   Map("DiffuseColor", "c.png", Whole("CurrentTextureBlendMode", 2));
   EXPECT_THAT(Read().factors.base_color, ElementsAre(0.5, 0, 0, 1));
@@ -167,7 +167,7 @@ TEST_F(FbxMaterial, EachToolsWayToSayTransparencyIsUnderstood) {
                                           {factor(1) + Real("Opacity", 0.5), 0.5}}) {
     Start(properties);
     EXPECT_EQ(Read().factors.base_color[3], alpha) << properties;
-    EXPECT_EQ(read_.alpha_mode, alpha < 1 ? AlphaMode::kBlend : AlphaMode::kOpaque) << properties;
+    EXPECT_EQ(read.alpha_mode, alpha < 1 ? AlphaMode::kBlend : AlphaMode::kOpaque) << properties;
   }
 }
 
@@ -188,29 +188,29 @@ TEST_F(FbxMaterial, ATextureKeepsItsTransformAndItsWrapping) {
 
 TEST_F(FbxMaterial, FurtherLayersAndMapsWithNoPlaceAreReported) {
   Start("");
-  const int layered = file_.Add("LayeredTexture", "grime", "", "", material_, "DiffuseColor");
-  file_.Texture(layered, "", "bottom.png");
-  file_.Texture(layered, "", "top.png");
+  const int layered = file.Add("LayeredTexture", "grime", "", "", material, "DiffuseColor");
+  file.Texture(layered, "", "bottom.png");
+  file.Texture(layered, "", "top.png");
   Map("ReflectionColor", "sky.png");
   Read();
   EXPECT_THAT(Maps(), ElementsAre("base_color=bottom.png"));
-  EXPECT_THAT(model_.warnings, ElementsAre(HasSubstr("\"grime\""), HasSubstr("\"ReflectionColor\"")));
+  EXPECT_THAT(model.warnings, ElementsAre(HasSubstr("\"grime\""), HasSubstr("\"ReflectionColor\"")));
 }
 
 TEST_F(FbxMaterial, EmbeddedPicturesOfOneNameStayApart) {
   // Each is a TGA of one pixel, red or blue.
   const auto embed = [&](const char* property, const char* path, const char* content) {
-    file_.Add("Video", "", "Clip",
-              fmt::format("RelativeFilename: \"{}\"\nContent: ,\n\"{}\"\n", path, content),
-              file_.Texture(material_, property, path));
+    file.Add("Video", "", "Clip",
+             fmt::format("RelativeFilename: \"{}\"\nContent: ,\n\"{}\"\n", path, content),
+             file.Texture(material, property, path));
   };
   Start("");
   embed("DiffuseColor", "body\\skin.tga", "AAACAAAAAAAAAAAAAQABABgAAAD/");
   embed("EmissiveColor", "head\\skin.tga", "AAACAAAAAAAAAAAAAQABABgA/wAA");
   Read();
-  const std::vector<std::string> names = model_.Names("texture");
+  const std::vector<std::string> names = model.Names("texture");
   ASSERT_EQ(names.size(), 2);
-  EXPECT_NE(model_.Get("texture", names[0]).product, model_.Get("texture", names[1]).product);
+  EXPECT_NE(model.Get("texture", names[0]).product, model.Get("texture", names[1]).product);
 }
 
 }  // namespace

@@ -100,11 +100,24 @@ TEST(FbxImport, TwoSkinsFindTheirOwnBonesOfOneName) {
   const int layer = file.Take("wave");
   for (const double height : {2.0, 3.0}) {
     const int bone = file.Node("hand", "LimbNode", Triple("Lcl Translation", {1, 0, 0}));
-    file.Bind(file.Mesh(file.Node("twin", "Mesh")), bone, 1, 1);
+    file.AddCluster(file.Skin(file.Mesh(file.Node("twin", "Mesh"))), bone, 1, 1);
     file.Curve(layer, bone, "Lcl Translation", "d|Z", {0, height});
   }
   EXPECT_THAT(Ok(file.Read()).Corners("wave", 1), ElementsAre(IsAt(0, 0, 0), IsAt(1, 0, 2), IsAt(0, 1, 0),
                                                               IsAt(0, 0, 0), IsAt(1, 0, 3), IsAt(0, 1, 0)));
+}
+
+TEST(FbxImport, ASkinIsStoredAtFullSizeThoughMostOfItsBonesRestShrunk) {
+  FbxText file;
+  const int skin = file.Skin(file.Mesh(file.Node("body", "Mesh")));
+  for (const int vertex : {0, 1, 2}) {
+    const double scale = vertex == 2 ? 1 : 0.01;
+    file.AddCluster(skin, file.Node("bone", "LimbNode", Triple("Lcl Scaling", {scale, scale, scale})), vertex,
+                    0);
+  }
+  const Model model = Ok(file.Read());
+  EXPECT_THAT(Widen(model.mesh.surfaces.at(0).positions.at(2)), IsAt(0, 1, 0));
+  EXPECT_THAT(model.Corners(), ElementsAre(IsAt(0, 0, 0), IsAt(0.01, 0, 0), IsAt(0, 1, 0)));
 }
 
 TEST(FbxImport, ABlendShapePassesThroughItsInBetween) {
@@ -232,9 +245,9 @@ TEST(FbxImport, HiddenMeshesAreLeftOutAsTheirProgramHidesThem) {
   EXPECT_EQ(Ok(file.Read()).mesh.surfaces.size(), 2);
 }
 
-TEST(FbxImport, AMeshThatATakeShowsIsKeptWithAWarning) {
+TEST(FbxImport, KeyedVisibilityIsAWarning) {
   FbxText file;
-  const int flash = file.Node("flash", "Mesh", Real("Visibility", 0));
+  const int flash = file.Node("flash", "Mesh");
   file.Mesh(flash);
   file.Curve(file.Take("fire"), flash, "Visibility", "d|Visibility", {0, 1}, FbxText::kStepped);
   const Model model = Ok(file.Read());
@@ -258,6 +271,16 @@ TEST(FbxImport, CustomPropertiesStayWithTheirPart) {
   EXPECT_THAT(described,
               testing::UnorderedElementsAre("health=40", "side=right", "locked=1", "sign=Keep out"));
   EXPECT_THAT(model.notes, IsEmpty());
+}
+
+TEST(FbxImport, ACustomPropertyMayHaveTheNameOfOneOfTheFormats) {
+  FbxText file;
+  file.creator = "Blender (stable FBX IO) - 4.0.2";
+  std::string properties;
+  for (const char* name : {"Show", "Size", "Opacity"})
+    properties += fmt::format("P: \"{}\", \"double\", \"Number\", \"U\",0\n", name);
+  file.Mesh(file.Node("sign", "Mesh", properties));
+  EXPECT_EQ(Ok(file.Read()).mesh.parts.at(0).properties.size(), 3);
 }
 
 TEST(FbxImport, WhatIsNotReadIsReportedByName) {

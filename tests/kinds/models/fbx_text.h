@@ -83,14 +83,16 @@ class FbxText {
                owner, property);
   }
 
+  int Skin(int mesh) { return Add("Deformer", "", "Skin", "Version: 101\n", mesh); }
+
   /// Binds one vertex to a bone that stands at `x`.
-  void Bind(int mesh, int bone, int vertex, double x) {
+  void AddCluster(int skin, int bone, int vertex, double x) {
     const auto at = [](double offset) {
       return std::vector<double>{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, offset, 0, 0, 1};
     };
     const std::string body = Array<int>("Indexes", {vertex}) + Array<int>("Weights", {1}) +
                              Array("Transform", at(-x)) + Array("TransformLink", at(x));
-    Link(bone, Add("Deformer", "", "Cluster", body, Add("Deformer", "", "Skin", "Version: 101\n", mesh)));
+    Link(bone, Add("Deformer", "", "Cluster", body, skin));
   }
 
   void Shape(int channel, std::string_view name, const std::vector<double>& delta) {

@@ -289,6 +289,16 @@ TEST(MtlImport, APathThatIsNotUtf8IsReadAsLatin1WithAWarning) {
   EXPECT_THAT(converted.model.warnings, ElementsAre(HasSubstr("\"a b.mtl\" is not UTF-8")));
 }
 
+TEST(MtlImport, AColourMayBeGivenInBytes) {
+  EXPECT_THAT(Convert("Kd 255 51 0").material.factors.base_color,
+              ElementsAre(1, testing::FloatEq(0.2F), 0, 1));
+}
+
+TEST(MtlImport, MaterialsWithNoLibraryGetANote) {
+  EXPECT_THAT(Ok(Import("obj", fmt::format("usemtl red\n{}f 1 2 3\n", kCorners))).notes,
+              ElementsAre(HasSubstr("names no MTL file")));
+}
+
 TEST(MtlImport, AFileWithNoUsemtlTakesTheLastMaterial) {
   const Model model =
       Ok(Import("obj", fmt::format("mtllib a.mtl\n{}f 1 2 3\n", kCorners), {{"a.mtl", "newmtl scan"}}));

@@ -93,26 +93,26 @@ TEST(PolygonMesh, AConcaveQuadIsCutAlongTheDiagonalThatLiesInside) {
 /// Two faces that meet in a ridge along Z.
 class Roof : public testing::Test {
  protected:
-  std::vector<Float3> points_ = {{-1, 0, 0}, {-1, 0, 1}, {0, 1, 1}, {0, 1, 0}, {1, 0, 1}, {1, 0, 0}};
-  Indices corners_ = {0, 1, 2, 3, 3, 2, 4, 5};
-  Indices face_ends_ = {4, 8};
-  mesh::PolygonMesh mesh_{points_, corners_, face_ends_};
-  FakeImportContext context_;
+  std::vector<Float3> roof_points = {{-1, 0, 0}, {-1, 0, 1}, {0, 1, 1}, {0, 1, 0}, {1, 0, 1}, {1, 0, 0}};
+  Indices roof_corners = {0, 1, 2, 3, 3, 2, 4, 5};
+  Indices face_ends = {4, 8};
+  mesh::PolygonMesh roof{roof_points, roof_corners, face_ends};
+  FakeImportContext context;
 };
 
 TEST_F(Roof, OnlyASmoothRidgeSharesItsVertices) {
   for (const bool is_smooth : {false, true}) {
-    const auto normals = Ok(mesh::SmoothNormals(mesh_, [&](auto, auto) { return is_smooth; }));
+    const auto normals = Ok(mesh::SmoothNormals(roof, [&](auto, auto) { return is_smooth; }));
     EXPECT_NEAR(normals[2][0], is_smooth ? 0 : -std::sqrt(0.5), 1e-6);
-    mesh_.normals.values = normals;
-    EXPECT_EQ(Ok(mesh::BuildSurfaces(mesh_, context_)).surfaces.at(0).points.size(), is_smooth ? 6U : 8U);
+    roof.normals.values = normals;
+    EXPECT_EQ(Ok(mesh::BuildSurfaces(roof, context)).surfaces.at(0).points.size(), is_smooth ? 6U : 8U);
   }
 }
 
 TEST_F(Roof, EachMaterialGetsASurfaceInOrderOfFirstUse) {
   const Indices materials = {7, 2};
-  mesh_.face_materials = materials;
-  const auto built = Ok(mesh::BuildSurfaces(mesh_, context_));
+  roof.face_materials = materials;
+  const auto built = Ok(mesh::BuildSurfaces(roof, context));
   ASSERT_EQ(built.surfaces.size(), 2U);
   EXPECT_EQ(built.surfaces[1].material, 2U);
   EXPECT_THAT(built.surfaces[1].points, testing::ElementsAre(3, 2, 4, 5));
@@ -120,14 +120,14 @@ TEST_F(Roof, EachMaterialGetsASurfaceInOrderOfFirstUse) {
 
 TEST_F(Roof, AShortArrayOrAnIndexOutOfRangeIsAnError) {
   const std::vector<Float2> uvs(7);
-  mesh_.uvs[0].values = uvs;
-  EXPECT_FALSE(mesh::BuildSurfaces(mesh_, context_));
+  roof.uvs[0].values = uvs;
+  EXPECT_FALSE(mesh::BuildSurfaces(roof, context));
   const Indices indices = {0, 1, 2, 3, 4, 5, 6, 7};
-  mesh_.uvs[0].indices = indices;
-  EXPECT_FALSE(mesh::BuildSurfaces(mesh_, context_));
-  mesh_.uvs[0] = {};
-  corners_[3] = 6;
-  EXPECT_FALSE(mesh::BuildSurfaces(mesh_, context_));
+  roof.uvs[0].indices = indices;
+  EXPECT_FALSE(mesh::BuildSurfaces(roof, context));
+  roof.uvs[0] = {};
+  roof_corners[3] = 6;
+  EXPECT_FALSE(mesh::BuildSurfaces(roof, context));
 }
 
 }  // namespace

@@ -40,6 +40,19 @@ void ConvertItems(const std::uint8_t* stored, Syntax syntax, std::span<Number> n
   }
 }
 
+/// A list of FBX 6 does not state its length, so only the halves of "0,00049" or "0,999500453472137" show
+/// that its numbers have decimal commas.
+bool HasDecimalCommas(ValueCursor values) {
+  constexpr std::size_t kMostWholeDigits = 11;
+  while (const Value value = values.Next()) {
+    const std::string_view word = value.bytes;
+    if (word.size() > 1 && (word.front() == '0' || word.size() > kMostWholeDigits) &&
+        word.find_first_not_of("0123456789") == std::string_view::npos)
+      return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 template <typename Number>
@@ -99,12 +112,14 @@ Result<Array<Number>> Array<Number>::Read(const Record& record) {
   const Value first = record.At(0);
   const bool is_list = first.type != Value::Type::kArray;
   if (!first || (!is_list && first.integer == 0)) return array;
+  if (is_list && record.syntax == Syntax::kText && HasDecimalCommas(record.Values()))
+    return Invalid(fmt::format("its array {} has decimal commas", ValidUtf8(record.name)), kDecimalCommaHelp);
   if (is_list || record.syntax == Syntax::kText) {
     const bool is_read = array.ReadList(is_list ? record.Values() : ValueCursor(first.bytes, Syntax::kText));
     if (is_read && !is_list && array.size_ != static_cast<std::size_t>(first.integer)) {
       return Invalid(fmt::format("its array {} has {} numbers, and says that it has {}",
                                  ValidUtf8(record.name), array.size_, first.integer),
-                     array.size_ > static_cast<std::size_t>(first.integer) ? kDecimalPointHelp
+                     array.size_ > static_cast<std::size_t>(first.integer) ? kDecimalCommaHelp
                                                                            : "export the model again");
     }
     if (is_read && array.Resize(array.size_ * sizeof(Number))) return array;

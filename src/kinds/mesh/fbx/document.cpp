@@ -74,8 +74,10 @@ void Document::AddObject(const Record& record) {
   if (!is_new) return;
   const std::string_view name = has_number ? values.Next().bytes : id.bytes;
   const auto defaults = defaults_.find(record.name);
-  objects_.push_back({&record, record.name, values.Next().bytes, Unescaped(WithoutClass(name), record.syntax),
-                      Properties(record, defaults != defaults_.end() ? &defaults->second : nullptr)});
+  objects_.push_back(
+      {&record, record.name, values.Next().bytes, Unescaped(WithoutClass(name), record.syntax),
+       Properties(record, defaults != defaults_.end() ? &defaults->second : nullptr,
+                  IsFromBlender() ? Properties::UserFlags::kExact : Properties::UserFlags::kLoose)});
 }
 
 /// A connection that starts at a property belongs to a constraint or a camera rig, and neither is read.

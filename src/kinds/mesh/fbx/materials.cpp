@@ -28,7 +28,7 @@ constexpr Omission kInvisibleMaterials{Omission::Weight::kNote, "these materials
 void SkipPhong(const Properties& given, MaterialDraft& draft) {
   const auto is_phong = [](std::string_view name) { return name.find('|') == std::string_view::npos; };
   for (const Property& property : given.Own())
-    property.is_read |= is_phong(property.name) && !IsUsersOwn(property);
+    property.is_read |= is_phong(property.name) && !property.is_users;
   for (MapLink& link : draft.Links()) {
     if (link.property == "DiffuseColor" && draft.Bind(&link, texture_role::kBaseColor))
       draft.SetBaseColor(kWhite);

@@ -65,8 +65,11 @@ Result<Meshes> ReadMeshes(const Document& document, std::span<const Node> nodes,
   std::vector<Status> results(read.meshes.size());
   context.ParallelFor(read.meshes.size(), [&](std::size_t i) {
     Result<Geometry> geometry = DecodeGeometry(read.meshes[i].layers, quad_cut, context);
-    if (geometry) read.meshes[i].geometry = *std::move(geometry);
-    if (!geometry) results[i] = Within(read.meshes[i].first_node->Place(), geometry.GetError());
+    if (geometry) {
+      read.meshes[i].geometry = *std::move(geometry);
+    } else {
+      results[i] = Within(read.meshes[i].first_node->Place(), geometry.GetError());
+    }
   });
   if (context.IsCancelled()) return Cancelled();
   for (const Status& result : results) GALLEY_TRY(result);

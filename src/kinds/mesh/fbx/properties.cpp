@@ -21,6 +21,21 @@ Property ReadProperty(const Record& record) {
   return property;
 }
 
+bool IsProgramsOwn(const Property& property, std::string_view owner_type) {
+  const auto is_one_of = [&](std::initializer_list<std::string_view> names) {
+    return std::ranges::count(names, property.name) > 0;
+  };
+  if (property.type == "Compound" || property.type == "Reference") return true;
+  if (owner_type == "Material" &&
+      is_one_of({"Opacity", "Diffuse", "Emissive", "Ambient", "Specular", "Shininess", "Reflectivity"}))
+    return true;
+  // These two say how a marker is drawn. An artist's numbers can be animated, and these cannot.
+  if (is_one_of({"Look", "Size"}) && property.flags == "U" && property.count > 0) return true;
+  return is_one_of({"currentUVSet", "lockInfluenceWeights", "filmboxTypeID", "MaxHandle"}) ||
+         property.name.starts_with("Maya|") || property.name.starts_with("3dsMax|") ||
+         property.name.starts_with("mr displacement");
+}
+
 }  // namespace
 
 std::size_t Property::ValueSize() const {
@@ -34,18 +49,29 @@ bool Property::IsOff() const {
   return (count > 0 || text.empty()) && std::ranges::count(value, 0.0) == std::ssize(value);
 }
 
-Properties::Properties(const Record& owner, const Properties* defaults) : defaults_(defaults) {
+Properties::Properties(const Record& owner, const Properties* defaults, UserFlags flags)
+    : defaults_(defaults) {
   for (const std::string_view table : {"Properties70", "Properties60"}) {
-    for (const Record& record : owner.Child(table).children) own_.push_back(ReadProperty(record));
+    for (const Record& record : owner.Child(table).children) {
+      Property& property = own_.emplace_back(ReadProperty(record));
+      property.is_users = property.flags.find('U') != std::string_view::npos &&
+                          (flags == UserFlags::kExact || !IsProgramsOwn(property, owner.name));
+    }
   }
-  std::ranges::stable_sort(own_, {}, &Property::name);
+  std::ranges::stable_sort(own_, {},
+                           [](const Property& each) { return std::pair(each.name, each.is_users); });
+}
+
+const Property* Properties::Peek(std::string_view name) const {
+  const auto found = std::ranges::lower_bound(own_, name, {}, &Property::name);
+  return found != own_.end() && found->name == name ? &*found : nullptr;
 }
 
 const Property* Properties::FindOwn(std::string_view name) const {
-  const auto found = std::ranges::lower_bound(own_, name, {}, &Property::name);
-  if (found == own_.end() || found->name != name) return nullptr;
+  const Property* found = Peek(name);
+  if (found == nullptr || found->is_users) return nullptr;
   found->is_read = true;
-  return &*found;
+  return found;
 }
 
 const Property* Properties::Find(std::string_view name) const {

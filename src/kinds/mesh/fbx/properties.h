@@ -19,6 +19,10 @@ struct Property {
   std::uint8_t count = 0;
   std::string text;  ///< A string's value, or the names of an enum's choices.
 
+  /// True for an artist's custom property. A look-up by name does not find one, since it may be called
+  /// "Show".
+  bool is_users = false;
+
   /// Set once the reader has taken the property into account. What is never set gets reported: see unread.h.
   mutable bool is_read = false;
 
@@ -36,8 +40,11 @@ class Properties {
  public:
   Properties() = default;
 
+  /// Autodesk's programs flag some of their own properties as the user's. Blender flags only the user's.
+  enum class UserFlags : std::uint8_t { kLoose, kExact };
+
   /// Reads the table among the children of `owner`. `defaults` may be null, and must outlive this object.
-  Properties(const Record& owner, const Properties* defaults);
+  Properties(const Record& owner, const Properties* defaults, UserFlags flags = UserFlags::kLoose);
 
   /// Each of these marks the property as read. The first finds only what the object itself says.
   const Property* FindOwn(std::string_view name) const;
@@ -46,6 +53,9 @@ class Properties {
   std::int64_t Integer(std::string_view name, std::int64_t fallback) const;
   Vector Triple(std::string_view name, Vector fallback = {}) const;
   std::string_view Text(std::string_view name) const;
+
+  /// Finds a property of the object, a custom one too, and does not mark it as read.
+  const Property* Peek(std::string_view name) const;
 
   std::span<const Property> Own() const { return own_; }
 

@@ -30,6 +30,10 @@ struct Record {
   std::string_view Text() const { return At(0).bytes; }
 };
 
+/// Commas also separate the numbers of a text file, so one that has decimal commas cannot be read.
+inline constexpr const char* kDecimalCommaHelp =
+    "export it as binary FBX, or again with the system set to write a point and not a decimal comma";
+
 struct File {
   std::uint32_t version = 0;
   Record root;  ///< Its children are the file's sections.

@@ -5,6 +5,7 @@
 
 #include <cassert>
 
+#include "base/text.h"
 #include "base/try.h"
 #include "kinds/mesh/fbx/clips.h"
 #include "kinds/mesh/fbx/materials.h"
@@ -71,6 +72,18 @@ std::vector<CanonicalParameter> PropertiesOf(const Object& model) {
   return properties;
 }
 
+Status CheckDecimalPoints(const Document& document) {
+  for (const Object& object : document.Objects()) {
+    for (const Property& property : object.properties.Own()) {
+      const bool has_three = property.type.starts_with("Lcl ") || property.type == "ColorRGB";
+      if (has_three && property.count > 3 && object.record->syntax == Syntax::kText && !property.is_users)
+        return Invalid(fmt::format("{}: its {} has decimal commas", object.Place(), ValidUtf8(property.name)),
+                       kDecimalCommaHelp);
+    }
+  }
+  return {};
+}
+
 class SceneReader {
  public:
   SceneReader(const Document& document, ImportContext& context)
@@ -88,7 +101,7 @@ class SceneReader {
     }
     GALLEY_ASSIGN(SampledTakes sampled, PlaceNodesAndSample(takes));
 
-    AddNodes(sampled, FindHiddenNodes(document_, nodes_, takes));
+    AddNodes(sampled, FindHiddenNodes(document_, nodes_));
     for (const MeshInstance& instance : meshes_.instances) {
       if (const Status added = AddInstance(instance); !added)
         return Within(nodes_[instance.node].object->Place(), added.GetError());
@@ -302,6 +315,7 @@ class SceneReader {
 Result<ModelRig> ReadFbx(ImportContext& context) {
   GALLEY_ASSIGN(const File file, ParseFile(context.Source(), context));
   const Document document(file);
+  GALLEY_TRY(CheckDecimalPoints(document));
   return SceneReader(document, context).Read();
 }
 

@@ -1,5 +1,7 @@
 #include "kinds/mesh/fbx/shader_inputs.h"
 
+#include <fmt/core.h>
+
 #include "base/pieces.h"
 #include "base/text.h"
 
@@ -45,7 +47,7 @@ ShaderInputs::ShaderInputs(const Properties& given, std::span<MapLink> links) {
   for (MapLink& link : links) {
     if (!IsShaderInput(link.property)) continue;
     std::string key = KeyOfMap(link.property);
-    if (Number(key + "mapon use" + key + "map " + key + ".connected", 1) == 0) {
+    if (Number(fmt::format("{0}mapon use{0}map {0}.connected", key), 1) == 0) {
       link.is_read = true;
     } else {
       maps_.emplace_back(std::move(key), &link);

@@ -97,8 +97,12 @@ Result<std::vector<Shape>> ReadShapes(const Object& mesh, const Document& docume
     record.is_read = true;
     if (has_deformers) continue;
     const std::string_view name = record.Text();
-    shapes.push_back(
-        {Unescaped(name, record.syntax), {&mesh, name}, mesh.properties.Real(name, 0), {0, 100}});
+    const Property* slider = mesh.properties.Peek(name);
+    if (slider != nullptr) slider->is_read = true;
+    shapes.push_back({Unescaped(name, record.syntax),
+                      {&mesh, name},
+                      slider != nullptr ? slider->numbers[0] : 0,
+                      {0, 100}});
     GALLEY_TRY(ReadOffsets(record, {}, shapes.back()));
   }
   return shapes;
@@ -126,7 +130,7 @@ MorphDeltas DeltasOf(const Shape& shape, const Surface& surface, const VerticesB
     for (const std::uint32_t vertex : vertices.At(offset.point)) {
       deltas.positions.resize(surface.positions.size());
       deltas.positions[vertex] = offset.position;
-      if (offset.normal == Float3() || surface.normals.empty()) continue;
+      if (Widen(offset.normal) == Vector() || surface.normals.empty()) continue;
       const Vector normal = Normalized(Widen(surface.normals[vertex]));
       deltas.normals.resize(surface.normals.size());
       deltas.normals[vertex] = Narrow(Normalized(normal + Widen(offset.normal)) - normal);

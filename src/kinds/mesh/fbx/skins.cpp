@@ -25,7 +25,8 @@ Status AddCluster(const Object& object, std::vector<Cluster>& clusters) {
   GALLEY_ASSIGN(cluster.weights, Array<float>::Read(object.record->Child("Weights")));
   GALLEY_ASSIGN(const auto matrix, Array<double>::Read(object.record->Child("Transform")));
   const std::vector<const Object*> bones = object.Sources("Model");
-  if (bones.empty() || matrix.size() != 16) {
+  if (matrix.size() > 16) return Invalid("a matrix of its skin has more than 16 numbers", kDecimalCommaHelp);
+  if (bones.empty() || matrix.size() < 16) {
     if (cluster.weights.empty()) return {};
     return Invalid("its skin uses a bone that is not in the file",
                    "export the skeleton together with the mesh");

@@ -149,10 +149,8 @@ Take::Channel& Take::AddChannel(const KeyedProperty& property) {
   const bool is_scale = property.name == kScaleProperty;
   Vector still = is_scale && layer.multiplies_scales ? unit : Vector();
   if (layer.blend != Blend::kAdd) {
-    // Looking at the value here is not what reads a property, so a custom one still reaches the game.
-    const std::span<const Property> own = property.object->properties.Own();
-    const auto given = std::ranges::find(own, property.name, &Property::name);
-    still = given != own.end() ? given->Triple() : is_scale ? unit : Vector();
+    const Property* given = property.object->properties.Peek(property.name);
+    still = given != nullptr ? given->Triple() : is_scale ? unit : Vector();
   }
   return channels_[property].emplace_back(Channel{layers_.size() - 1, {}, {still.x, still.y, still.z}});
 }
@@ -187,17 +185,14 @@ bool Take::GatherCurves(const KeyedProperty& property, std::vector<const Curve*>
   return true;
 }
 
-bool Take::Changes(const KeyedProperty& property) const {
-  const auto found = channels_.find(property);
-  return found != channels_.end() && std::ranges::any_of(found->second, [](const Channel& channel) {
-           return !std::ranges::all_of(channel.curves, &Curve::IsConstant);
-         });
-}
-
 std::vector<KeyedProperty> Take::ChangingProperties() const {
+  const auto is_still = [](const Channel& channel) {
+    return std::ranges::all_of(channel.curves, &Curve::IsConstant);
+  };
   std::vector<KeyedProperty> changing;
   for (const auto& [property, channels] : channels_) {
-    if (Changes(property) && property.object->type != "AnimationLayer") changing.push_back(property);
+    if (!std::ranges::all_of(channels, is_still) && property.object->type != "AnimationLayer")
+      changing.push_back(property);
   }
   // The objects' addresses differ from run to run, and their records are in the file's order.
   std::ranges::stable_sort(changing, {},

@@ -37,9 +37,6 @@ class Take {
   /// Returns the property's value, with every layer applied to `rest`. A rotation's axes turn in `order`.
   Vector At(const KeyedProperty& property, Vector rest, double time, std::string_view order = {}) const;
 
-  /// True if one of the property's own curves is not constant.
-  bool Changes(const KeyedProperty& property) const;
-
   /// Returns the properties that change during the take, other than the weights of its own layers.
   std::vector<KeyedProperty> ChangingProperties() const;
 

@@ -137,6 +137,9 @@ Map Maps::ReadSampling(const Object& texture, std::size_t image) const {
     return given.Integer(name, 0) == 0 ? TextureWrap::kRepeat : TextureWrap::kClamp;
   };
   if (const Property* alpha = given.FindOwn("Texture alpha")) alpha->is_read = alpha->numbers[0] == 1;
+  // Softimage writes the whole picture as a crop from 0 to its width and from 0 to its height.
+  if (const Record& crop = texture.record->Child("Cropping"))
+    crop.is_read = crop.At(0).Real() == 0 && crop.At(2).Real() == 0;
   const bool modulates = given.Integer("CurrentTextureBlendMode", 0) == kModulate;
   return {image,
           TransformOf(texture, document_),

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "base/pieces.h"
-#include "kinds/mesh/fbx/user_properties.h"
 
 namespace galley::mesh::fbx {
 namespace {
@@ -35,7 +34,8 @@ constexpr std::string_view kQuietSections =
 constexpr std::string_view kQuietTypes =
     "Pose,Collection*,SelectionNode,Implementation,BindingTable,MotionBuilder_*,ObjectMetaData,"
     "ControlSetPlug,Cache,"
-    "AudioLayer,Thumbnail,Object,NodeAttribute,Model,Geometry,Deformer,Material,Texture,LayeredTexture,Video,"
+    "Constraint,AudioLayer,Thumbnail,Object,NodeAttribute,Model,Geometry,Deformer,Material,Texture,"
+    "LayeredTexture,Video,"
     "Animation*";
 
 constexpr std::string_view kQuietRecords =
@@ -44,7 +44,7 @@ constexpr std::string_view kQuietRecords =
     "GeometryVersion,Layer,LayerElementVisibility,LayerElementPolygonGroup,LayerElementEdgeCrease,"
     "LayerElementVertexCrease,BoundaryRule,Preserve*,PropagateEdgeHardness,DisplaySubdivisions,"
     "Link_DeformAcuracy,UserData,TransformLink,TransformAssociateModel,"
-    "TextureName,Media,FileName,RelativeFilename,Texture_Alpha_Source,Default,KeyVer";
+    "TextureName,Media,FileName,Filename,RelativeFilename,Texture_Alpha_Source,Default,KeyVer";
 
 constexpr std::string_view kQuietProperties =
     // How an editor draws and handles a node, and what it needs for inverse kinematics.
@@ -53,12 +53,12 @@ constexpr std::string_view kQuietProperties =
     "Transformable,ManipulationMode,MultiTake,ShowTrajectories,ReferentialSize,ScalingPivotUpdateOffset,"
     "PivotsVisibility,SetPreferedAngle,PreferedAngle*,MinDamp*,MaxDamp*,RotationStiffness*,"
     "NegativePercentShapeSupport,"
-    "RotationRefVisibility,ScalingRefVisibility,BlendModeBypass,"
+    "RotationRefVisibility,ScalingRefVisibility,BlendModeBypass,DrawLink,"
     "LegacyStyle,MoBu*,mLayerID,ParentCollapseVisibility,Selection,Empty,Lock,ReferenceStart,ReferenceStop,"
     "Description,"
-    // A limit matters only through its switch for an axis, such as "RotationMinX", which is reported.
-    "TranslationActive,TranslationMin,TranslationMax,RotationMin,RotationMax,ScalingActive,ScalingMin,"
-    "ScalingMax,"
+    // A program applies its limits before it exports a value.
+    "TranslationActive,TranslationMin*,TranslationMax*,RotationMin*,RotationMax*,ScalingActive,ScalingMin*,"
+    "ScalingMax*,"
     // Ambient light is the engine's. The short names repeat the products of a colour and its factor.
     "ShadingModel,AmbientColor,AmbientFactor,Ambient,Diffuse,Emissive,Specular,Shininess,Reflectivity,"
     "Opacity,"
@@ -98,8 +98,8 @@ void ReportDetails(const Object& object, ModelBuilder& model) {
       model.Report(kUnreadDetails, record.name);
   }
   for (const Property& property : object.properties.Own()) {
-    const bool is_programs_own = property.flags.find('U') != std::string_view::npos &&
-                                 !IsUsersOwn(property) && property.name.find('|') == std::string_view::npos;
+    const bool is_programs_own = property.flags.find('U') != std::string_view::npos && !property.is_users &&
+                                 property.name.find('|') == std::string_view::npos;
     if (property.is_read || property.IsOff() || is_programs_own || object.properties.IsDefault(property) ||
         IsListed(kQuietProperties, property.name))
       continue;

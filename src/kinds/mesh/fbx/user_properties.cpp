@@ -31,23 +31,9 @@ CanonicalParameter ParameterOf(const Property& property) {
 
 }  // namespace
 
-bool IsUsersOwn(const Property& property) {
-  constexpr std::array<std::string_view, 14> kProgramsOwn = {"currentUVSet",  "lockInfluenceWeights",
-                                                             "filmboxTypeID", "MaxHandle",
-                                                             "Look",          "Size",
-                                                             "Opacity",       "Diffuse",
-                                                             "Emissive",      "Ambient",
-                                                             "Specular",      "Shininess",
-                                                             "Reflectivity",  "Maya"};
-  const std::string_view name = property.name;
-  return property.flags.find('U') != std::string_view::npos && property.type != "Compound" &&
-         property.type != "Reference" && std::ranges::count(kProgramsOwn, name) == 0 &&
-         !name.starts_with("Maya|") && !name.starts_with("3dsMax|") && !name.starts_with("mr displacement");
-}
-
 void AddUserProperties(const Object& object, std::vector<CanonicalParameter>& properties) {
   for (const Property& property : object.properties.Own()) {
-    if (!IsUsersOwn(property)) continue;
+    if (!property.is_users) continue;
     property.is_read = true;
     if (property.name == "UDP3DSMAX") {
       classic::AddMaxProperties(property.text, properties);

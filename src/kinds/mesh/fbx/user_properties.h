@@ -6,10 +6,6 @@
 
 namespace galley::mesh::fbx {
 
-/// False also for what a program flags as the user's and writes of its own accord, such as Maya's
-/// "currentUVSet".
-bool IsUsersOwn(const Property& property);
-
 /// Adds the object's custom properties, except for any whose name is there already, and marks them as read.
 void AddUserProperties(const Object& object, std::vector<CanonicalParameter>& properties);
 

@@ -7,9 +7,7 @@ namespace galley::mesh::fbx {
 
 inline constexpr std::string_view kVisibilityProperty = "Visibility";
 
-/// Returns whether each node is hidden. One whose visibility changes in a take is not, since it shows at
-/// times.
-std::vector<bool> FindHiddenNodes(const Document& document, std::span<const Node> nodes,
-                                  std::span<const Take> takes);
+/// Returns whether each node is hidden while no take plays.
+std::vector<bool> FindHiddenNodes(const Document& document, std::span<const Node> nodes);
 
 }  // namespace galley::mesh::fbx

@@ -63,7 +63,10 @@ Result<std::vector<std::optional<std::uint32_t>>> AddParts(const SourceModel& mo
     if (node.parent) part_of[i] = part_of[IndexOf(*node.parent)];
     if (node.parent && !joint_of[i]) joint_of[i] = joint_of[IndexOf(*node.parent)];
     if (!is_part(i)) {
-      if (!node.properties.empty() && !node.is_hidden && !rig.joint_of_node[i])
+      const bool has_values = std::ranges::any_of(node.properties, [](const CanonicalParameter& property) {
+        return !property.numbers.empty() || !property.text.empty();
+      });
+      if (has_values && !node.is_hidden && !rig.joint_of_node[i])
         omissions.Add(kStrayProperties, LabelOf(node));
       continue;
     }

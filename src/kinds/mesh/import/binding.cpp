@@ -15,13 +15,26 @@ bool IsSameBinding(const Matrix3x4& a, const Matrix3x4& b) {
 }
 
 /// The one that, when the skin is placed by it, leaves the others nearest to where they rest. A root may have
-/// been turned since the skin was bound.
+/// been turned since the skin was bound. A joint that rests shrunk is never chosen, however many do, because
+/// the vertices would be stored tiny, and the other joints would magnify their rounding.
 std::size_t MostTypicalJoint(const SourceSkin& skin, std::span<const Affine> worlds) {
   const std::size_t step = 1 + skin.joints.size() / 64;
+  const auto bake_by = [&](std::size_t i) { return worlds[IndexOf(skin.joints[i])] * skin.inverse_binds[i]; };
+  const auto size_by = [&](std::size_t i) {
+    const Affine bake = bake_by(i);
+    return FitsFloat(bake) ? Length(bake.x) + Length(bake.y) + Length(bake.z) : 0;
+  };
+  std::vector<double> sizes;
+  for (std::size_t i = 0; i < skin.joints.size(); i += step) sizes.push_back(size_by(i));
+  std::ranges::sort(sizes);
+  // A few joints that move no vertex may have any matrix, so the very largest do not count.
+  const double shrunk = sizes[sizes.size() * 9 / 10] / 8;
+
   std::size_t best = 0;
   double least = std::numeric_limits<double>::infinity();
   for (std::size_t i = 0; i < skin.joints.size(); i += step) {
-    const Affine bake = worlds[IndexOf(skin.joints[i])] * skin.inverse_binds[i];
+    if (size_by(i) < shrunk) continue;
+    const Affine bake = bake_by(i);
     double sum = 0;
     for (std::size_t other = 0; other < skin.joints.size(); other += step)
       sum += Length(bake.Point(skin.inverse_binds[other].Inverse().value_or(Affine()).origin) -

@@ -85,6 +85,7 @@ Result<std::map<std::string, Reference>> ChosenMaterials(ImportContext& context,
 Status AddConvertedMaps(ImportContext& context, std::vector<ConvertedMap> maps, std::size_t first_image,
                         std::map<std::size_t, std::string>& image_names) {
   std::vector<std::string> names;
+  names.reserve(image_names.size() + maps.size());
   for (const auto& [index, name] : image_names) names.push_back(name);
   const std::size_t first_name = names.size();
   for (const ConvertedMap& map : maps) names.push_back(map.name);

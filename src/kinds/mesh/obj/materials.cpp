@@ -12,6 +12,9 @@ namespace {
 constexpr Omission kUndefinedMaterials{Omission::Weight::kWarning,
                                        "these materials are in no MTL file, so they are plain",
                                        "export the model again, with its materials"};
+constexpr Omission kNoLibrary{Omission::Weight::kNote,
+                              "the file names no MTL file, so these materials are plain",
+                              "add a line \"mtllib NAME.mtl\", or export the model again with its materials"};
 constexpr Omission kUnknownMtlStatements{Omission::Weight::kNote, "these MTL statements are not read",
                                          "if they matter, set the values in a .material file"};
 constexpr Omission kUnreadableValues{Omission::Weight::kWarning,
@@ -137,7 +140,10 @@ class MaterialConverter {
   void ReadColors(float illumination) {
     MaterialFactors& factors = canonical_.factors;
     const Float3 diffuse = TakeColor("kd").value_or(Float3{1, 1, 1});
-    for (std::size_t i = 0; i < diffuse.size(); ++i) factors.base_color[i] = std::min(diffuse[i], 1.0F);
+    factors.base_color = {diffuse[0], diffuse[1], diffuse[2], 1};
+    // A colour that is only a little too bright is clamped, and is not taken for bytes.
+    if (std::ranges::max(diffuse) > 10) classic::ScaleByteColors({&factors.base_color, 1});
+    for (float& channel : factors.base_color) channel = std::min(channel, 1.0F);
     factors.emissive = TakeColor("ke").value_or(Float3{});
     const float from_shininess = classic::RoughnessOfShininess(TakeScalar("ns").value_or(0), most_shininess_);
     factors.roughness = std::min(TakeScalar("pr").value_or(from_shininess), 1.0F);
@@ -301,8 +307,8 @@ SourceMaterial Materials::Convert(const std::string& name) {
   const bool is_default = name.empty() || name == "DefaultMaterial";
   if (found == library_.materials.end()) {
     // Blender writes "(null)" for faces that have no material.
-    if (!is_default && name != "(null)" && !paths_.empty() && !lacks_library_)
-      model_.Report(kUndefinedMaterials, name);
+    if (!is_default && name != "(null)" && !lacks_library_)
+      model_.Report(paths_.empty() ? kNoLibrary : kUndefinedMaterials, name);
     return is_default ? classic::PlainMaterial() : classic::PlainMaterial(name);
   }
   const float most_shininess = MostShininess(WithoutBom(AsText(context_.Source())));

@@ -19,6 +19,8 @@ OTHER_SKINNING = Omission("note", "a game blends whole bones by their weights, s
                           "turn off Preserve Volume and Bone Envelopes, and replace Bendy Bones with chains of bones")
 OTHER_SCENES = Omission("note", "only the active scene is cooked, and these scenes have other meshes",
                         "save each scene that the game needs as a file of its own")
+HIDDEN = Omission("note", "hidden nodes are left out, since include_hidden is off",
+                  "to cook them, show them and save again, or set include_hidden = true")
 
 GEOMETRY = ("MESH", "CURVE", "SURFACE", "FONT", "META")
 WITHOUT_GEOMETRY = ("EMPTY", "ARMATURE", "LATTICE", "CAMERA", "LIGHT", "LIGHT_PROBE", "SPEAKER")
@@ -55,6 +57,9 @@ def report_omissions(shown: list[Any], found: dict[Any, bool]) -> None:
             RIGID_BODY.add(item.name)
         for modifier in item.modifiers:
             report_modifier(item, modifier)
+    for item, shows in found.items():
+        if not shows and item.type in GEOMETRY:
+            HIDDEN.add(item.name)
     for scene in bpy.data.scenes:
         if scene != bpy.context.scene and not scene.library and any(
                 item.type in GEOMETRY and item not in found for item in scene.objects):
