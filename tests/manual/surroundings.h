@@ -27,6 +27,7 @@ extern galley::SkeletonView skeleton;
 extern galley::ClipView clip;
 extern galley::vulkan::Device device;
 extern std::vector<galley::Matrix3x4> palette;
+extern std::vector<galley::Result<galley::AssetHandle>> materials;
 extern std::span<float> buffer;
 extern galley::Point player_position;
 extern std::string saves;
@@ -37,6 +38,7 @@ void Bind(const auto&... /*unused*/) {}
 void CreateModule(const auto&... /*unused*/) {}
 void Describe(const auto&... /*unused*/) {}
 void Draw(const auto&... /*unused*/) {}
+void LockWith(const auto&... /*unused*/) {}
 void Spawn(const auto&... /*unused*/) {}
 galley::Matrix3x4 Multiply(const galley::Matrix3x4& a, const galley::Matrix3x4& b);
 
