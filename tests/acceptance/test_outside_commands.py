@@ -302,7 +302,7 @@ class Failures(CommandTest):
             batch.write(f"{number}.in", "x")
         batch.root.rename(project / "batch")
         deadline = time.monotonic() + 60
-        while not self.ran():
+        while not self.runs.exists():
             self.assertLess(time.monotonic(), deadline)
             time.sleep(0.01)
         project.paint("quick.png", "red")
