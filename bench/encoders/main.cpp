@@ -92,13 +92,13 @@ void MeasureBc6h(const Entrant& entrant, const Sample<HalfPixel>& sample) {
 }
 
 void MeasureMips(const Sample<Pixel>& sample) {
-  const FilterOptions filter = {PixelContent::kSrgb, !IsOpaque(sample.image.Pixels()), true};
+  const FilterOptions filter = {PixelContent::kSrgb, !IsOpaque(sample.image.Pixels()), {true, true}};
   std::vector<Image> mips;
   for (Extent size = sample.image.Size(); size.Area() > 1;) mips.emplace_back(size = size.NextMip());
   Report({"mips"}, sample, BestSeconds([&] {
            const Image* source = &sample.image;
            for (Image& mip : mips) {
-             for (std::size_t tile = 0; tile < ResampleTileCount(mip.Size()); ++tile)
+             for (std::size_t tile = 0; tile < ResampleTiles(mip.Size()).Area(); ++tile)
                ResampleTile(*source, filter, tile, mip);
              source = &mip;
            }
@@ -107,10 +107,10 @@ void MeasureMips(const Sample<Pixel>& sample) {
 
 Status MeasurePng(const Sample<Pixel>& sample) {
   GALLEY_ASSIGN(const ImageHeader header, ReadImageHeader(sample.file));
+  if (header.samples != SampleType::k8Bits) return {};
   Image image(header.size);
   Status decoded;
-  QuietJob job;
-  Report({"png"}, sample, BestSeconds([&] { decoded = DecodePng(sample.file, image, job); }));
+  Report({"png"}, sample, BestSeconds([&] { decoded = DecodePng(sample.file, image); }));
   Report({"png", "libpng"}, sample, BestSeconds([&] { decoded = DecodeWithLibpng(sample.file, image); }));
   return decoded;
 }

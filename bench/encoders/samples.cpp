@@ -38,8 +38,9 @@ Result<Samples> LoadSamples(const std::filesystem::path& folder) {
     GALLEY_ASSIGN(const ImageHeader header, ReadImageHeader(file));
     const Extent whole = {header.size.width / 4 * 4, header.size.height / 4 * 4};
     if (whole.Area() == 0) continue;
-    if (header.is_hdr) {
-      GALLEY_ASSIGN(const HalfImage image, DecodeHalfImage(file, job));
+    if (header.samples == SampleType::kFloat) {
+      GALLEY_ASSIGN(const FloatImage light, DecodeFloatImage(file, job));
+      const HalfImage image = ToHalfImage(light);
       samples.hdrs.push_back({path.filename().string(), std::move(file), image.Cut(0, 0, whole)});
     } else {
       GALLEY_ASSIGN(const Image image, DecodeImage(file, job));

@@ -33,6 +33,10 @@ struct PlanInput {
   /// pipeline plans once to learn the variants' names, and again with this filled in if a rule matches one.
   std::map<std::string, Settings, std::less<>> chosen_for_variants;
 
+  /// The sorted paths of the other sources that `Cooker::SetOf` puts in the same set as `source`. The asset
+  /// is planned again when the list changes.
+  std::span<const std::string> set;
+
   bool wants_origins = false;  ///< True if `galley info` is asking, so that `CookPlan::origins` is of use.
 };
 
@@ -57,6 +61,10 @@ struct CookPlan {
   std::vector<std::size_t> serves;
   std::string reason;  ///< A sentence on the main thing that the plan inferred. It is kept with the result.
   std::vector<SettingOrigin> origins;
+
+  /// Settings that the job needs only if its data turns out otherwise than the plan expects. They are part of
+  /// its key only if it calls `CookContext::GetSpareSettings`.
+  Settings spare_settings;
 };
 
 /// A built-in asset that stands in for a missing one.
@@ -86,6 +94,14 @@ class CookContext : public JobContext {
   /// `PlanInput::platform` instead, and put only what differs in the job's settings.
   virtual Platform GetPlatform() const = 0;
 
+  /// Returns `CookPlan::spare_settings`. Calling this puts them, and the platform, in the job's key.
+  virtual Settings GetSpareSettings() const { return {}; }
+
+  /// Records a setting that the job worked out from its data. `galley info` shows it in place of the plan's
+  /// value, with `reason`, which is a phrase such as "its pixels are unit vectors".
+  virtual void Settle(std::string_view /*setting*/, const SettingValue& /*value*/,
+                      std::string_view /*reason*/) {}
+
   /// Returns the asset itself, followed by each asset that `StepInfo::input_kinds` reaches, once. The list is
   /// empty if the asset refers to nothing of those kinds.
   virtual std::span<const CookInput> Inputs() const { return {}; }
@@ -112,6 +128,10 @@ class Cooker {
   virtual Result<std::vector<CookPlan>> Plan(const PlanInput& input) const {
     return std::vector<CookPlan>{{.settings = input.chosen}};
   }
+
+  /// Returns a name that the sources of one set share, such as the maps of one material, or nothing for a
+  /// source that belongs to no set. It may depend only on the path, and must be quick. See `PlanInput::set`.
+  virtual std::string SetOf(std::string_view /*source*/) const { return {}; }
 
   /// Returns the bytes that a game loads.
   virtual Result<Bytes> Cook(CookContext& context) const = 0;

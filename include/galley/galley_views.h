@@ -47,6 +47,10 @@ typedef struct galley_texture {
   uint32_t layer_count;  ///< Zero unless the texture is an array.
   bool is_cube;
   bool is_premultiplied;
+  uint32_t depth;           ///< Zero unless the texture is 3D.
+  uint32_t original_width;  ///< The picture's size before `align = "pad"` added to its edges.
+  uint32_t original_height;
+  char swizzle[5];  ///< The swizzle for the image view, as four of "rgba01" and a terminator, such as "rrr1".
   galley_private inner;
 } galley_texture;
 
@@ -58,8 +62,8 @@ typedef struct galley_mip {
 
 galley_status galley_texture_open(const galley_data* data, galley_texture* texture);
 
-/// Gives one mip of one layer or cube face. Level 0 is the largest. Returns GALLEY_BUSY for a mip that is not
-/// in memory.
+/// Gives one mip of one layer, cube face or depth slice. Level 0 is the largest. Returns GALLEY_BUSY for a
+/// mip that is not in memory.
 galley_status galley_texture_mip(const galley_texture* texture, uint32_t level, uint32_t layer_or_face,
                                  galley_mip* mip);
 

@@ -166,6 +166,10 @@ class Importer {
   /// Returns the program that an import with these settings runs, if it runs one.
   virtual std::optional<Tool> GetTool(const Settings& /*settings*/) const { return std::nullopt; }
 
+  /// Returns what a source's path tells its import, as settings. They give way to those that people chose. A
+  /// job never sees its path, so a move imports the source again only if these change. It must be quick.
+  virtual Settings SettingsFromPath(std::string_view /*path*/) const { return {}; }
+
   virtual std::optional<Exports> GetExports() const { return std::nullopt; }
   virtual IncludeTest GetIncludeTest() const { return nullptr; }
 

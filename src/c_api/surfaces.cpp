@@ -16,8 +16,11 @@ static_assert(AreNumberedAlike(ShaderTarget::kDxil, GALLEY_DXIL));
 
 galley_status galley_texture_open(const galley_data* data, galley_texture* texture) {
   return Opened(TextureView::Open(FromC(*data)), texture, [&](const TextureView& view) {
-    *texture = {view.VulkanFormat(), view.Width(),      view.Height(), view.MipCount(),
-                view.FirstMip(),     view.LayerCount(), view.IsCube(), view.IsPremultiplied()};
+    *texture = {view.VulkanFormat(), view.Width(),         view.Height(),        view.MipCount(),
+                view.FirstMip(),     view.LayerCount(),    view.IsCube(),        view.IsPremultiplied(),
+                view.Depth(),        view.OriginalWidth(), view.OriginalHeight()};
+    for (std::size_t c = 0; c < 4; ++c)
+      texture->swizzle[c] = "rgba01"[static_cast<std::size_t>(view.GetSwizzle()[c])];
   });
 }
 

@@ -12,8 +12,8 @@ int LeastPassingAlpha(double cutoff) {
   return std::clamp(static_cast<int>(std::ceil(cutoff * 255 - 1e-4)), 1, 255);
 }
 
-std::uint8_t AlphaOf(const HalfPixel& pixel) {
-  return ToStored(FromHalf(pixel[3]), Transfer::kLinear);
+std::uint8_t AlphaOf(const Light& pixel) {
+  return ToStored(pixel[3], Transfer::kLinear);
 }
 
 double SumFrom(const AlphaCounts& counts, int alpha) {
@@ -28,13 +28,21 @@ bool IsOpaque(std::span<const Pixel> pixels) {
   return ChannelOf(common, 3) == 255;
 }
 
-bool IsOpaque(std::span<const HalfPixel> pixels) {
-  return std::ranges::all_of(pixels, [](const HalfPixel& pixel) { return pixel[3] >= kHalfOne; });
+bool IsOpaque(std::span<const Light> pixels) {
+  return std::ranges::all_of(pixels, [](const Light& pixel) { return pixel[3] >= 1; });
 }
 
-AlphaCounts CountAlphas(std::span<const HalfPixel> pixels) {
+bool IsClear(std::span<const Pixel> pixels) {
+  return std::ranges::all_of(pixels, [](Pixel pixel) { return ChannelOf(pixel, 3) == 0; });
+}
+
+bool IsClear(std::span<const Light> pixels) {
+  return std::ranges::all_of(pixels, [](const Light& pixel) { return pixel[3] <= 0; });
+}
+
+AlphaCounts CountAlphas(std::span<const Light> pixels) {
   AlphaCounts counts{};
-  for (const HalfPixel& pixel : pixels) ++counts[AlphaOf(pixel)];
+  for (const Light& pixel : pixels) ++counts[AlphaOf(pixel)];
   return counts;
 }
 
@@ -75,8 +83,8 @@ void MapAlpha(const AlphaMap& map, std::span<Pixel> pixels) {
   for (Pixel& pixel : pixels) pixel = (pixel & 0xffffffU) | Pixel{map[ChannelOf(pixel, 3)]} << 24U;
 }
 
-void MapAlpha(const AlphaMap& map, std::span<HalfPixel> pixels) {
-  for (HalfPixel& pixel : pixels) pixel[3] = ToHalf(static_cast<float>(map[AlphaOf(pixel)]) / 255);
+void MapAlpha(const AlphaMap& map, std::span<Light> pixels) {
+  for (Light& pixel : pixels) pixel[3] = static_cast<float>(map[AlphaOf(pixel)]) / 255;
 }
 
 }  // namespace galley

@@ -10,12 +10,16 @@
 namespace galley {
 
 bool IsOpaque(std::span<const Pixel> pixels);
-bool IsOpaque(std::span<const HalfPixel> pixels);
+bool IsOpaque(std::span<const Light> pixels);
+
+/// True if every pixel is wholly invisible.
+bool IsClear(std::span<const Pixel> pixels);
+bool IsClear(std::span<const Light> pixels);
 
 /// How many pixels have each alpha.
 using AlphaCounts = std::array<std::uint64_t, 256>;
 AlphaCounts CountAlphas(std::span<const Pixel> pixels);
-AlphaCounts CountAlphas(std::span<const HalfPixel> pixels);
+AlphaCounts CountAlphas(std::span<const Light> pixels);
 
 /// The share of pixels that pass an alpha test against `cutoff`, which is from 0 to 1.
 double Coverage(const AlphaCounts& counts, double cutoff);
@@ -27,6 +31,6 @@ using AlphaMap = std::array<std::uint8_t, 256>;
 AlphaMap MatchCoverage(const AlphaCounts& counts, double cutoff, double coverage);
 
 void MapAlpha(const AlphaMap& map, std::span<Pixel> pixels);
-void MapAlpha(const AlphaMap& map, std::span<HalfPixel> pixels);
+void MapAlpha(const AlphaMap& map, std::span<Light> pixels);
 
 }  // namespace galley

@@ -11,12 +11,12 @@
 
 namespace galley {
 
-/// BC4 keeps red; BC5 and EAC RG red and green; BC1 and ETC2 RGB no alpha.
-enum class BlockFormat : std::uint8_t { kBc1, kBc3, kBc4, kBc5, kBc7, kEtc2Rgb, kEtc2Rgba, kEacRg };
+/// BC4 and EAC R keep red; BC5 and EAC RG red and green; BC1 and ETC2 RGB no alpha.
+enum class BlockFormat : std::uint8_t { kBc1, kBc3, kBc4, kBc5, kBc7, kEtc2Rgb, kEtc2Rgba, kEacRg, kEacR };
 
 constexpr std::size_t BlockSize(BlockFormat format) {
-  return format == BlockFormat::kBc1 || format == BlockFormat::kBc4 || format == BlockFormat::kEtc2Rgb ? 8
-                                                                                                       : 16;
+  using enum BlockFormat;
+  return format == kBc1 || format == kBc4 || format == kEtc2Rgb || format == kEacR ? 8 : 16;
 }
 
 /// Fills `out` with the blocks from number `first` on. Blocks are numbered row by row through one image after

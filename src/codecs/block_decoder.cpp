@@ -57,6 +57,8 @@ BlockPixels DecodeBlock(BlockFormat format, ByteSpan block) {
       return DecodeEtc2(block);
     case BlockFormat::kEtc2Rgba:
       return With(DecodeEtc2(block.subspan(8)), 3, DecodeEac(block, EacDepth::k8Bits));
+    case BlockFormat::kEacR:
+      return With(black, 0, DecodeEac(block, EacDepth::k11Bits));
     case BlockFormat::kEacRg:
       return With(With(black, 0, DecodeEac(block, EacDepth::k11Bits)), 1,
                   DecodeEac(block.subspan(8), EacDepth::k11Bits));

@@ -61,6 +61,8 @@ void EncodeStrip(BlockFormat format, const BlockStrip& strip, Quality quality, s
     case BlockFormat::kEtc2Rgba:
       EncodeEacStrip(strip, 3, quality, first);
       return EncodeEtc2Strip(strip, quality, second);
+    case BlockFormat::kEacR:
+      return EncodeEacStrip(strip, 0, quality, first);
     case BlockFormat::kEacRg:
       EncodeEacStrip(strip, 0, quality, first);
       return EncodeEacStrip(strip, 1, quality, second);

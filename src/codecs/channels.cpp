@@ -1,5 +1,7 @@
 #include "codecs/channels.h"
 
+#include <cmath>
+
 namespace galley {
 namespace {
 
@@ -21,6 +23,42 @@ constexpr std::array<float, 256> SrgbTable(double offset) {
 
 constexpr std::array<float, 256> kLightOfSrgb = SrgbTable(0);
 constexpr std::array<float, 256> kLightAboveSrgb = SrgbTable(0.5);
+
+/// A smooth function from 0 to 1, sampled finely enough that straight lines between the samples are within a
+/// small part of a 16-bit step.
+class SampledCurve {
+ public:
+  explicit SampledCurve(float (*function)(double)) {
+    for (std::size_t i = 0; i < samples_.size(); ++i) samples_[i] = function(static_cast<double>(i) / kSteps);
+  }
+
+  float operator()(float x) const {
+    const float place = x > 0 ? std::min(x, 1.0F) * kSteps : 0;
+    const std::size_t below = std::min(static_cast<std::size_t>(place), kSteps - 1);
+    return samples_[below] + (samples_[below + 1] - samples_[below]) * (place - static_cast<float>(below));
+  }
+
+ private:
+  static constexpr std::size_t kSteps = 4096;
+  std::array<float, kSteps + 1> samples_{};
+};
+
+/// Takes the square root of the light, in which the curve is nearly straight. The power 1/2.4 of the light is
+/// the fifth power of its twelfth root.
+float SrgbOfRoot(double root) {
+  if (root * root <= 0.0031308) return static_cast<float>(12.92 * root * root);
+  const double fourth = std::sqrt(root);
+  double twelfth = 1;
+  for (int i = 0; i < 8; ++i) twelfth = (2 * twelfth + fourth / (twelfth * twelfth)) / 3;
+  return static_cast<float>(1.055 * fourth * twelfth * twelfth - 0.055);
+}
+
+template <typename To, typename From>
+BasicImage<To> Converted(const BasicImage<From>& image, const auto& convert) {
+  BasicImage<To> result(image.Size());
+  std::ranges::transform(image.Pixels(), result.Pixels().begin(), convert);
+  return result;
+}
 
 }  // namespace
 
@@ -47,9 +85,9 @@ void ApplySwizzle(const Swizzle& swizzle, std::span<Pixel> pixels) {
   }
 }
 
-void ApplySwizzle(const Swizzle& swizzle, std::span<HalfPixel> pixels) {
-  for (HalfPixel& pixel : pixels) {
-    const std::array<Half, 6> sources = {pixel[0], pixel[1], pixel[2], pixel[3], 0, kHalfOne};
+void ApplySwizzle(const Swizzle& swizzle, std::span<Light> pixels) {
+  for (Light& pixel : pixels) {
+    const std::array<float, 6> sources = {pixel[0], pixel[1], pixel[2], pixel[3], 0, 1};
     for (std::size_t c = 0; c < 4; ++c) pixel[c] = sources[static_cast<std::size_t>(swizzle[c])];
   }
 }
@@ -58,56 +96,66 @@ void FlipGreen(std::span<Pixel> pixels) {
   for (Pixel& pixel : pixels) pixel ^= MakePixel(0, 255, 0, 0);
 }
 
-void FlipGreen(std::span<HalfPixel> pixels) {
-  for (HalfPixel& pixel : pixels) pixel[1] = ToHalf(1 - FromHalf(pixel[1]));
+void FlipGreen(std::span<Light> pixels) {
+  for (Light& pixel : pixels) pixel[1] = 1 - pixel[1];
 }
 
 void InvertColor(std::span<Pixel> pixels) {
   for (Pixel& pixel : pixels) pixel ^= MakePixel(255, 255, 255, 0);
 }
 
-void InvertColor(std::span<HalfPixel> pixels) {
-  for (HalfPixel& pixel : pixels) {
-    for (std::size_t c = 0; c < 3; ++c) pixel[c] = ToHalf(std::max(1 - FromHalf(pixel[c]), 0.0F));
+void InvertColor(std::span<Light> pixels) {
+  for (Light& pixel : pixels) {
+    for (std::size_t c = 0; c < 3; ++c) pixel[c] = 1 - pixel[c];
   }
 }
 
-void Premultiply(std::span<Pixel> pixels) {
+void ChangeTransfer(Transfer from, Transfer to, std::span<Light> pixels) {
+  if (from == to) return;
+  static const SampledCurve kToLight([](double stored) { return SrgbToLight(255 * stored); });
+  static const SampledCurve kToSrgb(SrgbOfRoot);
+  for (Light& pixel : pixels) {
+    for (float& value : std::span(pixel).first(3))
+      value = to == Transfer::kLinear ? kToLight(value) : kToSrgb(std::sqrt(std::max(value, 0.0F)));
+  }
+}
+
+void Premultiply(Transfer transfer, std::span<Pixel> pixels) {
   for (Pixel& pixel : pixels) {
     const std::uint8_t alpha = ChannelOf(pixel, 3);
     const auto scaled = [&](int c) {
-      return ToStored(kLightOfSrgb[ChannelOf(pixel, c)] * ToLight(alpha, Transfer::kLinear), Transfer::kSrgb);
+      return ToStored(ToLight(ChannelOf(pixel, c), transfer) * ToLight(alpha, Transfer::kLinear), transfer);
     };
     if (alpha != 255) pixel = MakePixel(scaled(0), scaled(1), scaled(2), alpha);
   }
 }
 
-void Premultiply(std::span<HalfPixel> pixels) {
-  for (HalfPixel& pixel : pixels) {
-    for (std::size_t c = 0; c < 3; ++c) pixel[c] = ToHalf(FromHalf(pixel[c]) * FromHalf(pixel[3]));
+void Premultiply(Transfer transfer, std::span<Light> pixels) {
+  for (Light& pixel : pixels) {
+    if (pixel[3] >= 1) continue;
+    ChangeTransfer(transfer, Transfer::kLinear, {&pixel, 1});
+    for (std::size_t c = 0; c < 3; ++c) pixel[c] *= pixel[3];
+    ChangeTransfer(Transfer::kLinear, transfer, {&pixel, 1});
   }
 }
 
-HalfImage ToHalfImage(const Image& image, Transfer transfer) {
-  HalfImage result(image.Size());
-  std::ranges::transform(image.Pixels(), result.Pixels().begin(), [&](Pixel pixel) {
-    const auto light = [&](int c) {
-      return ToLight(ChannelOf(pixel, c), c == 3 ? Transfer::kLinear : transfer);
-    };
-    return ToHalves({light(0), light(1), light(2), light(3)});
-  });
-  return result;
+FloatImage ToFloatImage(const Image& image) {
+  return Converted<Light>(image, [](Pixel pixel) { return ToFloats(pixel); });
 }
 
-Image ToImage(const HalfImage& image, Transfer transfer) {
-  Image result(image.Size());
-  std::ranges::transform(image.Pixels(), result.Pixels().begin(), [&](const HalfPixel& pixel) {
-    const auto stored = [&](std::size_t c) {
-      return ToStored(FromHalf(pixel[c]), c == 3 ? Transfer::kLinear : transfer);
-    };
-    return MakePixel(stored(0), stored(1), stored(2), stored(3));
+FloatImage ToFloatImage(const HalfImage& image) {
+  return Converted<Light>(image, FromHalves);
+}
+
+Image ToImage(const FloatImage& image) {
+  return Converted<Pixel>(image, [](const Light& values) { return ToPixel(values); });
+}
+
+HalfImage ToHalfImage(const FloatImage& image) {
+  return Converted<HalfPixel>(image, [](const Light& light) {
+    const float scale = kLargestHalf / std::max({light[0], light[1], light[2], kLargestHalf});
+    return ToHalves({light[0] * scale, light[1] * scale, light[2] * scale, light[3]});
   });
-  return result;
 }
 
 }  // namespace galley

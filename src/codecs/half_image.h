@@ -1,4 +1,4 @@
-// Images of light with no upper limit, as half floats.
+// Images of floats and of half floats.
 #pragma once
 
 #include <array>
@@ -16,6 +16,9 @@ using HalfImage = BasicImage<HalfPixel>;
 
 using Light = std::array<float, 4>;
 
+/// RGBA at full precision. Integer samples are scaled to the range 0 to 1.
+using FloatImage = BasicImage<Light>;
+
 inline constexpr float kLargestHalf = 65504;
 inline constexpr Half kHalfOne = 0x3c00;
 
@@ -32,6 +35,15 @@ inline Half ToHalf(float value) {
 inline float FromHalf(Half half) {
   if (half < 0x400) return static_cast<float>(half) * 0x1p-24F;
   return std::bit_cast<float>((std::uint32_t{half} << 13U) + (112U << 23U));
+}
+
+/// These two also take values below zero.
+inline Half ToSignedHalf(float value) {
+  return value < 0 ? static_cast<Half>(ToHalf(-value) | 0x8000U) : ToHalf(value);
+}
+
+inline float FromSignedHalf(Half half) {
+  return half >= 0x8000 ? -FromHalf(half & 0x7fffU) : FromHalf(half);
 }
 
 inline HalfPixel ToHalves(const Light& light) {

@@ -2,7 +2,6 @@
 // rows are therefore undone in one loop, and their chains overlap.
 #include <cstdlib>
 #include <utility>
-#include <vector>
 
 #include "codecs/dispatch.h"
 #include "codecs/png_filters.h"
@@ -74,11 +73,11 @@ HWY_NOINLINE void UnfilterRows(const std::uint8_t* HWY_RESTRICT in, std::size_t 
   }
 }
 
-void Unfilter(ByteSpan rows, std::size_t channels, Image& image) {
+void Unfilter(ByteSpan rows, std::size_t channels, ByteSpan row_above, std::span<Pixel> out) {
   constexpr std::size_t kTogether = 4;
-  const auto [width, height] = image.Size();
+  const std::size_t width = row_above.size() / sizeof(Pixel);
   const std::size_t stride = 1 + channels * width;
-  const std::vector<Pixel> zeros(width);
+  const std::size_t height = out.size() / width;
   for (std::size_t y = 0; y < height;) {
     const std::size_t count = height - y >= kTogether ? kTogether : 1;
     unsigned filters = 0;
@@ -89,8 +88,8 @@ void Unfilter(ByteSpan rows, std::size_t channels, Image& image) {
                         : (filters >> kAverage & 1U) == 0 ? UnfilterRows<kTogether, true, false>
                                                           : UnfilterRows<kTogether, true, true>;
     kernel(&rows[y * stride], channels, width,
-           reinterpret_cast<const std::uint8_t*>(y == 0 ? zeros.data() : image.Row(y - 1).data()),
-           reinterpret_cast<std::uint8_t*>(image.Row(y).data()));
+           y == 0 ? row_above.data() : reinterpret_cast<const std::uint8_t*>(&out[(y - 1) * width]),
+           reinterpret_cast<std::uint8_t*>(&out[y * width]));
     y += count;
   }
 }
@@ -102,13 +101,13 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace galley {
 
-void UnfilterToPixels(ByteSpan rows, std::size_t channels, Image& image) {
-  GALLEY_DISPATCH(Unfilter)(rows, channels, image);
+void UnfilterToPixels(ByteSpan rows, std::size_t channels, ByteSpan row_above, std::span<Pixel> out) {
+  GALLEY_DISPATCH(Unfilter)(rows, channels, row_above, out);
 }
 
-void UnfilterBytes(std::span<std::uint8_t> rows, std::size_t row_size, std::size_t pixel_size) {
-  const std::vector<std::uint8_t> zeros(row_size);
-  const std::uint8_t* above = zeros.data();
+void UnfilterBytes(std::span<std::uint8_t> rows, ByteSpan row_above, std::size_t pixel_size) {
+  const std::size_t row_size = row_above.size();
+  const std::uint8_t* above = row_above.data();
   for (std::size_t start = 0; start + row_size < rows.size(); start += row_size + 1) {
     std::uint8_t* const row = &rows[start + 1];
     const auto undo = [&](const auto& guess) {

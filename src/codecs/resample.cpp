@@ -1,5 +1,6 @@
 // A separable filter, down the columns and then along the row. Source rows become linear floats as they are
-// needed and wait in a ring, so no image is ever held as floats.
+// needed and wait in a ring, so an 8-bit image is never held as floats. Values are scaled as 8-bit ones are,
+// from 0 to 255, whatever the image holds.
 #include "codecs/resample.h"
 
 #include <hwy/cache_control.h>
@@ -10,6 +11,7 @@
 
 #include "codecs/dispatch.h"
 #include "codecs/filter_taps.h"
+#include "codecs/tent_filter.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "codecs/resample.cpp"
@@ -24,9 +26,38 @@ namespace {
 /// Added to alpha as a weight, so that wholly transparent regions keep their colour.
 constexpr float kLeastWeight = 1.0F / 64;
 
+HWY_INLINE void LoadPlanes(const Pixel* from, Floats (&planes)[4]) {
+  const Words pixels = hn::LoadU(kWords, from);
+  for (int c = 0; c < 4; ++c) planes[c] = Channel(pixels, c);
+}
+
+HWY_INLINE void LoadPlanes(const Light* from, Floats (&planes)[4]) {
+  hn::LoadInterleaved4(kFloats, from->data(), planes[0], planes[1], planes[2], planes[3]);
+  for (Floats& plane : planes) plane *= Splat(255);
+}
+
+/// These store up to a vector of pixels, and no more than `count`.
+HWY_INLINE void StorePlanes(const Floats (&planes)[4], Pixel* to, std::size_t count) {
+  StorePixels(ToPixels(planes), to, count);
+}
+
+HWY_INLINE void StorePlanes(const Floats (&planes)[4], Light* to, std::size_t count) {
+  Floats scaled[4];
+  for (int c = 0; c < 4; ++c) scaled[c] = Clamped(planes[c], 0, 255) / Splat(255);
+  float values[4 * kLanes];
+  hn::StoreInterleaved4(scaled[0], scaled[1], scaled[2], scaled[3], kFloats, values);
+  std::memcpy(to, values, HWY_MIN(count, kLanes) * sizeof(Light));
+}
+
+template <typename P>
+constexpr P kOpaqueWhite = ~P{0};
+template <>
+constexpr Light kOpaqueWhite<Light> = {1, 1, 1, 1};
+
+template <typename P>
 class TileFilter {
  public:
-  TileFilter(const Image& source, const FilterOptions& options, const FilterTaps& columns,
+  TileFilter(const BasicImage<P>& source, const FilterOptions& options, const FilterTaps& columns,
              const FilterTaps& rows)
       : source_(source),
         options_(options),
@@ -34,7 +65,7 @@ class TileFilter {
         rows_(rows),
         padded_((columns.reach + 2 * kMaxLanes - 1) / (2 * kMaxLanes) * 2 * kMaxLanes),
         stride_(padded_ + 2 * kMaxLanes),
-        pixels_(padded_, ~Pixel{0}),
+        pixels_(padded_, kOpaqueWhite<P>),
         storage_(std::make_unique_for_overwrite<float[]>((rows.count + 2) * 4 * stride_ + kMaxLanes)) {
     void* start = storage_.get();
     std::size_t room = kMaxLanes * sizeof(float);
@@ -44,7 +75,7 @@ class TileFilter {
   }
 
   /// Rows must come in order.
-  void FilterRow(std::size_t y, std::span<Pixel> out) {
+  void FilterRow(std::size_t y, std::span<P> out) {
     const auto first = static_cast<std::size_t>(rows_.first[y]);
     for (; loaded_ < first + rows_.count; ++loaded_) LoadRow();
     float* const sharp = Line(rows_.count);
@@ -63,7 +94,7 @@ class TileFilter {
       if (is_opaque) sums[3] = Splat(255);
       if (options_.content == PixelContent::kNormal) MakeUnit(sums);
       for (int c = 0; c < 3 && options_.content == PixelContent::kSrgb; ++c) sums[c] = LinearToSrgb(sums[c]);
-      StorePixels(ToPixels(sums), &out[x], out.size() - x);
+      StorePlanes(sums, &out[x], out.size() - x);
     }
   }
 
@@ -74,37 +105,37 @@ class TileFilter {
   void LoadRow() {
     const Extent size = source_.Size();
     const auto row = source_.Row(
-        WithinEdges(rows_.origin + static_cast<std::int64_t>(loaded_), size.height, options_.wraps));
+        WithinEdges(rows_.origin + static_cast<std::int64_t>(loaded_), size.height, options_.wraps.v));
     for (std::size_t x = 0; x < columns_.reach;) {
       const std::int64_t column = columns_.origin + static_cast<std::int64_t>(x);
-      const std::size_t from = WithinEdges(column, size.width, options_.wraps);
+      const std::size_t from = WithinEdges(column, size.width, options_.wraps.u);
       const std::size_t run =
-          column < 0 && !options_.wraps ? 1 : HWY_MIN(size.width - from, columns_.reach - x);
+          column < 0 && !options_.wraps.u ? 1 : HWY_MIN(size.width - from, columns_.reach - x);
       std::copy_n(&row[from], run, &pixels_[x]);
       x += run;
     }
     // A tile's rows are too short for the CPU to see them coming.
     const auto later = source_
                            .Row(WithinEdges(rows_.origin + static_cast<std::int64_t>(loaded_) + 2,
-                                            size.height, options_.wraps))
+                                            size.height, options_.wraps.v))
                            .subspan(WithinEdges(columns_.origin, size.width, false));
     float* const line = Line(loaded_ % rows_.count);
-    Words common = SplatWord(~0U);
+    Floats least_alpha = Splat(255);
     for (std::size_t x = 0; x < padded_; x += kLanes) {
       if (x < later.size()) hwy::Prefetch(&later[x]);
-      const Words pixels = hn::LoadU(kWords, &pixels_[x]);
-      common &= pixels;
-      const Floats alpha = Channel(pixels, 3) + Splat(options_.weigh_by_alpha ? kLeastWeight : 0);
+      Floats planes[4];
+      LoadPlanes(&pixels_[x], planes);
+      least_alpha = hn::Min(least_alpha, planes[3]);
+      const Floats alpha = planes[3] + Splat(options_.weigh_by_alpha ? kLeastWeight : 0);
       for (int c = 0; c < 3; ++c) {
-        Floats value = Channel(pixels, c);
+        Floats value = planes[c];
         if (options_.content == PixelContent::kSrgb) value = SrgbToLinear(value);
         if (options_.weigh_by_alpha) value *= alpha;
         hn::Store(value, kFloats, line + static_cast<std::size_t>(c) * stride_ + x);
       }
       hn::Store(alpha, kFloats, line + 3 * stride_ + x);
     }
-    opaque_rows_ =
-        hn::AllTrue(kFloats, Equal(hn::ShiftRight<24>(common), SplatWord(255))) ? opaque_rows_ + 1 : 0;
+    opaque_rows_ = hn::AllTrue(kFloats, least_alpha == Splat(255)) ? opaque_rows_ + 1 : 0;
   }
 
   void SumColumns(const std::vector<float>& weights, std::size_t y, std::size_t planes,
@@ -195,24 +226,25 @@ class TileFilter {
     sums[3] -= Splat(kLeastWeight);
   }
 
-  const Image& source_;
+  const BasicImage<P>& source_;
   FilterOptions options_;
   const FilterTaps& columns_;
   const FilterTaps& rows_;
   std::size_t padded_;
   std::size_t stride_;
-  std::vector<Pixel> pixels_;
+  std::vector<P> pixels_;
   std::unique_ptr<float[]> storage_;
   float* lines_ = nullptr;
   std::size_t loaded_ = 0;
   std::size_t opaque_rows_ = 0;  ///< The last loaded, in a row.
 };
 
-void FilterRectangle(const Image& source, const FilterOptions& options, std::size_t left, std::size_t top,
-                     Extent size, Image& target) {
+template <typename P>
+void FilterRectangle(const BasicImage<P>& source, const FilterOptions& options, std::size_t left,
+                     std::size_t top, Extent size, BasicImage<P>& target) {
   const FilterTaps columns(source.Size().width, target.Size().width, left, size.width);
   const FilterTaps rows(source.Size().height, target.Size().height, top, size.height);
-  TileFilter filter(source, options, columns, rows);
+  TileFilter<P> filter(source, options, columns, rows);
   for (std::size_t y = 0; y < size.height; ++y)
     filter.FilterRow(y, target.Row(top + y).subspan(left, size.width));
 }
@@ -239,25 +271,33 @@ HWY_AFTER_NAMESPACE();
 namespace galley {
 namespace {
 
-// Narrow, so that the ring of rows stays near the first-level cache.
-constexpr Extent kTile = {256, 512};
-
-Extent InTiles(Extent size) {
-  return {(size.width + kTile.width - 1) / kTile.width, (size.height + kTile.height - 1) / kTile.height};
+template <typename P>
+void FillTile(const BasicImage<P>& source, const FilterOptions& options, std::size_t tile,
+              BasicImage<P>& target, const auto& filter) {
+  const Extent whole = target.Size();
+  const auto left = static_cast<std::uint32_t>(tile % ResampleTiles(whole).width * kResampleTile.width);
+  const auto top = static_cast<std::uint32_t>(tile / ResampleTiles(whole).width * kResampleTile.height);
+  filter(source, options, left, top,
+         Extent{std::min(kResampleTile.width, whole.width - left),
+                std::min(kResampleTile.height, whole.height - top)},
+         target);
 }
 
 }  // namespace
 
-std::size_t ResampleTileCount(Extent target) {
-  return InTiles(target).Area();
+Extent ResampleTiles(Extent target) {
+  return {(target.width + kResampleTile.width - 1) / kResampleTile.width,
+          (target.height + kResampleTile.height - 1) / kResampleTile.height};
 }
 
 void ResampleTile(const Image& source, const FilterOptions& options, std::size_t tile, Image& target) {
-  const Extent whole = target.Size();
-  const auto left = static_cast<std::uint32_t>(tile % InTiles(whole).width * kTile.width);
-  const auto top = static_cast<std::uint32_t>(tile / InTiles(whole).width * kTile.height);
-  const Extent size = {std::min(kTile.width, whole.width - left), std::min(kTile.height, whole.height - top)};
-  GALLEY_DISPATCH(FilterRectangle)(source, options, left, top, size, target);
+  FillTile(source, options, tile, target, GALLEY_DISPATCH(FilterRectangle<Pixel>));
+}
+
+void ResampleTile(const FloatImage& source, const FilterOptions& options, std::size_t tile,
+                  FloatImage& target) {
+  FillTile(source, options, tile, target,
+           options.is_unbounded ? FilterWithTent : GALLEY_DISPATCH(FilterRectangle<Light>));
 }
 
 void Renormalize(std::span<Pixel> pixels) {

@@ -10,6 +10,10 @@ namespace galley {
 /// is.
 void PreferLargePages(const void* block, std::size_t size);
 
+/// Tells the system that the content of part of a block is no longer needed, so that it can have the memory
+/// back before the block is freed. The part may be written again, and until then its content is unspecified.
+void DiscardPages(void* start, std::size_t size);
+
 template <typename Value>
 void ReserveLarge(std::vector<Value>& values, std::size_t count) {
   values.reserve(count);

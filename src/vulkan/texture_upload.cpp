@@ -49,10 +49,24 @@ Status CheckIsSupported(const Device& device, const VkImageCreateInfo& image, Te
     return Unsupported("this GPU cannot sample " + std::string(InfoOf(format).name),
                        "cook for another platform, or set the texture's format");
   if (image.extent.width > most.maxExtent.width || image.extent.height > most.maxExtent.height ||
-      image.arrayLayers > most.maxArrayLayers)
+      image.extent.depth > most.maxExtent.depth || image.arrayLayers > most.maxArrayLayers)
     return Unsupported("it is larger than this GPU takes",
                        "set max_size to " + std::to_string(most.maxExtent.width));
   return {};
+}
+
+VkImageViewType ViewTypeOf(const TextureView& texture) {
+  if (texture.IsCube()) return VK_IMAGE_VIEW_TYPE_CUBE;
+  if (texture.Depth() > 0) return VK_IMAGE_VIEW_TYPE_3D;
+  return texture.LayerCount() > 0 ? VK_IMAGE_VIEW_TYPE_2D_ARRAY : VK_IMAGE_VIEW_TYPE_2D;
+}
+
+VkComponentMapping ToVulkan(const Swizzle& swizzle) {
+  static constexpr std::array kSources = {VK_COMPONENT_SWIZZLE_R,    VK_COMPONENT_SWIZZLE_G,
+                                          VK_COMPONENT_SWIZZLE_B,    VK_COMPONENT_SWIZZLE_A,
+                                          VK_COMPONENT_SWIZZLE_ZERO, VK_COMPONENT_SWIZZLE_ONE};
+  const auto source = [&](std::size_t c) { return kSources[static_cast<std::size_t>(swizzle[c])]; };
+  return {source(0), source(1), source(2), source(3)};
 }
 
 class TextureUpload final : public PendingUpload {
@@ -69,21 +83,18 @@ class TextureUpload final : public PendingUpload {
     const VkImageCreateInfo image{
         .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
         .flags = texture_.IsCube() ? VkImageCreateFlags{VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT} : 0,
-        .imageType = VK_IMAGE_TYPE_2D,
+        .imageType = IsVolume() ? VK_IMAGE_TYPE_3D : VK_IMAGE_TYPE_2D,
         .format = static_cast<VkFormat>(texture_.VulkanFormat()),
         .extent = ExtentOf(texture_.FirstMip()),
         .mipLevels = texture_.MipCount() - texture_.FirstMip(),
-        .arrayLayers = texture_.SliceCount(),
+        .arrayLayers = ArrayLayers(),
         .samples = VK_SAMPLE_COUNT_1_BIT,
         .usage = kImageUsage};
     GALLEY_TRY(CheckIsSupported(device, image, texture_.Format()));
-    VkImageViewCreateInfo view{.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
-                               .viewType = texture_.IsCube()           ? VK_IMAGE_VIEW_TYPE_CUBE
-                                           : texture_.LayerCount() > 0 ? VK_IMAGE_VIEW_TYPE_2D_ARRAY
-                                                                       : VK_IMAGE_VIEW_TYPE_2D,
-                               .subresourceRange = kWholeImage};
-    if (texture_.Format() == TextureFormat::kBc4)
-      view.components.g = view.components.b = VK_COMPONENT_SWIZZLE_R;
+    const VkImageViewCreateInfo view{.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+                                     .viewType = ViewTypeOf(texture_),
+                                     .components = ToVulkan(texture_.GetSwizzle()),
+                                     .subresourceRange = kWholeImage};
     return image_.Make(image, view);
   }
 
@@ -117,8 +128,11 @@ class TextureUpload final : public PendingUpload {
   }
 
  private:
+  bool IsVolume() const { return texture_.Depth() > 0; }
+  std::uint32_t ArrayLayers() const { return IsVolume() ? 1 : texture_.SliceCount(); }
+
   VkExtent3D ExtentOf(std::uint32_t mip) const {
-    return {MipSide(texture_.Width(), mip), MipSide(texture_.Height(), mip), 1};
+    return {MipSide(texture_.Width(), mip), MipSide(texture_.Height(), mip), MipSide(texture_.Depth(), mip)};
   }
 
   /// Frames before this batch and after it find the old image as they expect it.
@@ -127,8 +141,8 @@ class TextureUpload final : public PendingUpload {
     ChangeUse(commands, old.image, kSampled, kCopied);
     for (std::uint32_t mip = first_copied_; mip < texture_.MipCount(); ++mip) {
       const VkImageCopy copy{
-          .srcSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, mip - old.first_mip, 0, texture_.SliceCount()},
-          .dstSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, mip - texture_.FirstMip(), 0, texture_.SliceCount()},
+          .srcSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, mip - old.first_mip, 0, ArrayLayers()},
+          .dstSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, mip - texture_.FirstMip(), 0, ArrayLayers()},
           .extent = ExtentOf(mip)};
       vkCmdCopyImage(commands, old.image, kCopied.layout, image_.Get(), kWritten.layout, 1, &copy);
     }
@@ -153,8 +167,10 @@ class TextureUpload final : public PendingUpload {
     const std::uint32_t x = block_ % across * info.block_side;
     const std::uint32_t y = block_ / across * info.block_side;
     copy = {.bufferOffset = queue.Stage(piece),
-            .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, mip_ - texture_.FirstMip(), layer_, 1},
-            .imageOffset = {static_cast<std::int32_t>(x), static_cast<std::int32_t>(y), 0},
+            .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, mip_ - texture_.FirstMip(),
+                                 IsVolume() ? 0 : layer_, 1},
+            .imageOffset = {static_cast<std::int32_t>(x), static_cast<std::int32_t>(y),
+                            static_cast<std::int32_t>(IsVolume() ? layer_ : 0)},
             .imageExtent = {std::min(columns * info.block_side, mip.width - x),
                             std::min(rows * info.block_side, mip.height - y), 1}};
     block_ = (block_ + columns * rows) % total;

@@ -20,10 +20,26 @@ TEST(Half, EveryValueSurvivesAFloatAndHalfwayGoesToTheEvenOne) {
 TEST(Half, EverySrgbValueSurvivesLight) {
   Image image({256, 1});
   for (std::uint32_t i = 0; i < 256; ++i) image.Pixels()[i] = MakePixel(i, i, i, i);
-  const HalfImage light = ToHalfImage(image, Transfer::kSrgb);
+  FloatImage light = ToFloatImage(image);
+  ChangeTransfer(Transfer::kSrgb, Transfer::kLinear, light.Pixels());
+  light = ToFloatImage(ToHalfImage(light));
+  EXPECT_NEAR(light.Pixels()[128][0], 0.21586, 1e-4);
 
-  EXPECT_NEAR(FromHalf(light.Pixels()[128][0]), 0.21586, 1e-4);
-  EXPECT_TRUE(std::ranges::equal(ToImage(light, Transfer::kSrgb).Pixels(), image.Pixels()));
+  ChangeTransfer(Transfer::kLinear, Transfer::kSrgb, light.Pixels());
+  EXPECT_TRUE(std::ranges::equal(ToImage(light).Pixels(), image.Pixels()));
+}
+
+TEST(Transfer, FollowsTheStandardsCurveToAFractionOfA16BitStep) {
+  for (int i = 0; i <= 65535; i += 3) {
+    const double stored = i / 65535.0;
+    const double light = stored <= 0.04045 ? stored / 12.92 : std::pow((stored + 0.055) / 1.055, 2.4);
+    Light pixel = {static_cast<float>(stored), 0, 1, 0.5F};
+    ChangeTransfer(Transfer::kSrgb, Transfer::kLinear, {&pixel, 1});
+    ASSERT_NEAR(pixel[0], light, 3e-7);
+    ChangeTransfer(Transfer::kLinear, Transfer::kSrgb, {&pixel, 1});
+    ASSERT_NEAR(pixel[0], stored, 0.25 / 65535);
+    ASSERT_EQ(pixel[3], 0.5F);
+  }
 }
 
 }  // namespace

@@ -43,7 +43,8 @@ inline Image RoundTrip(BlockFormat format, Quality quality, const Image& image) 
 
 inline Image Resampled(const Image& source, Extent size, const FilterOptions& options) {
   Image target(size);
-  for (std::size_t tile = ResampleTileCount(size); tile-- > 0;) ResampleTile(source, options, tile, target);
+  for (std::size_t tile = ResampleTiles(size).Area(); tile-- > 0;)
+    ResampleTile(source, options, tile, target);
   return target;
 }
 

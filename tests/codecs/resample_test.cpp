@@ -55,7 +55,7 @@ TEST(Resample, KeepsCoarseDetailAndDropsWhatWouldAlias) {
     const Image wave = MakeImage({240, 1}, [&](std::uint32_t x, auto) {
       return static_cast<Pixel>(std::lround(128 + 100 * std::cos((x - 0.5) * 6.283185307 / period)));
     });
-    return std::ranges::max(Resampled(wave, {120, 1}, {.wraps = true}).Pixels()) - 128;
+    return std::ranges::max(Resampled(wave, {120, 1}, {.wraps = {true, true}}).Pixels()) - 128;
   };
   // A box filter gives 92 and 31.
   EXPECT_GE(amplitude(8), 97U);
@@ -64,8 +64,8 @@ TEST(Resample, KeepsCoarseDetailAndDropsWhatWouldAlias) {
 
 TEST(Resample, OnlyWrappingLetsTheFarEdgeIn) {
   const Image image = MakeImage({32, 1}, [](std::uint32_t x, auto) { return x == 31 ? 255U : 0U; });
-  EXPECT_GT(Resampled(image, {16, 1}, {.wraps = true}).Pixels()[0], 20U);
-  EXPECT_EQ(Resampled(image, {16, 1}, {.wraps = false}).Pixels()[0], 0U);
+  EXPECT_GT(Resampled(image, {16, 1}, {.wraps = {true, true}}).Pixels()[0], 20U);
+  EXPECT_EQ(Resampled(image, {16, 1}, {.wraps = {false, true}}).Pixels()[0], 0U);
 }
 
 TEST(Renormalize, TwoChannelMapKeepsItsXAndY) {

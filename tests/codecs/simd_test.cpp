@@ -38,7 +38,13 @@ TEST_P(AtEachLevel, EncodersGiveThePinnedBytes) {
 
 TEST_P(AtEachLevel, OtherFormatsGiveThePinnedBytes) {
   const Image image = Patchwork({50, 42});
-  const HalfImage light = ToHalfImage(image, Transfer::kSrgb);
+  HalfImage light(image.Size());
+  std::ranges::transform(image.Pixels(), light.Pixels().begin(), [](Pixel pixel) {
+    const auto of = [&](int c) {
+      return ToLight(ChannelOf(pixel, c), c < 3 ? Transfer::kSrgb : Transfer::kLinear);
+    };
+    return ToHalves({of(0), of(1), of(2), of(3)});
+  });
   ByteWriter all;
   for (const Quality quality : {Quality::kFast, Quality::kNormal, Quality::kBest}) {
     for (const BlockFormat format : {BlockFormat::kBc3, BlockFormat::kEtc2Rgba, BlockFormat::kEacRg})
@@ -58,8 +64,8 @@ TEST_P(AtEachLevel, PngFiltersAreUndoneAsByteByByte) {
     Bytes rows(stride * 203 + 1);
     for (std::size_t i = 0; i < rows.size(); ++i)
       rows[i] = static_cast<std::uint8_t>((random() >> 8U) % (i % stride == 0 ? 5 : 256));
-    UnfilterToPixels(rows, channels, image);
-    UnfilterBytes(rows, stride - 1, channels);
+    UnfilterToPixels(rows, channels, Bytes(9 * sizeof(Pixel)), image.Pixels());
+    UnfilterBytes(rows, Bytes(stride - 1), channels);
     for (std::size_t i = 0; i < image.Pixels().size(); ++i) {
       const std::uint8_t* bytes = &rows[i / 9 * stride + 1 + i % 9 * channels];
       ASSERT_EQ(image.Pixels()[i], MakePixel(bytes[0], bytes[1], bytes[2], channels == 4 ? bytes[3] : 255))
@@ -71,7 +77,7 @@ TEST_P(AtEachLevel, PngFiltersAreUndoneAsByteByByte) {
 TEST_P(AtEachLevel, FiltersGiveThePinnedBytes) {
   Image image = Patchwork({50, 43});
   ByteWriter all;
-  for (const FilterOptions options : {FilterOptions{PixelContent::kSrgb, true, true},
+  for (const FilterOptions options : {FilterOptions{PixelContent::kSrgb, true, {true, true}},
                                       {PixelContent::kSrgb},
                                       {PixelContent::kNormal},
                                       {PixelContent::kLinear}}) {
@@ -84,6 +90,17 @@ TEST_P(AtEachLevel, FiltersGiveThePinnedBytes) {
   Renormalize(image.Pixels());
   all.Append(image.View());
   EXPECT_EQ(Hash::Of(all.View()).ToString(), "3b9d9b6d9e0d727fcf0ace93abb05774");
+}
+
+TEST_P(AtEachLevel, FloatsAreFilteredAsBytesAreAndGiveThePinnedBytes) {
+  const Image image = Patchwork({50, 43});
+  const FilterOptions options = {PixelContent::kSrgb, true, {true, false}};
+  FloatImage smaller({25, 21});
+  ResampleTile(ToFloatImage(image), options, 0, smaller);
+  const Image expected = Resampled(image, smaller.Size(), options);
+  for (std::size_t i = 0; i < 4 * smaller.Size().Area(); ++i)
+    ASSERT_NEAR(255 * smaller.Pixels()[i / 4][i % 4], expected.View()[i], 0.51);
+  EXPECT_EQ(Hash::Of(smaller.View()).ToString(), "PIN");
 }
 
 INSTANTIATE_TEST_SUITE_P(Simd, AtEachLevel, testing::Values("scalar", "sse4", "avx2", "avx512"),

@@ -17,12 +17,12 @@ std::vector<std::uint32_t> Words(ByteSpan file, std::size_t offset, std::size_t 
 }
 
 std::vector<std::uint32_t> Descriptor(TextureFormat format, bool srgb) {
-  const Bytes file = MakeKtx2({format, srgb, 4, 4, 1, "color"}).bytes;
+  const Bytes file = Ktx2File({format, srgb, 4, 4, 1, "color"}).Take();
   return Words(file, LoadAt<std::uint32_t>(file, 48), LoadAt<std::uint32_t>(file, 52) / 4);
 }
 
 Bytes Sample() {
-  return MakeKtx2({TextureFormat::kBc7, true, 10, 6, 4, "color"}).bytes;
+  return Ktx2File({TextureFormat::kBc7, true, 10, 6, 4, "color"}).Take();
 }
 
 TEST(Ktx2, HeaderAndLevelIndexAreAsSpecified) {
@@ -37,7 +37,7 @@ TEST(Ktx2, HeaderAndLevelIndexAreAsSpecified) {
 }
 
 TEST(Ktx2, TheFirstSlicesOpenWithoutTheRest) {
-  const Bytes file = MakeKtx2({TextureFormat::kBc7, true, 256, 128, 9, "color"}).bytes;
+  const Bytes file = Ktx2File({TextureFormat::kBc7, true, 256, 128, 9, "color"}).Take();
   const std::vector<SliceInfo> slices = Ktx2Slices(file);
   ASSERT_EQ(slices.size(), 3U);
   SlicedBytes sliced(ByteSize{file.size()});

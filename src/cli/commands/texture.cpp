@@ -81,8 +81,9 @@ class Texture final : public Command {
             {{"IN", "The image", &input_, Argument::Need::kRequired},
              {"-o,--output", "A .dds or .ktx2 file", &output_, Argument::Need::kRequired},
              {"--format",
-              "bc1, bc3, bc4, bc5, bc6h, bc7, etc2, astc4x4, astc6x6, rgba8 or rgba16f. Default: what suits "
-              "the usage",
+              "bc1, bc3, bc4, bc5, bc6h, bc7, etc2, astc4x4, astc6x6, r8, rg8, rgba8, r16, rg16, rgba16, "
+              "rgba16f, "
+              "r32f, rgba32f or rgb9e5. Default: what suits the usage",
               &format_},
              QualityArgument(quality_, "How hard the encoder tries. Default: normal"),
              {"--usage", "color, normal, data, hdr or ui. Default: what the file's name says", &usage_},

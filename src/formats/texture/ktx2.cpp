@@ -10,8 +10,18 @@ namespace galley {
 namespace {
 
 constexpr std::string_view kUsageKey = "galley.usage";
-
 constexpr std::string_view kIrradianceKey = "galley.irradiance";
+constexpr std::string_view kOriginalSizeKey = "galley.original_size";
+
+/// The specification describes each channel of RGB9E5 by its own 9 bits, and again by the shared exponent.
+void WriteSharedExponentSamples(ByteWriter& writer) {
+  constexpr std::uint32_t kExponentSample = 0x20;
+  for (std::uint32_t channel = 0; channel < 3; ++channel) {
+    writer.Write(std::array<std::uint32_t, 4>{9 * channel | 8U << 16U | channel << 24U, 0, 0, 8448});
+    writer.Write(
+        std::array<std::uint32_t, 4>{27 | 4U << 16U | (channel | kExponentSample) << 24U, 0, 15, 31});
+  }
+}
 
 /// A basic descriptor block, from section 5 of the Khronos Data Format Specification.
 void WriteDescriptor(const Ktx2Description& description, ByteWriter& writer) {
@@ -30,13 +40,14 @@ void WriteDescriptor(const Ktx2Description& description, ByteWriter& writer) {
       std::array<std::uint32_t, 7>{4 + block_size, 0, kVersion | block_size << 16U,
                                    info.color_model | primaries << 8U | transfer << 16U | flags << 24U,
                                    (info.block_side - 1) * 0x101, info.block_size, 0});
+  if (description.format == TextureFormat::kRgb9e5) return WriteSharedExponentSamples(writer);
 
   const std::uint32_t bits = 8 * info.block_size / info.samples;
   const bool is_signed = info.is_float && info.block_side == 1;
   const std::uint32_t lower = is_signed ? std::bit_cast<std::uint32_t>(-1.0F) : 0;
   const std::uint32_t upper = info.is_float         ? std::bit_cast<std::uint32_t>(1.0F)
                               : info.block_side > 1 ? UINT32_MAX
-                                                    : 255;
+                                                    : (1U << bits) - 1;
   for (std::uint32_t sample = 0; sample < info.samples; ++sample) {
     std::uint32_t channel = info.channels[sample];
     if (channel == kAlphaChannel && description.srgb) channel |= kLinearSample;
@@ -72,12 +83,13 @@ ByteSpan FindValue(ByteSpan file, std::string_view key) {
 
 }  // namespace
 
-Ktx2File MakeKtx2(const Ktx2Description& description) {
+Ktx2File::Ktx2File(const Ktx2Description& description) : mip_count_(description.mip_count) {
   const TextureFormatInfo& info = InfoOf(description.format);
   Ktx2Header header = {.vulkan_format = description.srgb ? info.vulkan_srgb : info.vulkan_linear,
                        .type_size = info.TypeSize(),
                        .width = description.width,
                        .height = description.height,
+                       .depth = description.depth,
                        .layer_count = description.layers,
                        .face_count = description.is_cube ? 6U : 1U,
                        .level_count = description.mip_count};
@@ -91,24 +103,51 @@ Ktx2File MakeKtx2(const Ktx2Description& description) {
   header.values_offset = static_cast<std::uint32_t>(writer.Size());
   header.descriptor_size = header.values_offset - header.descriptor_offset;
   // Keys go in byte order. The writer has no version, so that a release alone changes no cooked file.
+  if (info.ChannelCount() == 1) WriteValue("KTXswizzle", "rrr1", writer);
   WriteValue("KTXwriter", "galley", writer);
   if (!description.irradiance.empty()) WriteValue(kIrradianceKey, description.irradiance, writer);
+  if (description.original_size[0] > 0)
+    WriteValue(kOriginalSizeKey, BytesOf(std::span(&description.original_size, 1)), writer);
   WriteValue(kUsageKey, description.usage, writer);
   header.values_size = static_cast<std::uint32_t>(writer.Size()) - header.values_offset;
   writer.Overwrite(0, header);
 
-  writer.AlignTo(info.block_size);
-  const std::size_t mips_offset = writer.Size();
-  std::uint64_t end = mips_offset;
+  std::uint64_t end = writer.Size();
   for (std::uint32_t level = header.level_count; level-- > 0;) {
-    const std::uint64_t size = header.face_count * std::max(header.layer_count, 1U) *
-                               info.SizeOf(MipSide(header.width, level), MipSide(header.height, level));
-    writer.Overwrite(sizeof(header) + level * sizeof(Ktx2Level), Ktx2Level{end, size, size});
-    end += size;
+    const std::uint64_t start = (end + info.MipAlignment() - 1) / info.MipAlignment() * info.MipAlignment();
+    const std::uint64_t size = Ktx2MipSize(header, info, level);
+    writer.Overwrite(sizeof(header) + level * sizeof(Ktx2Level), Ktx2Level{start, size, size});
+    end = start + size;
   }
-  Ktx2File file = {writer.Take(), mips_offset};
-  file.bytes.resize(static_cast<std::size_t>(end));
-  return file;
+  bytes_ = writer.Take();
+  bytes_.reserve(static_cast<std::size_t>(end));
+}
+
+Ktx2Level Ktx2File::LevelAt(std::uint32_t level) const {
+  assert(level < mip_count_);
+  return LoadAt<Ktx2Level>(bytes_, sizeof(Ktx2Header) + level * sizeof(Ktx2Level));
+}
+
+std::span<std::uint8_t> Ktx2File::Mip(std::uint32_t level, std::size_t size) {
+  const auto offset = static_cast<std::size_t>(LevelAt(level).offset);
+  size = std::min(size, static_cast<std::size_t>(LevelAt(level).size));
+  bytes_.resize(std::max(bytes_.size(), offset + size));
+  return std::span(bytes_).subspan(offset, size);
+}
+
+std::span<std::uint8_t> Ktx2File::MipsUpTo(std::uint32_t level) {
+  const std::span<std::uint8_t> largest = Mip(level);
+  return {Mip(mip_count_ - 1).data(), largest.data() + largest.size()};
+}
+
+Bytes Ktx2File::Take() {
+  Mip(0);
+  return std::move(bytes_);
+}
+
+std::uint64_t Ktx2MipSize(const Ktx2Header& header, const TextureFormatInfo& info, std::uint32_t level) {
+  return header.face_count * std::max({header.layer_count, header.depth, 1U}) *
+         info.SizeOf(MipSide(header.width, level), MipSide(header.height, level));
 }
 
 std::string_view Ktx2Usage(ByteSpan file) {
@@ -118,6 +157,10 @@ std::string_view Ktx2Usage(ByteSpan file) {
 
 ByteSpan Ktx2Irradiance(ByteSpan file) {
   return FindValue(file, kIrradianceKey);
+}
+
+ByteSpan Ktx2OriginalSize(ByteSpan file) {
+  return FindValue(file, kOriginalSizeKey);
 }
 
 std::vector<SliceInfo> Ktx2Slices(ByteSpan file) {

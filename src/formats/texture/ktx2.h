@@ -1,7 +1,8 @@
-// KTX 2.0, as far as galley writes it: a 2D image, array or cube map with mips, and no supercompression.
+// KTX 2.0, as far as galley writes it: a 2D image, array or cube map with mips, or a 3D image with none.
+// There is no supercompression.
 //
 //   Ktx2Header | Ktx2Level for each mip, largest first | data format descriptor | keys and values |
-//   padding to a whole block | the mips, smallest first
+//   the mips, smallest first, each at a multiple of 4 bytes and of the size of a block
 #pragma once
 
 #include <array>
@@ -43,6 +44,9 @@ struct Ktx2Level {
 };
 static_assert(sizeof(Ktx2Level) == 24);
 
+/// Returns the size of all the images of one mip.
+std::uint64_t Ktx2MipSize(const Ktx2Header& header, const TextureFormatInfo& info, std::uint32_t level);
+
 struct Ktx2Description {
   TextureFormat format = TextureFormat::kRgba8;
   bool srgb = false;  ///< Only for a format that has an sRGB form.
@@ -53,23 +57,38 @@ struct Ktx2Description {
   std::uint32_t layers = 0;  ///< Zero unless it is an array.
   bool is_cube = false;
   bool premultiplied = false;
-  ByteSpan irradiance;  ///< Of an environment map.
+  ByteSpan irradiance;                           ///< Only an environment map has this.
+  std::uint32_t depth = 0;                       ///< Zero unless the texture is 3D.
+  std::array<std::uint32_t, 2> original_size{};  ///< The size before padding, or zeros if there is none.
 };
 
-/// A whole file whose mips are zeros, for an encoder to fill in place.
-struct Ktx2File {
-  Bytes bytes;
-  std::size_t mips_offset = 0;
+/// A file for an encoder to fill in place. It starts with no mips, and grows with zeros as they are asked
+/// for, so that a large one takes memory only as it is filled. Growing never moves its bytes.
+class Ktx2File {
+ public:
+  explicit Ktx2File(const Ktx2Description& description);
 
-  /// Every mip, smallest first, with no gaps.
-  std::span<std::uint8_t> Mips() { return std::span(bytes).subspan(mips_offset); }
+  /// Returns every image of one mip, or only the first `size` bytes of them. Level 0 is the largest.
+  std::span<std::uint8_t> Mip(std::uint32_t level, std::size_t size = SIZE_MAX);
+
+  /// Returns the mips from the smallest up to `level`. Only formats of under 4 bytes a pixel have gaps in
+  /// that.
+  std::span<std::uint8_t> MipsUpTo(std::uint32_t level);
+
+  /// Returns the whole file, and leaves this object empty.
+  Bytes Take();
+
+ private:
+  Ktx2Level LevelAt(std::uint32_t level) const;
+
+  Bytes bytes_;
+  std::uint32_t mip_count_;
 };
 
-Ktx2File MakeKtx2(const Ktx2Description& description);
-
-/// What MakeKtx2 recorded, or nothing. `file` must have passed TextureView::Open.
+/// These return what a Ktx2File recorded, or nothing. `file` must have passed TextureView::Open.
 std::string_view Ktx2Usage(ByteSpan file);
 ByteSpan Ktx2Irradiance(ByteSpan file);
+ByteSpan Ktx2OriginalSize(ByteSpan file);
 
 /// A slice for each mip, but that the first has all that fit a page together with the header. None if that is
 /// all.

@@ -20,11 +20,29 @@ struct TextureFormatInfo {
   std::uint32_t color_model;  ///< `KHR_DF_MODEL_*` of the Khronos Data Format Specification.
 
   /// The equal parts of a block, in the data format descriptor: their number, and the channel id of each.
+  /// RGB9E5 has a mantissa and an exponent for each of its three channels instead.
   std::uint32_t samples;
   std::array<std::uint8_t, 4> channels;
   bool is_float = false;
 
-  constexpr std::uint32_t TypeSize() const { return block_side == 1 ? block_size / samples : 1; }
+  /// The size of the numbers that a plain pixel is made of.
+  constexpr std::uint32_t TypeSize() const {
+    if (format == TextureFormat::kRgb9e5) return block_size;
+    return block_side == 1 ? block_size / samples : 1;
+  }
+
+  /// True if a channel has more than 8 bits.
+  constexpr bool IsWide() const { return is_float || TypeSize() > 1; }
+
+  /// Returns how many of red, green, blue and alpha the format holds, in that order.
+  constexpr std::uint32_t ChannelCount() const {
+    using enum TextureFormat;
+    if (format == kBc1 || format == kBc6h || format == kEtc2Rgb || format == kRgb9e5) return 3;
+    return block_side == 1 || vulkan_srgb == 0 ? samples : 4;
+  }
+
+  /// KTX2 starts each mip at a multiple of this.
+  constexpr std::uint32_t MipAlignment() const { return block_size < 4 ? 4 : block_size; }
 
   constexpr std::uint64_t SizeOf(std::uint32_t width, std::uint32_t height) const {
     return std::uint64_t{(width + block_side - 1) / block_side} * ((height + block_side - 1) / block_side) *
@@ -33,7 +51,7 @@ struct TextureFormatInfo {
 };
 
 /// In the order of TextureFormat. Of several with one name, a setting means the first.
-inline constexpr std::array<TextureFormatInfo, 13> kTextureFormats = {{
+inline constexpr std::array<TextureFormatInfo, 22> kTextureFormats = {{
     {TextureFormat::kRgba8, "rgba8", 1, 4, 37, 43, 28, 1, 4, {0, 1, 2, 15}},
     {TextureFormat::kRgba16f, "rgba16f", 1, 8, 97, 0, 10, 1, 4, {0, 1, 2, 15}, true},
     {TextureFormat::kBc1, "bc1", 4, 8, 131, 132, 71, 128, 1, {0}},
@@ -47,6 +65,15 @@ inline constexpr std::array<TextureFormatInfo, 13> kTextureFormats = {{
     {TextureFormat::kEacRg11, "etc2", 4, 16, 155, 0, 0, 161, 2, {0, 1}},
     {TextureFormat::kAstc4x4, "astc4x4", 4, 16, 157, 158, 0, 162, 1, {0}},
     {TextureFormat::kAstc6x6, "astc6x6", 6, 16, 165, 166, 0, 162, 1, {0}},
+    {TextureFormat::kR8, "r8", 1, 1, 9, 0, 61, 1, 1, {0}},
+    {TextureFormat::kRg8, "rg8", 1, 2, 16, 0, 49, 1, 2, {0, 1}},
+    {TextureFormat::kR16, "r16", 1, 2, 70, 0, 56, 1, 1, {0}},
+    {TextureFormat::kRg16, "rg16", 1, 4, 77, 0, 35, 1, 2, {0, 1}},
+    {TextureFormat::kRgba16, "rgba16", 1, 8, 91, 0, 11, 1, 4, {0, 1, 2, 15}},
+    {TextureFormat::kR32f, "r32f", 1, 4, 100, 0, 41, 1, 1, {0}, true},
+    {TextureFormat::kRgba32f, "rgba32f", 1, 16, 109, 0, 2, 1, 4, {0, 1, 2, 15}, true},
+    {TextureFormat::kRgb9e5, "rgb9e5", 1, 4, 123, 0, 67, 1, 6, {0, 1, 2}, true},
+    {TextureFormat::kEacR11, "etc2", 4, 8, 153, 0, 0, 161, 1, {0}},
 }};
 
 constexpr const TextureFormatInfo& InfoOf(TextureFormat format) {

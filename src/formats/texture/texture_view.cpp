@@ -28,14 +28,16 @@ Ktx2Level LevelAt(ByteSpan bytes, std::uint32_t level) {
 }
 
 Status CheckShape(const Ktx2Header& header, const TextureFormatInfo& info) {
-  if (header.depth != 0 || (header.layer_count != 0 && header.face_count != 1) ||
+  const bool is_plain_volume = header.layer_count == 0 && header.face_count == 1 && header.level_count == 1;
+  if ((header.depth != 0 && !is_plain_volume) || (header.layer_count != 0 && header.face_count != 1) ||
       header.supercompression != 0)
-    return Unsupported("the texture is not a 2D image, array or cube map", "update galley");
+    return Unsupported("the texture is not a 2D image, an array, a cube map or a 3D image of one mip",
+                       "update galley");
   const std::uint32_t longer = std::max(header.width, header.height);
   const bool is_valid =
       header.width > 0 && header.height > 0 && longer <= kMaxTextureSide && header.level_count > 0 &&
       header.level_count <= static_cast<std::uint32_t>(std::bit_width(longer)) &&
-      header.layer_count <= kMaxTextureLayers &&
+      std::max(header.layer_count, header.depth) <= kMaxTextureLayers &&
       (header.face_count == 1 || (header.face_count == 6 && header.width == header.height)) &&
       header.type_size == info.TypeSize() && header.global_offset == 0 && header.global_size == 0;
   return is_valid ? Status() : Damaged("header");
@@ -56,9 +58,8 @@ Status CheckSections(ByteSpan bytes, ByteSize full_size, const Ktx2Header& heade
   std::uint64_t end = std::uint64_t{header.descriptor_offset} + header.descriptor_size + header.values_size;
   for (std::uint32_t level = header.level_count; level-- > 0;) {
     const Ktx2Level entry = LevelAt(bytes, level);
-    if (entry.size != header.face_count * std::max(header.layer_count, 1U) *
-                          info.SizeOf(MipSide(header.width, level), MipSide(header.height, level)) ||
-        entry.uncompressed_size != entry.size || entry.offset < end || entry.offset % info.block_size != 0 ||
+    if (entry.size != Ktx2MipSize(header, info, level) || entry.uncompressed_size != entry.size ||
+        entry.offset < end || entry.offset % info.MipAlignment() != 0 ||
         !InBounds(entry.offset, entry.size, full_size.bytes)) {
       return Damaged("mips");
     }
@@ -98,7 +99,19 @@ Result<TextureView> TextureView::Open(const SlicedBytes& sliced) {
   view.premultiplied_ = (bytes[header.descriptor_offset + 15] & 1U) != 0;
   view.is_cube_ = header.face_count == 6;
   view.layer_count_ = header.layer_count;
+  view.depth_ = header.depth;
+  view.original_size_ = {header.width, header.height};
+  if (const ByteSpan stored = Ktx2OriginalSize(bytes); stored.size() == sizeof(view.original_size_))
+    view.original_size_ = LoadAt<std::array<std::uint32_t, 2>>(stored, 0);
+  if (view.OriginalWidth() > header.width || view.OriginalHeight() > header.height)
+    return Damaged("keys and values");
   return view;
+}
+
+Swizzle TextureView::GetSwizzle() const {
+  using enum ChannelSource;
+  return InfoOf(format_).ChannelCount() == 1 ? Swizzle{kRed, kRed, kRed, kOne}
+                                             : Swizzle{kRed, kGreen, kBlue, kAlpha};
 }
 
 std::uint32_t TextureView::VulkanFormat() const {

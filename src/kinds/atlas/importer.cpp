@@ -153,9 +153,11 @@ class AtlasImporter final : public Importer {
         if (place->page == number) Paste(sprite->second.image, *place, recipe.padding, page);
       }
       GALLEY_ASSIGN(ImportedAsset texture, EmbeddedTexture(fmt::format("page{}", number), ToImageFile(page)));
-      table.references.push_back({.kind = texture.kind,
-                                  .name = texture.name,
-                                  .request = ToSettings({.usage = TextureUsage::kUi, .wraps = false})});
+      table.references.push_back(
+          {.kind = texture.kind,
+           .name = texture.name,
+           .request = ToSettings(
+               {.usage = TextureUsage::kUi, .wraps_u = false, .wraps_v = false, .is_exact = true})});
       context.Add(std::move(texture));
     }
     context.Add(std::move(table));

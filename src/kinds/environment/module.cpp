@@ -10,6 +10,7 @@
 #include "kinds/texture/export.h"
 #include "kinds/texture/exporter.h"
 #include "kinds/texture/image_file.h"
+#include "kinds/texture/preparation.h"
 
 namespace galley {
 namespace {
@@ -44,7 +45,9 @@ class EnvironmentCooker final : public Cooker {
 
   Result<Bytes> Cook(CookContext& context) const override {
     const auto settings = ReadSettings<EnvironmentSettings>(context.GetSettings());
-    GALLEY_ASSIGN(HalfImage panorama, DecodeHalfImage(context.Product(), context));
+    GALLEY_ASSIGN(FloatImage light, DecodeFloatImage(context.Product(), context));
+    MendFloats(light, FloatMeaning::kLight, context);
+    HalfImage panorama = ToHalfImage(light);
     const std::uint32_t largest = std::min(settings.max_size, kLargestFace);
     const std::uint32_t side = std::bit_floor(std::max(std::min(panorama.Size().width / 4, largest), 4U));
     environment::Cube cube = environment::ToCube(std::move(panorama), side, context);

@@ -7,8 +7,9 @@ namespace galley {
 
 TextureRequest RequestFor(const TextureBinding& binding, const CanonicalMaterial& material) {
   TextureRequest request{.usage = TextureUsage::kData};
-  request.wraps =
-      binding.sampler.wrap_u == TextureWrap::kRepeat || binding.sampler.wrap_v == TextureWrap::kRepeat;
+  request.wraps_u = binding.sampler.wrap_u == TextureWrap::kRepeat;
+  request.wraps_v = binding.sampler.wrap_v == TextureWrap::kRepeat;
+  request.is_exact = binding.sampler.mag_filter == TextureFilter::kNearest;
   // glTF's extensions all name their textures alike, as in "KHR_materials_sheen.sheenColorTexture".
   const std::string member = AsciiLower(binding.role.substr(binding.role.rfind('.') + 1));
   if (member == texture_role::kNormal || member.ends_with("normaltexture")) {
@@ -23,9 +24,15 @@ TextureRequest RequestFor(const TextureBinding& binding, const CanonicalMaterial
       request.alpha_cutoff = cutoff / alpha;
   } else if (member == "specularglossinesstexture") {
     request.usage = TextureUsage::kColor;
+    request.alpha_is_data = true;
   } else if (member == texture_role::kEmissive || member.ends_with("colortexture")) {
     request.usage = TextureUsage::kColor;
     request.ignores_alpha = true;
+  } else {
+    using namespace texture_role;
+    request.is_shading = member == kMetallicRoughness || member == kMetallic || member == kRoughness ||
+                         member == kOcclusion || member == kOpacity ||
+                         binding.role.starts_with("KHR_materials_");
   }
   return request;
 }

@@ -12,7 +12,6 @@ namespace galley {
 namespace {
 
 constexpr astcenc_swizzle kUnswizzled = {ASTCENC_SWZ_R, ASTCENC_SWZ_G, ASTCENC_SWZ_B, ASTCENC_SWZ_A};
-constexpr std::uint32_t kBlocksInChunk = 256;
 
 Error AstcError(astcenc_error code) {
   return {ErrorCode::kSystem, std::string("astcenc failed: ") + astcenc_get_error_string(code)};
@@ -69,40 +68,12 @@ class AstcContexts {
 
 }  // namespace
 
-Status EncodeAstc(AstcFormat format, Quality quality, std::span<const Image> images,
-                  std::span<std::uint8_t> out, JobContext& context) {
-  struct Chunk {
-    const Image* image;
-    std::uint32_t left;
-    std::uint32_t top;
-    std::span<std::uint8_t> out;
-  };
-  const std::uint32_t side = format.block_side;
-  std::vector<Chunk> chunks;
-  for (const Image& image : images) {
-    for (std::uint32_t top = 0; top < image.Size().height; top += side) {
-      for (std::uint32_t left = 0; left < image.Size().width; left += side * kBlocksInChunk) {
-        chunks.push_back(
-            {&image, left, top,
-             out.first(16 * std::min(kBlocksInChunk, (image.Size().width - left + side - 1) / side))});
-        out = out.subspan(chunks.back().out.size());
-      }
-    }
-  }
-
-  std::vector<Status> outcomes(chunks.size());
-  context.ParallelFor(chunks.size(), [&](std::size_t index) {
-    const Chunk& chunk = chunks[index];
-    Image strip = chunk.image->Cut(chunk.left, chunk.top,
-                                   {static_cast<std::uint32_t>(chunk.out.size() / 16) * side, side});
-    void* pixels = strip.Pixels().data();
-    astcenc_image image{strip.Size().width, side, 1, ASTCENC_TYPE_U8, &pixels};
-    outcomes[index] = AstcContexts::Use(format, quality, [&](astcenc_context* codec) {
-      return astcenc_compress_image(codec, &image, &kUnswizzled, chunk.out.data(), chunk.out.size(), 0);
-    });
+Status EncodeAstc(AstcFormat format, Quality quality, Image& image, std::span<std::uint8_t> out) {
+  void* pixels = image.Pixels().data();
+  astcenc_image described{image.Size().width, image.Size().height, 1, ASTCENC_TYPE_U8, &pixels};
+  return AstcContexts::Use(format, quality, [&](astcenc_context* codec) {
+    return astcenc_compress_image(codec, &described, &kUnswizzled, out.data(), out.size(), 0);
   });
-  for (const Status& outcome : outcomes) GALLEY_TRY(outcome);
-  return {};
 }
 
 Result<Image> DecodeAstc(AstcFormat format, ByteSpan blocks, Extent size) {

@@ -4,8 +4,8 @@
 #include <string>
 
 #include "codecs/image.h"
-#include "galley/job.h"
 #include "galley/result.h"
+#include "galley/settings.h"
 
 namespace galley {
 
@@ -16,9 +16,8 @@ struct AstcFormat {
   friend bool operator==(const AstcFormat&, const AstcFormat&) = default;
 };
 
-/// Fills `out` with the blocks of one image after another.
-Status EncodeAstc(AstcFormat format, Quality quality, std::span<const Image> images,
-                  std::span<std::uint8_t> out, JobContext& context);
+/// Encodes on the caller's thread. `image` is not changed, though astcenc asks for that right.
+Status EncodeAstc(AstcFormat format, Quality quality, Image& image, std::span<std::uint8_t> out);
 
 Result<Image> DecodeAstc(AstcFormat format, ByteSpan blocks, Extent size);
 

@@ -7,10 +7,10 @@
 
 namespace galley {
 
-/// Nothing for ASTC, BC6H and plain pixels.
+/// Returns nothing for ASTC, BC6H and plain pixels.
 constexpr std::optional<BlockFormat> BlockFormatOf(TextureFormat format) {
   using enum TextureFormat;
-  constexpr std::array<std::pair<TextureFormat, BlockFormat>, 8> kPairs = {
+  constexpr std::array<std::pair<TextureFormat, BlockFormat>, 9> kPairs = {
       {{kBc1, BlockFormat::kBc1},
        {kBc3, BlockFormat::kBc3},
        {kBc4, BlockFormat::kBc4},
@@ -18,7 +18,8 @@ constexpr std::optional<BlockFormat> BlockFormatOf(TextureFormat format) {
        {kBc7, BlockFormat::kBc7},
        {kEtc2Rgb, BlockFormat::kEtc2Rgb},
        {kEtc2Rgba, BlockFormat::kEtc2Rgba},
-       {kEacRg11, BlockFormat::kEacRg}}};
+       {kEacRg11, BlockFormat::kEacRg},
+       {kEacR11, BlockFormat::kEacR}}};
   for (const auto& [texture_format, block_format] : kPairs) {
     if (texture_format == format) return block_format;
   }

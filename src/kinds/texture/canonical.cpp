@@ -15,7 +15,12 @@ Settings ToSettings(const TextureRequest& request) {
   if (request.ignores_alpha) settings.Set("ignores_alpha", true);
   if (request.channel != DataChannel::kAsItIs)
     settings.Set("channel", std::string(kDataChannelNames.at(static_cast<std::size_t>(request.channel))));
-  settings.Set("wrap", request.wraps);
+  settings.Set("wrap_u", request.wraps_u);
+  settings.Set("wrap_v", request.wraps_v);
+  if (request.is_exact) settings.Set("exact", true);
+  if (request.is_shading) settings.Set("is_shading", true);
+  if (request.alpha_is_data) settings.Set("alpha_is_data", true);
+  if (request.ignores_profile) settings.Set("ignores_profile", true);
   return settings;
 }
 
@@ -29,12 +34,13 @@ Result<ImportedAsset> EmbeddedTexture(std::string name, ByteSpan image_file) {
 
 Status CheckEmbeddedLimits(ByteSpan image_file, JobContext& context) {
   const Result<ImageHeader> header = ReadImageHeader(image_file);
-  return header ? CheckImageLimits(header->size, context) : Status();
+  return header ? CheckImageLimits(header->LayerSize(), context, header->layers) : Status();
 }
 
 void AddMainImage(ImportContext& context, const ImageHeader& header, Bytes product) {
   const Settings& chosen = context.GetSettings();
-  const bool is_panorama = header.is_hdr && header.size.width == 2 * header.size.height &&
+  const bool is_panorama = header.samples == SampleType::kFloat &&
+                           header.size.width == 2 * header.size.height &&
                            chosen.values.size() == (chosen.Get<std::string>("usage") == "hdr" ? 1U : 0U);
   const bool is_source = product.empty();
   context.Add({.kind = Kind(is_panorama ? EnvironmentView::kKind : kTextureKind),

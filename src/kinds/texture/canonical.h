@@ -29,8 +29,14 @@ struct TextureRequest {
   TextureUsage usage = TextureUsage::kColor;
   std::optional<float> alpha_cutoff;  ///< Only a masked material's base colour has a cutoff.
   bool ignores_alpha = false;         ///< An opaque material's base colour, or an emissive map.
-  bool wraps = true;                  ///< False when the sampler clamps or mirrors at both edges.
+  bool wraps_u = true;                ///< False when the sampler clamps or mirrors on that axis.
+  bool wraps_v = true;
   DataChannel channel = DataChannel::kAsItIs;
+  bool is_exact = false;  ///< True where single texels are seen, as through a sampler that takes the nearest.
+  bool is_shading =
+      false;  ///< True for a factor of shading, such as roughness, which 8 bits hold well enough.
+  bool alpha_is_data = false;    ///< True for a colour whose alpha is something other than opacity.
+  bool ignores_profile = false;  ///< True if the model's format says that colour profiles do not apply.
 };
 
 /// Returns the request in the form that `Reference::request` holds.
@@ -45,7 +51,7 @@ Status CheckEmbeddedLimits(ByteSpan image_file, JobContext& context);
 struct ImageHeader;
 
 /// Decodes the import's OpenEXR source, and adds its main asset. Its version is that of the image importer.
-inline constexpr WorkerTask kExrTask{"exr", 3};
+inline constexpr WorkerTask kExrTask{"exr", 4};
 
 /// Adds an image source's main asset: a texture, or an environment. An empty `product` means the source
 /// itself.

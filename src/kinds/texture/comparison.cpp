@@ -6,49 +6,37 @@
 #include "codecs/alpha.h"
 #include "formats/texture/texture_format.h"
 #include "kinds/texture/export.h"
-#include "kinds/texture/image_file.h"
-#include "kinds/texture/layers.h"
-#include "kinds/texture/mip_chain.h"
+#include "kinds/texture/treatment.h"
 
 namespace galley {
 namespace {
 
+Image AsShown(Image image, const Treatment& /*treatment*/) {
+  return image;
+}
+
+Image AsShown(FloatImage image, const Treatment& treatment) {
+  ChangeTransfer(treatment.preparation.HeldTransfer(), TransferOf(treatment.settings.role.usage),
+                 image.Pixels());
+  return ToImage(image);
+}
+
+/// Returns the largest mip as the encoder got it, with its layers side by side.
 template <typename P>
-Result<BasicImage<P>> AsEncoderGotIt(BasicImage<P> picture, TextureSettings settings, JobContext& context) {
-  settings.mips = false;
-  GALLEY_ASSIGN(const LayerPlan plan, PlanLayers(picture.Size(), settings));
-  std::vector<BasicImage<P>> layers = CutLayers(std::move(picture), plan);
-  for (BasicImage<P>& layer : layers) {
-    GALLEY_ASSIGN(std::vector<BasicImage<P>> chain, BuildMipChain(std::move(layer), settings, context));
-    layer = std::move(chain.back());
+Result<Image> ReferencePicture(ByteSpan image_file, const Treatment& treatment, TextureFormat format,
+                               JobContext& context) {
+  GALLEY_ASSIGN(BasicImage<P> picture, DecodePicture<P>(image_file, context));
+  const ChannelSurvey survey = treatment.preparation.PrepareWhole(picture, context);
+  MipRecipe recipe = treatment.RecipeOf(format, survey);
+  recipe.mip_count = 1;
+  std::vector<Image> layers;
+  for (BasicImage<P>& layer : treatment.LayersOf(std::move(picture), survey, context)) {
+    const double coverage = CoverageOf(layer, recipe, context);
+    GALLEY_ASSIGN(std::vector<BasicImage<P>> chain,
+                  BuildMipChain(std::move(layer), recipe, coverage, context));
+    layers.push_back(AsShown(std::move(chain.back()), treatment));
   }
-  if (layers.size() == 1) return std::move(layers.front());
-  const Extent size = layers.front().Size();
-  BasicImage<P> all({size.width * static_cast<std::uint32_t>(layers.size()), size.height});
-  for (std::size_t layer = 0; layer < layers.size(); ++layer) {
-    for (std::uint32_t y = 0; y < size.height; ++y)
-      std::ranges::copy(layers[layer].Row(y), all.Row(y).subspan(layer * size.width).begin());
-  }
-  return all;
-}
-
-Result<Image> ReferencePicture(ByteSpan image_file, const TextureSettings& settings, JobContext& context) {
-  GALLEY_ASSIGN(const ImageHeader header, ReadImageHeader(image_file));
-  const Transfer transfer = TransferOf(settings.role.usage);
-  if (header.is_hdr && InfoOf(settings.format).is_float) {
-    GALLEY_ASSIGN(HalfImage light, DecodeHalfImage(image_file, context));
-    GALLEY_ASSIGN(const HalfImage shaped, AsEncoderGotIt(std::move(light), settings, context));
-    return ToImage(shaped, transfer);
-  }
-  GALLEY_ASSIGN(Image picture, DecodeImage(image_file, context, transfer));
-  return AsEncoderGotIt(std::move(picture), settings, context);
-}
-
-int ChannelsHeld(TextureFormat format, bool needs_alpha) {
-  using enum TextureFormat;
-  if (format == kBc4) return 1;
-  if (format == kBc5 || format == kEacRg11) return 2;
-  return needs_alpha && format != kBc1 && format != kBc6h && format != kEtc2Rgb ? 4 : 3;
+  return SideBySide(std::move(layers));
 }
 
 std::optional<double> PeakSignalToNoise(const Image& source, const Image& cooked, int channels) {
@@ -67,13 +55,19 @@ std::optional<double> PeakSignalToNoise(const Image& source, const Image& cooked
 }  // namespace
 
 Result<TextureComparison> CompareWithSource(ByteSpan image_file, ByteSpan ktx2, JobContext& context) {
-  GALLEY_ASSIGN(const TextureSettings settings, ParseTextureSettings(context.GetSettings()));
+  GALLEY_ASSIGN(const ImageHeader header, ReadImageHeader(image_file));
+  GALLEY_ASSIGN(const Treatment treatment, Treatment::Of(image_file, header, context.GetSettings()));
+  const TextureSettings& settings = treatment.settings;
   GALLEY_ASSIGN(const TextureView texture, TextureView::Open(ktx2));
-  GALLEY_ASSIGN(Image source, ReferencePicture(image_file, settings, context));
+  const auto reference =
+      header.samples == SampleType::k8Bits ? ReferencePicture<Pixel> : ReferencePicture<Light>;
+  GALLEY_ASSIGN(Image source, reference(image_file, treatment, texture.Format(), context));
   GALLEY_ASSIGN(Image cooked, DecodeForViewing(texture, 0, ktx2));
   if (source.Size() != cooked.Size()) return Invalid("the texture was not cooked from this picture");
 
-  const int channels = ChannelsHeld(texture.Format(), !settings.ignores_alpha && !IsOpaque(source.Pixels()));
+  const bool needs_alpha = !settings.ignores_alpha && !IsOpaque(source.Pixels());
+  const auto channels =
+      static_cast<int>(std::min(InfoOf(texture.Format()).ChannelCount(), needs_alpha ? 4U : 3U));
   if (settings.ignores_alpha) {
     // No material reads it, so it must not hide the colours that they do read.
     for (Image* image : {&source, &cooked}) {

@@ -15,9 +15,43 @@ Settings WithUsage(Settings settings, std::string_view base_name) {
   TextureUsage usage = UsageFromPath(base_name).usage;
   // Whoever names a format and no usage wants these pixels in it, so a guess must not renormalise them.
   if (usage == TextureUsage::kNormal && settings.values.contains("format")) usage = TextureUsage::kData;
+  if (settings.values.contains("format") && !settings.values.contains("usage")) {
+    settings.Set("alpha", std::string("stored"));
+    settings.Set("bleed", false);
+    settings.Set("color_profile", false);
+  }
   settings.values.emplace("usage", std::string(ToString(usage)));
   return settings;
 }
+
+/// Makes a cook of a job that has no project.
+class LoneCook final : public CookContext {
+ public:
+  LoneCook(JobContext& job, ByteSpan image_file, Settings settings)
+      : job_(job), image_file_(image_file), settings_(std::move(settings)) {}
+
+  ByteSpan Product() const override { return image_file_; }
+  Platform GetPlatform() const override { return Platform::kDesktop; }
+  const Settings& GetSettings() const override { return settings_; }
+  Status CheckLimit(Limit limit, std::uint64_t amount) override { return job_.CheckLimit(limit, amount); }
+  void Warn(std::string message, std::string help) override {
+    job_.Warn(std::move(message), std::move(help));
+  }
+  void Note(std::string message, std::string help) override {
+    job_.Note(std::move(message), std::move(help));
+  }
+  void SetProgress(float fraction) override { job_.SetProgress(fraction); }
+  void Log(std::string_view line) override { job_.Log(line); }
+  bool IsCancelled() const override { return job_.IsCancelled(); }
+  void ParallelFor(std::size_t count, const std::function<void(std::size_t)>& chunk) override {
+    job_.ParallelFor(count, chunk);
+  }
+
+ private:
+  JobContext& job_;
+  ByteSpan image_file_;
+  Settings settings_;
+};
 
 }  // namespace
 
@@ -28,13 +62,12 @@ Result<ConvertedImage> ConvertImage(ByteSpan image_file, std::string_view file_n
                        "use .dds or .ktx2");
   }
   const std::string_view base_name = file_name.substr(file_name.find_last_of("/\\") + 1);
-  GALLEY_ASSIGN(const TextureSettings settings,
-                ParseTextureSettings(WithUsage(context.GetSettings(), base_name)));
   GALLEY_ASSIGN(const ImageHeader header, ReadImageHeader(image_file));
   if (header.format != "plain")
     WarnIfMisnamed(header, AsciiLower(base_name.substr(base_name.rfind('.') + 1)), context);
 
-  GALLEY_ASSIGN(CookedTexture cooked, CookTexture(image_file, settings, context));
+  LoneCook job(context, image_file, WithUsage(context.GetSettings(), base_name));
+  GALLEY_ASSIGN(CookedTexture cooked, CookTexture(job));
   GALLEY_ASSIGN(const TextureView texture, TextureView::Open(cooked.ktx2));
   GALLEY_ASSIGN(Bytes file,
                 output_extension == "dds" ? WriteDds(texture, 0) : Result<Bytes>(std::move(cooked.ktx2)));

@@ -1,10 +1,11 @@
 #pragma once
 
+#include "galley/cooker.h"
 #include "kinds/texture/encode.h"
-#include "kinds/texture/settings.h"
 
 namespace galley {
 
-Result<CookedTexture> CookTexture(ByteSpan image_file, const TextureSettings& settings, JobContext& context);
+/// Cooks the image file that is the context's product.
+Result<CookedTexture> CookTexture(CookContext& context);
 
 }  // namespace galley

@@ -30,7 +30,7 @@ static_assert(sizeof(DdsHeader) == 128);
 
 struct Dx10Header {
   std::uint32_t dxgi_format = 0;
-  std::uint32_t dimension = 3;  // 2D.
+  std::uint32_t dimension = 3;  // 3 is 2D, and 4 is 3D.
   std::uint32_t flags = 0;
   std::uint32_t array_size = 1;
   std::uint32_t alpha_mode = 0;
@@ -44,6 +44,9 @@ constexpr std::uint32_t kComplexCaps = 0x8;
 constexpr std::uint32_t kCubeCaps = 0xfe00;
 constexpr std::uint32_t kCubeFlag = 4;
 
+constexpr std::uint32_t kHasDepth = 0x800000;
+constexpr std::uint32_t kVolumeCaps = 0x200000;
+
 }  // namespace
 
 Result<Bytes> WriteDds(const TextureView& texture, std::uint32_t first_mip) {
@@ -55,10 +58,15 @@ Result<Bytes> WriteDds(const TextureView& texture, std::uint32_t first_mip) {
       .height = top.height,
       .width = top.width,
       .pitch_or_size = static_cast<std::uint32_t>(top.bytes.size() / (blocks ? 1 : top.height)),
+      .depth = texture.Depth(),
       .mip_count = texture.MipCount() - first_mip};
   header.flags |= blocks ? kHasLinearSize : kHasPitch;
   if (header.mip_count > 1) header.caps[0] |= kMipCaps;
   if (texture.IsCube()) header.caps = {header.caps[0] | kComplexCaps, kCubeCaps};
+  if (texture.Depth() > 0) {
+    header.flags |= kHasDepth;
+    header.caps = {header.caps[0] | kComplexCaps, kVolumeCaps};
+  }
 
   // Some readers know these only by their names from before Direct3D 10, which cannot say sRGB.
   const std::array<char, 4> modern = header.four_cc;
@@ -74,6 +82,7 @@ Result<Bytes> WriteDds(const TextureView& texture, std::uint32_t first_mip) {
   writer.Write(header);
   if (header.four_cc == modern) {
     writer.Write(Dx10Header{.dxgi_format = info.dxgi_format + (texture.IsSrgb() ? 1 : 0),
+                            .dimension = texture.Depth() > 0 ? 4U : 3U,
                             .flags = texture.IsCube() ? kCubeFlag : 0,
                             .array_size = std::max(texture.LayerCount(), 1U),
                             .alpha_mode = texture.IsPremultiplied() ? 2U : 0U});

@@ -3,65 +3,143 @@
 #include "base/try.h"
 #include "kinds/texture/astc.h"
 #include "kinds/texture/block_format.h"
+#include "kinds/texture/plain_formats.h"
 
 namespace galley {
 namespace {
 
-void CopyOut(const auto& images, std::span<std::uint8_t> out) {
-  auto next = out.begin();
-  for (const auto& image : images) next = std::ranges::copy(image.View(), next).out;
+std::size_t BlocksPerPiece(const Encoding& encoding) {
+  if (InfoOf(encoding.format).block_side == 1) return std::size_t{1} << 16U;
+  if (IsAstc(encoding.format)) return 256;
+  return BlocksPerChunk(BlockFormatOf(encoding.format).value_or(BlockFormat::kBc7), encoding.quality);
 }
 
-/// `encode` takes the number of a chunk's first block, and the bytes to fill.
-void InChunks(std::span<std::uint8_t> out, std::size_t block_size, std::size_t chunk_blocks,
-              JobContext& context, const auto& encode) {
-  const std::size_t chunk_size = chunk_blocks * block_size;
+Status EncodeImage(const Encoding& encoding, const HalfImage& image, std::span<std::uint8_t> out) {
+  return galley::EncodeImage(encoding, ToFloatImage(image), out);
+}
+
+/// Our own encoders take a whole chain as one run of blocks, so that small mips share vectors.
+void EncodeChain(BlockFormat format, Quality quality, std::span<const Image> images,
+                 std::span<std::uint8_t> out, JobContext& context) {
+  const std::size_t chunk_blocks = BlocksPerChunk(format, quality);
+  const std::size_t chunk_size = chunk_blocks * BlockSize(format);
   context.ParallelFor((out.size() + chunk_size - 1) / chunk_size, [&](std::size_t chunk) {
-    encode(chunk * chunk_blocks,
-           out.subspan(chunk * chunk_size, std::min(chunk_size, out.size() - chunk * chunk_size)));
+    EncodeBlocks(format, quality, images, chunk * chunk_blocks,
+                 out.subspan(chunk * chunk_size, std::min(chunk_size, out.size() - chunk * chunk_size)));
   });
-}
-
-Result<CookedTexture> Timed(const Ktx2Description& description, JobContext& context, const auto& fill) {
-  Ktx2File file = MakeKtx2(description);
-  const auto start = std::chrono::steady_clock::now();
-  GALLEY_TRY(fill(file.Mips()));
-  if (context.IsCancelled()) return Cancelled();
-  return CookedTexture{std::move(file.bytes), std::chrono::steady_clock::now() - start};
 }
 
 }  // namespace
 
-Result<CookedTexture> EncodeTexture(const Ktx2Description& description, std::span<const Image> images,
-                                    Quality quality, JobContext& context) {
-  return Timed(description, context, [&](std::span<std::uint8_t> out) {
-    if (IsAstc(description.format))
-      return EncodeAstc({InfoOf(description.format).block_side, description.srgb}, quality, images, out,
-                        context);
-    if (const std::optional<BlockFormat> format = BlockFormatOf(description.format)) {
-      InChunks(out, BlockSize(*format), BlocksPerChunk(*format, quality), context,
-               [&](std::size_t first, std::span<std::uint8_t> part) {
-                 EncodeBlocks(*format, quality, images, first, part);
-               });
-    } else {
-      CopyOut(images, out);
+std::vector<ImagePiece> PiecesOf(const Encoding& encoding, Extent size, std::uint32_t first_row,
+                                 std::uint32_t end_row, std::span<std::uint8_t> out) {
+  const TextureFormatInfo& info = InfoOf(encoding.format);
+  assert(first_row % info.block_side == 0 || first_row == end_row);
+  const auto blocks = static_cast<std::uint32_t>(BlocksPerPiece(encoding));
+  const std::uint32_t across = (size.width + info.block_side - 1) / info.block_side;
+  const Extent most = {std::min(blocks, across) * info.block_side,
+                       std::max(blocks / across, 1U) * info.block_side};
+  std::vector<ImagePiece> pieces;
+  for (std::uint32_t top = first_row; top < end_row; top += most.height) {
+    for (std::uint32_t left = 0; left < size.width; left += most.width) {
+      const Extent own = {std::min(most.width, size.width - left), std::min(most.height, end_row - top)};
+      const auto start = static_cast<std::size_t>(info.SizeOf(size.width, top) + info.SizeOf(left, 1));
+      pieces.push_back(
+          {left, top, own, out.subspan(start, static_cast<std::size_t>(info.SizeOf(own.width, own.height)))});
     }
-    return Status();
-  });
+  }
+  return pieces;
 }
+
+Status EncodeImage(const Encoding& encoding, Image image, std::span<std::uint8_t> out) {
+  const TextureFormatInfo& info = InfoOf(encoding.format);
+  if (info.IsWide()) return EncodeImage(encoding, ToFloatImage(image), out);
+  assert(encoding.held == encoding.stored);
+  if (IsAstc(info.format))
+    return EncodeAstc({info.block_side, encoding.IsSrgbFormat()}, encoding.quality, image, out);
+  if (const std::optional<BlockFormat> format = BlockFormatOf(info.format)) {
+    EncodeBlocks(*format, encoding.quality, {&image, 1}, 0, out);
+  } else if (info.format == TextureFormat::kRgba8) {
+    std::ranges::copy(image.View(), out.begin());
+  } else {
+    StorePlainPixels(info, ToFloatImage(image).Pixels(), out);
+  }
+  return {};
+}
+
+Status EncodeImage(const Encoding& encoding, FloatImage image, std::span<std::uint8_t> out) {
+  const TextureFormatInfo& info = InfoOf(encoding.format);
+  ChangeTransfer(encoding.held, encoding.stored, image.Pixels());
+  if (!info.IsWide())
+    return EncodeImage({encoding.format, encoding.quality, encoding.stored, encoding.stored}, ToImage(image),
+                       out);
+  if (info.format == TextureFormat::kBc6h) {
+    const HalfImage halves = ToHalfImage(image);
+    EncodeBc6h(encoding.quality, {&halves, 1}, 0, out);
+  } else {
+    StorePlainPixels(info, image.Pixels(), out);
+  }
+  return {};
+}
+
+template <typename P>
+Status EncodeMips(const Encoding& encoding, std::span<const BasicImage<P>> images, std::size_t slices,
+                  std::uint32_t level, Ktx2File& file, JobContext& context) {
+  if constexpr (std::is_same_v<P, Pixel>) {
+    if (const std::optional<BlockFormat> format = BlockFormatOf(encoding.format)) {
+      EncodeChain(*format, encoding.quality, images, file.MipsUpTo(level), context);
+      return context.IsCancelled() ? Cancelled() : Status();
+    }
+  }
+  std::vector<std::pair<const BasicImage<P>*, ImagePiece>> pieces;
+  for (std::size_t i = 0; i < images.size(); ++i) {
+    const std::span mip = file.Mip(level + static_cast<std::uint32_t>((images.size() - 1 - i) / slices));
+    const Extent size = images[i].Size();
+    for (const ImagePiece& piece :
+         PiecesOf(encoding, size, 0, size.height, mip.subspan(i % slices * (mip.size() / slices))))
+      pieces.emplace_back(&images[i], piece);
+  }
+  std::vector<Status> outcomes(pieces.size());
+  context.ParallelFor(pieces.size(), [&](std::size_t i) {
+    const auto& [image, piece] = pieces[i];
+    outcomes[i] = EncodeImage(encoding, image->Cut(piece.left, piece.top, piece.size), piece.out);
+  });
+  for (const Status& outcome : outcomes) GALLEY_TRY(outcome);
+  return context.IsCancelled() ? Cancelled() : Status();
+}
+
+template Status EncodeMips(const Encoding&, std::span<const Image>, std::size_t, std::uint32_t, Ktx2File&,
+                           JobContext&);
+template Status EncodeMips(const Encoding&, std::span<const FloatImage>, std::size_t, std::uint32_t,
+                           Ktx2File&, JobContext&);
 
 Result<CookedTexture> EncodeTexture(const Ktx2Description& description, std::span<const HalfImage> images,
                                     Quality quality, JobContext& context) {
-  return Timed(description, context, [&](std::span<std::uint8_t> out) {
-    if (description.format == TextureFormat::kBc6h) {
-      InChunks(
-          out, 16, BlocksPerChunk(BlockFormat::kBc7, quality), context,
-          [&](std::size_t first, std::span<std::uint8_t> part) { EncodeBc6h(quality, images, first, part); });
-    } else {
-      CopyOut(images, out);
-    }
-    return Status();
-  });
+  Ktx2File file(description);
+  GALLEY_TRY(EncodeMips({description.format, quality}, images, images.size() / description.mip_count, 0, file,
+                        context));
+  return CookedTexture{file.Take()};
+}
+
+Result<Image> DecodeTexels(TextureFormat format, bool is_srgb, ByteSpan stored, Extent size) {
+  assert(!InfoOf(format).IsWide());
+  if (IsAstc(format)) return DecodeAstc({InfoOf(format).block_side, is_srgb}, stored, size);
+  if (const std::optional<BlockFormat> blocks = BlockFormatOf(format))
+    return DecodeBlocks(*blocks, stored, size);
+  if (format == TextureFormat::kRgba8) return Image::CopyOf(stored, size);
+  GALLEY_ASSIGN(const FloatImage wide, DecodeWideTexels(format, is_srgb, stored, size));
+  return ToImage(wide);
+}
+
+Result<FloatImage> DecodeWideTexels(TextureFormat format, bool is_srgb, ByteSpan stored, Extent size) {
+  if (format == TextureFormat::kBc6h) return ToFloatImage(DecodeBc6h(stored, size));
+  if (InfoOf(format).block_side > 1) {
+    GALLEY_ASSIGN(const Image narrow, DecodeTexels(format, is_srgb, stored, size));
+    return ToFloatImage(narrow);
+  }
+  FloatImage image(size);
+  LoadPlainPixels(InfoOf(format), stored, image.Pixels());
+  return image;
 }
 
 }  // namespace galley

@@ -22,11 +22,12 @@ struct QualitySetting : SettingFields {
 };
 
 /// The formats that hold more than the range 0 to 1.
-enum class HdrFormat : std::uint8_t { kBc6h, kRgba16f };
-inline constexpr std::array<std::string_view, 2> kHdrFormatNames = {"bc6h", "rgba16f"};
+enum class HdrFormat : std::uint8_t { kBc6h, kRgba16f, kRgb9e5 };
+inline constexpr std::array<std::string_view, 3> kHdrFormatNames = {"bc6h", "rgba16f", "rgb9e5"};
 
 constexpr TextureFormat ToTextureFormat(HdrFormat format) {
-  return format == HdrFormat::kBc6h ? TextureFormat::kBc6h : TextureFormat::kRgba16f;
+  return std::array{TextureFormat::kBc6h, TextureFormat::kRgba16f, TextureFormat::kRgb9e5}.at(
+      static_cast<std::size_t>(format));
 }
 
 inline std::string ToString(HdrFormat format) {

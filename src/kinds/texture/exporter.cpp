@@ -14,6 +14,9 @@ Result<nlohmann::ordered_json> TextureExporter::Describe(const CookedAsset& asse
   GALLEY_ASSIGN(const TextureView texture, TextureView::Open(asset.bytes));
   const std::optional<TextureUsage> usage = ParseUsage(Ktx2Usage(asset.bytes));
   if (!usage) return Invalid("the texture does not record its usage", "cook it again");
+  std::string swizzle;
+  for (const ChannelSource source : texture.GetSwizzle())
+    swizzle += "rgba01"[static_cast<std::size_t>(source)];
   return nlohmann::ordered_json{{"format", InfoOf(texture.Format()).name},
                                 {"width", texture.Width()},
                                 {"height", texture.Height()},
@@ -23,7 +26,11 @@ Result<nlohmann::ordered_json> TextureExporter::Describe(const CookedAsset& asse
                                 {"vulkan_format", texture.VulkanFormat()},
                                 {"faces", texture.IsCube() ? 6 : 1},
                                 {"layers", texture.LayerCount()},
-                                {"premultiplied", texture.IsPremultiplied()}};
+                                {"depth", texture.Depth()},
+                                {"premultiplied", texture.IsPremultiplied()},
+                                {"swizzle", swizzle},
+                                {"original_width", texture.OriginalWidth()},
+                                {"original_height", texture.OriginalHeight()}};
 }
 
 Result<Bytes> TextureExporter::Export(const CookedAsset& asset, const ExportOptions& options) const {

@@ -1,5 +1,7 @@
-// The plainest OpenEXR file: a magic, attributes, the offset of each row, then uncompressed rows of halves.
+// The plainest OpenEXR file: a magic, attributes, the offset of each row, then uncompressed rows of halves or
+// floats.
 #include "base/byte_io.h"
+#include "codecs/channel_survey.h"
 #include "kinds/texture/export.h"
 
 namespace galley {
@@ -19,12 +21,15 @@ void WriteAttribute(std::string_view name, std::string_view type, ByteSpan value
 
 }  // namespace
 
-Bytes WriteExr(const HalfImage& image) {
+Bytes WriteExr(const FloatImage& image) {
+  ChannelSurvey survey;
+  survey.Add(image.Pixels());
   const auto [width, height] = image.Size();
   ByteWriter channels;
   for (const char* name : {"A", "B", "G", "R"}) {
     WriteName(name, channels);
-    channels.Write(std::array<std::uint32_t, 4>{1, 0, 1, 1});  // Halves, with a sample for every pixel.
+    channels.Write(std::array<std::uint32_t, 4>{survey.fits_halves ? 1U : 2U, 0, 1,
+                                                1});  // The type, and a sample for every pixel.
   }
   channels.Write('\0');
 
@@ -41,14 +46,15 @@ Bytes WriteExr(const HalfImage& image) {
   WriteAttribute("screenWindowWidth", "float", BytesOf(std::vector{1.0F}), writer);
   writer.Write('\0');
 
-  const std::uint32_t row_size = 8 * width;
+  const std::uint32_t row_size = (survey.fits_halves ? 8 : 16) * width;
   const std::uint64_t first_row = writer.Size() + std::uint64_t{8} * height;
   for (std::uint64_t y = 0; y < height; ++y) writer.Write(first_row + y * (8 + row_size));
-  std::vector<Half> planes(std::size_t{4} * width);
   for (std::uint32_t y = 0; y < height; ++y) {
-    for (std::size_t i = 0; i < planes.size(); ++i) planes[i] = image.Row(y)[i % width][3 - i / width];
     writer.Write(std::array{y, row_size});
-    writer.Append(BytesOf(planes));
+    for (std::size_t c = 4; c-- > 0;) {
+      for (const Light& pixel : image.Row(y))
+        survey.fits_halves ? writer.Write(ToSignedHalf(pixel[c])) : writer.Write(pixel[c]);
+    }
   }
   return writer.Take();
 }

@@ -17,11 +17,12 @@ struct ImageReader {
   bool (*looks_like)(ByteSpan);
   Result<ImageHeader> (*read_header)(ByteSpan);
   Status (*decode)(ByteSpan, Image&, JobContext&);
-  Status (*decode_hdr)(ByteSpan, HalfImage&, JobContext&) = nullptr;
+  Status (*decode_floats)(ByteSpan, FloatImage&,
+                          JobContext&) = nullptr;  ///< It reads files of more than 8 bits.
 };
 
-template <Status (*Decode)(ByteSpan, Image&)>
-Status OnOneThread(ByteSpan file, Image& image, JobContext& /*context*/) {
+template <auto Decode, typename P>
+Status OnOneThread(ByteSpan file, BasicImage<P>& image, JobContext& /*context*/) {
   return Decode(file, image);
 }
 
@@ -31,14 +32,14 @@ Result<ImageHeader> RefuseExr(ByteSpan /*file*/) {
 
 // TGA is last, because it is only a guess.
 constexpr std::array<ImageReader, 9> kReaders = {{
-    {"PNG", {"png", "png"}, LooksLikePng, ReadPngHeader, DecodePng},
+    {"PNG", {"png", "png"}, LooksLikePng, ReadPngHeader, OnOneThread<DecodePng>, OnOneThread<DecodeWidePng>},
     {"JPEG", {"jpg", "jpeg"}, LooksLikeJpeg, ReadJpegHeader, OnOneThread<DecodeJpeg>},
     {"BMP", {"bmp", "bmp"}, LooksLikeBmp, ReadBmpHeader, OnOneThread<DecodeBmp>},
     {"WebP", {"webp", "webp"}, LooksLikeWebp, ReadWebpHeader, OnOneThread<DecodeWebp>},
     {"PSD", {"psd", "psd"}, LooksLikePsd, ReadPsdHeader, OnOneThread<DecodePsd>},
-    {"HDR", {"hdr", "hdr"}, LooksLikeRadiance, ReadRadianceHeader, nullptr, DecodeRadiance},
+    {"HDR", {"hdr", "hdr"}, LooksLikeRadiance, ReadRadianceHeader, nullptr, OnOneThread<DecodeRadiance>},
     {"EXR", {"exr", "exr"}, LooksLikeExr, RefuseExr, nullptr},
-    {"plain", {}, LooksLikePlain, ReadPlainHeader, OnOneThread<DecodePlain>, DecodePlainHalves},
+    {"plain", {}, LooksLikePlain, ReadPlainHeader, OnOneThread<DecodePlain>, OnOneThread<DecodeWidePlain>},
     {"TGA", {"tga", "tga"}, LooksLikeTga, ReadTgaHeader, OnOneThread<DecodeTga>},
 }};
 
@@ -99,9 +100,9 @@ bool LooksLikeExr(ByteSpan file) {
   return AsText(file).starts_with("v/1\x01");
 }
 
-Status CheckImageLimits(Extent size, JobContext& context) {
+Status CheckImageLimits(Extent size, JobContext& context, std::uint32_t layers) {
   GALLEY_TRY(context.CheckLimit(Limit::kImageSide, std::max(size.width, size.height)));
-  return context.CheckLimit(Limit::kImagePixels, size.Area());
+  return context.CheckLimit(Limit::kImagePixels, size.Area() * layers);
 }
 
 Result<ImageHeader> ReadImageHeader(ByteSpan file) {
@@ -112,24 +113,44 @@ Result<ImageHeader> ReadImageHeader(ByteSpan file) {
   return header;
 }
 
-Result<HalfImage> DecodeHalfImage(ByteSpan file, JobContext& context) {
+Result<FloatImage> DecodeFloatImage(ByteSpan file, JobContext& context, AlphaReading alpha) {
   GALLEY_ASSIGN(const ImageHeader header, ReadImageHeader(file));
-  if (!header.is_hdr) return Invalid("the image is not HDR");
-  GALLEY_TRY(CheckImageLimits(header.size, context));
-  HalfImage image(header.size);
-  GALLEY_TRY((*FindReader(file))->decode_hdr(file, image, context));
+  if (header.samples == SampleType::k8Bits) {
+    GALLEY_ASSIGN(const Image narrow, DecodeImage(file, context, alpha));
+    return ToFloatImage(narrow);
+  }
+  GALLEY_TRY(CheckImageLimits(header.LayerSize(), context, header.layers));
+  FloatImage image(header.size);
+  GALLEY_TRY((*FindReader(file))->decode_floats(file, image, context));
+  ReportImageHeader(header, context);
   return image;
 }
 
-Result<Image> DecodeImage(ByteSpan file, JobContext& context, Transfer if_hdr) {
+Result<Image> DecodeImage(ByteSpan file, JobContext& context, AlphaReading alpha) {
   GALLEY_ASSIGN(const ImageHeader header, ReadImageHeader(file));
-  if (header.is_hdr) {
-    GALLEY_ASSIGN(const HalfImage light, DecodeHalfImage(file, context));
-    return ToImage(light, if_hdr);
+  if (header.samples != SampleType::k8Bits) {
+    GALLEY_ASSIGN(FloatImage wide, DecodeFloatImage(file, context, alpha));
+    if (header.samples == SampleType::kFloat)
+      ChangeTransfer(Transfer::kLinear, Transfer::kSrgb, wide.Pixels());
+    return ToImage(wide);
   }
-  GALLEY_TRY(CheckImageLimits(header.size, context));
+  GALLEY_TRY(CheckImageLimits(header.LayerSize(), context, header.layers));
   Image image(header.size);
   GALLEY_TRY((*FindReader(file))->decode(file, image, context));
+  ReportImageHeader(header, context);
+  return image;
+}
+
+std::unique_ptr<RowDecoder<Pixel>> OpenRowDecoder(ByteSpan file) {
+  if (LooksLikeJpeg(file)) return OpenJpegRows(file);
+  return LooksLikePng(file) ? OpenOrdinaryPng<Pixel>(file) : nullptr;
+}
+
+std::unique_ptr<RowDecoder<Light>> OpenFloatRowDecoder(ByteSpan file) {
+  return LooksLikePng(file) ? OpenOrdinaryPng<Light>(file) : nullptr;
+}
+
+void ReportImageHeader(const ImageHeader& header, JobContext& context) {
   if (header.animated)
     context.Warn("the image is animated, and only its first frame is cooked",
                  "save the frames as a sprite sheet");
@@ -137,7 +158,6 @@ Result<Image> DecodeImage(ByteSpan file, JobContext& context, Transfer if_hdr) {
     context.Warn("the image's EXIF rotation is ignored, so the texture may look turned or mirrored",
                  "if it does, save it again from an image editor");
   }
-  return image;
 }
 
 std::string ImageLibraryVersions() {
@@ -157,8 +177,10 @@ void WarnIfMisnamed(const ImageHeader& header, std::string_view extension, JobCo
 }
 
 ByteSize CookMemory(const ImageHeader& header) {
-  // The chain takes 5.3 bytes a pixel, and an uncompressed result as much again. HDR has floats besides.
-  return {header.size.Area() * (header.is_hdr ? 32 : 11)};
+  // The chain takes a third more than the picture, and an uncompressed result as much again. A large picture
+  // gives back its rows as they are cooked.
+  const std::size_t pixel_size = header.samples == SampleType::k8Bits ? sizeof(Pixel) : sizeof(Light);
+  return {header.size.Area() * pixel_size * (header.size.Area() > kLargePicture ? 6 : 11) / 4};
 }
 
 }  // namespace galley

@@ -12,15 +12,23 @@ namespace galley {
 
 bool LooksLikePng(ByteSpan file);
 Result<ImageHeader> ReadPngHeader(ByteSpan file);
-Status DecodePng(ByteSpan file, Image& image, JobContext& context);
+Status DecodePng(ByteSpan file, Image& image);
+Status DecodeWidePng(ByteSpan file, FloatImage& image);
 
-/// The two ways that DecodePng has. The first is quicker, and gives false for a rare or faulty file.
-bool DecodeOrdinaryPng(ByteSpan file, Image& image, JobContext& context);
-Status DecodeWithLibpng(ByteSpan file, Image& image);
+/// These are the two ways to decode a PNG. The first is quicker, and gives null for a rare or faulty file.
+/// Floats are for files of 16 bits, and bytes for all others.
+template <typename P>
+std::unique_ptr<RowDecoder<P>> OpenOrdinaryPng(ByteSpan file);
+template <typename P>
+Status DecodeWithLibpng(ByteSpan file, BasicImage<P>& image);
+
+/// Returns the pixel that a PNG stores in `channels` samples of 16 bits.
+Light WidePngPixel(const std::uint8_t* samples, std::size_t channels);
 
 bool LooksLikeJpeg(ByteSpan file);
 Result<ImageHeader> ReadJpegHeader(ByteSpan file);
 Status DecodeJpeg(ByteSpan file, Image& image);
+std::unique_ptr<RowDecoder<Pixel>> OpenJpegRows(ByteSpan file);
 
 /// The standard leaves a JPEG decoder some freedom, so its version shapes the pixels.
 std::string JpegLibraryVersion();
@@ -45,12 +53,12 @@ Status DecodePsd(ByteSpan file, Image& image);
 
 bool LooksLikeRadiance(ByteSpan file);
 Result<ImageHeader> ReadRadianceHeader(ByteSpan file);
-Status DecodeRadiance(ByteSpan file, HalfImage& image, JobContext& context);
+Status DecodeRadiance(ByteSpan file, FloatImage& image);
 
 bool LooksLikePlain(ByteSpan file);
 Result<ImageHeader> ReadPlainHeader(ByteSpan file);
 Status DecodePlain(ByteSpan file, Image& image);
-Status DecodePlainHalves(ByteSpan file, HalfImage& image, JobContext& context);
+Status DecodeWidePlain(ByteSpan file, FloatImage& image);
 
 /// For a format whose writers leave spare bits at zero, where others store alpha without declaring it.
 void MakeOpaqueIfClear(Image& image);

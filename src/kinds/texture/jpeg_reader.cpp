@@ -44,26 +44,56 @@ void InksToRgb(bool inverted, std::span<Pixel> pixels) {
   }
 }
 
-/// libjpeg leaves by longjmp, so nothing here may have a destructor.
-bool ReadPixels(JpegDecoder& decoder, ByteSpan file, Image& image) {
-  jpeg_decompress_struct& state = decoder.state;
-  if (setjmp(decoder.escape) != 0) return false;
-  jpeg_create_decompress(&state);
-  jpeg_mem_src(&state, file.data(), static_cast<unsigned long>(file.size()));
-  jpeg_read_header(&state, TRUE);
-  if (Extent{state.image_width, state.image_height} != image.Size()) ERREXIT(&state, JERR_SOF_DUPLICATE);
-  const bool inks = state.out_color_space == JCS_CMYK;
-  if (!inks) state.out_color_space = JCS_EXT_RGBA;
-  state.dct_method = JDCT_ISLOW;  // The one method that gives the same pixels on every CPU.
-  jpeg_start_decompress(&state);
-  while (state.output_scanline < state.output_height) {
-    auto* row = reinterpret_cast<JSAMPROW>(image.Row(state.output_scanline).data());
-    jpeg_read_scanlines(&state, &row, 1);
+class JpegRows final : public RowDecoder<Pixel> {
+ public:
+  explicit JpegRows(ByteSpan file) : file_(file) {
+    decoder_.state.err = jpeg_std_error(&decoder_.errors);
+    decoder_.state.client_data = &decoder_;
+    decoder_.errors.error_exit = Fail;
+    decoder_.errors.emit_message = FailOnDamage;
   }
-  if (inks) InksToRgb(state.saw_Adobe_marker != 0, image.Pixels());
-  jpeg_finish_decompress(&state);
-  return true;
-}
+  JpegRows(const JpegRows&) = delete;
+  JpegRows& operator=(const JpegRows&) = delete;
+  ~JpegRows() override { jpeg_destroy_decompress(&decoder_.state); }
+
+  /// libjpeg leaves by longjmp, so nothing here may have a destructor.
+  bool DecodeUpTo(std::uint32_t end_row, Image& image) override {
+    jpeg_decompress_struct& state = decoder_.state;
+    if (setjmp(decoder_.escape) != 0) return false;
+    if (state.output_scanline == 0) Start(image.Size());
+    while (state.output_scanline < end_row) {
+      const std::span<Pixel> pixels = image.Row(state.output_scanline);
+      auto* row = reinterpret_cast<JSAMPROW>(pixels.data());
+      jpeg_read_scanlines(&state, &row, 1);
+      if (state.out_color_space == JCS_CMYK) InksToRgb(state.saw_Adobe_marker != 0, pixels);
+    }
+    if (end_row == state.output_height) jpeg_finish_decompress(&state);
+    return true;
+  }
+
+  /// Returns why DecodeUpTo failed.
+  Error Fault() {
+    std::array<char, JMSG_LENGTH_MAX> message{};
+    decoder_.errors.format_message(reinterpret_cast<j_common_ptr>(&decoder_.state), message.data());
+    if (decoder_.errors.msg_code == JERR_OUT_OF_MEMORY) return Error{ErrorCode::kSystem, "out of memory"};
+    return decoder_.errors.msg_code == JWRN_JPEG_EOF ? CutShort("JPEG") : Corrupt("JPEG", message.data());
+  }
+
+ private:
+  void Start(Extent size) {
+    jpeg_decompress_struct& state = decoder_.state;
+    jpeg_create_decompress(&state);
+    jpeg_mem_src(&state, file_.data(), static_cast<unsigned long>(file_.size()));
+    jpeg_read_header(&state, TRUE);
+    if (Extent{state.image_width, state.image_height} != size) ERREXIT(&state, JERR_SOF_DUPLICATE);
+    if (state.out_color_space != JCS_CMYK) state.out_color_space = JCS_EXT_RGBA;
+    state.dct_method = JDCT_ISLOW;  // The one method that gives the same pixels on every CPU.
+    jpeg_start_decompress(&state);
+  }
+
+  ByteSpan file_;
+  JpegDecoder decoder_;
+};
 
 bool StartsFrame(std::uint8_t marker) {
   return (marker & 0xf0) == 0xc0 && marker != 0xc4 && marker != 0xc8 && marker != 0xcc;
@@ -102,18 +132,12 @@ Result<ImageHeader> ReadJpegHeader(ByteSpan file) {
 }
 
 Status DecodeJpeg(ByteSpan file, Image& image) {
-  JpegDecoder decoder;
-  decoder.state.err = jpeg_std_error(&decoder.errors);
-  decoder.state.client_data = &decoder;
-  decoder.errors.error_exit = Fail;
-  decoder.errors.emit_message = FailOnDamage;
-  const bool decoded = ReadPixels(decoder, file, image);
-  std::array<char, JMSG_LENGTH_MAX> message{};
-  if (!decoded) decoder.errors.format_message(reinterpret_cast<j_common_ptr>(&decoder.state), message.data());
-  jpeg_destroy_decompress(&decoder.state);
-  if (decoded) return {};
-  if (decoder.errors.msg_code == JERR_OUT_OF_MEMORY) return Error{ErrorCode::kSystem, "out of memory"};
-  return decoder.errors.msg_code == JWRN_JPEG_EOF ? CutShort("JPEG") : Corrupt("JPEG", message.data());
+  JpegRows rows(file);
+  return rows.DecodeUpTo(image.Size().height, image) ? Status() : rows.Fault();
+}
+
+std::unique_ptr<RowDecoder<Pixel>> OpenJpegRows(ByteSpan file) {
+  return std::make_unique<JpegRows>(file);
 }
 
 std::string JpegLibraryVersion() {

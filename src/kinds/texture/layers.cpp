@@ -36,17 +36,24 @@ Result<LayerPlan> PlanCube(Extent picture) {
                     is_wide ? LayerPlan::Cell{3, 1} : LayerPlan::Cell{1, 3, true}}};
 }
 
-}  // namespace
+/// A volume's slices lie in a strip. In a square picture they lie in a grid, if there can be as many as each
+/// has pixels along a side: 8 by 8 slices of 64 in 512.
+Extent DefaultGrid(Extent picture, TextureLayout layout) {
+  for (std::uint32_t count = 2; layout == TextureLayout::kVolume && count * count * count <= picture.width;
+       ++count) {
+    if (picture == Extent{count * count * count, count * count * count}) return {count, count};
+  }
+  const std::uint32_t shorter = std::min(picture.width, picture.height);
+  return {picture.width / shorter, picture.height / shorter};
+}
 
-Result<LayerPlan> PlanLayers(Extent picture, const TextureSettings& settings) {
+Result<LayerPlan> PlanCells(Extent picture, const TextureSettings& settings) {
   if (settings.role.layout == TextureLayout::kCube) return PlanCube(picture);
   if (settings.role.layout == TextureLayout::kFlat) return PlanGrid(picture, {1, 1});
 
-  const std::uint32_t shorter = std::min(picture.width, picture.height);
-  const Extent grid =
-      settings.role.grid == Extent{}
-          ? Extent{picture.width / shorter, picture.height / shorter}
-          : Extent{std::max(settings.role.grid.width, 1U), std::max(settings.role.grid.height, 1U)};
+  const Extent grid = settings.role.grid == Extent{} ? DefaultGrid(picture, settings.role.layout)
+                                                     : Extent{std::max(settings.role.grid.width, 1U),
+                                                              std::max(settings.role.grid.height, 1U)};
   const bool is_square = picture.width / grid.width == picture.height / grid.height;
   if (picture.width % grid.width != 0 || picture.height % grid.height != 0 ||
       (settings.role.grid == Extent{} && !is_square)) {
@@ -59,6 +66,16 @@ Result<LayerPlan> PlanLayers(Extent picture, const TextureSettings& settings) {
         fmt::format("{} layers are more than the {} that GPUs take", grid.Area(), kMaxTextureLayers),
         "split the picture");
   return PlanGrid(picture, grid);
+}
+
+}  // namespace
+
+Result<LayerPlan> PlanLayers(const ImageHeader& header, const TextureSettings& settings) {
+  const bool has_own = header.layout != TextureLayout::kFlat;
+  GALLEY_ASSIGN(LayerPlan plan,
+                has_own ? PlanGrid(header.size, {1, header.layers}) : PlanCells(header.size, settings));
+  plan.layout = has_own ? header.layout : settings.role.layout;
+  return plan;
 }
 
 }  // namespace galley

@@ -1,4 +1,4 @@
-// Where the faces of a cube map, or the layers of an array, lie in one picture.
+// Where the faces of a cube map, the layers of an array or the slices of a volume lie in one picture.
 #pragma once
 
 #include <vector>
@@ -17,9 +17,11 @@ struct LayerPlan {
 
   Extent size;              ///< The size of one layer or face.
   std::vector<Cell> cells;  ///< The faces of a cube are in the order +X, -X, +Y, -Y, +Z, -Z.
+  TextureLayout layout = TextureLayout::kFlat;
 };
 
-Result<LayerPlan> PlanLayers(Extent picture, const TextureSettings& settings);
+/// A file that has faces, layers or slices of its own keeps them, whatever the settings say.
+Result<LayerPlan> PlanLayers(const ImageHeader& header, const TextureSettings& settings);
 
 template <typename P>
 std::vector<BasicImage<P>> CutLayers(BasicImage<P> picture, const LayerPlan& plan) {
@@ -33,6 +35,19 @@ std::vector<BasicImage<P>> CutLayers(BasicImage<P> picture, const LayerPlan& pla
     if (cell.upside_down) std::ranges::reverse(layers.back().Pixels());
   }
   return layers;
+}
+
+/// The layers must be of one size.
+template <typename P>
+BasicImage<P> SideBySide(std::vector<BasicImage<P>> layers) {
+  if (layers.size() == 1) return std::move(layers.front());
+  const Extent size = layers.front().Size();
+  BasicImage<P> all({size.width * static_cast<std::uint32_t>(layers.size()), size.height});
+  for (std::size_t layer = 0; layer < layers.size(); ++layer) {
+    for (std::uint32_t y = 0; y < size.height; ++y)
+      std::ranges::copy(layers[layer].Row(y), all.Row(y).subspan(layer * size.width).begin());
+  }
+  return all;
 }
 
 }  // namespace galley

@@ -1,133 +1,113 @@
 #include "kinds/texture/mip_chain.h"
 
 #include <algorithm>
-#include <atomic>
 #include <bit>
 #include <mutex>
 
-#include "base/try.h"
-#include "codecs/alpha.h"
-#include "codecs/resample.h"
-#include "formats/texture/texture_format.h"
+#include "kinds/texture/picture_runs.h"
 
 namespace galley {
 namespace {
 
-template <typename P, typename Work>
-void ForEachRun(BasicImage<P>& image, JobContext& context, const Work& work) {
-  constexpr std::size_t kRun = std::size_t{1} << 19U;
-  const std::span<P> pixels = image.Pixels();
-  context.ParallelFor((pixels.size() + kRun - 1) / kRun, [&](std::size_t run) {
-    work(pixels.subspan(run * kRun, std::min(kRun, pixels.size() - run * kRun)));
-  });
+FilterOptions ChooseFilter(const TextureSettings& settings, SampleType samples, Transfer held,
+                           bool is_opaque) {
+  const PixelContent content = settings.role.usage == TextureUsage::kNormal ? PixelContent::kNormal
+                               : held == Transfer::kSrgb                    ? PixelContent::kSrgb
+                                                                            : PixelContent::kLinear;
+  return {content, settings.AlphaIsOpacity() && !is_opaque, settings.wrap, samples == SampleType::kFloat};
 }
 
-FilterOptions ChooseFilter(auto& source, const TextureSettings& settings, JobContext& context) {
-  if (settings.role.usage == TextureUsage::kData) return {PixelContent::kLinear, false, settings.wrap};
-  if (settings.role.usage == TextureUsage::kNormal) return {PixelContent::kNormal, false, settings.wrap};
-  std::atomic<bool> transparent = false;
-  if (!settings.ignores_alpha) {
-    ForEachRun(source, context, [&](auto pixels) {
-      if (!transparent && !IsOpaque(pixels)) transparent = true;
-    });
-  }
-  return {PixelContent::kSrgb, transparent, settings.wrap};
+/// The format of the settings counts too, so that a texture has one size even if only some platforms keep it
+/// exact.
+Extent AlignedSize(Extent size, const TextureSettings& settings, TextureFormat format) {
+  const bool has_blocks = InfoOf(format).block_side > 1 || InfoOf(settings.format).block_side > 1;
+  if (!has_blocks || (settings.align != BlockAlignment::kPad && settings.align != BlockAlignment::kResize))
+    return size;
+  const auto aligned = [](std::uint32_t side) {
+    return (side + kAlignedSide - 1) / kAlignedSide * kAlignedSide;
+  };
+  return {aligned(size.width), aligned(size.height)};
 }
 
-Image Resample(const Image& source, Extent size, const FilterOptions& filter, JobContext& context) {
-  Image target(size);
-  context.ParallelFor(ResampleTileCount(size),
+template <typename P>
+BasicImage<P> Resample(const BasicImage<P>& source, Extent size, const FilterOptions& filter,
+                       JobContext& context) {
+  BasicImage<P> target(size);
+  context.ParallelFor(ResampleTiles(size).Area(),
                       [&](std::size_t tile) { ResampleTile(source, filter, tile, target); });
   return target;
 }
 
-HalfImage Resample(const HalfImage& source, Extent size, const FilterOptions& filter, JobContext& context) {
-  HalfImage target(size);
-  context.ParallelFor(size.height, [&](std::size_t y) { ResampleHalfRow(source, filter, y, target); });
-  return target;
-}
-
 template <typename P>
-BasicImage<P> FitSize(BasicImage<P> image, const TextureSettings& settings, const FilterOptions& filter,
-                      JobContext& context) {
-  const auto longer_side = [&] { return std::max(image.Size().width, image.Size().height); };
-  if (!settings.max_size && longer_side() > kMaxTextureSide) {
-    context.Note("the image is halved until it fits the " + std::to_string(kMaxTextureSide) +
-                     " pixels a side that GPUs take",
-                 "to choose its size, set max_size");
-  }
-  while (longer_side() > settings.max_size.value_or(kMaxTextureSide)) {
-    image = Resample(image, image.Size().NextMip(), filter, context);
-  }
-  const std::uint32_t side = std::min(InfoOf(settings.format).block_side, kAlignedSide);
-  const auto whole_blocks = [&](std::uint32_t length) {
-    return std::min(length + side - 1, kMaxTextureSide) / side * side;
-  };
-  const Extent aligned = {whole_blocks(image.Size().width), whole_blocks(image.Size().height)};
-  if (aligned == image.Size() || context.IsCancelled()) return image;
-  if (settings.align == BlockAlignment::kPad) return image.Cut(0, 0, aligned);
-  if (settings.align == BlockAlignment::kResize) return Resample(image, aligned, filter, context);
-  return image;
-}
-
-/// Largest first.
-template <typename P>
-std::vector<BasicImage<P>> Shrink(BasicImage<P> source, const TextureSettings& settings,
-                                  const FilterOptions& filter, JobContext& context) {
-  std::vector<BasicImage<P>> chain;
-  chain.reserve(std::bit_width(kMaxTextureSide));
-  chain.push_back(FitSize(std::move(source), settings, filter, context));
-  while (settings.mips && chain.back().Size().Area() > 1)
-    chain.push_back(Resample(chain.back(), chain.back().Size().NextMip(), filter, context));
-  return chain;
-}
-
-AlphaCounts CountAlphas(auto& image, JobContext& context) {
+AlphaCounts CountAllAlphas(const BasicImage<P>& image, JobContext& context) {
   AlphaCounts total{};
   std::mutex mutex;
-  ForEachRun(image, context, [&](auto pixels) {
-    const AlphaCounts counts = galley::CountAlphas(pixels);
+  ForEachRun(image.Pixels(), context, [&](auto pixels) {
+    const AlphaCounts counts = CountAlphas(pixels);
     const std::lock_guard lock(mutex);
     std::ranges::transform(total, counts, total.begin(), std::plus());
   });
   return total;
 }
 
-void KeepCoverage(auto& mip, double cutoff, double coverage, JobContext& context) {
-  const AlphaMap map = MatchCoverage(CountAlphas(mip, context), cutoff, coverage);
-  ForEachRun(mip, context, [&](auto pixels) { MapAlpha(map, pixels); });
-}
-
 }  // namespace
 
-template <typename P>
-Result<std::vector<BasicImage<P>>> BuildMipChain(BasicImage<P> source, const TextureSettings& settings,
-                                                 JobContext& context) {
-  if (settings.swizzle != kNoSwizzle)
-    ForEachRun(source, context, [&](auto pixels) { ApplySwizzle(settings.swizzle, pixels); });
-  if (settings.inverts) ForEachRun(source, context, [](auto pixels) { InvertColor(pixels); });
-  if (settings.flip_green) ForEachRun(source, context, [](auto pixels) { FlipGreen(pixels); });
-  if (settings.role.usage == TextureUsage::kNormal)
-    ForEachRun(source, context, [](auto pixels) { Renormalize(pixels); });
-  const FilterOptions filter = ChooseFilter(source, settings, context);
-  const double cutoff = settings.alpha_cutoff;
-  const AlphaCounts source_alphas = cutoff > 0 ? CountAlphas(source, context) : AlphaCounts{};
-  const Extent source_size = source.Size();
+Extent ShrunkSize(Extent source, const TextureSettings& settings) {
+  while (std::max(source.width, source.height) > settings.max_size.value_or(kMaxTextureSide))
+    source = source.NextMip();
+  return source;
+}
 
-  std::vector<BasicImage<P>> chain = Shrink(std::move(source), settings, filter, context);
+MipRecipe::MipRecipe(Extent source, const TextureSettings& settings, TextureFormat format, SampleType samples,
+                     Transfer held, bool is_opaque)
+    : source_area(source.Area()),
+      shrunk(ShrunkSize(source, settings)),
+      top(AlignedSize(shrunk, settings, format)),
+      pads(settings.align == BlockAlignment::kPad && top != shrunk),
+      mip_count(settings.mips ? static_cast<std::uint32_t>(std::bit_width(std::max(top.width, top.height)))
+                              : 1),
+      filter(ChooseFilter(settings, samples, held, is_opaque)),
+      alpha_cutoff(is_opaque ? 0 : settings.alpha_cutoff),
+      premultiply(settings.premultiply && !is_opaque ? std::optional(held) : std::nullopt) {}
+
+template <typename P>
+double CoverageOf(const BasicImage<P>& source, const MipRecipe& recipe, JobContext& context) {
+  return recipe.alpha_cutoff > 0 ? Coverage(CountAllAlphas(source, context), recipe.alpha_cutoff) : 1;
+}
+
+template <typename P>
+Result<std::vector<BasicImage<P>>> BuildMipChain(BasicImage<P> source, const MipRecipe& recipe,
+                                                 double coverage, JobContext& context) {
+  while (source.Size() != recipe.shrunk)
+    source = Resample(source, source.Size().NextMip(), recipe.filter, context);
   if (context.IsCancelled()) return Cancelled();
+  if (recipe.top != recipe.shrunk)
+    source =
+        recipe.pads ? source.Cut(0, 0, recipe.top) : Resample(source, recipe.top, recipe.filter, context);
+
+  std::vector<BasicImage<P>> chain;
+  chain.reserve(recipe.mip_count);
+  chain.push_back(std::move(source));
+  while (chain.size() < recipe.mip_count)
+    chain.push_back(Resample(chain.back(), chain.back().Size().NextMip(), recipe.filter, context));
 
   // Alpha is scaled only now, so that one mip's scaling does not feed the next.
   for (BasicImage<P>& mip : chain) {
-    if (cutoff > 0 && mip.Size().Area() < source_size.Area())
-      KeepCoverage(mip, cutoff, Coverage(source_alphas, cutoff), context);
-    if (settings.premultiply) ForEachRun(mip, context, [](auto pixels) { Premultiply(pixels); });
+    if (recipe.alpha_cutoff > 0 && mip.Size().Area() < recipe.source_area) {
+      const AlphaMap map = MatchCoverage(CountAllAlphas(mip, context), recipe.alpha_cutoff, coverage);
+      ForEachRun(mip.Pixels(), context, [&](auto pixels) { MapAlpha(map, pixels); });
+    }
+    if (const std::optional<Transfer> held = recipe.premultiply)
+      ForEachRun(mip.Pixels(), context, [&](auto pixels) { Premultiply(*held, pixels); });
   }
+  if (context.IsCancelled()) return Cancelled();
   std::ranges::reverse(chain);
   return chain;
 }
 
-template Result<std::vector<Image>> BuildMipChain(Image, const TextureSettings&, JobContext&);
-template Result<std::vector<HalfImage>> BuildMipChain(HalfImage, const TextureSettings&, JobContext&);
+template double CoverageOf(const Image&, const MipRecipe&, JobContext&);
+template double CoverageOf(const FloatImage&, const MipRecipe&, JobContext&);
+template Result<std::vector<Image>> BuildMipChain(Image, const MipRecipe&, double, JobContext&);
+template Result<std::vector<FloatImage>> BuildMipChain(FloatImage, const MipRecipe&, double, JobContext&);
 
 }  // namespace galley

@@ -34,7 +34,7 @@ class ImageImporter final : public Importer {
       return {};
     }
     GALLEY_ASSIGN(const ImageHeader header, ReadImageHeader(context.Source()));
-    GALLEY_TRY(CheckImageLimits(header.size, context));
+    GALLEY_TRY(CheckImageLimits(header.LayerSize(), context, header.layers));
     WarnIfMisnamed(header, context.Extension(), context);
     AddMainImage(context, header, {});
     return {};
@@ -45,7 +45,7 @@ class TextureCooker final : public Cooker {
  public:
   StepInfo Info() const override {
     return {.name = std::string(kTextureKind),
-            .version = 2,
+            .version = 3,
             .libraries = ImageLibraryVersions() + ", " + AstcLibraryVersion(),
             .settings = SpecsOf<TextureSettings, UsageFormats>(),
             .uses_requests = true};
@@ -54,8 +54,7 @@ class TextureCooker final : public Cooker {
   Result<std::vector<CookPlan>> Plan(const PlanInput& input) const override { return PlanTexture(input); }
 
   Result<Bytes> Cook(CookContext& context) const override {
-    GALLEY_ASSIGN(const TextureSettings settings, ParseTextureSettings(context.GetSettings()));
-    GALLEY_ASSIGN(CookedTexture cooked, CookTexture(context.Product(), settings, context));
+    GALLEY_ASSIGN(CookedTexture cooked, CookTexture(context));
     return std::move(cooked.ktx2);
   }
 

@@ -1,7 +1,5 @@
 #include "kinds/texture/plain_image.h"
 
-#include <fmt/core.h>
-
 #include "base/byte_io.h"
 #include "kinds/texture/image_readers.h"
 
@@ -28,15 +26,8 @@ Bytes ToImageFile(const Image& image) {
   return WritePlain(sizeof(Pixel), image.Size(), image.View());
 }
 
-Bytes ToImageFile(const HalfImage& image) {
-  return WritePlain(sizeof(HalfPixel), image.Size(), image.View());
-}
-
-void LightClamp::WarnIfUsed(JobContext& context) const {
-  if (count_ == 0) return;
-  context.Warn(
-      fmt::format("{} of the image's texels are NaN, negative or above 65504, and are clamped", count_),
-      "if that shows, mend them or lower the exposure in an image editor");
+Bytes ToImageFile(const FloatImage& image) {
+  return WritePlain(sizeof(Light), image.Size(), image.View());
 }
 
 bool LooksLikePlain(ByteSpan file) {
@@ -45,10 +36,11 @@ bool LooksLikePlain(ByteSpan file) {
 
 Result<ImageHeader> ReadPlainHeader(ByteSpan file) {
   const auto header = LoadAt<PlainHeader>(file, 0);
-  const bool is_hdr = header.pixel_size == sizeof(HalfPixel);
-  if ((file.size() - sizeof(header)) / (is_hdr ? sizeof(HalfPixel) : sizeof(Pixel)) != header.size.Area())
+  const bool is_hdr = header.pixel_size == sizeof(Light);
+  if ((file.size() - sizeof(header)) / (is_hdr ? sizeof(Light) : sizeof(Pixel)) != header.size.Area())
     return CutShort("image");
-  return ImageHeader{.format = "plain", .size = header.size, .is_hdr = is_hdr};
+  return ImageHeader{
+      .format = "plain", .size = header.size, .samples = is_hdr ? SampleType::kFloat : SampleType::k8Bits};
 }
 
 Status DecodePlain(ByteSpan file, Image& image) {
@@ -56,7 +48,7 @@ Status DecodePlain(ByteSpan file, Image& image) {
   return {};
 }
 
-Status DecodePlainHalves(ByteSpan file, HalfImage& image, JobContext& /*context*/) {
+Status DecodeWidePlain(ByteSpan file, FloatImage& image) {
   std::memcpy(image.Pixels().data(), &file[sizeof(PlainHeader)], image.View().size());
   return {};
 }

@@ -7,21 +7,6 @@
 namespace galley {
 
 Bytes ToImageFile(const Image& image);
-Bytes ToImageFile(const HalfImage& image);
-
-/// Turns light into halves, and counts the texels that have no such form.
-class LightClamp {
- public:
-  HalfPixel operator()(const Light& light) {
-    count_ +=
-        std::ranges::all_of(light, [](float value) { return value >= 0 && value <= kLargestHalf; }) ? 0 : 1;
-    return ToHalves(light);
-  }
-
-  void WarnIfUsed(JobContext& context) const;
-
- private:
-  std::size_t count_ = 0;
-};
+Bytes ToImageFile(const FloatImage& image);
 
 }  // namespace galley

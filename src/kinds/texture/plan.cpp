@@ -4,6 +4,7 @@
 #include <map>
 
 #include "base/try.h"
+#include "kinds/texture/requests.h"
 #include "kinds/texture/settings.h"
 #include "kinds/texture/usage.h"
 #include "steps/setting_text.h"
@@ -36,31 +37,13 @@ InferredUsage MainUsage(const PlanInput& input, const RequestsByUsage& requested
   return input.name.empty() ? UsageFromPath(input.source) : UsageFromName(input.name);
 }
 
-/// Adds what the materials need to the settings that nobody chose. No rule depends on the requests' order.
-void AddRequests(std::span<const Settings> requests, std::span<const std::size_t> served, TextureUsage usage,
-                 Settings& settings) {
-  if (served.empty()) return;
-  bool wraps = false;
-  bool ignores_alpha = usage == TextureUsage::kColor && !settings.values.contains("alpha_cutoff");
-  std::optional<double> cutoff;
-  for (const std::size_t i : served) {
-    wraps |= requests[i].Get<bool>("wrap").value_or(true);
-    ignores_alpha &= requests[i].Get<bool>("ignores_alpha").value_or(false);
-    if (const auto asked = requests[i].Get<double>("alpha_cutoff"))
-      cutoff = std::min(*asked, cutoff.value_or(*asked));
-  }
-  settings.values.emplace("wrap", wraps);
-  settings.values.emplace("ignores_alpha", ignores_alpha);
-  if (cutoff) settings.values.emplace("alpha_cutoff", *cutoff);
-}
-
 /// Says where each setting came from that the plan has and `input.chosen` lacks.
 void AddOrigins(const PlanInput& input, const InferredUsage& inferred, CookPlan& plan) {
   plan.origins.push_back({"usage", inferred.reason});
   plan.origins.push_back(OriginOfFormat("format", ToString(inferred.usage), input));
   plan.origins.push_back({"mips", "its usage"});
-  for (const char* setting : {"wrap", "alpha_cutoff", "ignores_alpha"})
-    plan.origins.push_back({setting, plan.serves.empty() ? "its usage" : "the assets that use it"});
+  plan.origins.push_back({"format_from", "no `format` setting"});
+  if (plan.serves.empty()) plan.origins.push_back({"wrap", "its usage"});
 }
 
 Result<CookPlan> PlanUsage(const PlanInput& input, const InferredUsage& inferred,
@@ -71,7 +54,7 @@ Result<CookPlan> PlanUsage(const PlanInput& input, const InferredUsage& inferred
                 .reason = "usage is " + usage + ": " + inferred.reason};
   plan.settings.Set("usage", usage);
   QualitySetting::AddTo(plan, input);
-  AddRequests(input.requests, plan.serves, inferred.usage, plan.settings);
+  AddRequests(input, inferred.usage, plan);
   GALLEY_ASSIGN(plan.settings, EffectiveSettings(std::move(plan.settings), input.platform));
   if (input.wants_origins) AddOrigins(input, inferred, plan);
   return plan;

@@ -30,19 +30,21 @@ void ReadBytes(png_structp png, png_bytep out, std::size_t size) {
 void IgnoreWarning(png_structp /*png*/, png_const_charp /*message*/) {}
 
 /// libpng leaves by longjmp, so nothing here may have a destructor.
-bool ReadPixels(png_structp png, png_infop info, Image& image) {
+/// Pixels of 16 bits are left as the PNG stores them, in the first half of each row of floats.
+template <typename P>
+bool ReadPixels(png_structp png, png_infop info, BasicImage<P>& image) {
+  constexpr std::size_t kPixelSize = std::is_same_v<P, Pixel> ? 4 : 8;
   if (setjmp(png_jmpbuf(png)) != 0) return false;
   // No optional chunk but tRNS changes the pixels, and editors write many that are large or wrong.
   png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);
   png_set_crc_action(png, PNG_CRC_ERROR_QUIT, PNG_CRC_ERROR_QUIT);
   png_read_info(png, info);
   png_set_expand(png);
-  png_set_scale_16(png);
   png_set_gray_to_rgb(png);
   png_set_add_alpha(png, 0xffff, PNG_FILLER_AFTER);
   const int passes = png_set_interlace_handling(png);
   png_read_update_info(png, info);
-  if (png_get_rowbytes(png, info) != image.Row(0).size_bytes()) png_error(png, "unknown pixel layout");
+  if (png_get_rowbytes(png, info) != image.Size().width * kPixelSize) png_error(png, "unknown pixel layout");
   for (int pass = 0; pass < passes; ++pass) {
     for (std::size_t y = 0; y < image.Size().height; ++y) {
       png_read_row(png, reinterpret_cast<png_bytep>(image.Row(y).data()), nullptr);
@@ -50,6 +52,12 @@ bool ReadPixels(png_structp png, png_infop info, Image& image) {
   }
   png_read_end(png, nullptr);
   return true;
+}
+
+template <typename P>
+Status DecodeEitherWay(ByteSpan file, BasicImage<P>& image) {
+  const std::unique_ptr<RowDecoder<P>> quick = OpenOrdinaryPng<P>(file);
+  return quick && quick->DecodeUpTo(image.Size().height, image) ? Status() : DecodeWithLibpng(file, image);
 }
 
 }  // namespace
@@ -62,6 +70,7 @@ Result<ImageHeader> ReadPngHeader(ByteSpan file) {
   if (file.size() < 33) return CutShort("PNG");
   if (AsText(file.subspan(12, 4)) != "IHDR") return Corrupt("PNG", "it does not start with a header");
   ImageHeader header = {"PNG", {BigEndianAt(file, 16, 4), BigEndianAt(file, 20, 4)}};
+  if (file[24] == 16) header.samples = SampleType::k16Bits;
   for (std::size_t at = 8; InBounds(at, 12, file.size());) {
     const std::size_t size = BigEndianAt(file, at, 4);
     const std::string_view type = AsText(file.subspan(at + 4, 4));
@@ -72,12 +81,16 @@ Result<ImageHeader> ReadPngHeader(ByteSpan file) {
   return header;
 }
 
-Status DecodePng(ByteSpan file, Image& image, JobContext& context) {
-  if (DecodeOrdinaryPng(file, image, context)) return {};
-  return context.IsCancelled() ? Cancelled() : DecodeWithLibpng(file, image);
+Status DecodePng(ByteSpan file, Image& image) {
+  return DecodeEitherWay(file, image);
 }
 
-Status DecodeWithLibpng(ByteSpan file, Image& image) {
+Status DecodeWidePng(ByteSpan file, FloatImage& image) {
+  return DecodeEitherWay(file, image);
+}
+
+template <typename P>
+Status DecodeWithLibpng(ByteSpan file, BasicImage<P>& image) {
   PngInput input = {ByteReader(file)};
   png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &input, Fail, IgnoreWarning);
   png_infop info = png_create_info_struct(png);
@@ -85,9 +98,18 @@ Status DecodeWithLibpng(ByteSpan file, Image& image) {
   const bool started = info != nullptr;
   const bool decoded = started && ReadPixels(png, info, image);
   png_destroy_read_struct(&png, &info, nullptr);
+  if constexpr (std::is_same_v<P, Light>) {
+    for (std::size_t y = 0; decoded && y < image.Size().height; ++y) {
+      const auto* stored = reinterpret_cast<const std::uint8_t*>(image.Row(y).data());
+      for (std::size_t x = image.Size().width; x-- > 0;) image.Row(y)[x] = WidePngPixel(stored + 8 * x, 4);
+    }
+  }
   if (decoded) return {};
   if (!started) return Error{ErrorCode::kSystem, "libpng could not start"};
   return input.reader.Failed() ? CutShort("PNG") : Corrupt("PNG", input.error);
 }
+
+template Status DecodeWithLibpng(ByteSpan, Image&);
+template Status DecodeWithLibpng(ByteSpan, FloatImage&);
 
 }  // namespace galley

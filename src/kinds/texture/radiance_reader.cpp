@@ -80,14 +80,13 @@ bool LooksLikeRadiance(ByteSpan file) {
 
 Result<ImageHeader> ReadRadianceHeader(ByteSpan file) {
   GALLEY_ASSIGN(const RadianceHeader header, ParseRadianceHeader(AsText(file)));
-  return ImageHeader{.format = "HDR", .size = header.size, .is_hdr = true};
+  return ImageHeader{.format = "HDR", .size = header.size, .samples = SampleType::kFloat};
 }
 
-Status DecodeRadiance(ByteSpan file, HalfImage& image, JobContext& context) {
+Status DecodeRadiance(ByteSpan file, FloatImage& image) {
   GALLEY_ASSIGN(const RadianceHeader header, ParseRadianceHeader(AsText(file)));
   ByteReader reader(file.subspan(header.pixels_at));
   std::vector<Rgbe> row(header.size.width);
-  LightClamp clamp;
   for (std::size_t y = 0; y < header.size.height; ++y) {
     if (!ReadRadianceRow(reader, row))
       return reader.Failed() ? CutShort("HDR") : Corrupt("HDR", "a row does not unpack to its width");
@@ -98,10 +97,9 @@ Status DecodeRadiance(ByteSpan file, HalfImage& image, JobContext& context) {
                              const auto light = [&](std::size_t c) {
                                return static_cast<float>(stored[c]) * scale;
                              };
-                             return clamp({light(0), light(1), light(2), 1});
+                             return Light{light(0), light(1), light(2), 1};
                            });
   }
-  clamp.WarnIfUsed(context);
   return {};
 }
 

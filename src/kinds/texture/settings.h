@@ -4,9 +4,11 @@
 #include <cstdint>
 
 #include "codecs/channels.h"
+#include "codecs/resample.h"
 #include "formats/texture/texture_format.h"
 #include "galley/setting_fields.h"
 #include "kinds/texture/encoding_settings.h"
+#include "kinds/texture/image_file.h"
 #include "kinds/texture/usage.h"
 
 namespace galley {
@@ -16,12 +18,18 @@ namespace galley {
 inline constexpr std::uint32_t kAlignedSide = 4;
 enum class BlockAlignment : std::uint8_t { kNone, kPad, kResize, kUncompressed };
 
-enum class TextureLayout : std::uint8_t { kFlat, kCube, kArray };
+/// Where a job's `format` came from, which decides how far the cook may depart from it.
+enum class FormatOrigin : std::uint8_t {
+  kChosen,        ///< The setting `format`, which always stands.
+  kUsageSetting,  ///< A setting such as `color_format`, which gives way only for a texture that must be
+                  ///< exact.
+  kDefault,       ///< The platform's default, which gives way wherever it would destroy something.
+};
 
 inline constexpr Swizzle kNoSwizzle = {ChannelSource::kRed, ChannelSource::kGreen, ChannelSource::kBlue,
                                        ChannelSource::kAlpha};
 
-/// How settings spell the values of TextureFormat. The three ETC2 formats share one spelling.
+/// How settings spell the values of TextureFormat. The ETC2 and EAC formats share one spelling.
 inline constexpr auto kFormatNames = [] {
   std::array<std::string_view, kTextureFormats.size()> names;
   std::ranges::transform(kTextureFormats, names.begin(), &TextureFormatInfo::name);
@@ -55,15 +63,16 @@ struct ImageRole : SettingFields {
           .value_or(TextureUsage::kColor);
   Extent grid = {
       Integer<std::uint32_t>("columns", Unset{"a strip of squares"}, {1, kMaxTextureLayers},
-                             "The columns of layers in an array's image. Layers are taken row by row.")
+                             "The columns of layers or slices in the image. They are taken row by row.")
           .value_or(0),
       Integer<std::uint32_t>("rows", Unset{"a strip of squares"}, {1, kMaxTextureLayers},
-                             "The rows of layers in an array's image.")
+                             "The rows of layers or slices in the image.")
           .value_or(0)};
   TextureLayout layout =
       Choice<TextureLayout>(
           "layout", Unset{"`array` with `columns` or `rows`, else `flat` or an environment"},
-          {"flat", "cube", "array"}, "Whether the image holds one picture, six faces or layers.")
+          {"flat", "cube", "array", "volume"},
+          "Whether the image holds one picture, six faces, layers, or the slices of a 3D texture.")
           .value_or(grid == Extent{} ? TextureLayout::kFlat : TextureLayout::kArray);
 };
 
@@ -74,8 +83,18 @@ struct TextureSettings : SettingFields {
                             "The texture's format. It wins over `color_format` and the like.")
           .value_or(UsageFormats().For(role.usage, Platform::kDesktop));
   Quality quality = Group<QualitySetting>().quality;
-  bool mips = Flag("mips", Unset{"`true`, except for `ui`"}, "Whether the texture has mips.")
-                  .value_or(role.usage != TextureUsage::kUi);
+  bool lut = Flag("lut", Unset{"from its name and pixels; `true` for a `volume`"},
+                  "Whether the image is a look-up table, which is exact, keeps its size, and has no mips.")
+                 .value_or(role.layout == TextureLayout::kVolume);
+  std::optional<bool> exact = Flag("exact", Unset{"where compression would do damage"},
+                                   "Whether the texture takes a format that holds every pixel as it is. It "
+                                   "wins over `color_format` and the like.");
+  bool single_channel =
+      Flag("single_channel", false,
+           "Gives a gray `data` texture a format of one channel, such as `bc4`. Its view gives the swizzle.");
+  bool mips =
+      Flag("mips", Unset{"`true`, except for `ui` and look-up tables"}, "Whether the texture has mips.")
+          .value_or(role.usage != TextureUsage::kUi && !lut);
   std::optional<std::uint32_t> max_size = Integer<std::uint32_t>(
       "max_size", Unset{"no limit"}, {1, kMaxTextureSide},
       "The image is halved until both sides are at most this many pixels, before `align`.");
@@ -85,9 +104,23 @@ struct TextureSettings : SettingFields {
   double alpha_cutoff = Number("alpha_cutoff", Unset{"the lowest of the masked materials that use it"},
                                {0, 1}, "The alpha test whose coverage each mip keeps. 0 turns that off.")
                             .value_or(0);
-  bool wrap = Flag("wrap", Unset{"`true`, except for `ui` and where every material clamps"},
-                   "Whether mips are filtered across the edges, as a tiling texture needs.")
-                  .value_or(role.usage != TextureUsage::kUi);
+  bool wraps_both = Flag("wrap", Unset{"`true`, except for `ui` and on an axis where every material clamps"},
+                         "Whether mips are filtered across the edges, as a tiling texture needs.")
+                        .value_or(role.usage != TextureUsage::kUi);
+  EdgeWrap wrap = {
+      Flag("wrap_u", Unset{"`wrap`"}, "Whether mips are filtered across the left and right edges.")
+          .value_or(wraps_both),
+      Flag("wrap_v", Unset{"`wrap`"}, "Whether mips are filtered across the top and bottom edges.")
+          .value_or(wraps_both)};
+  AlphaReading alpha = Choice(
+      "alpha", AlphaReading::kAuto, {"auto", "stored"},
+      "With `stored`, an alpha that is zero everywhere is kept, and a PSD's first spare channel is alpha.");
+  bool bleed = Flag("bleed", true,
+                    "Whether the invisible texels of a colour take the colour of their visible neighbours.");
+  bool color_profile =
+      Flag("color_profile", Unset{"`true`, except for a glTF's textures"},
+           "Whether a colour is converted to sRGB from the profile or gamma that its file states.")
+          .value_or(true);
   std::string swizzle_letters =
       Text("swizzle", "rgba", R"(Four of `r g b a 0 1`, such as `"rrr1"`. It is applied first.)");
   bool flip_green = Flag("flip_green", false, "Converts a normal map that was made for DirectX.");
@@ -95,8 +128,19 @@ struct TextureSettings : SettingFields {
 
   // ParseTextureSettings fills these in.
   Swizzle swizzle = kNoSwizzle;
-  bool ignores_alpha = false;  ///< Materials request this, and people cannot set it.
-  bool inverts = false;        ///< The same holds for this, which inverts the colour after the swizzle.
+  FormatOrigin format_from = FormatOrigin::kChosen;
+
+  // Only the plan sets these, from what materials request. TextureRequest says what the first three mean.
+  bool ignores_alpha = false;
+  bool alpha_is_data = false;
+  bool is_shading = false;
+  bool inverts = false;  ///< Inverts the colour after the swizzle.
+
+  /// True if the texture holds colour, and false if it holds numbers that must be filtered as they are.
+  bool IsColor() const { return role.usage != TextureUsage::kNormal && role.usage != TextureUsage::kData; }
+
+  /// True if the texture's alpha says how much of its colour is seen.
+  bool AlphaIsOpacity() const { return IsColor() && !ignores_alpha && !alpha_is_data; }
 };
 
 Transfer TransferOf(TextureUsage usage);

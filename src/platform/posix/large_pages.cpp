@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <cstdint>
+#include <memory>
 
 namespace galley {
 
@@ -17,6 +18,11 @@ void PreferLargePages([[maybe_unused]] const void* block, [[maybe_unused]] std::
       reinterpret_cast<std::uintptr_t>(block) % static_cast<std::size_t>(getpagesize());
   madvise(const_cast<char*>(static_cast<const char*>(block)) - before, size + before, MADV_HUGEPAGE);
 #endif
+}
+
+void DiscardPages(void* start, std::size_t size) {
+  const auto page = static_cast<std::size_t>(getpagesize());
+  if (std::align(page, page, start, size) != nullptr) madvise(start, size / page * page, MADV_DONTNEED);
 }
 
 }  // namespace galley

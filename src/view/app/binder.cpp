@@ -42,6 +42,7 @@ Bytes FillBlock(const ShaderBlock& block, const BinderInputs& inputs) {
 ImageShape ShapeOf(const TextureView& texture) {
   return texture.IsCube()           ? ImageShape::kCube
          : texture.LayerCount() > 0 ? ImageShape::k2dArray
+         : texture.Depth() > 0      ? ImageShape::k3d
                                     : ImageShape::k2d;
 }
 

@@ -15,8 +15,9 @@ namespace {
 NamedInputs PictureInputs(const AssetHandle& asset, const TextureView& texture, VkExtent2D size, float zoom) {
   const auto flag = [](bool value) { return std::vector{value ? 1.0F : 0.0F}; };
   const TextureFormat format = texture.Format();
-  const bool is_hdr = format == TextureFormat::kBc6h || format == TextureFormat::kRgba16f;
-  const auto layers = static_cast<float>(std::max(texture.LayerCount(), 1U));
+  const bool is_hdr = format == TextureFormat::kBc6h || format == TextureFormat::kRgba16f ||
+                      format == TextureFormat::kRgba32f || format == TextureFormat::kRgb9e5;
+  const auto layers = static_cast<float>(texture.SliceCount());
   const float shape =
       texture.IsCube() ? 2
                        : layers * static_cast<float>(texture.Width()) / static_cast<float>(texture.Height());
@@ -158,6 +159,7 @@ void Renderer::DrawPicture(Frame& frame, VkExtent2D size, const FrameInputs& inp
   const char* keywords = is_backdrop                ? "SHAPE=SKY"
                          : texture.IsCube()         ? "SHAPE=CUBE"
                          : texture.LayerCount() > 0 ? "SHAPE=ARRAY"
+                         : texture.Depth() > 0      ? "SHAPE=VOLUME"
                                                     : "SHAPE=FLAT";
   if (Bind(frame, picture_set_, keywords,
            {{&picture, &inputs.named}, white_, {}, is_backdrop ? std::nullopt : switches.mip}) != nullptr)

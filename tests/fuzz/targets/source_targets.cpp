@@ -56,6 +56,19 @@ Bytes SealedPng(ByteSpan input) {
   return file;
 }
 
+template <typename P>
+bool DecodeBothWays(ByteSpan png, Extent size) {
+  BasicImage<P> quick(size);
+  BasicImage<P> reference(size);
+  const bool is_valid = static_cast<bool>(DecodeWithLibpng(png, reference));
+  const auto rows = OpenOrdinaryPng<P>(png);
+  if (!rows || !rows->DecodeUpTo(size.height / 2, quick) || !rows->DecodeUpTo(size.height, quick))
+    return is_valid;
+  Require(!is_valid || std::ranges::equal(quick.Pixels(), reference.Pixels()),
+          "the fast path agrees with libpng");
+  return true;
+}
+
 bool RunPng(ByteSpan input) {
   const Bytes file = SealedPng(input);
   test::FakeCookContext context;
@@ -63,13 +76,8 @@ bool RunPng(ByteSpan input) {
   if (!LooksLikePng(file)) return false;
   const Result<ImageHeader> header = ReadImageHeader(file);
   if (!header || !CheckImageLimits(header->size, context)) return false;
-  Image quick(header->size);
-  Image reference(header->size);
-  const bool is_sound = static_cast<bool>(DecodeWithLibpng(file, reference));
-  if (!DecodeOrdinaryPng(file, quick, context)) return is_sound;
-  Require(!is_sound || std::ranges::equal(quick.Pixels(), reference.Pixels()),
-          "the fast path agrees with libpng");
-  return true;
+  return header->samples == SampleType::k8Bits ? DecodeBothWays<Pixel>(file, header->size)
+                                               : DecodeBothWays<Light>(file, header->size);
 }
 
 /// `is_wanted` keeps the fuzzer out of other people's decoders.

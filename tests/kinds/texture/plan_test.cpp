@@ -73,10 +73,10 @@ TEST(TexturePlan, ChosenUsageAndFormatDoNotReachAVariant) {
 }
 
 TEST(TexturePlan, RequestsMergeAlikeInAnyOrderAndYieldToChoices) {
-  std::vector requests = {ToSettings({.alpha_cutoff = 0.75F, .wraps = false}),
+  std::vector requests = {ToSettings({.alpha_cutoff = 0.75F, .wraps_u = false, .wraps_v = false}),
                           ToSettings({.alpha_cutoff = 0.25F}), ToSettings({.ignores_alpha = true})};
   const Settings merged = Ok(PlanTexture({.requests = requests})).at(0).settings;
-  EXPECT_EQ(merged, PlanOf("a.png", {{{"alpha_cutoff", 0.25}, {"wrap", true}}}).settings);
+  EXPECT_EQ(merged, PlanOf("a.png", {{{"alpha_cutoff", 0.25}, {"wrap", true}, {"bleed", false}}}).settings);
   std::ranges::reverse(requests);
   EXPECT_EQ(Ok(PlanTexture({.requests = requests})).at(0).settings, merged);
   EXPECT_EQ(Ok(PlanTexture({.chosen = {{{"alpha_cutoff", 0.5}}}, .requests = requests}))
@@ -88,7 +88,7 @@ TEST(TexturePlan, RequestsMergeAlikeInAnyOrderAndYieldToChoices) {
 TEST(TexturePlan, EmbeddedImageAndLooseFileShareTheirSettings) {
   const std::vector requests = {ToSettings({})};
   EXPECT_EQ(Ok(PlanTexture({.source = "a.glb", .name = "atlas", .requests = requests})).at(0).settings,
-            PlanOf("b.png", {{{"format", "bc7"}}}).settings);
+            PlanOf("b.png").settings);
 }
 
 TEST(TexturePlan, QualityIsLeftOutWhereItShapesNothing) {

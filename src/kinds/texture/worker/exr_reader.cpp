@@ -82,7 +82,7 @@ Status CheckStatedSizes(ImportContext& context) {
   return CheckImageLimits({header.tileDescription().xSize, header.tileDescription().ySize}, context);
 }
 
-Result<HalfImage> DecodeExr(ImportContext& context) {
+Result<FloatImage> DecodeExr(ImportContext& context) {
   GALLEY_TRY(CheckStatedSizes(context));
   MemoryStream stream(context.Source());
   Imf::RgbaInputFile file(stream, 0);
@@ -99,20 +99,18 @@ Result<HalfImage> DecodeExr(ImportContext& context) {
   file.setFrameBuffer(Imf::ComputeBasePointer(pixels.data(), window), 1, size.width);
   file.readPixels(window.min.y, window.max.y);
   if (file.header().hasTileDescription()) ReadSmallerLevels(context.Source());
-  HalfImage image(size);
-  LightClamp clamp;
+  FloatImage image(size);
   std::ranges::transform(pixels, image.Pixels().begin(), [&](const Imf::Rgba& pixel) {
-    return clamp({pixel.r, pixel.g, pixel.b, pixel.a});
+    return Light{pixel.r, pixel.g, pixel.b, pixel.a};
   });
-  clamp.WarnIfUsed(context);
   return image;
 }
 
 Result<Bytes> ImportExr(ByteSpan /*input*/, WorkerContext& worker) {
   ImportContext& context = *worker.Import();
   try {
-    GALLEY_ASSIGN(const HalfImage image, DecodeExr(context));
-    AddMainImage(context, {.size = image.Size(), .is_hdr = true}, ToImageFile(image));
+    GALLEY_ASSIGN(const FloatImage image, DecodeExr(context));
+    AddMainImage(context, {.size = image.Size(), .samples = SampleType::kFloat}, ToImageFile(image));
     return Bytes();
   } catch (const Iex::BaseExc& error) {
     return Invalid(fmt::format("the EXR is cut short or corrupt ({})", ValidUtf8(error.what())),

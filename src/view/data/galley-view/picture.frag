@@ -1,6 +1,6 @@
-// A texture, fitted to the screen: layers side by side, a cube unrolled. Or the environment, as a backdrop.
+// A texture, fitted to the screen: layers or slices side by side, a cube unrolled. Or the environment, as a backdrop.
 #version 450
-#pragma variant SHAPE FLAT ARRAY CUBE SKY
+#pragma variant SHAPE FLAT ARRAY VOLUME CUBE SKY
 
 #include "frame.glsl"
 
@@ -17,6 +17,8 @@ layout(binding = 1) uniform Picture {
 layout(binding = 2) uniform sampler2D picture_map;
 #elif SHAPE == ARRAY
 layout(binding = 2) uniform sampler2DArray picture_map;
+#elif SHAPE == VOLUME
+layout(binding = 2) uniform sampler3D picture_map;
 #else
 layout(binding = 2) uniform samplerCube picture_map;
 #endif
@@ -35,6 +37,9 @@ void main() {
 #elif SHAPE == ARRAY
   float across = uv.x * picture.layers;
   vec4 texel = textureGrad(picture_map, vec3(fract(across), uv.y, floor(across)), vec2(dFdx(across), 0.0), dFdy(uv));
+#elif SHAPE == VOLUME
+  float across = uv.x * picture.layers;
+  vec4 texel = textureLod(picture_map, vec3(fract(across), uv.y, (floor(across) + 0.5) / picture.layers), 0.0);
 #else
   vec2 angles = (uv - 0.5) * vec2(2.0 * kPi, kPi);
   vec4 texel = textureLod(picture_map, vec3(sin(angles.x) * cos(angles.y), -sin(angles.y), -cos(angles.x) * cos(angles.y)), 0.0);
