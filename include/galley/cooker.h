@@ -114,6 +114,9 @@ class CookContext : public JobContext {
                                 const std::function<Result<Bytes>()>& make) {
     return make();
   }
+
+ private:
+  ByteSpan MainInputInMemory() const override { return Product(); }
 };
 
 /// Defines one kind of asset. A cooker must keep no state, because one object serves every thread.

@@ -118,6 +118,9 @@ class ImportContext : public JobContext {
 
   /// Adds an asset to the import's result. Every source must give exactly one main asset.
   virtual void Add(ImportedAsset asset) = 0;
+
+ private:
+  ByteSpan MainInputInMemory() const override { return Source(); }
 };
 
 /// An installed program that an importer runs. The program's version is part of the key of each import, and

@@ -6,9 +6,11 @@
 // pipeline reuse a result and never serve a stale one.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -46,6 +48,11 @@ struct StepInfo {
   /// Set this in an importer of models. A folder with such a source in it, at any depth, belongs to that
   /// source: `PathSearch::kNearby` does not look in it on behalf of a source that lies elsewhere.
   bool owns_folder = false;
+
+  /// Set this in a step that reads its source or its product only through `JobContext::ReadMainInput`. A
+  /// large source is then never held in memory, and `ImportContext::Source` or `CookContext::Product` may be
+  /// empty.
+  bool reads_in_pieces = false;
 };
 
 /// A quantity in one source that [limits] in galley.toml puts a bound on.
@@ -111,6 +118,23 @@ class JobContext {
                                     ImportContext* /*import*/ = nullptr) {
     return Error{ErrorCode::kUnsupported, "this job has no worker process"};
   }
+
+  /// A job's main input is the source of an import, or the product of a cook. A worker task has the main
+  /// input of the job that runs it. See `StepInfo::reads_in_pieces`.
+  virtual ByteSize MainInputSize() const { return {MainInputInMemory().size()}; }
+
+  /// Fills `out` with the bytes of the main input that start at `offset`. It fails if the range goes past the
+  /// end, or if the source's file has changed since the job began, in which case the job is run again.
+  virtual Status ReadMainInput(std::uint64_t offset, std::span<std::uint8_t> out) {
+    const ByteSpan input = MainInputInMemory();
+    if (offset > input.size() || out.size() > input.size() - offset)
+      return Error{ErrorCode::kInvalid, "a read goes past the end of the file"};
+    std::copy_n(input.subspan(static_cast<std::size_t>(offset)).begin(), out.size(), out.begin());
+    return {};
+  }
+
+ private:
+  virtual ByteSpan MainInputInMemory() const { return {}; }
 };
 
 /// What a WorkerTask can use in the worker process. It is valid until the task returns.
@@ -121,6 +145,13 @@ class WorkerContext : public JobContext {
 
   /// Returns the import that was passed to `RunInWorker`, or null if none was. Its `List` is not available.
   virtual ImportContext* Import() = 0;
+
+  /// Hands over the next piece of a large output, so that the worker need not hold it all. `RunInWorker`
+  /// returns the pieces in order, followed by what the task returns. `expected_size` is a generous guess at
+  /// the size of the whole, which saves copying it as it grows.
+  virtual Status SendOutput(ByteSpan /*piece*/, ByteSize /*expected_size*/) {
+    return Error{ErrorCode::kUnsupported, "this task cannot send its output in pieces"};
+  }
 };
 
 }  // namespace galley

@@ -1,7 +1,7 @@
 // The messages between the pipeline and a worker process.
 //
 // The pipeline sends a WorkerJob. The worker then sends a WorkerCall when it starts, one for each use of the
-// task's context, and one when the task ends. Only a read and a request for a scratch folder are answered,
+// task's context, and one when the task ends. Only reads and a request for a scratch folder are answered,
 // each with a WorkerRead. So a worker opens no file of the project itself.
 #pragma once
 
@@ -14,7 +14,7 @@
 namespace galley {
 
 /// Raise this with any change to the messages.
-inline constexpr std::uint32_t kWorkerProtocol = 5;
+inline constexpr std::uint32_t kWorkerProtocol = 6;
 
 /// The first argument of a program that is started as a worker. The second is its memory limit in bytes.
 inline constexpr std::string_view kWorkerArgument = "--serve-worker-tasks";
@@ -30,12 +30,15 @@ struct WorkerJob {
   ByteSpan source;
   unsigned threads = 1;
   InputLimits limits;
+  ByteSize main_input_size;
 };
 
 struct WorkerCall {
   enum class Type : std::uint8_t {
     kStarted,
     kRead,
+    kReadMainInput,
+    kOutput,
     kScratch,
     kAdd,
     kWarn,
@@ -53,7 +56,9 @@ struct WorkerCall {
   ImportedAsset asset;
   std::optional<Error> error;
   InputNeeds needs;
-  Bytes output;  ///< What the task returned, in the last call.
+  Bytes output;              ///< A piece of the task's output. The last call has what the task returned.
+  std::uint64_t offset = 0;  ///< Where a read of the main input starts.
+  ByteSize size;             ///< The size of that read, or the expected size of the whole output.
 };
 
 struct WorkerRead {
@@ -63,12 +68,12 @@ struct WorkerRead {
 
 void Fields(auto& visit, Is<WorkerJob> auto& job) {
   visit(job.protocol, job.task, job.version, job.input, job.settings, job.is_for_import, job.extension,
-        job.source, job.threads, job.limits);
+        job.source, job.threads, job.limits, job.main_input_size);
 }
 
 void Fields(auto& visit, Is<WorkerCall> auto& call) {
   visit(call.type, call.text, call.help, call.search, call.progress, call.asset, call.error, call.needs,
-        call.output);
+        call.output, call.offset, call.size);
 }
 
 void Fields(auto& visit, Is<WorkerRead> auto& read) {

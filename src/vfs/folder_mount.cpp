@@ -23,11 +23,10 @@ class FolderMount final : public Mount {
     return ListFolder(OnDisk(folder));
   }
 
-  Result<Bytes> ReadStart(const VirtualPath& path, ByteSize size) const override {
+  Status ReadPart(const VirtualPath& path, std::uint64_t offset,
+                  std::span<std::uint8_t> into) const override {
     GALLEY_ASSIGN(const auto file, ReadableFile::Open(OnDisk(path)));
-    Bytes start(size.bytes);
-    GALLEY_TRY(ReadRange(*file, 0, start));
-    return start;
+    return ReadRange(*file, offset, into);
   }
 
   Result<VirtualPath> FollowLink(const VirtualPath& link) const override {

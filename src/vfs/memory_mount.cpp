@@ -1,7 +1,9 @@
+#include <algorithm>
 #include <map>
 #include <mutex>
 #include <vector>
 
+#include "base/byte_io.h"
 #include "base/try.h"
 #include "vfs/mount.h"
 
@@ -52,10 +54,12 @@ class MemoryMount final : public Mount {
     return *file;
   }
 
-  Result<Bytes> ReadStart(const VirtualPath& path, ByteSize size) const override {
+  Status ReadPart(const VirtualPath& path, std::uint64_t offset,
+                  std::span<std::uint8_t> into) const override {
     GALLEY_ASSIGN(const SharedFile file, Find(path));
-    if (file->bytes.size() < size.bytes) return Invalid(path.Text() + " ends too soon");
-    return Bytes(file->bytes.begin(), file->bytes.begin() + static_cast<std::ptrdiff_t>(size.bytes));
+    if (!InBounds(offset, into.size(), file->bytes.size())) return Invalid(path.Text() + " ends too soon");
+    std::ranges::copy(ByteSpan(file->bytes).subspan(offset, into.size()), into.begin());
+    return {};
   }
 
   Result<std::unique_ptr<Mapping>> Map(const VirtualPath& path) const override {

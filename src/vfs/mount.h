@@ -17,8 +17,16 @@ class Mount {
   virtual Result<std::unique_ptr<Mapping>> Map(const VirtualPath& path) const = 0;
   virtual Result<std::unique_ptr<FolderListing>> List(const VirtualPath& folder) const = 0;
 
+  /// Fills `into` from `offset`. A file that ends too soon gives `ErrorCode::kInvalid`.
+  virtual Status ReadPart(const VirtualPath& path, std::uint64_t offset,
+                          std::span<std::uint8_t> into) const = 0;
+
   /// The first `size` bytes. A shorter file is an error.
-  virtual Result<Bytes> ReadStart(const VirtualPath& path, ByteSize size) const = 0;
+  Result<Bytes> ReadStart(const VirtualPath& path, ByteSize size) const {
+    Bytes start(size.bytes);
+    if (const Status read = ReadPart(path, 0, start); !read) return read.GetError();
+    return start;
+  }
 
   /// Where a link leads in the end. `ErrorCode::kInvalid` if that is outside the mount.
   virtual Result<VirtualPath> FollowLink(const VirtualPath& link) const = 0;

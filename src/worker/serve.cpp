@@ -53,6 +53,22 @@ class RemoteContext final : public WorkerContext {
 
   ImportContext* Import() override { return job_.is_for_import ? &import_ : nullptr; }
 
+  ByteSize MainInputSize() const override { return job_.main_input_size; }
+
+  Status ReadMainInput(std::uint64_t offset, std::span<std::uint8_t> out) override {
+    Bytes reply;
+    GALLEY_ASSIGN(const ByteSpan piece,
+                  Ask({.type = Type::kReadMainInput, .offset = offset, .size = {out.size()}}, &reply));
+    assert(piece.size() == out.size());
+    std::ranges::copy(piece, out.begin());
+    return {};
+  }
+
+  Status SendOutput(ByteSpan piece, ByteSize expected_size) override {
+    Send({.type = Type::kOutput, .output = Bytes(piece.begin(), piece.end()), .size = expected_size});
+    return {};
+  }
+
   void Send(const WorkerCall& call) {
     const std::lock_guard lock(send_mutex_);
     channel_.Send(Pack(call));
@@ -69,17 +85,23 @@ class RemoteContext final : public WorkerContext {
     Result<ByteSpan> Read(std::string_view path, PathSearch search) override {
       return task_.Ask({.type = Type::kRead, .text = std::string(path), .search = search});
     }
+    ByteSize MainInputSize() const override { return task_.MainInputSize(); }
+    Status ReadMainInput(std::uint64_t offset, std::span<std::uint8_t> out) override {
+      return task_.ReadMainInput(offset, out);
+    }
 
    private:
     RemoteContext& task_;
   };
 
-  Result<ByteSpan> Ask(const WorkerCall& call) {
+  /// The answer's bytes lie in `reply` if one is given, and otherwise last as long as the context.
+  Result<ByteSpan> Ask(const WorkerCall& call, Bytes* reply = nullptr) {
     // A task may ask from several threads, and each must receive its own answer.
     const std::lock_guard lock(ask_mutex_);
     Send(call);
-    const std::optional<WorkerRead> read =
-        Unpack<WorkerRead>(replies_.emplace_back(channel_.Receive().value_or(Bytes())));
+    Bytes& message = reply != nullptr ? *reply : replies_.emplace_back();
+    message = channel_.Receive().value_or(Bytes());
+    const std::optional<WorkerRead> read = Unpack<WorkerRead>(message);
     if (!read) return Cancelled();
     if (read->error) return *read->error;
     return read->bytes;

@@ -49,8 +49,9 @@ class SteppedPipeline::WatchedMount final : public Mount {
   Result<std::unique_ptr<FolderListing>> List(const VirtualPath& folder) const override {
     return inner_->List(Noted(folder));
   }
-  Result<Bytes> ReadStart(const VirtualPath& path, ByteSize size) const override {
-    return inner_->ReadStart(Noted(path), size);
+  Status ReadPart(const VirtualPath& path, std::uint64_t offset,
+                  std::span<std::uint8_t> into) const override {
+    return inner_->ReadPart(Noted(path), offset, into);
   }
   Result<VirtualPath> FollowLink(const VirtualPath& link) const override { return inner_->FollowLink(link); }
   Result<FileInfo> Write(const VirtualPath& path, ByteSpan bytes, WriteMode mode) override {

@@ -39,6 +39,7 @@ class CommandImporter final : public ScriptedImporter {
   StepInfo Info() const override {
     const CommandConfig& command = setup_.config;
     StepInfo info = next_ != nullptr ? next_->info : StepInfo();
+    info.reads_in_pieces = false;  // A run compares the source's file with its bytes in memory.
     info.libraries = fmt::format("{} to {}", ToString(SettingValue(command.run)),
                                  next_ != nullptr ? fmt::format(".{} for {} {} {}", command.converts_to,
                                                                 info.name, info.version, info.libraries)

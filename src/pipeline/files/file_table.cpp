@@ -137,8 +137,24 @@ Result<HashedBytes> FileTable::Read(const VirtualPath& path) {
   FileContent& file = *read;
   GALLEY_TRY(CheckSize(file.info.size));
   const Hash hash = Hash::Of(file.bytes);
-  const Stamp stamp = TrustedStampOf(file.info, now);
+  NoteHash(path, file.info, hash, now, scan_before);
+  return HashedBytes{std::move(file.bytes), hash};
+}
 
+Result<BlockHashes> FileTable::HashBlocks(const VirtualPath& path) {
+  GALLEY_TRY(CheckSize(Facts(path).size));
+  const FileTime now = Now();
+  const std::uint32_t scan_before = scan_number_;
+  Result<BlockHashes> hashes = HashInBlocks(mount_, OnDisk(path));
+  if (!hashes) return NoteFailure(path, hashes.GetError());
+  GALLEY_TRY(CheckSize(hashes->info.size));
+  NoteHash(path, hashes->info, hashes->content, now, scan_before);
+  return hashes;
+}
+
+void FileTable::NoteHash(const VirtualPath& path, const FileInfo& info, const Hash& hash, FileTime now,
+                         std::uint32_t scan_before) {
+  const Stamp stamp = TrustedStampOf(info, now);
   const std::unique_lock lock(mutex_);
   if (Entry* found = entries_.Find(path)) {
     Entry& entry = *found;
@@ -148,9 +164,8 @@ Result<HashedBytes> FileTable::Read(const VirtualPath& path) {
     // A scan that came in during the read may have seen a newer file.
     entry.content_is_current =
         scan_number_ == scan_before || (stamp != Stamp::kUnsure && stamp == entry.seen);
-    entry.Meet(StampOf(file.info));
+    entry.Meet(StampOf(info));
   }
-  return HashedBytes{std::move(file.bytes), hash};
 }
 
 Result<Hash> FileTable::Content(const VirtualPath& path) {
@@ -159,7 +174,9 @@ Result<Hash> FileTable::Content(const VirtualPath& path) {
 }
 
 Result<Hash> FileTable::ReadAhead(const VirtualPath& path) {
-  if (const Hash known = Facts(path).content; !known.IsZero()) return known;
+  const FileFacts facts = Facts(path);
+  if (!facts.content.IsZero()) return facts.content;
+  if (facts.size > kLargestWholeRead) return Verify(path);
   GALLEY_ASSIGN(HashedBytes file, Read(path));
   const Hash hash = file.hash;
   KeepBytes(std::move(file));
@@ -198,6 +215,10 @@ Result<Hash> FileTable::Verify(const VirtualPath& path) {
     const Entry* entry = entries_.Find(path);
     if (entry != nullptr && entry->hashed == stamp && (entry->seen == stamp || entry->seen == Stamp::kUnsure))
       return entry->content;
+  }
+  if (info->size > kLargestWholeRead) {
+    GALLEY_ASSIGN(const BlockHashes hashes, HashBlocks(path));
+    return hashes.content;
   }
   GALLEY_ASSIGN(const HashedBytes file, Read(path));
   return file.hash;

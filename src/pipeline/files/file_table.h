@@ -19,6 +19,7 @@
 #include <vector>
 
 #include "base/stable_map.h"
+#include "pipeline/files/block_hashes.h"
 #include "pipeline/files/folder_tree.h"
 #include "pipeline/files/former_paths.h"
 #include "pipeline/files/scanner.h"
@@ -126,6 +127,18 @@ class FileTable {
 
   Result<HashedBytes> Read(const VirtualPath& path);
 
+  /// True if the last scan found the file too large to be read whole without need.
+  bool IsLarge(const VirtualPath& path) const { return Facts(path).size > kLargestWholeRead; }
+
+  /// Hashes a file as `Read` does, but holds only a block of it at a time.
+  Result<BlockHashes> HashBlocks(const VirtualPath& path);
+
+  /// Reads a part of the content that `HashBlocks` found. See `ReadHashedBlocks`.
+  Status ReadPart(const VirtualPath& path, const BlockHashes& hashes, std::uint64_t offset,
+                  std::span<std::uint8_t> out) const {
+    return ReadHashedBlocks(mount_, OnDisk(path), hashes, offset, out);
+  }
+
   /// As `Mount::ReadStart`. No result may rest on it.
   Result<Bytes> ReadStart(const VirtualPath& path, ByteSize size) const {
     return mount_.ReadStart(OnDisk(path), size);
@@ -218,6 +231,9 @@ class FileTable {
   void ReviewLetterCase(std::vector<FileChange>& changes);
   void PairByLetterCase(const std::vector<VirtualPath>& twins);
 
+  /// `now` and `scan_before` are from before the file was read.
+  void NoteHash(const VirtualPath& path, const FileInfo& info, const Hash& hash, FileTime now,
+                std::uint32_t scan_before);
   const Error& NoteFailure(const VirtualPath& path, const Error& error);
   Status CheckSize(ByteSize size) const;
 

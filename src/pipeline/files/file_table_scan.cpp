@@ -26,6 +26,7 @@ void FileTable::HashChanges(Scan& scan, ThreadPool& pool) {
     VirtualPath on_disk;
     Stamp stamp = Stamp::kNone;
     bool is_new = false;
+    bool is_large = false;
   };
   std::vector<Candidate> candidates;
   std::unordered_set<VirtualPath> with_sidecars;
@@ -40,7 +41,7 @@ void FileTable::HashChanges(Scan& scan, ThreadPool& pool) {
                                entry->hashed != Stamp::kNone && entry->hashed != file.stamp;
       if ((is_new || has_changed) && CheckSize(file.size) &&
           std::ranges::count(scan.unreadable, on_disk) == 0)
-        candidates.push_back({on_disk, file.stamp, is_new});
+        candidates.push_back({on_disk, file.stamp, is_new, file.size > kLargestWholeRead});
     });
   }
   // A new source that comes with a sidecar has its id from there.
@@ -58,8 +59,15 @@ void FileTable::HashChanges(Scan& scan, ThreadPool& pool) {
   pool.ParallelFor(candidates.size(), [&](std::size_t index) {
     const Candidate& candidate = candidates[index];
     const FileTime now = Now();
+    // After an error or a change, whoever needs the hash reads the file again, and meets the same then.
+    if (candidate.is_large) {
+      const Result<BlockHashes> hashes = HashInBlocks(mount_, candidate.on_disk);
+      if (hashes && StampOf(hashes->info) == candidate.stamp)
+        scan.hashed[index] = {Composed(candidate.on_disk), TrustedStampOf(hashes->info, now),
+                              hashes->content};
+      return;
+    }
     Result<FileContent> file = Guarded([&] { return mount_.Read(candidate.on_disk); });
-    // Whoever needs the hash reads the file again, and meets the error or the newer version then.
     if (!file || StampOf(file->info) != candidate.stamp) return;
     scan.hashed[index] = {Composed(candidate.on_disk), TrustedStampOf(file->info, now),
                           Hash::Of(file->bytes)};

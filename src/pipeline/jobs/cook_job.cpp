@@ -102,24 +102,42 @@ Result<std::vector<ManifestSlice>> SlicesOf(const Registered<Cooker>& cooker, By
   return slices;
 }
 
+/// A job's own product: its bytes, or else the hashes by which the source's file is read in pieces.
+struct OwnProduct {
+  Bytes bytes;
+  std::optional<BlockHashes> hashes;
+};
+
+std::optional<OwnProduct> OpenOwnProduct(const JobServices& services, CookJob& job) {
+  if (!job.source_bytes.empty()) return OwnProduct{std::move(job.source_bytes)};
+  if (job.product_is_source && job.cooker->info.reads_in_pieces && services.files.IsLarge(job.source)) {
+    Result<BlockHashes> hashes = services.files.HashBlocks(job.source);
+    if (!hashes || hashes->content != job.product) return std::nullopt;
+    return OwnProduct{{}, *std::move(hashes)};
+  }
+  std::optional<Bytes> bytes = LoadProduct(services, job.product, job.source, job.product_is_source);
+  if (!bytes) return std::nullopt;
+  return OwnProduct{*std::move(bytes)};
+}
+
 Result<CookResult> RunCooker(const JobServices& services, CookJob& job, const std::atomic<bool>& cancelled,
                              CookJobOutput& output) {
   const JobTimer timer;
   const TraceScope traced(services.trace, "cook", job.cooker->info.name, job.source.Text());
-  const std::optional<Bytes> product =
-      job.source_bytes.empty() ? LoadProduct(services, job.product, job.source, job.product_is_source)
-                               : std::move(job.source_bytes);
+  const std::optional<OwnProduct> product = OpenOwnProduct(services, job);
   std::vector<Bytes> products;
   const std::vector<CookInput> inputs =
-      LoadInputs(services, job, product ? *product : ByteSpan(), products, output);
+      LoadInputs(services, job, product ? product->bytes : ByteSpan(), products, output);
   output.product_lost = !product || !output.lost_inputs.empty();
   if (!product || output.product_lost)
     return Error{ErrorCode::kSystem, "its imported data keeps going missing from the store",
                  "check that the disk has room"};
-  ProductCookContext context(services, job, *product, inputs, cancelled);
+  ProductCookContext context(services, job, product->bytes, inputs, cancelled);
+  if (product->hashes) context.ReadSourceInPieces(*product->hashes);
   const Result<Bytes> cooked = context.Run([&] { return job.cooker->step->Cook(context); });
   output.time = timer.Elapsed();
   output.parts = context.TakeParts();
+  output.product_lost = context.HasLostSource();
   GALLEY_TRY(cooked);
 
   CookResult result{Hash::Of(*cooked), {cooked->size()}, context.TakeDiagnostics()};

@@ -176,13 +176,17 @@ Status CheckResult(const ImportResult& result) {
   return {};
 }
 
+/// The source is in `output`, unless it is to be read in pieces by `hashes`.
 Result<ImportResult> RunImporter(const JobServices& services, const ImportJob& job,
-                                 std::string_view tool_version, ImportJobOutput& output) {
-  if (output.source_bytes.empty()) return Invalid("is an empty file", "save or export it again");
+                                 std::string_view tool_version, const std::optional<BlockHashes>& hashes,
+                                 ImportJobOutput& output) {
+  if ((hashes ? hashes->info.size.bytes : output.source_bytes.size()) == 0)
+    return Invalid("is an empty file", "save or export it again");
   GALLEY_TRY(CheckNotLfsPointer(output.source_bytes));
   const JobTimer timer;
   const TraceScope traced(services.trace, "import", job.importer.info.name, job.source.Text());
   RecordingImportContext context(services, job, output.source_bytes, output.content, tool_version);
+  if (hashes) context.ReadSourceInPieces(*hashes);
   const Status imported = context.Run([&] { return job.importer.step->Import(context); });
   if (!imported && job.importer.is_command) {
     // A command that fails may not get to say what it read, and mending any of its last inputs must count.
@@ -215,6 +219,14 @@ Error WhyUnread(const JobServices& services, const ImportJob& job, const Error& 
   if (tried || tried.GetError().code != ErrorCode::kUnsupported) return error;
   // It keeps the code that is never remembered, since the content has no hash.
   return {error.code, tried.GetError().message, tried.GetError().help};
+}
+
+/// Hashes the source. If it is large and its importer reads it in pieces, `hashes` are set, and the result
+/// has no bytes.
+Result<HashedBytes> OpenSource(FileTable& files, const ImportJob& job, std::optional<BlockHashes>& hashes) {
+  if (!job.importer.info.reads_in_pieces || !files.IsLarge(job.source)) return files.TakeOrRead(job.source);
+  GALLEY_ASSIGN(hashes, files.HashBlocks(job.source));
+  return HashedBytes{{}, hashes->content};
 }
 
 bool TryToReuse(const JobServices& services, const ImportJob& job, ImportJobOutput& output) {
@@ -255,7 +267,8 @@ ImportJobOutput RunImportJob(const JobServices& services, const ImportJob& job) 
   }
   if (!output.content.IsZero() && TryToReuse(services, job, output)) return output;
 
-  Result<HashedBytes> file = services.files.TakeOrRead(job.source);
+  std::optional<BlockHashes> hashes;
+  Result<HashedBytes> file = OpenSource(services.files, job, hashes);
   const Hash tried = std::exchange(output.content, file ? file->hash : Hash{});
   if (!file) {
     output.result = WhyUnread(services, job, file.GetError());
@@ -264,7 +277,7 @@ ImportJobOutput RunImportJob(const JobServices& services, const ImportJob& job) 
   output.source_bytes = std::move(file->bytes);
   if (output.content != tried && TryToReuse(services, job, output)) return output;
   output.must_seek = job.sharing == Sharing::kSeekFirst && job.reuse == Reuse::kAllowed;
-  if (!output.must_seek) output.result = RunImporter(services, job, tool_version, output);
+  if (!output.must_seek) output.result = RunImporter(services, job, tool_version, hashes, output);
   return output;
 }
 
@@ -272,7 +285,7 @@ ImportJobOutput RunSentImport(const JobServices& services, const ImportJob& job,
   ImportJobOutput output{.content = Hash::Of(source),
                          .recipe = RecipeOf(job.importer.info, job.settings, {})};
   output.source_bytes = std::move(source);
-  output.result = RunImporter(services, job, {}, output);
+  output.result = RunImporter(services, job, {}, std::nullopt, output);
   return output;
 }
 

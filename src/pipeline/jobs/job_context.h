@@ -61,6 +61,26 @@ class BasicJobContext : public Interface {
     return services_.workers.Run(task, input, limits_, *this, import);
   }
 
+  /// From now on the main input is the source's file, which `hashes` describe. They must outlive the context.
+  void ReadSourceInPieces(const BlockHashes& hashes) { source_hashes_ = &hashes; }
+  bool HasLostSource() const { return has_lost_source_; }
+
+  ByteSize MainInputSize() const override {
+    return source_hashes_ != nullptr ? source_hashes_->info.size : Interface::MainInputSize();
+  }
+
+  Status ReadMainInput(std::uint64_t offset, std::span<std::uint8_t> out) override {
+    if (source_hashes_ == nullptr) return Interface::ReadMainInput(offset, out);
+    if (!InBounds(offset, out.size(), MainInputSize().bytes))
+      return Invalid("a read goes past the end of the file");
+    Status read = services_.files.ReadPart(source_, *source_hashes_, offset, out);
+    if (read) return read;
+    // The step may shrug the error off, and its result must still not be kept.
+    has_lost_source_ = true;
+    Fault(read.GetError());
+    return read;
+  }
+
   /// Calls the step. Its result is overruled by anything that went wrong around it, which it may not know of.
   auto Run(const auto& step) -> decltype(step()) {
     auto result = Guarded(step);
@@ -104,6 +124,8 @@ class BasicJobContext : public Interface {
   std::chrono::milliseconds start_ = CoarseTime();
   std::atomic<int> percent_ = 0;
   std::atomic<bool> has_fault_ = false;
+  const BlockHashes* source_hashes_ = nullptr;
+  std::atomic<bool> has_lost_source_ = false;
   std::mutex mutex_;
   std::optional<Error> fault_;
   std::vector<Diagnostic> diagnostics_;

@@ -42,6 +42,13 @@ void Serve(WorkerCall& call, Channel& channel, JobContext& context, ImportContex
       channel.Send(Pack(bytes ? WorkerRead{*bytes} : WorkerRead{{}, bytes.GetError()}));
       return;
     }
+    case WorkerCall::Type::kReadMainInput: {
+      // No read can be larger than the input, so one byte more is enough for the context to refuse it.
+      Bytes piece(std::min(call.size.bytes, context.MainInputSize().bytes + 1));
+      const Status read = context.ReadMainInput(call.offset, piece);
+      channel.Send(Pack(read ? WorkerRead{piece} : WorkerRead{{}, read.GetError()}));
+      return;
+    }
     case WorkerCall::Type::kScratch: {
       auto folder = ScratchFolder::Make();
       channel.Send(
@@ -61,8 +68,19 @@ void Serve(WorkerCall& call, Channel& channel, JobContext& context, ImportContex
     case WorkerCall::Type::kProgress:
       return context.SetProgress(call.progress);
     case WorkerCall::Type::kStarted:
+    case WorkerCall::Type::kOutput:
     case WorkerCall::Type::kFinished:
       return;
+  }
+}
+
+/// Adds the piece of output that a call carries, if it carries one.
+void TakeOutput(WorkerCall& call, const JobLimits& limits, Bytes& output) {
+  if (call.type == WorkerCall::Type::kOutput) output.reserve(std::min(call.size, limits.worker_memory).bytes);
+  if (output.capacity() == 0) {
+    output = std::move(call.output);
+  } else {
+    output.insert(output.end(), call.output.begin(), call.output.end());
   }
 }
 
@@ -74,6 +92,7 @@ Result<Bytes> AwaitOutput(ChildProcess& process, const JobLimits& limits, JobCon
   Clock::duration waited{};
   bool started = false;
   float progress = 0;
+  Bytes output;
   while (!context.IsCancelled()) {
     if (waited > limits.worker_time) return limits.PastWorkerTime("its importer");
     const Clock::time_point before = Clock::now();
@@ -94,10 +113,11 @@ Result<Bytes> AwaitOutput(ChildProcess& process, const JobLimits& limits, JobCon
       progress = call->progress;
       waited = {};
     }
+    TakeOutput(*call, limits, output);
     if (call->type == WorkerCall::Type::kFinished) {
       if (call->error) return *call->error;
       GALLEY_TRY(call->needs.PassTo(context));
-      return std::move(call->output);
+      return output;
     }
     Serve(*call, channel, context, import, folders);
   }
@@ -123,7 +143,8 @@ Result<Bytes> WorkerPool::Run(const WorkerTask& task, ByteSpan input, const JobL
                      .extension = std::string(import != nullptr ? import->Extension() : ""),
                      .source = import != nullptr ? import->Source() : ByteSpan(),
                      .threads = std::max(pool_.ThreadCount(), 1U),
-                     .limits = limits.inputs}));
+                     .limits = limits.inputs,
+                     .main_input_size = context.MainInputSize()}));
   // A worker is not reused after a failure, because a parser that gave up may have left it in any state.
   GALLEY_ASSIGN(Bytes output, AwaitOutput(*worker.process, limits, context, import, pool_, folders));
   const std::lock_guard lock(mutex_);
