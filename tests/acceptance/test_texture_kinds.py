@@ -182,7 +182,7 @@ class Sources(Textures):
     @unittest.skipUnless(CORPUS.is_dir(), "needs the corpus")
     def test_the_corpus_gives_what_pillow_does_or_a_clear_error(self):
         self.project = self.copy_of(CORPUS / "images")
-        (self.project / "galley.toml").write_text("[settings]\nusage = 'ui'\nlayout = 'flat'\n")
+        (self.project / "galley.toml").write_text("[settings]\nusage = 'ui'\nlayout = 'flat'\nbleed = false\ncolor_profile = false\n")
         errors = {each["path"] for each in self.project.cook(code=1)["diagnostics"] if each["severity"] == "error"}
         self.assertEqual(errors, {str(file.relative_to(CORPUS / "images")) for file in CORPUS.glob("images/pngsuite/corrupt/*.png")})
         for pattern in ("pngsuite/[bfgoz]*08.png", "webp/*.webp", "psd/[12gh]*.psd", "psd/*8bit_rgb.psd", "tga/200*.tga"):

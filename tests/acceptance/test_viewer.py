@@ -86,6 +86,19 @@ class Viewer(ViewerTest):
             self.assert_near(shown[32, x], expected, 1)
         self.assert_near(self.render(self.data, "a.png", "--mip", "3")[32, 5], (100, 15, 45))
 
+    def test_a_volume_shows_its_slices_and_one_channel_shows_as_gray(self):
+        slices = Image.new("L", (9, 3), 40)
+        slices.paste(120, (3, 0, 6, 3))
+        slices.paste(200, (6, 0, 9, 3))
+        for name in ("r8", "r16", "r32f"):
+            slices.save(self.project / f"{name}.png")
+            self.project.write(f"{name}.png.meta", f'[settings]\nusage = "data"\nlayout = "volume"\nformat = "{name}"\n')
+        self.project.cook()
+        for name in ("r8", "r16", "r32f"):
+            shown = self.render(self.data, f"{name}.png", size="96x32")
+            for x, gray in ((16, 40), (48, 120), (80, 200)):
+                self.assert_near(shown[16, x], (gray,) * 3, 1)
+
     def test_under_an_even_environment_matt_and_metal_show_their_colour(self):
         (self.project / "even.hdr").write_bytes(b"#?RADIANCE\n\n-Y 32 +X 64\n" + bytes([128, 128, 128, 128]) * 64 * 32)
         colour = numpy.array([0.8, 0.4, 0.1])

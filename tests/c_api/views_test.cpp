@@ -22,6 +22,9 @@ TEST_F(CViews, ATextureGivesEachMip) {
   const galley_data data = DataOf("a.tga");
   galley_texture texture;
   Must(galley_texture_open(&data, &texture));
+  EXPECT_EQ(std::tuple(texture.depth, texture.original_width, texture.original_height),
+            std::tuple(0U, 200U, 100U));
+  EXPECT_STREQ(texture.swizzle, "rgba");
   const auto handle = Load<TextureView>("a.tga");
   const TextureView view = Ok(handle.Get());
   EXPECT_EQ(std::tuple(texture.width, texture.height, texture.mip_count, texture.vulkan_format),

@@ -77,6 +77,24 @@ TEST(TextureView, GivesEachMipsSizeAndBytes) {
   EXPECT_TRUE(view.Mip(4).bytes.empty());
 }
 
+TEST(TextureView, GivesDepthSwizzleAndOriginalSize) {
+  using enum ChannelSource;
+  const Bytes file =
+      Ktx2File({.format = TextureFormat::kR8, .width = 3, .height = 5, .depth = 7, .original_size = {2, 4}})
+          .Take();
+  const TextureView view = test::Ok(TextureView::Open(file));
+  EXPECT_THAT((std::array{view.Depth(), view.SliceCount(), view.LayerCount(), view.OriginalWidth(),
+                          view.OriginalHeight()}),
+              ElementsAre(7, 7, 0, 2, 4));
+  EXPECT_THAT(view.GetSwizzle(), ElementsAre(kRed, kRed, kRed, kOne));
+  EXPECT_EQ(view.Mip(0, 6).bytes.data(), &file[file.size() - 15]);
+  EXPECT_THAT(std::string(AsText(file)), testing::HasSubstr(std::string("KTXswizzle\0rrr1\0", 16)));
+
+  const Bytes plain = Sample();
+  EXPECT_EQ(test::Ok(TextureView::Open(plain)).OriginalWidth(), 10U);
+  EXPECT_THAT(test::Ok(TextureView::Open(plain)).GetSwizzle(), ElementsAre(kRed, kGreen, kBlue, kAlpha));
+}
+
 TEST(TextureView, RefusesEveryPrefix) {
   const Bytes file = Sample();
   for (auto end = file.begin(); end != file.end(); ++end)

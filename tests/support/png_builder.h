@@ -14,6 +14,15 @@ inline void AppendBigEndian(std::size_t value, Bytes& to) {
   for (const unsigned shift : {24U, 16U, 8U, 0U}) to.push_back(static_cast<std::uint8_t>(value >> shift));
 }
 
+inline constexpr auto kCrcOfByte = [] {
+  std::array<std::uint32_t, 256> table{};
+  for (std::uint32_t byte = 0; std::uint32_t & crc : table) {
+    crc = byte++;
+    for (int bit = 0; bit < 8; ++bit) crc = (crc >> 1U) ^ ((crc & 1U) * 0xedb88320U);
+  }
+  return table;
+}();
+
 /// Any kind of PNG, chunk by chunk.
 class PngBuilder {
  public:
@@ -35,8 +44,7 @@ class PngBuilder {
     for (const ByteSpan part : {AsBytes(type), ByteSpan(data)}) {
       for (const std::uint8_t byte : part) {
         file_.push_back(byte);
-        crc ^= byte;
-        for (int bit = 0; bit < 8; ++bit) crc = (crc >> 1U) ^ ((crc & 1U) * 0xedb88320U);
+        crc = (crc >> 8U) ^ kCrcOfByte[(crc ^ byte) & 255U];
       }
     }
     AppendBigEndian(~crc, file_);

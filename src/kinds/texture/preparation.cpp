@@ -48,7 +48,8 @@ void MendFloats(FloatImage& picture, FloatMeaning meaning, JobContext& context) 
       picture.Pixels(), [&](const Light& pixel) { return !std::ranges::all_of(pixel, is_valid); });
   if (count == 0) return;
   float least = 0;
-  float most = 0;
+  // Infinite light is most often a sun that overflowed a half float.
+  float most = meaning == FloatMeaning::kLight ? kLargestHalf : 0;
   for (const Light& pixel : picture.Pixels()) {
     for (const float value : pixel) {
       if (is_valid(value)) std::tie(least, most) = std::pair(std::min(least, value), std::max(most, value));

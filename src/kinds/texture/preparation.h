@@ -10,7 +10,7 @@ namespace galley {
 enum class FloatMeaning : std::uint8_t { kLight, kData };
 
 /// Makes every value finite, and light never negative, with a warning if it had to. NaN becomes 0, and an
-/// infinity becomes the picture's largest or smallest value.
+/// infinity becomes the picture's largest or smallest value, which for light is at least 65504.
 void MendFloats(FloatImage& picture, FloatMeaning meaning, JobContext& context);
 
 /// Applies one job's settings to the pixels of one image file.
