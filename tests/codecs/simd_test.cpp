@@ -100,7 +100,7 @@ TEST_P(AtEachLevel, FloatsAreFilteredAsBytesAreAndGiveThePinnedBytes) {
   const Image expected = Resampled(image, smaller.Size(), options);
   for (std::size_t i = 0; i < 4 * smaller.Size().Area(); ++i)
     ASSERT_NEAR(255 * smaller.Pixels()[i / 4][i % 4], expected.View()[i], 0.51);
-  EXPECT_EQ(Hash::Of(smaller.View()).ToString(), "PIN");
+  EXPECT_EQ(Hash::Of(smaller.View()).ToString(), "32c93dea1600e83da59bc5c0a432fd18");
 }
 
 INSTANTIATE_TEST_SUITE_P(Simd, AtEachLevel, testing::Values("scalar", "sse4", "avx2", "avx512"),
