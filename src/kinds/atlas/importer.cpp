@@ -130,7 +130,7 @@ Bytes WriteTable(const Sprites& sprites, const Packing& packing, std::uint32_t p
 class AtlasImporter final : public Importer {
  public:
   StepInfo Info() const override {
-    return {.name = "atlas", .version = 1, .libraries = ImageLibraryVersions()};
+    return {.name = "atlas", .version = 2, .libraries = ImageLibraryVersions()};
   }
   bool CanImport(std::string_view extension) const override { return extension == "atlas"; }
 

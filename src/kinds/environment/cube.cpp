@@ -7,8 +7,8 @@ namespace {
 
 /// Towards a pole the pixels narrow, and would fall between samples. This blurs a row until each is wider
 /// on the sphere than the gaps between samples.
-void WidenPixels(HalfImage& panorama, std::size_t y) {
-  const std::span<HalfPixel> row = panorama.Row(y);
+void WidenPixels(FloatImage& panorama, std::size_t y) {
+  const std::span<Light> row = panorama.Row(y);
   const auto width = static_cast<double>(row.size());
   const double down = (static_cast<double>(y) + 0.5) / panorama.Size().height;
   const double arch = 4 * down * (1 - down);
@@ -17,7 +17,7 @@ void WidenPixels(HalfImage& panorama, std::size_t y) {
 
   std::vector<std::array<double, 3>> sums(row.size() + 1);
   for (std::size_t x = 0; x < row.size(); ++x) {
-    for (std::size_t c = 0; c < 3; ++c) sums[x + 1][c] = sums[x][c] + FromHalf(row[x][c]);
+    for (std::size_t c = 0; c < 3; ++c) sums[x + 1][c] = sums[x][c] + row[x][c];
   }
   const auto sum_to = [&](double place, std::size_t c) {
     const double laps = place < 0 ? -1 : place >= width ? 1 : 0;
@@ -29,11 +29,35 @@ void WidenPixels(HalfImage& panorama, std::size_t y) {
   for (std::size_t x = 0; x < row.size(); ++x) {
     const double left = static_cast<double>(x) + 0.5 - span / 2;
     for (std::size_t c = 0; c < 3; ++c)
-      row[x][c] = ToHalf(static_cast<float>((sum_to(left + span, c) - sum_to(left, c)) / span));
+      row[x][c] = static_cast<float>(std::max(sum_to(left + span, c) - sum_to(left, c), 0.0) / span);
   }
 }
 
-void AddSample(const HalfImage& panorama, const Direction& d, float weight, Light& sum) {
+/// Marks the rows near each pixel that holds over a thousandth of all the light. Ordinary samples would count
+/// such a pixel up to a tenth too much or too little, by where they happen to fall.
+std::vector<bool> RowsNearSuns(const FloatImage& panorama) {
+  constexpr std::size_t kReach = 2;
+  const std::size_t height = panorama.Size().height;
+  std::vector<float> brightest(height);
+  double total = 0;
+  for (std::size_t y = 0; y < height; ++y) {
+    for (const Light& pixel : panorama.Row(y)) {
+      const float sum = pixel[0] + pixel[1] + pixel[2];
+      brightest[y] = std::max(brightest[y], sum);
+      total += sum;
+    }
+  }
+  std::vector<bool> is_near(height);
+  for (std::size_t y = 0; y < height; ++y) {
+    if (brightest[y] <= total / 1000) continue;
+    for (std::size_t row = y - std::min(y, kReach); row < std::min(y + kReach + 1, height); ++row)
+      is_near[row] = true;
+  }
+  return is_near;
+}
+
+/// Returns the upper of the two rows that the sample reads.
+std::size_t AddSample(const FloatImage& panorama, const Direction& d, float weight, Light& sum) {
   const Extent size = panorama.Size();
   const float x = (0.5F + Turns(d[0], -d[2])) * static_cast<float>(size.width) - 0.5F;
   const float y =
@@ -43,35 +67,46 @@ void AddSample(const HalfImage& panorama, const Direction& d, float weight, Ligh
   for (const int i : {0, 1, 2, 3}) {
     const float share =
         (i % 2 == 0 ? 1 - x + left : x - left) * (i / 2 == 0 ? 1 - y + top : y - top) * weight;
-    const Light light = FromHalves(
+    const Light& light =
         panorama.Row(WithinEdges(static_cast<int>(top) + i / 2, size.height,
-                                 false))[WithinEdges(static_cast<int>(left) + i % 2, size.width, true)]);
+                                 false))[WithinEdges(static_cast<int>(left) + i % 2, size.width, true)];
     for (std::size_t c = 0; c < 3; ++c) sum[c] += light[c] * share;
   }
+  return WithinEdges(static_cast<int>(top), size.height, false);
+}
+
+/// Returns the mean of `count` by `count` samples over a texel, and whether any fell on a marked row.
+std::pair<Rgb, bool> SampleTexel(const FloatImage& panorama, const std::vector<bool>& marked_rows,
+                                 Texel texel, std::uint32_t side, std::uint32_t count) {
+  Light sum{};
+  float area = 0;
+  bool is_marked = false;
+  for (std::uint32_t i = 0; i < count * count; ++i) {
+    const FacePoint point =
+        CenterOf({texel.face, texel.x * count + i % count, texel.y * count + i / count}, side * count);
+    is_marked = marked_rows[AddSample(panorama, DirectionOf(point), AreaOf(point), sum)] || is_marked;
+    area += AreaOf(point);
+  }
+  return {{sum[0] / area, sum[1] / area, sum[2] / area}, is_marked};
 }
 
 }  // namespace
 
-Cube ToCube(HalfImage panorama, std::uint32_t side, JobContext& context) {
+Cube ToCube(FloatImage panorama, std::uint32_t side, JobContext& context) {
+  const std::vector<bool> near_suns = RowsNearSuns(panorama);
   context.ParallelFor(panorama.Size().height, [&](std::size_t y) { WidenPixels(panorama, y); });
 
   // Along each side of a texel: enough that samples lie closer than the panorama's pixels.
   const std::uint32_t count = std::max(2U, (panorama.Size().width + 2 * side - 1) / (2 * side));
   Cube cube;
   for (std::uint32_t face = 0; face < kFaceCount; ++face) {
-    HalfImage& image = cube.emplace_back(Extent{side, side});
+    Face& image = cube.emplace_back(Extent{side, side});
     context.ParallelFor(side, [&](std::size_t row) {
       const auto y = static_cast<std::uint32_t>(row);
       for (std::uint32_t x = 0; x < side; ++x) {
-        Light sum{};
-        float area = 0;
-        for (std::uint32_t i = 0; i < count * count; ++i) {
-          const FacePoint point =
-              CenterOf({face, x * count + i % count, y * count + i / count}, side * count);
-          AddSample(panorama, DirectionOf(point), AreaOf(point), sum);
-          area += AreaOf(point);
-        }
-        image.Row(y)[x] = ToHalves({sum[0] / area, sum[1] / area, sum[2] / area, 1});
+        const auto [light, is_near_sun] = SampleTexel(panorama, near_suns, {face, x, y}, side, count);
+        image.Row(y)[x] =
+            is_near_sun ? SampleTexel(panorama, near_suns, {face, x, y}, side, 3 * count).first : light;
       }
     });
   }

@@ -9,10 +9,14 @@
 
 namespace galley::environment {
 
+/// Linear light, which may be far brighter than a half float holds.
+using Rgb = std::array<float, 3>;
+using Face = BasicImage<Rgb>;
+
 /// +X, -X, +Y, -Y, +Z, -Z.
-using Cube = std::vector<HalfImage>;
+using Cube = std::vector<Face>;
 
 /// The panorama's middle is -Z, its right +X and its top +Y. Every pixel counts, a sun of one pixel included.
-Cube ToCube(HalfImage panorama, std::uint32_t side, JobContext& context);
+Cube ToCube(FloatImage panorama, std::uint32_t side, JobContext& context);
 
 }  // namespace galley::environment

@@ -34,6 +34,11 @@ struct Texel {
   std::uint32_t y = 0;
 };
 
+/// Numbers the texels of a cube whose faces have that side.
+inline std::size_t IndexOf(Texel texel, std::uint32_t side) {
+  return (std::size_t{texel.face} * side + texel.y) * side + texel.x;
+}
+
 /// `s` goes right and `t` down, each from -1 to 1.
 struct FacePoint {
   std::size_t face = 0;
@@ -53,6 +58,19 @@ inline FacePoint CenterOf(Texel texel, std::uint32_t side) {
     return static_cast<float>(2 * place + 1) / static_cast<float>(side) - 1;
   };
   return {texel.face, coordinate(texel.x), coordinate(texel.y)};
+}
+
+/// Returns the texel that a direction of any length points at.
+inline Texel TexelAt(const Direction& d, std::uint32_t side) {
+  std::uint32_t axis = std::abs(d[1]) > std::abs(d[0]) ? 1 : 0;
+  if (std::abs(d[2]) > std::abs(d[axis])) axis = 2;
+  const std::uint32_t face = 2 * axis + (d[axis] < 0 ? 1 : 0);
+  const auto place_along = [&](FacePoint step) {
+    const float coordinate = Dot(d, DirectionOf(step)) / std::abs(d[axis]) - 1;
+    const float place = (coordinate + 1) / 2 * static_cast<float>(side);
+    return std::min(static_cast<std::uint32_t>(std::max(place, 0.0F)), side - 1);
+  };
+  return {face, place_along({face, 1, 0}), place_along({face, 0, 1})};
 }
 
 /// Steradians for each unit of the face's area.

@@ -9,10 +9,6 @@ constexpr std::uint32_t kMostLeavesAcross = 256;
 /// Beyond this distance the cosine, and no longer the lobe, is what changes across a patch.
 constexpr float kFarthest = 0.5F;
 
-std::size_t IndexOf(Texel texel, std::uint32_t side) {
-  return (std::size_t{texel.face} * side + texel.y) * side + texel.x;
-}
-
 /// Joins the `count` by `count` parts of `whole`.
 Patch Join(Texel whole, std::uint32_t count, const auto& part_at) {
   Patch sum;
@@ -50,7 +46,7 @@ LightTree::LightTree(const Cube& cube, JobContext& context) {
   levels_.push_back(JoinLevel(side, full / side, context, [&](Texel texel) {
     const FacePoint point = CenterOf(texel, full);
     const float area = AreaOf(point) * 4 / static_cast<float>(full * full);
-    const Light light = FromHalves(cube[texel.face].Row(texel.y)[texel.x]);
+    const Rgb& light = cube[texel.face].Row(texel.y)[texel.x];
     const Direction center = Unit(DirectionOf(point));
     return Patch{{light[0] * area, light[1] * area, light[2] * area}, center, area, center};
   }));

@@ -32,7 +32,7 @@ TileValues LobeWeights(const std::array<TileValues, 3>& normals, const Direction
   return weights;
 }
 
-void FilterTile(const LightTree& lights, Texel corner, float alpha, float ratio, HalfImage& image) {
+void FilterTile(const LightTree& lights, Texel corner, float alpha, float ratio, Face& image) {
   const auto normal_at = [&](std::uint32_t i) {
     return Unit(DirectionOf(
         CenterOf({corner.face, corner.x + i % kTileSide, corner.y + i / kTileSide}, image.Size().width)));
@@ -60,24 +60,25 @@ void FilterTile(const LightTree& lights, Texel corner, float alpha, float ratio,
     }
   }
   for (std::size_t i = 0; i < kTileTexels; ++i) {
-    image.Row(corner.y + i / kTileSide)[corner.x + i % kTileSide] =
-        ToHalves({energy[0][i] / area[i], energy[1][i] / area[i], energy[2][i] / area[i], 1});
+    image.Row(corner.y + i / kTileSide)[corner.x + i % kTileSide] = {
+        energy[0][i] / area[i], energy[1][i] / area[i], energy[2][i] / area[i]};
   }
 }
 
 }  // namespace
 
-std::vector<HalfImage> PrefilterSpecular(Cube cube, const LightTree& lights, Quality quality,
-                                         JobContext& context) {
+std::vector<Cube> PrefilterSpecular(Cube cube, const LightTree& lights, Quality quality,
+                                    JobContext& context) {
   const std::uint32_t full = cube.front().Size().width;
   const int last = std::countr_zero(full / kSmallestSide);
   const float ratio = kPatchRatios.at(static_cast<std::size_t>(quality));
-  std::vector<HalfImage> faces;
+  std::vector<Cube> mips;
   for (int level = last; level > 0; --level) {
     const std::uint32_t side = full >> level;
     const float roughness = static_cast<float>(level) / static_cast<float>(last);
+    Cube& faces = mips.emplace_back();
     for (std::uint32_t face = 0; face < kFaceCount; ++face) {
-      HalfImage& image = faces.emplace_back(Extent{side, side});
+      Face& image = faces.emplace_back(Extent{side, side});
       context.ParallelFor(side / kTileSide, [&](std::size_t row) {
         for (Texel corner = {face, 0, static_cast<std::uint32_t>(row) * kTileSide}; corner.x < side;
              corner.x += kTileSide)
@@ -85,8 +86,8 @@ std::vector<HalfImage> PrefilterSpecular(Cube cube, const LightTree& lights, Qua
       });
     }
   }
-  std::ranges::move(cube, std::back_inserter(faces));
-  return faces;
+  mips.push_back(std::move(cube));
+  return mips;
 }
 
 EnvironmentView::Harmonics ProjectIrradiance(const LightTree& lights) {

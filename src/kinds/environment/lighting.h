@@ -6,10 +6,9 @@
 
 namespace galley::environment {
 
-/// Six faces for each mip, smallest first. The largest is `cube` itself, a mirror, and the smallest, at 4x4,
-/// is fully rough.
-std::vector<HalfImage> PrefilterSpecular(Cube cube, const LightTree& lights, Quality quality,
-                                         JobContext& context);
+/// Returns a cube for each mip, smallest first. The largest is `cube` itself, a mirror, and the smallest, at
+/// 4x4, is fully rough.
+std::vector<Cube> PrefilterSpecular(Cube cube, const LightTree& lights, Quality quality, JobContext& context);
 
 EnvironmentView::Harmonics ProjectIrradiance(const LightTree& lights);
 

@@ -5,6 +5,7 @@
 #include "formats/texture/texture_format.h"
 #include "galley/module.h"
 #include "kinds/environment/lighting.h"
+#include "kinds/environment/overflow.h"
 #include "kinds/texture/encode.h"
 #include "kinds/texture/encoding_settings.h"
 #include "kinds/texture/export.h"
@@ -25,11 +26,54 @@ struct EnvironmentSettings : SettingFields {
                                                   "The most pixels along a side of a face, up to 2048.");
 };
 
+/// Sums and squares of light up to this stay within the range of a float. The sun is about 1e9 cd/m^2.
+constexpr float kBrightestLight = 1e15F;
+
+/// Returns the picture as finite light with sRGB's primaries.
+Result<FloatImage> ReadPanorama(CookContext& context) {
+  GALLEY_ASSIGN(FloatImage panorama, DecodeFloatImage(context.Product(), context));
+  // An environment has no alpha, so premultiplied colour is already the light that arrives.
+  for (Light& pixel : panorama.Pixels()) pixel[3] = 1;
+  MendFloats(panorama, FloatMeaning::kLight, context);
+  const Result<std::unique_ptr<ColorConversion>> conversion = FindColorConversion(context.Product());
+  if (!conversion) context.Warn(conversion.GetError().message, conversion.GetError().help);
+  const ColorConversion* to_srgb = conversion ? conversion->get() : nullptr;
+  context.ParallelFor(panorama.Size().height, [&](std::size_t y) {
+    if (to_srgb != nullptr) to_srgb->Apply(panorama.Row(y));
+    for (Light& pixel : panorama.Row(y)) {
+      const float scale = kBrightestLight / std::max({pixel[0], pixel[1], pixel[2], kBrightestLight});
+      pixel = {pixel[0] * scale, pixel[1] * scale, pixel[2] * scale, 1};
+    }
+  });
+  return panorama;
+}
+
+/// Returns the faces of every mip in turn, as halves.
+std::vector<HalfImage> ToStoredFaces(std::vector<environment::Cube> mips, JobContext& context) {
+  std::vector<HalfImage> faces;
+  bool fits = true;
+  for (environment::Cube& cube : mips) {
+    fits = environment::SpreadOverflow(cube) && fits;
+    for (environment::Face& held : cube) {
+      const environment::Face face = std::move(held);
+      std::ranges::transform(face.Pixels(), faces.emplace_back(face.Size()).Pixels().begin(),
+                             [](const environment::Rgb& light) {
+                               return ToHalves({light[0], light[1], light[2], 1});
+                             });
+    }
+  }
+  if (!fits) {
+    context.Warn("so much of the panorama is brighter than 65504 that its reflections lose light",
+                 "lower its exposure, and raise the light's intensity in the game");
+  }
+  return faces;
+}
+
 class EnvironmentCooker final : public Cooker {
  public:
   StepInfo Info() const override {
     return {.name = std::string(EnvironmentView::kKind),
-            .version = 1,
+            .version = 2,
             .settings = SpecsOf<EnvironmentSettings, HdrFormatSetting>()};
   }
 
@@ -45,18 +89,18 @@ class EnvironmentCooker final : public Cooker {
 
   Result<Bytes> Cook(CookContext& context) const override {
     const auto settings = ReadSettings<EnvironmentSettings>(context.GetSettings());
-    GALLEY_ASSIGN(FloatImage light, DecodeFloatImage(context.Product(), context));
-    MendFloats(light, FloatMeaning::kLight, context);
-    HalfImage panorama = ToHalfImage(light);
+    GALLEY_ASSIGN(FloatImage panorama, ReadPanorama(context));
     const std::uint32_t largest = std::min(settings.max_size, kLargestFace);
     const std::uint32_t side = std::bit_floor(std::max(std::min(panorama.Size().width / 4, largest), 4U));
     environment::Cube cube = environment::ToCube(std::move(panorama), side, context);
+    if (context.IsCancelled()) return Cancelled();
     const environment::LightTree lights(cube, context);
     context.SetProgress(0.2F);
 
-    const std::vector<HalfImage> faces =
+    std::vector<environment::Cube> mips =
         environment::PrefilterSpecular(std::move(cube), lights, settings.quality, context);
     if (context.IsCancelled()) return Cancelled();
+    const std::vector<HalfImage> faces = ToStoredFaces(std::move(mips), context);
     const EnvironmentView::Harmonics harmonics = environment::ProjectIrradiance(lights);
     const Ktx2Description description{
         .format = ToTextureFormat(settings.format.value_or(HdrFormat::kBc6h)),

@@ -3,6 +3,7 @@
 #include "base/try.h"
 #include "galley/environment_view.h"
 #include "kinds/texture/image_file.h"
+#include "kinds/texture/panorama.h"
 #include "kinds/texture/settings.h"
 #include "kinds/texture/usage.h"
 
@@ -39,10 +40,14 @@ Status CheckEmbeddedLimits(ByteSpan image_file, JobContext& context) {
 
 void AddMainImage(ImportContext& context, const ImageHeader& header, Bytes product) {
   const Settings& chosen = context.GetSettings();
-  const bool is_panorama = header.samples == SampleType::kFloat &&
-                           header.size.width == 2 * header.size.height &&
-                           chosen.values.size() == (chosen.Get<std::string>("usage") == "hdr" ? 1U : 0U);
   const bool is_source = product.empty();
+  const bool is_said_to_be_light = chosen.Get<std::string>("usage") == "hdr";
+  const bool is_panorama =
+      header.samples == SampleType::kFloat && header.layout == TextureLayout::kFlat &&
+      header.size.width == 2 * header.size.height &&
+      chosen.values.size() == (is_said_to_be_light ? 1U : 0U) &&
+      (is_said_to_be_light ||
+       !PixelsSayData(is_source ? context.Source() : ByteSpan(product), header, context));
   context.Add({.kind = Kind(is_panorama ? EnvironmentView::kKind : kTextureKind),
                .product = std::move(product),
                .product_is_source = is_source,

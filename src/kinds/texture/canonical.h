@@ -50,8 +50,9 @@ Status CheckEmbeddedLimits(ByteSpan image_file, JobContext& context);
 
 struct ImageHeader;
 
-/// Decodes the import's OpenEXR source, and adds its main asset. Its version is that of the image importer.
-inline constexpr WorkerTask kExrTask{"exr", 4};
+/// Decodes the import's OpenEXR source, and adds its main asset. Given an OpenEXR file as its input, it
+/// returns that as a plain image instead. Its version is that of the image importer.
+inline constexpr WorkerTask kExrTask{"exr", 5};
 
 /// Adds an image source's main asset: a texture, or an environment. An empty `product` means the source
 /// itself.

@@ -19,8 +19,6 @@ class ColorConversion {
 
 /// Returns null if the file is in sRGB, or states nothing. An error says why its profile cannot be applied,
 /// and the caller makes a warning of that.
-inline Result<std::unique_ptr<ColorConversion>> FindColorConversion(ByteSpan /*image_file*/) {
-  return std::unique_ptr<ColorConversion>();
-}
+Result<std::unique_ptr<ColorConversion>> FindColorConversion(ByteSpan image_file);
 
 }  // namespace galley

@@ -25,7 +25,9 @@ class ImageImporter final : public Importer {
 
   bool CanImport(std::string_view extension) const override { return IsImageExtension(extension); }
 
-  bool IsQuick(std::string_view extension, ByteSize /*size*/) const override { return extension != "exr"; }
+  bool IsQuick(std::string_view extension, ByteSize /*size*/) const override {
+    return extension != "exr" && extension != "hdr";
+  }
 
   Status Import(ImportContext& context) const override {
     if (LooksLikeExr(context.Source())) {

@@ -1,4 +1,6 @@
 // Radiance HDR: lines of text, a line with the size, then rows of red, green, blue and a shared exponent.
+#include "kinds/texture/radiance_reader.h"
+
 #include <algorithm>
 #include <cmath>
 #include <locale>
@@ -83,24 +85,45 @@ Result<ImageHeader> ReadRadianceHeader(ByteSpan file) {
   return ImageHeader{.format = "HDR", .size = header.size, .samples = SampleType::kFloat};
 }
 
-Status DecodeRadiance(ByteSpan file, FloatImage& image) {
+FloatColorSpace RadianceColorSpace(ByteSpan file) {
+  constexpr std::string_view kKey = "\nPRIMARIES=";
+  const Result<RadianceHeader> header = ParseRadianceHeader(AsText(file));
+  const std::string_view text = AsText(file).substr(0, header ? header->pixels_at : 0);
+  const std::size_t start = text.rfind(kKey);
+  if (start == std::string_view::npos) return {};
+  std::istringstream line{std::string(text.substr(start + kKey.size(), 200))};
+  line.imbue(std::locale::classic());
+  FloatColorSpace space;
+  for (float& coordinate : space.chromaticities) line >> coordinate;
+  return line ? space : FloatColorSpace();
+}
+
+Status ForEachRadianceRow(ByteSpan file,
+                          const std::function<void(std::uint32_t, std::span<const Light>)>& visit) {
   GALLEY_ASSIGN(const RadianceHeader header, ParseRadianceHeader(AsText(file)));
   ByteReader reader(file.subspan(header.pixels_at));
   std::vector<Rgbe> row(header.size.width);
-  for (std::size_t y = 0; y < header.size.height; ++y) {
+  std::vector<Light> lights(header.size.width);
+  std::array<float, 256> scales{};
+  for (std::size_t exponent = 1; exponent < scales.size(); ++exponent)
+    scales[exponent] = std::ldexp(1.0F, static_cast<int>(exponent) - 136);
+  for (std::uint32_t y = 0; y < header.size.height; ++y) {
     if (!ReadRadianceRow(reader, row))
       return reader.Failed() ? CutShort("HDR") : Corrupt("HDR", "a row does not unpack to its width");
     if (header.right_first) std::ranges::reverse(row);
-    std::ranges::transform(row, image.Row(header.bottom_first ? header.size.height - 1 - y : y).begin(),
-                           [&](const Rgbe& stored) {
-                             const float scale = stored[3] == 0 ? 0 : std::ldexp(1.0F, stored[3] - 136);
-                             const auto light = [&](std::size_t c) {
-                               return static_cast<float>(stored[c]) * scale;
-                             };
-                             return Light{light(0), light(1), light(2), 1};
-                           });
+    std::ranges::transform(row, lights.begin(), [&](const Rgbe& stored) {
+      const auto light = [&](std::size_t c) { return static_cast<float>(stored[c]) * scales[stored[3]]; };
+      return Light{light(0), light(1), light(2), 1};
+    });
+    visit(header.bottom_first ? header.size.height - 1 - y : y, lights);
   }
   return {};
+}
+
+Status DecodeRadiance(ByteSpan file, FloatImage& image) {
+  return ForEachRadianceRow(file, [&](std::uint32_t y, std::span<const Light> row) {
+    std::ranges::copy(row, image.Row(y).begin());
+  });
 }
 
 }  // namespace galley

@@ -7,7 +7,7 @@
 #include "base/text.h"
 #include "base/try.h"
 #include "kinds/texture/image_file.h"
-#include "steps/forwarding_import.h"
+#include "kinds/texture/side_decoding.h"
 
 namespace galley::mesh {
 
@@ -17,23 +17,8 @@ void Fields(auto& visit, Is<PictureTraits> auto& traits) {
 
 namespace {
 
-/// Lends a decoder the job's limits and threads, and drops what the decoder reports.
-class QuietDecoding final : public ForwardingImport {
- public:
-  using ForwardingImport::ForwardingImport;
-
-  void Warn(std::string /*message*/, std::string /*help*/) override {}
-  void Note(std::string /*message*/, std::string /*help*/) override {}
-  void Add(ImportedAsset /*asset*/) override {}
-  ByteSpan Source() const override { return {}; }
-  std::string_view Extension() const override { return {}; }
-  Result<ByteSpan> Read(std::string_view /*path*/, PathSearch /*search*/) override {
-    return Unsupported("an image cannot name another file");
-  }
-};
-
 Result<Image> DecodeQuietly(ByteSpan file, JobContext& context) {
-  QuietDecoding quiet(context);
+  SideDecoding quiet(context);
   return DecodeImage(file, quiet);
 }
 
