@@ -96,4 +96,7 @@ def run(scratch):
     (scratch / "large").mkdir()
     mosaic(8192).save(scratch / "large" / "a.png", compress_level=3)
     two_threads("one 8192x8192 PNG", scratch / "large")
+    (scratch / "largest").mkdir()
+    mosaic(16384).save(scratch / "largest" / "a.png", compress_level=3)
+    show("one 16384x16384 PNG (target: 1500 MB)", cold(scratch / "largest", "-j2"))
     saves(scratch / "saves")

@@ -92,8 +92,8 @@ class Formats(Textures):
 
     def test_align_leaves_multiples_of_four_alone_and_gives_every_platform_one_size(self):
         for align in ("pad", "resize", "uncompressed"):
-            self.put(f"{align}-even.png", painting(16, 16, False), align=align)
-            self.put(f"{align}-odd.png", painting(13, 13, False), align=align)
+            self.put(f"{align}-even.png", painting(16, 16, False), align=align, exact=False)
+            self.put(f"{align}-odd.png", painting(13, 13, False), align=align, exact=False)
         for platform, blocks, plain in (("desktop", "bc7", "rgba8"), ("mobile", "astc6x6", "astc6x6")):
             self.project.cook("--platform", platform)
             for name, expected in {"pad-even": (16, blocks), "resize-even": (16, blocks), "uncompressed-even": (16, blocks),

@@ -8,6 +8,9 @@ namespace {
 /// An error of more than this many 255ths shows in a texel that is seen by itself.
 constexpr int kVisibleError = 16;
 
+/// An error of more than this makes a texel another colour.
+constexpr int kGlaringError = 48;
+
 /// A picture up to this size is an icon, a swatch or a tile, whose every texel counts.
 constexpr std::size_t kTinyPicture = std::size_t{64} * 64;
 
@@ -48,6 +51,7 @@ bool IsPixelArt(const BasicImage<P>& picture, bool hides_texels) {
 struct DamageCount {
   std::size_t texels = 0;
   std::size_t damaged = 0;
+  bool has_glaring = false;
 
   void Add(const Image& source, const Image& cooked, int channels, bool hides_texels) {
     for (std::size_t i = 0; i < source.Size().Area(); ++i) {
@@ -59,6 +63,7 @@ struct DamageCount {
                                     (c < 3 ? opacity : 255));
       texels += opacity > 0 ? 1 : 0;
       damaged += worst > 255 * kVisibleError ? 1 : 0;
+      has_glaring |= worst > 255 * kGlaringError;
     }
   }
 };
@@ -109,7 +114,8 @@ Result<bool> WouldBeDamaged(const BasicImage<P>& picture, const Encoding& encodi
   count.Add(source, cooked, static_cast<int>(std::min(info.ChannelCount(), settings.ignores_alpha ? 3U : 4U)),
             settings.AlphaIsOpacity());
 
-  const double tolerated = is_art ? 0.001 : area <= kTinyPicture ? 0.01 : 0.5;
+  if (count.has_glaring && (is_art || area <= kTinyPicture)) return true;
+  const double tolerated = is_art ? 0.001 : area <= kTinyPicture ? 0.05 : 0.5;
   return static_cast<double>(count.damaged) > tolerated * static_cast<double>(count.texels);
 }
 

@@ -126,8 +126,8 @@ TEST(TextureCook, ThreadsGiveThePinnedBytes) {
   ThreadPool pool(3);
   FakeCookContext threaded;
   threaded.pool = &pool;
-  EXPECT_EQ(Hash::Of(Cook(image, chosen, threaded)).ToString(), "ddc4270e431c6e6cd061aefacbb15bf5");
-  EXPECT_EQ(Hash::Of(Cook(image, chosen)).ToString(), "ddc4270e431c6e6cd061aefacbb15bf5");
+  EXPECT_EQ(Hash::Of(Cook(image, chosen, threaded)).ToString(), "7c9d75eb8235d624903b9cc8e501c69a");
+  EXPECT_EQ(Hash::Of(Cook(image, chosen)).ToString(), "7c9d75eb8235d624903b9cc8e501c69a");
 }
 
 TEST(TextureCook, CancelledJobGivesNoResult) {

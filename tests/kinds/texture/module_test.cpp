@@ -48,7 +48,8 @@ TEST(TexturePlaceholder, SuitsItsUsage) {
 TEST(TextureExport, DescribesTheCookedBytes) {
   EXPECT_EQ(Ok(MakeTextureModule().exporter->Describe({Cook(Patchwork({8, 4}))})).dump(),
             R"({"format":"bc7","width":8,"height":4,"mips":4,"srgb":true,"usage":"color",)"
-            R"("vulkan_format":146,"faces":1,"layers":0,"premultiplied":false})");
+            R"("vulkan_format":146,"faces":1,"layers":0,"depth":0,"premultiplied":false,)"
+            R"("swizzle":"rgba","original_width":8,"original_height":4})");
 }
 
 TEST(TextureExport, PngOfANormalMapHasZAgain) {
