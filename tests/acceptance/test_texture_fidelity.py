@@ -57,7 +57,8 @@ class Fidelity(Textures):
         return self.project.json("info", name, "--platform", platform)["format"]
 
     def messages(self):
-        return {each["path"]: (each["severity"], each["message"]) for each in self.project.cook()["diagnostics"]}
+        report = self.project.cook()
+        return {each["path"]: (each["severity"], each["message"]) for each in report["diagnostics"] + report["notes"]}
 
     def material(self, name, **textures):
         lines = "".join(f"{role} = {value}\n" for role, value in textures.items())

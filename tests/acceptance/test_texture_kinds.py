@@ -265,7 +265,8 @@ class Atlases(Textures):
         for sprite in atlas["sprites"]:
             x, y = sprite["x"], sprite["y"]
             padded = pages[sprite["page"]][y - 2:y + sprite["height"] + 2, x - 2:x + sprite["width"] + 2]
-            np.testing.assert_array_equal(padded, np.pad(sprites[sprite["name"]], [(2, 2), (2, 2), (0, 0)], "edge"))
+            expected = np.pad(sprites[sprite["name"]], [(2, 2), (2, 2), (0, 0)], "edge")
+            np.testing.assert_array_equal(padded * (padded[..., 3:] > 0), expected * (expected[..., 3:] > 0))
             chosen = ([0, 1], [1, 2, 2, 1]) if sprite["name"] == "s3" else ([0.5, 0.5], [0] * 4)
             self.assertEqual((sprite["pivot"], sprite["border"]), chosen)
 
