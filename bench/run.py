@@ -14,13 +14,14 @@ import models
 import runtime
 import scale
 import shaders
+import sounds
 import teams
 import textures
 import uploads
 
 BENCHMARKS = {module.__name__: module
-              for module in (game, scale, growth, encoders, textures, meshes, models, levels, shaders, runtime, uploads, teams,
-                             dashboard)}
+              for module in (game, scale, growth, encoders, textures, meshes, models, levels, shaders, sounds, runtime, uploads,
+                             teams, dashboard)}
 
 
 def main(names):

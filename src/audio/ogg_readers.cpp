@@ -48,11 +48,12 @@ struct StreamCursor {
   }
 };
 
-std::optional<AudioLoop> LoopOfComments(char** texts, const int* sizes, int count) {
+std::optional<AudioLoop> LoopOfComments(char** texts, const int* sizes, int count,
+                                        std::uint32_t sample_rate) {
   std::vector<std::string_view> comments(static_cast<std::size_t>(count));
   for (std::size_t i = 0; i < comments.size(); ++i)
     comments[i] = {texts[i], static_cast<std::size_t>(sizes[i])};
-  return sound_layout::LoopOfComments(comments);
+  return sound_layout::ReadLoopComments(comments, sample_rate).loop;
 }
 
 /// Whether `page` starts with all of a page that ends a stream.
@@ -95,10 +96,10 @@ class VorbisReader final : public FrameReader {
       return cursor_.Explain();
     if (ov_streams(&file_) != 1) return sound_layout::JoinedSounds("Ogg");
     const vorbis_comment& comments = *ov_comment(&file_, 0);
-    info_ = {AudioCodec::kVorbis, static_cast<std::uint32_t>(ov_info(&file_, 0)->rate),
-             static_cast<std::uint32_t>(ov_info(&file_, 0)->channels),
+    const auto rate = static_cast<std::uint32_t>(ov_info(&file_, 0)->rate);
+    info_ = {AudioCodec::kVorbis, rate, static_cast<std::uint32_t>(ov_info(&file_, 0)->channels),
              static_cast<FrameIndex>(ov_pcm_total(&file_, -1)),
-             LoopOfComments(comments.user_comments, comments.comment_lengths, comments.comments)};
+             LoopOfComments(comments.user_comments, comments.comment_lengths, comments.comments, rate)};
     return {};
   }
 
@@ -144,7 +145,8 @@ class OpusReader final : public FrameReader {
     info_ = {AudioCodec::kOpus, sound_layout::kOpusRate,
              static_cast<std::uint32_t>(op_channel_count(file_, 0)),
              static_cast<FrameIndex>(op_pcm_total(file_, -1)),
-             LoopOfComments(comments.user_comments, comments.comment_lengths, comments.comments)};
+             LoopOfComments(comments.user_comments, comments.comment_lengths, comments.comments,
+                            sound_layout::kOpusRate)};
     return {};
   }
 

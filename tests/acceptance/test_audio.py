@@ -2,12 +2,15 @@
 
 import ctypes
 import ctypes.util
+import os
 import struct
+import subprocess
 import unittest
+import unittest.mock
 
 import numpy as np
 from PIL import Image
-from project import CORPUS, Project, ProjectTest
+from project import CORPUS, GALLEY, Project, ProjectTest
 
 SNDFILE = ctypes.CDLL(ctypes.util.find_library("sndfile"))
 SNDFILE.sf_open.restype = ctypes.c_void_p
@@ -127,6 +130,37 @@ class Sounds(ProjectTest):
         self.assertEqual(len(heard), len(sound))
         self.assertLess(np.abs(heard - sound)[2000:-2000].max(), 0.06)
         self.assert_equals_clean_cook(self.project)
+
+    def test_a_long_sound_is_resampled_and_measured_in_parts_that_fit_together(self):
+        # These are too long to be held, so the FLAC file's samples go through a scratch file.
+        sound = np.stack([tone(997, 4_300_000), np.zeros(4_300_000)], 1)
+        (self.project / "a.wav").write_bytes(wav(sound))
+        write_sound(self.project / "a.flac", sound, 44100)
+        self.choose('codec = "pcm"\nsample_rate = 32000\nloudness = -23')
+        self.project.cook("-j", "3")
+        for name in ("a.wav", "a.flac"):
+            heard = read_sound(self.cooked_file(name))[:, 0]
+            # BS.1770 gives a full sine of 997 Hz on one channel -3.01 LUFS.
+            expected = tone(997, round(4_300_000 * 32000 / 44100), 32000) / 0.4 * 10 ** (-19.99 / 20)
+            np.testing.assert_allclose(heard[200:-200], expected[200:-200], atol=3e-4, err_msg=name)
+        cooked = self.project.digests("GameData")
+        self.project = self.copy_of(self.project.root)
+        self.project.cook("-j", "1")
+        self.assertEqual(self.project.digests("GameData"), cooked)
+
+    def test_a_large_source_is_never_held_in_memory(self):
+        def peak_mib(size):
+            start = wav(np.zeros((1, 8)), bits="float")[:-36]
+            with (self.project / "a.wav").open("wb") as sparse:
+                sparse.write(b"RIFF" + struct.pack("<I", len(start) - 4 + size) + start[8:] + struct.pack("<I", size))
+                sparse.truncate(len(start) + 4 + size)
+            command = ["/usr/bin/time", "-f", "%M", GALLEY, "-C", self.project.root, "cook", "-j", "1"]
+            return int(subprocess.run(command, capture_output=True, check=True).stderr.split()[-1]) / 1024
+
+        # The cooked file is held, so it is made small. A sanitizer would hold all freed memory.
+        self.choose('codec = "pcm"\nmono = true\npcm_bits = 16')
+        self.enterContext(unittest.mock.patch.dict(os.environ, ASAN_OPTIONS=os.environ.get("ASAN_OPTIONS", "") + ":quarantine_size_mb=1"))
+        self.assertLess(peak_mib(300 << 20) - peak_mib(140 << 20), 80)
 
     def test_channels_stay_in_order(self):
         for channels in (3, 6, 8):

@@ -25,13 +25,33 @@ inline Error JoinedSounds(const std::string& format) {
 /// Its end is brought within the sound. Nothing if that leaves no frame.
 std::optional<AudioLoop> FittedLoop(std::optional<AudioLoop> loop, FrameIndex end);
 
-/// Also reads LOOPEND, and either name with an underscore. With only a start, the end is as large as can be.
-std::optional<AudioLoop> LoopOfComments(std::span<const std::string_view> comments);
+/// The end of a loop whose comments give only its start.
+inline constexpr FrameIndex kEndOfSound{UINT64_MAX};
+
+struct LoopComments {
+  std::optional<AudioLoop> loop;
+  bool has_clock_time = false;
+
+  /// The comments whose names start with LOOP, but which cannot be read or disagree with those that were
+  /// used.
+  std::vector<std::string_view> unused;
+};
+
+/// Reads a loop from comments of the form NAME=value. docs/audio.md lists the names and the values.
+LoopComments ReadLoopComments(std::span<const std::string_view> comments, std::uint32_t sample_rate);
 std::vector<std::string> CommentsOf(std::optional<AudioLoop> loop);
 
 /// Ogg's codecs put the centre second and the LFE last. Beyond this many channels they have no order.
 inline constexpr std::size_t kMostOrderedChannels = 8;
 std::size_t WavChannelOf(std::size_t ogg_channel, std::size_t channels);
+
+/// WAV's mask of the speakers of 3.0, quad, 5.0, 5.1, 6.1 or 7.1. It is zero for any other number of
+/// channels.
+constexpr std::uint32_t UsualSpeakers(std::size_t channels) {
+  constexpr std::array<std::uint32_t, kMostOrderedChannels + 1> kSpeakers = {0,    0,    0,     0x7,  0x33,
+                                                                             0x37, 0x3f, 0x70f, 0x63f};
+  return channels < kSpeakers.size() ? kSpeakers[channels] : 0;
+}
 
 inline constexpr std::size_t kFirstChunk = 12;
 inline constexpr std::uint16_t kPcmTag = 1;

@@ -2,10 +2,9 @@
 foreach(library flac libebur128 libmpg123 opus sndfile vorbisenc)
   galley_find_module(${library} MODULES ${library})
 endforeach()
-galley_find_module(libopusenc MODULES libopusenc HEADER opus/opusenc.h LIBRARY opusenc)
 galley_find_module(soxr MODULES soxr HEADER soxr.h LIBRARY soxr)
 set(versions "")
-foreach(library flac libebur128 libmpg123 libopusenc opus sndfile soxr vorbisenc)
+foreach(library flac libebur128 libmpg123 opus sndfile soxr vorbisenc)
   string(APPEND versions "${library} ${${library}_VERSION} ")
 endforeach()
 

@@ -1,5 +1,6 @@
 #include <nlohmann/json.hpp>
 
+#include "base/byte_io.h"
 #include "base/try.h"
 #include "galley/exporter.h"
 #include "galley/module.h"
@@ -13,7 +14,7 @@ namespace {
 /// A sound's canonical data is its file, undecoded.
 class AudioImporter final : public Importer {
  public:
-  StepInfo Info() const override { return {.name = "sound"}; }
+  StepInfo Info() const override { return {.name = "sound", .version = 2, .reads_in_pieces = true}; }
 
   bool CanImport(std::string_view extension) const override {
     constexpr std::array<std::string_view, 9> kExtensions = {"wav", "flac", "ogg",  "oga", "opus",
@@ -28,9 +29,11 @@ class AudioImporter final : public Importer {
     const std::uint64_t growth = extension == "wav" || extension.starts_with("aif") ? 8
                                  : extension == "flac"                              ? 16
                                                                                     : 64;
+    // A short sound is held as floats. Of a long one only the cooked file is held, which may be PCM.
+    const std::uint64_t as_floats = context.MainInputSize().bytes * growth;
     context.Add({.kind = Kind(kAudioKind),
                  .product_is_source = true,
-                 .cook_memory = {context.Source().size() * growth}});
+                 .cook_memory = {std::min(as_floats, Mebibytes(96).bytes + as_floats / 8)}});
     return {};
   }
 };
@@ -41,11 +44,12 @@ class AudioCooker final : public Cooker {
     return {.name = std::string(kAudioKind),
             .version = audio::kCookSoundTask.version,
             .libraries = GALLEY_AUDIO_VERSIONS,
-            .settings = SpecsOf<audio::AudioSettings>()};
+            .settings = SpecsOf<audio::AudioSettings>(),
+            .reads_in_pieces = true};
   }
 
   Result<Bytes> Cook(CookContext& context) const override {
-    return context.RunInWorker(audio::kCookSoundTask, context.Product());
+    return context.RunInWorker(audio::kCookSoundTask, {});
   }
 
   bool HasPreviews() const override { return true; }
@@ -74,8 +78,12 @@ class AudioExporter final : public Exporter {
                          "use .wav, or .png for its waveform");
     GALLEY_ASSIGN(AudioDecoder decoder, AudioDecoder::Open(asset.bytes));
     if (decoder.Info().codec == AudioCodec::kPcm) return Bytes(asset.bytes.begin(), asset.bytes.end());
-    GALLEY_ASSIGN(const audio::Sound sound, audio::DecodeAll(decoder));
-    return audio::WritePcmWav(sound, 16);
+    ByteWriter file;
+    GALLEY_TRY(audio::WritePcmWav(audio::SoundOf(std::move(decoder)), 16, nullptr, [&](ByteSpan bytes) {
+      file.Append(bytes);
+      return Status();
+    }));
+    return file.Take();
   }
 };
 

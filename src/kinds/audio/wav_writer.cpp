@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "base/byte_io.h"
+#include "base/try.h"
 
 namespace galley::audio {
 namespace {
@@ -10,6 +11,10 @@ namespace {
 namespace layout = sound_layout;
 
 constexpr std::size_t kBlocksInChunk = 8;
+constexpr std::size_t kBlocksInBatch = 1024;
+
+/// The number of frames before a block of ADPCM that are coded to find its step.
+constexpr std::size_t kRunUp = 32;
 
 int RoundSample(float sample, unsigned bits) {
   const double full = 1U << (bits - 1);
@@ -23,8 +28,9 @@ void AppendChunk(ByteWriter& file, std::string_view name, ByteSpan body) {
   file.AlignTo(2);
 }
 
-/// `extension` is what follows the format's fixed part.
-Bytes WriteWav(const Sound& sound, const layout::WavFormat& format, ByteSpan extension, ByteSpan data) {
+/// Returns all that comes before the samples. `extension` is what follows the format's fixed part.
+Bytes WavHeader(const Sound& sound, const layout::WavFormat& format, ByteSpan extension,
+                std::size_t data_size) {
   ByteWriter description;
   description.Write(format);
   if (!extension.empty()) description.Write(static_cast<std::uint16_t>(extension.size()));
@@ -33,15 +39,17 @@ Bytes WriteWav(const Sound& sound, const layout::WavFormat& format, ByteSpan ext
   ByteWriter file;
   file.Append(AsBytes("RIFFsizeWAVE"));
   AppendChunk(file, "fmt ", description.View());
-  const auto frames = static_cast<std::uint32_t>(sound.Frames());
+  const auto frames = static_cast<std::uint32_t>(sound.frames);
   if (format.tag == layout::kImaAdpcmTag) AppendChunk(file, "fact", BytesOf(std::span(&frames, 1)));
   if (sound.loop) {
     const layout::Sampler sampler{.first = static_cast<std::uint32_t>(sound.loop->start),
                                   .last = static_cast<std::uint32_t>(sound.loop->end) - 1};
     AppendChunk(file, "smpl", BytesOf(std::span(&sampler, 1)));
   }
-  AppendChunk(file, "data", data);
-  file.Overwrite(4, static_cast<std::uint32_t>(file.Size() - sizeof(layout::ChunkHeader)));
+  file.Append(AsBytes("data"));
+  file.Write(static_cast<std::uint32_t>(data_size));
+  file.Overwrite(
+      4, static_cast<std::uint32_t>(file.Size() + data_size + data_size % 2 - sizeof(layout::ChunkHeader)));
   return file.Take();
 }
 
@@ -62,10 +70,9 @@ int ChooseCode(const layout::AdpcmState& state, int sample, int next) {
 }
 
 /// The step is found by coding the frames before the block, so that blocks do not depend on each other.
-void EncodeBlock(const Sound& sound, std::size_t block, std::size_t channel, std::span<std::uint8_t> out) {
-  constexpr std::size_t kRunUp = 32;
+void EncodeBlock(const Clip& clip, std::size_t block, std::size_t channel, std::span<std::uint8_t> out) {
   const auto at = [&](std::size_t frame) {
-    return RoundSample(sound.samples[std::min(frame, sound.Frames() - 1) * sound.channels + channel], 16);
+    return RoundSample(clip.At(std::min(static_cast<std::int64_t>(frame), clip.end - 1), channel), 16);
   };
   const std::size_t first = block * layout::kAdpcmBlockFrames;
   const std::size_t run_up = first - std::min(first, kRunUp);
@@ -78,21 +85,13 @@ void EncodeBlock(const Sound& sound, std::size_t block, std::size_t channel, std
   out[4 * channel + 2] = static_cast<std::uint8_t>(state.step);
   for (std::size_t i = 0; i + 1 < layout::kAdpcmBlockFrames; ++i) {
     const int code = ChooseCode(state, at(first + i + 1), at(first + i + 2));
-    out[layout::AdpcmByteOf(i, channel, sound.channels)] |= static_cast<std::uint8_t>(code << (i % 2 * 4));
+    out[layout::AdpcmByteOf(i, channel, clip.channels)] |= static_cast<std::uint8_t>(code << (i % 2 * 4));
     state = state.After(code);
   }
 }
 
-}  // namespace
-
-Bytes WritePcmWav(const Sound& sound, std::uint16_t bits) {
-  const std::size_t size = bits / 8U;
-  Bytes data(sound.samples.size() * size);
-  for (std::size_t i = 0; i < sound.samples.size(); ++i) {
-    const int sample = RoundSample(sound.samples[i], bits);
-    std::memcpy(&data[i * size], &sample, size);
-  }
-  const auto block_size = static_cast<std::uint16_t>(sound.channels * size);
+Bytes PcmHeader(const Sound& sound, std::uint16_t bits, std::size_t data_size) {
+  const auto block_size = static_cast<std::uint16_t>(sound.channels * bits / 8U);
   const bool is_plain = sound.channels <= 2;
   const layout::WavFormat format{is_plain ? layout::kPcmTag : layout::kExtensibleTag,
                                  static_cast<std::uint16_t>(sound.channels),
@@ -100,28 +99,60 @@ Bytes WritePcmWav(const Sound& sound, std::uint16_t bits) {
                                  sound.sample_rate * block_size,
                                  block_size,
                                  bits};
-  if (is_plain) return WriteWav(sound, format, {}, data);
+  if (is_plain) return WavHeader(sound, format, {}, data_size);
 
-  // The speakers of 3.0, quad, 5.0, 5.1, 6.1 and 7.1, and then the GUID of PCM.
-  constexpr std::array<std::uint32_t, 9> kSpeakers = {0, 0, 0, 0x7, 0x33, 0x37, 0x3f, 0x70f, 0x63f};
+  // The extension ends with the GUID of PCM.
   ByteWriter extension;
   extension.Write(bits);
-  extension.Write(sound.channels < kSpeakers.size() ? kSpeakers[sound.channels] : 0U);
+  extension.Write(layout::UsualSpeakers(sound.channels));
   extension.Write(std::array<std::uint32_t, 4>{layout::kPcmTag, 0x00100000, 0xaa000080, 0x719b3800});
-  return WriteWav(sound, format, extension.View(), data);
+  return WavHeader(sound, format, extension.View(), data_size);
 }
 
-Bytes WriteAdpcmWav(const Sound& sound, JobContext& context) {
-  const std::size_t blocks = (sound.Frames() + layout::kAdpcmBlockFrames - 1) / layout::kAdpcmBlockFrames;
-  const auto block_size = static_cast<std::uint16_t>(sound.channels * layout::kAdpcmBlockBytes);
-  Bytes data(blocks * block_size);
-  context.ParallelFor((blocks + kBlocksInChunk - 1) / kBlocksInChunk, [&](std::size_t chunk) {
-    for (std::size_t block = chunk * kBlocksInChunk; block < std::min(blocks, (chunk + 1) * kBlocksInChunk);
-         ++block) {
+/// Returns the blocks of ADPCM from `first` to before `end`.
+Result<Bytes> EncodeBlocks(const Sound& sound, std::size_t first, std::size_t end, JobContext& context) {
+  const auto frame_of = [](std::size_t block) {
+    return static_cast<std::int64_t>(block * layout::kAdpcmBlockFrames);
+  };
+  // The choice of a code looks one frame ahead.
+  GALLEY_ASSIGN(const Clip clip,
+                ReadClip(sound, std::max<std::int64_t>(frame_of(first) - std::int64_t{kRunUp}, 0),
+                         std::min(frame_of(end) + 1, sound.frames), &context));
+  const std::size_t block_size = sound.channels * layout::kAdpcmBlockBytes;
+  Bytes data((end - first) * block_size);
+  context.ParallelFor((end - first + kBlocksInChunk - 1) / kBlocksInChunk, [&](std::size_t chunk) {
+    for (std::size_t i = chunk * kBlocksInChunk; i < std::min(end - first, (chunk + 1) * kBlocksInChunk);
+         ++i) {
       for (std::size_t channel = 0; channel < sound.channels; ++channel)
-        EncodeBlock(sound, block, channel, std::span(data).subspan(block * block_size, block_size));
+        EncodeBlock(clip, first + i, channel, std::span(data).subspan(i * block_size, block_size));
     }
   });
+  return data;
+}
+
+}  // namespace
+
+Status WritePcmWav(const Sound& sound, std::uint16_t bits, JobContext* context, const WriteBytes& write) {
+  const std::size_t size = bits / 8U;
+  const std::size_t data_size = static_cast<std::size_t>(sound.frames) * sound.channels * size;
+  GALLEY_TRY(write(PcmHeader(sound, bits, data_size)));
+  GALLEY_TRY(ForEachClip(sound, context, [&](const Clip& clip) {
+    Bytes data(clip.samples.size() * size);
+    for (std::size_t i = 0; i < clip.samples.size(); ++i) {
+      const int sample = RoundSample(clip.samples[i], bits);
+      std::memcpy(&data[i * size], &sample, size);
+    }
+    if (context != nullptr)
+      context->SetProgress(static_cast<float>(clip.end) / static_cast<float>(sound.frames));
+    return write(data);
+  }));
+  return write(Bytes(data_size % 2));
+}
+
+Status WriteAdpcmWav(const Sound& sound, JobContext& context, const WriteBytes& write) {
+  const std::size_t blocks =
+      (static_cast<std::size_t>(sound.frames) + layout::kAdpcmBlockFrames - 1) / layout::kAdpcmBlockFrames;
+  const auto block_size = static_cast<std::uint16_t>(sound.channels * layout::kAdpcmBlockBytes);
   const layout::WavFormat format{
       layout::kImaAdpcmTag,
       static_cast<std::uint16_t>(sound.channels),
@@ -130,7 +161,14 @@ Bytes WriteAdpcmWav(const Sound& sound, JobContext& context) {
       block_size,
       4};
   const std::uint16_t block_frames = layout::kAdpcmBlockFrames;
-  return WriteWav(sound, format, BytesOf(std::span(&block_frames, 1)), data);
+  GALLEY_TRY(write(WavHeader(sound, format, BytesOf(std::span(&block_frames, 1)), blocks * block_size)));
+  for (std::size_t first = 0; first < blocks; first += kBlocksInBatch) {
+    context.SetProgress(static_cast<float>(first) / static_cast<float>(blocks));
+    GALLEY_ASSIGN(const Bytes data,
+                  EncodeBlocks(sound, first, std::min(blocks, first + kBlocksInBatch), context));
+    GALLEY_TRY(write(data));
+  }
+  return {};
 }
 
 }  // namespace galley::audio

@@ -5,10 +5,10 @@
 
 namespace galley::audio {
 
-/// `bits` is 16 or 24. Samples are rounded, with no dither.
-Bytes WritePcmWav(const Sound& sound, std::uint16_t bits);
+/// `bits` is 16 or 24. Samples are rounded, with no dither. Without a context the sound is read in order.
+Status WritePcmWav(const Sound& sound, std::uint16_t bits, JobContext* context, const WriteBytes& write);
 
 /// The sound has one or two channels.
-Bytes WriteAdpcmWav(const Sound& sound, JobContext& context);
+Status WriteAdpcmWav(const Sound& sound, JobContext& context, const WriteBytes& write);
 
 }  // namespace galley::audio

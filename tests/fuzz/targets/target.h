@@ -19,6 +19,7 @@ struct Target {
 };
 
 std::vector<Target> SourceTargets();
+std::vector<Target> SoundTagTargets();
 std::vector<Target> ClassicModelTargets();
 std::vector<Target> ContainerTargets();
 std::vector<Target> CookedTargets();
@@ -26,8 +27,8 @@ std::vector<Target> MessageTargets();
 
 inline std::vector<Target> AllTargets() {
   std::vector<Target> all;
-  for (const auto group :
-       {SourceTargets, ClassicModelTargets, ContainerTargets, CookedTargets, MessageTargets}) {
+  for (const auto group : {SourceTargets, SoundTagTargets, ClassicModelTargets, ContainerTargets,
+                           CookedTargets, MessageTargets}) {
     for (Target& target : group()) all.push_back(std::move(target));
   }
   return all;

@@ -3,11 +3,9 @@
 #include <fmt/core.h>
 #include <ogg/ogg.h>
 
-#include <map>
-
-#include "base/byte_io.h"
 #include "base/try.h"
 #include "formats/audio/sound_layout.h"
+#include "kinds/audio/mp3_tags.h"
 
 namespace galley::audio {
 namespace {
@@ -17,46 +15,81 @@ Error CutShort(std::string_view format, std::string_view how) {
                  "save or export it again");
 }
 
-/// Numbers past the end are zero.
-struct FieldReader {
-  ByteSpan bytes;
-  bool is_big_endian = true;
-
-  std::uint64_t At(std::size_t offset, std::size_t size) const {
-    std::uint64_t number = 0;
-    for (std::size_t i = 0; i < size && InBounds(offset, size, bytes.size()); ++i)
-      number = number << 8U | bytes[offset + (is_big_endian ? i : size - 1 - i)];
-    return number;
-  }
+struct ChunkedFile {
+  Chunks chunks;
+  std::uint64_t samples_offset =
+      0;  ///< Where the body of the chunk with the samples starts. It is never zero.
+  std::uint64_t samples_size = 0;
 };
 
-using Chunks = std::map<std::string_view, FieldReader>;
-
-/// The first of each name. `samples` names the one that must be there.
-Result<Chunks> ChunksOf(FieldReader file, std::string_view format, std::string_view samples) {
+/// `samples` names the chunk that must be there.
+Result<ChunkedFile> WalkChunks(SourceFile& file, std::string_view format, std::string_view samples) {
   constexpr std::uint64_t kUnknownSize = 0xffffffff;
-  Chunks chunks;
+  const std::uint64_t file_size = file.Size().bytes;
+  GALLEY_ASSIGN(const Bytes start, file.ReadUpTo(0, 8));
+  const bool is_big_endian = AsText(start).starts_with("RIFX") || AsText(start).starts_with("FORM");
+  ChunkedFile walked{{is_big_endian}};
   // What follows the size that the header states is not the file's own.
-  const std::uint64_t stated_end = file.At(4, 4) + 8;
-  for (std::size_t at = sound_layout::kFirstChunk;
-       at + 8 <= file.bytes.size() && (at < stated_end || !chunks.contains(samples));) {
-    const std::string_view name = AsText(file.bytes.subspan(at, 4));
-    const ByteSpan rest = file.bytes.subspan(at + 8);
-    std::uint64_t size = file.At(at + 4, 4);
+  const std::uint64_t stated_end = FieldReader{start, is_big_endian}.At(4, 4) + 8;
+  for (std::uint64_t at = sound_layout::kFirstChunk;
+       at + 8 <= file_size && (at < stated_end || walked.samples_offset == 0);) {
+    std::array<std::uint8_t, 8> header{};
+    GALLEY_TRY(file.Read(at, header));
+    const std::string_view name = AsText(header).substr(0, 4);
+    const std::uint64_t rest = file_size - at - 8;
+    std::uint64_t size = FieldReader{header, is_big_endian}.At(4, 4);
     if (name == samples && size == kUnknownSize)
-      size = chunks.contains("ds64") ? chunks.at("ds64").At(8, 8) : rest.size();
+      size = walked.chunks.bodies.contains("ds64") ? walked.chunks.Body("ds64").At(8, 8) : rest;
     // Stray bytes after the samples are no chunk, unless the file also falls short of its stated size.
-    if (size > rest.size() && chunks.contains(samples) && stated_end <= file.bytes.size()) break;
-    if (size > rest.size())
-      return CutShort(format, fmt::format("a chunk has {} of its {} bytes", rest.size(), size));
-    chunks.emplace(name, FieldReader{rest.first(size), file.is_big_endian});
+    if (size > rest && walked.samples_offset > 0 && stated_end <= file_size) break;
+    if (size > rest) return CutShort(format, fmt::format("a chunk has {} of its {} bytes", rest, size));
+    GALLEY_ASSIGN(const Bytes body,
+                  file.ReadUpTo(at + 8, Chunks::NeedsBody(name) ? size : std::min<std::uint64_t>(size, 4)));
+    walked.chunks.Add(name, body);
+    if (name == samples && walked.samples_offset == 0) {
+      walked.samples_offset = at + 8;
+      walked.samples_size = size;
+    }
     at += 8 + size + size % 2;
   }
-  if (!chunks.contains(samples)) return CutShort(format, "its samples are missing");
+  if (walked.samples_offset == 0) return CutShort(format, "its samples are missing");
   // Some programs count the header, or a last byte of padding that they do not write.
-  if (stated_end > file.bytes.size() + 8 && stated_end < kUnknownSize)
-    return CutShort(format, fmt::format("it has {} of its {} bytes", file.bytes.size(), stated_end));
-  return chunks;
+  if (stated_end > file_size + 8 && stated_end < kUnknownSize)
+    return CutShort(format, fmt::format("it has {} of its {} bytes", file_size, stated_end));
+  return walked;
+}
+
+/// Collects the first two packets of an Ogg file's Vorbis or Opus stream, and reads the comments in the
+/// second.
+class OggCommentFinder {
+ public:
+  OggCommentFinder() = default;
+  OggCommentFinder(const OggCommentFinder&) = delete;
+  OggCommentFinder& operator=(const OggCommentFinder&) = delete;
+  ~OggCommentFinder() { ogg_stream_clear(&stream_); }
+
+  void Take(ogg_page& page, Markings& markings) {
+    const std::string_view body = AsText({page.body, static_cast<std::size_t>(page.body_len)});
+    if (!has_stream_ && ogg_page_bos(&page) != 0 &&
+        (body.starts_with("\1vorbis") || body.starts_with("OpusHead")))
+      has_stream_ = ogg_stream_init(&stream_, ogg_page_serialno(&page)) == 0;
+    // The library refuses the pages of any other stream.
+    if (!has_stream_ || packets_ == 2 || ogg_stream_pagein(&stream_, &page) != 0) return;
+    for (ogg_packet packet; packets_ < 2 && ogg_stream_packetout(&stream_, &packet) == 1;) {
+      if (++packets_ == 2)
+        ReadCommentPacket({packet.packet, static_cast<std::size_t>(packet.bytes)}, markings);
+    }
+  }
+
+ private:
+  ogg_stream_state stream_{};
+  bool has_stream_ = false;
+  int packets_ = 0;
+};
+
+ByteSpan WithoutId3(ByteSpan bytes) {
+  while (const std::size_t size = SizeOfId3Tag(bytes)) bytes = bytes.subspan(std::min(bytes.size(), size));
+  return bytes;
 }
 
 /// Returns zero unless a frame of MPEG layer III starts here.
@@ -75,66 +108,60 @@ std::size_t SizeOfMp3Frame(ByteSpan bytes) {
   return 144000 * kilobits * (version == 0 ? 2 : 1) / kRates[rate] + (header >> 9U & 1U);
 }
 
-}  // namespace
-
-ByteSpan WithoutId3(ByteSpan file) {
-  constexpr std::size_t kHeader = 10;
-  while (file.size() >= kHeader && AsText(file).starts_with("ID3")) {
-    std::size_t size = 0;
-    for (std::size_t i = 6; i < kHeader; ++i) size = size << 7U | (file[i] & 0x7fU);
-    file = file.subspan(std::min(file.size(), size + ((file[5] & 0x10U) != 0 ? 2 : 1) * kHeader));
+/// Returns where the first frame of an MP3 file is, if there is one near the start.
+Result<std::size_t> FindFirstMp3Frame(SourceFile& source) {
+  constexpr std::size_t kMostLeadingBytes = 65536;
+  GALLEY_ASSIGN(const Bytes bytes, source.ReadUpTo(0, 2 * kMostLeadingBytes));
+  const ByteSpan file = bytes;
+  for (std::size_t at = 0; at < std::min(file.size(), kMostLeadingBytes); ++at) {
+    const std::size_t size = SizeOfMp3Frame(file.subspan(at));
+    if (size > 0 && (at == 0 || (at + size < file.size() && SizeOfMp3Frame(file.subspan(at + size)) > 0)))
+      return at;
   }
-  return file;
+  return Invalid("this is not a WAV, FLAC, Ogg, AIFF or MP3 file", "save it again as WAV");
 }
 
-Result<ContainerFacts> ScanWav(ByteSpan file) {
+}  // namespace
+
+Status TakeId3Tags(SourceFile& file, Markings& markings) {
+  while (true) {
+    GALLEY_ASSIGN(const Bytes header, file.ReadUpTo(0, kId3HeaderSize));
+    if (SizeOfId3Tag(header) == 0) return {};
+    GALLEY_ASSIGN(const Bytes tag, file.ReadUpTo(0, SizeOfId3Tag(header)));
+    ReadId3Tag(tag, markings);
+    file.DropStart(tag.size());
+  }
+}
+
+Result<WavFacts> ScanWav(SourceFile& file, Markings& markings) {
   constexpr std::uint64_t kMicrosoftAdpcmTag = 2;
   constexpr std::uint64_t kMp3Tag = 0x55;
-  GALLEY_ASSIGN(Chunks chunks, ChunksOf({file, AsText(file).starts_with("RIFX")}, "WAV", "data"));
-  ContainerFacts facts;
-  const FieldReader sampler = chunks["smpl"];
-  using sound_layout::Sampler;
-  if (sampler.bytes.size() >= sizeof(Sampler))
-    facts.loop =
-        Sampler{.loop_count = static_cast<std::uint32_t>(sampler.At(offsetof(Sampler, loop_count), 4)),
-                .first = static_cast<std::uint32_t>(sampler.At(offsetof(Sampler, first), 4)),
-                .last = static_cast<std::uint32_t>(sampler.At(offsetof(Sampler, last), 4))}
-            .Loop();
-  const std::uint64_t tag = chunks["fmt "].At(0, 2);
-  if (tag == kMp3Tag) facts.mp3 = chunks["data"].bytes;
-  if ((tag == sound_layout::kImaAdpcmTag || tag == kMicrosoftAdpcmTag) && chunks["fact"].At(0, 4) > 0) {
-    facts.frames = chunks["fact"].At(0, 4);
-    facts.block_frames = chunks["fmt "].At(18, 2);
+  GALLEY_ASSIGN(const ChunkedFile walked, WalkChunks(file, "WAV", "data"));
+  ReadWavChunks(walked.chunks, markings);
+  WavFacts facts;
+  const std::uint64_t tag = walked.chunks.Body("fmt ").At(0, 2);
+  if (tag == kMp3Tag) {
+    GALLEY_ASSIGN(facts.mp3, file.ReadUpTo(walked.samples_offset, walked.samples_size));
+  }
+  const std::uint64_t stated_frames = walked.chunks.Body("fact").At(0, 4);
+  if ((tag == sound_layout::kImaAdpcmTag || tag == kMicrosoftAdpcmTag) && stated_frames > 0) {
+    facts.frames = stated_frames;
+    facts.block_frames = walked.chunks.Body("fmt ").At(18, 2);
   }
   return facts;
 }
 
-Result<ContainerFacts> ScanAiff(ByteSpan file) {
-  GALLEY_ASSIGN(Chunks chunks, ChunksOf({file}, "AIFF", "SSND"));
-  // The instrument's sustain loop names two markers, which stand between frames.
-  const FieldReader marks = chunks["MARK"];
-  std::map<std::uint64_t, FrameIndex> places;
-  for (std::size_t at = 2, left = marks.At(0, 2); left > 0 && at < marks.bytes.size();
-       --left, at += 6 + (marks.At(at + 6, 1) + 2) / 2 * 2)
-    places[marks.At(at, 2)] = FrameIndex{marks.At(at + 2, 4)};
-  const FieldReader instrument = chunks["INST"];
-  if (instrument.At(8, 2) == 0) return ContainerFacts{};
-  return ContainerFacts{AudioLoop{places[instrument.At(10, 2)], places[instrument.At(12, 2)]}};
+Status ScanAiff(SourceFile& file, Markings& markings) {
+  GALLEY_ASSIGN(const ChunkedFile walked, WalkChunks(file, "AIFF", "SSND"));
+  ReadAiffChunks(walked.chunks, markings);
+  return {};
 }
 
-Result<ContainerFacts> ScanMp3(ByteSpan file) {
-  constexpr std::size_t kMostLeadingBytes = 65536;
+Result<Bytes> ScanMp3(SourceFile& file, Markings& markings) {
   constexpr std::size_t kLastTagSize = 128;
-  const auto starts_a_run = [&](std::size_t at) {
-    const std::size_t size = SizeOfMp3Frame(file.subspan(at));
-    return size > 0 && (at == 0 || (at + size < file.size() && SizeOfMp3Frame(file.subspan(at + size)) > 0));
-  };
-  std::size_t start = 0;
-  while (start < std::min(file.size(), kMostLeadingBytes) && !starts_a_run(start)) ++start;
-  ByteSpan rest = file.subspan(start);
-  const ContainerFacts facts{.mp3 = rest};
-  if (SizeOfMp3Frame(rest) == 0)
-    return Invalid("this is not a WAV, FLAC, Ogg, AIFF or MP3 file", "save it again as WAV");
+  GALLEY_ASSIGN(const std::size_t start, FindFirstMp3Frame(file));
+  GALLEY_ASSIGN(Bytes stream, file.ReadUpTo(start, file.Size().bytes));
+  ByteSpan rest = stream;
 
   // An encoder's first frame is silent, and may count the others.
   const std::string_view first = AsText(rest).substr(0, 64);
@@ -154,25 +181,32 @@ Result<ContainerFacts> ScanMp3(ByteSpan file) {
   if (frames < stated) return CutShort("MP3", fmt::format("it has {} of its {} frames", frames, stated));
   if (!rest.empty() && rest.size() < 4 && rest[0] == 0xff)
     return CutShort("MP3", "its last frame is incomplete");
-  return facts;
+  ReadTrailingTags(rest, markings);
+  return stream;
 }
 
-Status CheckOgg(ByteSpan file) {
+Status ScanOgg(SourceFile& file, Markings& markings) {
   constexpr std::size_t kHeader = 27;
+  constexpr std::size_t kMostSegments = 255;
+  OggCommentFinder comments;
   bool has_ended = false;
-  while (AsText(file).starts_with("OggS")) {
-    const std::size_t header_size = kHeader + FieldReader{file}.At(kHeader - 1, 1);
+  for (std::uint64_t at = 0;;) {
+    GALLEY_ASSIGN(const Bytes header, file.ReadUpTo(at, kHeader + kMostSegments));
+    if (!AsText(header).starts_with("OggS")) break;
+    const std::size_t header_size = kHeader + FieldReader{header}.At(kHeader - 1, 1);
     std::size_t size = header_size;
-    for (std::size_t i = kHeader; i < std::min(header_size, file.size()); ++i) size += file[i];
-    if (size > file.size()) return CutShort("Ogg", "its last page is incomplete");
-    Bytes copy(file.begin(), file.begin() + static_cast<std::ptrdiff_t>(size));
-    ogg_page page{copy.data(), static_cast<long>(header_size), copy.data() + header_size,
+    for (std::size_t i = kHeader; i < std::min(header_size, header.size()); ++i) size += header[i];
+    GALLEY_ASSIGN(Bytes bytes, file.ReadUpTo(at, size));
+    if (bytes.size() < size) return CutShort("Ogg", "its last page is incomplete");
+    ogg_page page{bytes.data(), static_cast<long>(header_size), bytes.data() + header_size,
                   static_cast<long>(size - header_size)};
     ogg_page_checksum_set(&page);
-    if (!std::ranges::equal(copy, file.first(size))) return CutShort("Ogg", "a page's checksum is wrong");
+    if (!std::equal(header.begin(), header.begin() + kHeader, bytes.begin()))
+      return CutShort("Ogg", "a page's checksum is wrong");
     if (has_ended && ogg_page_bos(&page) != 0) return sound_layout::JoinedSounds("Ogg");
     has_ended = ogg_page_eos(&page) != 0;
-    file = file.subspan(size);
+    comments.Take(page, markings);
+    at += size;
   }
   return has_ended ? Status() : CutShort("Ogg", "its end is missing");
 }

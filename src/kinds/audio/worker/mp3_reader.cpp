@@ -8,6 +8,7 @@
 
 #include "base/try.h"
 #include "kinds/audio/worker/read_sound.h"
+#include "kinds/audio/worker/sample_spool.h"
 
 namespace galley::audio {
 namespace {
@@ -31,13 +32,13 @@ Error DamagedMp3(std::string_view cause) {
 }
 
 /// Takes the rate and channels of the stream's first frame. Later frames must agree with them.
-Status TakeMp3Format(mpg123_handle& decoder, Sound& sound) {
+Status TakeMp3Format(mpg123_handle& decoder, const SampleSpool& spool, Sound& sound) {
   long rate = 0;
   int channels = 0;
   int encoding = 0;
   if (mpg123_getformat(&decoder, &rate, &channels, &encoding) != MPG123_OK || encoding != MPG123_ENC_FLOAT_32)
     return Error{ErrorCode::kSystem, "this build of libmpg123 cannot decode to 32-bit floats"};
-  if (!sound.samples.empty())
+  if (spool.SampleCount() > 0)
     return Invalid("the MP3 file changes its sample rate or its channels part of the way through",
                    "if it is several files joined, export them again as one");
   sound.sample_rate = static_cast<std::uint32_t>(rate);
@@ -47,11 +48,13 @@ Status TakeMp3Format(mpg123_handle& decoder, Sound& sound) {
 
 }  // namespace
 
-Result<Sound> ReadMp3(ByteSpan stream, JobContext& context) {
+Result<Sound> ReadMp3(ByteSpan stream, WorkerContext& context) {
   // The library copies what it is fed, so it gets a piece at a time.
   constexpr std::size_t kBytesAtOnce = 65536;
   GALLEY_ASSIGN(const Mp3Decoder decoder, OpenPortableMp3Decoder());
   Sound sound;
+  SampleSpool spool(context);
+  std::vector<float> samples;
   while (true) {
     unsigned char* decoded = nullptr;
     std::size_t size = 0;
@@ -63,19 +66,18 @@ Result<Sound> ReadMp3(ByteSpan stream, JobContext& context) {
         return Error{ErrorCode::kSystem, "there is not enough memory to decode it"};
       stream = stream.subspan(piece.size());
     } else if (outcome == MPG123_NEW_FORMAT) {
-      GALLEY_TRY(TakeMp3Format(*decoder, sound));
+      GALLEY_TRY(TakeMp3Format(*decoder, spool, sound));
     } else if (outcome != MPG123_OK) {
       return DamagedMp3(mpg123_strerror(decoder.get()));
     } else if (size > 0) {
       assert(sound.channels > 0 && size % (sound.channels * sizeof(float)) == 0);
-      const std::size_t before = sound.samples.size();
-      sound.samples.resize(before + size / sizeof(float));
-      std::memcpy(&sound.samples[before], decoded, size);
-      GALLEY_TRY(CheckLength(sound.Frames(), sound.channels, context));
+      samples.resize(size / sizeof(float));
+      std::memcpy(samples.data(), decoded, size);
+      GALLEY_TRY(spool.Append(samples));
     }
   }
   if (sound.channels == 0) return DamagedMp3("none of its frames can be decoded");
-  return sound;
+  return spool.Finish(sound.sample_rate, sound.channels);
 }
 
 }  // namespace galley::audio

@@ -9,21 +9,15 @@
 
 namespace galley::audio {
 
-/// Encoders choose one at random.
-inline constexpr int kSerialNumber = 0x67616c79;
-
-inline constexpr std::size_t kEncodedAtOnce = 4096;
-inline constexpr std::size_t kFramesInReport = 64 * kEncodedAtOnce;
-
 inline Error CannotEncode(const Sound& sound, std::string_view codec) {
   return Unsupported(
       fmt::format("{} cannot hold {}-channel sound at {} Hz", codec, sound.channels, sound.sample_rate),
       R"(set sample_rate = 48000, or codec = "pcm")");
 }
 
-Result<Bytes> WriteVorbis(const Sound& sound, double quality, JobContext& context);
+Status WriteVorbis(const Sound& sound, double quality, JobContext& context, const WriteBytes& write);
 
 /// The sound is at Opus's rate.
-Result<Bytes> WriteOpus(const Sound& sound, double quality, JobContext& context);
+Status WriteOpus(const Sound& sound, double quality, JobContext& context, const WriteBytes& write);
 
 }  // namespace galley::audio

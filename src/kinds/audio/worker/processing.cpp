@@ -2,9 +2,7 @@
 
 #include <ebur128.h>
 #include <fmt/core.h>
-#include <soxr.h>
 
-#include <atomic>
 #include <cmath>
 
 #include "base/try.h"
@@ -20,118 +18,136 @@ double GainOf(long hundredths) {
   return hundredths < 0 ? 1 / gain : gain;
 }
 
-/// Not finite for silence.
-Result<double> LoudnessOf(const Sound& sound) {
-  const auto destroy = [](ebur128_state* state) { ebur128_destroy(&state); };
-  const std::unique_ptr<ebur128_state, decltype(destroy)> meter(
-      ebur128_init(sound.channels, sound.sample_rate, EBUR128_MODE_I));
-  if (!meter)
-    return Unsupported("loudness cannot be measured with so many channels, or at this rate",
-                       "remove the setting loudness");
-  // The meter needs 400 ms, so a shorter sound is heard over and over.
-  for (std::size_t heard = 0; heard < sound.sample_rate / 2; heard += sound.Frames())
-    ebur128_add_frames_float(meter.get(), sound.samples.data(), sound.Frames());
-  double lufs = 0;
-  ebur128_loudness_global(meter.get(), &lufs);
-  return lufs;
+/// Returns the sound with `change` applied to each sample.
+Sound WithEachSample(Sound sound, const auto& change) {
+  sound.read = [read = std::move(sound.read), change](std::int64_t first, std::span<float> out) -> Status {
+    GALLEY_TRY(read(first, out));
+    for (float& sample : out) sample = change(sample);
+    return {};
+  };
+  return sound;
 }
 
-/// The samples are fed in runs, since soxr keeps all that it is given as doubles. `samples` has the sound's
-/// channels.
-bool ResampleChannel(soxr& resampler, const Sound& sound, std::size_t channel, std::span<float> samples) {
-  constexpr std::size_t kRun = 16384;
-  std::vector<float> in(kRun);
-  std::vector<float> out(kRun);
-  for (std::size_t taken = 0, at = channel; at < samples.size();) {
-    const std::size_t count = std::min(kRun, sound.Frames() - taken);
-    for (std::size_t i = 0; i < count; ++i) in[i] = sound.samples[(taken + i) * sound.channels + channel];
-    std::size_t used = 0;
-    std::size_t made = 0;
-    if (soxr_process(&resampler, count > 0 ? in.data() : nullptr, count, &used, out.data(), kRun, &made) !=
-        nullptr)
-      return false;
-    if (count == 0 && made == 0) break;
-    taken += used;
-    for (std::size_t i = 0; i < made && at < samples.size(); ++i, at += sound.channels) samples[at] = out[i];
+struct DestroyMeter {
+  void operator()(ebur128_state* state) const { ebur128_destroy(&state); }
+};
+
+/// Measures one part of a sound.
+struct PartMeter {
+  Status Hear(const Sound& sound, std::int64_t first, std::int64_t end) {
+    for (; first < end; first += kRunFrames) {
+      GALLEY_ASSIGN(const Clip clip, ReadClip(sound, first, std::min(end, first + kRunFrames)));
+      ebur128_add_frames_float(state.get(), clip.samples.data(), static_cast<std::size_t>(clip.end - first));
+      for (const float sample : clip.samples) peak = std::max(peak, std::abs(sample));
+    }
+    return {};
   }
-  return true;
+
+  std::unique_ptr<ebur128_state, DestroyMeter> state;
+  float peak = 0;
+};
+
+struct SoundLevel {
+  double lufs = 0;  ///< It is not finite for silence.
+  float peak = 0;
+};
+
+/// The standard measures blocks of 400 ms that start every 100 ms. Parts that start on those steps and
+/// overlap by three of them have each block once between them, and are measured at the same time.
+Result<SoundLevel> LevelOf(const Sound& sound, JobContext& context) {
+  constexpr std::int64_t kMostParts = 32;
+  const std::int64_t step = std::max((std::int64_t{sound.sample_rate} + 5) / 10, std::int64_t{1});
+  const std::int64_t part = (std::max(8 * kRunFrames, sound.frames / kMostParts) / step + 1) * step;
+  std::vector<PartMeter> meters(static_cast<std::size_t>((sound.frames + part - 1) / part));
+  std::vector<ebur128_state*> states;
+  for (PartMeter& meter : meters) {
+    meter.state.reset(ebur128_init(sound.channels, sound.sample_rate, EBUR128_MODE_I));
+    if (!meter.state)
+      return Unsupported("loudness cannot be measured with so many channels, or at this rate",
+                         "remove the setting loudness");
+    states.push_back(meter.state.get());
+  }
+  GALLEY_TRY(TryEach(meters.size(), context, [&](std::size_t index) {
+    const std::int64_t first = static_cast<std::int64_t>(index) * part;
+    return meters[index].Hear(sound, first, std::min(sound.frames, first + part + 3 * step));
+  }));
+  // The meter needs 400 ms, so a shorter sound is heard over and over.
+  for (std::int64_t heard = sound.frames; heard < sound.sample_rate / 2; heard += sound.frames)
+    GALLEY_TRY(meters.front().Hear(sound, 0, sound.frames));
+  SoundLevel level{.peak = std::ranges::max_element(meters, {}, &PartMeter::peak)->peak};
+  ebur128_loudness_global_multiple(states.data(), states.size(), &level.lufs);
+  return level;
 }
 
 }  // namespace
 
-void ZeroBrokenSamples(Sound& sound, JobContext& context) {
-  const auto is_broken = [](float sample) { return !(std::abs(sample) < 1e6F); };
-  if (std::ranges::none_of(sound.samples, is_broken)) return;
-  std::ranges::replace_if(sound.samples, is_broken, 0.0F);
-  context.Warn("some samples are NaN or infinite, and are silenced", "render the sound again");
-}
-
-void MixToMono(Sound& sound) {
-  constexpr std::size_t kLfe = 3;
-  const bool has_lfe = sound.channels >= 6 && sound.channels <= sound_layout::kMostOrderedChannels;
-  const std::size_t frames = sound.Frames();
-  for (std::size_t frame = 0; frame < frames; ++frame) {
-    double sum = 0;
-    for (std::size_t channel = 0; channel < sound.channels; ++channel)
-      sum += has_lfe && channel == kLfe ? 0 : sound.samples[frame * sound.channels + channel];
-    sound.samples[frame] = static_cast<float>(sum / (sound.channels - (has_lfe ? 1 : 0)));
-  }
-  sound.samples.resize(frames);
-  sound.channels = 1;
-}
-
-Status Resample(Sound& sound, std::uint32_t sample_rate, JobContext& context) {
-  if (sample_rate == sound.sample_rate) return {};
-  const auto scaled = [&](std::uint64_t frame) {
-    return (frame * sample_rate + sound.sample_rate / 2) / sound.sample_rate;
-  };
-  const std::size_t frames = std::max<std::size_t>(scaled(sound.Frames()), 1);
-  GALLEY_TRY(CheckLength(frames, sound.channels, context));
-  // Setting up fills tables that the library shares between its resamplers, so it is done on one thread.
-  const soxr_quality_spec_t quality = soxr_quality_spec(SOXR_VHQ, 0);
-  std::vector<std::unique_ptr<soxr, decltype(&soxr_delete)>> resamplers;
-  for (std::uint32_t channel = 0; channel < sound.channels; ++channel) {
-    if (!resamplers.emplace_back(
-            soxr_create(sound.sample_rate, sample_rate, 1, nullptr, nullptr, &quality, nullptr), soxr_delete))
-      return Unsupported(
-          fmt::format("it cannot be resampled from {} Hz to {}", sound.sample_rate, sample_rate));
-  }
-  std::vector<float> samples(frames * sound.channels);
-  std::atomic<bool> failed = false;
-  context.ParallelFor(sound.channels, [&](std::size_t channel) {
-    if (!ResampleChannel(*resamplers[channel], sound, channel, samples)) failed = true;
+Sound WithoutBrokenSamples(Sound sound, std::atomic<bool>& found) {
+  return WithEachSample(std::move(sound), [&found](float sample) {
+    if (std::abs(sample) < 1e6F) return sample;
+    found = true;
+    return 0.0F;
   });
-  if (failed) return Error{ErrorCode::kSystem, "there is not enough memory to resample it"};
-  if (sound.loop) {
-    const std::uint64_t start =
-        std::min<std::uint64_t>(scaled(sound_layout::Count(sound.loop->start)), frames - 1);
-    sound.loop = {FrameIndex{start},
-                  FrameIndex{std::max(scaled(sound_layout::Count(sound.loop->end)), start + 1)}};
-  }
-  sound.samples = std::move(samples);
-  sound.sample_rate = sample_rate;
-  return {};
 }
 
-Status SetLoudness(Sound& sound, double lufs, JobContext& context) {
+Sound MixedToMono(Sound sound) {
+  constexpr std::size_t kLfe = 3;
+  const std::size_t channels = std::exchange(sound.channels, 1);
+  if (channels == 1) return sound;
+  const bool has_lfe = channels >= 6 && channels <= sound_layout::kMostOrderedChannels;
+  sound.read = [read = std::move(sound.read), channels, has_lfe](std::int64_t first,
+                                                                 std::span<float> out) -> Status {
+    std::vector<float> samples(out.size() * channels);
+    GALLEY_TRY(read(first, samples));
+    for (std::size_t frame = 0; frame < out.size(); ++frame) {
+      double sum = 0;
+      for (std::size_t channel = 0; channel < channels; ++channel)
+        sum += has_lfe && channel == kLfe ? 0 : samples[frame * channels + channel];
+      out[frame] = static_cast<float>(sum / static_cast<double>(channels - (has_lfe ? 1 : 0)));
+    }
+    return {};
+  };
+  return sound;
+}
+
+Result<Sound> HeldIfShort(Sound sound, JobContext& context) {
+  constexpr std::int64_t kMostHeldSamples = Mebibytes(16).bytes / sizeof(float);
+  if (sound.frames * sound.channels > kMostHeldSamples) return sound;
+  GALLEY_ASSIGN(Clip whole, ReadClip(sound, 0, sound.frames, &context));
+  sound.read = [clip = std::make_shared<const Clip>(std::move(whole))](std::int64_t first,
+                                                                       std::span<float> out) {
+    clip->CopyTo(first, out);
+    return Status();
+  };
+  return sound;
+}
+
+Result<bool> FitsSixteenBits(const Sound& sound, JobContext& context) {
+  bool fits = true;
+  GALLEY_TRY(ForEachClip(sound, &context, [&](const Clip& clip) {
+    fits = fits && std::ranges::all_of(clip.samples, [](float sample) {
+             return sample * 32768 == std::floor(sample * 32768);
+           });
+    return Status();
+  }));
+  return fits;
+}
+
+Result<Sound> AtLoudness(Sound sound, double lufs, JobContext& context) {
   // A lossy codec overshoots a little: this is -1 dB.
   constexpr double kHighestPeak = 0.891;
-  GALLEY_ASSIGN(const double measured, LoudnessOf(sound));
-  if (!std::isfinite(measured)) {
+  GALLEY_ASSIGN(const SoundLevel level, LevelOf(sound, context));
+  if (!std::isfinite(level.lufs)) {
     context.Warn("it is too quiet to have a loudness, and is left as it is",
                  "check the sound, or remove the setting loudness");
-    return {};
+    return sound;
   }
-  const auto [lowest, highest] = std::ranges::minmax(sound.samples);
-  const double wanted = GainOf(std::lround((lufs - measured) * 100));
-  const double gain =
-      std::min(wanted, std::max(kHighestPeak / std::max(-lowest, highest), std::min(wanted, 1.0)));
+  const double wanted = GainOf(std::lround((lufs - level.lufs) * 100));
+  const double gain = std::min(wanted, std::max(kHighestPeak / level.peak, std::min(wanted, 1.0)));
   if (gain < wanted * 0.95)
     context.Warn(fmt::format("it reaches only {:.1f} LUFS of {:.1f}, since any louder it would clip",
                              lufs + 20 * std::log10(gain / wanted), lufs),
                  "lower loudness, or limit the sound's peaks");
-  for (float& sample : sound.samples) sample = static_cast<float>(sample * gain);
-  return {};
+  return WithEachSample(std::move(sound), [gain](float sample) { return static_cast<float>(sample * gain); });
 }
 
 }  // namespace galley::audio

@@ -1,163 +1,186 @@
 // A Vorbis packet depends on its neighbours only through the shape of its window. So a long sound is encoded
-// in overlapping stretches, at once, and these are joined where two have cut the same block.
-#include <vorbis/vorbisenc.h>
-
+// in overlapping stretches, at once, and these are joined where two have cut the same block. For the same
+// reason, the packets at a loop's ends can be encoded again by themselves.
 #include <atomic>
-#include <deque>
 
+#include "kinds/audio/worker/ogg_pages.h"
 #include "kinds/audio/worker/ogg_writers.h"
+#include "kinds/audio/worker/seam.h"
+#include "kinds/audio/worker/vorbis_codec.h"
 
 namespace galley::audio {
 namespace {
 
-constexpr std::size_t kStretchFrames = 1U << 20U;
-constexpr std::size_t kOverlapFrames = 1U << 16U;
+constexpr std::int64_t kStretchFrames = 8 * kRunFrames;
+constexpr std::int64_t kOverlapFrames = 1 << 16;
+constexpr std::int64_t kEncodedAtOnce = 4096;
 
 /// Until an encoder no longer hears that it began in the middle.
-constexpr std::size_t kSettlingFrames = 1U << 14U;
+constexpr std::int64_t kSettlingFrames = 1 << 14;
 
-struct VorbisPacket {
-  std::size_t middle = 0;  ///< The frame at the middle of its block, which is also its granule position.
-  long shape = 0;          ///< Which of its block and the next are long.
-  Bytes bytes;
-};
+/// The encoder of a looped sound also hears this much of what follows it, which is more than a block.
+constexpr std::int64_t kLeadOutFrames = 8192;
 
-class VorbisEncoder {
- public:
-  VorbisEncoder(const Sound& sound, std::size_t first) : sound_(sound), first_(first), next_(first) {
-    vorbis_info_init(&info_);
-  }
-  VorbisEncoder(const VorbisEncoder&) = delete;
-  VorbisEncoder& operator=(const VorbisEncoder&) = delete;
-  ~VorbisEncoder() {
-    vorbis_block_clear(&block_);
-    vorbis_dsp_clear(&state_);
-    vorbis_info_clear(&info_);
-  }
-
-  bool Begin(double quality) {
-    // The mode for 5.1 would cut all but the bass from the fourth channel.
-    int couples = 0;
-    return vorbis_encode_setup_vbr(&info_, sound_.channels, sound_.sample_rate,
-                                   static_cast<float>(quality)) == 0 &&
-           (sound_.channels != 6 || vorbis_encode_ctl(&info_, OV_ECTL_COUPLING_SET, &couples) == 0) &&
-           vorbis_encode_setup_init(&info_) == 0 && vorbis_analysis_init(&state_, &info_) == 0 &&
-           vorbis_block_init(&state_, &block_) == 0;
-  }
-
-  void AddHeaders(ogg_stream_state& stream) {
-    vorbis_comment comments;
-    vorbis_comment_init(&comments);
-    for (const std::string& comment : sound_layout::CommentsOf(sound_.loop))
-      vorbis_comment_add(&comments, comment.c_str());
-    std::array<ogg_packet, 3> headers{};
-    vorbis_analysis_headerout(&state_, &comments, headers.data(), &headers[1], &headers[2]);
-    for (ogg_packet& header : headers) ogg_stream_packetin(&stream, &header);
-    vorbis_comment_clear(&comments);
-  }
-
-  /// Takes in the next run of frames.
-  void Advance() {
-    const std::size_t count = std::min(kEncodedAtOnce, sound_.Frames() - next_);
-    float** planes = vorbis_analysis_buffer(&state_, static_cast<int>(count));
-    for (std::size_t channel = 0; channel < sound_.channels; ++channel) {
-      const std::size_t from = next_ * sound_.channels + sound_layout::WavChannelOf(channel, sound_.channels);
-      for (std::size_t frame = 0; frame < count; ++frame)
-        planes[channel][frame] = sound_.samples[from + frame * sound_.channels];
+/// One encoder, which starts in the middle of a sound and goes on for as long as it is asked to.
+struct Stretch {
+  /// Takes in the frames before `until`. `end` is the end of what there is to encode.
+  Status Advance(const Sound& sound, std::int64_t until, std::int64_t end) {
+    for (until = std::min(until, end); next < until;) {
+      GALLEY_ASSIGN(const Clip clip, ReadClip(sound, next, std::min(next + kRunFrames, until)));
+      for (; next < clip.end; next = std::min(next + kEncodedAtOnce, clip.end))
+        encoder->Encode(clip.Frames(next, std::min(next + kEncodedAtOnce, clip.end)), packets);
+      if (next == end) encoder->Encode({}, packets);
     }
-    next_ += count;
-    Encode(count);
-    if (HasEnded()) Encode(0);
+    return {};
   }
-
-  std::size_t NextFrame() const { return next_; }
-  bool HasEnded() const { return next_ == sound_.Frames(); }
 
   /// Drops the packets that come before `other`, and says whether the next one can follow it.
   bool SkipTo(const VorbisPacket& other) {
     while (!packets.empty() && packets.front().middle < other.middle) packets.pop_front();
-    if (packets.size() < 2 || other.middle < first_ + kSettlingFrames ||
-        packets.front().middle != other.middle || packets.front().shape != other.shape)
+    if (packets.size() < 2 || other.middle < first + kSettlingFrames ||
+        packets.front().middle != other.middle || packets.front().shape.is_long != other.shape.is_long ||
+        packets.front().shape.is_next_long != other.shape.is_next_long)
       return false;
     packets.pop_front();
     return true;
   }
 
+  std::int64_t first = 0;
+  std::int64_t next = 0;
+  std::unique_ptr<VorbisEncoder> encoder;
   std::deque<VorbisPacket> packets;
+};
+
+/// Gives the packets of a whole sound in order. Stretches are encoded a batch at a time, as they come to be
+/// needed, and are dropped once they have been passed. The size of a batch has no effect on the packets.
+class JoinedStretches {
+ public:
+  JoinedStretches(const Sound& sound, double quality, JobContext& context)
+      : sound_(sound),
+        quality_(quality),
+        context_(context),
+        end_(sound.frames + (sound.loop ? kLeadOutFrames : 0)),
+        stretches_(static_cast<std::size_t>(
+            std::max<std::int64_t>(end_ - 2 * kOverlapFrames - 1, 0) / kStretchFrames + 1)) {}
+
+  /// Call this first.
+  Result<std::vector<Bytes>> Headers() {
+    GALLEY_TRY(EncodeBatch());
+    return stretches_.front().encoder->Headers(sound_.loop);
+  }
+
+  /// There is a next packet until one has reached the end of the sound.
+  Result<VorbisPacket> Next() {
+    Stretch& stretch = stretches_[current_];
+    // Where no block is alike, the earlier encoder carries on.
+    while (stretch.packets.empty()) {
+      if (stretch.next == end_)
+        return Error{ErrorCode::kSystem, "libvorbis has left out the end of the sound"};
+      GALLEY_TRY(stretch.Advance(sound_, stretch.next + kRunFrames, end_));
+      carried_to_ = stretch.next;
+      ReportProgress();
+    }
+    VorbisPacket packet = std::move(stretch.packets.front());
+    stretch.packets.pop_front();
+    const std::size_t later =
+        std::min(static_cast<std::size_t>(packet.middle / kStretchFrames), stretches_.size() - 1);
+    if (later <= current_ || stretch.next == end_) return packet;
+    if (later == begun_) GALLEY_TRY(EncodeBatch());
+    if (later - 1 > current_) stretches_[later - 1] = {};
+    if (stretches_[later].SkipTo(packet)) stretches_[std::exchange(current_, later)] = {};
+    return packet;
+  }
 
  private:
-  void Encode(std::size_t count) {
-    vorbis_analysis_wrote(&state_, static_cast<int>(count));
-    while (vorbis_analysis_blockout(&state_, &block_) == 1) {
-      vorbis_analysis(&block_, nullptr);
-      vorbis_bitrate_addblock(&block_);
-      for (ogg_packet packet; vorbis_bitrate_flushpacket(&state_, &packet) == 1;)
-        packets.push_back({first_ + static_cast<std::size_t>(packet.granulepos), 2 * block_.W + block_.nW,
-                           Bytes(packet.packet, packet.packet + packet.bytes)});
-    }
+  Status EncodeBatch() {
+    const std::size_t count =
+        std::min<std::size_t>(std::clamp(48U / sound_.channels, 4U, 24U), stretches_.size() - begun_);
+    const std::size_t first = std::exchange(begun_, begun_ + count);
+    return TryEach(count, context_, [&](std::size_t index) -> Status {
+      Stretch& stretch = stretches_[first + index];
+      stretch.next = stretch.first = static_cast<std::int64_t>(first + index) * kStretchFrames;
+      GALLEY_ASSIGN(stretch.encoder, VorbisEncoder::Make(sound_, quality_, stretch.first));
+      GALLEY_TRY(stretch.Advance(sound_, stretch.first + kStretchFrames + kOverlapFrames, end_));
+      ++done_;
+      ReportProgress();
+      return {};
+    });
+  }
+
+  void ReportProgress() {
+    context_.SetProgress(0.9F * static_cast<float>(done_) / static_cast<float>(stretches_.size()) +
+                         0.1F * static_cast<float>(carried_to_) / static_cast<float>(end_));
   }
 
   const Sound& sound_;
-  std::size_t first_;
-  std::size_t next_;
-  vorbis_info info_{};
-  vorbis_dsp_state state_{};
-  vorbis_block block_{};
+  double quality_;
+  JobContext& context_;
+  std::int64_t end_;
+  std::vector<Stretch> stretches_;
+  std::size_t current_ = 0;
+  std::size_t begun_ = 0;
+  std::atomic<std::size_t> done_ = 0;
+  std::int64_t carried_to_ = 0;
 };
 
-void TakePages(ogg_stream_state& stream, int (*next)(ogg_stream_state*, ogg_page*), Bytes& file) {
-  for (ogg_page page; next(&stream, &page) != 0;) {
-    file.insert(file.end(), page.header, page.header + page.header_len);
-    file.insert(file.end(), page.body, page.body + page.body_len);
-  }
+/// Returns the packets that a decoder needs for those frames, as far as there are any.
+std::span<VorbisPacket> PacketsFor(std::span<VorbisPacket> packets, std::int64_t first, std::int64_t end) {
+  const auto after_first = std::ranges::upper_bound(packets.subspan(1), first, {}, &VorbisPacket::middle);
+  const auto last =
+      std::ranges::lower_bound(packets.first(packets.size() - 1), end, {}, &VorbisPacket::middle);
+  return packets.first(static_cast<std::size_t>(last - packets.first(packets.size() - 1).begin()) + 1)
+      .subspan(static_cast<std::size_t>(after_first - packets.subspan(1).begin()));
 }
 
-/// Where no block is alike, the earlier encoder carries on.
-Bytes Join(std::deque<VorbisEncoder>& encoders, std::size_t frames, JobContext& context) {
-  ogg_stream_state stream{};
-  ogg_stream_init(&stream, kSerialNumber);
-  Bytes file;
-  encoders.front().AddHeaders(stream);
-  TakePages(stream, ogg_stream_flush, file);
-  for (std::size_t current = 0; !encoders[current].packets.empty() || !encoders[current].HasEnded();) {
-    VorbisEncoder& encoder = encoders[current];
-    if (encoder.packets.empty()) {
-      encoder.Advance();
-      if (encoder.NextFrame() % kFramesInReport == 0)
-        context.SetProgress(0.9F +
-                            0.1F * static_cast<float>(encoder.NextFrame()) / static_cast<float>(frames));
-      continue;
-    }
-    VorbisPacket packet = std::move(encoder.packets.front());
-    encoder.packets.pop_front();
-    const bool is_last = encoder.HasEnded() && encoder.packets.empty();
-    ogg_packet wrapped{packet.bytes.data(), static_cast<long>(packet.bytes.size()),  0,
-                       is_last ? 1 : 0,     static_cast<ogg_int64_t>(packet.middle), 0};
-    ogg_stream_packetin(&stream, &wrapped);
-    TakePages(stream, ogg_stream_pageout, file);
-    const std::size_t later = std::min(packet.middle / kStretchFrames, encoders.size() - 1);
-    if (later > current && !encoder.HasEnded() && encoders[later].SkipTo(packet)) current = later;
+Status MendVorbisSeam(const Sound& sound, AudioLoop loop, double quality, std::span<const Bytes> headers,
+                      std::span<VorbisPacket> packets, JobContext& context) {
+  GALLEY_ASSIGN(const auto encoder, VorbisEncoder::Make(sound, quality, 0));
+  const std::int64_t reach = encoder->BlockSize(true) / 2;
+  if (sound.WrapsAtStart()) {
+    // The library had to guess at the half of the first block that comes before the sound.
+    GALLEY_ASSIGN(const Clip start, ReadClip(sound, -reach, reach));
+    encoder->EncodeAgain(packets.front(), start);
   }
-  ogg_stream_clear(&stream);
-  return file;
+  const std::span<VorbisPacket> bumped =
+      PacketsFor(packets, Signed(loop.end) - Seam::kBumpReach, Signed(loop.end) + Seam::kBumpReach);
+  GALLEY_ASSIGN(const Clip around_end,
+                ReadClip(sound, bumped.front().middle - reach, bumped.back().middle + reach));
+  VorbisDecoder decoder(headers);
+  Seam seam(sound, loop);
+  const auto encode = [&]() -> Status {
+    Clip clip = around_end;
+    seam.AddBump(clip);
+    for (VorbisPacket& packet : bumped) encoder->EncodeAgain(packet, clip);
+    for (const Clip* wanted : {&seam.Head(), &seam.Tail()}) {
+      GALLEY_ASSIGN(const Clip decoded, decoder.Decode(PacketsFor(packets, wanted->first, wanted->end)));
+      seam.Hear(decoded);
+    }
+    return {};
+  };
+  return seam.Mend(encode, context);
 }
 
 }  // namespace
 
-Result<Bytes> WriteVorbis(const Sound& sound, double quality, JobContext& context) {
-  std::deque<VorbisEncoder> encoders;
-  do {
-    if (!encoders.emplace_back(sound, encoders.size() * kStretchFrames).Begin(quality))
-      return CannotEncode(sound, "Vorbis");
-  } while (encoders.size() * kStretchFrames + 2 * kOverlapFrames < sound.Frames());
-  std::atomic<std::size_t> done = 0;
-  context.ParallelFor(encoders.size(), [&](std::size_t i) {
-    VorbisEncoder& encoder = encoders[i];
-    while (!encoder.HasEnded() && encoder.NextFrame() < (i + 1) * kStretchFrames + kOverlapFrames)
-      encoder.Advance();
-    context.SetProgress(0.9F * static_cast<float>(++done) / static_cast<float>(encoders.size()));
-  });
-  return Join(encoders, sound.Frames(), context);
+Status WriteVorbis(const Sound& sound, double quality, JobContext& context, const WriteBytes& write) {
+  JoinedStretches stretches(sound, quality, context);
+  GALLEY_ASSIGN(const std::vector<Bytes> headers, stretches.Headers());
+  OggPages pages(write);
+  GALLEY_TRY(pages.AddHeaders(headers));
+  // The packets of a looped sound wait until its seam is mended.
+  std::vector<VorbisPacket> waiting;
+  for (std::int64_t reached = 0; reached < sound.frames;) {
+    GALLEY_ASSIGN(VorbisPacket packet, stretches.Next());
+    reached = packet.middle;
+    if (sound.loop) {
+      waiting.push_back(std::move(packet));
+    } else {
+      GALLEY_TRY(pages.Add(packet.bytes, packet.middle, sound.frames));
+    }
+  }
+  if (sound.loop) GALLEY_TRY(MendVorbisSeam(sound, *sound.loop, quality, headers, waiting, context));
+  for (const VorbisPacket& packet : waiting) GALLEY_TRY(pages.Add(packet.bytes, packet.middle, sound.frames));
+  return {};
 }
 
 }  // namespace galley::audio
