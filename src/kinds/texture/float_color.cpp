@@ -3,6 +3,7 @@
 #include <cassert>
 #include <limits>
 
+#include "base/try.h"
 #include "geometry/affine.h"
 #include "kinds/texture/image_readers.h"
 #include "kinds/texture/radiance_reader.h"

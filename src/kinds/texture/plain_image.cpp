@@ -1,6 +1,7 @@
 #include "kinds/texture/plain_image.h"
 
 #include <cassert>
+#include <utility>
 
 #include "base/byte_io.h"
 #include "kinds/texture/image_readers.h"
