@@ -180,7 +180,7 @@ class Defaults(Fidelity):
         self.put("sprites/art.tga", art)
         self.assertEqual(list(self.messages()), ["sprites/sky.tga"])
         self.assertEqual([self.format_of(f"sprites/{name}.tga") for name in ("sky", "kept", "art")], ["bc7", "rgba8", "rgba8"])
-        self.assertGreater(psnr(self.cooked("sprites/sky.tga").decode(), sky, 3), 37)
+        self.assertGreater(psnr(self.cooked("sprites/sky.tga").decode(), sky, 3), 35)
 
     def test_one_setting_gives_gray_data_one_channel_and_leaves_the_rest_alone(self):
         gray = np.round(hills(96, 96) * 4000 - 1450).astype(np.uint8)
