@@ -1,4 +1,4 @@
-// What the block decoders share. They are for export, and favour likeness to the specification over speed.
+// What the block decoders share. They favour likeness to the specification over speed.
 #pragma once
 
 #include <array>
@@ -10,14 +10,17 @@ namespace galley {
 using BlockPixels = std::array<Pixel, 16>;
 using BlockValues = std::array<unsigned, 16>;
 
-/// From the lowest bit of the first byte up.
+/// Reads one block of 8 or 16 bytes, from the lowest bit of its first byte up.
 class BitReader {
  public:
-  explicit BitReader(ByteSpan bytes) : bytes_(bytes) {}
+  explicit BitReader(ByteSpan bytes) {
+    std::memcpy(words_.data(), bytes.data(), std::min(bytes.size(), sizeof(words_)));
+  }
 
+  /// `count` is at most 16.
   unsigned Read(int count) {
-    unsigned value = 0;
-    for (int i = 0; i < count; ++i, ++at_) value |= ((unsigned{bytes_[at_ / 8]} >> (at_ % 8)) & 1U) << i;
+    const auto value = static_cast<unsigned>(words_[0]) & ((1U << count) - 1);
+    words_ = {words_[0] >> count | words_[1] << 1U << (63 - count), words_[1] >> count};
     return value;
   }
 
@@ -31,8 +34,7 @@ class BitReader {
   }
 
  private:
-  ByteSpan bytes_;
-  std::size_t at_ = 0;
+  std::array<std::uint64_t, 2> words_{};
 };
 
 /// `decode` takes one block's bytes and gives its 16 pixels.
@@ -50,13 +52,12 @@ BasicImage<P> DecodeEachBlock(ByteSpan blocks, std::size_t block_size, Extent si
   return image;
 }
 
-/// Only the modes that galley writes: not T or H.
 BlockPixels DecodeBc7(ByteSpan block);
-BlockPixels DecodeEtc2(ByteSpan block);
+BlockPixels DecodeEtc2(ByteSpan block, bool has_one_bit_alpha = false);
 
-enum class EacDepth : std::uint8_t { k8Bits, k11Bits };
+enum class EacDepth : std::uint8_t { k8Bits, k11Bits, kSigned11Bits };
 
-/// Rounded to 8 bits.
+/// The values are rounded to 8 bits. Signed ones are moved to the range from 0 to 255.
 BlockValues DecodeEac(ByteSpan block, EacDepth depth);
 
 }  // namespace galley

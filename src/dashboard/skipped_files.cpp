@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/text.h"
+#include "pipeline/commands/converter_advice.h"
 #include "pipeline/config/sidecar.h"
 #include "pipeline/files/scanner.h"
 #include "pipeline/files/spelling.h"
@@ -45,6 +46,8 @@ Verdict Judge(const ProjectView& project, const VirtualPath& path, bool has_read
   if (const Status usable = project.CheckCanBeSource(path); !usable) {
     const Error& error = usable.GetError();
     if (error.code != ErrorCode::kUnsupported) return {"unusable", error.message, error.help};
+    if (const std::optional<Include> advice = AdviseConverter(path))
+      return {"no_importer", error.message, advice->help};
     return {"no_importer", error.message,
             "export it in a format that galley reads, or have galley.toml give it an importer"};
   }

@@ -12,7 +12,7 @@ class Outputs(ProjectTest):
         for path, colour in (("hero.png", "red"), ("villain.png", "blue"), ("concept/sketch.png", "gray")):
             self.project.paint(path, colour)
         self.project.write("notes.json", "{}")
-        self.project.write("bought.dds", "DDS ")
+        self.project.paint("bought.dds", "gray")
         self.project.cook()
 
     def assert_refused(self, *arguments):

@@ -149,7 +149,7 @@ class Sources(Textures):
         files = {"rgb.bmp": (rgba[..., :3], opaque), "rgba.bmp": (rgba, rgba), "gray.bmp": (rgba[..., 0], gray),
                  "runs.bmp": (runs + bytes([5, 1, 0, 0, 2, 0, 0, 3, 1, 0, 1, 0, 0, 1]),
                               np.array([[0, 0, 1, 0, 1], [1] * 5])[..., None] * [9, 9, 9, 0] + [0, 0, 0, 255]),
-                 "rgba.webp": (rgba, rgba), "rgba.psd": (photoshop(planes, 3), rgba),
+                 "rgba.webp": (rgba, rgba), "rgba.psd": (photoshop(planes, 3), opaque),
                  "deep.psd": (photoshop(planes[:3] * 257, 3, 16), opaque), "gray.psd": (photoshop(planes[:1], 1), gray),
                  "matted.psd": (photoshop(np.array([204, 255, 224, 51]).reshape(4, 1, 1), 3, layers=b"\0\0\0\2\xff\xff"),
                                 [[[0, 255, 100, 51]]])}

@@ -69,7 +69,9 @@ void WriteValue(std::string_view key, std::string_view text, ByteWriter& writer)
   WriteValue(key, AsBytes(std::string(text) + '\0'), writer);
 }
 
-ByteSpan FindValue(ByteSpan file, std::string_view key) {
+}  // namespace
+
+ByteSpan FindKtx2Value(ByteSpan file, std::string_view key) {
   const auto header = LoadAt<Ktx2Header>(file, 0);
   ByteReader reader(file.subspan(header.values_offset, header.values_size));
   while (reader.Remaining() > 0) {
@@ -80,8 +82,6 @@ ByteSpan FindValue(ByteSpan file, std::string_view key) {
   }
   return {};
 }
-
-}  // namespace
 
 Ktx2File::Ktx2File(const Ktx2Description& description) : mip_count_(description.mip_count) {
   const TextureFormatInfo& info = InfoOf(description.format);
@@ -151,16 +151,16 @@ std::uint64_t Ktx2MipSize(const Ktx2Header& header, const TextureFormatInfo& inf
 }
 
 std::string_view Ktx2Usage(ByteSpan file) {
-  const std::string_view value = AsText(FindValue(file, kUsageKey));
+  const std::string_view value = AsText(FindKtx2Value(file, kUsageKey));
   return value.substr(0, value.find('\0'));
 }
 
 ByteSpan Ktx2Irradiance(ByteSpan file) {
-  return FindValue(file, kIrradianceKey);
+  return FindKtx2Value(file, kIrradianceKey);
 }
 
 ByteSpan Ktx2OriginalSize(ByteSpan file) {
-  return FindValue(file, kOriginalSizeKey);
+  return FindKtx2Value(file, kOriginalSizeKey);
 }
 
 std::vector<SliceInfo> Ktx2Slices(ByteSpan file) {

@@ -85,6 +85,10 @@ class Ktx2File {
   std::uint32_t mip_count_;
 };
 
+/// Returns the value of a key, or nothing. The keys and values that the header points to must lie within
+/// `file`.
+ByteSpan FindKtx2Value(ByteSpan file, std::string_view key);
+
 /// These return what a Ktx2File recorded, or nothing. `file` must have passed TextureView::Open.
 std::string_view Ktx2Usage(ByteSpan file);
 ByteSpan Ktx2Irradiance(ByteSpan file);

@@ -10,8 +10,10 @@
 #include "kinds/atlas/packer.h"
 #include "kinds/atlas/recipe.h"
 #include "kinds/texture/canonical.h"
-#include "kinds/texture/image_file.h"
+#include "kinds/texture/color_profile.h"
 #include "kinds/texture/plain_image.h"
+#include "kinds/texture/preparation.h"
+#include "kinds/texture/side_decoding.h"
 
 namespace galley::atlas {
 namespace {
@@ -36,6 +38,24 @@ std::string NameOf(std::string_view path, std::string_view glob) {
   return std::string(name.substr(0, name.rfind('.')));
 }
 
+/// Returns the settings of a texture that act while its file is decoded. For an atlas they act on each
+/// sprite.
+std::vector<SettingSpec> SpriteSettings() {
+  std::vector<SettingSpec> specs = SpecsOf<TextureSettings>();
+  std::erase_if(specs,
+                [](const SettingSpec& spec) { return spec.name != "alpha" && spec.name != "color_profile"; });
+  return specs;
+}
+
+Result<Image> DecodeSprite(ByteSpan file, std::string_view path, ImportContext& context) {
+  const auto settings = ReadSettings<TextureSettings>(context.GetSettings());
+  SideDecoding decoding(context, path);
+  GALLEY_ASSIGN(Image image,
+                (settings.color_profile ? DecodeColorImage : DecodeImage)(file, decoding, settings.alpha));
+  if (settings.alpha == AlphaReading::kAuto) ShowIfWhollyInvisible(image, decoding);
+  return image;
+}
+
 Status AddSprite(ImportContext& context, const Recipe& recipe, const std::string& name,
                  const std::string& path, Sprites& sprites, ByteSize& held) {
   if (const auto same = sprites.find(name); same != sprites.end()) {
@@ -44,7 +64,7 @@ Status AddSprite(ImportContext& context, const Recipe& recipe, const std::string
                    "rename one of the two");
   }
   GALLEY_ASSIGN(const ByteSpan file, context.Read(path, PathSearch::kRelative));
-  GALLEY_ASSIGN(Image image, DecodeImage(file, context));
+  GALLEY_ASSIGN(Image image, DecodeSprite(file, path, context));
   held += {image.View().size()};
   GALLEY_TRY(context.CheckLimit(Limit::kUnpackedBytes, held.bytes));
   const auto [width, height] = image.Size();
@@ -130,7 +150,7 @@ Bytes WriteTable(const Sprites& sprites, const Packing& packing, std::uint32_t p
 class AtlasImporter final : public Importer {
  public:
   StepInfo Info() const override {
-    return {.name = "atlas", .version = 2, .libraries = ImageLibraryVersions()};
+    return {.name = "atlas", .version = 2, .libraries = ImageLibraryVersions(), .settings = SpriteSettings()};
   }
   bool CanImport(std::string_view extension) const override { return extension == "atlas"; }
 

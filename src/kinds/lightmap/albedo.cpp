@@ -5,7 +5,8 @@
 #include "codecs/srgb.h"
 #include "geometry/euler.h"
 #include "kinds/material/canonical.h"
-#include "kinds/texture/image_file.h"
+#include "kinds/texture/color_profile.h"
+#include "kinds/texture/side_decoding.h"
 
 namespace galley::bake {
 namespace {
@@ -25,7 +26,8 @@ struct Swatches {
 
   /// Where the file cannot be read, its own cook says why.
   void Read(ByteSpan file, JobContext& context) {
-    const Result<Image> image = DecodeImage(file, context);
+    SideDecoding quiet(context);
+    const Result<Image> image = DecodeColorImage(file, quiet);
     if (!image) return;
     std::array<double, 256> linear{};
     for (std::size_t i = 0; i < linear.size(); ++i) linear[i] = SrgbToLinear(static_cast<float>(i) / 255);

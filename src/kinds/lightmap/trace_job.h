@@ -52,6 +52,6 @@ void Fields(auto& visit, Is<TraceJob> auto& job) {
 }
 
 /// Answers a packed TraceJob. Its version is that of the cooker.
-inline constexpr WorkerTask kTraceTask{"lightmap", 2};
+inline constexpr WorkerTask kTraceTask{"lightmap", 3};
 
 }  // namespace galley::bake

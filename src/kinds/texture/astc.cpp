@@ -54,9 +54,9 @@ class AstcContexts {
     const std::array efforts = {ASTCENC_PRE_FASTEST, ASTCENC_PRE_FAST, ASTCENC_PRE_THOROUGH};
     astcenc_config config{};
     astcenc_context* context = nullptr;
-    astcenc_error code =
-        astcenc_config_init(format.srgb ? ASTCENC_PRF_LDR_SRGB : ASTCENC_PRF_LDR, format.block_side,
-                            format.block_side, 1, efforts.at(static_cast<std::size_t>(quality)), 0, &config);
+    astcenc_error code = astcenc_config_init(format.srgb ? ASTCENC_PRF_LDR_SRGB : ASTCENC_PRF_LDR,
+                                             format.block_side, format.block_height, 1,
+                                             efforts.at(static_cast<std::size_t>(quality)), 0, &config);
     if (code == ASTCENC_SUCCESS) code = astcenc_context_alloc(&config, 1, &context);
     if (code != ASTCENC_SUCCESS) return AstcError(code);
     return Kept{format, quality, {context, &astcenc_context_free}};

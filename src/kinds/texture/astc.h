@@ -12,6 +12,7 @@ namespace galley {
 struct AstcFormat {
   std::uint32_t block_side = 4;
   bool srgb = false;
+  std::uint32_t block_height = block_side;  ///< Only a source's blocks may be less tall than they are wide.
 
   friend bool operator==(const AstcFormat&, const AstcFormat&) = default;
 };

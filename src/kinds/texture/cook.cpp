@@ -4,6 +4,7 @@
 #include "kinds/texture/banded_cook.h"
 #include "kinds/texture/damage_trial.h"
 #include "kinds/texture/evidence.h"
+#include "kinds/texture/pass_through.h"
 #include "platform/large_pages.h"
 
 namespace galley {
@@ -28,7 +29,9 @@ void ReportDecisions(const Verdict& verdict, const Treatment& treatment, const F
                      " pixels a side that GPUs take",
                  "to choose its size, set max_size");
   }
-  ReportLosses(choice.format, treatment.settings, facts, context);
+  TextureSettings settings = treatment.settings;
+  if (choice.is_stored) settings.exact = true;
+  ReportLosses(choice.format, settings, facts, context);
 }
 
 template <typename P>
@@ -97,8 +100,15 @@ Result<CookedTexture> CookAfterDecoding(const ImageHeader& header, CookContext& 
   const ChannelSurvey survey = treatment.preparation.PrepareWhole(picture, context);
   std::vector<BasicImage<P>> layers = treatment.LayersOf(std::move(picture), survey, context);
   if (context.IsCancelled()) return Cancelled();
-  GALLEY_ASSIGN(const FormatChoice choice, ChooseByTrial<P>(layers, treatment, survey, context));
+  GALLEY_ASSIGN(const std::optional<KeptMips> kept, FindKeptMips(treatment, survey, context));
+  GALLEY_ASSIGN(const FormatChoice choice, kept && kept->passing
+                                               ? *kept->passing
+                                               : ChooseByTrial<P>(layers, treatment, survey, context));
   ReportDecisions(verdict, treatment, choice, survey, context);
+  if (kept) {
+    layers.clear();
+    return CookKeptMips<P>(*kept, treatment, choice.format, survey, context);
+  }
 
   const MipRecipe recipe = treatment.RecipeOf(choice.format, survey);
   if (BandedCook<P>::Suits(treatment, recipe))

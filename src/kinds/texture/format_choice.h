@@ -18,6 +18,7 @@ struct FormatChoice {
   TextureFormat format = TextureFormat::kRgba8;
   std::string_view reason;   ///< Why the format is not that of the settings, if it is not.
   bool needs_trial = false;  ///< True if the format stands only where it does no visible damage.
+  bool is_stored = false;    ///< True if the source has its texels in this format already.
 };
 
 FormatChoice ChooseFormat(const TextureSettings& settings, const PictureFacts& facts,

@@ -16,13 +16,14 @@ struct ImageReader {
   std::array<std::string_view, 2> extensions;
   bool (*looks_like)(ByteSpan);
   Result<ImageHeader> (*read_header)(ByteSpan);
-  Status (*decode)(ByteSpan, Image&, JobContext&);
-  Status (*decode_floats)(ByteSpan, FloatImage&,
-                          JobContext&) = nullptr;  ///< It reads files of more than 8 bits.
+  Status (*decode)(ByteSpan, Image&, JobContext&, AlphaReading);
+
+  /// This one reads files of more than 8 bits.
+  Status (*decode_floats)(ByteSpan, FloatImage&, JobContext&, AlphaReading) = nullptr;
 };
 
 template <auto Decode, typename P>
-Status OnOneThread(ByteSpan file, BasicImage<P>& image, JobContext& /*context*/) {
+Status OnOneThread(ByteSpan file, BasicImage<P>& image, JobContext& /*context*/, AlphaReading /*alpha*/) {
   return Decode(file, image);
 }
 
@@ -31,17 +32,26 @@ Result<ImageHeader> RefuseExr(ByteSpan /*file*/) {
 }
 
 // TGA is last, because it is only a guess.
-constexpr std::array<ImageReader, 9> kReaders = {{
+constexpr auto kReaders = std::to_array<ImageReader>({
     {"PNG", {"png", "png"}, LooksLikePng, ReadPngHeader, OnOneThread<DecodePng>, OnOneThread<DecodeWidePng>},
     {"JPEG", {"jpg", "jpeg"}, LooksLikeJpeg, ReadJpegHeader, OnOneThread<DecodeJpeg>},
     {"BMP", {"bmp", "bmp"}, LooksLikeBmp, ReadBmpHeader, OnOneThread<DecodeBmp>},
     {"WebP", {"webp", "webp"}, LooksLikeWebp, ReadWebpHeader, OnOneThread<DecodeWebp>},
-    {"PSD", {"psd", "psd"}, LooksLikePsd, ReadPsdHeader, OnOneThread<DecodePsd>},
+    {"PSD", {"psd", "psd"}, LooksLikePsd, ReadPsdHeader, DecodePsd, DecodePsd},
+    {"TIFF", {"tif", "tiff"}, LooksLikeTiff, ReadTiffHeader, DecodeTiff, DecodeTiff},
+    {"GIF", {"gif", "gif"}, LooksLikeGif, ReadGifHeader, OnOneThread<DecodeGif>},
+    {"DDS", {"dds", "dds"}, LooksLikeDds, ReadStoredTextureHeader, DecodeStoredTexture, DecodeStoredTexture},
+    {"KTX2",
+     {"ktx2", "ktx2"},
+     LooksLikeKtx2,
+     ReadStoredTextureHeader,
+     DecodeStoredTexture,
+     DecodeStoredTexture},
     {"HDR", {"hdr", "hdr"}, LooksLikeRadiance, ReadRadianceHeader, nullptr, OnOneThread<DecodeRadiance>},
     {"EXR", {"exr", "exr"}, LooksLikeExr, RefuseExr, nullptr},
     {"plain", {}, LooksLikePlain, ReadPlainHeader, OnOneThread<DecodePlain>, OnOneThread<DecodeWidePlain>},
     {"TGA", {"tga", "tga"}, LooksLikeTga, ReadTgaHeader, OnOneThread<DecodeTga>},
-}};
+});
 
 struct Signature {
   std::string_view format;
@@ -49,11 +59,7 @@ struct Signature {
   std::string_view text;
 };
 
-constexpr std::array<Signature, 5> kOtherFormats = {{{"GIF", 0, "GIF8"},
-                                                     {"TIFF", 0, "II*"},
-                                                     {"DDS", 0, "DDS "},
-                                                     {"KTX", 1, "KTX "},
-                                                     {"AVIF", 4, "ftypavif"}}};
+constexpr std::array<Signature, 2> kOtherFormats = {{{"KTX 1", 1, "KTX 11"}, {"AVIF", 4, "ftypavif"}}};
 
 Result<const ImageReader*> FindReader(ByteSpan file) {
   for (const ImageReader& reader : kReaders) {
@@ -91,6 +97,21 @@ Error Corrupt(std::string_view format, std::string_view cause) {
   return Invalid(fmt::format("the {} is corrupt: {}", format, cause), "save it again from an image editor");
 }
 
+Status DecodeInParts(std::size_t count, JobContext& context,
+                     const std::function<Status(std::size_t)>& decode) {
+  // Parts may be as small as one row, so each chunk takes a run of them.
+  constexpr std::size_t kMostChunks = 1024;
+  const std::size_t run = count / kMostChunks + 1;
+  std::vector<Status> outcomes((count + run - 1) / run);
+  context.ParallelFor(outcomes.size(), [&](std::size_t chunk) {
+    for (std::size_t part = chunk * run; part < std::min(count, (chunk + 1) * run) && outcomes[chunk]; ++part)
+      outcomes[chunk] = decode(part);
+  });
+  if (context.IsCancelled()) return Cancelled();
+  for (const Status& outcome : outcomes) GALLEY_TRY(outcome);
+  return {};
+}
+
 void MakeOpaqueIfClear(Image& image) {
   if (std::ranges::any_of(image.Pixels(), [](Pixel pixel) { return ChannelOf(pixel, 3) != 0; })) return;
   for (Pixel& pixel : image.Pixels()) pixel |= MakePixel(0, 0, 0, 255);
@@ -121,7 +142,7 @@ Result<FloatImage> DecodeFloatImage(ByteSpan file, JobContext& context, AlphaRea
   }
   GALLEY_TRY(CheckImageLimits(header.LayerSize(), context, header.layers));
   FloatImage image(header.size);
-  GALLEY_TRY((*FindReader(file))->decode_floats(file, image, context));
+  GALLEY_TRY((*FindReader(file))->decode_floats(file, image, context, alpha));
   ReportImageHeader(header, context);
   return image;
 }
@@ -136,7 +157,7 @@ Result<Image> DecodeImage(ByteSpan file, JobContext& context, AlphaReading alpha
   }
   GALLEY_TRY(CheckImageLimits(header.LayerSize(), context, header.layers));
   Image image(header.size);
-  GALLEY_TRY((*FindReader(file))->decode(file, image, context));
+  GALLEY_TRY((*FindReader(file))->decode(file, image, context, alpha));
   ReportImageHeader(header, context);
   return image;
 }

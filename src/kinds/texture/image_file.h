@@ -22,6 +22,13 @@ enum class TextureLayout : std::uint8_t { kFlat, kCube, kArray, kVolume };
 /// Whether to read an alpha that is probably not meant as one.
 enum class AlphaReading : std::uint8_t { kAuto, kStored };
 
+/// What the format of a file's texels says about their meaning.
+enum class StatedContent : std::uint8_t {
+  kUnknown,
+  kColor,    ///< The format is sRGB.
+  kNumbers,  ///< The format is stated to be linear, is signed, or lacks the channels of a colour.
+};
+
 struct ImageHeader {
   std::string_view format;  ///< Such as "PNG".
   Extent size;              ///< The size of the decoded picture, with all its layers.
@@ -33,6 +40,8 @@ struct ImageHeader {
   /// other.
   TextureLayout layout = TextureLayout::kFlat;
   std::uint32_t layers = 1;
+
+  StatedContent content = StatedContent::kUnknown;
 
   Extent LayerSize() const { return {size.width, size.height / layers}; }
 };
@@ -46,7 +55,7 @@ bool LooksLikeExr(ByteSpan file);
 /// Reads no pixels.
 Result<ImageHeader> ReadImageHeader(ByteSpan file);
 
-/// Returns the pixels in stored order, with no colour profile applied. Wider integers are rounded to 8 bits,
+/// Returns the pixels with no colour profile applied but that of CMYK. Wider integers are rounded to 8 bits,
 /// and floats are taken as light and clipped to sRGB. A file that is cut short, corrupt or past a limit is an
 /// error.
 Result<Image> DecodeImage(ByteSpan file, JobContext& context, AlphaReading alpha = AlphaReading::kAuto);

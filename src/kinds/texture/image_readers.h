@@ -2,7 +2,10 @@
 // found.
 #pragma once
 
+#include <functional>
+#include <optional>
 #include <string>
+#include <vector>
 
 #include "base/big_endian.h"
 #include "kinds/texture/image_file.h"
@@ -12,6 +15,10 @@ namespace galley {
 
 bool LooksLikePng(ByteSpan file);
 Result<ImageHeader> ReadPngHeader(ByteSpan file);
+
+/// Returns the data of the first chunk of that type that comes before the pixels.
+std::optional<ByteSpan> FindPngChunk(ByteSpan file, std::string_view type);
+
 Status DecodePng(ByteSpan file, Image& image);
 Status DecodeWidePng(ByteSpan file, FloatImage& image);
 
@@ -29,6 +36,25 @@ bool LooksLikeJpeg(ByteSpan file);
 Result<ImageHeader> ReadJpegHeader(ByteSpan file);
 Status DecodeJpeg(ByteSpan file, Image& image);
 std::unique_ptr<RowDecoder<Pixel>> OpenJpegRows(ByteSpan file);
+
+/// What a JPEG has before its pixels.
+struct JpegHead {
+  std::vector<std::pair<std::uint8_t, ByteSpan>> segments;  ///< The marker and the data of each.
+  ByteSpan frame;  ///< The frame header, which has at least 6 bytes. The last of those counts the channels.
+};
+Result<JpegHead> ReadJpegHead(ByteSpan file);
+
+/// A JPEG that holds a strip or a tile of a TIFF.
+struct JpegInTiff {
+  ByteSpan tables;  ///< The tables that it shares with others, if any.
+  ByteSpan stream;
+  Extent size;  ///< Its width, and the rows that are wanted.
+  std::size_t channels = 0;
+  bool is_ycbcr = false;  ///< If this is true, the samples become RGB. Otherwise they stay as they are.
+};
+
+/// `out` has room for as many rows as the JPEG may have.
+Status DecodeJpegSamples(const JpegInTiff& jpeg, std::span<std::uint8_t> out);
 
 /// The standard leaves a JPEG decoder some freedom, so its version shapes the pixels.
 std::string JpegLibraryVersion();
@@ -49,7 +75,31 @@ std::string WebpLibraryVersion();
 
 bool LooksLikePsd(ByteSpan file);
 Result<ImageHeader> ReadPsdHeader(ByteSpan file);
-Status DecodePsd(ByteSpan file, Image& image);
+template <typename P>
+Status DecodePsd(ByteSpan file, BasicImage<P>& image, JobContext& context, AlphaReading alpha);
+
+bool LooksLikeTiff(ByteSpan file);
+Result<ImageHeader> ReadTiffHeader(ByteSpan file);
+template <typename P>
+Status DecodeTiff(ByteSpan file, BasicImage<P>& image, JobContext& context, AlphaReading alpha);
+
+struct EmbeddedProfile {
+  ByteSpan profile;          ///< It is empty if the file has none.
+  std::size_t channels = 0;  ///< The channels of colour that the file's pixels have.
+};
+Result<EmbeddedProfile> FindPsdProfile(ByteSpan file);
+Result<EmbeddedProfile> FindTiffProfile(ByteSpan file);
+
+bool LooksLikeGif(ByteSpan file);
+Result<ImageHeader> ReadGifHeader(ByteSpan file);
+Status DecodeGif(ByteSpan file, Image& image);
+
+/// The last two of these take both formats, and read only the largest mip.
+bool LooksLikeDds(ByteSpan file);
+bool LooksLikeKtx2(ByteSpan file);
+Result<ImageHeader> ReadStoredTextureHeader(ByteSpan file);
+template <typename P>
+Status DecodeStoredTexture(ByteSpan file, BasicImage<P>& image, JobContext& context, AlphaReading alpha);
 
 bool LooksLikeRadiance(ByteSpan file);
 Result<ImageHeader> ReadRadianceHeader(ByteSpan file);
@@ -65,6 +115,11 @@ void MakeOpaqueIfClear(Image& image);
 
 /// Whether an EXIF block, from its TIFF header on, gives any orientation but the stored one.
 bool ExifRotates(ByteSpan tiff);
+
+/// Calls `decode` for each part below `count` on the job's threads, and returns the error of the first that
+/// fails.
+Status DecodeInParts(std::size_t count, JobContext& context,
+                     const std::function<Status(std::size_t)>& decode);
 
 Error CutShort(std::string_view format);
 Error Corrupt(std::string_view format, std::string_view cause);

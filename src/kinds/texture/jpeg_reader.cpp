@@ -9,12 +9,21 @@
 
 #include "base/byte_io.h"
 #include "base/try.h"
+#include "kinds/texture/color_profile.h"
 #include "kinds/texture/image_readers.h"
 
 namespace galley {
 namespace {
 
 struct JpegDecoder {
+  JpegDecoder();
+  JpegDecoder(const JpegDecoder&) = delete;
+  JpegDecoder& operator=(const JpegDecoder&) = delete;
+  ~JpegDecoder() { jpeg_destroy_decompress(&state); }
+
+  /// Returns why libjpeg left by `escape`.
+  Error Fault();
+
   jpeg_decompress_struct state{};
   jpeg_error_mgr errors{};
   std::jmp_buf escape{};
@@ -33,28 +42,23 @@ void FailOnDamage(j_common_ptr state, int level) {
   if (level < 0 && !harmless) Fail(state);
 }
 
-/// Adobe's programs store the light that each ink leaves, and others the ink.
-void InksToRgb(bool inverted, std::span<Pixel> pixels) {
-  for (Pixel& pixel : pixels) {
-    const Pixel light = inverted ? pixel : ~pixel;
-    const auto channel = [&](int c) {
-      return (std::uint32_t{ChannelOf(light, c)} * ChannelOf(light, 3) + 127) / 255;
-    };
-    pixel = MakePixel(channel(0), channel(1), channel(2));
-  }
+JpegDecoder::JpegDecoder() {
+  state.err = jpeg_std_error(&errors);
+  state.client_data = this;
+  errors.error_exit = Fail;
+  errors.emit_message = FailOnDamage;
+}
+
+Error JpegDecoder::Fault() {
+  std::array<char, JMSG_LENGTH_MAX> message{};
+  errors.format_message(reinterpret_cast<j_common_ptr>(&state), message.data());
+  if (errors.msg_code == JERR_OUT_OF_MEMORY) return Error{ErrorCode::kSystem, "out of memory"};
+  return errors.msg_code == JWRN_JPEG_EOF ? CutShort("JPEG") : Corrupt("JPEG", message.data());
 }
 
 class JpegRows final : public RowDecoder<Pixel> {
  public:
-  explicit JpegRows(ByteSpan file) : file_(file) {
-    decoder_.state.err = jpeg_std_error(&decoder_.errors);
-    decoder_.state.client_data = &decoder_;
-    decoder_.errors.error_exit = Fail;
-    decoder_.errors.emit_message = FailOnDamage;
-  }
-  JpegRows(const JpegRows&) = delete;
-  JpegRows& operator=(const JpegRows&) = delete;
-  ~JpegRows() override { jpeg_destroy_decompress(&decoder_.state); }
+  explicit JpegRows(ByteSpan file) : file_(file) {}
 
   /// libjpeg leaves by longjmp, so nothing here may have a destructor.
   bool DecodeUpTo(std::uint32_t end_row, Image& image) override {
@@ -65,19 +69,14 @@ class JpegRows final : public RowDecoder<Pixel> {
       const std::span<Pixel> pixels = image.Row(state.output_scanline);
       auto* row = reinterpret_cast<JSAMPROW>(pixels.data());
       jpeg_read_scanlines(&state, &row, 1);
-      if (state.out_color_space == JCS_CMYK) InksToRgb(state.saw_Adobe_marker != 0, pixels);
+      if (state.out_color_space == JCS_CMYK) InksToRgb(pixels);
     }
     if (end_row == state.output_height) jpeg_finish_decompress(&state);
     return true;
   }
 
   /// Returns why DecodeUpTo failed.
-  Error Fault() {
-    std::array<char, JMSG_LENGTH_MAX> message{};
-    decoder_.errors.format_message(reinterpret_cast<j_common_ptr>(&decoder_.state), message.data());
-    if (decoder_.errors.msg_code == JERR_OUT_OF_MEMORY) return Error{ErrorCode::kSystem, "out of memory"};
-    return decoder_.errors.msg_code == JWRN_JPEG_EOF ? CutShort("JPEG") : Corrupt("JPEG", message.data());
-  }
+  Error Fault() { return decoder_.Fault(); }
 
  private:
   void Start(Extent size) {
@@ -91,9 +90,44 @@ class JpegRows final : public RowDecoder<Pixel> {
     jpeg_start_decompress(&state);
   }
 
+  /// Adobe's programs store the light that each ink leaves, and others the ink.
+  void InksToRgb(std::span<Pixel> pixels) {
+    if (!inks_) inks_ = FindInkConversion(file_);
+    for (Pixel& pixel : pixels) pixel = decoder_.state.saw_Adobe_marker != 0 ? ~pixel : pixel;
+    inks_->Apply(pixels);
+  }
+
   ByteSpan file_;
+  std::unique_ptr<ColorConversion> inks_;
   JpegDecoder decoder_;
 };
+
+/// libjpeg leaves by longjmp, so nothing here may have a destructor.
+bool ReadJpegSamples(const JpegInTiff& jpeg, JpegDecoder& decoder, std::span<std::uint8_t> out) {
+  jpeg_decompress_struct& state = decoder.state;
+  if (setjmp(decoder.escape) != 0) return false;
+  jpeg_create_decompress(&state);
+  if (!jpeg.tables.empty()) {
+    jpeg_mem_src(&state, jpeg.tables.data(), static_cast<unsigned long>(jpeg.tables.size()));
+    jpeg_read_header(&state, FALSE);
+  }
+  jpeg_mem_src(&state, jpeg.stream.data(), static_cast<unsigned long>(jpeg.stream.size()));
+  jpeg_read_header(&state, TRUE);
+  const std::size_t row_size = jpeg.size.width * jpeg.channels;
+  if (state.image_width != jpeg.size.width || state.image_height < jpeg.size.height ||
+      state.image_height > out.size() / row_size ||
+      static_cast<std::size_t>(state.num_components) != jpeg.channels)
+    ERREXIT(&state, JERR_BAD_LENGTH);
+  state.jpeg_color_space = jpeg.is_ycbcr ? JCS_YCbCr : JCS_UNKNOWN;
+  state.out_color_space = jpeg.is_ycbcr ? JCS_EXT_RGB : JCS_UNKNOWN;
+  state.dct_method = JDCT_ISLOW;
+  jpeg_start_decompress(&state);
+  while (state.output_scanline < jpeg.size.height) {
+    JSAMPROW row = &out[state.output_scanline * row_size];
+    jpeg_read_scanlines(&state, &row, 1);
+  }
+  return true;
+}
 
 bool StartsFrame(std::uint8_t marker) {
   return (marker & 0xf0) == 0xc0 && marker != 0xc4 && marker != 0xc8 && marker != 0xcc;
@@ -105,10 +139,9 @@ bool LooksLikeJpeg(ByteSpan file) {
   return AsText(file).starts_with("\xff\xd8\xff");
 }
 
-Result<ImageHeader> ReadJpegHeader(ByteSpan file) {
-  constexpr std::uint8_t kExifMarker = 0xe1;
-  constexpr std::string_view kExifTag("Exif\0\0", 6);
-  bool rotated = false;
+Result<JpegHead> ReadJpegHead(ByteSpan file) {
+  constexpr std::uint8_t kScanMarker = 0xda;
+  JpegHead head;
   for (std::size_t at = 2; InBounds(at, 4, file.size());) {
     const std::uint8_t marker = file[at + 1];
     if (file[at] != 0xff || marker == 0xff || marker == 0) {
@@ -117,18 +150,35 @@ Result<ImageHeader> ReadJpegHeader(ByteSpan file) {
     }
     const std::size_t size = BigEndianAt(file, at + 2, 2);
     if (size < 2) return Corrupt("JPEG", "a segment has no length");
-    if (!InBounds(at + 2, size, file.size())) break;
-    const ByteSpan segment = file.subspan(at + 4, size - 2);
-    if (marker == kExifMarker && AsText(segment).starts_with(kExifTag))
-      rotated = ExifRotates(segment.subspan(kExifTag.size()));
-    if (StartsFrame(marker)) {
+    if (marker == kScanMarker || !InBounds(at + 2, size, file.size())) break;
+    const ByteSpan segment = head.segments.emplace_back(marker, file.subspan(at + 4, size - 2)).second;
+    if (StartsFrame(marker) && head.frame.empty()) {
       if (segment.size() < 6) return Corrupt("JPEG", "its frame header is too short");
-      if (segment[0] != 8) return Unsupported("the JPEG does not have 8 bits a channel", "save it as PNG");
-      return ImageHeader{"JPEG", {BigEndianAt(segment, 3, 2), BigEndianAt(segment, 1, 2)}, rotated};
+      head.frame = segment;
     }
     at += 2 + size;
   }
-  return CutShort("JPEG");
+  if (head.frame.empty()) return CutShort("JPEG");
+  return head;
+}
+
+Result<ImageHeader> ReadJpegHeader(ByteSpan file) {
+  constexpr std::uint8_t kExifMarker = 0xe1;
+  constexpr std::string_view kExifTag("Exif\0\0", 6);
+  GALLEY_ASSIGN(const JpegHead head, ReadJpegHead(file));
+  if (head.frame[0] != 8) return Unsupported("the JPEG does not have 8 bits a channel", "save it as PNG");
+  ImageHeader header{"JPEG", {BigEndianAt(head.frame, 3, 2), BigEndianAt(head.frame, 1, 2)}};
+  for (const auto& [marker, data] : head.segments) {
+    if (marker == kExifMarker && AsText(data).starts_with(kExifTag))
+      header.rotated = ExifRotates(data.subspan(kExifTag.size()));
+  }
+  return header;
+}
+
+Status DecodeJpegSamples(const JpegInTiff& jpeg, std::span<std::uint8_t> out) {
+  JpegDecoder decoder;
+  return ReadJpegSamples(jpeg, decoder, out) ? Status()
+                                             : Within("a strip or tile of the TIFF", decoder.Fault());
 }
 
 Status DecodeJpeg(ByteSpan file, Image& image) {

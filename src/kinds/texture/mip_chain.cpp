@@ -4,6 +4,7 @@
 #include <bit>
 #include <mutex>
 
+#include "base/try.h"
 #include "kinds/texture/picture_runs.h"
 
 namespace galley {

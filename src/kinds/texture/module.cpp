@@ -9,12 +9,13 @@
 #include "kinds/texture/placeholder.h"
 #include "kinds/texture/plan.h"
 #include "kinds/texture/settings.h"
+#include "kinds/texture/stored_texture.h"
 #include "kinds/texture/usage.h"
 
 namespace galley {
 namespace {
 
-class ImageImporter final : public Importer {
+class ImageImporter : public Importer {
  public:
   StepInfo Info() const override {
     return {.name = "image",
@@ -40,6 +41,28 @@ class ImageImporter final : public Importer {
     WarnIfMisnamed(header, context.Extension(), context);
     AddMainImage(context, header, {});
     return {};
+  }
+};
+
+/// glTF models come with KTX2 files of Basis data. Those are skipped, so that they do not fail the cook. That
+/// takes a look into each file as it is found, which other images are spared.
+class Ktx2Importer final : public ImageImporter {
+ public:
+  StepInfo Info() const override {
+    StepInfo info = ImageImporter::Info();
+    info.name = "ktx2";
+    return info;
+  }
+
+  bool CanImport(std::string_view extension) const override { return extension == "ktx2"; }
+
+  IncludeTest GetIncludeTest() const override {
+    return [](std::string_view /*file_name*/, ByteSpan content,
+              const Settings& /*settings*/) -> std::optional<Include> {
+      const std::optional<Error> refusal = RefuseBasis(content);
+      if (!refusal) return std::nullopt;
+      return Include{refusal->message + ", so it is skipped", refusal->help};
+    };
   }
 };
 
@@ -73,7 +96,7 @@ class TextureCooker final : public Cooker {
 }  // namespace
 
 Module MakeTextureModule() {
-  return {.importers = {std::make_shared<ImageImporter>()},
+  return {.importers = {std::make_shared<Ktx2Importer>(), std::make_shared<ImageImporter>()},
           .cooker = std::make_shared<TextureCooker>(),
           .exporter = std::make_shared<TextureExporter>(),
           .look = {0x4a9bdc, "M4 5h16v14H4zM4 16l5-5 4 4 2-2 5 5M15 9h.5"}};

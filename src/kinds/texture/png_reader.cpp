@@ -71,14 +71,22 @@ Result<ImageHeader> ReadPngHeader(ByteSpan file) {
   if (AsText(file.subspan(12, 4)) != "IHDR") return Corrupt("PNG", "it does not start with a header");
   ImageHeader header = {"PNG", {BigEndianAt(file, 16, 4), BigEndianAt(file, 20, 4)}};
   if (file[24] == 16) header.samples = SampleType::k16Bits;
+  if (const std::optional<ByteSpan> exif = FindPngChunk(file, "eXIf")) header.rotated = ExifRotates(*exif);
+  // An animation of one frame is a still picture, if that frame is the one that IDAT holds.
+  if (const std::optional<ByteSpan> control = FindPngChunk(file, "acTL"); control && control->size() >= 4)
+    header.animated = BigEndianAt(*control, 0, 4) > 1 || !FindPngChunk(file, "fcTL");
+  return header;
+}
+
+std::optional<ByteSpan> FindPngChunk(ByteSpan file, std::string_view type) {
   for (std::size_t at = 8; InBounds(at, 12, file.size());) {
     const std::size_t size = BigEndianAt(file, at, 4);
-    const std::string_view type = AsText(file.subspan(at + 4, 4));
-    if (type == "IDAT" || !InBounds(at + 12, size, file.size())) break;
-    if (type == "eXIf") header.rotated = ExifRotates(file.subspan(at + 8, size));
+    const std::string_view found = AsText(file.subspan(at + 4, 4));
+    if (found == "IDAT" || !InBounds(at + 12, size, file.size())) break;
+    if (found == type) return file.subspan(at + 8, size);
     at += 12 + size;
   }
-  return header;
+  return std::nullopt;
 }
 
 Status DecodePng(ByteSpan file, Image& image) {

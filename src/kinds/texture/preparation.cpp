@@ -11,21 +11,6 @@
 namespace galley {
 namespace {
 
-/// Some programs save an alpha of zero where they mean none. A picture that is also all black or all white is
-/// taken as a blank that someone wanted.
-template <typename P>
-void ShowIfWhollyInvisible(BasicImage<P>& picture, JobContext& context) {
-  if (!IsClear(picture.Pixels())) return;
-  ChannelSurvey survey;
-  survey.Add(picture.Pixels());
-  if (survey.MostColor() == 0 || survey.LeastColor() == 1) return;
-  using enum ChannelSource;
-  ApplySwizzle({kRed, kGreen, kBlue, kOne}, picture.Pixels());
-  context.Warn(
-      "the image's alpha is zero everywhere, which would make it invisible, so it is cooked as opaque",
-      R"(to keep the zeros, set alpha = "stored")");
-}
-
 /// A normal map of floats may hold the vectors themselves, from -1 to 1. Lossy compression also leaves values
 /// a little below zero.
 void EncodeSignedNormals(FloatImage& picture) {
@@ -40,6 +25,19 @@ void EncodeSignedNormals(FloatImage& picture) {
 }
 
 }  // namespace
+
+template <typename P>
+void ShowIfWhollyInvisible(BasicImage<P>& picture, JobContext& context) {
+  if (!IsClear(picture.Pixels())) return;
+  ChannelSurvey survey;
+  survey.Add(picture.Pixels());
+  if (survey.MostColor() == 0 || survey.LeastColor() == 1) return;
+  using enum ChannelSource;
+  ApplySwizzle({kRed, kGreen, kBlue, kOne}, picture.Pixels());
+  context.Warn(
+      "the image's alpha is zero everywhere, which would make it invisible, so it is cooked as opaque",
+      R"(to keep the zeros, set alpha = "stored")");
+}
 
 void MendFloats(FloatImage& picture, FloatMeaning meaning, JobContext& context) {
   const float floor = meaning == FloatMeaning::kLight ? 0 : -ChannelSurvey::kLargest;
@@ -110,6 +108,8 @@ void Preparation::ReportProfile(JobContext& context) const {
   if (!conversion_) context.Warn(conversion_.GetError().message, conversion_.GetError().help);
 }
 
+template void ShowIfWhollyInvisible(Image&, JobContext&);
+template void ShowIfWhollyInvisible(FloatImage&, JobContext&);
 template void Preparation::PrepareRun(std::span<Pixel>, ChannelSurvey&) const;
 template void Preparation::PrepareRun(std::span<Light>, ChannelSurvey&) const;
 template ChannelSurvey Preparation::PrepareWhole(Image&, JobContext&) const;

@@ -13,6 +13,11 @@ enum class FloatMeaning : std::uint8_t { kLight, kData };
 /// infinity becomes the picture's largest or smallest value, which for light is at least 65504.
 void MendFloats(FloatImage& picture, FloatMeaning meaning, JobContext& context);
 
+/// Some programs save an alpha of zero where they mean none. A picture that is also all black or all white is
+/// taken as a blank that someone wanted.
+template <typename P>
+void ShowIfWhollyInvisible(BasicImage<P>& picture, JobContext& context);
+
 /// Applies one job's settings to the pixels of one image file.
 class Preparation {
  public:

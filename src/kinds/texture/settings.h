@@ -112,9 +112,9 @@ struct TextureSettings : SettingFields {
           .value_or(wraps_both),
       Flag("wrap_v", Unset{"`wrap`"}, "Whether mips are filtered across the top and bottom edges.")
           .value_or(wraps_both)};
-  AlphaReading alpha = Choice(
-      "alpha", AlphaReading::kAuto, {"auto", "stored"},
-      "With `stored`, an alpha that is zero everywhere is kept, and a PSD's first spare channel is alpha.");
+  AlphaReading alpha = Choice("alpha", AlphaReading::kAuto, {"auto", "stored"},
+                              "With `stored`, an alpha that is zero everywhere is kept, and the first spare "
+                              "channel of a PSD or TIFF is alpha.");
   bool bleed = Flag("bleed", true,
                     "Whether the invisible texels of a colour take the colour of their visible neighbours.");
   bool color_profile =

@@ -2,12 +2,22 @@
 
 #include <algorithm>
 
+#include "pipeline/commands/converter_advice.h"
 #include "pipeline/files/spelling.h"
 #include "pipeline/previewer.h"
 #include "pipeline/query/idle_rules.h"
 #include "pipeline/registry/naming.h"
 
 namespace galley {
+namespace {
+
+/// True for a file that no importer takes and no source reads, and that galley.toml does not ignore.
+bool HasNoUse(const Project& project, const VirtualPath& path, const FileFacts& facts) {
+  return facts.exists && project.steps.ImporterFor(path, *project.config) == nullptr &&
+         !project.config->Ignores(path) && !project.graph.HasFollowers(InputTopic(path.Text()));
+}
+
+}  // namespace
 
 AssetState StateOf(const Project& project, const SourceEntry& entry) {
   project.AssertLocked();
@@ -64,7 +74,9 @@ std::vector<Diagnostic> RegistryView::Diagnostics() const {
     Diagnostic& kept = tool_notes.try_emplace(note.message, note).first->second;
     kept.path = std::min(kept.path, note.path);
   };
+  std::size_t sources = 0;
   project_.registry.ForEach([&](SourceEntry& entry) {
+    sources += entry.importer != nullptr ? 1 : 0;
     if (entry.importer != nullptr && entry.other_tool != OtherTool::kNone) {
       const Include note = NoteOnFilesOf(entry.other_tool);
       note_once({Severity::kNote, SidecarPath(*entry.path).Text(), 0, note.note, note.help});
@@ -74,6 +86,13 @@ std::vector<Diagnostic> RegistryView::Diagnostics() const {
   const std::string on_unitys_files = NoteOnFilesOf(OtherTool::kUnity).note;
   for (const auto& [path, note] : project_.working_files) {
     if (note) note->message == on_unitys_files ? note_once(*note) : all.push_back(*note);
+  }
+  if (project_.files.FileCount() > sources) {
+    project_.files.ForEach([&](const VirtualPath& path, const FileFacts& facts) {
+      const std::optional<Include> advice = AdviseConverter(path);
+      if (advice && HasNoUse(project_, path, facts))
+        note_once({Severity::kNote, path.Text(), 0, advice->note, advice->help});
+    });
   }
   lock.unlock();
 
@@ -101,9 +120,7 @@ ProjectCounts RegistryView::Counts() const {
   // In many projects every file is a source, and then there is no need to go through them.
   if (project_.files.FileCount() == counts.sources) return counts;
   project_.files.ForEach([&](const VirtualPath& path, const FileFacts& facts) {
-    if (!facts.exists || project_.steps.ImporterFor(path, *project_.config) != nullptr) return;
-    if (!project_.config->Ignores(path) && !project_.graph.HasFollowers(InputTopic(path.Text())))
-      ++counts.skipped[path.Extension()];
+    if (HasNoUse(project_, path, facts)) ++counts.skipped[path.Extension()];
   });
   return counts;
 }

@@ -8,6 +8,8 @@
 #include "fuzz/targets/cooking.h"
 #include "fuzz/targets/seeds.h"
 #include "fuzz/targets/target.h"
+#include "kinds/texture/color_profile.h"
+#include "kinds/texture/cook.h"
 #include "kinds/texture/image_readers.h"
 #include "steps/toml_depth.h"
 #include "steps/toml_unflatten.h"
@@ -88,8 +90,36 @@ bool RunImage(ByteSpan file, bool is_wanted) {
 }
 
 bool RunPlainImage(ByteSpan file) {
-  return RunImage(file,
-                  !LooksLikePng(file) && !LooksLikeJpeg(file) && !LooksLikeWebp(file) && !LooksLikePsd(file));
+  return RunImage(file, !LooksLikePng(file) && !LooksLikeJpeg(file) && !LooksLikeWebp(file) &&
+                            !LooksLikePsd(file) && !LooksLikeTiff(file) && !LooksLikeGif(file) &&
+                            !LooksLikeDds(file) && !LooksLikeKtx2(file));
+}
+
+/// Cooks the file too, since only that reads its smaller mips.
+bool RunStoredTexture(ByteSpan file) {
+  test::FakeCookContext context;
+  context.limits = TightLimits();
+  context.product.assign(file.begin(), file.end());
+  context.settings.Set("quality", std::string("fast"));
+  if (!LooksLikeDds(file) && !LooksLikeKtx2(file)) return false;
+  const Result<ImageHeader> header = ReadImageHeader(file);
+  if (!header || header->size.Area() > 4096) return false;
+  const Result<CookedTexture> cooked = CookTexture(context);
+  Require(!cooked || TextureView::Open(cooked->ktx2), "a cooked texture opens");
+  return static_cast<bool>(cooked);
+}
+
+/// Takes a picture of any format, for what it states of its colours, and applies that.
+bool RunColorProfile(ByteSpan file) {
+  const Result<ImageHeader> header = ReadImageHeader(file);
+  const Result<std::unique_ptr<ColorConversion>> conversion = FindColorConversion(file);
+  if (!header || !conversion) return false;
+  std::array<Light, 3> lights = {{{0, 0, 0, 0}, {0.2F, 0.9F, 0.5F, 0.7F}, {1, 1, 1, 1}}};
+  std::array<Pixel, 3> pixels = {0, MakePixel(50, 230, 128, 180), ~0U};
+  if (*conversion) (*conversion)->Apply(lights);
+  if (*conversion && header->samples != SampleType::kFloat) (*conversion)->Apply(pixels);
+  FindInkConversion(file)->Apply(pixels);
+  return true;
 }
 
 bool RunToml(ByteSpan input) {
@@ -110,6 +140,12 @@ std::vector<Target> SourceTargets() {
           {"png", RunPng, [] { return FilesIn("seeds/png"); }},
           {"psd", [](ByteSpan file) { return RunImage(file, LooksLikePsd(file)); },
            [] { return FilesIn("seeds/psd"); }},
+          {"tiff", [](ByteSpan file) { return RunImage(file, LooksLikeTiff(file)); },
+           [] { return FilesIn("seeds/tiff"); }},
+          {"gif", [](ByteSpan file) { return RunImage(file, LooksLikeGif(file)); },
+           [] { return FilesIn("seeds/gif"); }},
+          {"dds_ktx2", RunStoredTexture, [] { return FilesIn("seeds/dds_ktx2"); }},
+          {"color_profile", RunColorProfile, [] { return FilesIn("seeds/color_profile"); }},
           {"tga_bmp_hdr", RunPlainImage, [] { return FilesIn("seeds/tga_bmp_hdr"); }},
           {"toml", RunToml, [] { return FilesIn("seeds/toml"); }}};
 }

@@ -22,7 +22,7 @@ TEST(EmbeddedTexture, SaysWhyAFileIsNotAnImage) {
   const auto why = [](ByteSpan file) { return ErrorOf(EmbeddedTexture("a", file)).message; };
   EXPECT_THAT(why({}), HasSubstr("empty"));
   EXPECT_THAT(why(AsBytes("version https://git-lfs.github.com/spec/v1\n")), HasSubstr("Git LFS"));
-  EXPECT_THAT(why(AsBytes("GIF89a..............")), HasSubstr("GIF"));
+  EXPECT_THAT(why(AsBytes("....ftypavif........")), HasSubstr("AVIF"));
   EXPECT_THAT(why(AsBytes("<html>404 Not Found</html>")), HasSubstr("not a PNG"));
   EXPECT_THAT(why(PngBuilder(0, 4, PngBuilder::kGray).Finish({0})), HasSubstr("0x4"));
 }

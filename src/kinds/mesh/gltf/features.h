@@ -7,7 +7,7 @@ namespace galley::mesh::gltf {
 /// Fails if the file needs a version or an extension that is not read.
 Status CheckFeatures(const Json& root);
 
-/// These extensions give a texture an image in a format that galley does not read.
+/// These extensions give a texture an image in another format than PNG, JPEG or WebP.
 inline constexpr auto kOtherImageExtensions = std::to_array<std::string_view>(
     {"KHR_texture_basisu", "EXT_texture_astc", "EXT_texture_avif", "MSFT_texture_dds"});
 

@@ -58,6 +58,8 @@ class MaterialReader {
                              .alpha_mode = ReadAlphaMode(json["alphaMode"]),
                              .double_sided = json["doubleSided"].Flag(),
                              .unlit = static_cast<bool>(json["extensions"]["KHR_materials_unlit"])}};
+    // Blender, whose files are read as glTF, ignores profiles as well.
+    material.ignores_profiles = true;
     const Json pbr = json["pbrMetallicRoughness"];
     GALLEY_TRY(Bind(pbr["baseColorTexture"], texture_role::kBaseColor, material));
     GALLEY_TRY(Bind(pbr["metallicRoughnessTexture"], texture_role::kMetallicRoughness, material));
@@ -127,8 +129,9 @@ class MaterialReader {
     return {};
   }
 
-  /// An image beside a WebP is a fallback, which may be smaller. An image in a format that is not read is
-  /// taken only if there is no other, and then becomes a placeholder as any unreadable image does.
+  /// An image beside a WebP is a fallback, which may be smaller. An image in any other format is
+  /// taken only if there is no fallback. Basis and AVIF then become placeholders, as any unreadable image
+  /// does.
   std::optional<std::size_t> SourceOf(const Json& texture) {
     const Json extensions = texture["extensions"];
     const Json webp = extensions["EXT_texture_webp"]["source"];
@@ -137,7 +140,7 @@ class MaterialReader {
       const Json other = extensions[name]["source"];
       if (source || !other) continue;
       source = other.IndexInto("images", images_.size());
-      model_.Report(kOtherImageFormats, name);
+      if (name != "MSFT_texture_dds" && name != "EXT_texture_astc") model_.Report(kOtherImageFormats, name);
     }
     return source;
   }

@@ -88,6 +88,7 @@ std::vector<TextureRequest> ResolveChannels(SourceMaterial& material, SourcePict
   for (std::size_t slot = 0; slot < material.images.size(); ++slot) {
     const TextureBinding& binding = material.canonical.textures[slot];
     TextureRequest& request = requests.emplace_back(RequestFor(binding, material.canonical));
+    request.ignores_profile = material.ignores_profiles;
     if (std::ranges::count(inverted_roles, binding.role) > 0) request.channel = DataChannel::kInverted;
     if (binding.role != texture_role::kOpacity) continue;
     // Alpha is opacity even in a transparency slot, where tools connect its inverse.

@@ -38,7 +38,7 @@ const std::vector<ModelFormat>& ModelFormats() {
       {.info = {"obj", 2}, .extensions = {"obj"}, .read = obj::ReadObj},
       {.info = {"ply", 1}, .extensions = {"ply"}, .read = ply::ReadPly},
       {.info = {"stl", 1}, .extensions = {"stl"}, .read = stl::ReadStl},
-      {.info = {"fbx", 1}, .extensions = {"fbx"}, .read = fbx::ReadFbx},
+      {.info = {"fbx", 2}, .extensions = {"fbx"}, .read = fbx::ReadFbx},
       {.info = {"blender", kBlenderTask.version, {}, SpecsOf<BlenderSettings>()},
        .extensions = {"blend"},
        .read = [](ImportContext& context) { return ReadInWorker(kBlenderTask, context); },

@@ -50,6 +50,9 @@ struct SourceMaterial {
   /// roughness.
   std::optional<SpecularGlossiness> specular_glossiness;
 
+  bool ignores_profiles =
+      false;  ///< True if the model's format says that its images are in sRGB, whatever they state.
+
   void Bind(TextureBinding binding, std::size_t image) {
     canonical.textures.push_back(std::move(binding));
     images.push_back(image);

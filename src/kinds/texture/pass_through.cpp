@@ -1,0 +1,243 @@
+#include "kinds/texture/pass_through.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "base/try.h"
+#include "codecs/alpha.h"
+#include "kinds/texture/bleed.h"
+#include "kinds/texture/image_readers.h"
+#include "kinds/texture/picture_runs.h"
+
+namespace galley {
+namespace pass_through {
+namespace {
+
+/// True if the cook has made the picture opaque because its alpha was zero everywhere. One texel tells that.
+Result<bool> WasMadeOpaque(const StoredTexture& texture, const TextureSettings& settings,
+                           const ChannelSurvey& survey) {
+  if (!survey.IsOpaque() || settings.swizzle[3] != ChannelSource::kAlpha ||
+      texture.swizzle[3] != ChannelSource::kAlpha)
+    return false;
+  GALLEY_ASSIGN(const StoredMip mip, OpenStoredMip(texture, 0));
+  Pixel corner = 0;
+  GALLEY_TRY(DecodeStoredTexels(texture.format, false, mip.bytes, {1, 1}, {&corner, 1}));
+  return ChannelOf(corner, 3) == 0;
+}
+
+/// Returns why the file's mips are of no use, or else nothing.
+Result<std::string_view> WhyUnusable(const KeptMips& kept, const Treatment& treatment,
+                                     const ChannelSurvey& survey) {
+  const TextureSettings& settings = treatment.settings;
+  if (treatment.layers.size != kept.texture.size) return "the image is cut into layers";
+  if (kept.first >= kept.texture.mips.size() ||
+      (kept.first > 0 && kept.texture.layout == TextureLayout::kVolume))
+    return "none of them is small enough";
+  const MipRecipe recipe = treatment.RecipeOf(TextureFormat::kBc7, survey);
+  if (recipe.top != recipe.shrunk) return "align changes its size";
+  if (treatment.samples == SampleType::kFloat && settings.role.usage == TextureUsage::kNormal)
+    return "it is a normal map of floats";
+  GALLEY_ASSIGN(const bool was_made_opaque, WasMadeOpaque(kept.texture, settings, survey));
+  return was_made_opaque ? "its alpha is replaced" : "";
+}
+
+/// True if the texture must have other values than the file holds.
+bool ChangesTexels(const StoredTexture& texture, const TextureSettings& settings,
+                   const ChannelSurvey& survey) {
+  const bool is_converted = settings.IsColor() && settings.color_profile && texture.primaries > 1;
+  return texture.is_mirrored || texture.is_upside_down || texture.swizzle != kNoSwizzle || is_converted ||
+         settings.swizzle != kNoSwizzle || settings.inverts || settings.flip_green ||
+         (settings.premultiply != texture.is_premultiplied && !survey.IsOpaque());
+}
+
+/// Cooked BC1 has no alpha, so it stands in for BC1 with alpha only where that is never seen.
+Result<std::optional<TextureFormat>> FormatOfBlocks(const KeptMips& kept, const TextureSettings& settings) {
+  const StoredTexture& texture = kept.texture;
+  const TexelFormat& format = texture.format;
+  if (format.coding == TexelCoding::kPlain) return std::optional<TextureFormat>();
+  if (format.blocks != BlockFormat::kBc1 || format.variant != BlockVariant::kOneBitAlpha)
+    return CookedFormatOf(format);
+  for (std::uint32_t level = kept.first; level < kept.first + kept.count && !settings.ignores_alpha;
+       ++level) {
+    GALLEY_ASSIGN(const StoredMip mip, OpenStoredMip(texture, level));
+    // Encoders may leave any index in the part of a block that lies outside a small mip.
+    const Extent size = texture.SizeOfMip(level);
+    for (std::uint32_t layer = 0; layer < texture.layers; ++layer) {
+      const ByteSpan blocks = texture.ImageIn(mip, level, layer);
+      if (HasTransparentBc1Texel(blocks) &&
+          !IsOpaque(DecodeBlocks(format.blocks, format.variant, blocks, size).Pixels()))
+        return std::optional<TextureFormat>();
+    }
+  }
+  return std::optional(TextureFormat::kBc1);
+}
+
+bool SuitsUsage(const TextureFormatInfo& info, const TextureSettings& settings) {
+  if (settings.role.usage == TextureUsage::kHdr) return info.is_float;
+  if (settings.role.usage == TextureUsage::kNormal) return info.ChannelCount() > 1;
+  return !settings.IsColor() || info.ChannelCount() >= 3;
+}
+
+bool Fits(TextureFormat format, const Treatment& treatment, const ChannelSurvey& survey,
+          const CookContext& context) {
+  const TextureFormatInfo& info = InfoOf(format);
+  const TextureSettings& settings = treatment.settings;
+  const PictureFacts facts = treatment.FactsOf(survey);
+  const bool is_for_desktop = info.dxgi_format != 0;
+  if (is_for_desktop && settings.align == BlockAlignment::kUncompressed &&
+      (facts.size.width % kAlignedSide != 0 || facts.size.height % kAlignedSide != 0))
+    return false;
+  if (settings.single_channel && info.ChannelCount() > 1 &&
+      InfoOf(ChooseFormat(settings, facts, context).format).ChannelCount() == 1)
+    return false;
+  if (settings.format_from != FormatOrigin::kDefault) return info.name == InfoOf(settings.format).name;
+  // Few GPUs sample a 3D texture in one of the mobile formats.
+  if (!is_for_desktop && treatment.layers.layout == TextureLayout::kVolume) return false;
+  return SuitsUsage(info, settings) && is_for_desktop == (context.GetPlatform() == Platform::kDesktop);
+}
+
+template <typename P>
+Result<std::vector<BasicImage<P>>> DecodeLayersOf(const StoredTexture& texture, std::uint32_t level,
+                                                  const Treatment& treatment, const auto& prepare,
+                                                  JobContext& context) {
+  LayerPlan plan = treatment.layers;
+  plan.size = texture.SizeOfMip(level);
+  BasicImage<P> picture({plan.size.width, plan.size.height * texture.layers});
+  GALLEY_TRY(DecodeStoredMip(texture, level, picture, context));
+  ForEachRun(picture.Pixels(), context, prepare);
+  std::vector<BasicImage<P>> layers = CutLayers(std::move(picture), plan);
+  const TextureSettings& settings = treatment.settings;
+  for (BasicImage<P>& layer : layers) {
+    if (settings.bleed && settings.AlphaIsOpacity() && !settings.lut && !IsOpaque(layer.Pixels()))
+      BleedColor(layer, settings.wrap, context);
+  }
+  return layers;
+}
+
+/// Does for any mip what MendFloats has done, and reported, for the largest.
+void MendMip(std::span<Light> pixels, bool is_color, const ChannelSurvey& survey) {
+  for (Light& pixel : pixels) {
+    for (float& value : pixel) {
+      if (std::isinf(value)) value = value > 0 ? survey.MostColor() : survey.LeastColor();
+      if (std::isnan(value) || (is_color && value < 0)) value = 0;
+    }
+  }
+}
+
+template <typename P>
+Status EncodeOwnMips(const KeptMips& kept, const Treatment& treatment, const Encoding& encoding,
+                     const ChannelSurvey& survey, Ktx2File& file, JobContext& context) {
+  const auto prepare = [&](std::span<P> pixels) {
+    if constexpr (std::is_same_v<P, Light>) MendMip(pixels, treatment.settings.IsColor(), survey);
+    ChannelSurvey unused;
+    treatment.preparation.PrepareRun(pixels, unused);
+  };
+  std::vector<BasicImage<P>> images;
+  for (std::uint32_t level = kept.first + kept.count; level-- > kept.first;) {
+    GALLEY_ASSIGN(std::vector<BasicImage<P>> layers,
+                  DecodeLayersOf<P>(kept.texture, level, treatment, prepare, context));
+    for (BasicImage<P>& layer : layers) {
+      if (treatment.settings.premultiply) Premultiply(encoding.held, layer.Pixels());
+      images.push_back(std::move(layer));
+    }
+  }
+  return EncodeMips<P>(encoding, images, kept.texture.layers, 0, file, context);
+}
+
+/// Makes every mip but the largest.
+template <typename P>
+Status EncodeMissingMips(const KeptMips& kept, const Treatment& treatment, const Encoding& encoding,
+                         const MipRecipe& recipe, Ktx2File& file, JobContext& context) {
+  const auto prepare = [&](std::span<P> pixels) {
+    if (treatment.settings.role.usage == TextureUsage::kNormal) Renormalize(pixels);
+  };
+  GALLEY_ASSIGN(std::vector<BasicImage<P>> layers,
+                DecodeLayersOf<P>(kept.texture, kept.first, treatment, prepare, context));
+  std::vector<std::vector<BasicImage<P>>> chains;
+  for (BasicImage<P>& layer : layers) {
+    const double coverage = CoverageOf(layer, recipe, context);
+    GALLEY_ASSIGN(chains.emplace_back(), BuildMipChain(std::move(layer), recipe, coverage, context));
+  }
+  std::vector<BasicImage<P>> images;
+  for (std::size_t level = 0; level + 1 < recipe.mip_count; ++level) {
+    for (auto& chain : chains) images.push_back(std::move(chain[level]));
+  }
+  return EncodeMips<P>(encoding, images, chains.size(), 1, file, context);
+}
+
+Status CopyBlocks(const KeptMips& kept, Ktx2File& file) {
+  for (std::uint32_t level = 0; level < kept.count; ++level) {
+    GALLEY_ASSIGN(const StoredMip mip, OpenStoredMip(kept.texture, kept.first + level));
+    const std::span<std::uint8_t> out = file.Mip(level);
+    assert(out.size() == kept.texture.ImageSize(kept.first + level) * kept.texture.layers);
+    auto next = out.begin();
+    for (std::uint32_t layer = 0; layer < kept.texture.layers; ++layer)
+      next = std::ranges::copy(kept.texture.ImageIn(mip, kept.first + level, layer), next).out;
+  }
+  return {};
+}
+
+}  // namespace
+}  // namespace pass_through
+
+Result<std::optional<KeptMips>> FindKeptMips(const Treatment& treatment, const ChannelSurvey& survey,
+                                             CookContext& context) {
+  const std::optional<KeptMips> none;
+  if (!LooksLikeDds(context.Product()) && !LooksLikeKtx2(context.Product())) return none;
+  const TextureSettings& settings = treatment.settings;
+  KeptMips kept;
+  GALLEY_ASSIGN(kept.texture, ParseStoredTexture(context.Product()));
+  const StoredTexture& texture = kept.texture;
+  if (texture.format.IsSignedInteger() && settings.role.usage != TextureUsage::kNormal)
+    context.Note("the image's values are from -1 to 1, and the texture holds them from 0 to 1",
+                 "in a shader, double them and subtract 1");
+  if (texture.layout == TextureLayout::kVolume && texture.mips.size() > 1)
+    context.Note("a 3D texture has one mip, so the image's smaller mips are left out", "");
+
+  const Extent shrunk = ShrunkSize(texture.size, settings);
+  while (texture.SizeOfMip(kept.first) != shrunk) ++kept.first;
+  GALLEY_ASSIGN(const std::string_view why, pass_through::WhyUnusable(kept, treatment, survey));
+  if (!why.empty()) {
+    if (texture.mips.size() > 1 && settings.mips)
+      context.Note(fmt::format("the image's own mips are replaced, because {}", why), "");
+    return none;
+  }
+  if (settings.mips) kept.count = static_cast<std::uint32_t>(texture.mips.size()) - kept.first;
+
+  GALLEY_ASSIGN(const std::optional<TextureFormat> format, pass_through::FormatOfBlocks(kept, settings));
+  if (format && !pass_through::ChangesTexels(texture, settings, survey) &&
+      pass_through::Fits(*format, treatment, survey, context))
+    kept.passing = FormatChoice{
+        .format = *format, .reason = "its file's blocks pass through untouched", .is_stored = true};
+  return kept.passing || kept.count > 1 ? std::optional(std::move(kept)) : none;
+}
+
+template <typename P>
+Result<CookedTexture> CookKeptMips(const KeptMips& kept, const Treatment& treatment, TextureFormat format,
+                                   const ChannelSurvey& survey, JobContext& context) {
+  Encoding encoding = treatment.EncodingOf(format);
+  // A colour that its file says is linear stays so in its own blocks.
+  if (kept.passing && kept.texture.transfer == Transfer::kLinear && treatment.settings.color_profile)
+    encoding.held = encoding.stored = Transfer::kLinear;
+  MipRecipe recipe(kept.texture.SizeOfMip(kept.first), treatment.settings, format, treatment.samples,
+                   encoding.held, survey.IsOpaque());
+  // A chain that stops before 1x1 is meant so, as in a sprite sheet or a prefiltered cube map.
+  if (kept.count > 1) recipe.mip_count = kept.count;
+
+  Ktx2File file(treatment.Describe(encoding, recipe));
+  file.Mip(0);
+  const auto start = std::chrono::steady_clock::now();
+  GALLEY_TRY(kept.passing ? pass_through::CopyBlocks(kept, file)
+                          : pass_through::EncodeOwnMips<P>(kept, treatment, encoding, survey, file, context));
+  if (recipe.mip_count > kept.count)
+    GALLEY_TRY(pass_through::EncodeMissingMips<P>(kept, treatment, encoding, recipe, file, context));
+  return CookedTexture{file.Take(), std::chrono::steady_clock::now() - start};
+}
+
+template Result<CookedTexture> CookKeptMips<Pixel>(const KeptMips&, const Treatment&, TextureFormat,
+                                                   const ChannelSurvey&, JobContext&);
+template Result<CookedTexture> CookKeptMips<Light>(const KeptMips&, const Treatment&, TextureFormat,
+                                                   const ChannelSurvey&, JobContext&);
+
+}  // namespace galley

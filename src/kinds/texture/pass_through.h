@@ -1,0 +1,27 @@
+// Keeps what a DDS or KTX2 source has ready: its blocks where they fit the platform and the settings, and its
+// mips in any format.
+#pragma once
+
+#include "kinds/texture/stored_texture.h"
+#include "kinds/texture/treatment.h"
+
+namespace galley {
+
+struct KeptMips {
+  StoredTexture texture;
+  std::uint32_t first = 0;  ///< The mip that `max_size` leaves as the largest.
+  std::uint32_t count = 1;
+  std::optional<FormatChoice> passing;  ///< It is set if the blocks pass through, and gives their format.
+};
+
+/// Returns nothing if the context's product is to be cooked like any picture. `survey` is that of the
+/// prepared picture. It notes what the texture will not have as its file has it.
+Result<std::optional<KeptMips>> FindKeptMips(const Treatment& treatment, const ChannelSurvey& survey,
+                                             CookContext& context);
+
+/// Copies the blocks that pass through, and encodes every other mip in `format`.
+template <typename P>
+Result<CookedTexture> CookKeptMips(const KeptMips& kept, const Treatment& treatment, TextureFormat format,
+                                   const ChannelSurvey& survey, JobContext& context);
+
+}  // namespace galley
