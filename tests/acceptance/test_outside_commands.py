@@ -84,7 +84,8 @@ class TheExample(CommandTest):
         self.expect("cooked talk/gate.talk")
         self.assertIn(b"WHO GOES", self.cooked("talk/gate.talk"))
 
-        self.project.write("galley.toml", (self.project / "galley.toml").read_text().replace('kind = "dialogue"', 'kind = "speech"'))
+        self.project.write("galley.toml",
+                           (self.project / "galley.toml").read_text().replace('kind = "dialogue"', 'kind = "speech"'))
         self.expect("cooked talk/gate.talk")
         self.assertEqual(self.project.assets()["talk/gate.talk"]["kind"], "speech")
         self.stop()
@@ -132,7 +133,8 @@ class Freshness(CommandTest):
                 self.assertEqual(self.cooked("a.in"), b"new")
 
     def test_inputs_and_version_count(self):
-        project = self.scripted('output.write_text(",".join(sorted(os.listdir("lib"))))', 'kind = "note"\ninputs = "lib/*.py"')
+        project = self.scripted('output.write_text(",".join(sorted(os.listdir("lib"))))',
+                                'kind = "note"\ninputs = "lib/*.py"')
         project.write("deep/a.in", "x")
         for module in ("a.py", "b.py"):
             project.write(f"lib/{module}", "pass")
@@ -224,7 +226,8 @@ class Arguments(CommandTest):
         self.assertEqual(self.cooked("a.in"), b"made")
 
     def test_platform_quality_and_the_sidecars_arguments_are_passed_and_keyed(self):
-        project = self.scripted('output.write_text("|".join(sys.argv[4:]))', more=["--for={platform}-{quality}", "{arguments}", '{"a": 1}'])
+        project = self.scripted('output.write_text("|".join(sys.argv[4:]))',
+                                more=["--for={platform}-{quality}", "{arguments}", '{"a": 1}'])
         project.write("a.in", "x")
         project.write("a.in.meta", '[settings]\narguments = ["-x", "two words"]')
         project.cook()
@@ -234,12 +237,22 @@ class Arguments(CommandTest):
 
     def test_a_converted_model_finds_its_side_file_and_the_projects_texture(self):
         project = self.scripted('output.write_text("mtllib side.mtl\\nusemtl Oak\\n" + source.read_text())\n'
-                                '(output.parent / "side.mtl").write_text("newmtl Oak\\nmap_Kd wood.png")', 'converts_to = "obj"')
+                                '(output.parent / "side.mtl").write_text("newmtl Oak\\nmap_Kd wood.png")',
+                                'converts_to = "obj"')
         project.write("props/a.in", TRIANGLE)
         project.paint("props/wood.png", "brown")
         project.cook("--strict")
         assets = project.assets()
         self.assertEqual(assets["props/a.in#material/Oak"]["dependencies"], [assets["props/wood.png"]["id"]])
+
+    def test_a_large_source_converts_to_a_kind_that_reads_in_pieces(self):
+        project = self.scripted("import wave\nwith wave.open(str(output), 'wb') as sound:\n"
+                                "    sound.setparams((1, 2, 8000, 0, 'NONE', ''))\n"
+                                "    sound.writeframes(source.read_bytes())",
+                                'converts_to = "wav"\n[settings]\ncodec = "pcm"')
+        (project / "a.in").write_bytes(bytes(5_000_000))
+        project.cook("--strict")
+        self.assertEqual(project.json("info", "a.in")["frames"], 2_500_000)
 
     def test_a_converted_image_takes_the_textures_settings(self):
         project = self.scripted("shutil.copy(source, output)", 'converts_to = "png"\n[settings]\nmax_size = 4')
@@ -258,7 +271,8 @@ class Failures(CommandTest):
         for script, keys, message in (
                 ("1 / 0", 'kind = "note"', r'the command "mine" failed \(exit code 1\): ZeroDivisionError'),
                 ("os.abort()", 'kind = "note"', r"failed \(Abort"),
-                ("print(f'{source}:1: error: one\\n{source}:2: error: two'); sys.exit(1)", 'kind = "note"', "^one; then line 2: two$"),
+                ("print(f'{source}:1: error: one\\n{source}:2: error: two'); sys.exit(1)", 'kind = "note"',
+                 "^one; then line 2: two$"),
                 ("sys.exit(127)", 'kind = "note"', "could not start"),
                 ("pass", 'kind = "note"', "wrote nothing"),
                 ("open(output.parent / 'none')", 'kind = "note"', "directory: 'none'$"),

@@ -14,7 +14,13 @@ double ToneAt(std::size_t frame) {
   return 0.4 * std::sin(static_cast<double>(frame % 100) * 0.02 * 3.141592653589793) * (frame < 1000 ? 0 : 1);
 }
 
-Bytes ToneAsWav() {
+/// Two low tones, whose periods divide 32,000 frames.
+double HumAt(std::size_t frame) {
+  const double turn = static_cast<double>(frame) * 2 * 3.141592653589793 / 32'000;
+  return 0.4 * std::sin(41 * turn + 1) + 0.3 * std::sin(67 * turn + 2);
+}
+
+Bytes AsWav(double (*sample_at)(std::size_t)) {
   ByteWriter file;
   file.Append(AsBytes("RIFF"));
   file.Write(36 + 2 * kSoundFrames);
@@ -23,14 +29,14 @@ Bytes ToneAsWav() {
   file.Append(AsBytes("data"));
   file.Write(2 * kSoundFrames);
   for (std::size_t frame = 0; frame < kSoundFrames; ++frame)
-    file.Write(static_cast<std::int16_t>(std::lround(ToneAt(frame) * 32768)));
+    file.Write(static_cast<std::int16_t>(std::lround(sample_at(frame) * 32768)));
   return file.Take();
 }
 
 class Sounds : public GameProject, public testing::WithParamInterface<const char*> {
  protected:
   void SetUp() override {
-    WriteBytes(folder / "a.wav", ToneAsWav());
+    WriteBytes(folder / "a.wav", AsWav(ToneAt));
     Write("galley.toml",
           std::string("[settings]\nloop_start = 20025\nloop_end = 70025\ncodec = '") + GetParam() + "'");
     Cook();
@@ -76,6 +82,24 @@ TEST_P(Sounds, DamagedBytesAreRefusedOrSafeToRead) {
     EXPECT_FALSE(AudioDecoder::Open(whole.first(at))) << at;
   }
   EXPECT_GT(refused, 10);
+}
+
+TEST_P(Sounds, ALoopPlaysWithNoStepWhereverItLies) {
+  for (const std::size_t start : {0U, 5'001U, 40'003U, 64'000U}) {
+    const std::string name = std::to_string(start) + ".wav";
+    WriteBytes(folder / name, AsWav(HumAt));
+    Write(name + ".meta", "[settings]\nloop_start = " + std::to_string(start) +
+                              "\nloop_end = " + std::to_string(start + 32'000));
+    Cook();
+    AudioDecoder decoder = Ok(AudioDecoder::Open(Ok(game->OpenStream(SpeltName(name)))));
+    std::vector<float> heard(start + 64'100);
+    ASSERT_EQ(Ok(decoder.Read(heard)), heard.size());
+    const auto bend_at = [&](std::size_t i) { return std::abs(heard[i - 1] - 2 * heard[i] + heard[i + 1]); };
+    float usual = 0.0005F;
+    for (std::size_t i = start + 4'000; i < start + 28'000; ++i) usual = std::max(usual, bend_at(i));
+    for (const std::size_t seam : {start + 32'000, start + 64'000})
+      EXPECT_LE(std::max(bend_at(seam - 1), bend_at(seam)), 1.5F * usual) << start;
+  }
 }
 
 INSTANTIATE_TEST_SUITE_P(Codecs, Sounds, testing::Values("vorbis", "opus", "adpcm", "pcm"),
