@@ -33,8 +33,8 @@ struct PlanInput {
   /// pipeline plans once to learn the variants' names, and again with this filled in if a rule matches one.
   std::map<std::string, Settings, std::less<>> chosen_for_variants;
 
-  /// The sorted paths of the other sources that `Cooker::SetOf` puts in the same set as `source`. The asset
-  /// is planned again when the list changes.
+  /// The sorted paths of the other sources that `Cooker::SetOf` puts in the same set as `source`, or none if
+  /// the set is too large. The asset is planned again when the list changes.
   std::span<const std::string> set;
 
   bool wants_origins = false;  ///< True if `galley info` is asking, so that `CookPlan::origins` is of use.
@@ -132,8 +132,8 @@ class Cooker {
     return std::vector<CookPlan>{{.settings = input.chosen}};
   }
 
-  /// Returns a name that the sources of one set share, such as the maps of one material, or nothing for a
-  /// source that belongs to no set. It may depend only on the path, and must be quick. See `PlanInput::set`.
+  /// Returns a name that up to 64 sources in one folder share, such as the maps of one material, or nothing
+  /// for a source in no set. It may depend only on the path, and must be quick. See `PlanInput::set`.
   virtual std::string SetOf(std::string_view /*source*/) const { return {}; }
 
   /// Returns the bytes that a game loads.

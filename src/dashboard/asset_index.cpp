@@ -17,7 +17,7 @@ IndexedAsset Indexed(const ProjectView& project, const std::string& path, const 
                      const AssetRecord& asset) {
   const std::string name = FullName(live.name.empty() ? path : live.name, asset);
   const Registered<Cooker>* cooker = project.Steps().CookerFor(asset.kind);
-  const std::optional<std::string> usage = asset.job.settings.Get<std::string>("usage");
+  const std::optional<std::string> usage = asset.SettledSettings().Get<std::string>("usage");
   return {.id = asset.id,
           .name = name,
           .search_text = SearchTextOf(name, path),

@@ -48,7 +48,7 @@ Result<std::shared_ptr<const ShownComparison>> Pictures::Compare(const VirtualPa
   const AssetRecord* asset = snapshot ? reports::FindAssetRecord(snapshot->record, id) : nullptr;
   const Exporter* exporter = asset != nullptr ? project_.Steps().ExporterFor(asset->kind) : nullptr;
   if (exporter == nullptr || !exporter->CanCompare()) return NotFound("there is no such asset to compare");
-  std::string version = asset->job.key.ToString();
+  std::string version = KeyOfResult(asset->job.key, asset->cooked).ToString();
   if (last_comparison_ && last_comparison_->version == version) return last_comparison_;
 
   const std::optional<Bytes> image_file = project_.ReadProduct(source, asset->product);
@@ -57,7 +57,8 @@ Result<std::shared_ptr<const ShownComparison>> Pictures::Compare(const VirtualPa
                    "they can be compared once it has cooked again");
   }
   GALLEY_ASSIGN(const Bytes cooked, project_.ReadCooked(asset->cooked.output));
-  AsideJob job(asset->job.settings, closing_);
+  const Settings settings = asset->SettledSettings();
+  AsideJob job(settings, closing_);
   GALLEY_ASSIGN(SourceComparison comparison, exporter->Compare(*image_file, cooked, job));
   if (closing_) return Cancelled();
   last_comparison_ =

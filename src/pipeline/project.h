@@ -25,6 +25,7 @@
 #include "pipeline/files/file_table.h"
 #include "pipeline/files/unsynced_files.h"
 #include "pipeline/graph/dependency_graph.h"
+#include "pipeline/graph/source_sets.h"
 #include "pipeline/graph/sub_asset_index.h"
 #include "pipeline/project_folders.h"
 #include "pipeline/publish/cooked_files.h"
@@ -111,6 +112,7 @@ struct Project : ProjectSetup {
   Registry registry;
   DependencyGraph graph;
   SubAssetIndex sub_assets;
+  SourceSets sets{registry, steps};
   std::set<VirtualPath>
       stray_followers;  ///< Every source with `follows_stray_sidecar`, and some that had it.
   /// Each file that its importer may skip, with any note on why it does.

@@ -176,11 +176,15 @@ Survey AbsorbScan(Project& project, Scan scan, ScanExtent extent, ThreadPool& po
   }
   std::vector<SourceEntry*> entries = SourcesAt(project, reached);
   if (everything) {
+    const StateDigest steps = StepsDigest(project);
     project.registry.ForEach([&](SourceEntry& entry) {
       if (entry.importer != nullptr) entries.push_back(&entry);
+      // A new version of a cooker may form its sets in another way.
+      if (entry.importer != nullptr && entry.steps != steps) identity.affected.push_back(*entry.path);
       if (!entry.choices.empty()) NoteFormerPaths(project, *entry.path);
     });
   }
+  for (SourceEntry* regrouped : project.sets.Update(identity.affected)) entries.push_back(regrouped);
   survey.stale = RecheckEntries(project, std::move(entries));
   return survey;
 }

@@ -73,12 +73,12 @@ void JobExchange::FetchFirstRecord(const Hash& base_key, std::vector<Hash> keys,
   });
 }
 
-void JobExchange::FetchCook(const Hash& key, Platform platform, Priority priority, Done done) {
+void JobExchange::FetchCook(const Hash& key, const Hash& extras, Priority priority, Done done) {
   cache_.Get({.hash = key}, kLargestRecord, priority,
              [=, this, done = Counting(found_, std::move(done))](const std::optional<Bytes>& first) {
-               if (!first || AsText(*first) != kAsksForPlatform)
+               if (!first || AsText(*first) != kAsksForExtras)
                  return TakeCookRecord(key, first, priority, done);
-               cache_.Get({.hash = KeyOnPlatform(key, platform)}, kLargestRecord, priority,
+               cache_.Get({.hash = KeyWithExtras(key, extras)}, kLargestRecord, priority,
                           [=, this](const std::optional<Bytes>& second) {
                             TakeCookRecord(key, second, priority, done);
                           });
@@ -142,7 +142,7 @@ void JobExchange::PutFrom(const std::shared_ptr<const JobResult>& result, std::s
 std::optional<Bytes> JobExchange::ContentOf(const JobResult& result, const ObjectName& name) const {
   if (!result.cook) return services_.store.GetRecord(name.hash);
   if (name.shelf == ObjectName::Shelf::kBlobs) return CookedBytes(name.hash);
-  if (name.hash != result.key) return Bytes(kAsksForPlatform.begin(), kAsksForPlatform.end());
+  if (name.hash != result.key) return Bytes(kAsksForExtras.begin(), kAsksForExtras.end());
   const bool is_small = result.cook->size <= kLargestWithinRecord;
   const SharedCookRecord record{*result.cook, is_small ? CookedBytes(result.cook->output) : std::nullopt};
   return is_small && !record.cooked ? std::nullopt : std::optional(Pack(record));

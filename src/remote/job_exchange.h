@@ -1,8 +1,8 @@
 // Carries jobs' results between the local store and the shared cache.
 //
 // An import's records go as they are, without its products. A cook's record has its cooked bytes within it if
-// they are few, and otherwise names a blob, which is put first. A cook that asked for the platform has a
-// second record, as it does in the local store: see kAsksForPlatform.
+// they are few, and otherwise names a blob, which is put first. A cook that asked for its extras has a
+// second record, as it does in the local store: see kAsksForExtras.
 #pragma once
 
 #include "pipeline/jobs/remote_jobs.h"
@@ -43,7 +43,7 @@ class JobExchange {
 
   /// `done` hears whether the result is now in the local store.
   void FetchImport(const VirtualPath& source, const Hash& base_key, Priority priority, Done done);
-  void FetchCook(const Hash& key, Platform platform, Priority priority, Done done);
+  void FetchCook(const Hash& key, const Hash& extras, Priority priority, Done done);
 
   /// `done` hears whether the result is now in the cache.
   void Share(JobResult result, const Done& done = {});

@@ -47,9 +47,8 @@ void Team::SeekImport(SoughtImport import, Priority priority, Resume resume) {
 void Team::SeekCook(const CookJob& job, Priority priority, Resume resume) {
   Seek(
       job.key,
-      [this, key = job.key, platform = job.platform, priority](JobExchange::Done done) {
-        exchange_->FetchCook(key, platform, priority, std::move(done));
-      },
+      [this, key = job.key, extras = DigestOfExtras(job.platform, job.spare_settings),
+       priority](JobExchange::Done done) { exchange_->FetchCook(key, extras, priority, std::move(done)); },
       [&job] { return job.needs_tool ? std::nullopt : std::optional(ParcelOf(job)); }, resume);
 }
 

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/try.h"
+#include "pipeline/query/settled_reasons.h"
 
 namespace galley::reports {
 
@@ -22,10 +23,11 @@ const AssetRecord* FindAssetRecord(const SourceRecord& record, AssetId id) {
 
 Json DescribeSettings(const AssetRecord& asset) {
   Json settings = Json::object();
-  for (const auto& setting : asset.job.settings.values)
+  const Settings settled = asset.SettledSettings();
+  for (const auto& setting : settled.values)
     std::visit([&](const auto& value) { settings[setting.first] = value; }, setting.second);
   Json described = {{"settings", std::move(settings)}};
-  if (!asset.reason.empty()) described["reason"] = asset.reason;
+  if (!asset.reason.empty()) described["reason"] = SettledReason(asset);
   return described;
 }
 

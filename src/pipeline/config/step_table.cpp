@@ -109,6 +109,14 @@ const Registered<Cooker>* StepTable::CookerFor(const Kind& kind) const {
   return adopted != adopted_cookers_.end() ? &adopted->second : nullptr;
 }
 
+std::string StepTable::SetOf(const VirtualPath& source) const {
+  for (const Registered<Cooker>& cooker : cookers_) {
+    std::string name = cooker.step->SetOf(source.Text());
+    if (!name.empty()) return name.append(1, '\0').append(cooker.info.name);
+  }
+  return {};
+}
+
 const Exporter* StepTable::ExporterFor(const Kind& kind) const {
   const auto found = exporters_.find(kind);
   return found != exporters_.end() ? found->second.get() : nullptr;

@@ -50,6 +50,9 @@ class StepTable {
   const Registered<Cooker>* CookerFor(const Kind& kind) const;
   const Exporter* ExporterFor(const Kind& kind) const;
 
+  /// Returns the first name that a cooker's `SetOf` gives, with that cooker's own, or nothing.
+  std::string SetOf(const VirtualPath& source) const;
+
   /// Returns how the dashboard draws each kind that a module cooks.
   const std::map<Kind, KindLook>& Looks() const { return looks_; }
 

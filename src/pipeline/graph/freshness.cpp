@@ -55,6 +55,7 @@ Hash RecipeDigest(const Project& project, const ProjectConfig& config, const Sou
       entry.importer != nullptr ? std::string_view(entry.importer->info.name) : std::string_view(),
       config.job_limits, config.file_limit,
       rival == nullptr ? std::string_view() : std::string_view(rival->path->Text()));
+  if (entry.set != StateDigest::kNone) digest = HashOfPacked(digest, entry.set);
   if (chosen.HasRulesForSubAssets()) digest = HashOfPacked(digest, chosen.Digest());
   // Whether a sidecar's table for a platform is valid depends on which platforms the project has.
   const auto is_in_table = [](const SettingEntry& each) { return each.name.find('.') != std::string::npos; };
@@ -83,6 +84,7 @@ std::optional<std::string> WhyStale(Project& project, SourceEntry& entry) {
     if (record.import_job.step.empty() && !entry.failed)
       return "the record of its last cook is gone, or is from another version of galley";
     if (entry.inputs == StateDigest::kNone) return "its last cook is incomplete";
+    if (record.set != entry.set) return "a file of its set has come or gone";
     const std::optional<Tool> tool =
         ToolOf(entry, project.config->SettingsFor(*entry.path, project.platform, entry.Choices()));
     return tool ? "a setting has changed, or " + tool->name + " has" : "a setting has changed";

@@ -9,8 +9,8 @@
 
 namespace galley {
 
-/// Returns a hash of the source's path, id, sidecar and settings, its importer and any tool, the limits, the
-/// quality and the platform's base.
+/// Returns a hash of the source's path, id, sidecar, settings and set, its importer and any tool, the limits,
+/// the quality and the platform's base.
 Hash RecipeDigest(const Project& project, const SourceEntry& entry);
 
 /// Does the same from copies of the settings and the entry. If the entry has an id, this needs no lock.

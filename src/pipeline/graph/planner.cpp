@@ -70,6 +70,7 @@ class DraftPlanner {
     input.platform = source_.config.BaseOf(project_.platform);
     input.quality = project_.quality;
     input.chosen = chosen_.ForAsset({draft.kind, draft.name}, cooker.info);
+    if (!source_.set.empty() && !cooker.step->SetOf(input.source).empty()) input.set = source_.set;
     const auto plan = [&] { return cooker.step->Plan(input); };
     GALLEY_ASSIGN(std::vector<CookPlan> plans, Guarded(plan));
     // The names of the variants are known only now, so a rule that names one takes a second plan.
@@ -99,7 +100,7 @@ Status AddAssetsOf(const DraftPlanner& planner, const SourcePlanInput& source, c
   const std::vector<Settings> requests = planner.RequestsOn(draft);
   GALLEY_ASSIGN(std::vector<CookPlan> plans, planner.Plan(*cooker, draft, {.requests = requests}));
   for (CookPlan& plan : plans) {
-    // The key does not hold the platform: see kAsksForPlatform.
+    // The key holds neither the platform nor the spare settings: see kAsksForExtras.
     const Hash key = HashOfPacked(kRecordVersion, std::string_view("cook"), cooker->identity, plan.settings,
                                   draft.product);
     AssetRecord& asset =
@@ -109,7 +110,8 @@ Status AddAssetsOf(const DraftPlanner& planner, const SourcePlanInput& source, c
                                         .variant = std::move(plan.variant),
                                         .reason = std::move(plan.reason),
                                         .product = draft.product,
-                                        .job = RecipeOf(cooker->info, std::move(plan.settings), key)});
+                                        .job = RecipeOf(cooker->info, std::move(plan.settings), key),
+                                        .spare_settings = std::move(plan.spare_settings)});
     for (const std::size_t index : plan.serves) {
       if (!asset.variant.empty() && index < requests.size()) asset.serves.push_back(requests[index]);
     }

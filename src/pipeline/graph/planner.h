@@ -15,6 +15,7 @@ struct SourcePlanInput {
   const ProjectConfig& config;
   const SidecarChoices& choices;
   std::span<const Request> requests;  ///< What other sources ask of it.
+  std::span<const std::string> set;   ///< The other sources of its set.
 };
 
 /// Returns the source's assets, main one first, with all but `cooked` and `dependencies` filled in.

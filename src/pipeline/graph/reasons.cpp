@@ -17,6 +17,24 @@ std::string ValueText(const Settings& settings, const std::string& name) {
   return found == settings.values.end() ? "unset" : ToString(found->second);
 }
 
+void ExplainSettings(const Settings& before, const Settings& now, const std::string& prefix,
+                     std::vector<std::string>& reasons) {
+  std::set<std::string> names;
+  for (const Settings* settings : {&before, &now}) {
+    for (const auto& [name, value] : settings->values) names.insert(name);
+  }
+  const bool other_changed = std::ranges::any_of(now.values, [&](const auto& setting) {
+    return ValueText(before, setting.first) != ToString(setting.second);
+  });
+  for (const std::string& name : names) {
+    const std::string was = ValueText(before, name);
+    const std::string is = ValueText(now, name);
+    // One that no longer applies is a result of the change, not a cause.
+    if (was != is && (now.values.contains(name) || !other_changed))
+      reasons.push_back(fmt::format("{}the setting {} changed from {} to {}", prefix, name, was, is));
+  }
+}
+
 void ExplainJob(const JobRecipe& before, const JobRecipe& now, std::string_view role,
                 const std::string& prefix, std::vector<std::string>& reasons) {
   const auto add = [&](std::string reason) { reasons.push_back(std::move(reason)); };
@@ -27,20 +45,7 @@ void ExplainJob(const JobRecipe& before, const JobRecipe& now, std::string_view 
     add(fmt::format("the {} {} changed from version {} to {}", now.step, role, before.version, now.version));
   if (before.libraries != now.libraries)
     add(fmt::format("the {} {} changed from {} to {}", now.step, role, before.libraries, now.libraries));
-  std::set<std::string> names;
-  for (const JobRecipe* job : {&before, &now}) {
-    for (const auto& [name, value] : job->settings.values) names.insert(name);
-  }
-  const bool other_changed = std::ranges::any_of(now.settings.values, [&](const auto& setting) {
-    return ValueText(before.settings, setting.first) != ToString(setting.second);
-  });
-  for (const std::string& name : names) {
-    const std::string was = ValueText(before.settings, name);
-    const std::string is = ValueText(now.settings, name);
-    // One that no longer applies is a result of the change, not a cause.
-    if (was != is && (now.settings.values.contains(name) || !other_changed))
-      add(fmt::format("{}the setting {} changed from {} to {}", prefix, name, was, is));
-  }
+  ExplainSettings(before.settings, now.settings, prefix, reasons);
 }
 
 }  // namespace
@@ -70,8 +75,11 @@ std::vector<std::string> ExplainCook(const SourceRecord& before, const SourceRec
   for (const AssetRecord& asset : planned) {
     const std::string name = SubName(asset.origin, asset.variant);
     if (const auto old = old_assets.find(asset.id); old != old_assets.end()) {
-      ExplainJob(old->second->job, asset.job, "cooker", name.empty() ? "" : Describe(asset.kind, name) + ": ",
-                 reasons);
+      const AssetRecord& was = *old->second;
+      const std::string prefix = name.empty() ? "" : Describe(asset.kind, name) + ": ";
+      ExplainJob(was.job, asset.job, "cooker", prefix, reasons);
+      if (was.cooked.extras && was.job.settings == asset.job.settings)
+        ExplainSettings(was.spare_settings, asset.spare_settings, prefix, reasons);
     } else if (same_files && !asset.variant.empty()) {
       reasons.push_back(fmt::format("another asset asked for it as {}", asset.variant));
     }

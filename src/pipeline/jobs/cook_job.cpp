@@ -22,8 +22,19 @@ class ProductCookContext final : public BasicJobContext<CookContext> {
   std::span<const CookInput> Inputs() const override { return inputs_; }
 
   Platform GetPlatform() const override {
-    has_asked_for_platform_ = true;
+    has_asked_for_extras_ = true;
     return job_.platform;
+  }
+
+  Settings GetSpareSettings() const override {
+    has_asked_for_extras_ = true;
+    return job_.spare_settings;
+  }
+
+  void Settle(std::string_view setting, const SettingValue& value, std::string_view reason) override {
+    const std::lock_guard lock(mutex_);
+    std::erase_if(settled_, [&](const SettledSetting& each) { return each.name == setting; });
+    settled_.push_back({std::string(setting), value, std::string(reason)});
   }
 
   Result<Bytes> RunPart(std::string_view name, ByteSpan key,
@@ -41,27 +52,30 @@ class ProductCookContext final : public BasicJobContext<CookContext> {
     const Hash blob = Hash::Of(made);
     GALLEY_TRY(store.PutBlob(blob, made));
     GALLEY_TRY(store.PutRecord(record, Pack(blob)));
-    const std::lock_guard lock(parts_mutex_);
+    const std::lock_guard lock(mutex_);
     if (!name.empty()) parts_.emplace_back(name);
     return made;
   }
 
-  bool HasAskedForPlatform() const { return has_asked_for_platform_; }
+  bool HasAskedForExtras() const { return has_asked_for_extras_; }
   std::vector<Kind> TakeParts() { return std::move(parts_); }
+  std::vector<SettledSetting> TakeSettled() { return std::move(settled_); }
 
  private:
   const CookJob& job_;
   ByteSpan product_;
   std::span<const CookInput> inputs_;
-  mutable std::atomic<bool> has_asked_for_platform_ = false;
-  std::mutex parts_mutex_;
+  mutable std::atomic<bool> has_asked_for_extras_ = false;
+  std::mutex mutex_;  ///< Guards what follows.
   std::vector<Kind> parts_;
+  std::vector<SettledSetting> settled_;
 };
 
 std::optional<Result<CookResult>> FindCook(const JobServices& services, const CookJob& job) {
   std::optional<Bytes> packed = services.store.GetRecord(job.key);
-  if (packed && AsText(*packed) == kAsksForPlatform)
-    packed = services.store.GetRecord(KeyOnPlatform(job.key, job.platform));
+  if (packed && AsText(*packed) == kAsksForExtras)
+    packed =
+        services.store.GetRecord(KeyWithExtras(job.key, DigestOfExtras(job.platform, job.spare_settings)));
   const std::optional<CookResult> result = packed ? Unpack<CookResult>(*packed) : std::nullopt;
   if (!result || !job.limits.inputs.Allow(result->needs)) return std::nullopt;
   const TraceScope traced(services.trace, "take from the store");
@@ -144,7 +158,8 @@ Result<CookResult> RunCooker(const JobServices& services, CookJob& job, const st
   GALLEY_ASSIGN(result.slices, SlicesOf(*job.cooker, *cooked));
   result.summary = job.cooker->step->Summarize(*cooked);
   result.needs = context.Needs();
-  if (context.HasAskedForPlatform()) result.platform = job.platform;
+  if (context.HasAskedForExtras()) result.extras = DigestOfExtras(job.platform, job.spare_settings);
+  result.settled = context.TakeSettled();
   // The two copies of a large result are written at once.
   std::array<Status, 2> written;
   const auto write = [&](std::size_t copy) {
@@ -178,7 +193,7 @@ std::optional<Bytes> LoadProduct(const JobServices& services, const Hash& produc
 
 Status PutCookRecord(Store& store, const Hash& job_key, const CookResult& result) {
   GALLEY_TRY(store.PutRecord(KeyOfResult(job_key, result), Pack(result)));
-  return result.platform ? store.PutRecord(job_key, AsBytes(kAsksForPlatform)) : Status();
+  return result.extras ? store.PutRecord(job_key, AsBytes(kAsksForExtras)) : Status();
 }
 
 CookJobOutput RunCookJob(const JobServices& services, CookJob& job, const std::atomic<bool>& cancelled) {

@@ -20,6 +20,7 @@ struct CookJob {
   ByteSize memory;
   Sharing sharing = Sharing::kNone;
   bool needs_tool = false;  ///< It may run a program that only this machine is known to have.
+  Settings spare_settings;
 };
 
 struct CookJobOutput {
@@ -37,7 +38,7 @@ struct CookJobOutput {
 std::optional<Bytes> LoadProduct(const JobServices& services, const Hash& product, const VirtualPath& source,
                                  bool is_source);
 
-/// Stores the result of the cook job with that key. See kAsksForPlatform.
+/// Stores the result of the cook job with that key. See kAsksForExtras.
 Status PutCookRecord(Store& store, const Hash& job_key, const CookResult& result);
 
 /// Takes the result from the store or runs the cooker. Either way the cooked file is then in GameData.

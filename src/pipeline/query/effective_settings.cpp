@@ -4,6 +4,7 @@
 #include "pipeline/config/source_settings.h"
 #include "pipeline/graph/planner.h"
 #include "pipeline/query/project_view.h"
+#include "pipeline/query/settled_reasons.h"
 #include "pipeline/registry/naming.h"
 #include "steps/setting_text.h"
 
@@ -40,7 +41,22 @@ bool IsSameValue(const SettingValue& a, const SettingValue& b) {
   return one != nullptr && other != nullptr ? static_cast<float>(*one) == static_cast<float>(*other) : a == b;
 }
 
-/// Lists the settings of one step. `plan` has the settings that its job runs with.
+/// Puts what a cook settled in place of what its plan expected, and drops spare settings that it did not use.
+void TakeSettled(const CookResult& cooked, CookPlan& plan) {
+  if (!cooked.extras) plan.spare_settings = {};
+  for (const SettledSetting& settled : cooked.settled) {
+    const auto origin = std::ranges::find(plan.origins, settled.name, &SettingOrigin::setting);
+    if (origin == plan.origins.end()) {
+      plan.origins.push_back({settled.name, settled.reason});
+    } else {
+      *origin = {settled.name, JoinReasons(origin->reason, plan.settings, settled)};
+    }
+    plan.settings.Set(settled.name, settled.value);
+  }
+}
+
+/// Lists the settings of one step. `plan` has the settings that its job runs with, and its spare settings
+/// only if the job uses them.
 class StepExplainer {
  public:
   StepExplainer(const CookPlan& plan, const WrittenValues& written) : plan_(plan) {
@@ -73,7 +89,8 @@ class StepExplainer {
     const auto written = written_.find(name);
     const bool is_planned = planned != plan_.settings.values.end();
     if (written != written_.end() && (!is_planned || IsSameValue(planned->second, written->second.value))) {
-      const bool has_effect = is_planned || written->second.value == spec.default_value || IsCopied(name);
+      const bool has_effect = is_planned || written->second.value == spec.default_value || IsCopied(name) ||
+                              plan_.spare_settings.values.contains(name);
       return {name, written->second.value, {}, written->second.place, spec.help, has_effect};
     }
     if (!is_planned) return {name, spec.default_value, spec.default_text, "default", spec.help};
@@ -115,6 +132,8 @@ std::vector<EffectiveSetting> ProjectView::SettingsOf(const VirtualPath& source,
   const SidecarChoices choices = entry->Choices();
   const std::shared_ptr<const ProjectConfig> config = project.config;
   const std::vector<Request> requests = project.graph.RequestsOn(source);
+  const std::vector<std::string> set = project.sets.OthersWith(*entry);
+  const Settings from_path = entry->importer->step->SettingsFromPath(source.Text());
   const SourceRecord record = project.UnlockAndReadRecord(*entry, lock);
 
   const auto live = std::ranges::find(record.live.assets, asset, &AssetRecord::id);
@@ -123,11 +142,18 @@ std::vector<EffectiveSetting> ProjectView::SettingsOf(const VirtualPath& source,
     return each.kind == live->kind && each.name == live->origin;
   });
   if (draft == record.import.assets.end()) return {};
-  const auto plans =
-      ExplainPlans(project, {source, source_id, record.import, *config, choices, requests}, *draft);
+  auto plans =
+      ExplainPlans(project, {source, source_id, record.import, *config, choices, requests, set}, *draft);
   if (!plans) return {};
   const auto plan = std::ranges::find(*plans, live->variant, &CookPlan::variant);
   if (plan == plans->end()) return {};
+  if (plan->settings == live->job.settings &&
+      (!live->cooked.extras || plan->spare_settings == live->spare_settings)) {
+    TakeSettled(live->cooked, *plan);
+  } else {
+    // The last cook ran with other settings, so it does not say what the next will settle.
+    plan->spare_settings = {};
+  }
 
   const SourceSettings chosen(*config, project.platform, source, choices);
   const std::string sidecar_path = project.files.SidecarOnDisk(source).Text();
@@ -140,7 +166,8 @@ std::vector<EffectiveSetting> ProjectView::SettingsOf(const VirtualPath& source,
   }
   std::vector<EffectiveSetting> settings;
   StepExplainer(*plan, written).AddTo(cooker, settings);
-  const CookPlan import{.settings = SettingsForStep(chosen.ForSource(), importer)};
+  CookPlan import{.settings = SettingsForStep(chosen.ForSource(), importer), .reason = "its path"};
+  import.settings.values.insert(from_path.values.begin(), from_path.values.end());
   StepExplainer(import, WrittenFor(chosen, {Kind(), {}}, importer, sidecar_path)).AddTo(importer, settings);
   return settings;
 }

@@ -14,7 +14,12 @@
 namespace galley {
 
 /// Part of every job key, and the registry's schema version.
-inline constexpr std::uint32_t kRecordVersion = 9;
+inline constexpr std::uint32_t kRecordVersion = 10;
+
+/// A digest of what a result was made from. The result is current while the present state gives the same one.
+enum class StateDigest : std::uint64_t {
+  kNone,  ///< Nothing was made from it.
+};
 
 /// A file that an import asked for, whether or not it was there.
 struct RecordedRead {
@@ -46,6 +51,13 @@ struct ImportResult {
   InputNeeds needs;
 };
 
+/// What a cook gave to `CookContext::Settle`.
+struct SettledSetting {
+  std::string name;
+  SettingValue value;
+  std::string reason;
+};
+
 struct CookResult {
   Hash output;
   ByteSize size;
@@ -53,22 +65,32 @@ struct CookResult {
   std::vector<ManifestSlice> slices;
   Bytes summary;
   InputNeeds needs;
-  std::optional<Platform> platform;  ///< The platform that the job asked for, if it asked.
+  std::optional<Hash> extras;  ///< The job's `DigestOfExtras`, if it asked for them.
+  std::vector<SettledSetting> settled;
 
-  bool HoldsOn(Platform wanted) const { return platform.value_or(wanted) == wanted; }
+  bool HoldsWith(Platform platform, const Settings& spare_settings) const;
 };
 
-/// A cook job's own key does not hold the platform, so that platforms share its result. If the job asks for
-/// the platform, this text is stored under that key, and the result is stored under `KeyOnPlatform`.
-inline constexpr std::string_view kAsksForPlatform = "asks for the platform";
+/// A cook job's own key holds neither the platform nor its spare settings, which are its "extras", so that
+/// jobs which differ only in those share a result. If the job asks for either, this text is stored under that
+/// key, and the result is stored under `KeyWithExtras`.
+inline constexpr std::string_view kAsksForExtras = "asks for its extras";
 
-inline Hash KeyOnPlatform(const Hash& job_key, Platform platform) {
-  return HashOfPacked(job_key, platform);
+inline Hash DigestOfExtras(Platform platform, const Settings& spare_settings) {
+  return HashOfPacked(platform, spare_settings);
+}
+
+inline bool CookResult::HoldsWith(Platform platform, const Settings& spare_settings) const {
+  return !extras || *extras == DigestOfExtras(platform, spare_settings);
+}
+
+inline Hash KeyWithExtras(const Hash& job_key, const Hash& extras) {
+  return HashOfPacked(job_key, extras);
 }
 
 /// Returns the key that a cook's result is stored under.
 inline Hash KeyOfResult(const Hash& job_key, const CookResult& result) {
-  return result.platform ? KeyOnPlatform(job_key, *result.platform) : job_key;
+  return result.extras ? KeyWithExtras(job_key, *result.extras) : job_key;
 }
 
 /// What went into a job besides files. Kept so that a later run can say what changed.
@@ -97,6 +119,14 @@ struct AssetRecord {
   std::vector<AssetId> dependencies;
   std::uint32_t on_demand_count = 0;  ///< How many of the last dependencies load on demand.
   InputsDigest inputs{};
+  Settings spare_settings;
+
+  /// Returns the job's settings, with those that the cook settled in place of the plan's.
+  Settings SettledSettings() const {
+    Settings settings = job.settings;
+    for (const SettledSetting& each : cooked.settled) settings.Set(each.name, each.value);
+    return settings;
+  }
 };
 
 /// A source's assets as the manifest has them: the last version that cooked.
@@ -127,6 +157,7 @@ struct SourceRecord {
   std::optional<Hash> links;  ///< What its references and names came to, if it got that far.
   std::vector<Diagnostic> diagnostics;
   CookHistory history;
+  StateDigest set = StateDigest::kNone;  ///< The entry's `set` at that time.
 
   ImportResult import;  ///< The latest that succeeded, so that a broken file keeps making its requests.
   LiveVersion live;
@@ -144,9 +175,13 @@ void Fields(auto& visit, Is<ImportResult> auto& result) {
   visit(result.assets, result.diagnostics, result.needs);
 }
 
+void Fields(auto& visit, Is<SettledSetting> auto& setting) {
+  visit(setting.name, setting.value, setting.reason);
+}
+
 void Fields(auto& visit, Is<CookResult> auto& result) {
   visit(result.output, result.size, result.diagnostics, result.slices, result.summary, result.needs,
-        result.platform);
+        result.extras, result.settled);
 }
 
 void Fields(auto& visit, Is<JobRecipe> auto& job) {
@@ -155,7 +190,8 @@ void Fields(auto& visit, Is<JobRecipe> auto& job) {
 
 void Fields(auto& visit, Is<AssetRecord> auto& asset) {
   visit(asset.id, asset.kind, asset.origin, asset.variant, asset.serves, asset.reason, asset.product,
-        asset.job, asset.cooked, asset.dependencies, asset.on_demand_count, asset.inputs);
+        asset.job, asset.cooked, asset.dependencies, asset.on_demand_count, asset.inputs,
+        asset.spare_settings);
 }
 
 void Fields(auto& visit, Is<LiveVersion> auto& live) {
@@ -168,7 +204,8 @@ void Fields(auto& visit, Is<CookHistory> auto& history) {
 
 void Fields(auto& visit, Is<SourceRecord> auto& record) {
   visit(record.path, record.content, record.import_job, record.importer_is_command, record.reads,
-        record.product_reads, record.links, record.diagnostics, record.history, record.import, record.live);
+        record.product_reads, record.links, record.diagnostics, record.history, record.set, record.import,
+        record.live);
 }
 
 }  // namespace galley

@@ -23,7 +23,7 @@ std::size_t PartsOf(const SourceRecord& record) {
 
 void Fields(auto& visit, Is<SourceEntry> auto& entry) {
   visit(entry.id, entry.claimed, entry.sidecar_stamp, entry.choices, entry.inputs, entry.steps,
-        entry.requests, entry.live_count, entry.other_tool, entry.has_sidecar, entry.has_record,
+        entry.requests, entry.set, entry.live_count, entry.other_tool, entry.has_sidecar, entry.has_record,
         entry.has_edges, entry.has_diagnostics, entry.failed, entry.follows_stray_sidecar);
 }
 

@@ -18,11 +18,6 @@
 
 namespace galley {
 
-/// A digest of what a result was made from. The result is current while the present state gives the same one.
-enum class StateDigest : std::uint64_t {
-  kNone,  ///< Nothing was made from it.
-};
-
 /// A source, or a sidecar whose source is gone.
 struct SourceEntry {
   const VirtualPath* path = nullptr;
@@ -33,7 +28,7 @@ struct SourceEntry {
   Stamp sidecar_stamp = Stamp::kNone;  ///< Of the file where its sidecar should be, even another tool's.
   Bytes choices;                       ///< Packed SidecarChoices, or empty.
 
-  /// Covers the source's content, path, id and settings.
+  /// Covers the source's content, path, id, settings and set.
   StateDigest inputs = StateDigest::kNone;
 
   /// Covers the versions of all steps, as of the last time that the source's own steps were seen to be
@@ -42,6 +37,9 @@ struct SourceEntry {
 
   /// Covers what other sources asked of it. It is kNone if the source never came to planning.
   StateDigest requests = StateDigest::kNone;
+
+  /// Covers the members of its set as they are now, and is kNone if it is alone. `SourceSets` keeps it.
+  StateDigest set = StateDigest::kNone;
 
   std::uint32_t live_count = 0;
   OtherTool other_tool = OtherTool::kNone;  ///< The tool whose file `<source>.meta` is, if not galley.

@@ -35,8 +35,12 @@ LiveVersion LiveVersionOf(const Attempt& attempt, const PlannedCooks& plan, cons
   const Hash sources =
       HashOfPacked(attempt.record.content, attempt.record.reads, attempt.record.import_job.settings,
                    BytesOf(attempt.record.product_reads));
-  for (AssetRecord& asset : live.assets)
-    asset.inputs = InputsDigest{HashOfPacked(sources, asset.job.settings).Short()};
+  for (AssetRecord& asset : live.assets) {
+    const Hash planned = HashOfPacked(sources, asset.job.settings);
+    const bool may_use_spares = asset.cooked.extras && !asset.spare_settings.values.empty();
+    asset.inputs =
+        InputsDigest{(may_use_spares ? HashOfPacked(planned, asset.spare_settings) : planned).Short()};
+  }
   return live;
 }
 

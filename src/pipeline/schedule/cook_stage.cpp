@@ -45,7 +45,8 @@ void CookStage::Start(ActiveSource& active, std::span<const NeededCook> needed, 
   std::vector<const NeededCook*> to_submit;
   for (const NeededCook& each : needed) {
     std::shared_ptr<SharedCook>& cook = running_[each.cook->job.key];
-    if (cook && cook->job.limits == each.cook->job.limits && cook->job.platform == each.cook->job.platform) {
+    if (cook && cook->job.limits == each.cook->job.limits && cook->job.platform == each.cook->job.platform &&
+        cook->job.spare_settings == each.cook->job.spare_settings) {
       Raise(*cook, active.priority);
     } else {
       cook = each.cook;

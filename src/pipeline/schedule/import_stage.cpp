@@ -83,6 +83,7 @@ void ImportStage::Prepare(Attempt& attempt, SourceRecord before, const Hash& rec
   attempt.before = std::move(before);
   attempt.record = {.path = attempt.path.Text(),
                     .history = attempt.before.history,
+                    .set = attempt.source.set,
                     .import = attempt.before.import,
                     .live = attempt.before.live};
   attempt.is_prepared = true;
@@ -109,6 +110,7 @@ void ImportStage::RunJob(const AttemptPtr& attempt, Sharing sharing) {
   parts_.project.AssertUnlocked();
   const Registered<Importer>& importer = *attempt->source.importer;
   Settings settings = SettingsForStep(attempt->chosen, importer.info);
+  settings.values.merge(importer.step->SettingsFromPath(attempt->path.Text()).values);
   if (importer.is_command) settings.Set(kInputPathSetting, attempt->path.Text());
   const ImportJob job{attempt->path,         importer,
                       std::move(settings),   attempt->before,

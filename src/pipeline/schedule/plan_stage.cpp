@@ -23,10 +23,11 @@ void PlanStage::Plan(ActiveSource& active, ProjectLock lock) {
                             .reuse = active.effort.forced ? Reuse::kForbidden : Reuse::kAllowed,
                             .source_bytes = std::exchange(attempt->source_bytes, {})};
   if (attempt->reads_products) GatherInputs(active, surroundings);
+  const std::vector<std::string> set = project.sets.OthersWith(*active.entry);
   lock.unlock();
 
   auto planned = PlanAssets(project, {attempt->path, attempt->source.id, attempt->record.import,
-                                      *attempt->config, attempt->choices, surroundings.requests});
+                                      *attempt->config, attempt->choices, surroundings.requests, set});
   if (!planned) plan->Fail(planned.GetError());
   if (planned && surroundings.can_link) plan->assets = *std::move(planned);
   const std::vector<NeededCook> cooks = FindNeededCooks(*attempt, *plan, surroundings);
@@ -56,8 +57,9 @@ std::vector<NeededCook> PlanStage::FindNeededCooks(const Attempt& attempt, Plann
         attempt.reads_products ? surroundings.inputs[draft] : std::span<const PlannedInput>();
     if (!reads.empty()) asset.job.key = HashOfPacked(asset.job.key, DigestOf(reads));
     const auto same = live.find(asset.job.key);
-    if (surroundings.reuse == Reuse::kAllowed && same != live.end() && same->second->HoldsOn(platform) &&
-        limits.inputs.Allow(same->second->needs) && project.cooked_files.Has(same->second->output)) {
+    if (surroundings.reuse == Reuse::kAllowed && same != live.end() &&
+        same->second->HoldsWith(platform, asset.spare_settings) && limits.inputs.Allow(same->second->needs) &&
+        project.cooked_files.Has(same->second->output)) {
       asset.cooked = *same->second;
       continue;
     }
@@ -77,6 +79,7 @@ std::vector<NeededCook> PlanStage::FindNeededCooks(const Attempt& attempt, Plann
            limits,
            {reads.begin(), reads.end()},
            attempt.record.import.assets[draft].cook_memory};
+    job.spare_settings = asset.spare_settings;
     if (parts_.services.remote == nullptr) continue;
     if (IsCookShared(*job.cooker->step, job.memory, !is_source && IsImportShared(project, attempt.source)))
       job.sharing = Sharing::kSeekFirst;

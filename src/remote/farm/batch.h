@@ -41,6 +41,7 @@ struct FarmJob {
   SentBlob main;  ///< The source or the product.
   std::vector<SentInput> inputs;
   std::vector<SentRead> reads;
+  Settings spare_settings;
 
   /// Each that it needs, once.
   std::vector<SentBlob> Blobs() const;
@@ -90,7 +91,7 @@ void Fields(auto& visit, Is<SentRead> auto& read) {
 
 void Fields(auto& visit, Is<FarmJob> auto& job) {
   visit(job.type, job.step, job.source, job.key, job.settings, job.platform, job.memory, job.limits, job.main,
-        job.inputs, job.reads);
+        job.inputs, job.reads, job.spare_settings);
 }
 
 void Fields(auto& visit, Is<Batch> auto& batch) {

@@ -48,6 +48,7 @@ Parcel ParcelOf(const CookJob& job) {
                  job.memory,
                  job.limits,
                  {job.product}}};
+  parcel.job.spare_settings = job.spare_settings;
   if (job.product_is_source) parcel.files.emplace(job.product, job.source);
   for (const PlannedInput& input : job.inputs) {
     parcel.job.inputs.push_back({input.kind, {input.product}, input.slots});

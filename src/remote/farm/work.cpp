@@ -135,6 +135,7 @@ class Workshop final : JobFeed {
                 VirtualPath::Trusted(sent.source)};
     if (job.cooker == nullptr) return Unsupported("it has no cooker for " + sent.step);
     job.limits = sent.limits;
+    job.spare_settings = sent.spare_settings;
     for (const SentInput& input : sent.inputs)
       job.inputs.push_back({input.kind, input.product.hash, input.slots});
     const CookJobOutput output = RunCookJob(services_, job, never_);
