@@ -82,7 +82,22 @@ class ToyCooker : public Cooker {
  public:
   explicit ToyCooker(ToyBench& toy_bench) : bench(toy_bench) {}
 
-  StepInfo Info() const override { return {.name = "toy", .settings = {{.name = "flavour"}}}; }
+  StepInfo Info() const override {
+    return {.name = "toy", .settings = {{.name = "flavour"}, {.name = "spare"}}};
+  }
+
+  std::string SetOf(std::string_view source) const override {
+    const std::string_view name = source.substr(source.rfind('/') + 1);
+    return name.find('~') == std::string_view::npos ? "" : std::string(name.substr(0, name.find('~')));
+  }
+
+  Result<std::vector<CookPlan>> Plan(const PlanInput& input) const override {
+    CookPlan plan{.settings = input.chosen};
+    if (auto spare = plan.settings.values.extract("spare"))
+      plan.spare_settings.values.insert(std::move(spare));
+    for (const std::string& other : input.set) plan.settings.Set(other, other);
+    return std::vector{plan};
+  }
 
   /// The product, then each setting's value.
   Result<Bytes> Cook(CookContext& context) const override {
@@ -90,6 +105,8 @@ class ToyCooker : public Cooker {
     bench.NoteCook(text);
     if (text.find("hold") != std::string::npos) bench.PassGate(context);
     if (text.find("fail to cook") != std::string::npos) return Invalid("was told not to cook");
+    if (text.starts_with("ask"))
+      text += '+' + context.GetSpareSettings().Get<std::string>("spare").value_or("");
     for (const auto& [name, value] : context.GetSettings().values) text += '+' + std::get<std::string>(value);
     return ToBytes(text);
   }

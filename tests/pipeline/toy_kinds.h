@@ -14,6 +14,9 @@
 //   say TEXT            logs it, and reports half the work done
 //   warn TEXT           warns
 //   worker              hands the import to tests/pipeline/worker
+//   ask                 as the first line, the cook adds its spare setting, which is named "spare"
+//
+// Toys whose names are the same up to a "~" form a set, and each cooks with the paths of the others.
 #pragma once
 
 #include <condition_variable>

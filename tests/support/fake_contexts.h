@@ -66,9 +66,11 @@ class FakeCookContext final : public FakeJob<CookContext> {
  public:
   Bytes product;
   Platform platform = Platform::kDesktop;
+  Settings spare_settings;
 
   ByteSpan Product() const override { return product; }
   Platform GetPlatform() const override { return platform; }
+  Settings GetSpareSettings() const override { return spare_settings; }
 };
 
 }  // namespace galley::test

@@ -22,6 +22,7 @@ Settings ToSettings(const TextureRequest& request) {
   if (request.is_shading) settings.Set("is_shading", true);
   if (request.alpha_is_data) settings.Set("alpha_is_data", true);
   if (request.ignores_profile) settings.Set("ignores_profile", true);
+  if (request.is_opengl) settings.Set("is_opengl", true);
   return settings;
 }
 
@@ -45,7 +46,7 @@ void AddMainImage(ImportContext& context, const ImageHeader& header, Bytes produ
   const bool is_panorama =
       header.samples == SampleType::kFloat && header.layout == TextureLayout::kFlat &&
       header.size.width == 2 * header.size.height &&
-      chosen.values.size() == (is_said_to_be_light ? 1U : 0U) &&
+      chosen.values.size() == (is_said_to_be_light ? 1 + chosen.values.count(kNamedAsDataSetting) : 0) &&
       (is_said_to_be_light ||
        !PixelsSayData(is_source ? context.Source() : ByteSpan(product), header, context));
   context.Add({.kind = Kind(is_panorama ? EnvironmentView::kKind : kTextureKind),

@@ -37,6 +37,7 @@ struct TextureRequest {
       false;  ///< True for a factor of shading, such as roughness, which 8 bits hold well enough.
   bool alpha_is_data = false;    ///< True for a colour whose alpha is something other than opacity.
   bool ignores_profile = false;  ///< True if the model's format says that colour profiles do not apply.
+  bool is_opengl = false;  ///< True for a normal map if the model's format says that its green points up.
 };
 
 /// Returns the request in the form that `Reference::request` holds.

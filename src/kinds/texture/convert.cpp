@@ -4,35 +4,37 @@
 #include "base/try.h"
 #include "formats/texture/texture_format.h"
 #include "kinds/texture/cook.h"
+#include "kinds/texture/evidence.h"
 #include "kinds/texture/export.h"
 #include "kinds/texture/image_file.h"
-#include "kinds/texture/usage.h"
+#include "kinds/texture/plan.h"
 
 namespace galley {
 namespace {
 
-Settings WithUsage(Settings settings, std::string_view base_name) {
-  TextureUsage usage = UsageFromPath(base_name).usage;
-  // Whoever names a format and no usage wants these pixels in it, so a guess must not renormalise them.
-  if (usage == TextureUsage::kNormal && settings.values.contains("format")) usage = TextureUsage::kData;
+Result<CookPlan> PlanLoneImage(Settings settings, std::string_view base_name) {
+  // Whoever names a format and no usage wants these pixels in it, so no guess may change them.
   if (settings.values.contains("format") && !settings.values.contains("usage")) {
+    settings.Set(kKeepsPixelsSetting, true);
     settings.Set("alpha", std::string("stored"));
     settings.Set("bleed", false);
     settings.Set("color_profile", false);
   }
-  settings.values.emplace("usage", std::string(ToString(usage)));
-  return settings;
+  GALLEY_ASSIGN(std::vector<CookPlan> plans,
+                PlanTexture({.source = base_name, .chosen = std::move(settings)}));
+  return std::move(plans.front());
 }
 
 /// Makes a cook of a job that has no project.
 class LoneCook final : public CookContext {
  public:
-  LoneCook(JobContext& job, ByteSpan image_file, Settings settings)
-      : job_(job), image_file_(image_file), settings_(std::move(settings)) {}
+  LoneCook(JobContext& job, ByteSpan image_file, CookPlan plan)
+      : job_(job), image_file_(image_file), plan_(std::move(plan)) {}
 
   ByteSpan Product() const override { return image_file_; }
   Platform GetPlatform() const override { return Platform::kDesktop; }
-  const Settings& GetSettings() const override { return settings_; }
+  const Settings& GetSettings() const override { return plan_.settings; }
+  Settings GetSpareSettings() const override { return plan_.spare_settings; }
   Status CheckLimit(Limit limit, std::uint64_t amount) override { return job_.CheckLimit(limit, amount); }
   void Warn(std::string message, std::string help) override {
     job_.Warn(std::move(message), std::move(help));
@@ -50,7 +52,7 @@ class LoneCook final : public CookContext {
  private:
   JobContext& job_;
   ByteSpan image_file_;
-  Settings settings_;
+  CookPlan plan_;
 };
 
 }  // namespace
@@ -66,7 +68,8 @@ Result<ConvertedImage> ConvertImage(ByteSpan image_file, std::string_view file_n
   if (header.format != "plain")
     WarnIfMisnamed(header, AsciiLower(base_name.substr(base_name.rfind('.') + 1)), context);
 
-  LoneCook job(context, image_file, WithUsage(context.GetSettings(), base_name));
+  GALLEY_ASSIGN(CookPlan plan, PlanLoneImage(context.GetSettings(), base_name));
+  LoneCook job(context, image_file, std::move(plan));
   GALLEY_ASSIGN(CookedTexture cooked, CookTexture(job));
   GALLEY_ASSIGN(const TextureView texture, TextureView::Open(cooked.ktx2));
   GALLEY_ASSIGN(Bytes file,

@@ -4,20 +4,40 @@
 #include <vector>
 
 #include "galley/cooker.h"
-#include "kinds/texture/image_file.h"
+#include "kinds/texture/evidence_rules.h"
 
 namespace galley {
+
+/// A hidden setting. It forbids the verdicts that would change the largest mip or drop the others, so that a
+/// normal map or a look-up table is plain data.
+inline constexpr std::string_view kKeepsPixelsSetting = "keeps_pixels";
 
 /// Gathers from the pixels as they are decoded, before anything changes them. The result does not depend on
 /// how the rows are divided between calls.
 class PixelEvidence {
  public:
-  /// `settings` are the job's, and say which questions are open.
-  PixelEvidence(const ImageHeader& /*header*/, const Settings& /*settings*/) {}
+  /// `settings` are the job's. If they leave no question open, no pixel is read.
+  PixelEvidence(const ImageHeader& header, const Settings& settings);
 
   /// Takes the rows from `first_row` up to `end_row`. Rows come in order, and others may not be read.
-  void Add(const Image& /*image*/, std::uint32_t /*first_row*/, std::uint32_t /*end_row*/) {}
-  void Add(const FloatImage& /*image*/, std::uint32_t /*first_row*/, std::uint32_t /*end_row*/) {}
+  template <typename P>
+  void Add(const BasicImage<P>& image, std::uint32_t first_row, std::uint32_t end_row) {
+    if (hint_) CountPixels(image, first_row, end_row, swizzle_, counts_);
+    rows_ = end_row;
+  }
+
+  /// Returns nothing if the plan's guess stands: the usage is decided, or the rows so far say too little.
+  std::optional<UsageFinding> Judge() const;
+
+  const ImageHeader& Header() const { return header_; }
+
+ private:
+  ImageHeader header_;
+  std::optional<UsageHint> hint_;
+  bool has_chosen_format_ = false;
+  Swizzle swizzle_{};
+  PixelCounts counts_;
+  std::uint32_t rows_ = 0;
 };
 
 struct Verdict {
@@ -26,8 +46,10 @@ struct Verdict {
 };
 
 /// Reports nothing. A large picture's cook also asks after the first rows, to guess what the verdict will be.
-inline Result<Verdict> WeighEvidence(const PixelEvidence& /*evidence*/, const CookContext& context) {
-  return Verdict{context.GetSettings()};
-}
+Result<Verdict> WeighEvidence(const PixelEvidence& evidence, const CookContext& context);
+
+/// True if `settings` choose a format of integers with no sRGB form, or of one float. Nobody chooses such a
+/// format for a colour.
+bool ChoosesDataFormat(const Settings& settings);
 
 }  // namespace galley

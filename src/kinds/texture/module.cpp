@@ -30,6 +30,8 @@ class ImageImporter : public Importer {
     return extension != "exr" && extension != "hdr";
   }
 
+  Settings SettingsFromPath(std::string_view path) const override { return ImportSettingsOfPath(path); }
+
   Status Import(ImportContext& context) const override {
     if (LooksLikeExr(context.Source())) {
       WarnIfMisnamed({"EXR"}, context.Extension(), context);
@@ -72,11 +74,12 @@ class TextureCooker final : public Cooker {
     return {.name = std::string(kTextureKind),
             .version = 3,
             .libraries = ImageLibraryVersions() + ", " + AstcLibraryVersion(),
-            .settings = SpecsOf<TextureSettings, UsageFormats>(),
+            .settings = SpecsOf<TextureSettings, NormalConventionSetting, UsageFormats>(),
             .uses_requests = true};
   }
 
   Result<std::vector<CookPlan>> Plan(const PlanInput& input) const override { return PlanTexture(input); }
+  std::string SetOf(std::string_view source) const override { return TextureSetOf(source); }
 
   Result<Bytes> Cook(CookContext& context) const override {
     GALLEY_ASSIGN(CookedTexture cooked, CookTexture(context));

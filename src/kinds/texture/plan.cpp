@@ -1,16 +1,25 @@
 #include "kinds/texture/plan.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <map>
 
+#include "base/text.h"
 #include "base/try.h"
+#include "kinds/texture/evidence.h"
 #include "kinds/texture/requests.h"
 #include "kinds/texture/settings.h"
-#include "kinds/texture/usage.h"
+#include "kinds/texture/usage_hint.h"
 #include "steps/setting_text.h"
 
 namespace galley {
 namespace {
+
+/// Files of these formats hold no floats, so they are never panoramas, and a rename need not import them
+/// again.
+constexpr auto kIntegerExtensions =
+    std::to_array<std::string_view>({"png", "jpg", "jpeg", "tga", "bmp", "webp", "gif"});
 
 /// The indices of the requests for each usage, less those for a DataChannel. The map's order is the order in
 /// which usages claim the main asset.
@@ -26,6 +35,58 @@ RequestsByUsage SortRequests(std::span<const Settings> requests) {
   return sorted;
 }
 
+struct InferredUsage {
+  TextureUsage usage = TextureUsage::kColor;
+  std::string reason;
+  std::optional<UsageHint> hint;  ///< With a hint, the usage is a guess that the pixels may overrule.
+};
+
+/// Returns the first folder of `path` that is named "ui" or "sprites", or nothing.
+std::string_view UiFolderOf(std::string_view path) {
+  for (std::size_t slash = path.find('/'); slash != std::string_view::npos; slash = path.find('/')) {
+    const std::string folder = AsciiLower(path.substr(0, slash));
+    if (folder == "ui" || folder == "sprites") return path.substr(0, slash + 1);
+    path.remove_prefix(slash + 1);
+  }
+  return {};
+}
+
+/// The sprites of a 2D game may have normal maps and other maps beside them. Anything doubtful stays as it
+/// is.
+InferredUsage UsageOfSprite(std::string_view folder, const ExplainedHint& named) {
+  InferredUsage inferred = {TextureUsage::kUi, fmt::format("it is under {}", folder)};
+  const UsageHint hint = named.hint;
+  const bool is_firm = hint.LikelyUsage() && hint.strength != HintStrength::kWeak;
+  if (is_firm || hint.kind == MapKind::kNormal)
+    return {TextureUsage::kUi, fmt::format("{}, {}", inferred.reason, named.reason), hint};
+  return inferred;
+}
+
+/// For a picture whose usage neither a setting nor a material gives.
+InferredUsage GuessUsage(const PlanInput& input) {
+  using enum TextureUsage;
+  if (input.chosen.Get<bool>("lut") == true) return {kData, "its settings make it a look-up table"};
+  const bool is_file = input.name.empty();
+  ExplainedHint named = is_file ? HintOfPath(input.source, input.set) : HintOfName(input.name, {});
+  const UsageHint hint = named.hint;
+  const bool is_color = hint.kind == MapKind::kColor && hint.strength != HintStrength::kWeak;
+  if (!is_color && input.chosen.Get<std::string>("layout") == "volume")
+    return {kData, "its settings make it a volume"};
+
+  const std::string extension = is_file ? AsciiLower(input.source.substr(input.source.rfind('.') + 1)) : "";
+  const bool is_float = extension == "hdr" || extension == "exr";
+  if (const std::string_view folder = is_file && !is_float ? UiFolderOf(input.source) : ""; !folder.empty())
+    return UsageOfSprite(folder, named);
+  if (is_color) return {is_float ? kHdr : kColor, std::move(named.reason)};
+  if (const std::optional<TextureUsage> likely = hint.LikelyUsage()) {
+    const bool keeps_pixels = input.chosen.values.contains(kKeepsPixelsSetting);
+    return {keeps_pixels ? kData : *likely, std::move(named.reason), hint};
+  }
+  if (ChoosesDataFormat(input.chosen)) return {kData, "its format has no sRGB form", hint};
+  if (is_float) return {kHdr, "it is an HDR image", hint};
+  return {kColor, std::move(named.reason), hint};
+}
+
 InferredUsage MainUsage(const PlanInput& input, const RequestsByUsage& requested) {
   if (const auto chosen = ParseUsage(input.chosen.Get<std::string>("usage").value_or(""))) {
     return {*chosen, "its settings say so"};
@@ -34,7 +95,27 @@ InferredUsage MainUsage(const PlanInput& input, const RequestsByUsage& requested
     return {requested.begin()->first, requested.begin()->first == TextureUsage::kUi
                                           ? "it is a page of an atlas"
                                           : "a material uses it so"};
-  return input.name.empty() ? UsageFromPath(input.source) : UsageFromName(input.name);
+  return GuessUsage(input);
+}
+
+/// Replaces `normal_convention` with `flip_green`, for a map that is known to follow the other convention.
+void ApplyNormalConvention(const PlanInput& input, CookPlan& plan) {
+  const NormalConvention wanted = ReadSettings<NormalConventionSetting>(input.chosen).convention;
+  plan.settings.values.erase("normal_convention");
+  const std::optional<NormalConvention> named =
+      ReadMapName(input.name.empty() ? StemOfPath(input.source) : input.name).convention;
+  const bool is_of_gltf = std::ranges::any_of(
+      plan.serves, [&](std::size_t i) { return input.requests[i].Get<bool>("is_opengl") == true; });
+  const NormalConvention made_for = named.value_or(is_of_gltf ? NormalConvention::kOpenGl : wanted);
+  if (made_for == wanted || !plan.settings.values.emplace("flip_green", true).second || !input.wants_origins)
+    return;
+  const bool wants_opengl = wanted == NormalConvention::kOpenGl;
+  plan.origins.push_back(
+      {"flip_green",
+       fmt::format("{} says {}, and normal_convention is {}", named ? "its name" : "its model's format",
+                   wants_opengl ? "DirectX" : "OpenGL", wants_opengl ? "opengl" : "directx")});
+  if (input.chosen.values.contains("normal_convention"))
+    plan.origins.push_back({"flip_green", {}, "normal_convention"});
 }
 
 /// Says where each setting came from that the plan has and `input.chosen` lacks.
@@ -44,6 +125,9 @@ void AddOrigins(const PlanInput& input, const InferredUsage& inferred, CookPlan&
   plan.origins.push_back({"mips", "its usage"});
   plan.origins.push_back({"format_from", "no `format` setting"});
   if (plan.serves.empty()) plan.origins.push_back({"wrap", "its usage"});
+  if (!inferred.hint) return;
+  plan.origins.push_back({std::string(kUsageHintSetting), "its path and its set"});
+  plan.origins.push_back({"is_shading", "its name"});
 }
 
 Result<CookPlan> PlanUsage(const PlanInput& input, const InferredUsage& inferred,
@@ -55,6 +139,13 @@ Result<CookPlan> PlanUsage(const PlanInput& input, const InferredUsage& inferred
   plan.settings.Set("usage", usage);
   QualitySetting::AddTo(plan, input);
   AddRequests(input, inferred.usage, plan);
+  ApplyNormalConvention(input, plan);
+  if (inferred.hint) {
+    if (inferred.hint->IsShading()) plan.settings.Set("is_shading", true);
+    plan.spare_settings = plan.settings;
+    plan.spare_settings.values.erase("usage");
+    inferred.hint->AddTo(plan.settings);
+  }
   GALLEY_ASSIGN(plan.settings, EffectiveSettings(std::move(plan.settings), input.platform));
   if (input.wants_origins) AddOrigins(input, inferred, plan);
   return plan;
@@ -114,6 +205,25 @@ Result<std::vector<CookPlan>> PlanTexture(const PlanInput& input) {
   for (const DataChannel channel : {DataChannel::kInverted, DataChannel::kAlpha})
     GALLEY_TRY(PlanChannel(input, channel, plans));
   return plans;
+}
+
+std::string TextureSetOf(std::string_view source) {
+  if (!IsImageExtension(AsciiLower(source.substr(source.rfind('.') + 1)))) return {};
+  // Files such as "albedo.png" and "ao.png" form a set whose name would be empty.
+  return SetNameOf(StemOfPath(source)) + '_';
+}
+
+Settings ImportSettingsOfPath(std::string_view source) {
+  const std::string extension = AsciiLower(source.substr(source.rfind('.') + 1));
+  Settings settings;
+  if (std::ranges::count(kIntegerExtensions, extension) > 0) return settings;
+  const MapName name = ReadMapName(StemOfPath(source));
+  // Libraries of panoramas have names such as "scrap_metal_4k" and "lut_desert".
+  const bool is_telling =
+      (name.is_firm && !name.is_firm_by_spelling) || AsciiLower(name.words).starts_with("nor");
+  if (name.is_at_end && is_telling && UsageHint{name.kind}.LikelyUsage())
+    settings.Set(kNamedAsDataSetting, true);
+  return settings;
 }
 
 }  // namespace galley

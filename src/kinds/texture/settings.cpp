@@ -103,6 +103,7 @@ Result<Settings> EffectiveSettings(Settings settings, Platform platform) {
   keep_if("rows", HasGrid(parsed.role.layout));
   keep_if("swizzle", parsed.swizzle != kNoSwizzle);
   keep_if("flip_green", parsed.flip_green);
+  keep_if("is_shading", parsed.role.usage == TextureUsage::kData);
   keep_if("premultiply", parsed.premultiply);
   keep_if("single_channel", parsed.single_channel && parsed.format_from != FormatOrigin::kChosen);
   keep_if("quality", has_blocks);

@@ -54,11 +54,21 @@ struct UsageFormats : SettingFields {
   TextureFormat For(TextureUsage usage, Platform platform) const;
 };
 
+/// The plan turns this into `flip_green`, so no job has it.
+struct NormalConventionSetting : SettingFields {
+  NormalConvention convention = Choice(
+      "normal_convention", NormalConvention::kOpenGl, {"opengl", "directx"},
+      "The way that the game wants the green of normal maps. Maps that are named for the other are flipped.");
+};
+
+/// A hidden setting of an import. It says that the file's name is that of a height map or of other data.
+inline constexpr std::string_view kNamedAsDataSetting = "named_as_data";
+
 /// The settings that say what an image is. The importer needs them too: with any of them but usage = "hdr",
 /// a panorama is a plain texture and not an environment.
 struct ImageRole : SettingFields {
   TextureUsage usage =
-      Choice<TextureUsage>("usage", Unset{"from its materials, or else its path"}, kUsageNames,
+      Choice<TextureUsage>("usage", Unset{"from its materials, or else its name and pixels"}, kUsageNames,
                            "What the texture is for, which decides its other defaults.")
           .value_or(TextureUsage::kColor);
   Extent grid = {
@@ -123,7 +133,9 @@ struct TextureSettings : SettingFields {
           .value_or(true);
   std::string swizzle_letters =
       Text("swizzle", "rgba", R"(Four of `r g b a 0 1`, such as `"rrr1"`. It is applied first.)");
-  bool flip_green = Flag("flip_green", false, "Converts a normal map that was made for DirectX.");
+  bool flip_green = Flag("flip_green", Unset{"from its name and `normal_convention`"},
+                         "Whether the green of a normal map is inverted.")
+                        .value_or(false);
   bool premultiply = Flag("premultiply", false, "Multiplies colour by alpha, in linear light, in every mip.");
 
   // ParseTextureSettings fills these in.

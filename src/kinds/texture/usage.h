@@ -1,4 +1,4 @@
-// What a texture is for, and how its path gives that away.
+// How settings and cooked files spell what a texture is for.
 #pragma once
 
 #include <array>
@@ -16,15 +16,7 @@ inline constexpr std::array<std::string_view, 5> kUsageNames = {"color", "normal
 std::string_view ToString(TextureUsage usage);
 std::optional<TextureUsage> ParseUsage(std::string_view text);
 
-struct InferredUsage {
-  TextureUsage usage = TextureUsage::kColor;
-  std::string reason;
-};
-
-/// From the last telling word of `name`, so that "metal_door_albedo" is colour.
-InferredUsage UsageFromName(std::string_view name);
-
-/// From a `ui` or `sprites` folder, else from the file's name.
-InferredUsage UsageFromPath(std::string_view path);
+/// Which way the green of a normal map points in the picture: up for OpenGL, and down for DirectX.
+enum class NormalConvention : std::uint8_t { kOpenGl, kDirectX };
 
 }  // namespace galley

@@ -27,7 +27,9 @@ inline std::vector<Pixel> PixelsOf(const Image& image) {
 inline Bytes Cook(const Image& image, const Settings& chosen, FakeCookContext& context) {
   const Module module = MakeTextureModule();
   context.product = ToPng(image);
-  context.settings = Ok(module.cooker->Plan({.source = "a.png", .chosen = chosen})).at(0).settings;
+  const CookPlan plan = Ok(module.cooker->Plan({.source = "a.png", .chosen = chosen})).at(0);
+  context.settings = plan.settings;
+  context.spare_settings = plan.spare_settings;
   return Ok(module.cooker->Cook(context));
 }
 

@@ -73,12 +73,12 @@ TEST(TextureExport, ContainersStartAtTheChosenMip) {
 }
 
 TEST(ConvertImage, GuessesUsageButLeavesPixelsAloneForAChosenFormat) {
-  const Bytes png = SolidPng(4, 4, {10, 20, 30, 255});
+  const Bytes png = SolidPng(4, 4, {128, 128, 244, 255});
   FakeCookContext context;
   EXPECT_EQ(Ok(ConvertImage(png, "art/wall_normal.png", "dds", context)).format, "bc5");
-  context.settings.Set("format", "bc7");
+  context.settings.Set("format", "rgba8");
   EXPECT_EQ(Mips(Ok(ConvertImage(png, "wall_normal.png", "ktx2", context)).file)[0].Pixels()[0],
-            MakePixel(10, 20, 30));
+            MakePixel(128, 128, 244));
   EXPECT_THAT(ErrorOf(ConvertImage(png, "a.png", "gif", context)).help, HasSubstr(".dds"));
 }
 

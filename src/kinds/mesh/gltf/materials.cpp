@@ -184,6 +184,7 @@ Result<std::size_t> ReadMaterials(const Json& root, Buffers& buffers, ModelBuild
   const std::vector<Json> materials = root["materials"].Items();
   for (const Json& json : materials) {
     GALLEY_ASSIGN(SourceMaterial material, reader.Read(json));
+    material.has_opengl_normals = true;
     model.AddMaterial(std::move(material));
   }
   return materials.size();

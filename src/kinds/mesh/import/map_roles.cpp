@@ -90,6 +90,7 @@ std::vector<TextureRequest> ResolveChannels(SourceMaterial& material, SourcePict
     TextureRequest& request = requests.emplace_back(RequestFor(binding, material.canonical));
     request.ignores_profile = material.ignores_profiles;
     if (std::ranges::count(inverted_roles, binding.role) > 0) request.channel = DataChannel::kInverted;
+    request.is_opengl = material.has_opengl_normals && request.usage == TextureUsage::kNormal;
     if (binding.role != texture_role::kOpacity) continue;
     // Alpha is opacity even in a transparency slot, where tools connect its inverse.
     const Result<PictureTraits>& traits = pictures.Traits(material.images[slot]);

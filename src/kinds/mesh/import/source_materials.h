@@ -52,6 +52,7 @@ struct SourceMaterial {
 
   bool ignores_profiles =
       false;  ///< True if the model's format says that its images are in sRGB, whatever they state.
+  bool has_opengl_normals = false;  ///< True if the format says that the green of a normal map points up.
 
   void Bind(TextureBinding binding, std::size_t image) {
     canonical.textures.push_back(std::move(binding));
