@@ -114,11 +114,12 @@ class Precision(Fidelity):
     def test_a_wide_factor_of_shading_or_colour_is_compressed_like_any_other(self):
         levels = np.round(hills(64, 64) * 65535)[..., None]
         self.put("a.png", png16(levels))
-        self.put("b.png", png16(np.dstack([levels, levels / 2, levels * 2])))
+        colors = np.dstack([levels, levels / 2, levels * 2])
+        self.put("b.png", png16(colors))
         self.material("a.material", roughness='"a.png"', base_color='"b.png"')
         self.assertEqual(self.messages(), {})
         self.assertEqual((self.cooked("a.png").format, self.cooked("b.png").format), (145, 146))
-        self.assertGreater(psnr(self.cooked("b.png").decode(), np.dstack([levels, levels / 2, levels * 2]) / 257, 3), 48)
+        self.assertGreater(psnr(self.cooked("b.png").decode(), colors / 257, 3), 48)
 
     def test_a_look_up_table_is_exact_whatever_the_project_sets_and_can_be_3d(self):
         cube = identity_lut(16)
@@ -134,7 +135,7 @@ class Precision(Fidelity):
         np.testing.assert_array_equal(flat.decode()[..., :3], strip)
         for name in ("strip.png", "tall.png", "grid.png"):
             volume = self.cooked(name)
-            self.assertEqual((volume.width, volume.height, volume.depth, volume.layers, volume.mips), (16, 16, 16, 0, 1))
+            self.assertEqual((*volume.size(0), volume.depth, volume.layers, volume.mips), (16, 16, 16, 0, 1))
             np.testing.assert_array_equal([volume.decode(0, z)[..., :3] for z in range(16)], cube)
 
 
@@ -179,7 +180,8 @@ class Defaults(Fidelity):
         self.put("sprites/kept.tga", sky, exact=True)
         self.put("sprites/art.tga", art)
         self.assertEqual(list(self.messages()), ["sprites/sky.tga"])
-        self.assertEqual([self.format_of(f"sprites/{name}.tga") for name in ("sky", "kept", "art")], ["bc7", "rgba8", "rgba8"])
+        formats = [self.format_of(f"sprites/{name}.tga") for name in ("sky", "kept", "art")]
+        self.assertEqual(formats, ["bc7", "rgba8", "rgba8"])
         self.assertGreater(psnr(self.cooked("sprites/sky.tga").decode(), sky, 3), 35)
 
     def test_one_setting_gives_gray_data_one_channel_and_leaves_the_rest_alone(self):
@@ -187,12 +189,14 @@ class Defaults(Fidelity):
         self.put("gray.png", gray, usage="data")
         self.put("masks.png", np.dstack([gray, gray // 2, gray]), usage="data")
         self.put("stone.png", gray, usage="color")
-        self.project.write("galley.toml", '[settings]\nsingle_channel = true\n[settings.mobile]\ndata_format = "astc4x4"\n')
+        self.project.write("galley.toml", '[settings]\nsingle_channel = true\nmobile.data_format = "astc4x4"\n')
         for platform, formats in (("desktop", [139, 145, 146]), ("mobile", [153, 157, 166])):
             self.assertEqual(self.project.cook("--platform", platform)["diagnostics"], [])
-            self.assertEqual([self.cooked(f"{name}.png", platform).format for name in ("gray", "masks", "stone")], formats)
+            cooked = [self.cooked(f"{name}.png", platform).format for name in ("gray", "masks", "stone")]
+            self.assertEqual(cooked, formats)
             self.assertGreater(psnr(self.cooked("gray.png", platform).decode(), gray[..., None], 1), 45)
-        self.assertEqual([self.project.json("info", name)["swizzle"] for name in ("gray.png", "masks.png")], ["rrr1", "rgba"])
+        swizzles = [self.project.json("info", name)["swizzle"] for name in ("gray.png", "masks.png")]
+        self.assertEqual(swizzles, ["rrr1", "rgba"])
 
     def test_a_chosen_format_says_what_it_loses(self):
         colors = painting(16, 16, False)
@@ -240,13 +244,14 @@ class Edges(Fidelity):
         self.put("blank.png", 0 * orange)
         (warning,) = self.project.cook()["diagnostics"]
         self.assertEqual((warning["path"], warning["help"]), ("wall.tga", 'to keep the zeros, set alpha = "stored"'))
-        alphas = [self.cooked(name).decode()[..., 3].max() for name in ("wall.tga", "kept.tga", "splat.png", "blank.png")]
-        self.assertEqual(alphas, [255, 0, 0, 0])
+        names = ("wall.tga", "kept.tga", "splat.png", "blank.png")
+        self.assertEqual([self.cooked(name).decode()[..., 3].max() for name in names], [255, 0, 0, 0])
 
     def test_mips_wrap_on_the_axes_where_a_sampler_repeats(self):
         corner = np.zeros((32, 32), np.uint8)
         corner[-2:, :], corner[:, -2:] = 255, 255
-        modes = {"both": ("repeat", "repeat"), "u": ("repeat", "clamp"), "v": ("mirror", "repeat"), "none": ("clamp", "clamp")}
+        modes = {"both": ("repeat", "repeat"), "u": ("repeat", "clamp"),
+                 "v": ("mirror", "repeat"), "none": ("clamp", "clamp")}
         for name, (u, v) in modes.items():
             self.put(f"{name}.png", corner, format="r8")
             self.material(f"{name}.material", height=f'{{ source = "{name}.png", wrap_u = "{u}", wrap_v = "{v}" }}')
@@ -259,6 +264,6 @@ class Edges(Fidelity):
         self.put("padded.png", painting(130, 101, False), align="pad", max_size=100)
         self.put("resized.png", painting(130, 101, False), align="resize")
         self.project.cook()
-        sizes = [[self.project.json("info", name)[key] for key in ("width", "height", "original_width", "original_height")]
-                 for name in ("padded.png", "resized.png")]
+        keys = ("width", "height", "original_width", "original_height")
+        sizes = [[self.project.json("info", name)[key] for key in keys] for name in ("padded.png", "resized.png")]
         self.assertEqual(sizes, [[68, 52, 65, 50], [132, 104, 132, 104]])
