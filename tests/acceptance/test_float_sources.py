@@ -6,8 +6,9 @@ import numpy as np
 from test_texture_kinds import Textures, radiance
 
 ACES = (0.7347, 0.2653, 0, 1, 0.0001, -0.077, 0.32168, 0.33767)
-# From ACES2065-1 to linear sRGB with Bradford's adaptation, as OpenColorIO's configurations have it.
+# From ACES2065-1 to linear sRGB with Bradford's adaptation.
 ACES_TO_SRGB = np.array([[2.52169, -1.13413, -0.38756], [-0.27648, 1.37272, -0.09624], [-0.01538, -0.15298, 1.16835]])
+SRGB_TO_XYZ = np.array([[0.4124, 0.3576, 0.1805], [0.2126, 0.7152, 0.0722], [0.0193, 0.1192, 0.9505]])
 
 
 def exr(channels, top=0, chromaticities=None):
@@ -18,13 +19,15 @@ def exr(channels, top=0, chromaticities=None):
     listed = b"".join(name.encode() + struct.pack("<xi4xii", ("uint32", "float16", "float32").index(plane.dtype.name),
                                                   *[height // len(plane)] * 2) for name, plane in channels.items())
     fields = {"channels\0chlist": listed + b"\0", "compression\0compression": b"\0", "dataWindow\0box2i": window,
-              "displayWindow\0box2i": window, "lineOrder\0lineOrder": b"\0", "pixelAspectRatio\0float": struct.pack("<f", 1),
+              "displayWindow\0box2i": window, "lineOrder\0lineOrder": b"\0",
+              "pixelAspectRatio\0float": struct.pack("<f", 1),
               "screenWindowCenter\0v2f": bytes(8), "screenWindowWidth\0float": struct.pack("<f", 1)}
     if chromaticities:
         fields["chromaticities\0chromaticities"] = struct.pack("<8f", *chromaticities)
     header = struct.pack("<II", 20000630, 2) + b"".join(
         name.encode() + struct.pack("<xI", len(value)) + value for name, value in fields.items()) + b"\0"
-    rows = [b"".join(plane[y * len(plane) // height].tobytes() for plane in channels.values() if y * len(plane) % height == 0)
+    rows = [b"".join(plane[y * len(plane) // height].tobytes()
+                     for plane in channels.values() if y * len(plane) % height == 0)
             for y in range(height)]
     offsets = len(header) + 8 * height + np.cumsum([0] + [8 + len(row) for row in rows[:-1]])
     return header + offsets.astype("<u8").tobytes() + b"".join(
@@ -52,7 +55,8 @@ class Exr(Textures):
             np.testing.assert_array_equal(self.cooked(f"{number}.exr").decode()[..., 0], heights, name)
 
     def test_colour_alpha_and_precision_that_start_far_down_are_kept(self):
-        pixels = np.dstack([np.arange(3600).reshape(900, 4) % 1000 - 500.0] * 3 + [np.ones((900, 4))]).astype(np.float32)
+        pixels = np.dstack([np.arange(3600).reshape(900,
+                                                    4) % 1000 - 500.0] * 3 + [np.ones((900, 4))]).astype(np.float32)
         pixels[300, 1, 2], pixels[600, 2, 3], pixels[899, 3, 0] = 7, 0.5, 0.1
         self.put("late.exr", exr(rgba(pixels), top=-30), usage="data")
         self.assertEqual(self.project.cook()["diagnostics"], [])
@@ -63,7 +67,9 @@ class Exr(Textures):
             return {name: np.full((4, 4), number + 2, np.float16) for number, name in enumerate(names)}
 
         cases = {"depth": (planes("R", "G", "B", "Z"), "left out: Z"),
-                 "render": (planes("V.Combined.R", "V.Combined.G", "V.Combined.B", "V.AO.R", "V.AO.G", "V.AO.B"), "left out: V.AO.*"),
+                 "render":
+                     (planes("V.Combined.R", "V.Combined.G", "V.Combined.B", "V.AO.R", "V.AO.G", "V.AO.B"),
+                      "left out: V.AO.*"),
                  "vectors": (planes("N.X", "N.Y", "N.Z", "Depth.Z"), "left out: Depth.*"),
                  "words": (planes("c.red", "c.green", "c.blue", "id"), "left out: id")}
         for name, (channels, _) in cases.items():
@@ -78,7 +84,8 @@ class Exr(Textures):
         luminance = color @ [0.2126, 0.7152, 0.0722]
         self.put("yc.exr", exr({"Y": np.full((300, 4), luminance, np.float16),
                                 "RY": np.full((150, 2), color[0] / luminance - 1, np.float16),
-                                "BY": np.full((150, 2), color[2] / luminance - 1, np.float16)}), usage="hdr", format="rgba16f")
+                                "BY": np.full((150, 2), color[2] / luminance - 1, np.float16)}), usage="hdr",
+                 format="rgba16f")
         self.assertEqual(self.project.cook()["diagnostics"], [])
         np.testing.assert_allclose(self.cooked("yc.exr").decode()[..., :3], np.full((300, 4, 3), color), atol=0.005)
 
@@ -86,15 +93,18 @@ class Exr(Textures):
         color = np.array([0.5, 0.375, 0.25])
         pixels = np.full((4, 4, 3), color)
         self.put("light.exr", exr(rgba(pixels), chromaticities=ACES), usage="hdr", format="rgba16f")
-        self.put("light.hdr", radiance(pixels).replace(b"FORMAT", ("PRIMARIES=" + " %g" * 8 % ACES).encode() + b"\nFORMAT"),
+        self.put("light.hdr",
+                 radiance(pixels).replace(b"FORMAT", ("PRIMARIES=" + " %g" * 8 % ACES).encode() + b"\nFORMAT"),
                  usage="hdr", format="rgba16f")
         self.put("sky.exr", exr(rgba(np.full((8, 16, 3), color)), chromaticities=ACES), format="rgba16f")
+        self.put("xyz.exr", exr(rgba(pixels @ SRGB_TO_XYZ.T), chromaticities=(1, 0, 0, 1, 0, 0, 1 / 3, 1 / 3)),
+                 usage="hdr", format="rgba16f")
         self.put("numbers.exr", exr(rgba(pixels), chromaticities=ACES), usage="data")
         self.put("broken.exr", exr(rgba(pixels), chromaticities=[0.3] * 8), usage="hdr", format="rgba16f")
         (warning,) = self.project.cook()["diagnostics"]
         self.assertEqual((warning["path"], "chromaticities" in warning["message"]), ("broken.exr", True))
         for name, expected in (*((name, ACES_TO_SRGB @ color) for name in ("light.exr", "light.hdr", "sky.exr")),
-                               ("numbers.exr", color), ("broken.exr", color)):
+                               ("xyz.exr", color), ("numbers.exr", color), ("broken.exr", color)):
             np.testing.assert_allclose(self.cooked(name).decode()[0, 0, :3], expected, atol=0.002, err_msg=name)
 
     def test_premultiplied_colour_is_divided_by_its_alpha(self):
@@ -121,14 +131,16 @@ class Panoramas(Textures):
         noisy = 2 + rays
         noisy[::4, ::4, 2] = -0.004
         textures = {"a.exr": exr({"Y": studio[..., 0].astype(np.float32)}), "b.exr": exr(rgba(5 * rays + 1)),
-                    "c.exr": exr(rgba(0.5 + rays / 2)), "d.exr": exr(rgba(hills)), "e.hdr": radiance(hills), "f.exr": exr(rgba(tiling))}
+                    "c.exr": exr(rgba(0.5 + rays / 2)), "d.exr": exr(rgba(hills)), "e.hdr": radiance(hills),
+                    "f.exr": exr(rgba(tiling))}
         environments = {"g.exr": exr(rgba(studio)), "h.hdr": radiance(studio), "i.exr": exr(rgba(noisy)),
                         "j.hdr": radiance(np.ones((32, 64, 3))), "k.hdr": radiance(hills * [1, 0.8, 0.6])}
         for name, content in {**textures, **environments}.items():
             self.put(name, content)
         self.put("told.exr", textures["a.exr"], usage="hdr")
         self.project.cook()
-        self.assertEqual({name for name, asset in self.project.assets().items() if asset["kind"] == "texture"}, set(textures))
+        self.assertEqual({name for name, asset in self.project.assets().items() if asset["kind"] == "texture"},
+                         set(textures))
 
     def test_a_sun_far_above_what_halves_hold_keeps_its_energy_and_hue_in_every_mip(self):
         sun = np.array([4, 3, 2]) * 2.0 ** 22
@@ -148,7 +160,8 @@ class Panoramas(Textures):
                     areas = 4 / s.size / (1 + s * s + t * t) ** 1.5
                     held = sum((cube.decode(mip, face)[..., :3] * areas[..., None]).sum((0, 1)) for face in range(6))
                     np.testing.assert_allclose(held, energy, rtol=0.15, err_msg=f"{platform} {name} {mip}")
-                    np.testing.assert_allclose(held / held[0], sun / sun[0], rtol=0.05, err_msg=f"{platform} {name} {mip}")
+                    np.testing.assert_allclose(held / held[0], sun / sun[0], rtol=0.05,
+                                               err_msg=f"{platform} {name} {mip}")
 
     def test_a_sky_that_is_too_bright_everywhere_is_reported(self):
         self.put("sky.hdr", radiance(np.full((8, 16, 3), (2e5, 3e5, 4e5))))

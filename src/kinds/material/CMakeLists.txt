@@ -1,2 +1,2 @@
-galley_kind(material USES kinds/shader kinds/texture
+galley_kind(material USES codecs kinds/shader kinds/texture
   LIBRARIES fmt::fmt tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json)

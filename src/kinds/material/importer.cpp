@@ -8,6 +8,8 @@
 #include "base/text.h"
 #include "base/try.h"
 #include "kinds/material/canonical.h"
+#include "kinds/material/map_packing.h"
+#include "kinds/material/packing_setting.h"
 #include "kinds/material/spellings.h"
 #include "kinds/shader/stage.h"
 #include "kinds/shader/users.h"
@@ -146,9 +148,64 @@ Status ReadShaders(const toml::table& root, CanonicalMaterial& material, std::ve
   return {};
 }
 
+/// The pictures of a .material file. Each of its textures has one, whose index is the texture's slot.
+class NamedFiles final : public MapFiles {
+ public:
+  NamedFiles(ImportContext& context, std::span<const Reference> references)
+      : context_(context), references_(references) {}
+
+  Result<ByteSpan> File(std::size_t image) override {
+    const Reference& reference = references_[image];
+    if (reference.path.empty() || !reference.name.empty() || AsciiLower(reference.path).ends_with(".texture"))
+      return Unsupported("it is an asset, and no image file");
+    return context_.Read(reference.path, reference.search);
+  }
+
+  bool AreSame(std::size_t first, std::size_t second) const override {
+    const Reference& a = references_[first];
+    const Reference& b = references_[second];
+    return a.path == b.path && a.search == b.search && a.name == b.name && a.id == b.id;
+  }
+
+ private:
+  ImportContext& context_;
+  std::span<const Reference> references_;
+};
+
+/// Adds the packed maps as sub-assets, and returns the references for the material's new slots.
+Result<std::vector<Reference>> PackTextures(ImportContext& context, CanonicalMaterial& material,
+                                            const std::vector<Reference>& references) {
+  std::vector<MapUse> uses(references.size());
+  for (std::size_t slot = 0; slot < uses.size(); ++slot) uses[slot].image = slot;
+  NamedFiles files(context, references);
+  MapPacker packer(context, files, references.size());
+  GALLEY_TRY(packer.Pack(material, uses, {}));
+  const std::vector<MadeMap> maps = packer.Finish();
+  for (const MadeMap& map : maps) {
+    GALLEY_ASSIGN(ImportedAsset texture, EmbeddedTexture(map.name, map.file));
+    context.Add(std::move(texture));
+  }
+  std::vector<Reference> packed;
+  packed.reserve(uses.size());
+  for (const MapUse& use : uses) {
+    packed.push_back(use.image < references.size()
+                         ? references[use.image]
+                         : Reference{.kind = Kind(kTextureKind),
+                                     .name = maps[use.image - references.size()].name,
+                                     .request = ToSettings(use.request)});
+  }
+  return packed;
+}
+
 class MaterialImporter final : public Importer {
  public:
-  StepInfo Info() const override { return {.name = "material_file", .version = 2, .uses_requests = true}; }
+  StepInfo Info() const override {
+    return {.name = "material_file",
+            .version = 2,
+            .libraries = InputPictureVersions(),
+            .settings = SpecsOf<PackingSetting>(),
+            .uses_requests = true};
+  }
   bool CanImport(std::string_view extension) const override { return extension == "material"; }
 
   bool IsQuick(std::string_view /*extension*/, ByteSize size) const override { return size < kQuickToml; }
@@ -172,6 +229,9 @@ class MaterialImporter final : public Importer {
     for (const auto& [role, node] : *textures) {
       GALLEY_ASSIGN(Reference reference, ReadTexture(*textures, role.str(), material));
       references.push_back(std::move(reference));
+    }
+    if (ReadSettings<PackingSetting>(context.GetSettings()).pack_maps) {
+      GALLEY_ASSIGN(references, PackTextures(context, material, references));
     }
     GALLEY_TRY(ReadShaders(root, material, references));
     context.Add(

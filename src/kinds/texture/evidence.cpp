@@ -1,6 +1,7 @@
 #include "kinds/texture/evidence.h"
 
 #include "base/try.h"
+#include "kinds/texture/plain_image.h"
 #include "kinds/texture/settings.h"
 
 namespace galley {
@@ -54,6 +55,8 @@ std::optional<UsageFinding> PixelEvidence::Judge() const {
 Result<Verdict> WeighEvidence(const PixelEvidence& evidence, const CookContext& context) {
   const Settings& planned = context.GetSettings();
   std::optional<UsageFinding> finding = evidence.Judge();
+  if (const auto stated = finding ? UsageStatedIn(context.Product()) : std::nullopt)
+    finding = {stated, "its .texture file and the pictures that it names decide"};
   if (!finding) return Verdict{planned};
   if (planned.Get<bool>(kKeepsPixelsSetting) == true && finding->usage)
     finding = {TextureUsage::kData, finding->reason};

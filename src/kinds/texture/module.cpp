@@ -8,6 +8,7 @@
 #include "kinds/texture/image_file.h"
 #include "kinds/texture/placeholder.h"
 #include "kinds/texture/plan.h"
+#include "kinds/texture/recipe_importer.h"
 #include "kinds/texture/settings.h"
 #include "kinds/texture/stored_texture.h"
 #include "kinds/texture/usage.h"
@@ -99,7 +100,8 @@ class TextureCooker final : public Cooker {
 }  // namespace
 
 Module MakeTextureModule() {
-  return {.importers = {std::make_shared<Ktx2Importer>(), std::make_shared<ImageImporter>()},
+  return {.importers = {std::make_shared<Ktx2Importer>(), std::make_shared<ImageImporter>(),
+                        texture_file::MakeImporter()},
           .cooker = std::make_shared<TextureCooker>(),
           .exporter = std::make_shared<TextureExporter>(),
           .look = {0x4a9bdc, "M4 5h16v14H4zM4 16l5-5 4 4 2-2 5 5M15 9h.5"}};

@@ -226,6 +226,10 @@ PlainDescription DescribePlain(ByteSpan file) {
           {header.chromaticities, header.is_premultiplied != 0}};
 }
 
+std::optional<TextureUsage> UsageStatedIn(ByteSpan image_file) {
+  return LooksLikePlain(image_file) ? DescribePlain(image_file).usage : std::nullopt;
+}
+
 void ReadPlainRow(ByteSpan file, std::uint32_t y, std::span<Light> row) {
   const auto header = LoadAt<plain::Header>(file, 0);
   assert(y < header.size.height && row.size() == header.size.width);

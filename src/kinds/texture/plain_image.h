@@ -66,6 +66,9 @@ class PlainImageWriter {
 Bytes ToImageFile(const Image& image);
 Bytes ToImageFile(const FloatImage& image);
 
+/// Returns nothing for any file but a plain image that has a usage. The header must be valid.
+std::optional<TextureUsage> UsageStatedIn(ByteSpan image_file);
+
 /// These take a plain image whose header has been read without an error.
 PlainDescription DescribePlain(ByteSpan file);
 void ReadPlainRow(ByteSpan file, std::uint32_t y, std::span<Light> row);

@@ -95,7 +95,11 @@ InferredUsage MainUsage(const PlanInput& input, const RequestsByUsage& requested
     return {requested.begin()->first, requested.begin()->first == TextureUsage::kUi
                                           ? "it is a page of an atlas"
                                           : "a material uses it so"};
-  return GuessUsage(input);
+  InferredUsage guess = GuessUsage(input);
+  // Only the cook can see what a .texture file says, so the question stays open for it.
+  if (!guess.hint && guess.usage != TextureUsage::kData && AsciiLower(input.source).ends_with(".texture"))
+    guess.hint = UsageHint{MapKind::kColor, HintStrength::kFirm};
+  return guess;
 }
 
 /// Replaces `normal_convention` with `flip_green`, for a map that is known to follow the other convention.

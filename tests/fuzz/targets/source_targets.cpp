@@ -11,6 +11,7 @@
 #include "kinds/texture/color_profile.h"
 #include "kinds/texture/cook.h"
 #include "kinds/texture/image_readers.h"
+#include "kinds/texture/recipe_importer.h"
 #include "steps/toml_depth.h"
 #include "steps/toml_unflatten.h"
 #include "support/fake_contexts.h"
@@ -122,6 +123,20 @@ bool RunColorProfile(ByteSpan file) {
   return true;
 }
 
+bool RunTextureFile(ByteSpan input) {
+  test::FakeImportContext context;
+  context.limits = TightLimits();
+  context.source.assign(input.begin(), input.end());
+  Image narrow({2, 2});
+  std::ranges::copy(std::array{0xff102030U, 0x80ffffffU, 0U, 0xff00ff00U}, narrow.Pixels().begin());
+  FloatImage wide({3, 3});
+  std::ranges::fill(wide.Pixels(), Light{-2, 0.1F, 1e6F, 1});
+  context.files = {{"a", ToImageFile(narrow)}, {"b", ToImageFile(wide)}, {"c", Bytes(3)}};
+  if (!texture_file::MakeImporter()->Import(context)) return false;
+  Require(context.assets.size() == 1 && CookAndWalk(context.assets.front()), "an imported texture cooks");
+  return true;
+}
+
 bool RunToml(ByteSpan input) {
   constexpr std::size_t kDeepest = 32;
   const std::string_view text = AsText(input);
@@ -146,6 +161,7 @@ std::vector<Target> SourceTargets() {
            [] { return FilesIn("seeds/gif"); }},
           {"dds_ktx2", RunStoredTexture, [] { return FilesIn("seeds/dds_ktx2"); }},
           {"color_profile", RunColorProfile, [] { return FilesIn("seeds/color_profile"); }},
+          {"texture_file", RunTextureFile, [] { return FilesIn("seeds/texture_file"); }},
           {"tga_bmp_hdr", RunPlainImage, [] { return FilesIn("seeds/tga_bmp_hdr"); }},
           {"toml", RunToml, [] { return FilesIn("seeds/toml"); }}};
 }

@@ -12,6 +12,7 @@
 #include "kinds/mesh/obj/reader.h"
 #include "kinds/mesh/ply/reader.h"
 #include "kinds/mesh/stl/reader.h"
+#include "kinds/texture/input_picture.h"
 
 namespace galley::mesh {
 namespace {
@@ -67,7 +68,7 @@ class ModelImporter final : public Importer {
   StepInfo Info() const override {
     StepInfo info{.name = format_.info.name,
                   .version = format_.info.version,
-                  .libraries = format_.info.libraries,
+                  .libraries = InputPictureVersions() + "; " + format_.info.libraries,
                   .settings = SpecsOf<ModelSettings>(),
                   .uses_requests = true,
                   .owns_folder = true};

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "geometry/engine_space.h"
+#include "kinds/material/packing_setting.h"
 
 namespace galley::mesh {
 
@@ -29,6 +30,7 @@ struct ModelSettings : SettingFields {
   Settings materials =
       Table("materials", SettingType::kText, {},
             "For each material slot that it names, the `.material` to use in place of the model's own.");
+  PackingSetting packing = Group<PackingSetting>();
   std::optional<std::string> skeleton = Text("skeleton", Unset{"the file's own skeleton"},
                                              "The path of the model whose skeleton this file's clips drive.");
 };

@@ -6,10 +6,12 @@
 #include <cassert>
 #include <map>
 #include <numeric>
+#include <set>
 #include <utility>
 
 #include "base/text.h"
 #include "base/try.h"
+#include "kinds/material/packing_setting.h"
 #include "kinds/mesh/import/map_roles.h"
 #include "kinds/mesh/import/specular_glossiness.h"
 #include "kinds/mesh/import/unique_names.h"
@@ -50,18 +52,18 @@ std::map<std::size_t, std::string> NameImages(std::span<const SourceMaterial> ma
   return names;
 }
 
+std::string DescribeEmbedded(const std::string& name) {
+  return fmt::format("the embedded image \"{}\"", name);
+}
+
 /// An image that cannot be read is left out. References to it then get a placeholder, as for a missing file.
-Status AddImage(ImportContext& context, const std::string& name, ByteSpan file) {
-  const std::string described = fmt::format("the embedded image \"{}\"", name);
-  if (const Status fits = CheckEmbeddedLimits(file, context); !fits)
-    return Within(described, fits.GetError());
+void AddImage(ImportContext& context, const std::string& name, ByteSpan file) {
   if (Result<ImportedAsset> texture = EmbeddedTexture(name, file)) {
     context.Add(*std::move(texture));
   } else {
-    context.Warn(described + " cannot be read: " + texture.GetError().message,
+    context.Warn(DescribeEmbedded(name) + " cannot be read: " + texture.GetError().message,
                  "save the image as PNG or JPEG, then export the model again");
   }
-  return {};
 }
 
 /// The materials that settings put in place of the model's own, by the names of their slots.
@@ -81,20 +83,72 @@ Result<std::map<std::string, Reference>> ChosenMaterials(ImportContext& context,
   return chosen;
 }
 
-/// Adds the maps that conversions made. They are named last, so that they never rename an embedded image.
-Status AddConvertedMaps(ImportContext& context, std::vector<ConvertedMap> maps, std::size_t first_image,
-                        std::map<std::size_t, std::string>& image_names) {
-  std::vector<std::string> names;
-  names.reserve(image_names.size() + maps.size());
-  for (const auto& [index, name] : image_names) names.push_back(name);
-  const std::size_t first_name = names.size();
-  for (const ConvertedMap& map : maps) names.push_back(map.name);
-  names = UniqueNames(std::move(names), "image");
-  for (std::size_t i = 0; i < maps.size(); ++i) {
-    image_names[first_image + i] = names[first_name + i];
-    GALLEY_TRY(AddImage(context, names[first_name + i], std::exchange(maps[i].file, {})));
+/// A model's own images, followed by those that were converted from specular-glossiness.
+class ModelMapFiles final : public MapFiles {
+ public:
+  ModelMapFiles(SourcePictures& pictures, std::size_t own_count, std::span<const MadeMap> converted)
+      : pictures_(pictures), own_count_(own_count), converted_(converted) {}
+
+  Result<ByteSpan> File(std::size_t image) override {
+    if (image < own_count_) return pictures_.File(image);
+    return ByteSpan(converted_[image - own_count_].file);
   }
-  return {};
+
+  bool AreSame(std::size_t first, std::size_t second) const override {
+    return std::max(first, second) < own_count_ ? pictures_.AreSame(first, second) : first == second;
+  }
+
+ private:
+  SourcePictures& pictures_;
+  std::size_t own_count_;
+  std::span<const MadeMap> converted_;
+};
+
+/// The pictures of the materials that the model keeps, by the index of the material.
+using MapUses = std::map<std::size_t, std::vector<MapUse>>;
+
+/// Packs each material that is in `uses`, and appends the new maps to `made`. Returns the images that no
+/// material needs any longer.
+Result<std::set<std::size_t>> PackMaterials(ImportContext& context, std::span<SourceMaterial> materials,
+                                            std::span<const std::string> names, MapUses& uses,
+                                            SourcePictures& pictures, std::size_t own_count,
+                                            std::vector<MadeMap>& made) {
+  ModelMapFiles files(pictures, own_count, made);
+  MapPacker packer(context, files, own_count + made.size());
+  std::set<std::size_t> replaced;
+  for (const std::size_t i : InOrderOfName(names)) {
+    if (!uses.contains(i)) continue;
+    std::vector<std::size_t>& images = materials[i].images;
+    replaced.insert(images.begin(), images.end());
+    GALLEY_TRY(packer.Pack(materials[i].canonical, uses[i], names[i]));
+    images.resize(uses[i].size());
+    std::ranges::transform(uses[i], images.begin(), &MapUse::image);
+  }
+  std::ranges::move(packer.Finish(), std::back_inserter(made));
+  for (const SourceMaterial& material : materials) {
+    for (const std::size_t image : material.images) replaced.erase(image);
+  }
+  return replaced;
+}
+
+/// Adds the embedded images and the made ones, except for those in `replaced`. The made ones are named last,
+/// so that they never rename an embedded image.
+void AddImages(ImportContext& context, std::span<const SourceImage> images, std::vector<MadeMap> made,
+               const std::set<std::size_t>& replaced, std::map<std::size_t, std::string>& image_names) {
+  std::vector<std::string> names;
+  names.reserve(image_names.size() + made.size());
+  for (const auto& [index, name] : image_names) {
+    names.push_back(name);
+    if (!replaced.contains(index)) AddImage(context, name, images[index].embedded.value_or(ByteSpan{}));
+  }
+  const std::size_t first_name = names.size();
+  for (const MadeMap& map : made) names.push_back(map.name);
+  names = UniqueNames(std::move(names), "image");
+  for (std::size_t i = 0; i < made.size(); ++i) {
+    if (replaced.contains(images.size() + i)) continue;
+    image_names[images.size() + i] = names[first_name + i];
+    AddImage(context, names[first_name + i], std::exchange(made[i].file, {}));
+  }
 }
 
 }  // namespace
@@ -124,16 +178,29 @@ Result<std::vector<MaterialUse>> AddMaterials(ImportContext& context, std::vecto
   names = UniqueNames(std::move(names), "material");
 
   std::map<std::size_t, std::string> image_names = NameImages(materials, names, images);
-  for (const auto& [index, name] : image_names)
-    GALLEY_TRY(AddImage(context, name, images[index].embedded.value_or(ByteSpan{})));
+  for (const auto& [index, name] : image_names) {
+    if (const Status fits = CheckEmbeddedLimits(images[index].embedded.value_or(ByteSpan{}), context); !fits)
+      return Within(DescribeEmbedded(name), fits.GetError());
+  }
 
   GALLEY_ASSIGN(const auto chosen, ChosenMaterials(context, replacements, names));
   SpecularGlossinessConverter converter(context, pictures, omissions, images.size());
+  MapUses maps;
   for (const std::size_t i : InOrderOfName(names)) {
-    if (materials[i].specular_glossiness && !chosen.contains(names[i]))
-      GALLEY_TRY(converter.Convert(materials[i], names[i]));
+    if (chosen.contains(names[i])) continue;
+    if (materials[i].specular_glossiness) GALLEY_TRY(converter.Convert(materials[i], names[i]));
+    const std::vector<TextureRequest> requests = ResolveChannels(materials[i], pictures, omissions);
+    std::ranges::transform(materials[i].images, requests, std::back_inserter(maps[i]),
+                           [](std::size_t image, const TextureRequest& request) {
+                             return MapUse{image, request};
+                           });
   }
-  GALLEY_TRY(AddConvertedMaps(context, converter.TakeMaps(), images.size(), image_names));
+  std::vector<MadeMap> made = converter.TakeMaps();
+  std::set<std::size_t> replaced;
+  if (ReadSettings<PackingSetting>(context.GetSettings()).pack_maps) {
+    GALLEY_ASSIGN(replaced, PackMaterials(context, materials, names, maps, pictures, images.size(), made));
+  }
+  AddImages(context, images, std::move(made), replaced, image_names);
 
   std::vector<MaterialUse> uses;
   for (std::size_t i = 0; i < materials.size(); ++i) {
@@ -146,11 +213,10 @@ Result<std::vector<MaterialUse>> AddMaterials(ImportContext& context, std::vecto
       use.reference = replacement->second;
       continue;
     }
-    const std::vector<TextureRequest> requests = ResolveChannels(material, pictures, omissions);
     ImportedAsset asset{.kind = Kind(kMaterialKind), .name = names[i], .product = Pack(material.canonical)};
     for (std::size_t slot = 0; slot < material.images.size(); ++slot) {
       Reference& reference = asset.references.emplace_back(
-          Reference{.kind = Kind(kTextureKind), .request = ToSettings(requests[slot])});
+          Reference{.kind = Kind(kTextureKind), .request = ToSettings(maps[i][slot].request)});
       if (const auto own = image_names.find(material.images[slot]); own != image_names.end()) {
         reference.name = own->second;
       } else {

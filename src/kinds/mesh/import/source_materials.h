@@ -73,8 +73,9 @@ struct MaterialUse {
 };
 
 /// Adds every material that no setting replaces, and each embedded image that any of them uses, since a
-/// replacement may refer to it. `replacements` is the setting `materials`. Returns a use for each material.
-/// The pictures whose pixels decide a role, or that must be converted, are read through `context`.
+/// replacement may refer to it. With `pack_maps`, an image that only packed maps need is left out.
+/// `replacements` is the setting `materials`. Returns a use for each material. The pictures whose pixels
+/// decide a role, or that must be converted, are read through `context`.
 Result<std::vector<MaterialUse>> AddMaterials(ImportContext& context, std::vector<SourceMaterial> materials,
                                               std::span<const SourceImage> images,
                                               const Settings& replacements);

@@ -112,11 +112,10 @@ Result<PictureTraits> SourcePictures::ReadTraits(const SourceImage& image) {
   return Invalid("what the store holds about the image is damaged");
 }
 
-Result<Image> SourcePictures::Decode(std::size_t image) {
+Result<ByteSpan> SourcePictures::File(std::size_t image) {
   const SourceImage& source = images_[image];
-  if (source.embedded) return DecodeQuietly(*source.embedded, context_);
-  GALLEY_ASSIGN(const ByteSpan file, context_.Read(source.path, source.search));
-  return DecodeQuietly(file, context_);
+  if (source.embedded) return *source.embedded;
+  return context_.Read(source.path, source.search);
 }
 
 bool SourcePictures::AreSame(std::size_t first, std::size_t second) const {

@@ -30,7 +30,8 @@ class SourcePictures {
   /// Fails if the file is missing or cannot be decoded. Models that share a file decode it only once.
   const Result<PictureTraits>& Traits(std::size_t image);
 
-  Result<Image> Decode(std::size_t image);
+  /// The bytes last as long as the import.
+  Result<ByteSpan> File(std::size_t image);
 
   /// True if the two have the same path, or are embedded with the same bytes.
   bool AreSame(std::size_t first, std::size_t second) const;

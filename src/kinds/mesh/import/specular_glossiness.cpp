@@ -10,8 +10,7 @@
 #include "base/text.h"
 #include "base/try.h"
 #include "codecs/channels.h"
-#include "kinds/texture/image_file.h"
-#include "kinds/texture/plain_image.h"
+#include "kinds/texture/composition.h"
 
 namespace galley::mesh {
 namespace {
@@ -26,103 +25,35 @@ constexpr Omission kMappedApart{
     "their material's other maps do",
     "give the diffuse, specular and glossiness maps the same UV set and transform"};
 
-using Texel = std::array<float, 4>;
-
 float Brightness(const LinearColor& color) {
   return std::sqrt(0.299F * color[0] * color[0] + 0.587F * color[1] * color[1] +
                    0.114F * color[2] * color[2]);
 }
 
-LinearColor Tinted(const Texel& texel, const LinearColor& factor) {
+LinearColor Tinted(const Light& texel, const LinearColor& factor) {
   return {texel[0] * factor[0], texel[1] * factor[1], texel[2] * factor[2]};
 }
 
-bool LieAlike(const TextureBinding& a, const TextureBinding& b) {
-  return a.uv_set == b.uv_set && a.transform.offset == b.transform.offset &&
-         a.transform.scale == b.transform.scale && a.transform.rotation == b.transform.rotation;
-}
+/// One input of the conversion. Without a picture it is white.
+struct InputMap {
+  InputPicture picture;
+  Magnification magnification;
 
-/// One input of the conversion, in linear light. Without a picture it has the same value everywhere.
-class InputMap {
- public:
-  InputMap() = default;
-  InputMap(std::shared_ptr<const Image> picture, Transfer transfer, TextureSampler sampler)
-      : picture_(std::move(picture)), sampler_(sampler) {
-    for (std::size_t i = 0; i < light_.size(); ++i)
-      light_[i] = ToLight(static_cast<std::uint8_t>(i), transfer);
+  Extent Size() const { return picture.Size(); }
+  Light At(std::uint32_t x, std::uint32_t y, Extent size) const {
+    return picture.At(x, y, size, magnification);
   }
-
-  Extent Size() const { return picture_ ? picture_->Size() : Extent{1, 1}; }
-
-  void ReduceToAverage() {
-    std::array<double, 4> sum{};
-    for (const Pixel pixel : picture_->Pixels()) {
-      const Texel texel = Decoded(pixel);
-      for (std::size_t c = 0; c < 4; ++c) sum[c] += texel[c];
-    }
-    for (std::size_t c = 0; c < 4; ++c)
-      constant_[c] = static_cast<float>(sum[c] / static_cast<double>(Size().Area()));
-    picture_.reset();
-  }
-
-  /// Returns what a GPU would sample at the centre of a pixel of an image that is at least as large.
-  Texel At(std::uint32_t x, std::uint32_t y, Extent size) const {
-    if (!picture_) return constant_;
-    if (size == Size()) return Decoded(picture_->Row(y)[x]);
-    Texel blend{};
-    for (const Tap row : Taps(y, size.height, Size().height, sampler_.wrap_v)) {
-      for (const Tap column : Taps(x, size.width, Size().width, sampler_.wrap_u)) {
-        const Texel texel = Decoded(picture_->Row(row.index)[column.index]);
-        for (std::size_t c = 0; c < 4; ++c) blend[c] += texel[c] * row.weight * column.weight;
-      }
-    }
-    return blend;
-  }
-
- private:
-  struct Tap {
-    std::uint32_t index = 0;
-    float weight = 0;
-  };
-
-  std::array<Tap, 2> Taps(std::uint32_t at, std::uint32_t length, std::uint32_t own_length,
-                          TextureWrap wrap) const {
-    const double place = (at + 0.5) * own_length / length;
-    if (sampler_.mag_filter == TextureFilter::kNearest) return {{{static_cast<std::uint32_t>(place), 1}, {}}};
-    const auto after = static_cast<std::uint32_t>(std::floor(place + 0.5));
-    const auto weight = static_cast<float>(place + 0.5 - after);
-    const bool repeats = wrap == TextureWrap::kRepeat;
-    const std::uint32_t before_first = repeats ? own_length - 1 : 0;
-    const std::uint32_t after_last = repeats ? 0 : own_length - 1;
-    return {{{after > 0 ? after - 1 : before_first, 1 - weight},
-             {after < own_length ? after : after_last, weight}}};
-  }
-
-  Texel Decoded(Pixel pixel) const {
-    return {light_[ChannelOf(pixel, 0)], light_[ChannelOf(pixel, 1)], light_[ChannelOf(pixel, 2)],
-            static_cast<float>(ChannelOf(pixel, 3)) / 255};
-  }
-
-  std::shared_ptr<const Image> picture_;
-  TextureSampler sampler_;
-  std::array<float, 256> light_{};
-  Texel constant_{1, 1, 1, 1};
 };
-
-Extent Covering(Extent a, Extent b) {
-  return {std::max(a.width, b.width), std::max(a.height, b.height)};
-}
 
 template <typename PixelAt>
 Result<Bytes> PaintMap(Extent size, JobContext& context, const PixelAt& pixel_at) {
   GALLEY_TRY(CheckImageLimits(size, context));
-  Image image(size);
-  context.ParallelFor(size.height, [&](std::size_t y) {
-    const std::span<Pixel> row = image.Row(y);
-    for (std::uint32_t x = 0; x < size.width; ++x) row[x] = pixel_at(x, static_cast<std::uint32_t>(y), size);
-  });
-  if (context.IsCancelled()) return Cancelled();
-  return ToImageFile(image);
+  PlainImageWriter writer({.size = size});
+  const auto paint = [&](std::uint32_t y, std::span<Light> row) {
+    for (std::uint32_t x = 0; x < size.width; ++x) row[x] = ToFloats(pixel_at(x, y, size));
+  };
+  GALLEY_TRY(PaintRows(size, paint, writer, context));
+  return writer.Take();
 }
 
 }  // namespace
@@ -177,7 +108,7 @@ struct SpecularGlossinessConverter::Inputs {
     return (diffuse ? diffuse : specular ? specular : finish).value_or(BoundMap()).binding;
   }
 
-  float Roughness(const Texel& texel) const {
+  float Roughness(const Light& texel) const {
     const std::string_view role = finish ? std::string_view(finish->binding.role) : "";
     if (role == texture_role::kRoughness) return roughness_factor * texel[0];
     return 1 - factors.glossiness * texel[role == source_role::kSpecularGlossiness ? 3 : 0];
@@ -239,24 +170,26 @@ SpecularGlossinessConverter::Inputs SpecularGlossinessConverter::TakeInputs(Sour
 /// Makes the metallic-roughness map, and after it the base colour map if there are colour maps. Returns the
 /// image index of the first.
 Result<std::size_t> SpecularGlossinessConverter::MakeMaps(const Inputs& inputs, const std::string& name) {
-  std::map<std::size_t, std::shared_ptr<const Image>> decoded;
-  const auto open = [&](const std::optional<BoundMap>& bound, Transfer transfer) -> Result<InputMap> {
-    if (!bound) return InputMap();
-    if (!decoded.contains(bound->image)) {
-      GALLEY_ASSIGN(Image picture, pictures_.Decode(bound->image));
-      decoded[bound->image] = std::make_shared<const Image>(std::move(picture));
-    }
-    InputMap map(decoded[bound->image], transfer, bound->binding.sampler);
-    if (!LieAlike(bound->binding, inputs.Lead())) {
-      const std::string_view file = pictures_.NameOf(bound->image);
-      omissions_.Add(kMappedApart, file.empty() ? std::string_view(name) : file);
-      map.ReduceToAverage();
-    }
-    return map;
+  const auto open = [&](const std::optional<BoundMap>& bound, bool is_color) -> Result<InputMap> {
+    if (!bound) return InputMap{InputPicture()};
+    GALLEY_ASSIGN(const ByteSpan bytes, pictures_.File(bound->image));
+    GALLEY_ASSIGN(const PictureFile file, PictureFile::Open(bytes, {}, context_));
+    // Most of these materials are glTF's, to whose pictures no profile applies.
+    GALLEY_ASSIGN(const InputPicture picture,
+                  InputPicture::Decode(file, {.is_color = is_color, .applies_profile = false}, context_));
+    if (LieAlike(bound->binding, inputs.Lead()))
+      return InputMap{picture, MagnificationOf(bound->binding.sampler)};
+    const std::string_view file_name = pictures_.NameOf(bound->image);
+    omissions_.Add(kMappedApart, file_name.empty() ? std::string_view(name) : file_name);
+    return InputMap{InputPicture(picture.Average())};
   };
-  GALLEY_ASSIGN(const InputMap diffuse, open(inputs.diffuse, Transfer::kSrgb));
-  GALLEY_ASSIGN(const InputMap specular, open(inputs.specular, Transfer::kSrgb));
-  GALLEY_ASSIGN(const InputMap finish, open(inputs.finish, Transfer::kLinear));
+  GALLEY_ASSIGN(const InputMap diffuse, open(inputs.diffuse, true));
+  GALLEY_ASSIGN(const InputMap specular, open(inputs.specular, true));
+  // Glossiness in the specular map's alpha is the same however that map is decoded.
+  const bool is_in_specular =
+      inputs.finish && inputs.specular && inputs.finish->binding.role == inputs.specular->binding.role;
+  GALLEY_ASSIGN(const InputMap finish,
+                is_in_specular ? Result<InputMap>(specular) : open(inputs.finish, false));
 
   const auto solve = [&](std::uint32_t x, std::uint32_t y, Extent size) {
     return SolveMetalness(Tinted(diffuse.At(x, y, size), inputs.diffuse_factor),

@@ -1,6 +1,7 @@
 // Converts materials from the specular-glossiness model to the metallic-roughness one.
 #pragma once
 
+#include "kinds/material/map_packing.h"
 #include "kinds/mesh/import/omissions.h"
 #include "kinds/mesh/import/source_pictures.h"
 
@@ -16,12 +17,6 @@ struct MetalAndColor {
 /// Returns the metalness and base colour that reflect light most nearly as these two colours do.
 MetalAndColor SolveMetalness(const LinearColor& diffuse, const LinearColor& specular);
 
-/// An image that a conversion has made from a material's maps.
-struct ConvertedMap {
-  std::string name;  ///< It is made of the material's name and the role.
-  Bytes file;
-};
-
 class SpecularGlossinessConverter {
  public:
   /// The first map that this makes gets the image index `first_image`, and the others follow it.
@@ -34,7 +29,7 @@ class SpecularGlossinessConverter {
   Status Convert(SourceMaterial& material, const std::string& name);
 
   /// Returns the maps that have been made, in order of image index.
-  std::vector<ConvertedMap> TakeMaps() { return std::move(maps_); }
+  std::vector<MadeMap> TakeMaps() { return std::move(maps_); }
 
  private:
   struct Inputs;
@@ -46,7 +41,7 @@ class SpecularGlossinessConverter {
   SourcePictures& pictures_;
   Omissions& omissions_;
   std::size_t first_image_;
-  std::vector<ConvertedMap> maps_;
+  std::vector<MadeMap> maps_;
   std::map<Bytes, std::size_t> made_;  ///< For packed inputs, the image index of the first map made of them.
 };
 
