@@ -9,6 +9,7 @@ import unittest
 from pathlib import Path
 
 import numpy as np
+from image_files import P3, matrix_profile, parametric, table_profile
 from PIL import Image
 from project import FROZEN, GALLEY, ProjectTest
 from test_audio import chunk, wav, write_sound
@@ -117,6 +118,8 @@ def add_images(folder, side):
     opaque.save(folder / "halved.jpg", subsampling=2, progressive=True)
     Image.fromarray(pixels[..., 0].astype(np.uint16) * 251).save(folder / "height.png")
     (folder / "layers.psd").write_bytes(photoshop(pixels[..., :3].transpose(2, 0, 1), mode=3))
+    opaque.save(folder / "wide.png", icc_profile=matrix_profile(P3, parametric(0, 1.8)))
+    opaque.convert("CMYK").save(folder / "print.tif", compression="jpeg", icc_profile=table_profile(4, b"mAB "))
     (folder / "sky.hdr").write_bytes(radiance(np.exp(painting(2 * side, side, alpha=False)[..., :3] / 40 - 3)))
     for compression in EXR_COMPRESSIONS:
         subprocess.run([WRITE_EXR, folder / f"{compression}.exr", compression, str(8 * side)], check=True)

@@ -111,6 +111,17 @@ class Passing(Sources):
         self.assertEqual(report["diagnostics"] + report["notes"], [])
         for name, (_, _, vulkan, levels) in files.items():
             self.assertEqual(self.levels(name), (vulkan, levels), name)
+        self.assertIn("pass through", self.project.run("info", "bc3.dds").stdout)
+
+    def test_a_format_that_is_not_for_colours_passes_through_under_any_name(self):
+        files = {"rock.dds": (83, 141, chain(16, 16, 5)), "moss.dds": (80, 139, chain(16, 8, 5)),
+                 "wall.dds": (77, 138, chain(16, 16, 5))}
+        for name, (dxgi, _, mips) in files.items():
+            self.put(name, dds(16, 16, b"".join(mips), dxgi, 5))
+        self.project.cook()
+        for name, (_, vulkan, mips) in files.items():
+            self.assertEqual(self.levels(name), (vulkan, mips), name)
+        self.assertIn("not one for colours", self.project.run("info", "rock.dds").stdout)
 
     def test_max_size_drops_mips_and_missing_mips_are_made(self):
         mips = chain(16, 16, 5)

@@ -94,10 +94,10 @@ class ProfileConversion final : public ColorConversion {
   }
 
   void Apply(std::span<Pixel> pixels) const override {
-    static const SrgbEncoder kEncode;
+    static const SrgbEncoder encode;
     for (Pixel& pixel : pixels) {
       const Light light = ToSrgbLight(ThroughCurves(pixel));
-      pixel = MakePixel(kEncode(light[0]), kEncode(light[1]), kEncode(light[2]),
+      pixel = MakePixel(encode(light[0]), encode(light[1]), encode(light[2]),
                         has_inks_ ? 255 : ChannelOf(pixel, 3));
     }
   }

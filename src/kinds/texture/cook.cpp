@@ -94,7 +94,8 @@ Result<CookedTexture> CookAfterDecoding(const ImageHeader& header, CookContext& 
   context.SetProgress(0.3F);
   PixelEvidence evidence(header, context.GetSettings());
   evidence.Add(picture, 0, header.size.height);
-  GALLEY_ASSIGN(const Verdict verdict, WeighEvidence(evidence, context));
+  GALLEY_ASSIGN(Verdict verdict, WeighEvidence(evidence, context));
+  GALLEY_TRY(HeedStoredFormat(verdict, context));
   GALLEY_ASSIGN(const Treatment treatment, Treatment::Of(context.Product(), header, verdict.settings));
 
   const ChannelSurvey survey = treatment.preparation.PrepareWhole(picture, context);

@@ -22,13 +22,6 @@ enum class TextureLayout : std::uint8_t { kFlat, kCube, kArray, kVolume };
 /// Whether to read an alpha that is probably not meant as one.
 enum class AlphaReading : std::uint8_t { kAuto, kStored };
 
-/// What the format of a file's texels says about their meaning.
-enum class StatedContent : std::uint8_t {
-  kUnknown,
-  kColor,    ///< The format is sRGB.
-  kNumbers,  ///< The format is stated to be linear, is signed, or lacks the channels of a colour.
-};
-
 struct ImageHeader {
   std::string_view format;  ///< Such as "PNG".
   Extent size;              ///< The size of the decoded picture, with all its layers.
@@ -40,8 +33,6 @@ struct ImageHeader {
   /// other.
   TextureLayout layout = TextureLayout::kFlat;
   std::uint32_t layers = 1;
-
-  StatedContent content = StatedContent::kUnknown;
 
   Extent LayerSize() const { return {size.width, size.height / layers}; }
 };

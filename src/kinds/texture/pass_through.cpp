@@ -23,6 +23,7 @@ Result<bool> WasMadeOpaque(const StoredTexture& texture, const TextureSettings& 
   GALLEY_ASSIGN(const StoredMip mip, OpenStoredMip(texture, 0));
   Pixel corner = 0;
   GALLEY_TRY(DecodeStoredTexels(texture.format, false, mip.bytes, {1, 1}, {&corner, 1}));
+  if (!texture.palette.empty()) return texture.palette[sizeof(Pixel) * ChannelOf(corner, 0) + 3] == 0;
   return ChannelOf(corner, 3) == 0;
 }
 
@@ -180,6 +181,34 @@ Status CopyBlocks(const KeptMips& kept, Ktx2File& file) {
 
 }  // namespace
 }  // namespace pass_through
+
+Status HeedStoredFormat(Verdict& verdict, const CookContext& context) {
+  if (!LooksLikeDds(context.Product()) && !LooksLikeKtx2(context.Product())) return {};
+  const std::optional<UsageHint> hint = UsageHint::In(context.GetSettings());
+  if (!hint || hint->kind == MapKind::kColor ||
+      ReadSettings<ImageRole>(verdict.settings).usage != TextureUsage::kColor)
+    return {};
+  GALLEY_ASSIGN(const StoredTexture texture, ParseStoredTexture(context.Product()));
+  const TexelFormat& format = texture.format;
+  // One plain channel is how a DDS holds any gray picture, and two may be gray and alpha under a swizzle.
+  const bool lacks_colors = format.Colors() < 3 &&
+                            (format.Colors() == 2 || format.coding != TexelCoding::kPlain) &&
+                            texture.transfer != Transfer::kSrgb && texture.swizzle == kNoSwizzle;
+  if (!lacks_colors && !format.IsSignedInteger()) return {};
+
+  Settings settings = context.GetSpareSettings();
+  settings.Set("usage", std::string(ToString(TextureUsage::kData)));
+  GALLEY_ASSIGN(settings, EffectiveSettings(std::move(settings), context.GetPlatform()));
+  verdict.origins.clear();
+  for (const auto& [name, value] : settings.values) {
+    const auto before = verdict.settings.values.find(name);
+    if (before == verdict.settings.values.end() || before->second != value)
+      verdict.origins.push_back(
+          {name, name == "usage" ? "its file's format is not one for colours" : "its usage is data"});
+  }
+  verdict.settings = std::move(settings);
+  return {};
+}
 
 Result<std::optional<KeptMips>> FindKeptMips(const Treatment& treatment, const ChannelSurvey& survey,
                                              CookContext& context) {

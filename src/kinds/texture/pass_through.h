@@ -2,10 +2,15 @@
 // mips in any format.
 #pragma once
 
+#include "kinds/texture/evidence.h"
 #include "kinds/texture/stored_texture.h"
 #include "kinds/texture/treatment.h"
 
 namespace galley {
+
+/// Makes data of a picture that was taken for a colour only for want of evidence, if its file's format is not
+/// one for colours: BC4, BC5 and their like, and any that is signed.
+Status HeedStoredFormat(Verdict& verdict, const CookContext& context);
 
 struct KeptMips {
   StoredTexture texture;

@@ -39,17 +39,6 @@ Status DecodeStoredBand(const StoredTexture& texture, ByteSpan stored, Extent si
   return {};
 }
 
-StatedContent ContentOf(const StoredTexture& texture) {
-  if (texture.format.Samples() == SampleType::kFloat) return StatedContent::kUnknown;
-  if (texture.transfer == Transfer::kSrgb) return StatedContent::kColor;
-  // Gray with no blocks is how a DDS holds any gray picture.
-  const bool lacks_colors =
-      texture.format.Colors() == 2 || (texture.format.Colors() == 1 && texture.format.block.width > 1);
-  return lacks_colors || texture.format.IsSignedInteger() || texture.transfer == Transfer::kLinear
-             ? StatedContent::kNumbers
-             : StatedContent::kUnknown;
-}
-
 }  // namespace
 
 Result<StoredTexture> ParseStoredTexture(ByteSpan file) {
@@ -124,8 +113,7 @@ Result<ImageHeader> ReadStoredTextureHeader(ByteSpan file) {
                      .size = {texture.size.width, texture.size.height * texture.layers},
                      .samples = texture.format.Samples(),
                      .layout = texture.layout,
-                     .layers = texture.layers,
-                     .content = ContentOf(texture)};
+                     .layers = texture.layers};
 }
 
 template <typename P>
