@@ -70,9 +70,11 @@ class TextureFiles(Packing):
         self.put("albedo.png", color)
         self.put("mask.png", mask)
         self.put("rock_normal.png", flat(128, 128, 255))
+        self.put("ui/deep.png", noise(3, dtype=np.uint16))
         leaf = 'rgb = "albedo.png"\na = "mask.png"\n'
         files = {"leaf": (leaf, "color"), "ui/leaf": (leaf, "ui"), "told": (leaf + 'usage = "data"', "data"),
                  "ui/told": ('r = "mask.png"\nusage = "color"', "color"), "set": (leaf + 'usage = "data"', "ui"),
+                 "icon": ('rgb = "ui/deep.png"', "ui"),
                  "rocks": ('array = ["rock_normal.png", "rock_normal.png"]', "normal")}
         for name, (text, _) in files.items():
             self.project.write(f"{name}.texture", text.replace('= "a', '= "/a').replace('= "m', '= "/m'))

@@ -56,7 +56,7 @@ Result<Verdict> WeighEvidence(const PixelEvidence& evidence, const CookContext& 
   const Settings& planned = context.GetSettings();
   std::optional<UsageFinding> finding = evidence.Judge();
   if (const auto stated = finding ? UsageStatedIn(context.Product()) : std::nullopt)
-    finding = {stated, "its .texture file and the pictures that it names decide"};
+    finding = {stated, "its .texture file makes it so"};
   if (!finding) return Verdict{planned};
   if (planned.Get<bool>(kKeepsPixelsSetting) == true && finding->usage)
     finding = {TextureUsage::kData, finding->reason};

@@ -7,6 +7,7 @@
 #include "base/try.h"
 #include "kinds/texture/composition.h"
 #include "kinds/texture/evidence_rules.h"
+#include "kinds/texture/plan.h"
 #include "kinds/texture/recipe.h"
 #include "kinds/texture/settings.h"
 #include "kinds/texture/side_decoding.h"
@@ -93,13 +94,19 @@ class Builder {
     const PicturePath* whole = WholePicture();
     if (whole == nullptr || recipe_.layout == TextureLayout::kVolume)
       return std::optional(TextureUsage::kData);
+    GALLEY_ASSIGN(const std::vector<CookPlan> plans, PlanTexture({.source = whole->path}));
+    const std::optional<UsageHint> hint = UsageHint::In(plans.front().settings);
+    if (!hint) {
+      const bool is_ui = ReadSettings<ImageRole>(plans.front().settings).usage == TextureUsage::kUi;
+      return is_ui ? std::optional(TextureUsage::kUi) : std::nullopt;
+    }
     SideDecoding quiet(context_);
     const Result<InputPicture> picture = InputPicture::Decode(FileOf(*whole), {}, quiet);
     if (!picture) return AtPicture(*whole, picture.GetError());
     PixelCounts counts;
     picture->Visit(
         [&](const auto& image) { CountPixels(image, 0, image.Size().height, kNoSwizzle, counts); });
-    return JudgePixels(counts, HintOfPath(whole->path, {}).hint, FileOf(*whole).Header(), false).usage;
+    return JudgePixels(counts, *hint, FileOf(*whole).Header(), false).usage;
   }
 
   Result<InputPicture> Decode(const PicturePath& picture, bool is_color, AlphaReading alpha) const {

@@ -63,7 +63,7 @@ Extent SizeOf(const Imf::Header& header) {
   const auto side = [](std::int64_t first, std::int64_t last) {
     return static_cast<std::uint32_t>(std::clamp<std::int64_t>(last - first + 1, 0, UINT32_MAX));
   };
-  const Imath::Box2i window = header.dataWindow();
+  const Imath::Box2i& window = header.dataWindow();
   return {side(window.min.x, window.max.x), side(window.min.y, window.max.y)};
 }
 
