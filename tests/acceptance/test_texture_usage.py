@@ -110,8 +110,8 @@ class Evidence(Usages):
 
     def test_look_up_tables_and_noise_are_exact(self):
         grain = np.random.default_rng(0).integers(0, 256, (64, 64, 4), np.uint8)
-        tables = {"dusk.png": colour_cube(16, 16), "dawn.png": colour_cube(32, 32)[::-1], "noon.png": colour_cube(64, 8),
-                  "lut_sepia.png": colour_cube(16, 16).mean(2).astype(np.uint8)}
+        tables = {"dusk.png": colour_cube(16, 16), "dawn.png": colour_cube(32, 32)[::-1],
+                  "noon.png": colour_cube(64, 8), "lut_sepia.png": colour_cube(16, 16).mean(2).astype(np.uint8)}
         self.assert_usage("data", {**tables, "blue_noise.png": grain})
         for name in tables:
             self.assertEqual([self.info(name)[key] for key in ("format", "mips", "srgb")], ["rgba8", 1, False], name)
@@ -188,7 +188,8 @@ class Conventions(Usages):
         for flags, usage in (((), b"normal"), (("--format", "rgba8"), b"data")):
             self.project.run("texture", self.project / "a_dx.png", "-o", self.project / "a.ktx2", *flags)
             self.assertIn(usage + b"\0", (self.project / "a.ktx2").read_bytes()[:512])
-        self.assertIn(picture(*(normals() / 255).transpose(2, 0, 1), 1).tobytes(), (self.project / "a.ktx2").read_bytes())
+        opaque = picture(*(normals() / 255).transpose(2, 0, 1), 1)
+        self.assertIn(opaque.tobytes(), (self.project / "a.ktx2").read_bytes())
 
 
 if __name__ == "__main__":

@@ -36,15 +36,17 @@ class PixelJudge {
   std::optional<UsageFinding> Recognize() const {
     if (IsColorCube())
       return UsageFinding{TextureUsage::kData, "its pixels are the slices of a colour cube", true};
-    if (hint_.kind == MapKind::kObjectNormal || !HasShare(vectors_.samples, counts_.samples, 10))
-      return std::nullopt;
+    if (hint_.kind == MapKind::kObjectNormal || IsSprite()) return std::nullopt;
+    if (vectors_.level == counts_.samples) return UsageFinding{TextureUsage::kNormal, kOutward};
     // Pale blue is a unit vector too, so the vectors must also lean to every side.
-    const bool is_unit = HasShare(vectors_.nearly_unit, vectors_.samples, 90) &&
-                         HasShare(vectors_.unit, vectors_.samples, 50) && !IsSprite();
-    const bool is_level = vectors_.level == counts_.samples;
-    if (is_level || (is_unit && FacesOutward() && IsCentered(26) && Straddles(0, 1) && Straddles(1, 1)))
+    const std::uint32_t samples = vectors_.samples;
+    if (samples < 32 || !HasShare(vectors_.nearly_unit, samples, 90) || !HasShare(vectors_.unit, samples, 50))
+      return std::nullopt;
+    const bool is_varied = Straddles(0, 1) && Straddles(1, 1);
+    if (is_varied && IsCentered(26) && HasShare(vectors_.upright, samples, 70) &&
+        !HasShare(vectors_.negative[2], samples, 1))
       return UsageFinding{TextureUsage::kNormal, kOutward};
-    if (is_unit && HasShare(vectors_.unit, vectors_.samples, 95) && PointsAllRound())
+    if (HasShare(vectors_.unit, samples, 95) && (PointsAllRound() || (Straddles(0, 10) && Straddles(1, 10))))
       return UsageFinding{TextureUsage::kData, kAllRound};
     return std::nullopt;
   }
@@ -74,7 +76,8 @@ class PixelJudge {
     if (IsWeak())
       return HasShare(counts_.gray[hint_.kind == MapKind::kHeight ? 1 : 0], counts_.samples, 98) &&
              colorful_ == 0;
-    const bool allows_tint = hint_.strength == HintStrength::kConfirmed && hint_.kind != MapKind::kSpecular;
+    const bool allows_tint = hint_.kind == MapKind::kHeight ||
+                             (hint_.strength == HintStrength::kConfirmed && hint_.kind != MapKind::kSpecular);
     return HasShare(counts_.gray[allows_tint ? 2 : 1], counts_.samples, 98);
   }
 
@@ -113,6 +116,8 @@ class PixelJudge {
     const bool is_varied = Straddles(0, 1) && Straddles(1, 1);
     const bool is_nearly_unit = HasShare(vectors_.nearly_unit, vectors_.samples, 75);
     if (is_nearly_unit && IsCentered(90) && (is_varied || !IsWeak())) return true;
+    // The vectors of a very rough surface are seldom upright.
+    if (IsCentered(8) && (Straddles(0, 25) || Straddles(1, 25)) && HasSeparateChannels(15)) return true;
     if (!HasShare(vectors_.upright, vectors_.samples, 50) || IsGray()) return false;
     return (IsCentered(20) && (is_nearly_unit || is_varied || !IsWeak())) ||
            (IsCentered(64) && is_varied && HasSeparateChannels(25));
@@ -152,8 +157,8 @@ class PixelJudge {
   }
 
   UsageFinding TestGray() const {
-    const bool is_in_alpha = hint_.kind == MapKind::kMask && IsFlat();
-    if (IsWeak() && IsSprite() && !is_in_alpha) return {{}, "its pixels are a shape on a clear background"};
+    if (IsWeak() && IsSprite() && hint_.kind != MapKind::kMask)
+      return {{}, "its pixels are a shape on a clear background"};
     if (IsWeak() && (hint_.kind == MapKind::kPacked || hint_.kind == MapKind::kFlow))
       return {{}, "its pixels are gray, which such a map is not"};
     return {TextureUsage::kData, "its pixels are gray"};
@@ -190,8 +195,9 @@ class PixelJudge {
     if (hint_.kind == kShading || hint_.kind == kHeight)
       return !IsWeak() && HasSeparateChannels(25) &&
              (HasTypicalValues() || header_.samples == SampleType::kFloat);
+    const bool is_mask = hint_.kind == kMask || hint_.kind == kWeights;
     // The channels of a real map may be one pattern at different strengths, and so change together.
-    const bool may_be_coupled = IsWeak() ? hint_.kind == kMask && IsMostly(counts_.pure) && !IsFlat()
+    const bool may_be_coupled = IsWeak() ? is_mask && IsMostly(counts_.pure) && !IsFlat()
                                          : !IsSprite() || hint_.strength == HintStrength::kConfirmed;
     if (may_be_coupled && HasShare(counts_.pinned, colorful_, 90)) return true;
     const bool is_typical = HasTypicalValues();
@@ -201,7 +207,7 @@ class PixelJudge {
       return is_typical ? !HasEdges() || HasSeparateChannels(60) : HasSeparateChannels(40);
     if (is_typical) return HasSeparateChannels(45);
     // Flat drawings have few edges, and their channels are as separate as those of any map.
-    return (hint_.kind == kMask || hint_.kind == kNoise) && HasSeparateChannels(25) &&
+    return (is_mask || hint_.kind == kNoise) && HasSeparateChannels(25) &&
            HasShare(counts_.edges, counts_.samples, 40);
   }
 

@@ -12,7 +12,7 @@ namespace {
 /// These are in the order of MapKind and of HintStrength.
 constexpr auto kMapKindNames =
     std::to_array<std::string_view>({"none", "color", "normal", "object normal", "shading", "specular",
-                                     "height", "packed", "mask", "flow", "noise", "lut"});
+                                     "height", "packed", "mask", "weights", "flow", "noise", "lut"});
 constexpr auto kHintStrengthNames = std::to_array<std::string_view>({"weak", "firm", "confirmed"});
 
 /// What the other files of a set say about one of them. Each is a file's name, or is empty.
@@ -35,6 +35,8 @@ SetFindings SearchSet(std::string_view stem, const MapName& name, std::span<cons
   SetFindings found;
   std::string_view normal_map;
   std::string_view variant;
+  std::string_view second_color;
+  int color_letters = 0;
   for (const std::string_view path : set) {
     const std::string_view file = path.substr(path.rfind('/') + 1);
     const MapName other = ReadMapName(StemOfPath(file));
@@ -51,9 +53,14 @@ SetFindings SearchSet(std::string_view stem, const MapName& name, std::span<cons
     note(normal_map, is_of_material && other.kind == MapKind::kNormal && name.kind != MapKind::kNormal);
     if (base != own_base) continue;
     note(found.main_map, other.kind == MapKind::kColor);
+    const bool is_color_letter = other.IsLetter() && other.words.find_first_of("cdCD") == 0 &&
+                                 StemOfPath(file).starts_with(stem.substr(0, stem.size() - 1));
+    note(second_color, is_color_letter && ++color_letters > 1);
     note(IsLetterOfSeries(other.words) ? found.series : variant, other.kind == MapKind::kUnknown);
   }
   if (found.main_map.empty()) found.main_map = normal_map;
+  // With no "button" of which they could be variants, "button_c" and "button_d" are states, such as clicked.
+  if (found.series.empty() && found.bare.empty()) found.series = second_color;
   if (found.series.empty() && normal_map.empty() && name.kind != MapKind::kNormal) found.series = variant;
   return found;
 }
@@ -109,16 +116,19 @@ ExplainedHint HintOfName(std::string_view stem, std::span<const std::string> set
     if (is_normal) return {{name.kind, kWeak}, said};
     return {{}, fmt::format("its last letter only sets it apart from {}", found.series)};
   }
-  if (!found.main_map.empty()) {
+  if (!found.main_map.empty() && !(is_normal && name.IsLetter())) {
     return {{name.kind, is_normal || (name.IsLetter() && !name.is_firm) ? kFirm : kConfirmed},
             fmt::format("{}, its set has {}", said, found.main_map)};
   }
   if (name.is_firm || is_normal) return {alone, said};
-  if (!found.bare.empty()) return {alone, fmt::format("{}, its set has {}", said, found.bare)};
-  // Alone, "metal.png" is a picture of metal, and "arrow_r.png" points right.
+  if (!found.bare.empty())
+    return {{name.kind, name.kind == MapKind::kHeight && !name.IsLetter() ? kFirm : kWeak},
+            fmt::format("{}, its set has {}", said, found.bare)};
+  // Alone, "metal.png" is a picture of metal, "arrow_r.png" points right, and "logo_sm.png" is small.
   const bool is_whole_name = name.base.empty() && (name.kind == MapKind::kShading || name.IsLetter());
-  const bool is_small_letter = name.IsLetter() && AsciiLower(name.words) == name.words;
-  return is_whole_name || is_small_letter ? nothing : ExplainedHint{alone, said};
+  const bool is_abbreviation =
+      (name.IsLetter() || name.kind == MapKind::kSpecular) && AsciiLower(name.words) == name.words;
+  return is_whole_name || is_abbreviation ? nothing : ExplainedHint{alone, said};
 }
 
 ExplainedHint HintOfPath(std::string_view path, std::span<const std::string> set) {

@@ -41,15 +41,17 @@ std::unordered_map<std::string_view, WordMeaning> MakeWordTable() {
   add(kFirm, kShading,
       "ao occ occlusion roughness rgh glossiness smoothness metallic metalness cavity curvature opacity "
       "thickness");
-  add(kEveryday, kShading, "o r rough gloss metal mtl alpha transparency translucency transmission");
+  add(kEveryday, kShading, "o r rough gloss metal alpha transparency translucency transmission");
   add(kFirm, kSpecular, "spec specular specularity");
-  add(kEveryday, kSpecular, "s");
+  add(kEveryday, kSpecular, "s sc sm");
   add(kFirm, kHeight, "height hgt disp displacement displace elevation parallax sdf");
   add(kEveryday, kHeight, "h z hm heights bump depth dem");
   add(kFirm, kPacked, "orm rma mra mrao rmao aorm");
   add(kEveryday, kPacked, "arm mr");
-  add(kFirm, kMask, "msk ordp msdf blendmap weightmap");
-  add(kEveryday, kMask, "m mask masks ord splat control weights packed");
+  add(kFirm, kMask, "msk ordp msdf");
+  add(kFirm, kWeights, "blendmap weightmap");
+  add(kEveryday, kMask, "m mask masks ord");
+  add(kEveryday, kWeights, "splat control weights packed");
   add(kFirm, kFlow, "dudv");
   add(kEveryday, kFlow, "flow velocity");
   add(kFirm, kNoise, "bluenoise perlin worley dither bayer");

@@ -19,8 +19,9 @@ enum class MapKind : std::uint8_t {
   kShading,       ///< One factor of shading, such as roughness or occlusion.
   kSpecular,      ///< A factor of shading if it is gray, and otherwise a colour.
   kHeight,
-  kPacked,  ///< A factor of shading in each channel.
-  kMask,    ///< Any other values with one in each channel, such as the weights of a splat map.
+  kPacked,   ///< A factor of shading in each channel.
+  kMask,     ///< Any other values, in one channel or in each.
+  kWeights,  ///< The weights of a terrain's layers, with one in each channel.
   kFlow,
   kNoise,
   kLut,
