@@ -10,7 +10,7 @@ namespace galley {
 
 /// Rounds a value from 0 to 1 to an integer from 0 to `largest`. Other values are clipped, and NaN gives 0.
 inline std::uint32_t ToUnorm(float value, std::uint32_t largest) {
-  return value > 0 ? static_cast<std::uint32_t>(double{std::min(value, 1.0F)} * largest + 0.5) : 0;
+  return value > 0 ? static_cast<std::uint32_t>(2 * double{std::min(value, 1.0F)} * largest + 1) / 2 : 0;
 }
 
 /// These convert between 8 bits and the range 0 to 1, with no change of transfer function.

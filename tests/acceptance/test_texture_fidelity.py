@@ -111,6 +111,18 @@ class Precision(Fidelity):
         self.project.cook()
         self.assertEqual(self.cooked("again.exr").levels, self.cooked("offsets.exr").levels)
 
+    def test_a_translucent_colour_survives_a_trip_through_exr(self):
+        self.put("glass.png", np.full((4, 4, 4), (188, 188, 0, 64), np.uint8), format="rgba16f")
+        self.project.cook()
+        self.put("glass.exr", self.exported("glass.png", "exr").read_bytes())
+        self.project.cook()
+        np.testing.assert_allclose(self.cooked("glass.exr").decode()[0, 0], [0.503, 0.503, 0, 0.251], atol=0.001)
+
+    def test_light_that_compression_left_just_below_zero_is_black_with_no_warning(self):
+        self.put("night.exr", exr32(R=hills(8, 8) * 5, G=hills(8, 8), B=hills(8, 8) / -200), usage="hdr")
+        self.assertEqual(self.messages(), {})
+        self.assertEqual(self.cooked("night.exr").decode()[..., 2].max(), 0)
+
     def test_a_wide_factor_of_shading_or_colour_is_compressed_like_any_other(self):
         levels = np.round(hills(64, 64) * 65535)[..., None]
         self.put("a.png", png16(levels))

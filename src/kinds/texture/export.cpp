@@ -121,9 +121,13 @@ Result<Bytes> ExportTexture(ByteSpan ktx2, std::string_view extension, std::uint
     GALLEY_ASSIGN(const Image image, DecodeForViewing(texture, mip, ktx2));
     return WritePng(image);
   }
-  GALLEY_ASSIGN(const FloatImage image,
+  GALLEY_ASSIGN(FloatImage image,
                 DecodeWideMip(texture, mip, ktx2, extension == "png" ? Transfer::kSrgb : Transfer::kLinear));
-  return extension == "png" ? WriteWidePng(image, info.ChannelCount() == 1) : WriteExr(image);
+  if (extension == "png") return WriteWidePng(image, info.ChannelCount() == 1);
+  // OpenEXR's colours are premultiplied.
+  if (TransferIn(ktx2) == Transfer::kSrgb && !texture.IsPremultiplied())
+    Premultiply(Transfer::kLinear, image.Pixels());
+  return WriteExr(image);
 }
 
 }  // namespace galley

@@ -20,7 +20,7 @@ std::uint32_t ToRgb9e5(const Light& light) {
   const double largest = std::max({clamped(0), clamped(1), clamped(2), 0x1p-16});
   int exponent = std::ilogb(largest) + kRgb9e5Bias - 8;
   const auto mantissa = [&](double value) {
-    return static_cast<std::uint32_t>(std::ldexp(value, kRgb9e5Bias - exponent) + 0.5);
+    return static_cast<std::uint32_t>(std::ldexp(value, kRgb9e5Bias + 1 - exponent) + 1) / 2;
   };
   if (mantissa(largest) == 512) ++exponent;
   return mantissa(clamped(0)) | mantissa(clamped(1)) << 9U | mantissa(clamped(2)) << 18U |

@@ -42,9 +42,13 @@ void ShowIfWhollyInvisible(BasicImage<P>& picture, JobContext& context) {
 void MendFloats(FloatImage& picture, FloatMeaning meaning, JobContext& context) {
   const float floor = meaning == FloatMeaning::kLight ? 0 : -ChannelSurvey::kLargest;
   const auto is_valid = [&](float value) { return value >= floor && value <= ChannelSurvey::kLargest; };
-  const auto count = std::ranges::count_if(
-      picture.Pixels(), [&](const Light& pixel) { return !std::ranges::all_of(pixel, is_valid); });
-  if (count == 0) return;
+  const auto count_unless = [&](const auto& test) {
+    return std::ranges::count_if(picture.Pixels(),
+                                 [&](const Light& pixel) { return !std::ranges::all_of(pixel, test); });
+  };
+  if (count_unless(is_valid) == 0) return;
+  // Lossy compression leaves black a little below zero, which is not worth a warning.
+  const auto count = count_unless([&](float value) { return is_valid(value) || std::abs(value) < 0.01F; });
   float least = 0;
   // Infinite light is most often a sun that overflowed a half float.
   float most = meaning == FloatMeaning::kLight ? kLargestHalf : 0;
@@ -56,6 +60,7 @@ void MendFloats(FloatImage& picture, FloatMeaning meaning, JobContext& context) 
   for (Light& pixel : picture.Pixels()) {
     for (float& value : pixel) value = std::isnan(value) ? 0 : std::clamp(value, least, most);
   }
+  if (count == 0) return;
   context.Warn(fmt::format("{} of the image's texels are NaN{} or infinite, and are clamped", count,
                            meaning == FloatMeaning::kLight ? ", negative" : ""),
                "if that shows, mend them in an image editor");
