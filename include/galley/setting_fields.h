@@ -58,11 +58,13 @@ struct SettingDeclaration {
   bool is_table = false;
 
   SettingSpec ToSpec() const {
-    SettingSpec spec{std::string(name), type,          {choices.begin(), choices.end()},
+    SettingSpec spec{std::string(name), type,          {},
                      range.min,         range.max,     is_table,
                      std::string(help), default_value, std::string(default_text)};
     // Several values of an enum may share one spelling.
-    spec.choices.erase(std::unique(spec.choices.begin(), spec.choices.end()), spec.choices.end());
+    for (const std::string_view choice : choices) {
+      if (std::ranges::find(spec.choices, choice) == spec.choices.end()) spec.choices.emplace_back(choice);
+    }
     return spec;
   }
 };

@@ -4,10 +4,10 @@
 #include "base/try.h"
 #include "formats/texture/texture_format.h"
 #include "kinds/texture/cook.h"
-#include "kinds/texture/evidence.h"
 #include "kinds/texture/export.h"
 #include "kinds/texture/image_file.h"
 #include "kinds/texture/plan.h"
+#include "kinds/texture/settings.h"
 
 namespace galley {
 namespace {
@@ -16,7 +16,6 @@ Result<CookPlan> PlanLoneImage(Settings settings, std::string_view base_name) {
   // Whoever names a format and no usage wants these pixels in it, so no guess may change them.
   if (settings.values.contains("format") && !settings.values.contains("usage")) {
     settings.Set(kKeepsPixelsSetting, true);
-    settings.Set("alpha", std::string("stored"));
     settings.Set("bleed", false);
     settings.Set("color_profile", false);
   }

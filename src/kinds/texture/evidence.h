@@ -8,10 +8,6 @@
 
 namespace galley {
 
-/// A hidden setting. It forbids the verdicts that would change the largest mip or drop the others, so that a
-/// normal map or a look-up table is plain data.
-inline constexpr std::string_view kKeepsPixelsSetting = "keeps_pixels";
-
 /// Gathers from the pixels as they are decoded, before anything changes them. The result does not depend on
 /// how the rows are divided between calls.
 class PixelEvidence {

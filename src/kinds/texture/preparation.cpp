@@ -94,7 +94,7 @@ ChannelSurvey Preparation::PrepareWhole(BasicImage<P>& picture, JobContext& cont
       if (settings_.role.usage == TextureUsage::kNormal) EncodeSignedNormals(picture);
     }
   }
-  if (settings_.AlphaIsOpacity() && settings_.alpha == AlphaReading::kAuto &&
+  if (settings_.AlphaIsOpacity() && settings_.alpha == AlphaReading::kAuto && !settings_.keeps_pixels &&
       settings_.swizzle[3] == ChannelSource::kAlpha)
     ShowIfWhollyInvisible(picture, context);
 

@@ -56,6 +56,7 @@ Result<TextureSettings> ParseTextureSettings(const Settings& settings) {
   parsed.ignores_alpha = settings.Get<bool>("ignores_alpha").value_or(false);
   parsed.inverts = settings.Get<bool>("inverts").value_or(false);
   parsed.alpha_is_data = settings.Get<bool>("alpha_is_data").value_or(false);
+  parsed.keeps_pixels = settings.Get<bool>(kKeepsPixelsSetting).value_or(false);
   parsed.is_shading = settings.Get<bool>("is_shading").value_or(false);
   if (const auto origin = settings.Get<std::string>("format_from")) {
     parsed.format_from = *origin == "default" ? FormatOrigin::kDefault : FormatOrigin::kUsageSetting;

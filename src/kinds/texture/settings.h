@@ -86,6 +86,10 @@ struct ImageRole : SettingFields {
           .value_or(grid == Extent{} ? TextureLayout::kFlat : TextureLayout::kArray);
 };
 
+/// A hidden setting. It forbids the guesses that would change the largest mip or drop the others, so that a
+/// normal map or a look-up table is plain data, and an alpha of zero stays so.
+inline constexpr std::string_view kKeepsPixelsSetting = "keeps_pixels";
+
 struct TextureSettings : SettingFields {
   ImageRole role = Group<ImageRole>();
   TextureFormat format =
@@ -140,6 +144,7 @@ struct TextureSettings : SettingFields {
 
   // ParseTextureSettings fills these in.
   Swizzle swizzle = kNoSwizzle;
+  bool keeps_pixels = false;
   FormatOrigin format_from = FormatOrigin::kChosen;
 
   // Only the plan sets these, from what materials request. TextureRequest says what the first three mean.

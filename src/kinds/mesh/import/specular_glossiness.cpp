@@ -96,6 +96,7 @@ struct SpecularGlossinessConverter::Inputs {
   LinearColor diffuse_factor{};
   SpecularGlossiness factors;
   float roughness_factor = 1;  ///< This multiplies a roughness map, which a tool may offer in place of gloss.
+  bool applies_profiles = true;
 
   std::optional<BoundMap> diffuse;  ///< This is set only if the base colour must be made anew.
   std::optional<BoundMap> specular;
@@ -139,6 +140,7 @@ SpecularGlossinessConverter::Inputs SpecularGlossinessConverter::TakeInputs(Sour
   Inputs inputs{.diffuse_factor = {own.base_color[0], own.base_color[1], own.base_color[2]},
                 .factors = material.specular_glossiness.value_or(SpecularGlossiness()),
                 .roughness_factor = own.roughness};
+  inputs.applies_profiles = !material.ignores_profiles;
   for (float& channel : inputs.factors.specular) channel = std::clamp(channel, 0.0F, 1.0F);
   inputs.factors.glossiness = std::clamp(inputs.factors.glossiness, 0.0F, 1.0F);
   inputs.specular = inputs.finish = take(source_role::kSpecularGlossiness);
@@ -174,9 +176,9 @@ Result<std::size_t> SpecularGlossinessConverter::MakeMaps(const Inputs& inputs, 
     if (!bound) return InputMap{InputPicture()};
     GALLEY_ASSIGN(const ByteSpan bytes, pictures_.File(bound->image));
     GALLEY_ASSIGN(const PictureFile file, PictureFile::Open(bytes, {}, context_));
-    // Most of these materials are glTF's, to whose pictures no profile applies.
     GALLEY_ASSIGN(const InputPicture picture,
-                  InputPicture::Decode(file, {.is_color = is_color, .applies_profile = false}, context_));
+                  InputPicture::Decode(
+                      file, {.is_color = is_color, .applies_profile = inputs.applies_profiles}, context_));
     if (LieAlike(bound->binding, inputs.Lead()))
       return InputMap{picture, MagnificationOf(bound->binding.sampler)};
     const std::string_view file_name = pictures_.NameOf(bound->image);
