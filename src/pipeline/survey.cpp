@@ -176,7 +176,7 @@ Survey AbsorbScan(Project& project, Scan scan, ScanExtent extent, ThreadPool& po
   }
   std::vector<SourceEntry*> entries = SourcesAt(project, reached);
   if (everything) {
-    const StateDigest steps = StepsDigest(project);
+    const ShortDigest steps = StepsDigest(project);
     project.registry.ForEach([&](SourceEntry& entry) {
       if (entry.importer != nullptr) entries.push_back(&entry);
       // A new version of a cooker may form its sets in another way.

@@ -36,8 +36,8 @@ std::optional<Tool> ToolOf(const SourceEntry& entry, const Settings& settings) {
 
 }  // namespace
 
-StateDigest StepsDigest(const Project& project) {
-  return StateDigest{project.steps.Identity().Short() | 1U};
+ShortDigest StepsDigest(const Project& project) {
+  return ToShortDigest(project.steps.Identity());
 }
 
 Hash RecipeDigest(const Project& project, const SourceEntry& entry) {
@@ -55,7 +55,7 @@ Hash RecipeDigest(const Project& project, const ProjectConfig& config, const Sou
       entry.importer != nullptr ? std::string_view(entry.importer->info.name) : std::string_view(),
       config.job_limits, config.file_limit,
       rival == nullptr ? std::string_view() : std::string_view(rival->path->Text()));
-  if (entry.set != StateDigest::kNone) digest = HashOfPacked(digest, entry.set);
+  if (entry.set != ShortDigest::kNone) digest = HashOfPacked(digest, entry.set);
   if (chosen.HasRulesForSubAssets()) digest = HashOfPacked(digest, chosen.Digest());
   // Whether a sidecar's table for a platform is valid depends on which platforms the project has.
   const auto is_in_table = [](const SettingEntry& each) { return each.name.find('.') != std::string::npos; };

@@ -18,7 +18,7 @@ Hash RecipeDigest(const Project& project, const ProjectConfig& config, const Sou
 
 StateDigest SourceDigest(const Hash& recipe, const Hash& content);
 
-StateDigest StepsDigest(const Project& project);
+ShortDigest StepsDigest(const Project& project);
 
 /// Nothing if the source is up to date. Otherwise why not, in a few words.
 std::optional<std::string> WhyStale(Project& project, SourceEntry& entry);

@@ -44,7 +44,7 @@ void SourceSets::ListFolders(std::span<const VirtualPath> paths) {
   });
 }
 
-void SourceSets::Assign(SourceEntry& entry, StateDigest digest, std::vector<SourceEntry*>& changed) {
+void SourceSets::Assign(SourceEntry& entry, ShortDigest digest, std::vector<SourceEntry*>& changed) {
   if (std::exchange(entry.set, digest) == digest) return;
   registry_.MarkChanged(entry);
   changed.push_back(&entry);
@@ -53,11 +53,11 @@ void SourceSets::Assign(SourceEntry& entry, StateDigest digest, std::vector<Sour
 void SourceSets::Refresh(Set& set, std::vector<SourceEntry*>& changed) {
   const bool is_too_large = set.members.size() > kLargestSet;
   if (std::exchange(set.is_known_too_large, is_too_large) && is_too_large) return;
-  StateDigest digest = StateDigest::kNone;
+  ShortDigest digest = ShortDigest::kNone;
   if (set.members.size() > 1 && !is_too_large) {
     std::string all;
     for (const VirtualPath& member : set.members) all.append(member.Text()).push_back('\0');
-    digest = StateDigest{Hash::Of(all).Short() | 1U};
+    digest = ToShortDigest(Hash::Of(all));
   }
   for (const VirtualPath& member : set.members) {
     SourceEntry* entry = registry_.FindSource(member);
@@ -78,7 +78,7 @@ std::vector<SourceEntry*> SourceSets::Update(std::span<const VirtualPath> paths)
     const bool is_member = set != nullptr && entry != nullptr && CanJoinSet(*entry);
     // `Refresh` does not come to these entries.
     if (entry != nullptr && (!is_member || set->is_known_too_large))
-      Assign(*entry, StateDigest::kNone, changed);
+      Assign(*entry, ShortDigest::kNone, changed);
     if (set == nullptr) continue;
     is_member ? (void)set->members.insert(path) : (void)set->members.erase(path);
     touched.push_back(set);
@@ -94,7 +94,7 @@ std::vector<SourceEntry*> SourceSets::Update(std::span<const VirtualPath> paths)
 
 std::vector<std::string> SourceSets::OthersWith(const SourceEntry& entry) {
   std::vector<std::string> others;
-  if (entry.set == StateDigest::kNone) return others;
+  if (entry.set == ShortDigest::kNone) return others;
   ListFolders({entry.path, 1});
   const Set* set = SetOf(*entry.path);
   if (set == nullptr) return others;

@@ -42,7 +42,7 @@ class SourceSets {
   /// Lists the sources of the folders that `paths` are in, other than those whose entries are `listed`.
   void ListFolders(std::span<const VirtualPath> paths);
 
-  void Assign(SourceEntry& entry, StateDigest digest, std::vector<SourceEntry*>& changed);
+  void Assign(SourceEntry& entry, ShortDigest digest, std::vector<SourceEntry*>& changed);
   void Refresh(Set& set, std::vector<SourceEntry*>& changed);
 
   Registry& registry_;

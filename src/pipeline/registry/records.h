@@ -21,6 +21,13 @@ enum class StateDigest : std::uint64_t {
   kNone,  ///< Nothing was made from it.
 };
 
+/// The same for a state that changes seldom, in half the memory. Every source's entry has two.
+enum class ShortDigest : std::uint32_t { kNone };
+
+inline ShortDigest ToShortDigest(const Hash& hash) {
+  return ShortDigest{static_cast<std::uint32_t>(hash.Short()) | 1U};
+}
+
 /// A file that an import asked for, whether or not it was there.
 struct RecordedRead {
   std::string path;  ///< The path as the importer wrote it, which is relative to the source.
@@ -157,7 +164,7 @@ struct SourceRecord {
   std::optional<Hash> links;  ///< What its references and names came to, if it got that far.
   std::vector<Diagnostic> diagnostics;
   CookHistory history;
-  StateDigest set = StateDigest::kNone;  ///< The entry's `set` at that time.
+  ShortDigest set = ShortDigest::kNone;  ///< The entry's `set` at that time.
 
   ImportResult import;  ///< The latest that succeeded, so that a broken file keeps making its requests.
   LiveVersion live;

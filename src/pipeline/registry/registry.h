@@ -33,13 +33,13 @@ struct SourceEntry {
 
   /// Covers the versions of all steps, as of the last time that the source's own steps were seen to be
   /// current.
-  StateDigest steps = StateDigest::kNone;
+  ShortDigest steps = ShortDigest::kNone;
+
+  /// Covers the members of its set as they are now, and is kNone if it is alone. `SourceSets` keeps it.
+  ShortDigest set = ShortDigest::kNone;
 
   /// Covers what other sources asked of it. It is kNone if the source never came to planning.
   StateDigest requests = StateDigest::kNone;
-
-  /// Covers the members of its set as they are now, and is kNone if it is alone. `SourceSets` keeps it.
-  StateDigest set = StateDigest::kNone;
 
   std::uint32_t live_count = 0;
   OtherTool other_tool = OtherTool::kNone;  ///< The tool whose file `<source>.meta` is, if not galley.
