@@ -80,6 +80,8 @@ class Evidence(Usages):
         sky = np.linspace((110, 170, 230), (160, 215, 240), SIDE).astype(np.uint8)[:, None].repeat(SIDE, 1)
         self.assert_usage("color", {f"{kind}/{name}.png": pixels for name in names
                                     for kind, pixels in (("real", photo()), ("flat", orange))})
+        tint = 0.4 + 0.2 * field(0)
+        self.assert_usage("color", {"flash.png": picture(tint, tint, 1)})
         self.assert_usage("color", {"sky.png": sky, "sky_n.png": sky, "smoke.png": gray(), "T_Rock_D.png": gray()})
 
     def test_colourful_maps_are_data_with_their_set_or_without(self):

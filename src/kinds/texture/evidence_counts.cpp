@@ -119,6 +119,7 @@ void VectorCounts::Add(Pixel pixel) {
   CountIf(nearly_unit, square >= 224 * 224 && square <= 286 * 286);
   CountIf(in_disc, flat <= 265 * 265);
   CountIf(upright, vector[2] > 64 && vector[2] >= std::max(std::abs(vector[0]), std::abs(vector[1])));
+  CountIf(off_diagonal, std::abs(vector[0] - vector[1]) > 8);
   CountIf(level, flat <= 2 && vector[2] >= 253);
   for (std::size_t axis = 0; axis < 3; ++axis) {
     CountIf(positive[axis], vector[axis] > 8);

@@ -17,6 +17,7 @@ struct VectorCounts {
   std::uint32_t in_disc = 0;                ///< X and Y leave room for a Z.
   std::uint32_t upright = 0;                ///< Z is the largest part.
   std::uint32_t level = 0;                  ///< They point straight out.
+  std::uint32_t off_diagonal = 0;           ///< X and Y differ, which they do not in the tints of one blue.
   std::array<std::uint32_t, 3> positive{};  ///< For each axis, those that clearly point along it.
   std::array<std::uint32_t, 3> negative{};
   std::array<std::int64_t, 3> sum{};  ///< In units of 1/255.

@@ -42,11 +42,12 @@ class PixelJudge {
     const std::uint32_t samples = vectors_.samples;
     if (samples < 32 || !HasShare(vectors_.nearly_unit, samples, 90) || !HasShare(vectors_.unit, samples, 50))
       return std::nullopt;
-    const bool is_varied = Straddles(0, 1) && Straddles(1, 1);
+    const bool is_varied = Straddles(0, 1) && Straddles(1, 1) && HasShare(vectors_.off_diagonal, samples, 1);
     if (is_varied && IsCentered(26) && HasShare(vectors_.upright, samples, 70) &&
         !HasShare(vectors_.negative[2], samples, 1))
       return UsageFinding{TextureUsage::kNormal, kOutward};
-    if (HasShare(vectors_.unit, samples, 95) && (PointsAllRound() || (Straddles(0, 10) && Straddles(1, 10))))
+    if (HasShare(vectors_.unit, samples, 95) &&
+        (PointsAllRound() || (is_varied && Straddles(0, 10) && Straddles(1, 10))))
       return UsageFinding{TextureUsage::kData, kAllRound};
     return std::nullopt;
   }
