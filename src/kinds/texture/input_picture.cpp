@@ -35,8 +35,8 @@ std::array<InputTap, 2> InputTaps(std::uint32_t at, std::uint32_t length, std::u
 }
 
 template <typename P>
-Result<InputPixels> WithProfileApplied(Result<BasicImage<P>> picture, ByteSpan file, PictureReading reading,
-                                       JobContext& context) {
+Result<std::shared_ptr<const InputPixels>> WithProfileApplied(Result<BasicImage<P>> picture, ByteSpan file,
+                                                              PictureReading reading, JobContext& context) {
   if (!picture) return picture.GetError();
   if (reading.is_color && reading.applies_profile) {
     const Result<std::unique_ptr<ColorConversion>> conversion = FindColorConversion(file);
@@ -46,7 +46,7 @@ Result<InputPixels> WithProfileApplied(Result<BasicImage<P>> picture, ByteSpan f
       ForEachRun(picture->Pixels(), context, [&](std::span<P> pixels) { (*conversion)->Apply(pixels); });
     }
   }
-  return InputPixels(*std::move(picture));
+  return std::make_shared<const InputPixels>(*std::move(picture));
 }
 
 }  // namespace
@@ -86,11 +86,10 @@ Result<InputPicture> InputPicture::Decode(const PictureFile& file, PictureReadin
   InputPicture picture;
   picture.samples_ = file.Header().samples;
   picture.held_ = StoredTransfer(reading.is_color, picture.samples_);
-  GALLEY_ASSIGN(InputPixels pixels,
+  GALLEY_ASSIGN(picture.pixels_,
                 picture.samples_ == SampleType::k8Bits
                     ? WithProfileApplied(DecodeImage(bytes, side, reading.alpha), bytes, reading, side)
                     : WithProfileApplied(DecodeFloatImage(bytes, side, reading.alpha), bytes, reading, side));
-  picture.pixels_ = std::make_shared<const InputPixels>(std::move(pixels));
   return picture;
 }
 
