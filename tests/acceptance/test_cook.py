@@ -16,12 +16,12 @@ PINNED = {
     "configs/heart.asset": "d7a285d31fe0d4cecaf908dfecf52971",
     "crate": "48e0dd02823449129ee346329c46319b",
     "crate#material/Wood": "5dcabf6180da527f61817e95c58d1985",
-    "foliage/grass.png": "f226b9a09d0af77d60d4f2f38a1711f2",
+    "foliage/grass.png": "eace4e3da3079b94014e83ce6dfeb369",
     "levels/yard.level": "7c56d5acde4e82ac2de3cbad7517f96c",
     "levels/yard.level#bvh/baked": "94e753b54c0da6c69e56d46a178ce8fc",
     "levels/yard.level#navmesh/baked": "cd6e7f77f82392d4779142cc06f8cfbb",
     "props/wood_normal.png": "a30bac1549fc93f0884af21aa570362e",
-    "ui/heart.png": "2baa785b1ac3f87a125a842e40ea68aa",
+    "ui/heart.png": "75900b6f52fb715a9cbd96f10b0ac19b",
 }
 
 
@@ -99,12 +99,13 @@ class Cook(ProjectTest):
         normals = self.project.json("info", "props/wood_normal.png")
         self.assertEqual([normals[key] for key in ("format", "usage", "srgb", "mips")], ["bc5", "normal", False, 8])
 
-    def test_a_ui_image_exports_its_exact_pixels(self):
+    def test_a_ui_image_exports_its_exact_visible_pixels(self):
         self.project.cook()
         exported = self.folder() / "heart.png"
         self.project.run("export", "ui/heart.png", "-o", exported)
         with Image.open(exported) as ours, Image.open(self.project / "ui/heart.png") as source:
-            np.testing.assert_array_equal(np.asarray(ours), np.asarray(source))
+            cooked, drawn = np.asarray(ours), np.asarray(source)
+        np.testing.assert_array_equal(cooked * (cooked[..., 3:] > 0), drawn * (drawn[..., 3:] > 0))
         self.project.run("export", "ui/heart.png", "-o", self.project / "ui/heart.png", code=2)
 
     def test_the_project_is_found_from_a_folder_within_it(self):

@@ -279,3 +279,54 @@ class Edges(Fidelity):
         keys = ("width", "height", "original_width", "original_height")
         sizes = [[self.project.json("info", name)[key] for key in keys] for name in ("padded.png", "resized.png")]
         self.assertEqual(sizes, [[68, 52, 65, 50], [132, 104, 132, 104]])
+
+
+class DoubtfulNames(Fidelity):
+    def test_no_letter_or_everyday_word_rounds_a_height_map(self):
+        levels = np.round(hills(64, 64) * 65535)[..., None]
+        names = ["a/terrain_R16.png", "b/terrain_r16.png", "heightmaps/tile_R01.png", "c/heightmap_rough.png",
+                 "d/terrain_r2_c3.png"]
+        for name in [*names, "e/rock_roughness.png"]:
+            self.put(name, png16(levels))
+        self.put("b/terrain_albedo.png", painting(8, 8, False))
+        self.project.cook()
+        self.assertEqual({name: self.format_of(name) for name in names}, dict.fromkeys(names, "r16"))
+        self.assertEqual(self.format_of("e/rock_roughness.png"), "bc7")
+
+    def test_an_alpha_that_the_name_calls_data_hides_no_colour(self):
+        layers = np.kron(RANDOM(1).randint(0, 4, (16, 16)), np.ones((4, 4), int))
+        weights = np.eye(4, dtype=np.uint8)[layers] * 255
+        painted = painting(64, 64, False)
+        painted[..., 3] = weights[..., 0]
+        pictures = {"SplatAlpha 0.png": weights, "Crate_AlbedoSmoothness.png": painted,
+                    "Door_SpecularSmoothness.png": painted}
+        for name, pixels in pictures.items():
+            self.put(name, pixels, exact=True)
+        self.put("blood_splat.png", (weights[..., :1] // 255 * [170, 0, 0]).astype(np.uint8))
+        self.project.cook()
+        for name, pixels in pictures.items():
+            np.testing.assert_array_equal(self.cooked(name).decode(), pixels, name)
+        usages = [self.project.json("info", name)["usage"] for name in ("SplatAlpha 0.png", "blood_splat.png")]
+        self.assertEqual(usages, ["data", "color"])
+
+    def test_normals_that_share_a_file_with_other_values_are_never_srgb(self):
+        y, x = np.mgrid[:96, :96]
+        across, down = 128 + 70 * np.sin(x / 2), 128 + 70 * np.sin(y / 3)
+        rough = 90 + 60 * np.sin((x + y) / 7)
+        self.put("T_Wall_NRM.png", np.dstack([across, down, rough]).astype(np.uint8))
+        self.put("floor_normal.png", np.dstack([0 * x + 255, down, 0 * x, across]).astype(np.uint8))
+        self.project.cook()
+        for name in ("T_Wall_NRM.png", "floor_normal.png"):
+            self.assertEqual(self.project.json("info", name)["usage"], "data", name)
+
+    def test_a_texture_file_turns_each_normal_map_the_projects_way(self):
+        up, down = np.full((8, 8, 3), (128, 204, 230), np.uint8), np.full((8, 8, 3), (128, 51, 230), np.uint8)
+        self.put("a_NormalGL.png", up)
+        self.put("b_NormalDX.png", down)
+        self.project.write("b_NormalDX.texture", 'rgb = "b_NormalDX.png"\n')
+        self.project.write("both.texture", 'array = ["a_NormalGL.png", "b_NormalDX.png"]\n')
+        for convention, green in (("opengl", 204), ("directx", 51)):
+            self.project.write("galley.toml", f'[settings]\nnormal_convention = "{convention}"\n')
+            self.project.cook()
+            for name, layer in (("b_NormalDX.texture", 0), ("both.texture", 0), ("both.texture", 1)):
+                np.testing.assert_allclose(self.cooked(name).decode(0, layer)[..., 1], green, atol=1)

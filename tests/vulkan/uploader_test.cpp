@@ -221,8 +221,8 @@ TEST_F(Uploads, NothingIsReadyOrFreedUntilTheGpuHasFinished) {
   {
     const StalledQueue stalled(Gpu());
     const AssetHandle dropped = Ok(game->RequestStream(AID("dropped.tga")));
-    // Each has four mips of BC7: four blocks, then one, one and one.
-    RunUntil([&] { OneFrame(); }, [&] { return uploader->Stats().sent.bytes == 2 * 7 * 16; });
+    // Each has four mips of RGBA8, since block compression would damage such noise.
+    RunUntil([&] { OneFrame(); }, [&] { return uploader->Stats().sent.bytes == 2 * 4 * (64 + 16 + 4 + 1); });
     game->Unload(dropped);
     for (int frame = 0; frame < 50; ++frame) OneFrame();
     EXPECT_FALSE(kept.IsReady());

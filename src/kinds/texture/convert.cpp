@@ -13,10 +13,11 @@ namespace galley {
 namespace {
 
 Result<CookPlan> PlanLoneImage(Settings settings, std::string_view base_name) {
+  // With a format, the command is an encoder, whose result people compare with its input texel by texel.
+  if (settings.values.contains("format")) settings.Set("bleed", false);
   // Whoever names a format and no usage wants these pixels in it, so no guess may change them.
   if (settings.values.contains("format") && !settings.values.contains("usage")) {
     settings.Set(kKeepsPixelsSetting, true);
-    settings.Set("bleed", false);
     settings.Set("color_profile", false);
   }
   GALLEY_ASSIGN(std::vector<CookPlan> plans,

@@ -141,6 +141,12 @@ class PixelJudge {
     if (!IsWeak() && !IsSprite() &&
         ((IsGray() && !IsFlat()) || (HasSeparateChannels(25) && IsMostly(counts_.pinned))))
       return {TextureUsage::kData, "its pixels are other values than unit vectors"};
+    // So must an X and a Y that share a file with other values, or whose Z lossy compression has spoiled.
+    const bool has_x_and_y = IsCentered(26) && Straddles(0, 10) && Straddles(1, 10) && !IsShaded();
+    const bool has_x_in_alpha = std::max(RangeOf(0), RangeOf(2)) <= 8 && Straddles(1, 5) &&
+                                !HasShare(counts_.opaque, counts_.samples, 10);
+    if (!IsSprite() && ((has_x_and_y && !IsWeak()) || has_x_in_alpha))
+      return {TextureUsage::kData, "its pixels hold an X and a Y, but are not unit vectors"};
     return {{}, "its pixels are not unit vectors that face outward"};
   }
 
@@ -196,6 +202,9 @@ class PixelJudge {
     if (hint_.kind == kShading || hint_.kind == kHeight)
       return !IsWeak() && HasSeparateChannels(25) &&
              (HasTypicalValues() || header_.samples == SampleType::kFloat);
+    // Weights trade places between channels, whereas a splat of blood or paint has one colour.
+    const int trading = (RangeOf(0) > 128 ? 1 : 0) + (RangeOf(1) > 128 ? 1 : 0) + (RangeOf(2) > 128 ? 1 : 0);
+    if (hint_.kind == kWeights && IsWeak() && trading < 2) return false;
     const bool is_mask = hint_.kind == kMask || hint_.kind == kWeights;
     // The channels of a real map may be one pattern at different strengths, and so change together.
     const bool may_be_coupled = IsWeak() ? is_mask && IsMostly(counts_.pure) && !IsFlat()
@@ -235,7 +244,8 @@ UsageFinding JudgePixels(const PixelCounts& counts, UsageHint hint, const ImageH
   const bool may_be_other = !tested.usage || hint.kind == MapKind::kHeight;
   if (const std::optional<UsageFinding> recognized = may_be_other ? judge.Recognize() : std::nullopt)
     return *recognized;
-  if (tested.usage || hint.kind == MapKind::kColor || has_chosen_format) return tested;
+  const bool is_named_color = hint.kind == MapKind::kColor && hint.strength != HintStrength::kWeak;
+  if (tested.usage || is_named_color || has_chosen_format) return tested;
   return judge.FindPreciseData().value_or(tested);
 }
 

@@ -41,6 +41,14 @@ struct InferredUsage {
   std::optional<UsageHint> hint;  ///< With a hint, the usage is a guess that the pixels may overrule.
 };
 
+std::string_view OwnNameOf(const PlanInput& input) {
+  return input.name.empty() ? StemOfPath(input.source) : input.name;
+}
+
+bool IsRecipe(const PlanInput& input) {
+  return AsciiLower(input.source).ends_with(".texture");
+}
+
 /// Returns the first folder of `path` that is named "ui" or "sprites", or nothing.
 std::string_view UiFolderOf(std::string_view path) {
   for (std::size_t slash = path.find('/'); slash != std::string_view::npos; slash = path.find('/')) {
@@ -97,17 +105,33 @@ InferredUsage MainUsage(const PlanInput& input, const RequestsByUsage& requested
                                           : "a material uses it so"};
   InferredUsage guess = GuessUsage(input);
   // Only the cook can see what a .texture file says, so the question stays open for it.
-  if (!guess.hint && guess.usage != TextureUsage::kData && AsciiLower(input.source).ends_with(".texture"))
+  if (!guess.hint && guess.usage != TextureUsage::kData && IsRecipe(input))
     guess.hint = UsageHint{MapKind::kColor, HintStrength::kFirm};
   return guess;
+}
+
+/// Rounding to 8 bits cannot be undone, so the name must leave no doubt. "terrain_R16" holds no roughness.
+bool MayRoundTo8Bits(const PlanInput& input, UsageHint hint) {
+  const std::string path = AsciiLower(input.name.empty() ? input.source : input.name);
+  return hint.IsShading() && hint.strength != HintStrength::kWeak &&
+         !ReadMapName(OwnNameOf(input)).IsLetter() && path.find("height") == std::string::npos;
+}
+
+/// True for a name such as "AlbedoSmoothness", whose last word says what the alpha of a colour holds.
+bool NamesDataInAlpha(const PlanInput& input) {
+  const std::vector<std::string_view> words = WordsOfName(ReadMapName(OwnNameOf(input)).words);
+  constexpr auto kData =
+      std::to_array<std::string_view>({"smoothness", "roughness", "glossiness", "gloss", "height"});
+  return words.size() > 1 && std::ranges::count(kData, AsciiLower(words.back())) > 0;
 }
 
 /// Replaces `normal_convention` with `flip_green`, for a map that is known to follow the other convention.
 void ApplyNormalConvention(const PlanInput& input, CookPlan& plan) {
   const NormalConvention wanted = ReadSettings<NormalConventionSetting>(input.chosen).convention;
   plan.settings.values.erase("normal_convention");
-  const std::optional<NormalConvention> named =
-      ReadMapName(input.name.empty() ? StemOfPath(input.source) : input.name).convention;
+  // The import of a .texture file has turned each of its pictures the right way already.
+  if (IsRecipe(input)) return;
+  const std::optional<NormalConvention> named = ReadMapName(OwnNameOf(input)).convention;
   const bool is_of_gltf = std::ranges::any_of(
       plan.serves, [&](std::size_t i) { return input.requests[i].Get<bool>("is_opengl") == true; });
   const NormalConvention made_for = named.value_or(is_of_gltf ? NormalConvention::kOpenGl : wanted);
@@ -129,6 +153,7 @@ void AddOrigins(const PlanInput& input, const InferredUsage& inferred, CookPlan&
   plan.origins.push_back({"mips", "its usage"});
   plan.origins.push_back({"format_from", "no `format` setting"});
   if (plan.serves.empty()) plan.origins.push_back({"wrap", "its usage"});
+  plan.origins.push_back({"alpha_is_data", "its name"});
   if (!inferred.hint) return;
   plan.origins.push_back({std::string(kUsageHintSetting), "its path and its set"});
   plan.origins.push_back({"is_shading", "its name"});
@@ -144,8 +169,9 @@ Result<CookPlan> PlanUsage(const PlanInput& input, const InferredUsage& inferred
   QualitySetting::AddTo(plan, input);
   AddRequests(input, inferred.usage, plan);
   ApplyNormalConvention(input, plan);
+  if (plan.serves.empty() && NamesDataInAlpha(input)) plan.settings.Set("alpha_is_data", true);
   if (inferred.hint) {
-    if (inferred.hint->IsShading()) plan.settings.Set("is_shading", true);
+    if (MayRoundTo8Bits(input, *inferred.hint)) plan.settings.Set("is_shading", true);
     plan.spare_settings = plan.settings;
     plan.spare_settings.values.erase("usage");
     inferred.hint->AddTo(plan.settings);

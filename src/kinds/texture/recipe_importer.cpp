@@ -62,6 +62,15 @@ class Builder {
     return files_.at({picture.path, picture.search});
   }
 
+  /// True if the picture is named for the other convention of normals than the project's. A setting of
+  /// `flip_green` applies to the whole texture instead.
+  bool NeedsGreenFlipped(const PicturePath& picture) const {
+    const MapName name = ReadMapName(StemOfPath(picture.path));
+    const Settings& settings = context_.GetSettings();
+    return name.kind == MapKind::kNormal && name.convention && !settings.values.contains("flip_green") &&
+           name.convention != ReadSettings<NormalConventionSetting>(settings).convention;
+  }
+
   Status Open(const PicturePath& picture) {
     if (files_.contains({picture.path, picture.search})) return {};
     const Result<ByteSpan> bytes = context_.Read(picture.path, picture.search);
@@ -152,8 +161,9 @@ class Builder {
         GALLEY_ASSIGN(decoded[key], Decode(*channel.picture, key.second, AlphaReading::kStored));
       }
       const InputPicture& picture = decoded[key];
-      mix.terms.push_back(
-          {picture, ChooseChannel(*channel.picture, picture, to), to, channel.inverts, {{true, true}}});
+      const std::size_t from = ChooseChannel(*channel.picture, picture, to);
+      const bool inverts = channel.inverts || (from == 1 && NeedsGreenFlipped(*channel.picture));
+      mix.terms.push_back({picture, from, to, inverts, {{true, true}}});
     }
     return MixChannels(mix, context_);
   }
@@ -179,8 +189,10 @@ class Builder {
     PlainImageWriter writer(result);
     for (const PicturePath& layer : recipe_.layers) {
       GALLEY_ASSIGN(const InputPicture picture, Decode(layer, IsColor(), alpha));
+      const bool flips = NeedsGreenFlipped(layer);
       const auto paint = [&](std::uint32_t y, std::span<Light> row) {
         picture.ReadRow(y, size_, {{wraps, wraps}}, stored, row);
+        if (flips) FlipGreen(row);
       };
       GALLEY_TRY(PaintRows(size_, paint, writer, context_));
     }
@@ -212,9 +224,10 @@ class RecipeImporter final : public Importer {
  public:
   StepInfo Info() const override {
     // These settings decide how the pictures are decoded.
-    std::vector<SettingSpec> settings = SpecsOf<TextureSettings>();
+    std::vector<SettingSpec> settings = SpecsOf<TextureSettings, NormalConventionSetting>();
     std::erase_if(settings, [](const SettingSpec& spec) {
-      return spec.name != "usage" && spec.name != "color_profile" && spec.name != "alpha";
+      return spec.name != "usage" && spec.name != "color_profile" && spec.name != "alpha" &&
+             spec.name != "flip_green" && spec.name != "normal_convention";
     });
     return {.name = "texture_file",
             .version = 1,

@@ -114,6 +114,7 @@ Result<Settings> EffectiveSettings(Settings settings, Platform platform) {
   keep_if("wrap_u", is_filtered && parsed.wrap.u != parsed.wrap.v);
   keep_if("wrap_v", is_filtered && parsed.wrap.u != parsed.wrap.v);
   keep_if("alpha_cutoff", is_filtered && parsed.alpha_cutoff > 0);
+  keep_if("alpha_is_data", parsed.IsColor());
   keep_if("alpha", parsed.alpha != AlphaReading::kAuto);
   keep_if("bleed", !parsed.bleed && parsed.AlphaIsOpacity());
   keep_if("color_profile", !parsed.color_profile && parsed.IsColor());

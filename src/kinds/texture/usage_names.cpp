@@ -40,16 +40,17 @@ std::unordered_map<std::string_view, WordMeaning> MakeWordTable() {
   add(kEveryday, kNormal, "n nm nor norm normal normals local");
   add(kFirm, kShading,
       "ao occ occlusion roughness rgh glossiness smoothness metallic metalness cavity curvature opacity "
-      "thickness");
-  add(kEveryday, kShading, "o r rough gloss metal alpha transparency translucency transmission");
+      "thickness anisotropy");
+  add(kEveryday, kShading,
+      "o r rough gloss metal alpha transparency translucency transmission fuzz scattering");
   add(kFirm, kSpecular, "spec specular specularity");
   add(kEveryday, kSpecular, "s sc sm");
   add(kFirm, kHeight, "height hgt disp displacement displace elevation parallax sdf");
   add(kEveryday, kHeight, "h z hm heights bump depth dem");
-  add(kFirm, kPacked, "orm rma mra mrao rmao aorm");
-  add(kEveryday, kPacked, "arm mr");
-  add(kFirm, kMask, "msk ordp msdf");
-  add(kFirm, kWeights, "blendmap weightmap");
+  add(kFirm, kPacked, "orm rma mra mrao rmao aorm mro");
+  add(kEveryday, kPacked, "arm mr ram");
+  add(kFirm, kMask, "msk ordp ormh msdf");
+  add(kFirm, kWeights, "blendmap weightmap splatalpha");
   add(kEveryday, kMask, "m mask masks ord");
   add(kEveryday, kWeights, "splat control weights packed");
   add(kFirm, kFlow, "dudv");
@@ -58,7 +59,8 @@ std::unordered_map<std::string_view, WordMeaning> MakeWordTable() {
   add(kEveryday, kNoise, "noise");
   add(kFirm, kLut, "lut luts clut");
   add(kEveryday, kLut, "lookup brdf");
-  add(kQualifier, kUnknown, "tex texture png jpg tga tif exr bit px lod var final baked raw level");
+  add(kQualifier, kUnknown,
+      "tex texture png jpg tga tif exr bit px lod var final baked raw level strength copy");
   add(kMap, kUnknown, "map maps");
   add(kOpenGl, kUnknown, "gl ogl opengl");
   add(kDirectX, kUnknown, "dx directx");
@@ -134,8 +136,8 @@ class BackwardWords {
   void Prepare() {
     meaning_.reset();
     if (words_.empty()) return;
-    // The changes of case in "DirectX", "OpenGL" and "BlendMap" do not end words.
-    if (words_.size() > 1 && Last().size() <= 3) {
+    // The changes of case in "DirectX", "OpenGL" and "SplatAlpha" do not end words.
+    if (words_.size() > 1 && Last().size() <= 5) {
       const std::string_view both = SpanOfWords(words_[words_.size() - 2], Last());
       if (MeaningOfWord(both)) {
         words_.pop_back();
