@@ -112,11 +112,11 @@ void InvertColor(std::span<Light> pixels) {
 
 void ChangeTransfer(Transfer from, Transfer to, std::span<Light> pixels) {
   if (from == to) return;
-  static const SampledCurve kToLight([](double stored) { return SrgbToLight(255 * stored); });
-  static const SampledCurve kToSrgb(SrgbOfRoot);
+  static const SampledCurve to_light([](double stored) { return SrgbToLight(255 * stored); });
+  static const SampledCurve to_srgb(SrgbOfRoot);
   for (Light& pixel : pixels) {
     for (float& value : std::span(pixel).first(3))
-      value = to == Transfer::kLinear ? kToLight(value) : kToSrgb(std::sqrt(std::max(value, 0.0F)));
+      value = to == Transfer::kLinear ? to_light(value) : to_srgb(std::sqrt(std::max(value, 0.0F)));
   }
 }
 
