@@ -13,6 +13,14 @@
 
 namespace galley {
 
+/// Says which of a level's actors a bake is made from, and which of their triangles.
+enum class BakeSubject : std::uint8_t {
+  kSurfaces,    ///< The meshes of the static actors that are visible or cast shadows.
+  kColliders,   ///< The static actors that collide: their collision shapes, or else their meshes.
+  kNavigation,  ///< The actors that shape navigation: their collision shapes, or else their meshes.
+  kEverything,  ///< The meshes of all actors.
+};
+
 /// Tells the importer of levels about a bake. Put it in `Module::bake`.
 struct LevelBakeInfo {
   std::string table;  ///< The name of the table that switches the bake on, as in "navmesh".
@@ -31,6 +39,8 @@ struct LevelBakeInfo {
   /// For one of galley's first four bakes, the value by which `LevelView::BakeSlot` finds it. A game finds
   /// any other bake by its name.
   std::optional<LevelBake> listed_as;
+
+  BakeSubject subject = BakeSubject::kSurfaces;
 };
 
 /// Returns the part of `Cooker::Info` that every bake needs: its name, and the kinds that it reads.

@@ -24,6 +24,22 @@ struct ActorId {
   friend auto operator<=>(const ActorId&, const ActorId&) = default;
 };
 
+enum class Projection : std::uint32_t { kPerspective, kOrthographic };
+
+/// A camera, in the level's space.
+struct LevelCamera {
+  Projection projection = Projection::kPerspective;
+  std::array<float, 3> direction{0, 0, -1};  ///< Where it looks. This and `up` are of unit length.
+  std::array<float, 3> up{0, 1, 0};
+  float fov = 0;     ///< The vertical field of view of a perspective camera, in degrees.
+  float height = 0;  ///< The height of what an orthographic camera sees, in metres.
+  float aspect = 0;  ///< The picture's width over its height. Zero leaves that to the game.
+
+  /// The distances at which it starts and stops seeing, in metres. A `clip_end` of zero means no limit.
+  float clip_start = 0;
+  float clip_end = 0;
+};
+
 /// One object in a level. Its name and properties point into the level's bytes.
 struct Actor {
   ActorId id;
@@ -35,29 +51,50 @@ struct Actor {
   std::optional<std::uint32_t> mesh;
   std::optional<std::uint32_t> prefab;
 
-  bool is_static = true;  ///< Only static actors are included in bakes.
+  bool is_static = true;  ///< The actor never moves, so it may be in the BVH and the lightmap.
   ConfigValue properties;
+
+  // Each of these holds for an actor of a prefab only if it also holds for the actor that places the prefab.
+  bool is_visible = true;
+  bool collides = true;
+  bool casts_shadow = true;
+  bool shapes_navigation = true;  ///< The navmesh runs over and around the actor.
+
+  /// The reference slot of the actor's own collision shapes. They take the place of any that its mesh has.
+  std::optional<std::uint32_t> collision;
+  std::optional<std::uint32_t> light;  ///< The index of the actor's light, for `LevelView::LightAt`.
+  std::optional<LevelCamera> camera;
 };
 
-enum class LightType : std::uint16_t { kSun, kPoint, kSky };
+enum class LightType : std::uint16_t { kSun, kPoint, kSky, kSpot, kArea };
 
 struct LevelLight {
   LightType type = LightType::kPoint;
   std::uint16_t is_baked = 1;           ///< 1 if the light is baked into the lightmap, and otherwise 0.
   std::array<float, 3> color{1, 1, 1};  ///< In linear RGB.
 
-  /// For a sun, the irradiance on a surface that faces it. For a point light, that irradiance at one metre.
-  /// For a sky, its radiance.
+  /// For a sun, the irradiance on a surface that faces it. For a point, spot or area light, that irradiance
+  /// at one metre along `direction`, as if the light had no size. For a sky, its radiance.
   float intensity = 1;
   std::array<float, 3> position{};
 
-  /// The direction in which a sun's light travels. It is of unit length.
+  /// The direction in which a sun, a spot or an area light shines. It is of unit length.
   std::array<float, 3> direction{0, -1, 0};
 
-  /// The size of the light, which softens shadows: in metres for a point light, and in degrees for a sun.
+  /// The size of the light, which softens shadows: in metres for a point or a spot, and in degrees for a sun.
   float radius = 0;
 
-  float range = 0;  ///< The distance at which a point light has faded out. Zero means no limit.
+  float range = 0;  ///< The distance at which the light has faded out. Zero means no limit.
+
+  /// A spot is at full strength within `inner_angle` of its direction, and dark beyond `outer_angle`. Both
+  /// are in degrees.
+  float inner_angle = 0;
+  float outer_angle = 0;
+
+  /// The two sides of an area light's rectangle, whose middle is `position`. Its light falls off with the
+  /// cosine of the angle from `direction`.
+  std::array<float, 3> width{};
+  std::array<float, 3> height{};
 };
 
 /// The assets that can be baked from a level. bake_views.h reads them.

@@ -108,6 +108,9 @@ class MeshView {
   /// variants use is loaded on demand: `AssetHandle::Dependency` starts streaming it.
   std::uint32_t VariantMaterial(std::uint32_t variant, std::uint32_t material_slot) const;
 
+  /// Returns the reference slot of the mesh's collision shapes, which collision_view.h reads, if it has any.
+  std::optional<std::uint32_t> CollisionSlot() const;
+
   /// Returns the reference slot of the mesh's skeleton. A mesh in which nothing can move has none.
   std::optional<std::uint32_t> SkeletonSlot() const;
   std::uint32_t BindingCount() const;

@@ -106,6 +106,13 @@ class KeyFields : public SettingFields {
     return tables.empty() ? Keys() : std::move(tables.front());
   }
 
+  /// Declares a table that the file may lack.
+  template <typename Keys>
+  std::optional<Keys> OptionalSection(std::string_view name, std::string_view help) const {
+    std::vector<Keys> tables = Read<Keys>(name, KeySpec::Shape::kTable, help);
+    return Has(name) && !tables.empty() ? std::optional(std::move(tables.front())) : std::nullopt;
+  }
+
   /// Declares an array of tables, each of which starts with a line such as `[[name]]`.
   template <typename Keys>
   std::vector<Keys> Sections(std::string_view name, std::string_view help) const {

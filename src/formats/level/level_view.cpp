@@ -13,6 +13,32 @@ level_layout::Header LevelHeaderOf(ByteSpan bytes) {
   return LoadAt<level_layout::Header>(bytes, 0);
 }
 
+bool HasAdditions(const level_layout::Header& header) {
+  return header.tag.version > level_layout::kVersionWithoutAdditions;
+}
+
+/// Returns empty tables for a file of version 1.
+level_layout::Additions LevelAdditionsOf(ByteSpan bytes) {
+  return HasAdditions(LevelHeaderOf(bytes))
+             ? LoadAt<level_layout::Additions>(bytes, sizeof(level_layout::Header))
+             : level_layout::Additions();
+}
+
+bool AreAdditionsValid(ByteSpan bytes, const level_layout::Header& header) {
+  if (bytes.size() < sizeof(header) + sizeof(level_layout::Additions)) return false;
+  const level_layout::Additions added = LevelAdditionsOf(bytes);
+  const auto is_valid_actor = [&](const level_layout::ActorAdditions& actor) {
+    return (actor.light == level_layout::kNoSlot || actor.light < header.lights.count) &&
+           (actor.camera == level_layout::kNoSlot || actor.camera < added.cameras.count);
+  };
+  const auto is_valid_camera = [](const LevelCamera& camera) {
+    return camera.projection <= Projection::kOrthographic;
+  };
+  return added.actors.count == header.actors.count && added.lights.count == header.lights.count &&
+         added.actors.AllAre(bytes, is_valid_actor) && added.lights.FitsIn(bytes) &&
+         added.cameras.AllAre(bytes, is_valid_camera);
+}
+
 std::optional<std::uint32_t> SlotIfAny(std::uint32_t slot) {
   return slot == level_layout::kNoSlot ? std::nullopt : std::optional(slot);
 }
@@ -37,7 +63,8 @@ Result<LevelView> LevelView::Open(ByteSpan bytes) {
   GALLEY_ASSIGN(const auto header, ReadFileHeader<level_layout::Header>(bytes, kKind));
   if (!header.space.IsValid() || !header.properties.FitsIn(bytes) ||
       !header.actors.AllAre(bytes, [&](const auto& actor) { return actor.name.FitsIn(bytes); }) ||
-      !header.lights.AllAre(bytes, [](const auto& light) { return light.type <= LightType::kSky; }))
+      !header.lights.AllAre(bytes, [](const auto& light) { return light.type <= LightType::kArea; }) ||
+      (HasAdditions(header) && !AreAdditionsValid(bytes, header)))
     return DamagedFile(kKind);
   GALLEY_ASSIGN(const ConfigView properties, ConfigView::Open(header.properties.In(bytes)));
   return LevelView(bytes, properties.Root());
@@ -53,13 +80,24 @@ std::uint32_t LevelView::ActorCount() const {
 
 Actor LevelView::ActorAt(std::uint32_t index) const {
   const level_layout::Actor actor = LevelHeaderOf(bytes_).actors.At(bytes_, index);
+  const level_layout::Additions additions = LevelAdditionsOf(bytes_);
+  const level_layout::ActorAdditions added = additions.actors.count > 0
+                                                 ? additions.actors.At(bytes_, index)
+                                                 : level_layout::ActorAdditions::Implied(actor);
   return {actor.id,
           AsText(actor.name.In(bytes_)),
           actor.transform,
           SlotIfAny(actor.mesh),
           SlotIfAny(actor.prefab),
           actor.is_static != 0,
-          properties_[index + 1]};
+          properties_[index + 1],
+          added.is_visible != 0,
+          added.collides != 0,
+          added.casts_shadow != 0,
+          added.shapes_navigation != 0,
+          SlotIfAny(added.collision),
+          SlotIfAny(added.light),
+          SlotIfAny(added.camera) ? std::optional(additions.cameras.At(bytes_, added.camera)) : std::nullopt};
 }
 
 std::optional<Actor> LevelView::FindActor(ActorId id) const {
@@ -73,7 +111,11 @@ std::uint32_t LevelView::LightCount() const {
 }
 
 LevelLight LevelView::LightAt(std::uint32_t index) const {
-  return LevelHeaderOf(bytes_).lights.At(bytes_, index);
+  const level_layout::Light light = LevelHeaderOf(bytes_).lights.At(bytes_, index);
+  const auto additions = LevelAdditionsOf(bytes_).lights;
+  const auto added = additions.count > 0 ? additions.At(bytes_, index) : level_layout::LightAdditions();
+  return {light.type,   light.is_baked, light.color,       light.intensity,   light.position, light.direction,
+          light.radius, light.range,    added.inner_angle, added.outer_angle, added.width,    added.height};
 }
 
 std::optional<std::uint32_t> LevelView::BakeSlot(LevelBake bake) const {

@@ -104,9 +104,10 @@ struct Additions {
   property_layout::Table properties;
   Table<Variant> variants;
   Table<std::uint32_t> slots_without_colors;  ///< Sorted. See `MaterialSlot::ignores_colors`.
+  std::uint32_t collision_slot = kNone;
 };
 
-static_assert(sizeof(Additions) == 24 && sizeof(Variant) == 16 && sizeof(VariantMaterial) == 8);
+static_assert(sizeof(Additions) == 28 && sizeof(Variant) == 16 && sizeof(VariantMaterial) == 8);
 static_assert(sizeof(Header) == 100 && sizeof(VertexAttribute) == 40 && sizeof(Lod) == 76 &&
               sizeof(Part) == 88);
 static_assert(sizeof(MeshRange) == 24 && sizeof(Meshlet) == 48 && sizeof(MorphDelta) == 40 &&

@@ -127,6 +127,10 @@ std::uint32_t MeshView::VariantMaterial(std::uint32_t variant, std::uint32_t mat
   return materials.At(head, at).reference_slot;
 }
 
+std::optional<std::uint32_t> MeshView::CollisionSlot() const {
+  return UnlessNone(mesh_layout::AdditionsOf(bytes_.Head()).collision_slot);
+}
+
 std::optional<std::uint32_t> MeshView::SkeletonSlot() const {
   return UnlessNone(MeshHeaderOf(bytes_).skeleton_slot);
 }

@@ -23,14 +23,15 @@ JointTransform WithThickness(JointTransform transform) {
 
 class SceneBuilder {
  public:
-  SceneBuilder(CookContext& context, Moving moving, Scene& scene)
-      : context_(context), inputs_(context.Inputs()), moving_(moving), scene_(scene) {}
+  SceneBuilder(CookContext& context, Scene& scene)
+      : context_(context), inputs_(context.Inputs()), scene_(scene) {}
 
   /// `placed` has the actor's own id, and the transform of what it is in.
   Status Add(const level::CanonicalActor& actor, const CookInput& owner, Instance placed,
              std::uint32_t depth) {
     const std::uint32_t slot = std::min(actor.mesh, actor.prefab);
-    if (slot == level::kNoSlot || (!actor.is_static && moving_ == Moving::kLeftOut)) return {};
+    placed.flags = actor.flags.Within(placed.flags);
+    if (slot == level::kNoSlot || !placed.flags.IsIn(scene_.recipe.subject)) return {};
     if (++placements_ > kMostPlacements)
       return Unsupported(fmt::format("its prefabs come to more than {} actors", kMostPlacements),
                          "divide the level");
@@ -76,10 +77,9 @@ class SceneBuilder {
     const level::CanonicalLevel& prefab = known->second;
     if (prefab.bakes[static_cast<std::size_t>(LevelBake::kTileGrid)] != level::kNoSlot)
       return Invalid("a level that is in tiles cannot be a prefab", "remove its [tiles]");
-    for (LevelLight light : prefab.lights) {
-      light.position = Narrow(placed.to_level.Point(Widen(light.position)));
-      light.direction = Narrow(Normalized(placed.to_level.Direction(Widen(light.direction))));
-      if (light.is_baked != 0 && FitsFloat(placed.to_level)) scene_.lights.push_back(light);
+    for (const LevelLight& light : prefab.lights) {
+      if (light.is_baked != 0 && FitsFloat(placed.to_level))
+        scene_.lights.push_back(level::MovedBy(light, placed.to_level));
     }
     for (const level::CanonicalActor& actor : prefab.actors) {
       Instance inner = placed;
@@ -91,7 +91,6 @@ class SceneBuilder {
 
   CookContext& context_;
   std::span<const CookInput> inputs_;
-  Moving moving_;
   Scene& scene_;
   std::size_t placements_ = 0;
   std::map<std::size_t, std::size_t> meshes_;
@@ -101,12 +100,12 @@ class SceneBuilder {
 
 }  // namespace
 
-Result<Scene> Scene::Of(CookContext& context, Moving moving) {
+Result<Scene> Scene::Of(CookContext& context) {
   std::optional<level::BakeRecipe> recipe = Unpack<level::BakeRecipe>(context.Product());
   if (!recipe || (context.Inputs().empty() && !recipe->level.actors.empty())) return DamagedProduct("level");
   Scene scene{*std::move(recipe)};
   scene.lights = scene.recipe.level.lights;
-  SceneBuilder builder(context, moving, scene);
+  SceneBuilder builder(context, scene);
   for (std::uint32_t index = 0; const level::CanonicalActor& actor : scene.recipe.level.actors)
     GALLEY_TRY(builder.Add(actor, context.Inputs().front(), {index++, actor.id}, 0));
   return scene;

@@ -16,6 +16,7 @@ struct Instance {
   Affine to_level;
   std::size_t mesh = 0;
   double lightmap_scale = 1;
+  level::ActorFlags flags;  ///< Only those that the bake's subject goes by are of use.
 };
 
 struct SceneMesh {
@@ -23,15 +24,13 @@ struct SceneMesh {
   const CookInput* input = nullptr;
 };
 
-enum class Moving : std::uint8_t { kLeftOut, kKept };
-
 struct Scene {
   level::BakeRecipe recipe;
   std::vector<SceneMesh> meshes;
   std::vector<Instance> instances;  ///< Depth first, in order of id. None is flat or of no size.
   std::vector<LevelLight> lights;   ///< Only the baked lights are here.
 
-  static Result<Scene> Of(CookContext& context, Moving moving = Moving::kLeftOut);
+  static Result<Scene> Of(CookContext& context);
 };
 
 /// All the triangles of a mesh, in one list.

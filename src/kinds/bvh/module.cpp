@@ -122,7 +122,8 @@ Module MakeBvhModule() {
           .bake = std::make_shared<LevelBakeInfo>(
               LevelBakeInfo{.table = "bvh",
                             .help = "Bakes a tree of the static triangles, for rays and overlap tests.",
-                            .listed_as = LevelBake::kBvh})};
+                            .listed_as = LevelBake::kBvh,
+                            .subject = BakeSubject::kColliders})};
 }
 
 }  // namespace galley

@@ -2,7 +2,9 @@
 #pragma once
 
 #include "formats/level/level_layout.h"
+#include "galley/bake.h"
 #include "galley/setting_fields.h"
+#include "geometry/affine.h"
 #include "steps/packing.h"
 
 namespace galley::level {
@@ -10,7 +12,24 @@ namespace galley::level {
 using level_layout::kNoSlot;
 
 /// How a level file spells the values of LightType.
-inline constexpr std::array<std::string_view, 3> kLightTypes = {"sun", "point", "sky"};
+inline constexpr std::array<std::string_view, 5> kLightTypes = {"sun", "point", "sky", "spot", "area"};
+
+/// How a level file spells the values of Projection.
+inline constexpr std::array<std::string_view, 2> kProjections = {"perspective", "orthographic"};
+
+/// See `Actor`.
+struct ActorFlags {
+  bool is_static = true;
+  bool is_visible = true;
+  bool collides = true;
+  bool casts_shadow = true;
+  bool shapes_navigation = true;
+
+  bool IsIn(BakeSubject subject) const;
+
+  /// Returns the flags that an actor of a prefab has where an actor with the flags `outer` places it.
+  ActorFlags Within(const ActorFlags& outer) const;
+};
 
 struct CanonicalActor {
   ActorId id;
@@ -18,8 +37,11 @@ struct CanonicalActor {
   JointTransform transform;
   std::uint32_t mesh = kNoSlot;
   std::uint32_t prefab = kNoSlot;
-  bool is_static = true;
-  float lightmap_scale = 1;  ///< This is zero if the actor only casts shadows.
+  std::uint32_t collision = kNoSlot;  ///< The actor's own shapes, which take the place of its mesh's.
+  ActorFlags flags;
+  float lightmap_scale = 1;            ///< This is zero if the actor gets no lightmap.
+  std::optional<std::uint32_t> light;  ///< An index of the level's lights.
+  std::optional<LevelCamera> camera;
 };
 
 struct CanonicalLevel {
@@ -37,6 +59,7 @@ struct TileKeys : SettingFields {
 /// The product of a bake. It holds only what can affect that bake, so that no other edit makes it run.
 struct BakeRecipe {
   CanonicalLevel level;
+  BakeSubject subject = BakeSubject::kSurfaces;  ///< Every actor of `level` is in it.
   Settings keys;  ///< The values in the bake's table in the level's file, with every default filled in.
 
   /// Only the tile grid's recipe has these: the index of each actor's tile, and the number of tiles.
@@ -44,9 +67,12 @@ struct BakeRecipe {
   std::uint32_t tile_count = 0;
 };
 
+/// Returns the light as it is after `transform`. Its intensity, radius and range do not scale.
+LevelLight MovedBy(LevelLight light, const Affine& transform);
+
 void Fields(auto& visit, Is<CanonicalActor> auto& actor) {
-  visit(actor.id, actor.name, actor.transform, actor.mesh, actor.prefab, actor.is_static,
-        actor.lightmap_scale);
+  visit(actor.id, actor.name, actor.transform, actor.mesh, actor.prefab, actor.collision, actor.flags,
+        actor.lightmap_scale, actor.light, actor.camera);
 }
 
 void Fields(auto& visit, Is<CanonicalLevel> auto& level) {
@@ -54,7 +80,7 @@ void Fields(auto& visit, Is<CanonicalLevel> auto& level) {
 }
 
 void Fields(auto& visit, Is<BakeRecipe> auto& recipe) {
-  visit(recipe.level, recipe.keys, recipe.tiles, recipe.tile_count);
+  visit(recipe.level, recipe.subject, recipe.keys, recipe.tiles, recipe.tile_count);
 }
 
 }  // namespace galley::level

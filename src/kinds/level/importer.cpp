@@ -27,11 +27,13 @@ Reference SubAsset(std::string_view kind, std::string name, ReferenceUse use = R
   return {.kind = Kind(kind), .name = std::move(name), .use = use};
 }
 
-CanonicalActor WithSlot(const FileActor& actor, const std::optional<Reference>& body,
-                        const ReferenceList& references) {
+/// Returns the actor with the slots of its references, which `references` must have.
+CanonicalActor WithSlots(const FileActor& actor, const ReferenceList& references) {
   CanonicalActor canonical = actor.canonical;
-  if (body)
-    (body->kind.Name() == LevelView::kKind ? canonical.prefab : canonical.mesh) = references.SlotOf(*body);
+  if (actor.body)
+    (actor.body->kind.Name() == LevelView::kKind ? canonical.prefab : canonical.mesh) =
+        references.SlotOf(*actor.body);
+  if (actor.collision) canonical.collision = references.SlotOf(*actor.collision);
   return canonical;
 }
 
@@ -43,16 +45,18 @@ Status AddLevel(ImportContext& context, std::string name, const ActorList& actor
   for (const AddedBake& bake : bakes) references.Add(bake.reference);
   for (const FileActor* actor : actors) {
     properties.push_back(actor->properties);
+    if (actor->collision) references.Add(*actor->collision);
     std::optional<Reference> body = actor->body;
     if (!body) continue;
     // A level that lightmaps this one as a prefab needs the UVs of its meshes.
-    body->passes_requests = name.empty() && actor->canonical.is_static && actor->canonical.lightmap_scale > 0;
+    body->passes_requests =
+        name.empty() && actor->canonical.flags.is_static && actor->canonical.lightmap_scale > 0;
     references.Add(*body);
   }
   for (const toml::table* table : properties) GALLEY_TRY(AddReferencesIn(*table, references));
 
   CanonicalLevel level{.lights = own.lights};
-  for (const FileActor* actor : actors) level.actors.push_back(WithSlot(*actor, actor->body, references));
+  for (const FileActor* actor : actors) level.actors.push_back(WithSlots(*actor, references));
   for (const AddedBake& bake : bakes) {
     if (bake.listed_as)
       level.bakes.at(static_cast<std::size_t>(*bake.listed_as)) = references.SlotOf(bake.reference);
@@ -65,18 +69,39 @@ Status AddLevel(ImportContext& context, std::string name, const ActorList& actor
   return {};
 }
 
-/// Adds the actors to `recipe`, and adds that as the bake's asset. `references` may have the grid's tiles
-/// already.
+/// Returns the actor without what cannot affect the bake, so that no other edit makes the bake run.
+FileActor AsBaked(const FileActor& actor, const LevelBakeInfo& bake) {
+  const CanonicalActor& whole = actor.canonical;
+  FileActor baked{.canonical = {.id = whole.id, .transform = whole.transform}, .body = actor.body};
+  if (bake.subject == BakeSubject::kSurfaces) {
+    baked.canonical.flags.is_visible = whole.flags.is_visible;
+    baked.canonical.flags.casts_shadow = whole.flags.casts_shadow;
+  }
+  if (bake.uses_lighting) baked.canonical.lightmap_scale = whole.lightmap_scale;
+  if (baked.body && whole.lightmap_scale > 0) baked.body->request = bake.mesh_request;
+  if (actor.collision &&
+      (bake.subject == BakeSubject::kColliders || bake.subject == BakeSubject::kNavigation)) {
+    baked.collision = actor.collision;
+    baked.body.reset();
+  }
+  for (std::optional<Reference>* reference : {&baked.body, &baked.collision}) {
+    if (*reference) (*reference)->use = ReferenceUse::kCookOnly;
+  }
+  return baked;
+}
+
+/// Adds those of the actors that the bake is made from to `recipe`, and adds that as the bake's asset.
+/// `references` may have the grid's tiles already.
 Reference AddBake(ImportContext& context, const RegisteredBake& bake, BakeRecipe recipe,
                   const ActorList& actors, ReferenceList references = {}) {
+  recipe.subject = bake.info->subject;
   for (const FileActor* actor : actors) {
-    Reference body = actor->body.value_or(Reference());
-    body.use = ReferenceUse::kCookOnly;
-    if (actor->canonical.lightmap_scale > 0) body.request = bake.info->mesh_request;
-    references.Add(body);
-    CanonicalActor& added = recipe.level.actors.emplace_back(WithSlot(*actor, body, references));
-    added.name.clear();
-    if (!bake.info->uses_lighting) added.lightmap_scale = 1;
+    if (!actor->canonical.flags.IsIn(recipe.subject)) continue;
+    const FileActor baked = AsBaked(*actor, *bake.info);
+    const std::optional<Reference>& reference = baked.collision ? baked.collision : baked.body;
+    if (!reference) continue;
+    references.Add(*reference);
+    recipe.level.actors.push_back(WithSlots(baked, references));
   }
   context.Add({.kind = bake.kind,
                .name = "baked",
@@ -86,7 +111,7 @@ Reference AddBake(ImportContext& context, const RegisteredBake& bake, BakeRecipe
   return SubAsset(bake.kind.Name(), "baked");
 }
 
-/// Moves each actor that draws anything from `actors` to the tile that its position is in.
+/// Moves each actor that draws anything, and has no light, from `actors` to the tile that its position is in.
 Result<Reference> AddTiles(ImportContext& context, const RegisteredBake& grid, BakeRecipe recipe,
                            ActorList& actors) {
   std::map<std::array<int, 2>, ActorList> tiles;
@@ -94,7 +119,7 @@ Result<Reference> AddTiles(ImportContext& context, const RegisteredBake& grid, B
     return static_cast<int>(std::floor(metres / size));
   };
   std::erase_if(actors, [&](const FileActor* actor) {
-    if (!actor->body || actor->is_resident) return false;
+    if (!actor->body || actor->is_resident || actor->light) return false;
     const Float3& position = actor->canonical.transform.translation;
     tiles[{cell(position[0]), cell(position[2])}].push_back(actor);
     return true;
@@ -113,15 +138,14 @@ Result<Reference> AddTiles(ImportContext& context, const RegisteredBake& grid, B
 
 Status AddAssets(ImportContext& context, const LevelFile& file) {
   ActorList actors;
-  ActorList baked;
   std::set<std::string> builtins;
   for (const FileActor& actor : file.actors) {
     actors.push_back(&actor);
-    if (actor.body && actor.canonical.is_static) baked.push_back(&actor);
     if (actor.body && actor.body->NamesOwnSource()) builtins.insert(actor.body->name);
   }
   AddBuiltinMeshes(std::vector(builtins.begin(), builtins.end()), context);
 
+  const ActorList all_actors = actors;
   std::vector<AddedBake> bakes;
   for (const auto& [bake, keys] : file.bakes) {
     if (context.Extension() == "prefab")
@@ -132,7 +156,7 @@ Status AddAssets(ImportContext& context, const LevelFile& file) {
     AddedBake& added = bakes.emplace_back(AddedBake{bake->info->listed_as});
     GALLEY_ASSIGN(added.reference, added.listed_as == LevelBake::kTileGrid
                                        ? AddTiles(context, *bake, std::move(recipe), actors)
-                                       : AddBake(context, *bake, std::move(recipe), baked));
+                                       : AddBake(context, *bake, std::move(recipe), all_actors));
   }
   return AddLevel(context, "", actors, file, bakes);
 }
@@ -145,12 +169,12 @@ class LevelImporter final : public Importer {
     // What the bakes declare shapes the import, so a change to any of it must change the key.
     Packer declared;
     for (const auto& [kind, info] : bakes_) {
-      declared(kind, info->table, info->uses_lighting, info->mesh_request, info->listed_as);
+      declared(kind, info->table, info->uses_lighting, info->mesh_request, info->listed_as, info->subject);
       for (const SettingSpec& key : info->keys)
         declared(key.name, key.type, key.choices, key.min, key.max, key.default_value);
     }
     return {.name = "level_file",
-            .version = 2,
+            .version = 3,
             .libraries = fmt::format("bakes {:.8}", Hash::Of(declared.Writer().Take()).ToString()),
             .uses_requests = true};
   }

@@ -4,15 +4,14 @@
 
 #include "base/text.h"
 #include "geometry/euler.h"
+#include "kinds/collision/canonical.h"
 #include "kinds/level/builtin_meshes.h"
+#include "kinds/level/component_keys.h"
 #include "steps/toml_keys.h"
 #include "steps/toml_values.h"
 
 namespace galley::level {
 namespace {
-
-/// Beyond these coordinates, floats are centimetres apart.
-constexpr Range kCoordinates{-1e6, 1e6};
 
 constexpr std::string_view kAnyTable = R"({"type": "object"})";
 
@@ -28,6 +27,9 @@ struct ActorKeys : TomlFields {
       "each 1 m across and centred.");
   const toml::node* prefab = Node("prefab", Unset{"none"}, R"({"type": "string", "minLength": 1})",
                                   "A `.prefab` or `.level`, by id or path, in place of a mesh.");
+  const toml::node* collision =
+      Node("collision", Unset{"its mesh's"}, R"({"type": "string", "minLength": 1})",
+           "Collision shapes, by id or path, in place of its mesh's. An actor may have these alone.");
   Float3 position = Numbers<3>("position", {}, kCoordinates, "The actor's position, in metres.");
   const toml::node* rotation =
       Node("rotation", Unset{"none"},
@@ -38,44 +40,27 @@ struct ActorKeys : TomlFields {
            R"({"type": ["number", "array"], "items": {"type": "number"}, "minItems": 3, "maxItems": 3})",
            "One number for all axes, or three.");
   bool is_static =
-      Flag("static", true, "`false` keeps the actor out of the navmesh, the BVH and the lightmap.");
+      Flag("static", true, "`false` says that it may move, which keeps it out of the BVH and the lightmap.");
+  bool is_visible = Flag("visible", true, "`false` says not to draw it, and gives it no lightmap.");
+  bool collides =
+      Flag("collides", true, "`false` says that things pass through it, and keeps it out of the BVH.");
+  bool casts_shadow =
+      Flag("casts_shadow", Unset{"as `visible`"}, "Whether it blocks light, in the lightmap too.")
+          .value_or(is_visible);
+  bool shapes_navigation = Flag("navigation", Unset{"`true` if it is static and collides"},
+                                "Whether the navmesh runs over and around it.")
+                               .value_or(is_static && collides);
   bool is_resident =
       Flag("resident", false, "`true` keeps the actor in the level itself, and out of its tiles.");
   float lightmap_scale =
       Number<float>("lightmap_scale", 1, {0, 100},
                     "Multiplies the actor's texels per metre. At 0 it casts shadows and gets no lightmap.");
+  std::optional<ActorLightKeys> light =
+      OptionalSection<ActorLightKeys>("light", "A light at its position, which shines along its -Z.");
+  std::optional<CameraKeys> camera = OptionalSection<CameraKeys>(
+      "camera", "A camera at its position, which looks along its -Z with its +Y up.");
   const toml::table* properties =
       FreeTable("properties", kAnyTable, "Values for the game, written as in a config, references included.");
-};
-
-struct LightKeys : KeyFields {
-  std::optional<LightType> type = Choice<LightType>("type", kRequired, kLightTypes, "The sort of light.");
-  Float3 color = Numbers<3>("color", {1, 1, 1}, {0, 1e6}, "The light's colour, in linear RGB.");
-  float intensity =
-      Number<float>("intensity", 1, {0, 1e9},
-                    "A sun's irradiance on a surface that faces it, a point's at 1 m, or a sky's radiance.");
-  bool is_baked = Flag("baked", true, "`false` leaves the light to the game.");
-  Float3 direction = Narrow(Normalized(Widen(
-      Numbers<3>("direction", {0, -1, 0}, kCoordinates, "The direction in which a sun's light travels."))));
-  Float3 position = Numbers<3>("position", {}, kCoordinates, "The position of a point light, in metres.");
-  float radius = Number<float>("radius", 0, {0, 45},
-                               "Softens shadows. It is in degrees for a sun, and metres for a point.");
-  float range = Number<float>("range", 0, {0, 1e6},
-                              "The distance at which a point's light has faded out. 0 means never.");
-
-  void Check() const {
-    if (!type) return Refuse("type", "a light needs a type", R"(add type = "sun", "point" or "sky")");
-    const auto allow = [&](std::string_view key, bool is_allowed) {
-      if (!is_allowed && Has(key))
-        Refuse(key, fmt::format("a {} light has no {}", kLightTypes.at(static_cast<std::size_t>(*type)), key),
-               "remove it");
-    };
-    allow("direction", type == LightType::kSun);
-    allow("position", type == LightType::kPoint);
-    allow("radius", type != LightType::kSky);
-    allow("range", type == LightType::kPoint);
-    if (direction == Float3{}) Refuse("direction", "direction cannot be all zeros");
-  }
 };
 
 /// Each registered bake adds a table to these.
@@ -84,7 +69,7 @@ struct LevelKeys : TomlFields {
   const toml::table* properties =
       FreeTable("properties", kAnyTable, "Values for the game, written as in a config, references included.");
   std::vector<ActorKeys> actors = Sections<ActorKeys>("actors", "What is placed in the level.");
-  std::vector<LightKeys> lights = Sections<LightKeys>("lights", "The level's lights.");
+  std::vector<FreeLightKeys> lights = Sections<FreeLightKeys>("lights", "Lights that belong to no actor.");
 };
 
 /// The key that every bake's table has besides its own.
@@ -138,26 +123,38 @@ Result<Float4> ReadRotation(const toml::node& node) {
   return Narrow(Normalized(is_quaternion ? Quaternion{xyz, numbers[3]} : FromEuler(xyz, "xyz")));
 }
 
-Result<std::optional<Reference>> ReadBody(const ActorKeys& keys) {
-  if (keys.mesh != nullptr && keys.prefab != nullptr)
-    return ErrorAt(*keys.prefab, "an actor has a mesh or a prefab, and not both", "make it two actors");
-  const bool is_mesh = keys.mesh != nullptr;
-  const toml::node* node = is_mesh ? keys.mesh : keys.prefab;
-  if (node == nullptr) return std::nullopt;
-  const std::string text = node->value_or(std::string());
+Result<Reference> ReadReference(const toml::node& node, std::string_view key, std::string_view kind_name) {
+  const std::string text = node.value_or(std::string());
   if (text.empty())
-    return ErrorAt(*node, fmt::format("{} must be a string in quotes, and not an empty one",
-                                      is_mesh ? "mesh" : "prefab"));
-  const Kind kind(is_mesh ? mesh::kMeshKind : LevelView::kKind);
-  const bool is_builtin = is_mesh && text.starts_with(kBuiltinMark);
+    return ErrorAt(node, fmt::format("{} must be a string in quotes, and not an empty one", key));
+  const Kind kind(kind_name);
+  const bool is_builtin = kind_name == mesh::kMeshKind && text.starts_with(kBuiltinMark);
   if (is_builtin && !IsBuiltinMesh(text.substr(kBuiltinMark.size())))
-    return ErrorAt(*node, fmt::format(R"(there is no mesh "{}")", text),
+    return ErrorAt(node, fmt::format(R"(there is no mesh "{}")", text),
                    fmt::format("the built-in ones are {}", fmt::join(kBuiltinMeshes, ", ")));
   Result<Reference> reference =
       is_builtin ? Reference{.kind = kind, .name = text} : Reference::Parse(kind, text);
-  if (!reference) return ErrorAt(*node, reference.GetError().message, reference.GetError().help);
-  reference->line = node->source().begin.line;
-  return std::optional(*std::move(reference));
+  if (!reference) return ErrorAt(node, reference.GetError().message, reference.GetError().help);
+  reference->line = node.source().begin.line;
+  return reference;
+}
+
+Status ReadReferences(const ActorKeys& keys, FileActor& actor) {
+  if (keys.prefab != nullptr && (keys.mesh != nullptr || keys.collision != nullptr))
+    return ErrorAt(*keys.prefab,
+                   fmt::format("an actor has {} or a prefab, and not both",
+                               keys.mesh != nullptr ? "a mesh" : "collision"),
+                   "make it two actors");
+  if (keys.mesh != nullptr) {
+    GALLEY_ASSIGN(actor.body, ReadReference(*keys.mesh, "mesh", mesh::kMeshKind));
+  }
+  if (keys.prefab != nullptr) {
+    GALLEY_ASSIGN(actor.body, ReadReference(*keys.prefab, "prefab", LevelView::kKind));
+  }
+  if (keys.collision != nullptr) {
+    GALLEY_ASSIGN(actor.collision, ReadReference(*keys.collision, "collision", collision::kCollisionKind));
+  }
+  return {};
 }
 
 Result<FileActor> ReadActor(ActorKeys keys) {
@@ -171,8 +168,9 @@ Result<FileActor> ReadActor(ActorKeys keys) {
   FileActor actor{.canonical = {.id = *id,
                                 .name = std::move(keys.name),
                                 .transform = {.translation = keys.position},
-                                .is_static = keys.is_static,
-                                .lightmap_scale = keys.lightmap_scale},
+                                .flags = {keys.is_static, keys.is_visible, keys.collides, keys.casts_shadow,
+                                          keys.shapes_navigation},
+                                .lightmap_scale = keys.is_visible ? keys.lightmap_scale : 0},
                   .properties = keys.properties,
                   .is_resident = keys.is_resident,
                   .line = keys.line};
@@ -182,15 +180,10 @@ Result<FileActor> ReadActor(ActorKeys keys) {
   if (keys.rotation != nullptr) {
     GALLEY_ASSIGN(actor.canonical.transform.rotation, ReadRotation(*keys.rotation));
   }
-  GALLEY_ASSIGN(actor.body, ReadBody(keys));
+  GALLEY_TRY(ReadReferences(keys, actor));
+  if (keys.light) actor.light = keys.light->Light(actor.canonical.transform);
+  if (keys.camera) actor.canonical.camera = keys.camera->Camera(actor.canonical.transform);
   return actor;
-}
-
-LevelLight LightOf(const LightKeys& keys) {
-  return {keys.type.value(), static_cast<std::uint16_t>(keys.is_baked),
-          keys.color,        keys.intensity,
-          keys.position,     keys.direction,
-          keys.radius,       keys.range};
 }
 
 }  // namespace
@@ -219,9 +212,14 @@ Result<LevelFile> ReadLevelFile(const toml::table& root, std::span<const Registe
   for (ActorKeys& actor : keys.actors) {
     GALLEY_ASSIGN(file.actors.emplace_back(), ReadActor(std::move(actor)));
   }
-  std::ranges::transform(keys.lights, std::back_inserter(file.lights), LightOf);
+  std::ranges::transform(keys.lights, std::back_inserter(file.lights), &FreeLightKeys::Light);
   const auto id_of = [](const FileActor& actor) { return actor.canonical.id; };
   std::ranges::stable_sort(file.actors, {}, id_of);
+  for (FileActor& actor : file.actors) {
+    if (!actor.light) continue;
+    actor.canonical.light = static_cast<std::uint32_t>(file.lights.size());
+    file.lights.push_back(*actor.light);
+  }
   const auto twin = std::ranges::adjacent_find(file.actors, {}, id_of);
   if (twin == file.actors.end()) return file;
   return Error{ErrorCode::kInvalid, fmt::format("this actor has the id of the one at line {}", twin->line),

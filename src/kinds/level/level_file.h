@@ -26,6 +26,8 @@ std::vector<RegisteredBake> BakesOf(std::span<const Module> modules);
 struct FileActor {
   CanonicalActor canonical;       ///< Its reference slots are not assigned yet.
   std::optional<Reference> body;  ///< Its mesh or prefab. A built-in mesh is a sub-asset of the same file.
+  std::optional<Reference> collision;
+  std::optional<LevelLight> light;  ///< It is in the level's space.
   const toml::table* properties = nullptr;
   bool is_resident = false;
   std::uint32_t line = 0;
@@ -38,8 +40,8 @@ struct FileBake {
 };
 
 struct LevelFile {
-  std::vector<FileActor> actors;  ///< The actors are sorted by id.
-  std::vector<LevelLight> lights;
+  std::vector<FileActor> actors;   ///< The actors are sorted by id.
+  std::vector<LevelLight> lights;  ///< Those of [[lights]], and then those of the actors.
   const toml::table* properties = nullptr;
   std::vector<FileBake> bakes;
 };

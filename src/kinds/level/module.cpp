@@ -7,7 +7,7 @@
 #include "kinds/config/to_json.h"
 #include "kinds/level/canonical.h"
 #include "kinds/level/importer.h"
-#include "kinds/skeleton/cooked.h"
+#include "kinds/level/writer.h"
 #include "steps/damaged_product.h"
 #include "steps/json_file.h"
 
@@ -17,7 +17,7 @@ namespace {
 class LevelCooker final : public Cooker {
  public:
   StepInfo Info() const override {
-    return {.name = std::string(LevelView::kKind), .version = 1, .settings = SpecsOf<SpaceSettings>()};
+    return {.name = std::string(LevelView::kKind), .version = 2, .settings = SpecsOf<SpaceSettings>()};
   }
 
   bool IsQuick(ByteSize /*cook_memory*/) const override { return true; }
@@ -25,25 +25,8 @@ class LevelCooker final : public Cooker {
   Result<Bytes> Cook(CookContext& context) const override {
     std::optional<level::CanonicalLevel> level = Unpack<level::CanonicalLevel>(context.Product());
     if (!level) return DamagedProduct("level");
-    level_layout::Header header{.bakes = level->bakes};
-    GALLEY_ASSIGN(header.space, ChosenSpace(context.GetSettings()));
-    const Affine axes = ToSpace(header.space);
-    ByteWriter file;
-    file.Write(header);
-    std::vector<level_layout::Actor> actors;
-    actors.reserve(level->actors.size());
-    for (const level::CanonicalActor& actor : level->actors)
-      actors.push_back({actor.id, AppendTable(file, Bytes(actor.name.begin(), actor.name.end())),
-                        WithAxes(actor.transform, axes), actor.mesh, actor.prefab,
-                        actor.is_static ? 1U : 0U});
-    for (LevelLight& light : level->lights) {
-      light.position = Narrow(axes.Point(Widen(light.position)));
-      light.direction = Narrow(axes.Direction(Widen(light.direction)));
-    }
-    header.actors = AppendTable(file, actors);
-    header.lights = AppendTable(file, level->lights);
-    header.properties = AppendTable(file, level->properties);
-    return FinishFile(file, header);
+    GALLEY_ASSIGN(const Space space, ChosenSpace(context.GetSettings()));
+    return level::WriteLevel(*level, space);
   }
 };
 
@@ -73,27 +56,53 @@ class LevelExporter final : public Exporter {
                                 {"name", ValidUtf8(actor.name)},
                                 {"mesh", IdIn(asset, actor.mesh)},
                                 {"prefab", IdIn(asset, actor.prefab)},
+                                {"collision", IdIn(asset, actor.collision)},
                                 {"position", AsPrinted(actor.transform.translation)},
                                 {"rotation", AsPrinted(actor.transform.rotation)},
                                 {"scale", AsPrinted(actor.transform.scale)},
                                 {"static", actor.is_static},
+                                {"visible", actor.is_visible},
+                                {"collides", actor.collides},
+                                {"casts_shadow", actor.casts_shadow},
+                                {"navigation", actor.shapes_navigation},
+                                {"light", actor.light ? Json(*actor.light) : Json()},
+                                {"camera", actor.camera ? CameraToJson(*actor.camera) : Json()},
                                 {"properties", ConfigToJson(actor.properties, asset.slots)}});
     }
-    for (std::uint32_t i = 0; i < level.LightCount(); ++i) {
-      const LevelLight light = level.LightAt(i);
-      json["lights"].push_back({{"type", level::kLightTypes[static_cast<std::size_t>(light.type)]},
-                                {"color", AsPrinted(light.color)},
-                                {"intensity", AsPrinted(light.intensity)},
-                                {"position", AsPrinted(light.position)},
-                                {"direction", AsPrinted(light.direction)},
-                                {"radius", AsPrinted(light.radius)},
-                                {"range", AsPrinted(light.range)},
-                                {"baked", light.is_baked != 0}});
-    }
+    for (std::uint32_t i = 0; i < level.LightCount(); ++i)
+      json["lights"].push_back(LightToJson(level.LightAt(i)));
     return AsJsonFile(json);
   }
 
  private:
+  static Json LightToJson(const LevelLight& light) {
+    Json json = {{"type", level::kLightTypes.at(static_cast<std::size_t>(light.type))},
+                 {"color", AsPrinted(light.color)},
+                 {"intensity", AsPrinted(light.intensity)},
+                 {"position", AsPrinted(light.position)},
+                 {"direction", AsPrinted(light.direction)},
+                 {"radius", AsPrinted(light.radius)},
+                 {"range", AsPrinted(light.range)},
+                 {"baked", light.is_baked != 0}};
+    if (light.type == LightType::kSpot)
+      json.update(
+          {{"inner_angle", AsPrinted(light.inner_angle)}, {"outer_angle", AsPrinted(light.outer_angle)}});
+    if (light.type == LightType::kArea)
+      json.update({{"width", AsPrinted(light.width)}, {"height", AsPrinted(light.height)}});
+    return json;
+  }
+
+  static Json CameraToJson(const LevelCamera& camera) {
+    return {{"type", level::kProjections.at(static_cast<std::size_t>(camera.projection))},
+            {"direction", AsPrinted(camera.direction)},
+            {"up", AsPrinted(camera.up)},
+            {"fov", AsPrinted(camera.fov)},
+            {"height", AsPrinted(camera.height)},
+            {"aspect", AsPrinted(camera.aspect)},
+            {"near", AsPrinted(camera.clip_start)},
+            {"far", AsPrinted(camera.clip_end)}};
+  }
+
   static Json IdIn(const CookedAsset& asset, std::optional<std::uint32_t> slot) {
     return slot && *slot < asset.slots.size() ? Json(asset.slots[*slot].ToString()) : Json();
   }

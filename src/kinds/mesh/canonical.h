@@ -100,6 +100,12 @@ struct MaterialVariant {
   std::vector<VariantMaterial> materials;  ///< Sorted by slot. Any other slot keeps its own material.
 };
 
+/// A level of detail that the artist made. Its surfaces use the mesh's parts, material slots, bindings and
+/// morph targets, and may be in slots that the full mesh does not use.
+struct AuthoredLevel {
+  std::vector<Surface> surfaces;
+};
+
 struct CanonicalMesh {
   std::vector<Surface> surfaces;
   std::vector<Part> parts;
@@ -113,9 +119,16 @@ struct CanonicalMesh {
   /// How far the source's own floats may be off, in metres, where its vertices lie much further from their
   /// node's origin than from the model's. It is zero otherwise.
   float source_rounding = 0;
+
+  /// The levels after the full mesh, finest first. They stand for the parts in `authored_parts`, which is
+  /// sorted. Such a part is not drawn in a level that has no surface of it. The cook simplifies the others.
+  std::vector<AuthoredLevel> authored_levels;
+  std::vector<std::uint32_t> authored_parts;
+
+  bool has_collision = false;  ///< As the reference after the materials and any skeleton.
 };
 
-/// Returns the names of the materials that only variants use. Their references follow the skeleton's.
+/// Returns the names of the materials that only variants use. Their references come last.
 std::vector<std::string> VariantOnlyMaterials(const CanonicalMesh& mesh);
 
 /// Returns the most that rounding to a float can move a number that is no larger than `reach`.
@@ -143,13 +156,18 @@ void Fields(auto& visit, Is<Surface> auto& surface) {
   ForEachAttribute(surface, [&](auto& values) { visit(values); });
 }
 
+void Fields(auto& visit, Is<AuthoredLevel> auto& level) {
+  visit(level.surfaces);
+}
+
 void Fields(auto& visit, Is<Part> auto& part) {
   visit(part.name, part.parent, part.pivot, part.axes, part.joint, part.properties);
 }
 
 void Fields(auto& visit, Is<CanonicalMesh> auto& mesh) {
   visit(mesh.surfaces, mesh.parts, mesh.material_slots, mesh.bindings, mesh.morph_targets, mesh.has_skeleton,
-        mesh.variants, mesh.properties, mesh.source_rounding);
+        mesh.variants, mesh.properties, mesh.source_rounding, mesh.authored_levels, mesh.authored_parts,
+        mesh.has_collision);
 }
 
 /// Unpacks a product and checks every count and index in it.

@@ -243,7 +243,8 @@ Module MakeNavmeshModule() {
           .bake = std::make_shared<LevelBakeInfo>(LevelBakeInfo{.table = "navmesh",
                                                                 .help = "Bakes a navigation mesh for Detour.",
                                                                 .keys = SpecsOf<NavMeshKeys>(),
-                                                                .listed_as = LevelBake::kNavMesh})};
+                                                                .listed_as = LevelBake::kNavMesh,
+                                                                .subject = BakeSubject::kNavigation})};
 }
 
 }  // namespace galley

@@ -19,7 +19,7 @@ class TileGridCooker final : public Cooker {
   }
 
   Result<Bytes> Cook(CookContext& context) const override {
-    GALLEY_ASSIGN(const bake::Scene scene, bake::Scene::Of(context, bake::Moving::kKept));
+    GALLEY_ASSIGN(const bake::Scene scene, bake::Scene::Of(context));
     GALLEY_ASSIGN(const Space space, ChosenSpace(context.GetSettings()));
     const Affine axes = ToSpace(space);
     std::vector<Box> meshes(scene.meshes.size());
@@ -78,7 +78,8 @@ Module MakeTileGridModule() {
               LevelBakeInfo{.table = "tiles",
                             .help = "Cuts the level into square tiles, which load on demand.",
                             .keys = SpecsOf<level::TileKeys>(),
-                            .listed_as = LevelBake::kTileGrid})};
+                            .listed_as = LevelBake::kTileGrid,
+                            .subject = BakeSubject::kEverything})};
 }
 
 }  // namespace galley

@@ -39,11 +39,12 @@ bool WalkLevel(ByteSpan bytes) {
   for (std::uint32_t i = 0; i < level->ActorCount(); ++i) {
     const Actor actor = level->ActorAt(i);
     Touch(actor.name);
+    if (actor.light) RequireBelow(*actor.light, level->LightCount());
     WalkValues(actor.properties, bytes.size());
     (void)level->FindActor(actor.id);
   }
   for (std::uint32_t i = 0; i < level->LightCount(); ++i)
-    Require(level->LightAt(i).type <= LightType::kSky, "a light's type is known");
+    Require(level->LightAt(i).type <= LightType::kArea, "a light's type is known");
   for (const LevelBake bake :
        {LevelBake::kNavMesh, LevelBake::kBvh, LevelBake::kLightmap, LevelBake::kTileGrid})
     (void)level->BakeSlot(bake);

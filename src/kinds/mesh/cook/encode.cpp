@@ -57,7 +57,7 @@ void AppendRig(const CanonicalMesh& mesh, mesh_layout::Header& header, ByteWrite
 }
 
 bool NeedsAdditions(const CanonicalMesh& mesh) {
-  return !mesh.properties.empty() || !mesh.variants.empty() ||
+  return !mesh.properties.empty() || !mesh.variants.empty() || mesh.has_collision ||
          std::ranges::any_of(mesh.parts, [](const Part& part) { return !part.properties.empty(); }) ||
          std::ranges::any_of(mesh.surfaces, &Surface::ignores_colors);
 }
@@ -67,6 +67,7 @@ mesh_layout::Table<mesh_layout::Variant> AppendVariants(const CanonicalMesh& mes
   std::uint32_t next = 0;
   for (const std::string& name : mesh.material_slots) references.emplace(name, next++);
   if (mesh.has_skeleton) ++next;
+  if (mesh.has_collision) ++next;
   for (const std::string& name : VariantOnlyMaterials(mesh)) references.emplace(name, next++);
 
   std::vector<mesh_layout::Variant> variants;
@@ -87,8 +88,11 @@ mesh_layout::Additions AppendAdditions(const CanonicalMesh& mesh, ByteWriter& fi
   for (const Surface& surface : mesh.surfaces) {
     if (surface.ignores_colors) slots.insert(surface.material_slot);
   }
+  const auto after_skeleton =
+      static_cast<std::uint32_t>(mesh.material_slots.size() + (mesh.has_skeleton ? 1 : 0));
   return {properties.Finish(), AppendVariants(mesh, file),
-          AppendTable(file, std::vector<std::uint32_t>(slots.begin(), slots.end()))};
+          AppendTable(file, std::vector<std::uint32_t>(slots.begin(), slots.end())),
+          mesh.has_collision ? after_skeleton : mesh_layout::kNone};
 }
 
 }  // namespace

@@ -1,0 +1,1 @@
+galley_layer(kinds/collision USES steps geometry)
