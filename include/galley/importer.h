@@ -55,6 +55,8 @@ struct Reference {
   bool passes_requests =
       false;               ///< If true, whatever is requested of this source is requested of the target.
   std::uint32_t line = 0;  ///< The line of the source that makes the reference, for error messages.
+  std::string
+      help;  ///< What to do if the target is missing. If it is empty, the pipeline's own advice is given.
 
   /// Parses a reference as a person writes it: `asset:<id>`, or a path that may end in `#<kind>/<name>`. A
   /// path with a leading slash starts at the project's folder, and may also have `asset:` before it. If

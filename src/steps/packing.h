@@ -30,7 +30,7 @@ void Fields(auto& visit, Is<Diagnostic> auto& diagnostic) {
 
 void Fields(auto& visit, Is<Reference> auto& reference) {
   visit(reference.kind, reference.path, reference.name, reference.search, reference.request, reference.id,
-        reference.use, reference.passes_requests, reference.line);
+        reference.use, reference.passes_requests, reference.line, reference.help);
 }
 
 void Fields(auto& visit, Is<ImportedAsset> auto& asset) {

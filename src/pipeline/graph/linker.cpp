@@ -64,15 +64,16 @@ class Linker {
     const std::string problem = reference.kind == Kind()
                                     ? id.GetError().message
                                     : fmt::format("the {} {}", reference.kind.Name(), id.GetError().message);
+    const std::string& help = reference.help.empty() ? id.GetError().help : reference.help;
     const Registered<Cooker>* cooker = project_.steps.CookerFor(reference.kind);
     auto made = Guarded([&]() -> Result<std::optional<Placeholder>> {
       return cooker != nullptr ? cooker->step->MakePlaceholder(reference.request) : std::nullopt;
     });
     if (!made || !*made) {
-      Report(Severity::kError, problem, id.GetError().help);
+      Report(Severity::kError, problem, help);
       return {};
     }
-    Report(Severity::kWarning, problem + "; a placeholder stands in", id.GetError().help);
+    Report(Severity::kWarning, problem + "; a placeholder stands in", help);
     const AssetId builtin = DeriveSubAssetId({}, reference.kind, (*made)->name);
     if (std::ranges::count(links_.builtins, builtin, &BuiltinAsset::id) == 0)
       links_.builtins.push_back({builtin, reference.kind, **std::move(made)});

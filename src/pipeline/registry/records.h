@@ -14,7 +14,7 @@
 namespace galley {
 
 /// Part of every job key, and the registry's schema version.
-inline constexpr std::uint32_t kRecordVersion = 10;
+inline constexpr std::uint32_t kRecordVersion = 11;
 
 /// A digest of what a result was made from. The result is current while the present state gives the same one.
 enum class StateDigest : std::uint64_t {
