@@ -1,7 +1,6 @@
 #include "steps/toml_flatten.h"
 
 #include <fmt/format.h>
-#include <toml++/toml.h>
 
 #include <algorithm>
 #include <cassert>
@@ -15,27 +14,6 @@ namespace {
 
 /// Every stand-in starts with this. A key of the user's that does too gets a stand-in itself.
 constexpr char kStandInMark = '!';
-
-bool IsBareKeyLetter(char letter) {
-  return (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z') ||
-         (letter >= '0' && letter <= '9') || letter == '_' || letter == '-';
-}
-
-/// The name that a quoted key spells, or nothing if it is malformed. `quoted` includes its quotes.
-std::optional<std::string> NameInQuotes(std::string_view quoted) {
-  if (quoted.size() < 2 || quoted.back() != quoted.front()) return std::nullopt;
-  const std::string_view inner = quoted.substr(1, quoted.size() - 2);
-  const auto is_plain = [&](char letter) {
-    return letter >= ' ' && letter <= '~' && letter != '\\' && letter != quoted.front();
-  };
-  if (std::ranges::all_of(inner, is_plain)) return std::string(inner);
-  try {
-    const toml::table table = toml::parse(std::string(quoted) + "=0");
-    return std::string(table.cbegin()->first.str());
-  } catch (const toml::parse_error&) {
-    return std::nullopt;
-  }
-}
 
 class TomlFlattener {
  public:
@@ -84,7 +62,7 @@ class TomlFlattener {
   bool TakeHeader() {
     const std::size_t start = at_++;
     const bool is_array = Skip("[");
-    if (!ReadNames() || !Skip(is_array ? "]]" : "]")) return false;
+    if (!ReadTomlKey(text_, at_, names_) || !Skip(is_array ? "]]" : "]")) return false;
     ReplaceFrom(start, is_array ? TomlPath::Form::kArrayHeader : TomlPath::Form::kTableHeader);
     return true;
   }
@@ -92,37 +70,11 @@ class TomlFlattener {
   /// False if the key is malformed.
   bool TakeKey() {
     const std::size_t start = at_;
-    if (!ReadNames() || !text_.substr(at_).starts_with('=')) return false;
+    if (!ReadTomlKey(text_, at_, names_) || !text_.substr(at_).starts_with('=')) return false;
     if (names_.size() > 1 || names_.front().starts_with(kStandInMark))
       ReplaceFrom(start, TomlPath::Form::kKey);
     return true;
   }
-
-  /// Reads names that dots separate, and the blanks around them, into `names_`.
-  bool ReadNames() {
-    names_.clear();
-    do {
-      SkipBlanks();
-      std::optional<std::string> name = ReadName();
-      if (!name) return false;
-      names_.push_back(*std::move(name));
-      SkipBlanks();
-    } while (Skip("."));
-    return true;
-  }
-
-  std::optional<std::string> ReadName() {
-    const std::size_t start = at_;
-    if (at_ < text_.size() && (text_[at_] == '"' || text_[at_] == '\'')) {
-      at_ = std::min(EndOfTomlString(text_, at_) + 1, text_.size());
-      return NameInQuotes(text_.substr(start, at_ - start));
-    }
-    while (at_ < text_.size() && IsBareKeyLetter(text_[at_])) ++at_;
-    if (at_ == start) return std::nullopt;
-    return std::string(text_.substr(start, at_ - start));
-  }
-
-  void SkipBlanks() { at_ = std::min(text_.find_first_not_of(" \t", at_), text_.size()); }
 
   bool Skip(std::string_view expected) {
     if (!text_.substr(at_).starts_with(expected)) return false;

@@ -24,11 +24,12 @@ std::vector<Target> ClassicModelTargets();
 std::vector<Target> ContainerTargets();
 std::vector<Target> CookedTargets();
 std::vector<Target> MessageTargets();
+std::vector<Target> TomlEditTargets();
 
 inline std::vector<Target> AllTargets() {
   std::vector<Target> all;
   for (const auto group : {SourceTargets, SoundTagTargets, ClassicModelTargets, ContainerTargets,
-                           CookedTargets, MessageTargets}) {
+                           CookedTargets, MessageTargets, TomlEditTargets}) {
     for (Target& target : group()) all.push_back(std::move(target));
   }
   return all;
