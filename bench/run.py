@@ -13,6 +13,7 @@ import meshes
 import models
 import runtime
 import scale
+import scenes
 import shaders
 import sounds
 import teams
@@ -20,8 +21,8 @@ import textures
 import uploads
 
 BENCHMARKS = {module.__name__: module
-              for module in (game, scale, growth, encoders, textures, meshes, models, levels, shaders, sounds, runtime, uploads,
-                             teams, dashboard)}
+              for module in (game, scale, growth, encoders, textures, meshes, models, levels, scenes, shaders, sounds,
+                             runtime, uploads, teams, dashboard)}
 
 
 def main(names):

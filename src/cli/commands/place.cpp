@@ -6,6 +6,7 @@
 
 #include "base/try.h"
 #include "cli/catalog.h"
+#include "cli/place_scene.h"
 #include "kinds/level/builtin_meshes.h"
 #include "kinds/level/level_file.h"
 #include "pipeline/files/spelling.h"
@@ -94,19 +95,27 @@ class Place final : public Command {
   CommandSpec Spec() override {
     return {
         "place",
-        "Add one actor to a level, keeping the rest of the file as it is",
+        "Add one actor, or the objects of a scene, to a level, keeping the rest of the file as it is",
         {{"LEVEL", "A .level or .prefab. It is made if it is not there", &level_, Argument::Need::kRequired},
-         {"ASSET", "A cooked mesh or prefab, or builtin:cube, builtin:sphere or builtin:plane", &asset_,
-          Argument::Need::kRequired},
+         {"ASSET",
+          "A cooked mesh or prefab, or builtin:cube, builtin:sphere or builtin:plane. "
+          "With neither this nor --scene, the level's scenes are placed again",
+          &asset_},
+         {"--scene", "A .blend, glTF or FBX. Each of its objects becomes an actor, or updates its actor",
+          &scene_},
          {"--at", "X,Y,Z in metres, with Y up. Default: 0,0,0", &at_},
          platform_.Spec()}};
   }
 
   Result<ExitCode> Run(const CommonOptions& common) override {
     level::NewActor actor{NewActorId()};
-    GALLEY_ASSIGN(actor.position, ParsePosition(at_));
-    GALLEY_ASSIGN(const Catalog catalog, Catalog::Open(common, platform_));
+    if (!asset_.empty() && !scene_.empty()) return Invalid("give an asset or --scene, and not both");
+    if (asset_.empty() && !at_.empty())
+      return Invalid("--at is for one asset", "move the objects in the scene itself");
+    GALLEY_ASSIGN(actor.position, ParsePosition(at_.empty() ? "0,0,0" : at_));
+    GALLEY_ASSIGN(Catalog catalog, Catalog::Open(common, platform_));
     GALLEY_ASSIGN(const VirtualPath path, FindLevel(catalog, level_));
+    if (asset_.empty()) return PlaceScenes(std::move(catalog), path, scene_, common, platform_);
     if (const Status chosen = ChooseBody(catalog, asset_, path, actor); !chosen)
       return Fail(common, "", chosen.GetError());
 
@@ -132,7 +141,8 @@ class Place final : public Command {
  private:
   std::string level_;
   std::string asset_;
-  std::string at_ = "0,0,0";
+  std::string scene_;
+  std::string at_;
   PlatformOption platform_;
 };
 

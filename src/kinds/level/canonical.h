@@ -5,17 +5,15 @@
 #include "galley/bake.h"
 #include "galley/setting_fields.h"
 #include "geometry/affine.h"
+#include "kinds/placements/spellings.h"
 #include "steps/packing.h"
 
 namespace galley::level {
 
 using level_layout::kNoSlot;
 
-/// How a level file spells the values of LightType.
-inline constexpr std::array<std::string_view, 5> kLightTypes = {"sun", "point", "sky", "spot", "area"};
-
-/// How a level file spells the values of Projection.
-inline constexpr std::array<std::string_view, 2> kProjections = {"perspective", "orthographic"};
+using placements::kLightTypes;
+using placements::kProjections;
 
 /// See `Actor`.
 struct ActorFlags {

@@ -7,6 +7,7 @@
 #include "kinds/config/tree.h"
 #include "kinds/level/builtin_meshes.h"
 #include "kinds/level/level_file.h"
+#include "kinds/placements/canonical.h"
 #include "steps/other_tools.h"
 
 namespace galley::level {
@@ -136,6 +137,17 @@ Result<Reference> AddTiles(ImportContext& context, const RegisteredBake& grid, B
   return AddBake(context, grid, std::move(recipe), tiled, std::move(references));
 }
 
+/// Adds the asset whose cook says whether the level is behind its scenes. It is apart from the level so that
+/// a comment, which may be the mark of a placed value, makes nothing else cook.
+void AddSceneCheck(ImportContext& context, const LevelFile& file) {
+  ImportedAsset check{
+      .kind = Kind(placements::kPlacementsKind),
+      .name = std::string(placements::kSceneName),
+      .product = Pack(placements::Placements{.level_text = std::string(AsText(context.Source()))})};
+  for (const FileScene& scene : file.scenes) check.references.push_back(scene.model);
+  context.Add(std::move(check));
+}
+
 Status AddAssets(ImportContext& context, const LevelFile& file) {
   ActorList actors;
   std::set<std::string> builtins;
@@ -144,6 +156,8 @@ Status AddAssets(ImportContext& context, const LevelFile& file) {
     if (actor.body && actor.body->NamesOwnSource()) builtins.insert(actor.body->name);
   }
   AddBuiltinMeshes(std::vector(builtins.begin(), builtins.end()), context);
+
+  if (!file.scenes.empty()) AddSceneCheck(context, file);
 
   const ActorList all_actors = actors;
   std::vector<AddedBake> bakes;
@@ -174,7 +188,7 @@ class LevelImporter final : public Importer {
         declared(key.name, key.type, key.choices, key.min, key.max, key.default_value);
     }
     return {.name = "level_file",
-            .version = 3,
+            .version = 4,
             .libraries = fmt::format("bakes {:.8}", Hash::Of(declared.Writer().Take()).ToString()),
             .uses_requests = true};
   }

@@ -7,6 +7,7 @@
 #include "kinds/collision/canonical.h"
 #include "kinds/level/builtin_meshes.h"
 #include "kinds/level/component_keys.h"
+#include "kinds/placements/canonical.h"
 #include "steps/toml_keys.h"
 #include "steps/toml_values.h"
 
@@ -63,6 +64,17 @@ struct ActorKeys : TomlFields {
       FreeTable("properties", kAnyTable, "Values for the game, written as in a config, references included.");
 };
 
+struct SceneKeys : TomlFields {
+  std::uint32_t line = Line();
+  const toml::node* model = Node("model", kRequired, R"({"type": "string", "minLength": 1})",
+                                 "The id of the model's sub-asset `placements/scene`.");
+  std::string collection =
+      Text("collection", Unset{"the scene itself"}, "The collection that a prefab stands for.").value_or("");
+  const toml::table* objects =
+      FreeTable("objects", R"({"type": "object", "additionalProperties": {"$ref": "#/definitions/uuid"}})",
+                "The id of the actor of each object that has been placed, by the object's name.");
+};
+
 /// Each registered bake adds a table to these.
 struct LevelKeys : TomlFields {
   std::int64_t version = Version(kLevelFileVersion);
@@ -70,6 +82,8 @@ struct LevelKeys : TomlFields {
       FreeTable("properties", kAnyTable, "Values for the game, written as in a config, references included.");
   std::vector<ActorKeys> actors = Sections<ActorKeys>("actors", "What is placed in the level.");
   std::vector<FreeLightKeys> lights = Sections<FreeLightKeys>("lights", "Lights that belong to no actor.");
+  std::vector<SceneKeys> scenes =
+      Sections<SceneKeys>("scenes", "The models that `galley place --scene` has made actors from.");
 };
 
 /// The key that every bake's table has besides its own.
@@ -157,6 +171,37 @@ Status ReadReferences(const ActorKeys& keys, FileActor& actor) {
   return {};
 }
 
+Result<FileScene> ReadScene(const SceneKeys& keys) {
+  if (keys.model == nullptr)
+    return Error{ErrorCode::kInvalid, "a scene needs a model", "restore the line, or remove the table",
+                 keys.line};
+  FileScene scene{.model_text = keys.model->value_or(std::string()), .collection = keys.collection};
+  GALLEY_ASSIGN(scene.model, ReadReference(*keys.model, "model", placements::kPlacementsKind));
+  if (scene.model.id.IsNil())
+    return ErrorAt(*keys.model, "a scene's model must be given by its id", "write asset: and then the id");
+  scene.model.use = ReferenceUse::kCookOnly;
+  scene.model.help = R"(restore the model with its sidecar, which must set meshes = "distinct" or "both")";
+  for (const auto& [name, node] : *keys.objects) {
+    const std::optional<ActorId> id = ActorId::Parse(node.value_or(std::string_view()));
+    if (!id) return ErrorAt(node, "an object's value must be the id of its actor", "remove the line");
+    scene.actors.push_back(*id);
+  }
+  return scene;
+}
+
+/// A mesh that a scene has placed goes missing when the artist deletes or renames it.
+void AdviseToPlaceAgain(const FileScene& scene, std::vector<FileActor>& actors) {
+  for (const ActorId id : scene.actors) {
+    const auto actor =
+        std::ranges::lower_bound(actors, id, {}, [](const FileActor& each) { return each.canonical.id; });
+    if (actor == actors.end() || actor->canonical.id != id) continue;
+    for (std::optional<Reference>* reference : {&actor->body, &actor->collision}) {
+      if (*reference)
+        (*reference)->help = fmt::format("the level may be behind its scene: {}", placements::kPlaceAgain);
+    }
+  }
+}
+
 Result<FileActor> ReadActor(ActorKeys keys) {
   const std::optional<ActorId> id =
       ActorId::Parse(keys.id != nullptr ? keys.id->value_or(std::string_view()) : "");
@@ -219,6 +264,10 @@ Result<LevelFile> ReadLevelFile(const toml::table& root, std::span<const Registe
     if (!actor.light) continue;
     actor.canonical.light = static_cast<std::uint32_t>(file.lights.size());
     file.lights.push_back(*actor.light);
+  }
+  for (const SceneKeys& scene : keys.scenes) {
+    GALLEY_ASSIGN(file.scenes.emplace_back(), ReadScene(scene));
+    AdviseToPlaceAgain(file.scenes.back(), file.actors);
   }
   const auto twin = std::ranges::adjacent_find(file.actors, {}, id_of);
   if (twin == file.actors.end()) return file;

@@ -39,11 +39,20 @@ struct FileBake {
   Settings keys;  ///< The values in its table, with every default filled in.
 };
 
+/// A model whose objects `galley place --scene` has made actors of.
+struct FileScene {
+  Reference model;
+  std::string model_text;  ///< The reference as the file writes it.
+  std::string collection;
+  std::vector<ActorId> actors;
+};
+
 struct LevelFile {
   std::vector<FileActor> actors;   ///< The actors are sorted by id.
   std::vector<LevelLight> lights;  ///< Those of [[lights]], and then those of the actors.
   const toml::table* properties = nullptr;
   std::vector<FileBake> bakes;
+  std::vector<FileScene> scenes;
 };
 
 /// The result points into `root` and `bakes`.

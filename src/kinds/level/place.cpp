@@ -2,25 +2,18 @@
 
 #include <fmt/format.h>
 
-#include <sstream>
-
 #include "base/text.h"
 #include "kinds/level/level_file.h"
+#include "steps/setting_text.h"
 
 namespace galley::level {
 namespace {
 
-std::string AsTomlString(const std::string& text) {
-  std::ostringstream out;
-  out << toml::toml_formatter(toml::value<std::string>(text), toml::format_flags::allow_unicode_strings);
-  return out.str();
-}
-
 std::string LinesOf(const NewActor& actor, std::string_view end) {
   std::string lines = fmt::format("[[actors]]{0}id = \"{1}\"{0}", end, actor.id.ToString());
-  if (!actor.name.empty()) lines += fmt::format("name = {}{}", AsTomlString(actor.name), end);
+  if (!actor.name.empty()) lines += fmt::format("name = {}{}", Quoted(actor.name), end);
   return lines + fmt::format("{1} = {2}{0}position = [{3}]{0}", end, actor.is_prefab ? "prefab" : "mesh",
-                             AsTomlString(actor.body), fmt::join(actor.position, ", "));
+                             Quoted(actor.body), fmt::join(actor.position, ", "));
 }
 
 /// Returns the offset at which that line starts, or at which the comments right above it do.
@@ -63,6 +56,31 @@ Result<std::string> WithActor(std::string_view text, const NewActor& actor, std:
   if (count && *count == file.actors.size() + 1) return changed;
   return Invalid("an actor cannot be added to it as it is written",
                  "start each actor with a line that says [[actors]]");
+}
+
+Result<placements::SceneUpdate> WithScene(std::string_view text, const placements::PlacedScene& scene,
+                                          std::span<const Module> modules) {
+  const std::vector<RegisteredBake> bakes = BakesOf(modules);
+  GALLEY_ASSIGN(const std::size_t before, CountActors(text, bakes));
+  placements::SceneUpdate update = placements::UpdateScene(text, scene);
+  if (update.text == text) return update;
+  const Result<std::size_t> after = CountActors(update.text, bakes);
+  if (after && *after + update.removed.size() == before + update.added.size() + update.left_as_markers.size())
+    return update;
+  return Invalid(
+      fmt::format("the scene cannot be placed in it{}", after ? "" : ": " + after.GetError().message),
+      "start each actor with a line that says [[actors]], and check that no object is over 1,000 km out");
+}
+
+Result<std::vector<SceneName>> ScenesOf(std::string_view text, std::span<const Module> modules) {
+  const std::vector<RegisteredBake> bakes = BakesOf(modules);
+  GALLEY_ASSIGN(const toml::table root, ParseToml(text, kLevelFileVersion));
+  GALLEY_ASSIGN(const LevelFile file, ReadLevelFile(root, bakes));
+  std::vector<SceneName> names;
+  names.reserve(file.scenes.size());
+  for (const FileScene& scene : file.scenes)
+    names.push_back({scene.model.id, scene.collection, scene.model_text});
+  return names;
 }
 
 }  // namespace galley::level

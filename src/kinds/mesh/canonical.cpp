@@ -39,6 +39,15 @@ bool IsValid(const Surface& surface, const CanonicalMesh& mesh) {
          surface.joints.empty() == mesh.bindings.empty();
 }
 
+Status CheckIsNear(std::span<const Surface> surfaces) {
+  for (const Surface& surface : surfaces) {
+    if (std::ranges::any_of(surface.positions, IsTooFar))
+      return Invalid("a vertex is more than a million kilometres from the origin",
+                     "delete stray vertices and check the model's units, or set a smaller scale");
+  }
+  return {};
+}
+
 }  // namespace
 
 Result<CanonicalMesh> ReadCanonicalMesh(ByteSpan product) {
@@ -47,11 +56,15 @@ Result<CanonicalMesh> ReadCanonicalMesh(ByteSpan product) {
       !std::ranges::all_of(mesh->surfaces, [&](const Surface& surface) { return IsValid(surface, *mesh); })) {
     return DamagedProduct("geometry");
   }
-  for (const Surface& surface : mesh->surfaces) {
-    if (std::ranges::any_of(surface.positions, IsTooFar))
-      return Invalid("a vertex is more than a million kilometres from the origin",
-                     "delete stray vertices and check the model's units, or set a smaller scale");
+  for (const AuthoredLevel& level : mesh->authored_levels) {
+    if (level.surfaces.empty() ||
+        !std::ranges::all_of(level.surfaces, [&](const Surface& surface) { return IsValid(surface, *mesh); }))
+      return DamagedProduct("geometry");
+    GALLEY_TRY(CheckIsNear(level.surfaces));
   }
+  if (!mesh->authored_parts.empty() && mesh->authored_parts.back() >= mesh->parts.size())
+    return DamagedProduct("geometry");
+  GALLEY_TRY(CheckIsNear(mesh->surfaces));
   return *std::move(mesh);
 }
 

@@ -1,5 +1,7 @@
 #include "pipeline/config/sidecar.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "base/text.h"
@@ -7,6 +9,7 @@
 #include "pipeline/config/toml_settings.h"
 #include "pipeline/files/spelling.h"
 #include "steps/setting_text.h"
+#include "steps/toml_outline.h"
 
 namespace galley {
 namespace {
@@ -114,6 +117,27 @@ Result<std::string> WithId(std::string_view text, AssetId id) {
   if (const toml::node* old = root.get("id")) return Replaced(text, *old, value);
   if (const toml::node* version = root.get("version")) return WithLine(text, version, "id = " + value);
   return WithLine(WithLine(text, nullptr, "id = " + value), nullptr, "version = 1");
+}
+
+Result<std::string> WithSetting(std::string_view text, std::string_view name, std::string_view value) {
+  GALLEY_ASSIGN(const toml::table root, ParseToml(text, kSidecarVersion));
+  GALLEY_ASSIGN(const toml::table* settings, TableAt(root, "settings"));
+  if (const toml::node* old = settings->get(name)) return Replaced(text, *old, value);
+  const std::string entry = fmt::format("{} = {}", name, value);
+  std::string changed(text);
+  if (settings->is_inline())
+    return changed.insert(OffsetOf(text, settings->source().begin) + 1,
+                          fmt::format(" {}{}", entry, settings->empty() ? " " : ","));
+
+  const std::string_view newline = text.find("\r\n") != std::string_view::npos ? "\r\n" : "\n";
+  if (!changed.ends_with('\n')) changed += newline;
+  const std::vector<TomlSection> sections = OutlineToml(changed);
+  const auto own = std::ranges::find(sections, TextList{"settings"}, &TomlSection::path);
+  if (own != sections.end()) return changed.insert(own->EndOfEntries(), fmt::format("{}{}", entry, newline));
+  const TomlSection& top = sections.front();
+  if (std::ranges::any_of(top.entries, [](const TomlEntry& each) { return each.key.front() == "settings"; }))
+    return changed.insert(top.EndOfEntries(), fmt::format("settings.{}{}", entry, newline));
+  return changed + fmt::format("{0}[settings]{0}{1}{0}", newline, entry);
 }
 
 Result<std::string> WithAlias(std::string_view text, std::string_view added, std::string_view dropped) {

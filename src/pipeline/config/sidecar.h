@@ -74,6 +74,9 @@ std::string NewSidecarText(AssetId id);
 /// Returns `text` with its id set or replaced.
 Result<std::string> WithId(std::string_view text, AssetId id);
 
+/// Returns `text` with a setting of the whole source set or replaced. `value` is TOML, and `name` a bare key.
+Result<std::string> WithSetting(std::string_view text, std::string_view name, std::string_view value);
+
 /// Returns `text` with `added` among its aliases, and `dropped` not among them.
 Result<std::string> WithAlias(std::string_view text, std::string_view added, std::string_view dropped);
 

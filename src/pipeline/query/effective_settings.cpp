@@ -122,6 +122,14 @@ class StepExplainer {
 
 }  // namespace
 
+Settings ProjectView::ChosenFor(const VirtualPath& source) const {
+  const ProjectLock lock(project_->mutex);
+  const SourceEntry* entry = project_->registry.FindSource(source);
+  if (entry == nullptr) return {};
+  const SidecarChoices choices = entry->Choices();
+  return SourceSettings(*project_->config, project_->platform, source, choices).ForSource();
+}
+
 std::vector<EffectiveSetting> ProjectView::SettingsOf(const VirtualPath& source, AssetId asset) const {
   Project& project = *project_;
   ProjectLock lock(project.mutex);

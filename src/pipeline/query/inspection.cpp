@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "base/try.h"
+#include "pipeline/project_folders.h"
 #include "pipeline/publish/reconcile.h"
+#include "pipeline/store/store.h"
 #include "pipeline/survey.h"
 #include "platform/system.h"
 
@@ -41,6 +43,13 @@ void Inspection::ForEachAsset(const std::function<void(const ManifestAsset&)>& v
 
 std::optional<ManifestAsset> Inspection::FindAsset(AssetId id) const {
   return owned_->manifest.Find(id);
+}
+
+Result<Bytes> Inspection::ReadStoredProduct(const Hash& product) const {
+  GALLEY_ASSIGN(const auto store, Store::Open(StoreFolder(Root())));
+  std::optional<Bytes> bytes = store->GetBlob(product);
+  if (!bytes) return NotFound("its import is no longer in .galley", "run `galley reimport` on it");
+  return *std::move(bytes);
 }
 
 Project& Project::Of(const Inspection& inspection) {

@@ -23,6 +23,10 @@ class Inspection : public ProjectView {
   void ForEachAsset(const std::function<void(const ManifestAsset&)>& visit) const;
   std::optional<ManifestAsset> FindAsset(AssetId id) const;
 
+  /// Returns a product that an import has left in the store. This opens the store, and makes one if there is
+  /// none.
+  Result<Bytes> ReadStoredProduct(const Hash& product) const;
+
  private:
   friend struct Project;
 

@@ -95,6 +95,9 @@ class ProjectView {
   /// Returns each setting of the asset's cooker, and then of its source's importer, as the files say now.
   std::vector<EffectiveSetting> SettingsOf(const VirtualPath& source, AssetId asset) const;
 
+  /// Returns what galley.toml and the sidecar choose for a whole source, which need not have cooked.
+  Settings ChosenFor(const VirtualPath& source) const;
+
   /// Returns the sources that this one refers to.
   std::vector<VirtualPath> TargetsOf(const VirtualPath& source) const;
 

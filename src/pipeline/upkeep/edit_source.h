@@ -17,4 +17,11 @@ using SourceEdit = std::function<Result<std::string>(std::optional<std::string_v
 /// neither loses its change. If `edit` fails, its error is returned and the file stays as it was.
 Status EditSource(const Inspection& project, const VirtualPath& path, const SourceEdit& edit);
 
+/// Sets a setting of the whole source in its sidecar, which is made if there is none. See `WithSetting`.
+Status SetInSidecar(const Inspection& project, const VirtualPath& source, std::string_view name,
+                    std::string_view value);
+
+/// Writes the sidecar of a source that is about to be made, unless one was left there. Returns the id in it.
+Result<AssetId> ReserveId(const Inspection& project, const VirtualPath& source, AssetId id);
+
 }  // namespace galley

@@ -64,7 +64,7 @@ TEST(MaterialFile, GivesFactorsTexturesAndParameters) {
   EXPECT_EQ(references[0].path, "../leaf.png");
   EXPECT_EQ(references[0].request.Get<double>("alpha_cutoff"), 0.75);
   EXPECT_THAT(references[1], FieldsAre(Kind("texture"), "fx/river.glb", "flow", PathSearch::kFromRoot,
-                                       testing::_, AssetId{}, ReferenceUse::kLoaded, false, testing::_));
+                                       testing::_, AssetId{}, ReferenceUse::kLoaded, false, testing::_, ""));
   EXPECT_EQ(references[1].request.Get<std::string>("usage"), "normal");
   EXPECT_EQ(references[2].id, AssetId{{0xab}});
 }

@@ -28,10 +28,12 @@ Status CheckSize(std::span<const Mesh> meshes, JobContext& context) {
   ModelSize size;
   std::uint64_t morph_bytes = 0;
   for (const Mesh& mesh : meshes) {
+    // The instances of a mesh that cannot deform share it.
+    const std::uint64_t copies = mesh.IsDeformed() ? mesh.instances : 1;
     for (const PolygonSurface& each : mesh.geometry.polygons.surfaces) {
-      const std::uint64_t vertices = each.points.size() * std::uint64_t{mesh.instances};
+      const std::uint64_t vertices = each.points.size() * copies;
       size.vertices += vertices;
-      size.triangles += each.surface.indices.size() / 3 * std::uint64_t{mesh.instances};
+      size.triangles += each.surface.indices.size() / 3 * copies;
       // A shape that moves one vertex of a surface has a delta for all of them.
       morph_bytes = CappedSum(morph_bytes, CappedProduct(vertices, mesh.shapes.size() * sizeof(Float3)));
     }
@@ -42,12 +44,11 @@ Status CheckSize(std::span<const Mesh> meshes, JobContext& context) {
 
 }  // namespace
 
-Result<Meshes> ReadMeshes(const Document& document, std::span<const Node> nodes,
-                          const std::vector<bool>& is_wanted, ModelBuilder& model, JobContext& context) {
+Result<Meshes> ReadMeshes(const Document& document, std::span<const Node> nodes, ModelBuilder& model,
+                          JobContext& context) {
   Meshes read;
   std::map<const Object*, std::size_t> index_of;
   for (std::size_t node = 0; node < nodes.size(); ++node) {
-    if (!is_wanted[node]) continue;
     for (const Object* object : MeshesOf(*nodes[node].object)) {
       const auto [known, is_new] = index_of.emplace(object, read.meshes.size());
       if (is_new) read.meshes.push_back({object, nodes[node].object});

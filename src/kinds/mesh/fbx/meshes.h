@@ -16,6 +16,8 @@ struct Mesh {
   Geometry geometry;
   std::vector<Cluster> skin;
   std::vector<Shape> shapes;
+
+  bool IsDeformed() const { return !skin.empty() || !shapes.empty(); }
 };
 
 struct MeshInstance {
@@ -28,8 +30,8 @@ struct Meshes {
   std::vector<MeshInstance> instances;  ///< In the order of the nodes.
 };
 
-/// Reads the meshes of the nodes that `is_wanted` marks. Fails if all their instances would be past a limit.
-Result<Meshes> ReadMeshes(const Document& document, std::span<const Node> nodes,
-                          const std::vector<bool>& is_wanted, ModelBuilder& model, JobContext& context);
+/// Reads the meshes of the nodes. Fails if they would be past a limit.
+Result<Meshes> ReadMeshes(const Document& document, std::span<const Node> nodes, ModelBuilder& model,
+                          JobContext& context);
 
 }  // namespace galley::mesh::fbx

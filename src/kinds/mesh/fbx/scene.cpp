@@ -10,6 +10,7 @@
 #include "kinds/mesh/fbx/clips.h"
 #include "kinds/mesh/fbx/materials.h"
 #include "kinds/mesh/fbx/meshes.h"
+#include "kinds/mesh/fbx/objects.h"
 #include "kinds/mesh/fbx/space.h"
 #include "kinds/mesh/fbx/unread.h"
 #include "kinds/mesh/fbx/user_properties.h"
@@ -93,8 +94,13 @@ class SceneReader {
     GALLEY_ASSIGN(const Affine space, ToCanonicalSpace(document_.Settings()));
     model_.SetSpace(space);
     GALLEY_ASSIGN(nodes_, ReadNodes(document_, context_));
-    ChooseLevelsOfDetail();
-    GALLEY_ASSIGN(meshes_, ReadMeshes(document_, nodes_, is_kept_, model_, context_));
+    for (std::size_t i = 0; i < nodes_.size(); ++i) {
+      nodes_[i].object->MarkAsUsed();
+      first_node_of_.emplace(nodes_[i].object, i);
+    }
+    if (const std::optional<Affine> mesh_space = MeshSpaceOf(document_, nodes_, space))
+      model_.SetMeshSpace(*mesh_space);
+    GALLEY_ASSIGN(meshes_, ReadMeshes(document_, nodes_, model_, context_));
     GALLEY_ASSIGN(const std::vector<Take> takes, Take::ReadAll(document_));
     for (const MeshInstance& instance : meshes_.instances) {
       for (const Shape& shape : meshes_.meshes[instance.mesh].shapes) shapes_.push_back(&shape);
@@ -114,16 +120,13 @@ class SceneReader {
   }
 
  private:
-  void ChooseLevelsOfDetail() {
-    for (std::size_t i = 0; i < nodes_.size(); ++i) {
-      const std::optional<std::size_t> parent = nodes_[i].parent;
-      is_kept_.push_back(!parent || (is_kept_[*parent] &&
-                                     (nodes_[*parent].object->subtype != "LodGroup" || i == *parent + 1)));
-      if (!is_kept_[i])
-        model_.Note("only the first level of an LOD group is read", "galley makes the other levels itself");
-      if (is_kept_[i]) nodes_[i].object->MarkAsUsed();
-      first_node_of_.emplace(nodes_[i].object, i);
-    }
+  /// The children of an LOD group are its levels, in order.
+  std::optional<NodeDetail> DetailOf(std::size_t node) {
+    const std::optional<std::size_t> parent = nodes_[node].parent;
+    if (!parent || nodes_[*parent].object->subtype != "LodGroup") return std::nullopt;
+    const auto [last, is_first] = last_levels_.try_emplace(*parent, NodeDetail{places_[node].index});
+    if (!is_first) ++last->second.level;
+    return last->second;
   }
 
   LocalTransform RestOf(std::size_t node) const {
@@ -160,16 +163,14 @@ class SceneReader {
       const LocalTransform local = RestOf(i);
       SourceNode added{.name = object.name,
                        .local = local.parts,
-                       .role = is_kept_[i] ? RoleOf(object) : NodeRole::kOther,
+                       .role = RoleOf(object),
                        .place = object.Place(),
                        .is_hidden = is_hidden[i],
-                       .properties = PropertiesOf(object)};
-      if (object.subtype == "Light" || object.subtype.starts_with("Camera")) {
-        // The one note covers their properties too. MotionBuilder's own views are no part of the scene.
-        if (!object.name.starts_with("Producer ") && object.subtype != "CameraSwitcher")
-          model_.Report(kLightsAndCameras, object.name);
+                       .properties = PropertiesOf(object),
+                       .detail = DetailOf(i),
+                       .object = ObjectOf(object, document_)};
+      if (object.name.starts_with("Producer ") || object.subtype == "CameraSwitcher")
         added.properties.clear();
-      }
       if (const std::optional<std::size_t> parent = nodes_[i].parent) added.parent = places_[*parent].index;
       if (places_[i].outer) {
         added.parent = model_.AddNode({object.name + ".unscaled", added.parent, local.outer, NodeRole::kOther,
@@ -228,15 +229,24 @@ class SceneReader {
 
     const bool is_last = --mesh.instances == 0;
     for (PolygonSurface& polygons : mesh.geometry.polygons.surfaces) {
-      SourceSurface source{
-          .surface = is_last ? std::move(polygons.surface) : Surface(polygons.surface),
-          .node = index,
-          .material = materials_.Get(*node.object, mesh.layers, mesh.geometry.looks[polygons.material]),
-          .offset = node.ToFrame() * node.geometric,
-          .skin = skin,
-          .place = node.object->Place()};
-      if (skin || !mesh.shapes.empty()) Deform(mesh, polygons, first_target, source);
+      const SurfaceUse use{index, node.ToFrame() * node.geometric};
+      const std::size_t material =
+          materials_.Get(*node.object, mesh.layers, mesh.geometry.looks[polygons.material]);
+      if (const auto shared = shared_surfaces_.find({&polygons, material});
+          shared != shared_surfaces_.end()) {
+        model_.AddCopy(shared->second, use);
+        continue;
+      }
+      if (polygons.surface.indices.empty()) continue;
+      SourceSurface source{.surface = is_last ? std::move(polygons.surface) : Surface(polygons.surface),
+                           .node = index,
+                           .material = material,
+                           .offset = use.offset,
+                           .skin = skin,
+                           .place = node.object->Place()};
+      if (mesh.IsDeformed()) Deform(mesh, polygons, first_target, source);
       GALLEY_TRY(model_.AddSurface(std::move(source)));
+      if (!mesh.IsDeformed()) shared_surfaces_.emplace(std::pair(&polygons, material), model_.LastSurface());
     }
     return {};
   }
@@ -302,7 +312,9 @@ class SceneReader {
   Materials materials_;
   std::vector<Node> nodes_;
   std::vector<NodePlace> places_;
-  std::vector<bool> is_kept_;  ///< False for the nodes of an LOD group's later levels.
+  std::map<std::size_t, NodeDetail> last_levels_;  ///< For each LOD group, its last child so far.
+  std::map<std::pair<const PolygonSurface*, std::size_t>, SurfaceIndex>
+      shared_surfaces_;  ///< With their materials.
   std::map<const Object*, std::size_t> first_node_of_;
   Meshes meshes_;
   std::vector<const Shape*>

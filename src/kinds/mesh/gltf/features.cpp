@@ -7,6 +7,7 @@
 #include "base/try.h"
 #include "kinds/mesh/gltf/draco.h"
 #include "kinds/mesh/gltf/meshopt.h"
+#include "kinds/mesh/gltf/physics.h"
 
 namespace galley::mesh::gltf {
 namespace {
@@ -14,8 +15,8 @@ namespace {
 constexpr auto kHandled = std::to_array<std::string_view>(
     {"EXT_mesh_gpu_instancing", kExtMeshopt, "EXT_texture_webp", "KHR_animation_pointer", kDraco,
      "KHR_materials_emissive_strength", "KHR_materials_unlit", "KHR_materials_variants",
-     "KHR_mesh_quantization", kKhrMeshopt, "KHR_node_visibility", "KHR_texture_transform",
-     "KHR_xmp_json_ld"});
+     "KHR_mesh_quantization", kKhrMeshopt, "KHR_node_visibility", "KHR_texture_transform", "KHR_xmp_json_ld",
+     "MSFT_lod"});
 
 bool Contains(std::span<const std::string_view> names, std::string_view name) {
   return std::ranges::find(names, name) != names.end();
@@ -48,7 +49,7 @@ Status CheckFeatures(const Json& root) {
     const std::string_view name = item.Text();
     GALLEY_TRY(item.Check());
     if (Contains(kHandled, name) || Contains(kOtherImageExtensions, name) || IsLightExtension(name) ||
-        IsExtensionWithoutLooks(name) || IsKeptAsParameters(root, name))
+        IsPhysicsExtension(name) || IsExtensionWithoutLooks(name) || IsKeptAsParameters(root, name))
       continue;
     return Unsupported(fmt::format("the file requires the extension {}, which is not supported", name),
                        name.find("_texture_") != std::string_view::npos

@@ -9,7 +9,7 @@ namespace galley::mesh::gltf {
 
 Result<std::vector<Affine>> ReadInstances(const Document& file, const Json& node) {
   const Json attributes = node["extensions"]["EXT_mesh_gpu_instancing"]["attributes"];
-  if (!attributes) return std::vector<Affine>(1);
+  if (!attributes) return std::vector<Affine>();
 
   std::vector<JointTransform> instances;
   const auto read = [&](std::string_view name, std::string_view type, auto member) -> Status {
@@ -28,7 +28,6 @@ Result<std::vector<Affine>> ReadInstances(const Document& file, const Json& node
   GALLEY_TRY(read("TRANSLATION", "VEC3", &JointTransform::translation));
   GALLEY_TRY(read("ROTATION", "VEC4", &JointTransform::rotation));
   GALLEY_TRY(read("SCALE", "VEC3", &JointTransform::scale));
-  if (instances.empty()) instances.emplace_back();
 
   std::vector<Affine> transforms;
   transforms.reserve(instances.size());

@@ -5,7 +5,7 @@
 
 namespace galley::mesh::gltf {
 
-/// Where a node's mesh stands within the node: once for each instance of EXT_mesh_gpu_instancing, else once.
+/// Returns the instances of a node's mesh that EXT_mesh_gpu_instancing gives, if it gives any.
 Result<std::vector<Affine>> ReadInstances(const Document& file, const Json& node);
 
 }  // namespace galley::mesh::gltf

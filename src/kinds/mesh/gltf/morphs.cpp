@@ -65,4 +65,9 @@ Result<std::vector<MorphDeltas>> ReadMorphDeltas(const Document& file, const Jso
   return morphs;
 }
 
+bool HasMorphTargets(const Json& mesh) {
+  return std::ranges::any_of(mesh.Unrecorded()["primitives"].Items(),
+                             [](const Json& primitive) { return !primitive["targets"].Items().empty(); });
+}
+
 }  // namespace galley::mesh::gltf

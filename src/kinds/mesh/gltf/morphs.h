@@ -13,4 +13,6 @@ Result<std::vector<MorphDeltas>> ReadMorphDeltas(const Document& file, const Jso
                                                  Vertices& vertices, std::span<const std::uint32_t> used,
                                                  ModelBuilder& model);
 
+bool HasMorphTargets(const Json& mesh);
+
 }  // namespace galley::mesh::gltf

@@ -10,7 +10,7 @@ namespace {
 std::vector<std::size_t> Roots(const std::vector<Node>& nodes) {
   std::vector<std::size_t> roots;
   for (std::size_t i = 0; i < nodes.size(); ++i) {
-    if (!nodes[i].parent) roots.push_back(i);
+    if (!nodes[i].parent && !nodes[i].is_coarser) roots.push_back(i);
   }
   return roots;
 }
@@ -26,6 +26,7 @@ std::vector<std::size_t> DepthFirst(const std::vector<Node>& nodes, const std::v
     if (seen[index]) continue;
     seen[index] = true;
     order.push_back(index);
+    stack.insert(stack.end(), nodes[index].coarser.rbegin(), nodes[index].coarser.rend());
     stack.insert(stack.end(), nodes[index].children.rbegin(), nodes[index].children.rend());
   }
   return order;
@@ -39,6 +40,30 @@ Error CycleError(const std::vector<Node>& nodes, const std::vector<std::size_t>&
   while (is_reached[index]) ++index;
   for (std::size_t step = 0; step < nodes.size(); ++step) index = nodes[index].parent.value_or(index);
   return nodes[index].json.Reject("is its own ancestor: the nodes form a cycle");
+}
+
+/// A node can be a coarser level only once, and only if it is a root with no levels of its own.
+void ReadCoarserLevels(std::vector<Node>& nodes) {
+  const auto levels_of = [&](std::size_t node) { return nodes[node].json["extensions"]["MSFT_lod"]["ids"]; };
+  std::vector<std::size_t> root_of(nodes.size());
+  for (const std::size_t i : DepthFirst(nodes, Roots(nodes)))
+    root_of[i] = nodes[i].parent ? root_of[*nodes[i].parent] : i;
+  std::vector<bool> holds_levels(nodes.size());
+  for (std::size_t i = 0; i < nodes.size(); ++i)
+    holds_levels[root_of[i]] = holds_levels[root_of[i]] || levels_of(i);
+  for (std::size_t i = 0; i < nodes.size(); ++i) {
+    for (const Json& item : levels_of(i).Items()) {
+      const std::optional<std::size_t> level = item.IndexInto("nodes", nodes.size());
+      if (!level) continue;
+      if (root_of[*level] != *level || nodes[*level].is_coarser || holds_levels[*level]) {
+        nodes[i].has_unusable_levels = true;
+        continue;
+      }
+      nodes[*level].is_coarser = true;
+      nodes[*level].parent = nodes[i].parent;
+      nodes[i].coarser.push_back(*level);
+    }
+  }
 }
 
 }  // namespace
@@ -61,6 +86,7 @@ Result<std::vector<Node>> ReadNodes(const Json& root) {
   }
   const std::vector<std::size_t> order = DepthFirst(nodes, Roots(nodes));
   if (order.size() < nodes.size()) return CycleError(nodes, order);
+  ReadCoarserLevels(nodes);
   GALLEY_TRY(root.Check());
   return nodes;
 }
@@ -76,7 +102,8 @@ Result<std::vector<std::size_t>> SceneNodes(const Json& root, const std::vector<
   if (!scene) return DepthFirst(nodes, Roots(nodes));
   std::vector<std::size_t> roots;
   for (const Json& item : (*scene)["nodes"].Items()) {
-    if (const auto index = item.IndexInto("nodes", nodes.size())) roots.push_back(*index);
+    if (const auto index = item.IndexInto("nodes", nodes.size()); index && !nodes[*index].is_coarser)
+      roots.push_back(*index);
   }
   GALLEY_TRY(root.Check());
   return DepthFirst(nodes, roots);

@@ -13,6 +13,11 @@ struct Node {
   Json json;
   std::optional<std::size_t> parent;
   std::vector<std::size_t> children;
+
+  /// The nodes that MSFT_lod puts in this one's place, finest first. Each has been given this one's parent.
+  std::vector<std::size_t> coarser;
+  bool is_coarser = false;
+  bool has_unusable_levels = false;  ///< MSFT_lod also names nodes that have another use.
 };
 
 /// Fails on a cycle, or a node with two parents.

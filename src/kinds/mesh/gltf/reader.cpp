@@ -28,9 +28,9 @@ Result<ModelRig> ReadGltf(ImportContext& context, DracoDecoder decode_draco) {
   Accessors accessors(root, buffers, context);
   GALLEY_ASSIGN(const std::size_t material_count, ReadMaterials(root, buffers, model));
   const Document file{context, root, buffers, accessors, decode_draco};
-  GALLEY_ASSIGN(const std::vector<AddedNode> nodes, ReadScene(file, material_count, model));
-  GALLEY_TRY(ReadAnimations(file, nodes, model));
-  ReportOutsideScene(root, nodes, model);
+  GALLEY_ASSIGN(const SceneRead scene, ReadScene(file, material_count, model));
+  GALLEY_TRY(ReadAnimations(file, scene.nodes, model));
+  ReportOutsideScene(root, scene, model);
   ReportUnread(root, model);
   return model.Finish();
 }

@@ -4,7 +4,9 @@
 #include "kinds/mesh/gltf/instances.h"
 #include "kinds/mesh/gltf/morphs.h"
 #include "kinds/mesh/gltf/nodes.h"
+#include "kinds/mesh/gltf/objects.h"
 #include "kinds/mesh/gltf/parameters.h"
+#include "kinds/mesh/gltf/physics.h"
 #include "kinds/mesh/gltf/primitives.h"
 #include "kinds/mesh/gltf/skins.h"
 #include "kinds/mesh/gltf/stated_size.h"
@@ -13,6 +15,11 @@
 
 namespace galley::mesh::gltf {
 namespace {
+
+constexpr Omission kSharedLevels{
+    Omission::Weight::kNote,
+    "these nodes have levels of detail that are also used elsewhere, and go without them",
+    "give each node levels of its own"};
 
 /// Each entry of a map takes about as much as twelve numbers.
 std::uint64_t CostOfVariants(const SourceSurface& source) {
@@ -45,7 +52,7 @@ class SceneReader {
   SceneReader(const Document& file, std::size_t material_count, ModelBuilder& model)
       : file_(file), meshes_(file.root["meshes"].Items()), material_count_(material_count), model_(model) {}
 
-  Result<std::vector<AddedNode>> Read() {
+  Result<SceneRead> Read() {
     GALLEY_ASSIGN(nodes_, ReadNodes(file_.root));
     GALLEY_ASSIGN(const std::vector<std::size_t> scene, SceneNodes(file_.root, nodes_));
     GALLEY_TRY(CheckStatedGeometry(file_.root, nodes_, scene, file_.job));
@@ -62,10 +69,11 @@ class SceneReader {
     for (const std::size_t index : scene) {
       const Json& json = nodes_[index].json;
       if (const auto mesh = json["mesh"].IndexInto("meshes", meshes_.size()))
-        GALLEY_TRY(AddMesh(meshes_[*mesh], json, added_[index]));
+        GALLEY_TRY(AddMesh(*mesh, json, added_[index]));
     }
+    for (const auto& [owner, shape] : shapes_) GALLEY_TRY(AddShape(owner, shape));
     GALLEY_TRY(file_.root.Check());
-    return std::move(added_);
+    return SceneRead{std::move(added_), std::move(collider_meshes_)};
   }
 
  private:
@@ -99,7 +107,7 @@ class SceneReader {
       AddedNode node{model_.AddNode({.name = std::string(mesh["name"].Text()),
                                      .place = mesh.Place(),
                                      .properties = PropertiesOfMesh(i)})};
-      GALLEY_TRY(AddMesh(mesh, mesh, node));
+      GALLEY_TRY(AddMesh(i, mesh, node));
     }
     return {};
   }
@@ -112,6 +120,68 @@ class SceneReader {
       skins_.push_back({json, std::move(joints)});
     }
     return {};
+  }
+
+  static std::variant<JointTransform, Affine> LocalOf(const Json& node) {
+    const JointTransform parts{node["translation"].Numbers<3>({}), node["rotation"].Numbers<4>({0, 0, 0, 1}),
+                               node["scale"].Numbers<3>({1, 1, 1})};
+    if (const Json matrix = node["matrix"]) return Affine::FromColumns(matrix.Numbers<16>({}));
+    return parts;
+  }
+
+  /// `node` is the next that the model gets.
+  void ReadLevelsAndShapes(std::size_t index, SourceNode& node) {
+    const NodeIndex own = model_.NextNode();
+    const Node& read = nodes_[index];
+    if (read.has_unusable_levels) model_.Report(kSharedLevels, LabelOf(node));
+    if (!read.coarser.empty()) node.detail = {own, 0};
+    for (std::uint32_t level = 0; const std::size_t coarser : read.coarser)
+      details_.emplace(coarser, NodeDetail{own, ++level});
+    if (const auto found = details_.find(index); found != details_.end()) node.detail = found->second;
+
+    NodePhysics physics = physics_.Read(read.json);
+    if (physics.moves || (read.parent && bodies_.contains(*read.parent))) bodies_.insert(index);
+    node.object.is_static = !bodies_.contains(index);
+    for (PhysicsShape& shape : physics.shapes) shapes_.emplace_back(index, std::move(shape));
+  }
+
+  /// Each shape is a node of its own below its owner, and so is each mesh that a shape is made of.
+  Status AddShape(std::size_t owner, const PhysicsShape& shape) {
+    const AddedNode& above = added_[owner];
+    SourceNode node{.name = above.label,
+                    .parent = above.index,
+                    .local = Affine(),
+                    .role = NodeRole::kOther,
+                    .place = nodes_[owner].json.Place(),
+                    .is_hidden = above.is_hidden,
+                    .collider = shape.collider};
+    node.collider.value().owner = above.index;
+    GALLEY_TRY(file_.accessors.Reserve(nodes_[owner].json, shape.collider.points.size() * 3));
+    const NodeIndex added = model_.AddNode(std::move(node));
+    if (const auto mesh = shape.mesh.IndexInto("meshes", meshes_.size()))
+      GALLEY_TRY(AddColliderMesh(*mesh, {added}));
+    std::vector<std::pair<std::size_t, Affine>> pending;
+    if (const auto first = shape.node.IndexInto("nodes", nodes_.size())) {
+      // A node that is in the scene only lends its mesh. One that is not also says where that stands.
+      const bool is_placed = added_[*first].is_in_scene;
+      pending.emplace_back(*first,
+                           is_placed ? Affine() : LocalTransformOf({.local = LocalOf(nodes_[*first].json)}));
+    }
+    while (!pending.empty()) {
+      const auto [index, offset] = pending.back();
+      pending.pop_back();
+      GALLEY_TRY(file_.accessors.Reserve(shape.node, sizeof(SurfaceUse)));
+      if (const auto mesh = nodes_[index].json["mesh"].IndexInto("meshes", meshes_.size()))
+        GALLEY_TRY(AddColliderMesh(*mesh, {added, offset}));
+      for (const std::size_t child : nodes_[index].children)
+        pending.emplace_back(child, offset * LocalTransformOf({.local = LocalOf(nodes_[child].json)}));
+    }
+    return {};
+  }
+
+  Status AddColliderMesh(std::size_t mesh, const SurfaceUse& use) {
+    collider_meshes_.insert(mesh);
+    return AddRigidMesh(mesh, use);
   }
 
   Status AddNode(std::size_t index) {
@@ -127,25 +197,26 @@ class SceneReader {
       node.parent = added_[*parent].index;
       node.is_hidden |= added_[*parent].is_hidden;
     }
+    node.is_hidden |= json["extensions"][kBlenderObject]["is_hidden"].Flag();
     added.is_hidden = node.is_hidden;
+    node.object = objects_.Read(json);
     if (const auto mesh = json["mesh"].IndexInto("meshes", meshes_.size())) {
-      if (node.name.empty()) node.name = meshes_[*mesh].Unrecorded()["name"].Text();
+      const Json name = meshes_[*mesh].Unrecorded()["name"];
+      if (node.name.empty()) node.name = name.Text();
+      if (node.object.mesh_name.empty() && name.Type() == JsonType::kText)
+        node.object.mesh_name = name.Text();
+      if (added.is_in_scene) {
+        GALLEY_ASSIGN(node.instances, ReadInstances(file_, json));
+        added.instance_count = std::max<std::size_t>(node.instances.size(), 1);
+      }
       if (added.is_in_scene) MergeProperties(PropertiesOfMesh(*mesh), "mesh.", node.properties);
       GALLEY_TRY(file_.accessors.Reserve(json, CostOfProperties(node.properties)));
     }
-    const Json light = json["extensions"]["KHR_lights_punctual"];
-    light.PassOver();
-    if (json["camera"] || light) {
-      node.role = NodeRole::kOther;
-      model_.Report(kLightsAndCameras, LabelOf(node));
-      // The one note covers a light's or a camera's properties too.
-      if (!json["mesh"] && !is_joint_[index]) node.properties.clear();
-    }
+    if (node.object.light || node.object.camera) node.role = NodeRole::kOther;
     if (is_joint_[index]) node.role = NodeRole::kJoint;
-    node.local = JointTransform{json["translation"].Numbers<3>({}), json["rotation"].Numbers<4>({0, 0, 0, 1}),
-                                json["scale"].Numbers<3>({1, 1, 1})};
-    if (const Json matrix = json["matrix"]) node.local = Affine::FromColumns(matrix.Numbers<16>({}));
+    node.local = LocalOf(json);
     added.label = LabelOf(node);
+    if (added.is_in_scene) ReadLevelsAndShapes(index, node);
     added.index = model_.AddNode(std::move(node));
     return {};
   }
@@ -191,35 +262,58 @@ class SceneReader {
     return {};
   }
 
-  Status AddMesh(const Json& mesh, const Json& node, AddedNode& added) {
+  /// Returns nothing for a primitive that has no triangles.
+  Result<std::optional<SourceSurface>> ReadSurface(const Json& json, const Skin* skin,
+                                                   const SurfaceUse& use) {
+    GALLEY_ASSIGN(Primitive primitive,
+                  ReadPrimitive(file_, json, skin != nullptr ? skin->joints.size() : 0, model_));
+    if (primitive.surface.indices.empty()) {
+      PassOverPrimitive(json);
+      return std::optional<SourceSurface>();
+    }
+    SourceSurface surface{
+        .surface = std::move(primitive.surface),
+        .node = use.node,
+        .material = MaterialOf(json),
+        .offset = use.offset,
+        .skin = skin == nullptr || primitive.influences.empty() ? std::nullopt : skin->added,
+        .influences = std::move(primitive.influences),
+        .place = json.Place(),
+        .variant_materials = ReadVariantMaterials(json, variant_count_, material_count_)};
+    GALLEY_TRY(json.Check());
+    GALLEY_TRY(file_.accessors.Reserve(json, CostOfVariants(surface)));
+    return std::optional(std::move(surface));
+  }
+
+  /// Reads a mesh for its first use, and shares its surfaces with each later one.
+  Status AddRigidMesh(std::size_t mesh, const SurfaceUse& use) {
+    const auto [known, is_new] = shared_surfaces_.try_emplace(mesh);
+    GALLEY_TRY(
+        file_.accessors.Reserve(meshes_[mesh], known->second.size() * sizeof(SurfaceUse) / sizeof(float)));
+    for (const SurfaceIndex surface : known->second) model_.AddCopy(surface, use);
+    if (!is_new) return {};
+    for (const Json& json : meshes_[mesh].Required("primitives").Items()) {
+      GALLEY_ASSIGN(std::optional<SourceSurface> surface, ReadSurface(json, nullptr, use));
+      if (!surface) continue;
+      surface->surface.morphs.clear();
+      GALLEY_TRY(model_.AddSurface(*std::move(surface)));
+      known->second.push_back(model_.LastSurface());
+    }
+    return {};
+  }
+
+  Status AddMesh(std::size_t index, const Json& node, AddedNode& added) {
+    const Json& mesh = meshes_[index];
+    const SurfaceUse use{added.index.value_or(NodeIndex{})};
     GALLEY_ASSIGN(const Skin* skin, SkinOf(node));
-    GALLEY_ASSIGN(const std::vector<Affine> instances, ReadInstances(file_, node));
     GALLEY_TRY(AddMorphTargets(mesh, node, added));
+    if (skin == nullptr && added.morph_target_count == 0) return AddRigidMesh(index, use);
     for (const Json& json : mesh.Required("primitives").Items()) {
-      GALLEY_ASSIGN(Primitive primitive,
-                    ReadPrimitive(file_, json, skin != nullptr ? skin->joints.size() : 0, model_));
-      if (primitive.surface.indices.empty()) {
-        PassOverPrimitive(json);
-        continue;
-      }
-      for (MorphDeltas& morph : primitive.surface.morphs) morph.target += added.first_morph_target;
-      SourceSurface surface{
-          .surface = std::move(primitive.surface),
-          .node = added.index.value_or(NodeIndex{}),
-          .material = MaterialOf(json),
-          .skin = skin == nullptr || primitive.influences.empty() ? std::nullopt : skin->added,
-          .influences = std::move(primitive.influences),
-          .place = json.Place(),
-          .variant_materials = ReadVariantMaterials(json, variant_count_, material_count_)};
-      GALLEY_TRY(json.Check());
-      GALLEY_TRY(file_.accessors.Reserve(
-          node, (instances.size() - 1) * CostOfCopy(surface) + CostOfVariants(surface)));
-      for (const Affine& instance : std::span(instances).first(instances.size() - 1)) {
-        surface.offset = instance;
-        GALLEY_TRY(model_.AddSurface(surface));
-      }
-      surface.offset = instances.back();
-      GALLEY_TRY(model_.AddSurface(std::move(surface)));
+      GALLEY_ASSIGN(std::optional<SourceSurface> surface, ReadSurface(json, skin, use));
+      if (!surface) continue;
+      for (MorphDeltas& morph : surface->surface.morphs) morph.target += added.first_morph_target;
+      GALLEY_TRY(file_.accessors.Reserve(node, (added.instance_count - 1) * CostOfCopy(*surface)));
+      GALLEY_TRY(model_.AddSurface(*std::move(surface)));
     }
     return {};
   }
@@ -235,6 +329,8 @@ class SceneReader {
   std::size_t material_count_;
   std::size_t variant_count_ = 0;
   ModelBuilder& model_;
+  const ObjectReader objects_{file_.root};
+  const PhysicsReader physics_{file_.root, model_};
 
   std::vector<Node> nodes_;
   std::vector<AddedNode> added_;
@@ -242,12 +338,16 @@ class SceneReader {
   std::vector<Skin> skins_;
   std::vector<bool> is_joint_;
   std::optional<std::size_t> default_material_;
+  std::map<std::size_t, std::vector<SurfaceIndex>> shared_surfaces_;  ///< By the index of the mesh.
+  std::map<std::size_t, NodeDetail> details_;                 ///< Of the nodes that are coarser levels.
+  std::set<std::size_t> bodies_;                              ///< The nodes that physics moves.
+  std::vector<std::pair<std::size_t, PhysicsShape>> shapes_;  ///< Each with the node that has it.
+  std::set<std::size_t> collider_meshes_;
 };
 
 }  // namespace
 
-Result<std::vector<AddedNode>> ReadScene(const Document& file, std::size_t material_count,
-                                         ModelBuilder& model) {
+Result<SceneRead> ReadScene(const Document& file, std::size_t material_count, ModelBuilder& model) {
   return SceneReader(file, material_count, model).Read();
 }
 

@@ -1,10 +1,12 @@
 #include "kinds/mesh/gltf/stated_size.h"
 
 #include <algorithm>
+#include <set>
 
 #include "base/try.h"
 #include "kinds/mesh/gltf/constants.h"
 #include "kinds/mesh/gltf/meshopt.h"
+#include "kinds/mesh/gltf/morphs.h"
 #include "kinds/mesh/import/model_builder.h"
 #include "steps/input_limits.h"
 
@@ -23,6 +25,11 @@ class StatedSizes {
   void AddNode(const Json& node) {
     const std::optional<std::size_t> mesh = node["mesh"].IndexInto("meshes", meshes_.size());
     if (!mesh) return;
+    // A mesh that cannot deform is read once, however often it is placed.
+    if (!node["skin"] && !HasMorphTargets(meshes_[*mesh])) {
+      if (shared_.insert(*mesh).second) Add(SizeOf(*mesh), 1, total_);
+      return;
+    }
     const Json each = node["extensions"]["EXT_mesh_gpu_instancing"]["attributes"];
     const std::uint64_t instances = std::max(
         {std::uint64_t{1}, Count(each["TRANSLATION"]), Count(each["ROTATION"]), Count(each["SCALE"])});
@@ -61,6 +68,7 @@ class StatedSizes {
   std::vector<Json> accessors_;
   std::vector<Json> meshes_;
   std::vector<std::optional<ModelSize>> sizes_;
+  std::set<std::size_t> shared_;
   ModelSize total_;
 };
 

@@ -33,9 +33,8 @@ constexpr auto kQuietMembers = std::to_array<std::string_view>(
      "bufferViews.buffer", "bufferViews.byteLength", "bufferViews.byteOffset", "images.bufferView",
      "meshes.weights", "textures.source", "buffers.extensions.EXT_meshopt_compression",
      "buffers.extensions.KHR_meshopt_compression",
-     // They apply to nothing that is cooked. Lights and cameras are reported where a node has one.
-     "cameras", "extensions.KHR_lights_punctual", "nodes.skin", "nodes.weights", "scene",
-     "skins.inverseBindMatrices"});
+     // They apply to nothing that is cooked.
+     "nodes.skin", "nodes.weights", "scene", "skins.inverseBindMatrices"});
 
 /// These say who made the file, or how many triangles or roots it has.
 constexpr auto kQuietExtensions = std::to_array<std::string_view>(
@@ -72,7 +71,8 @@ std::vector<Json> ItemsIfArray(const Json& json) {
 
 }  // namespace
 
-void ReportOutsideScene(const Json& root, std::span<const AddedNode> nodes, ModelBuilder& model) {
+void ReportOutsideScene(const Json& root, const SceneRead& scene_read, ModelBuilder& model) {
+  const std::vector<AddedNode>& nodes = scene_read.nodes;
   const Json unrecorded = root.Unrecorded();
   const std::vector<Json> node_items = root["nodes"].Items();
   std::vector<std::size_t> in_a_scene;
@@ -106,7 +106,8 @@ void ReportOutsideScene(const Json& root, std::span<const AddedNode> nodes, Mode
     }
   }
   for (std::size_t i = 0; i < meshes.size(); ++i) {
-    if (!is_shown[i]) model.Report(kMeshesInNoScene, NameOrPlace(meshes[i]));
+    if (!is_shown[i] && !scene_read.collider_meshes.contains(i))
+      model.Report(kMeshesInNoScene, NameOrPlace(meshes[i]));
   }
 }
 

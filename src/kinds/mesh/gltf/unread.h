@@ -6,7 +6,7 @@
 namespace galley::mesh::gltf {
 
 /// Reports the further scenes, and the meshes that no scene shows. `nodes` says what became of each node.
-void ReportOutsideScene(const Json& root, std::span<const AddedNode> nodes, ModelBuilder& model);
+void ReportOutsideScene(const Json& root, const SceneRead& scene_read, ModelBuilder& model);
 
 /// Reports each member and extension that nothing has asked for, unless it cannot affect the result. Call it
 /// last.

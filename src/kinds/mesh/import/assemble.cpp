@@ -6,6 +6,9 @@
 #include "base/try.h"
 #include "kinds/mesh/import/bake.h"
 #include "kinds/mesh/import/binding.h"
+#include "kinds/mesh/import/collider_pieces.h"
+#include "kinds/mesh/import/detail_levels.h"
+#include "kinds/mesh/import/instancing.h"
 #include "kinds/mesh/import/unique_names.h"
 
 namespace galley::mesh {
@@ -35,13 +38,6 @@ void UnhideScales(SourceModel& model) {
   }
 }
 
-std::vector<Affine> WorldTransforms(const SourceModel& model) {
-  std::vector<Affine> worlds;
-  for (const SourceNode& node : model.nodes)
-    worlds.push_back((node.parent ? worlds[IndexOf(*node.parent)] : model.space) * LocalTransformOf(node));
-  return worlds;
-}
-
 /// Returns each node's part, or that of its nearest ancestor.
 Result<std::vector<std::optional<std::uint32_t>>> AddParts(const SourceModel& model,
                                                            std::span<const Affine> worlds, const Rig& rig,
@@ -50,7 +46,7 @@ Result<std::vector<std::optional<std::uint32_t>>> AddParts(const SourceModel& mo
   std::vector<std::optional<std::uint32_t>> part_of(model.nodes.size());
   std::vector<std::optional<std::uint32_t>> joint_of = rig.joint_of_node;
   const auto is_part = [&](std::size_t i) {
-    return model.nodes[i].role == NodeRole::kObject || has_surfaces[i];
+    return (model.nodes[i].role == NodeRole::kObject || has_surfaces[i]) && !model.nodes[i].IsCoarse();
   };
   std::vector<std::string> names;
   for (std::size_t i = 0; i < model.nodes.size(); ++i) {
@@ -66,7 +62,9 @@ Result<std::vector<std::optional<std::uint32_t>>> AddParts(const SourceModel& mo
       const bool has_values = std::ranges::any_of(node.properties, [](const CanonicalParameter& property) {
         return !property.numbers.empty() || !property.text.empty();
       });
-      if (has_values && !node.is_hidden && !rig.joint_of_node[i])
+      // Lights and cameras have a note of their own, and a coarse level mostly repeats what the finest has.
+      const bool is_told = node.object.light || node.object.camera || node.IsCoarse();
+      if (has_values && !is_told && !node.is_hidden && !rig.joint_of_node[i])
         omissions.Add(kStrayProperties, LabelOf(node));
       continue;
     }
@@ -128,9 +126,14 @@ float SourceRounding(double source_reach, const Affine& transform, const Surface
 
 }  // namespace
 
-Result<CanonicalMesh> AssembleMesh(SourceModel model, const Rig& rig,
+Result<AssembledMesh> AssembleMesh(SourceModel model, const Rig& rig,
                                    std::span<const std::string> material_names, Omissions& omissions) {
   CanonicalMesh mesh{.has_skeleton = !rig.IsEmpty(), .properties = std::move(model.properties)};
+  ExpandInstances(model);
+  // The full mesh has the first material slots.
+  std::ranges::stable_sort(model.surfaces, {}, [&](const SourceSurface& source) {
+    return model.nodes[IndexOf(source.node)].IsCoarse();
+  });
   UnhideScales(model);
   const std::vector<Affine> worlds = WorldTransforms(model);
   GALLEY_ASSIGN(const auto part_of, AddParts(model, worlds, rig, mesh, omissions));
@@ -154,10 +157,11 @@ Result<CanonicalMesh> AssembleMesh(SourceModel model, const Rig& rig,
         std::max(mesh.source_rounding, SourceRounding(source_reach, *transform, source.surface));
     source.surface.material_slot = slots.SlotOf(source);
     source.surface.part = part_of[IndexOf(source.node)].value_or(0);
-    mesh.surfaces.push_back(std::move(source.surface));
   }
   mesh.bindings = binder.TakeBindings();
-  return mesh;
+  SortIntoLevels(model, part_of, mesh);
+  GALLEY_ASSIGN(std::vector<collision::Piece> pieces, PiecesOf(model, worlds, part_of));
+  return AssembledMesh{std::move(mesh), std::move(pieces)};
 }
 
 }  // namespace galley::mesh

@@ -1,5 +1,7 @@
 #include "kinds/mesh/import/hidden.h"
 
+#include "kinds/mesh/import/instancing.h"
+
 namespace galley::mesh {
 namespace {
 
@@ -25,8 +27,10 @@ void LeaveOutHidden(SourceModel& model, const Rig& rig, Omissions& omissions) {
     if (has_surfaces[i] || (node.is_left_out && !rig.joint_of_node[i]))
       omissions.Add(kHiddenNodes, LabelOf(node));
   }
-  std::erase_if(model.surfaces,
-                [&](const SourceSurface& surface) { return model.nodes[IndexOf(surface.node)].is_hidden; });
+  KeepUses(model.surfaces, [&](NodeIndex node) { return !model.nodes[IndexOf(node)].is_hidden; });
+  for (SourceNode& node : model.nodes) {
+    if (node.is_hidden) node.collider.reset();
+  }
 }
 
 }  // namespace galley::mesh

@@ -2,24 +2,26 @@
 
 #include <fmt/core.h>
 
+#include <cassert>
 #include <map>
 
 #include "base/text.h"
 #include "base/try.h"
 #include "codecs/srgb.h"
 #include "kinds/mesh/import/assemble.h"
+#include "kinds/mesh/import/collider_nodes.h"
+#include "kinds/mesh/import/detail_nodes.h"
 #include "kinds/mesh/import/hidden.h"
+#include "kinds/mesh/import/instancing.h"
 #include "kinds/mesh/import/rig_assets.h"
+#include "kinds/mesh/import/scene_assets.h"
 #include "kinds/mesh/import/split.h"
 #include "kinds/mesh/import/udim.h"
 #include "kinds/mesh/import/unique_names.h"
-#include "platform/large_pages.h"
+#include "steps/input_limits.h"
 
 namespace galley::mesh {
 namespace {
-
-// Flat normals and tangents can each give every corner a vertex of its own.
-constexpr std::uint64_t kCookBytesPerTriangle = 400;
 
 constexpr Omission kKeyedVisibility{
     Omission::Weight::kWarning,
@@ -63,17 +65,6 @@ Affine ChosenTurnAndScale(const SourceSpaceSettings& settings) {
   return turn * Affine::Scaling(settings.scale);
 }
 
-void MeasureMorphs(const CanonicalMesh& mesh, std::span<CanonicalWeight> weights) {
-  for (const Surface& surface : mesh.surfaces) {
-    for (const MorphDeltas& morph : surface.morphs) {
-      if (morph.target >= weights.size()) continue;
-      float& reach = weights[morph.target].reach;
-      for (const Float3& delta : morph.positions)
-        reach = std::max(reach, static_cast<float>(std::min(Length(Widen(delta)), 1e30)));
-    }
-  }
-}
-
 /// Tangents follow the UVs of the surface's normal map, or else those of a variant's.
 std::uint8_t TangentUvSet(const SourceSurface& source, std::span<const MaterialUse> uses) {
   std::optional<std::uint8_t> set = uses[source.material].normal_uv_set;
@@ -81,41 +72,6 @@ std::uint8_t TangentUvSet(const SourceSurface& source, std::span<const MaterialU
     if (!set) set = uses[material].normal_uv_set;
   }
   return set.value_or(0);
-}
-
-/// Makes room for the whole product first, because growing it step by step would copy it many times.
-Bytes PackMesh(const CanonicalMesh& mesh) {
-  constexpr std::size_t kSpare = 1024;
-  std::size_t size = kSpare;
-  const auto count = [&](const auto& values) { size += BytesOf(values).size() + sizeof(std::uint64_t); };
-  for (const Surface& surface : mesh.surfaces) {
-    count(surface.indices);
-    ForEachAttribute(surface, count);
-    for (const MorphDeltas& morph : surface.morphs) {
-      for (const auto* deltas : {&morph.positions, &morph.normals, &morph.tangents}) count(*deltas);
-    }
-  }
-  size += size / 64;
-  Packer packer;
-  packer.Writer().Reserve(size);
-  PreferLargePages(packer.Writer().View().data(), size);
-  packer(mesh);
-  return packer.Writer().Take();
-}
-
-void AddMesh(ImportContext& context, std::string name, const CanonicalMesh& mesh,
-             const std::map<std::string, Reference>& materials, const std::optional<Reference>& skeleton) {
-  ImportedAsset asset{.kind = Kind(kMeshKind), .name = std::move(name), .product = PackMesh(mesh)};
-  for (const std::string& slot : mesh.material_slots) asset.references.push_back(materials.at(slot));
-  if (mesh.has_skeleton && skeleton) asset.references.push_back(*skeleton);
-  for (const std::string& material : VariantOnlyMaterials(mesh)) {
-    asset.references.push_back(materials.at(material));
-    asset.references.back().use = ReferenceUse::kOnDemand;
-  }
-  asset.cook_memory = {asset.product.size() * 2};
-  for (const Surface& surface : mesh.surfaces)
-    asset.cook_memory += {surface.indices.size() / 3 * kCookBytesPerTriangle};
-  context.Add(std::move(asset));
 }
 
 }  // namespace
@@ -164,6 +120,17 @@ Status ModelBuilder::AddSurface(SourceSurface surface) {
   }
   model_.surfaces.push_back(std::move(surface));
   return {};
+}
+
+SurfaceIndex ModelBuilder::LastSurface() const {
+  assert(!model_.surfaces.empty());
+  return static_cast<SurfaceIndex>(model_.surfaces.size() - 1);
+}
+
+void ModelBuilder::AddCopy(SurfaceIndex surface, const SurfaceUse& copy) {
+  SourceSurface& original = model_.surfaces[static_cast<std::size_t>(surface)];
+  assert(!original.IsDeformed());
+  original.copies.push_back(copy);
 }
 
 Status ModelBuilder::AddClip(SourceClip clip) {
@@ -244,12 +211,6 @@ std::vector<bool> ModelBuilder::UsedMaterials() const {
 /// Gives each UDIM tile its material, and removes the materials that have lost their last surface. `was_used`
 /// is from before the hidden surfaces went. Returns the setting `materials`, without the removed ones.
 Settings ModelBuilder::ChooseMaterials(std::vector<bool> was_used) {
-  // Names are settled first, so that removing one material renames no other.
-  std::vector<std::string> names;
-  for (const SourceMaterial& material : materials_) names.push_back(material.name);
-  names = UniqueNames(std::move(names), "material");
-  for (std::size_t i = 0; i < names.size(); ++i) materials_[i].name = std::move(names[i]);
-
   Settings replacements = settings_.materials;
   for (const std::size_t index :
        SplitUdimTiles(context_, replacements, model_, materials_, images_, omissions_))
@@ -273,36 +234,113 @@ Settings ModelBuilder::ChooseMaterials(std::vector<bool> was_used) {
   return replacements;
 }
 
-Result<ModelRig> ModelBuilder::Finish() {
-  model_.space = ChosenTurnAndScale(settings_.space) * model_.space;
-  GALLEY_ASSIGN(Rig rig, BuildRig(model_));
-  const bool had_surfaces = !model_.surfaces.empty();
-  std::vector<bool> was_used = UsedMaterials();
-  if (had_surfaces && !settings_.include_hidden) LeaveOutHidden(model_, rig, omissions_);
-  if (model_.surfaces.empty()) return FinishWithoutMesh(std::move(rig), had_surfaces);
+Result<MeshMaterials> ModelBuilder::AddAllMaterials(std::vector<bool> was_used) {
+  // Names are settled first, so that removing one material renames no other.
+  std::vector<std::string> names;
+  for (const SourceMaterial& material : materials_) names.push_back(material.name);
+  names = UniqueNames(std::move(names), "material");
+  for (std::size_t i = 0; i < names.size(); ++i) materials_[i].name = std::move(names[i]);
+  MeshMaterials added{.collider_surfaces = SurfaceNamesOf(materials_, settings_.collision)};
 
   IgnoreBlankColors(model_, materials_, color_meaning_, omissions_);
   const Settings replacements = ChooseMaterials(std::move(was_used));
-  GALLEY_ASSIGN(const std::vector<MaterialUse> uses,
-                AddMaterials(context_, std::move(materials_), images_, replacements));
-  for (SourceSurface& source : model_.surfaces) source.surface.tangent_uv_set = TangentUvSet(source, uses);
-  std::vector<std::string> material_names;
-  std::map<std::string, Reference> materials;
-  for (const MaterialUse& use : uses) {
-    material_names.push_back(use.slot_name);
-    materials[use.slot_name] = use.reference;
+  added.surface_names = SurfaceNamesOf(materials_, settings_.collision);
+  GALLEY_ASSIGN(added.uses, AddMaterials(context_, std::move(materials_), images_, replacements));
+  for (SourceSurface& source : model_.surfaces)
+    source.surface.tangent_uv_set = TangentUvSet(source, added.uses);
+  return added;
+}
+
+Result<MeshForms> ModelBuilder::ChooseForms() {
+  constexpr std::uint64_t kWastefulFactor = 8;
+  constexpr std::uint64_t kNoticeableTriangles = 10'000;
+  // Cooking a mesh of this many takes about 1.5 GB. Each surface costs as much as a few triangles do.
+  constexpr std::uint64_t kHugeTriangles = 4'000'000;
+  constexpr std::uint64_t kTrianglesPerSurface = 8;
+
+  // A glob that is meant for scenes may also cover files of clips.
+  if (model_.surfaces.empty() && !model_.clips.empty()) return MeshForms::kMerged;
+  if (settings_.forms == MeshForms::kDistinct) return MeshForms::kDistinct;
+  const BakedSize size = BakedSize::Of(model_, settings_.include_hidden);
+  if (!settings_.forms && size.triangles >= kNoticeableTriangles &&
+      size.triangles / kWastefulFactor >= size.distinct_triangles) {
+    Note(fmt::format("its instances come to {} triangles as one mesh, and to {} as distinct meshes",
+                     size.triangles, size.distinct_triangles),
+         "run `galley place LEVEL --scene MODEL` to make an actor of each object");
+    if (CappedSum(size.triangles, size.surfaces * kTrianglesPerSurface) >= kHugeTriangles) {
+      Warn("it is cooked as its distinct meshes alone, because one merged mesh would be huge",
+           R"(run `galley place LEVEL --scene MODEL`, or set meshes = "merged")");
+      return MeshForms::kDistinct;
+    }
   }
-  GALLEY_ASSIGN(const CanonicalMesh mesh, AssembleMesh(std::move(model_), rig, material_names, omissions_));
-  omissions_.Report(context_);
-  MeasureMorphs(mesh, rig.skeleton.weights);
+  GALLEY_TRY((ModelSize{size.vertices, size.triangles}.Check(context_)));
+  GALLEY_TRY(context_.CheckLimit(Limit::kMemoryBytes,
+                                 CappedProduct(size.surfaces, sizeof(SourceSurface) + sizeof(Surface))));
+  return settings_.forms.value_or(MeshForms::kMerged);
+}
+
+Result<ModelRig> ModelBuilder::AddMergedMesh(SourceModel model, Rig rig, MeshAssets& assets) {
+  GALLEY_ASSIGN(AssembledMesh whole, AssembleMesh(std::move(model), rig, assets.SlotNames(), omissions_));
+  MeasureMorphs(whole.mesh, rig.skeleton.weights);
   ModelRig result{std::move(rig.skeleton), std::move(rig.clips), true};
   const std::optional<Reference> skeleton =
       result.IsEmpty() ? std::nullopt : std::optional(OwnSkeletonOf(result));
-  AddMesh(context_, "", mesh, materials, skeleton);
-  if (settings_.split) {
-    for (const CanonicalMesh& piece : SplitByPart(mesh))
-      AddMesh(context_, piece.parts.front().name, piece, materials, skeleton);
+  std::vector<AssembledMesh> pieces = settings_.split ? SplitByPart(whole) : std::vector<AssembledMesh>();
+  GALLEY_ASSIGN(const std::optional<placements::Body> body, assets.Add("", std::move(whole), skeleton));
+  if (!body)
+    return Invalid("the model has only collision shapes, and its settings drop those",
+                   R"(remove collision = "none")");
+  for (AssembledMesh& piece : pieces) {
+    const std::string name = piece.mesh.parts.front().name;
+    GALLEY_TRY(assets.Add(name, std::move(piece), skeleton));
   }
+  return result;
+}
+
+Status ModelBuilder::AddScene(MeshForms forms, MeshAssets& assets) {
+  GALLEY_ASSIGN(const placements::Placements scene,
+                AddSceneAssets(model_, settings_.include_hidden, assets, context_, omissions_));
+  ImportedAsset asset{.kind = Kind(placements::kPlacementsKind), .product = Pack(scene)};
+  if (forms == MeshForms::kDistinct) context_.Add(asset);
+  asset.name = placements::kSceneName;
+  context_.Add(std::move(asset));
+  return {};
+}
+
+Result<ModelRig> ModelBuilder::Finish() {
+  const Affine chosen = ChosenTurnAndScale(settings_.space);
+  model_.space = chosen * model_.space;
+  if (model_.mesh_space) model_.mesh_space = chosen * *model_.mesh_space;
+  FindLevelsOfDetail(model_, omissions_);
+  FindColliders(model_, omissions_);
+  GALLEY_ASSIGN(const MeshForms forms, ChooseForms());
+  Rig rig{.joint_of_node = std::vector<std::optional<std::uint32_t>>(model_.nodes.size())};
+  if (forms != MeshForms::kDistinct) {
+    GALLEY_ASSIGN(rig, BuildRig(model_));
+  }
+  for (const SourceNode& node : model_.nodes) {
+    if (forms == MeshForms::kMerged && (node.object.light || node.object.camera))
+      Report(kLightsAndCameras, LabelOf(node));
+  }
+
+  const bool had_surfaces = !model_.surfaces.empty();
+  std::vector<bool> was_used = UsedMaterials();
+  if (had_surfaces && !settings_.include_hidden) LeaveOutHidden(model_, rig, omissions_);
+  const bool has_colliders = std::ranges::any_of(model_.nodes, &SourceNode::IsOnlyCollider);
+  if (model_.surfaces.empty() && !has_colliders && forms != MeshForms::kDistinct)
+    return FinishWithoutMesh(std::move(rig), had_surfaces);
+  SetCollidersApart(model_);
+
+  GALLEY_ASSIGN(MeshMaterials materials, AddAllMaterials(std::move(was_used)));
+  MeshAssets assets(context_, settings_.collision, std::move(materials));
+  ModelRig result{.has_mesh = true};
+  if (forms != MeshForms::kDistinct) {
+    GALLEY_ASSIGN(result, AddMergedMesh(forms == MeshForms::kBoth ? SourceModel(model_) : std::move(model_),
+                                        std::move(rig), assets));
+  }
+  if (forms != MeshForms::kMerged) GALLEY_TRY(AddScene(forms, assets));
+  assets.WarnOfUnusedNames();
+  omissions_.Report(context_);
   return result;
 }
 

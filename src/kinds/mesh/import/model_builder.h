@@ -5,6 +5,7 @@
 
 #include "galley/importer.h"
 #include "kinds/mesh/import/blank_colors.h"
+#include "kinds/mesh/import/mesh_assets.h"
 #include "kinds/mesh/import/model_reader.h"
 #include "kinds/mesh/import/omissions.h"
 #include "kinds/mesh/import/settings.h"
@@ -13,7 +14,7 @@
 
 namespace galley::mesh {
 
-/// Instancing lets a small file describe more geometry than any machine holds.
+/// An amount of geometry, to hold against the limits.
 struct ModelSize {
   std::uint64_t vertices = 0;
   std::uint64_t triangles = 0;
@@ -27,6 +28,9 @@ class ModelBuilder {
 
   /// See SourceModel::space. The settings `scale` and `source_up` apply on top of it.
   void SetSpace(const Affine& to_canonical) { model_.space = to_canonical; }
+
+  /// See SourceModel::mesh_space.
+  void SetMeshSpace(const Affine& to_canonical) { model_.mesh_space = to_canonical; }
 
   void SetColorMeaning(ColorMeaning meaning) { color_meaning_ = meaning; }
 
@@ -45,9 +49,18 @@ class ModelBuilder {
   SkinIndex AddSkin(SourceSkin skin);
   std::uint32_t AddMorphTarget(SourceMorphTarget target);
 
+  /// Returns the index that the next node will get.
+  NodeIndex NextNode() const { return static_cast<NodeIndex>(model_.nodes.size()); }
+
   /// Every index in these must be in range. Materials get slots in order of first use, so their order in the
   /// file does not shape the mesh.
   Status AddSurface(SourceSurface surface);
+
+  /// Returns the surface that was added last, which must have had triangles.
+  SurfaceIndex LastSurface() const;
+
+  /// Gives another node a surface that has no skin or morph targets, at no cost in memory.
+  void AddCopy(SurfaceIndex surface, const SurfaceUse& copy);
 
   /// Fails if a number is not finite or the times do not rise. Of two tracks for one channel, the last
   /// counts.
@@ -66,8 +79,8 @@ class ModelBuilder {
   void WarnOfDroppedAttribute(std::string_view attribute);
   void WarnOfKeyedVisibility(std::string_view node_name);
 
-  /// Adds the meshes, materials and textures to the context, and returns the skeleton and clips. Fails if the
-  /// model has no triangle, joint or clip.
+  /// Adds the meshes, collision, materials and textures to the context, and returns the skeleton and clips of
+  /// the merged mesh. Fails if the model has no triangle, shape, joint or clip.
   Result<ModelRig> Finish();
 
  private:
@@ -76,6 +89,10 @@ class ModelBuilder {
   Result<ModelRig> FinishWithoutMesh(Rig rig, bool had_surfaces);
   std::vector<bool> UsedMaterials() const;
   Settings ChooseMaterials(std::vector<bool> was_used);
+  Result<MeshMaterials> AddAllMaterials(std::vector<bool> was_used);
+  Result<MeshForms> ChooseForms();
+  Result<ModelRig> AddMergedMesh(SourceModel model, Rig rig, MeshAssets& assets);
+  Status AddScene(MeshForms forms, MeshAssets& assets);
 
   ImportContext& context_;
   const ModelSettings settings_ = ReadSettings<ModelSettings>(context_.GetSettings());

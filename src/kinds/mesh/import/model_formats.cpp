@@ -36,7 +36,7 @@ const std::vector<ModelFormat>& ModelFormats() {
       {.info = {"collada", kColladaTask.version},
        .extensions = {"dae"},
        .read = [](ImportContext& context) { return ReadInWorker(kColladaTask, context); }},
-      {.info = {"obj", 3}, .extensions = {"obj"}, .read = obj::ReadObj},
+      {.info = {"obj", 4}, .extensions = {"obj"}, .read = obj::ReadObj},
       {.info = {"ply", 1}, .extensions = {"ply"}, .read = ply::ReadPly},
       {.info = {"stl", 1}, .extensions = {"stl"}, .read = stl::ReadStl},
       {.info = {"fbx", 2}, .extensions = {"fbx"}, .read = fbx::ReadFbx},

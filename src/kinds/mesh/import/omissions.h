@@ -24,7 +24,7 @@ struct Omission {
 
 inline constexpr Omission kLightsAndCameras{Omission::Weight::kNote,
                                             "lights and cameras are no part of a mesh, and are left out",
-                                            "add them to the level, or export the model without them"};
+                                            "`galley place LEVEL --scene MODEL` makes actors of them"};
 
 class Omissions {
  public:

@@ -53,34 +53,15 @@ bool HasUnweightedVertex(const SourceSurface& source) {
 
 std::vector<bool> ChooseJoints(const SourceModel& model) {
   const std::vector<SourceNode>& nodes = model.nodes;
-  const std::vector<bool> has_surfaces = NodesWithSurfaces(model);
-  std::vector<bool> is_joint(nodes.size());
-  for (const SourceSkin& skin : model.skins) {
-    for (const NodeIndex joint : skin.joints) is_joint[IndexOf(joint)] = true;
-  }
-  std::vector<bool> matters = has_surfaces;
-  for (std::size_t i = 0; i < nodes.size(); ++i) {
-    const auto parent = nodes[i].parent;
-    const bool is_socket =
-        parent && is_joint[IndexOf(*parent)] && nodes[i].role == NodeRole::kObject && !has_surfaces[i];
-    is_joint[i] = is_joint[i] || nodes[i].role == NodeRole::kJoint || is_socket;
-    matters[i] = matters[i] || is_joint[i] || nodes[i].role == NodeRole::kObject;
-  }
-  // A camera that moves is no reason to skin a scene.
-  MarkAncestors(nodes, matters);
-  for (const SourceClip& clip : model.clips) {
-    for (const Track& track : clip.tracks) {
-      if (track.channel == TrackChannel::kWeight || is_joint[track.target]) continue;
-      is_joint[track.target] = matters[track.target] && Moves(track, model);
-    }
-  }
+  std::vector<bool> is_joint = FindMovingNodes(model);
   if (std::ranges::count(is_joint, true) == 0) return is_joint;
 
   // Every vertex needs a joint, so each tree that has surfaces gets one at its root.
   MarkAncestors(nodes, is_joint);
   std::vector<bool> is_rigid(nodes.size());
   for (const SourceSurface& surface : model.surfaces) {
-    if (!surface.skin || HasUnweightedVertex(surface)) is_rigid[IndexOf(surface.node)] = true;
+    if (!surface.skin || HasUnweightedVertex(surface))
+      surface.ForEachUse([&](const SurfaceUse& use) { is_rigid[IndexOf(use.node)] = true; });
   }
   MarkAncestors(nodes, is_rigid);
   for (std::size_t i = 0; i < nodes.size(); ++i)
@@ -187,9 +168,44 @@ Result<Rig> BuildRig(const SourceModel& model) {
   return rig;
 }
 
+std::vector<bool> FindMovingNodes(const SourceModel& model) {
+  const std::vector<SourceNode>& nodes = model.nodes;
+  const std::vector<bool> has_surfaces = NodesWithSurfaces(model);
+  std::vector<bool> is_joint(nodes.size());
+  for (const SourceSkin& skin : model.skins) {
+    for (const NodeIndex joint : skin.joints) is_joint[IndexOf(joint)] = true;
+  }
+  std::vector<bool> matters = has_surfaces;
+  for (std::size_t i = 0; i < nodes.size(); ++i) {
+    const auto parent = nodes[i].parent;
+    const bool is_socket =
+        parent && is_joint[IndexOf(*parent)] && nodes[i].role == NodeRole::kObject && !has_surfaces[i];
+    is_joint[i] = is_joint[i] || nodes[i].role == NodeRole::kJoint || is_socket;
+    matters[i] = matters[i] || is_joint[i] || nodes[i].role == NodeRole::kObject;
+  }
+  // A camera that moves is no reason to skin a scene.
+  MarkAncestors(nodes, matters);
+  for (const SourceClip& clip : model.clips) {
+    for (const Track& track : clip.tracks) {
+      if (track.channel == TrackChannel::kWeight || is_joint[track.target]) continue;
+      is_joint[track.target] = matters[track.target] && Moves(track, model);
+    }
+  }
+  return is_joint;
+}
+
+std::vector<Affine> WorldTransforms(const SourceModel& model) {
+  std::vector<Affine> worlds;
+  worlds.reserve(model.nodes.size());
+  for (const SourceNode& node : model.nodes)
+    worlds.push_back((node.parent ? worlds[IndexOf(*node.parent)] : model.space) * LocalTransformOf(node));
+  return worlds;
+}
+
 std::vector<bool> NodesWithSurfaces(const SourceModel& model) {
   std::vector<bool> has_surfaces(model.nodes.size());
-  for (const SourceSurface& surface : model.surfaces) has_surfaces[IndexOf(surface.node)] = true;
+  for (const SourceSurface& surface : model.surfaces)
+    surface.ForEachUse([&](const SurfaceUse& use) { has_surfaces[IndexOf(use.node)] = true; });
   return has_surfaces;
 }
 

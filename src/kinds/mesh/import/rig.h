@@ -25,6 +25,12 @@ struct Rig {
 /// file's unit goes into translations, so that it adds no scale.
 Result<Rig> BuildRig(const SourceModel& model);
 
+/// Says for each node whether it is a bone, an empty node right below one, or an object that a clip moves.
+std::vector<bool> FindMovingNodes(const SourceModel& model);
+
+/// Returns for each node the transform from its space, at rest, to canonical space.
+std::vector<Affine> WorldTransforms(const SourceModel& model);
+
 /// Says for each node whether any surface is its own.
 std::vector<bool> NodesWithSurfaces(const SourceModel& model);
 

@@ -12,4 +12,10 @@ Reference OwnSkeletonOf(const ModelRig& rig);
 /// With a `character`, the clips drive that one's skeleton, and the model's own is kept only for its mesh.
 void AddRig(ImportContext& context, ModelRig rig, const std::optional<Character>& character);
 
+/// Adds the skeleton of one object of a scene, under the name of its mesh, and its clips as "<name>: <clip>".
+void AddObjectRig(ImportContext& context, const std::string& name, Rig rig);
+
+/// Sets the `reach` of each weight from the mesh's morph target of the same index.
+void MeasureMorphs(const CanonicalMesh& mesh, std::span<CanonicalWeight> weights);
+
 }  // namespace galley::mesh

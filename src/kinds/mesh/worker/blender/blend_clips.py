@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import struct
 from typing import Any, Iterator
 
@@ -149,23 +148,12 @@ def start_at_zero(gltf: dict[str, Any], buffer: bytearray) -> None:
         gltf["buffers"][0]["byteLength"] = len(buffer)
 
 
-def finish_clips(path: str) -> None:
-    """Rewrites the exported GLB at `path`."""
-    with open(path, "rb") as file:
-        (text_size,) = struct.unpack("<12xI4x", file.read(20))
-        gltf = json.loads(file.read(text_size))
-        buffer = bytearray(file.read()[8:] if "animations" in gltf else b"")
+def finish_clips(gltf: dict[str, Any], buffer: bytearray) -> None:
+    """Changes the exported JSON and buffer."""
     names = [clip.get("name", "") for clip in gltf.get("animations", ())]
     for action in bpy.data.actions:
         if (action.use_fake_user and action.users == 1 and any(map(changes, curves_of(action))) and
                 not any(name == action.name or name.startswith(action.name + "_") for name in names)):
             UNASSIGNED.add(action.name)
-    if not names:
-        return
-    start_at_zero(gltf, buffer)
-    text = json.dumps(gltf).encode()
-    text += b" " * (-len(text) % 4)
-    with open(path, "wb") as file:
-        file.write(struct.pack("<4s3I4s", b"glTF", 2, 28 + len(text) + len(buffer), len(text), b"JSON") + text)
-        file.write(struct.pack("<I4s", len(buffer), b"BIN\0"))
-        file.write(buffer)
+    if names:
+        start_at_zero(gltf, buffer)

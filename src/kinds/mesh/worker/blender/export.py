@@ -1,4 +1,4 @@
-"""Exports the open file's scene as FOLDER/model.glb. Run by Blender, with: -- FOLDER [apply_modifiers] [include_hidden]
+"""Exports the open file's scene as FOLDER/model.glb. Run by Blender, with: -- FOLDER [apply_modifiers] [include_hidden] [scene]
 
 The modules whose names start with blend_ lie beside it.
 """
@@ -10,6 +10,8 @@ import bpy
 
 sys.path.insert(0, os.path.dirname(__file__))
 from blend_clips import finish_clips, prepare_clips
+from blend_glb import read_glb, write_glb
+from blend_objects import Objects, is_helper, untangle_parents
 from blend_omissions import report_omissions
 from blend_properties import keep_artists_properties
 from blend_report import FOLDER, OPTIONS, Omission, report
@@ -231,12 +233,21 @@ def export():
         armature.pose_position = "POSE"
     before, placed = set(bpy.data.objects), []
     found = gather(bpy.context.scene.collection, False, False, {}, placed)
+    hidden_helpers = {item for item, shows in found.items() if not shows and is_helper(item)}
+    found.update(dict.fromkeys(hidden_helpers, True))
+    # One that is in no instanced collection must stay in the view layer, though its own collection is hidden.
+    instanced = {each for item in found if item.instance_type == "COLLECTION" and item.instance_collection
+                 for each in item.instance_collection.all_objects} if hidden_helpers else set()
+    placed += [item for item in found if item in hidden_helpers and item not in instanced]
     shown = [item for item, shows in found.items() if shows]
+    untangle_parents(shown)
     unlink_unused(bpy.context.view_layer.layer_collection, with_what_they_hang_from(placed))
     for layer in bpy.context.view_layer.layer_collection.children:
         reveal(layer)
     for item in found:
         item.hide_viewport = False
+    bpy.context.view_layer.update()
+    objects = Objects(shown, hidden_helpers)
     report_omissions(shown, found)
     prepare_clips(shown, materials_of(shown))
     realise_metaballs(shown)
@@ -252,16 +263,20 @@ def export():
         report_images(material.node_tree, seen)
     rewrite_materials(materials)
     keep_artists_properties([item for item in bpy.data.objects if item in found and not item.hide_render], materials)
+    objects.mark()
 
     wanted = {"export_format": "GLB", "use_active_scene": True, "use_renderable": True, "export_apply": False,
-              "export_all_influences": True, "export_cameras": False, "export_lights": False,
+              "export_all_influences": True, "export_cameras": "scene" in OPTIONS, "export_lights": "scene" in OPTIONS,
               "export_extras": True, "export_frame_range": False,
               # With the default, a mesh whose material does not show its colours gets white ones in their place.
               "export_vertex_color": "ACTIVE"}
     known = bpy.ops.export_scene.gltf.get_rna_type().properties.keys()
     bpy.ops.export_scene.gltf(filepath=os.path.join(FOLDER, "model.glb"),
                               **{name: value for name, value in wanted.items() if name in known})
-    finish_clips(os.path.join(FOLDER, "model.glb"))
+    gltf, buffer = read_glb(os.path.join(FOLDER, "model.glb"))
+    finish_clips(gltf, buffer)
+    objects.finish(gltf)
+    write_glb(os.path.join(FOLDER, "model.glb"), gltf, buffer)
 
 
 def main():

@@ -52,8 +52,10 @@ ProgramCall ExportCall(const DiskPath& program, const Stage& stage, const DiskPa
                     "1", "-P", (folder / "export.py").Text(), "--", folder.Text()}};
   const auto chosen = ReadSettings<mesh::BlenderSettings>(settings);
   if (chosen.apply_modifiers) call.arguments.emplace_back("apply_modifiers");
-  if (ReadSettings<mesh::ModelSettings>(settings).include_hidden)
-    call.arguments.emplace_back("include_hidden");
+  const auto model = ReadSettings<mesh::ModelSettings>(settings);
+  if (model.include_hidden) call.arguments.emplace_back("include_hidden");
+  if (model.forms.value_or(mesh::MeshForms::kMerged) != mesh::MeshForms::kMerged)
+    call.arguments.emplace_back("scene");
   call.environment = {
       {"PYTHONHOME", ""}, {"PYTHONPATH", ""}, {kIsWindows ? "TEMP" : "TMPDIR", folder.Text()}};
   // A distribution's Blender takes the first Python on PATH for its own.
