@@ -25,11 +25,12 @@ std::vector<Target> ContainerTargets();
 std::vector<Target> CookedTargets();
 std::vector<Target> MessageTargets();
 std::vector<Target> TomlEditTargets();
+std::vector<Target> PlacingTargets();
 
 inline std::vector<Target> AllTargets() {
   std::vector<Target> all;
   for (const auto group : {SourceTargets, SoundTagTargets, ClassicModelTargets, ContainerTargets,
-                           CookedTargets, MessageTargets, TomlEditTargets}) {
+                           CookedTargets, MessageTargets, TomlEditTargets, PlacingTargets}) {
     for (Target& target : group()) all.push_back(std::move(target));
   }
   return all;
