@@ -43,11 +43,12 @@ struct LevelBakeInfo {
   BakeSubject subject = BakeSubject::kSurfaces;
 };
 
-/// Returns the part of `Cooker::Info` that every bake needs: its name, and the kinds that it reads.
+/// Returns the part of `Cooker::Info` that every bake needs: its name, the kinds that it reads, and in
+/// `libraries` the version of the code that fits collision shapes. Add to that text, and do not replace it.
 StepInfo BakeStepInfo(std::string_view kind);
 
-/// The static geometry of a level, with every prefab opened out. It is in canonical space: metres, Y up,
-/// right-handed, with counter-clockwise faces.
+/// What `LevelBakeInfo::subject` picks from a level, with every prefab opened out and collision shapes as
+/// triangles. It is in canonical space: metres, Y up, right-handed, with counter-clockwise faces.
 struct BakeGeometry {
   struct Mesh {
     std::vector<std::array<float, 3>> positions;

@@ -60,6 +60,10 @@ struct LevelTriangle {
 
   std::uint32_t part = 0;  ///< The index of the part in that mesh.
   std::uint32_t material_slot = 0;
+
+  /// Only a triangle of a collision shape has this, in place of a material slot. It is an index for
+  /// `CollisionView::SurfaceName`, in the collision of the actor or else of its mesh.
+  std::optional<std::uint32_t> collision_surface;
 };
 
 struct Ray {

@@ -167,6 +167,9 @@ galley_status galley_mesh_property_at(const galley_mesh* mesh, uint32_t part, ui
 /// Returns true if the material slot must be drawn without multiplying by the vertex colours.
 bool galley_mesh_ignores_colors(const galley_mesh* mesh, uint32_t material_slot);
 
+/// Returns the reference slot of the mesh's collision shapes, or GALLEY_NONE.
+uint32_t galley_mesh_collision_slot(const galley_mesh* mesh);
+
 /// A material variant is a named set of other materials for some of the slots. The last function gives the
 /// reference slot of the material that a material slot has in a variant.
 uint32_t galley_mesh_variant_count(const galley_mesh* mesh);
@@ -186,6 +189,49 @@ galley_status galley_mesh_range(const galley_mesh* mesh, uint32_t level, uint32_
 galley_status galley_mesh_decode_vertices(const galley_mesh* mesh, uint32_t level, uint32_t stream, void* out,
                                           size_t size);
 galley_status galley_mesh_decode_indices(const galley_mesh* mesh, uint32_t level, void* out, size_t size);
+
+// Collision shapes.
+
+typedef struct galley_collision {
+  galley_bounds bounds;
+  uint32_t shape_count;
+  uint32_t surface_count;
+  galley_private inner;
+} galley_collision;
+
+typedef enum galley_shape_type {
+  GALLEY_SHAPE_BOX,
+  GALLEY_SHAPE_SPHERE,
+  GALLEY_SHAPE_CAPSULE,
+  GALLEY_SHAPE_HULL,
+  GALLEY_SHAPE_MESH
+} galley_shape_type;
+
+/// One shape. The fields that do not apply to its type are zero, and its arrays point into the asset's bytes.
+typedef struct galley_shape {
+  galley_shape_type type;
+  galley_text name;
+  uint32_t part;  ///< The index of the mesh's part that it belongs to, or GALLEY_NONE.
+  bool is_trigger;
+  uint32_t surface;
+  galley_bounds bounds;
+  float center[3];
+  float rotation[4];
+  float half_extents[3];
+  float radius;
+  float half_height;  ///< Half the distance between the centres of a capsule's ends, along its own Y.
+  uint32_t vertex_count;
+  uint32_t triangle_count;
+  uint32_t plane_count;
+  const float* vertices;    ///< Three numbers for each vertex of a hull or a mesh.
+  const uint32_t* indices;  ///< Three for each triangle.
+  const float* planes;      ///< Four numbers for each face of a hull: its outward normal, and its distance.
+  const uint16_t* triangle_surfaces;  ///< The surface of each triangle of a mesh. It is null for a hull.
+} galley_shape;
+
+galley_status galley_collision_open(const galley_data* data, galley_collision* collision);
+galley_status galley_collision_shape(const galley_collision* collision, uint32_t index, galley_shape* shape);
+galley_status galley_collision_surface(const galley_collision* collision, uint32_t index, galley_text* name);
 
 // Materials, which follow glTF's metallic-roughness model.
 
@@ -341,7 +387,39 @@ typedef struct galley_actor {
   galley_value properties;
 } galley_actor;
 
-typedef enum galley_light_type { GALLEY_SUN, GALLEY_POINT, GALLEY_SKY } galley_light_type;
+/// The rest of an actor. Each flag holds for an actor of a prefab only if it also holds for the actor that
+/// places the prefab.
+typedef struct galley_actor_details {
+  bool is_visible;
+  bool collides;
+  bool casts_shadow;
+  bool shapes_navigation;
+  uint32_t collision_slot;  ///< The reference slot of shapes that replace its mesh's, or GALLEY_NONE.
+  uint32_t light;           ///< The index of the actor's light in the level, or GALLEY_NONE.
+  bool has_camera;
+} galley_actor_details;
+
+typedef enum galley_projection { GALLEY_PERSPECTIVE, GALLEY_ORTHOGRAPHIC } galley_projection;
+
+/// A camera, in the level's space. It stands where its actor does.
+typedef struct galley_camera {
+  galley_projection projection;
+  float direction[3];
+  float up[3];
+  float fov;     ///< The vertical field of view of a perspective camera, in degrees.
+  float height;  ///< The height of what an orthographic camera sees, in metres.
+  float aspect;  ///< Zero leaves it to the game.
+  float clip_start;
+  float clip_end;  ///< Zero means no limit.
+} galley_camera;
+
+typedef enum galley_light_type {
+  GALLEY_SUN,
+  GALLEY_POINT,
+  GALLEY_SKY,
+  GALLEY_SPOT,
+  GALLEY_AREA
+} galley_light_type;
 
 typedef struct galley_light {
   galley_light_type type;
@@ -354,9 +432,24 @@ typedef struct galley_light {
   float range;
 } galley_light;
 
+/// The cone of a spot, in degrees, and the two sides of an area light's rectangle.
+typedef struct galley_light_details {
+  float inner_angle;
+  float outer_angle;
+  float width[3];
+  float height[3];
+} galley_light_details;
+
 galley_status galley_level_open(const galley_data* data, galley_level* level);
 galley_status galley_level_actor(const galley_level* level, uint32_t index, galley_actor* actor);
 galley_status galley_level_light(const galley_level* level, uint32_t index, galley_light* light);
+galley_status galley_level_actor_details(const galley_level* level, uint32_t index,
+                                         galley_actor_details* details);
+galley_status galley_level_light_details(const galley_level* level, uint32_t index,
+                                         galley_light_details* details);
+
+/// Gives the camera of the actor with that index. Returns GALLEY_NOT_FOUND if it has none.
+galley_status galley_level_camera(const galley_level* level, uint32_t actor, galley_camera* camera);
 
 #ifdef __cplusplus
 }

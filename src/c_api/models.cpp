@@ -96,6 +96,10 @@ bool galley_mesh_ignores_colors(const galley_mesh* mesh, uint32_t material_slot)
   return material_slot < mesh->material_count && OpenedMesh(mesh).Slot(material_slot).ignores_colors;
 }
 
+uint32_t galley_mesh_collision_slot(const galley_mesh* mesh) {
+  return ToC(OpenedMesh(mesh).CollisionSlot());
+}
+
 uint32_t galley_mesh_variant_count(const galley_mesh* mesh) {
   return OpenedMesh(mesh).VariantCount();
 }

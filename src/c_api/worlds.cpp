@@ -8,7 +8,8 @@ using namespace galley::c_api;
 namespace {
 
 static_assert(AreNumberedAlike(ConfigType::kTable, GALLEY_TABLE));
-static_assert(AreNumberedAlike(LightType::kSky, GALLEY_SKY));
+static_assert(AreNumberedAlike(LightType::kArea, GALLEY_AREA));
+static_assert(AreNumberedAlike(Projection::kOrthographic, GALLEY_ORTHOGRAPHIC));
 
 galley_value ToValue(const ConfigValue& value) {
   galley_value plain{static_cast<galley_value_type>(value.Type()),
@@ -67,5 +68,39 @@ galley_status galley_level_light(const galley_level* level, uint32_t index, gall
   CopyBits(found.color, light->color);
   CopyBits(found.position, light->position);
   CopyBits(found.direction, light->direction);
+  return GALLEY_OK;
+}
+
+galley_status galley_level_actor_details(const galley_level* level, uint32_t index,
+                                         galley_actor_details* details) {
+  if (index >= level->actor_count) return NoSuch("actor", index, level->actor_count);
+  const Actor found = LoadView<LevelView>(level->inner.words).ActorAt(index);
+  *details = {found.is_visible,     found.collides,   found.casts_shadow,      found.shapes_navigation,
+              ToC(found.collision), ToC(found.light), found.camera.has_value()};
+  return GALLEY_OK;
+}
+
+galley_status galley_level_light_details(const galley_level* level, uint32_t index,
+                                         galley_light_details* details) {
+  if (index >= level->light_count) return NoSuch("light", index, level->light_count);
+  const LevelLight found = LoadView<LevelView>(level->inner.words).LightAt(index);
+  *details = {.inner_angle = found.inner_angle, .outer_angle = found.outer_angle};
+  CopyBits(found.width, details->width);
+  CopyBits(found.height, details->height);
+  return GALLEY_OK;
+}
+
+galley_status galley_level_camera(const galley_level* level, uint32_t actor, galley_camera* camera) {
+  if (actor >= level->actor_count) return NoSuch("actor", actor, level->actor_count);
+  const std::optional<LevelCamera> found = LoadView<LevelView>(level->inner.words).ActorAt(actor).camera;
+  if (!found) return Failed(NotFound("the actor has no camera"));
+  *camera = {.projection = static_cast<galley_projection>(found->projection),
+             .fov = found->fov,
+             .height = found->height,
+             .aspect = found->aspect,
+             .clip_start = found->clip_start,
+             .clip_end = found->clip_end};
+  CopyBits(found->direction, camera->direction);
+  CopyBits(found->up, camera->up);
   return GALLEY_OK;
 }

@@ -22,6 +22,13 @@ struct Triangle {
   std::uint32_t surface = 0;
 };
 
+/// From version 2 on, this bit of a `material_slot` says that the rest of it is a surface of collision
+/// shapes.
+inline constexpr std::uint32_t kCollisionBit = 0x80000000;
+
+/// A BVH with no collision shapes is written in this version, so that its bytes stay as they were.
+inline constexpr std::uint32_t kVersionWithoutCollision = 1;
+
 struct Surface {
   std::uint32_t part = 0;
   std::uint32_t material_slot = 0;
@@ -42,7 +49,7 @@ struct Instance {
 };
 
 struct Header {
-  FormatTag tag = {{'G', 'B', 'V', 'H'}, 1};
+  FormatTag tag = {{'G', 'B', 'V', 'H'}, 2};
   std::uint32_t file_size = 0;
   RecordTable<Node> nodes;
   RecordTable<Instance> instances;

@@ -75,11 +75,13 @@ struct PlacedMesh {
   LevelTriangle Describe(std::uint32_t index, const Corners& corners) const {
     const bvh_layout::Surface surface =
         mesh.surfaces.At(bytes, std::min(mesh.triangles.At(bytes, index).surface, mesh.surfaces.count - 1));
+    const bool is_collision = (surface.material_slot & bvh_layout::kCollisionBit) != 0;
     return {{bvh_math::ToFloats(corners[0]), bvh_math::ToFloats(corners[1]), bvh_math::ToFloats(corners[2])},
             instance.actor,
             instance.instance,
             surface.part,
-            surface.material_slot};
+            is_collision ? 0 : surface.material_slot,
+            is_collision ? std::optional(surface.material_slot & ~bvh_layout::kCollisionBit) : std::nullopt};
   }
 
   ByteSpan bytes;

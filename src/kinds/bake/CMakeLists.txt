@@ -1,1 +1,1 @@
-galley_layer(kinds/bake USES steps formats geometry kinds/level kinds/mesh LIBRARIES fmt::fmt)
+galley_layer(kinds/bake USES steps formats geometry kinds/collision kinds/level kinds/mesh LIBRARIES fmt::fmt)

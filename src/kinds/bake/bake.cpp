@@ -3,11 +3,14 @@
 #include "base/try.h"
 #include "geometry/trs.h"
 #include "kinds/bake/scene.h"
+#include "kinds/collision/fit.h"
 
 namespace galley {
 
 StepInfo BakeStepInfo(std::string_view kind) {
-  return {.name = std::string(kind), .input_kinds = {Kind(LevelView::kKind), Kind(mesh::kMeshKind)}};
+  return {.name = std::string(kind),
+          .libraries = "collision " + std::to_string(collision::kFitVersion),
+          .input_kinds = {Kind(LevelView::kKind), Kind(mesh::kMeshKind), Kind(collision::kCollisionKind)}};
 }
 
 Result<BakeGeometry> ReadBakeGeometry(CookContext& context) {

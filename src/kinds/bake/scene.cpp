@@ -2,10 +2,11 @@
 
 #include <fmt/core.h>
 
-#include <unordered_map>
-
 #include "geometry/engine_space.h"
 #include "geometry/trs.h"
+#include "kinds/bake/colliders.h"
+#include "kinds/collision/canonical.h"
+#include "kinds/collision/triangle_mesh.h"
 #include "steps/damaged_product.h"
 
 namespace galley::bake {
@@ -24,18 +25,24 @@ JointTransform WithThickness(JointTransform transform) {
 class SceneBuilder {
  public:
   SceneBuilder(CookContext& context, Scene& scene)
-      : context_(context), inputs_(context.Inputs()), scene_(scene) {}
+      : context_(context),
+        inputs_(context.Inputs()),
+        scene_(scene),
+        wants_collision_(scene.recipe.subject == BakeSubject::kColliders ||
+                         scene.recipe.subject == BakeSubject::kNavigation) {}
 
   /// `placed` has the actor's own id, and the transform of what it is in.
   Status Add(const level::CanonicalActor& actor, const CookInput& owner, Instance placed,
              std::uint32_t depth) {
-    const std::uint32_t slot = std::min(actor.mesh, actor.prefab);
+    const std::uint32_t slot = wants_collision_ && actor.collision != level::kNoSlot
+                                   ? actor.collision
+                                   : std::min(actor.mesh, actor.prefab);
     placed.flags = actor.flags.Within(placed.flags);
     if (slot == level::kNoSlot || !placed.flags.IsIn(scene_.recipe.subject)) return {};
     if (++placements_ > kMostPlacements)
       return Unsupported(fmt::format("its prefabs come to more than {} actors", kMostPlacements),
                          "divide the level");
-    const std::optional<std::size_t> input = slot < owner.slots.size() ? owner.slots[slot] : std::nullopt;
+    const std::optional<std::size_t> input = InputIn(owner, slot);
     if (!input)
       return Invalid(depth > 0
                          ? "its prefab has a mesh or prefab that is missing or no longer cooks"
@@ -43,22 +50,48 @@ class SceneBuilder {
                      "mend that file; its own error says where and how");
     placed.to_level = placed.to_level * ToAffine(WithThickness(actor.transform));
     placed.lightmap_scale *= actor.lightmap_scale;
-    const Status added = actor.mesh == slot ? AddMesh(*input, placed) : AddPrefab(*input, placed, depth);
+    const Status added = actor.prefab == slot ? AddPrefab(*input, placed, depth) : AddMesh(*input, placed);
     return added || depth > 0 ? added : Within("the actor " + actor.id.ToString(), added.GetError());
   }
 
  private:
-  Status AddMesh(std::size_t input, Instance placed) {
-    const auto [known, is_new] = meshes_.emplace(input, scene_.meshes.size());
-    if (is_new) {
-      GALLEY_ASSIGN(mesh::CanonicalMesh canonical, mesh::ReadCanonicalMesh(inputs_[input].product));
-      Box& bounds = bounds_.emplace_back();
-      for (const mesh::Surface& surface : canonical.surfaces) {
-        for (const Float3& position : surface.positions) bounds.Include(position);
-      }
-      scene_.meshes.push_back({std::move(canonical), &inputs_[input]});
+  static std::optional<std::size_t> InputIn(const CookInput& owner, std::size_t slot) {
+    return slot < owner.slots.size() ? owner.slots[slot] : std::nullopt;
+  }
+
+  /// Returns the index of the scene's mesh that stands for a mesh or a collision asset, or nothing if the
+  /// bake gets no triangles from it.
+  Result<std::optional<std::size_t>> MeshFor(std::size_t input) {
+    if (const auto known = meshes_.find(input); known != meshes_.end()) return known->second;
+    SceneMesh added{.input = &inputs_[input],
+                    .is_collision = inputs_[input].kind == Kind(collision::kCollisionKind)};
+    GALLEY_ASSIGN(added.canonical, added.is_collision ? MeshOfColliders(added.input->product, context_)
+                                                      : mesh::ReadCanonicalMesh(added.input->product));
+    std::optional<std::size_t>& index = meshes_[input];
+    if (wants_collision_ && added.canonical.has_collision) {
+      const std::optional<std::size_t> shapes = InputIn(
+          *added.input, added.canonical.material_slots.size() + (added.canonical.has_skeleton ? 1 : 0));
+      if (!shapes)
+        return Invalid("the collision of its mesh no longer cooks",
+                       "mend that file; its own error says where and how");
+      GALLEY_ASSIGN(index, MeshFor(*shapes));
+      return index;
     }
-    placed.mesh = known->second;
+    Box bounds;
+    for (const mesh::Surface& surface : added.canonical.surfaces) {
+      for (const Float3& position : surface.positions) bounds.Include(position);
+    }
+    if (bounds.IsEmpty()) return index;
+    index = scene_.meshes.size();
+    bounds_.push_back(bounds);
+    scene_.meshes.push_back(std::move(added));
+    return index;
+  }
+
+  Status AddMesh(std::size_t input, Instance placed) {
+    GALLEY_ASSIGN(const std::optional<std::size_t> mesh, MeshFor(input));
+    if (!mesh) return {};
+    placed.mesh = *mesh;
     const Box bounds = bounds_[placed.mesh].MovedBy(placed.to_level);
     if (!FitsFloat(placed.to_level) ||
         !(std::max(Length(Widen(bounds.min)), Length(Widen(bounds.max))) < kFurthest))
@@ -92,8 +125,9 @@ class SceneBuilder {
   CookContext& context_;
   std::span<const CookInput> inputs_;
   Scene& scene_;
+  bool wants_collision_;
   std::size_t placements_ = 0;
-  std::map<std::size_t, std::size_t> meshes_;
+  std::map<std::size_t, std::optional<std::size_t>> meshes_;
   std::vector<Box> bounds_;
   std::map<std::size_t, level::CanonicalLevel> prefabs_;
 };
@@ -112,21 +146,15 @@ Result<Scene> Scene::Of(CookContext& context) {
 }
 
 Soup Soup::Of(const mesh::CanonicalMesh& mesh) {
-  const auto hash = [](const Float3& position) { return Hash::Of(BytesOf(std::span(&position, 1))).Short(); };
-  std::unordered_map<Float3, std::uint32_t, decltype(hash)> known;
-  Soup soup;
+  collision::TriangleMesh all;
   for (std::uint32_t index = 0; const mesh::Surface& surface : mesh.surfaces) {
-    std::vector<std::uint32_t> welded(surface.positions.size());
-    for (std::size_t vertex = 0; vertex < welded.size(); ++vertex) {
-      const auto [point, is_new] = known.emplace(Narrow(Widen(surface.positions[vertex])),
-                                                 static_cast<std::uint32_t>(soup.positions.size()));
-      if (is_new) soup.positions.push_back(point->first);
-      welded[vertex] = point->second;
-    }
-    for (const std::uint32_t vertex : surface.indices) soup.indices.push_back(welded[vertex]);
-    soup.surfaces.resize(soup.indices.size() / 3, index++);
+    const auto first = static_cast<std::uint32_t>(all.positions.size());
+    all.positions.insert(all.positions.end(), surface.positions.begin(), surface.positions.end());
+    for (const std::uint32_t vertex : surface.indices) all.indices.push_back(first + vertex);
+    all.surfaces.resize(all.TriangleCount(), index++);
   }
-  return soup;
+  all.Weld();
+  return {std::move(all.positions), std::move(all.indices), std::move(all.surfaces)};
 }
 
 }  // namespace galley::bake

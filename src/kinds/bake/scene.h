@@ -22,11 +22,12 @@ struct Instance {
 struct SceneMesh {
   mesh::CanonicalMesh canonical;
   const CookInput* input = nullptr;
+  bool is_collision = false;  ///< It stands for collision shapes, as `MeshOfColliders` describes.
 };
 
 struct Scene {
   level::BakeRecipe recipe;
-  std::vector<SceneMesh> meshes;
+  std::vector<SceneMesh> meshes;    ///< Each has a triangle.
   std::vector<Instance> instances;  ///< Depth first, in order of id. None is flat or of no size.
   std::vector<LevelLight> lights;   ///< Only the baked lights are here.
 

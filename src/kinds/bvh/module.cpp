@@ -28,16 +28,17 @@ struct MeshTree {
   BoxTree tree;
 };
 
-bvh_layout::Mesh AppendMesh(ByteWriter& file, const MeshTree& built, const mesh::CanonicalMesh& mesh) {
+bvh_layout::Mesh AppendMesh(ByteWriter& file, const MeshTree& built, const bake::SceneMesh& mesh) {
   const bake::Soup& soup = built.soup;
   std::vector<bvh_layout::Triangle> triangles(built.tree.order.size());
   std::ranges::transform(built.tree.order, triangles.begin(), [&](std::size_t i) {
     return bvh_layout::Triangle{{soup.indices[3 * i], soup.indices[3 * i + 1], soup.indices[3 * i + 2]},
                                 soup.surfaces[i]};
   });
-  std::vector<bvh_layout::Surface> surfaces(mesh.surfaces.size());
-  std::ranges::transform(mesh.surfaces, surfaces.begin(), [](const mesh::Surface& surface) {
-    return bvh_layout::Surface{surface.part, surface.material_slot};
+  std::vector<bvh_layout::Surface> surfaces(mesh.canonical.surfaces.size());
+  std::ranges::transform(mesh.canonical.surfaces, surfaces.begin(), [&](const mesh::Surface& surface) {
+    return bvh_layout::Surface{surface.part,
+                               surface.material_slot | (mesh.is_collision ? bvh_layout::kCollisionBit : 0)};
   });
   return {AppendTree(file, built.tree), AppendTable(file, triangles), AppendTable(file, soup.positions),
           AppendTable(file, surfaces)};
@@ -78,12 +79,13 @@ class BvhCooker final : public Cooker {
 
     ByteWriter file;
     bvh_layout::Header header;
+    if (std::ranges::none_of(scene.meshes, &bake::SceneMesh::is_collision))
+      header.tag.version = bvh_layout::kVersionWithoutCollision;
     file.Write(header);
     header.nodes = AppendTree(file, top);
     header.instances = AppendTable(file, instances);
     std::vector<bvh_layout::Mesh> meshes(trees.size());
-    for (std::size_t i = 0; i < trees.size(); ++i)
-      meshes[i] = AppendMesh(file, trees[i], scene.meshes[i].canonical);
+    for (std::size_t i = 0; i < trees.size(); ++i) meshes[i] = AppendMesh(file, trees[i], scene.meshes[i]);
     header.meshes = AppendTable(file, meshes);
     return FinishFile(file, header);
   }

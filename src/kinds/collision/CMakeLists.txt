@@ -1,1 +1,1 @@
-galley_layer(kinds/collision USES steps geometry)
+galley_kind(collision USES geometry kinds/skeleton LIBRARIES fmt::fmt nlohmann_json::nlohmann_json)

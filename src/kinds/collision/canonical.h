@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/serial.h"
+#include "galley/result.h"
 #include "geometry/affine.h"
 
 namespace galley::collision {
@@ -58,5 +59,8 @@ void Fields(auto& visit, Is<Piece> auto& piece) {
 void Fields(auto& visit, Is<CanonicalCollision> auto& collision) {
   visit(collision.pieces, collision.surface_names, collision.most_hulls, collision.most_hull_vertices);
 }
+
+/// Unpacks a product and checks every number and index in it.
+Result<CanonicalCollision> ReadCanonicalCollision(ByteSpan product);
 
 }  // namespace galley::collision

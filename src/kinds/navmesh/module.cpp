@@ -95,9 +95,9 @@ class NavGeometry {
         for (std::int32_t z = tile_at(box.min[2] - border); z <= tile_at(box.max[2] + border); ++z) {
           tiles[{x, z}].push_back(index);
           if (tiles.size() > kMostNavTiles)
-            return Unsupported(
-                fmt::format("it covers more than {} tiles", kMostNavTiles),
-                "raise tile_size and cell_size under [navmesh], or set static = false on distant scenery");
+            return Unsupported(fmt::format("it covers more than {} tiles", kMostNavTiles),
+                               "raise tile_size and cell_size under [navmesh], or set navigation = false on "
+                               "distant scenery");
         }
       }
     }
@@ -151,8 +151,9 @@ Result<Bytes> WriteNavMesh(std::span<const Result<Bytes>> tiles, navmesh_layout:
     table.push_back(AppendTable(file, *tile));
   }
   if (table.empty())
-    context.Warn("there is nowhere to walk",
-                 "check that the ground is static and faces up, and the agent's size under [navmesh]");
+    context.Warn(
+        "there is nowhere to walk",
+        "check that the ground faces up and has navigation on, and the agent's size under [navmesh]");
   header.params.max_tiles = std::max(static_cast<std::int32_t>(table.size()), 1);
   const auto bits = [](std::int32_t count) {
     return static_cast<unsigned>(std::bit_width(static_cast<unsigned>(count) - 1));
@@ -170,7 +171,7 @@ class NavMeshCooker final : public Cooker {
   StepInfo Info() const override {
     StepInfo info = BakeStepInfo(NavMeshView::kKind);
     info.settings = SpecsOf<SpaceSettings>();
-    info.libraries = "recast " GALLEY_RECAST_VERSION;
+    info.libraries += ", recast " GALLEY_RECAST_VERSION;
     return info;
   }
 

@@ -50,7 +50,7 @@ Status Rasterize(const NavTileJob& job, rcContext& context, rcHeightfield& field
     return Invalid(
         fmt::format("the geometry in one tile is {:.0f} m tall, and cells of this height reach {:.0f} m",
                     box.max[1] - box.min[1], most),
-        "raise cell_height under [navmesh], or set static = false on a sky dome");
+        "raise cell_height under [navmesh], or set navigation = false on a sky dome");
 
   std::vector<unsigned char> areas(job.corners.size() / 3);
   for (std::size_t i = 0; i < areas.size(); ++i) {

@@ -42,6 +42,7 @@ std::vector<Bytes> TextureSeeds() {
 std::optional<bool> WalkCooked(std::string_view kind, const SlicedBytes& bytes) {
   if (kind == "texture" || kind == "environment") return WalkTexture(bytes);
   if (kind == "mesh") return WalkMesh(bytes);
+  if (kind == "collision") return WalkCollision(bytes.Head());
   for (const auto& [name, walk] : kWholeKinds) {
     if (name == kind) return walk(bytes.Head());
   }
@@ -52,7 +53,8 @@ std::vector<Target> CookedTargets() {
   std::vector<Target> targets = {
       {"texture", [](ByteSpan bytes) { return WalkInSlices(WalkTexture, bytes); }, TextureSeeds, true},
       {"mesh", [](ByteSpan bytes) { return WalkInSlices(WalkMesh, bytes); },
-       [] { return CookedSeeds("mesh"); }, true}};
+       [] { return CookedSeeds("mesh"); }, true},
+      {"collision", WalkCollision, [] { return FilesIn("seeds/collision"); }, true}};
   for (const auto& [kind, walk] : kWholeKinds)
     targets.push_back({std::string(kind), walk, [name = kind] { return CookedSeeds(name); }, true});
   return targets;

@@ -15,6 +15,7 @@ bool WalkShader(ByteSpan bytes);
 bool WalkPipeline(ByteSpan bytes);
 
 bool WalkMesh(const SlicedBytes& bytes);
+bool WalkCollision(ByteSpan bytes);
 bool WalkSkeleton(ByteSpan bytes);
 bool WalkClip(ByteSpan bytes);
 
