@@ -29,6 +29,10 @@ struct Box {
            other.min[1] <= max[1] && min[2] <= other.max[2] && other.min[2] <= max[2];
   }
   double SquaredDistance(Vector point) const;
+  double LongestSide() const {
+    const Vector size = Widen(max) - Widen(min);
+    return std::max({size.x, size.y, size.z, 0.0});
+  }
 
   /// Around all of it once it is moved, with a margin for rounding.
   Box MovedBy(const Affine& transform) const;

@@ -16,7 +16,7 @@ class MeshCooker final : public Cooker {
  public:
   StepInfo Info() const override {
     return {.name = std::string(kMeshKind),
-            .version = 4,
+            .version = 5,
             .libraries = "meshoptimizer " + std::to_string(MESHOPTIMIZER_VERSION),
             .settings = SpecsOf<SpaceSettings, MeshSettings>(),
             .uses_requests = true};

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "kinds/mesh/canonical.h"
+#include "kinds/mesh/cook/threads.h"
 
 namespace galley::mesh {
 
@@ -21,13 +22,30 @@ constexpr std::uint32_t PreviousCorner(std::uint32_t corner) {
   return corner % 3 == 0 ? corner + 2 : corner - 1;
 }
 
-struct CornerFans {
-  std::vector<std::uint32_t> of_corner;
-  std::uint32_t count = 0;
-};
+/// Returns a number for each corner, which is equal where position, normal and UV are, and is below the
+/// number of vertices.
+std::vector<std::uint32_t> PointsOfCorners(const Surface& surface, const std::vector<Float2>& uvs,
+                                           const Threads& threads);
 
-/// A triangle with no handedness joins a fan at the same point, if there is one.
-CornerFans FindFans(const Surface& surface, const std::vector<Float2>& uvs,
-                    std::span<const UvHandedness> triangles);
+/// Finds the fans at one point after another.
+class FanFinder {
+ public:
+  /// `points` is the result of `PointsOfCorners`. Both spans must outlive the finder.
+  FanFinder(std::span<const std::uint32_t> points, std::span<const UvHandedness> triangles)
+      : points_(points), triangles_(triangles) {}
+
+  /// `corners` are all those at one point. Returns for each of them the place in `corners` of the first one
+  /// in its fan, which holds until the next call. A triangle with no handedness joins a fan at the same
+  /// point, if there is one.
+  std::span<const std::uint32_t> Find(std::span<const std::uint32_t> corners);
+
+ private:
+  std::uint32_t FirstOf(std::uint32_t place);
+
+  std::span<const std::uint32_t> points_;
+  std::span<const UvHandedness> triangles_;
+  std::vector<std::pair<std::uint64_t, std::uint32_t>> incoming_;  ///< Each corner's edge, and its place.
+  std::vector<std::uint32_t> firsts_;
+};
 
 }  // namespace galley::mesh

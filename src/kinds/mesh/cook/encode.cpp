@@ -20,17 +20,19 @@ Bounds BoundsOf(const GrowingBox<3>& extent, Float3 when_empty = {}) {
   return extent.IsEmpty() ? Bounds{when_empty, when_empty} : Bounds{extent.min, extent.max};
 }
 
-void AppendPartsAndSlots(const CanonicalMesh& mesh, const Level& full, const VertexLayout& layout,
+void AppendPartsAndSlots(const CanonicalMesh& mesh, std::span<const Level> levels,
                          mesh_layout::Header& header, ByteWriter& file) {
   GrowingBox<3> whole;
   std::vector<GrowingBox<3>> of_part(mesh.parts.size());
   std::vector<GrowingBox<3>> of_slot(mesh.material_slots.size());
-  for (std::size_t i = 0; i < mesh.surfaces.size(); ++i) {
-    GrowingBox<3> extent;
-    for (const Float3& position : PositionsOf(full.surfaces[i], layout)) extent.Include(position);
-    for (GrowingBox<3>* each :
-         {&whole, &of_part[mesh.surfaces[i].part], &of_slot[mesh.surfaces[i].material_slot]})
-      each->Include(extent);
+  for (const Level& level : levels) {
+    for (const PackedSurface& surface : level.surfaces) {
+      GrowingBox<3> extent;
+      for (const Float3& position : surface.positions) extent.Include(position);
+      const Surface& source = mesh.surfaces[surface.source];
+      for (GrowingBox<3>* each : {&whole, &of_part[source.part], &of_slot[source.material_slot]})
+        each->Include(extent);
+    }
   }
   header.bounds = BoundsOf(whole);
 
@@ -98,7 +100,7 @@ mesh_layout::Additions AppendAdditions(const CanonicalMesh& mesh, ByteWriter& fi
 }  // namespace
 
 Result<Bytes> Encode(const CanonicalMesh& mesh, std::span<const Level> levels, const VertexLayout& layout,
-                     const Space& space) {
+                     const Space& space, const Threads& threads) {
   mesh_layout::Header header{.space = space};
   ByteWriter file;
   file.Write(header);
@@ -113,14 +115,16 @@ Result<Bytes> Encode(const CanonicalMesh& mesh, std::span<const Level> levels, c
   header.attributes = AppendTable(file, attributes);
   header.strides = AppendTable(file, layout.strides);
   header.lods = AppendTable(file, std::vector<mesh_layout::Lod>(levels.size()));
-  AppendPartsAndSlots(mesh, levels.front(), layout, header, file);
+  AppendPartsAndSlots(mesh, levels, header, file);
   AppendRig(mesh, header, file);
 
+  std::vector<ByteWriter> blocks(levels.size());
+  std::vector<mesh_layout::Lod> lods(levels.size());
+  threads.ForEach(levels.size(),
+                  [&](std::size_t i) { lods[i] = EncodeLevel(mesh, levels[i], layout, blocks[i]); });
   for (std::size_t i = levels.size(); i-- > 0;) {
-    ByteWriter block;
-    mesh_layout::Lod lod = EncodeLevel(mesh, levels[i], layout, block);
-    lod.block = AppendTable(file, block.Take());
-    file.Overwrite(header.lods.offset + i * sizeof(lod), lod);
+    lods[i].block = AppendTable(file, blocks[i].Take());
+    file.Overwrite(header.lods.offset + i * sizeof(lods[i]), lods[i]);
   }
   if (file.Size() > std::numeric_limits<std::uint32_t>::max())
     return Unsupported("the cooked mesh would be larger than 4 GB", "export it as several models");

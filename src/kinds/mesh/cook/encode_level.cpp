@@ -30,9 +30,10 @@ void AppendTriangles(const CanonicalMesh& mesh, const Level& level, const Vertex
   std::vector<std::uint32_t> indices;
   std::vector<MeshRange> ranges;
   std::vector<Meshlet> meshlets;
-  for (std::size_t i = 0; i < level.surfaces.size(); ++i) {
-    const PackedSurface& surface = level.surfaces[i];
-    const MeshRange next{mesh.surfaces[i].part, mesh.surfaces[i].material_slot, lod.index_count, 0,
+  indices.reserve(3 * level.TriangleCount());
+  for (const PackedSurface& surface : level.surfaces) {
+    const Surface& source = mesh.surfaces[surface.source];
+    const MeshRange next{source.part, source.material_slot, lod.index_count, 0,
                          static_cast<std::uint32_t>(meshlets.size())};
     if (ranges.empty() || ranges.back().part != next.part ||
         ranges.back().material_slot != next.material_slot)
@@ -60,6 +61,10 @@ void AppendStreams(const Level& level, const VertexLayout& layout, mesh_layout::
   std::vector<mesh_layout::Stream> streams;
   std::size_t place = 0;
   for (const std::uint32_t stride : layout.strides) {
+    if (level.surfaces.size() == 1 && stride == layout.whole_size) {
+      streams.push_back({stride, AppendTable(block, CodeVertices(level.surfaces[0].vertices, stride))});
+      break;
+    }
     Bytes vertices(std::size_t{lod.vertex_count} * stride);
     std::uint8_t* out = vertices.data();
     for (const PackedSurface& surface : level.surfaces) {
@@ -81,11 +86,11 @@ void AppendMorphs(const CanonicalMesh& mesh, const Level& level, const VertexLay
                   mesh_layout::Lod& lod, ByteWriter& block) {
   std::vector<std::vector<MorphDelta>> by_target(mesh.morph_targets.size());
   std::uint32_t base = 0;
-  for (std::size_t i = 0; i < level.surfaces.size(); ++i) {
-    const auto count = static_cast<std::uint32_t>(level.surfaces[i].vertices.size() / layout.whole_size);
-    for (const MorphDeltas& morph : mesh.surfaces[i].morphs) {
+  for (const PackedSurface& surface : level.surfaces) {
+    const auto count = static_cast<std::uint32_t>(surface.positions.size());
+    for (const MorphDeltas& morph : mesh.surfaces[surface.source].morphs) {
       for (std::uint32_t vertex = 0; vertex < count; ++vertex) {
-        const std::uint32_t row = MorphRowOf(level.surfaces[i], layout, vertex);
+        const std::uint32_t row = MorphRowOf(surface, layout, vertex);
         const MorphDelta delta{base + vertex, SnappedDelta(morph.positions, row, layout.morph_positions),
                                SnappedDelta(morph.normals, row, layout.morph_directions),
                                SnappedDelta(morph.tangents, row, layout.morph_directions)};

@@ -1,21 +1,22 @@
 // The chain of levels of detail.
-//
-// All surfaces are simplified as one mesh. Each has vertices of its own, so a border between materials or
-// parts is a seam like one in the UVs: its vertices only move along it, and on both sides together.
 #pragma once
 
 #include "kinds/mesh/cook/packed_surface.h"
 
 namespace galley::mesh {
 
-/// Points of the full mesh, that coarser levels are measured by: its vertices, or in a large one an even
-/// share of them.
-std::vector<Float3> Landmarks(const Level& full, const VertexLayout& layout);
+/// Returns the levels after `full`, finest first, all made by simplifying it.
+std::vector<Level> GenerateLevels(const Level& full, const CanonicalMesh& mesh, const VertexLayout& layout,
+                                  const LodSettings& settings, const Threads& threads);
 
-/// The level after `finer`, with at least one triangle of each surface. Nothing where it would be too like
-/// `finer`, or stray too far. `mesh` gives the morph targets.
-std::optional<Level> Simplify(const Level& finer, std::span<const Float3> landmarks,
-                              const CanonicalMesh& mesh, const VertexLayout& layout,
-                              const LodSettings& settings);
+/// `levels` hold the full mesh, and then the artist's levels of the mesh's `authored_parts`. This adds the
+/// other parts to each, simplified to suit, and measures the errors.
+void CompleteAuthoredLevels(std::span<Level> levels, const CanonicalMesh& mesh, const VertexLayout& layout,
+                            const LodSettings& settings, const Threads& threads);
+
+/// `MeshRange` promises that every level has the same pairs of part and material slot. So this gives a level
+/// one triangle with no area for each pair that only other levels have, and sorts its surfaces by material.
+/// A game that hides no part then draws once for each material.
+void MatchRanges(std::span<Level> levels, const CanonicalMesh& mesh, const VertexLayout& layout);
 
 }  // namespace galley::mesh

@@ -1,48 +1,70 @@
 #include "kinds/mesh/cook/packed_surface.h"
 
-#include <meshoptimizer.h>
+#include "geometry/box_tree.h"
+#include "geometry/spatial_order.h"
+#include "kinds/mesh/cook/grouping.h"
 
 namespace galley::mesh {
 
-void WeldVertices(PackedSurface& surface, const VertexLayout& layout) {
-  const std::size_t stride = layout.whole_size;
-  std::vector<std::uint32_t>& indices = surface.indices;
-  std::vector<std::uint32_t> remap(surface.vertices.size() / stride);
-  const std::size_t distinct = meshopt_generateVertexRemap(remap.data(), indices.data(), indices.size(),
-                                                           surface.vertices.data(), remap.size(), stride);
-  Bytes welded(distinct * stride);
-  meshopt_remapVertexBuffer(welded.data(), surface.vertices.data(), remap.size(), stride, remap.data());
-  meshopt_remapIndexBuffer(indices.data(), indices.data(), indices.size(), remap.data());
-  surface.vertices = std::move(welded);
+std::size_t Level::TriangleCount() const {
+  std::size_t count = 0;
+  for (const PackedSurface& surface : surfaces) count += surface.indices.size() / 3;
+  return count;
 }
 
-void OrderForVertexCache(PackedSurface& surface, const VertexLayout& layout) {
-  std::vector<std::uint32_t>& indices = surface.indices;
-  // The order for strips suits a GPU's cache nearly as well as the plain one, and its buffers code smaller.
-  meshopt_optimizeVertexCacheStrip(indices.data(), indices.data(), indices.size(),
-                                   surface.vertices.size() / layout.whole_size);
-  surface = KeepUsed(std::move(indices), surface.vertices, layout);
-}
-
-PackedSurface KeepUsed(std::vector<std::uint32_t> indices, ByteSpan vertices, const VertexLayout& layout) {
-  const std::size_t stride = layout.whole_size;
-  std::vector<std::uint32_t> remap(vertices.size() / stride);
-  const std::size_t used =
-      meshopt_optimizeVertexFetchRemap(remap.data(), indices.data(), indices.size(), remap.size());
-  meshopt_remapIndexBuffer(indices.data(), indices.data(), indices.size(), remap.data());
-  PackedSurface surface{std::move(indices), Bytes(used * stride)};
-  meshopt_remapVertexBuffer(surface.vertices.data(), vertices.data(), remap.size(), stride, remap.data());
-  return surface;
-}
-
-std::vector<Float3> PositionsOf(const PackedSurface& surface, const VertexLayout& layout) {
-  const LaidOutAttribute& attribute = *layout.Find(VertexSemantic::kPosition);
-  std::vector<Float3> positions(surface.vertices.size() / layout.whole_size);
-  for (std::size_t i = 0; i < positions.size(); ++i) {
-    const Float4 value = ReadAttribute(surface, layout, attribute, i);
-    positions[i] = {value[0], value[1], value[2]};
+double LongestSideOf(std::span<const PackedSurface> surfaces) {
+  Box box;
+  for (const PackedSurface& surface : surfaces) {
+    for (const Float3& position : surface.positions) box.Include(position);
   }
-  return positions;
+  return box.LongestSide();
+}
+
+void JoinedSurfaces::Add(std::span<const PackedSurface> surfaces) {
+  for (const PackedSurface& surface : surfaces) {
+    const auto base = static_cast<std::uint32_t>(positions.size());
+    const std::size_t first = indices.size();
+    indices.insert(indices.end(), surface.indices.begin(), surface.indices.end());
+    for (std::uint32_t& index : std::span(indices).subspan(first)) index += base;
+    positions.insert(positions.end(), surface.positions.begin(), surface.positions.end());
+  }
+}
+
+void WeldVertices(PackedSurface& surface, const VertexLayout& layout, const Threads& threads) {
+  const std::size_t stride = layout.whole_size;
+  const std::uint8_t* bytes = surface.vertices.data();
+  const std::vector<std::uint32_t> firsts = FirstEquals(
+      surface.positions.size(), [&](std::size_t i) { return MixWords(0, bytes + i * stride, stride); },
+      [&](std::size_t a, std::size_t b) {
+        return std::memcmp(bytes + a * stride, bytes + b * stride, stride) == 0;
+      },
+      threads);
+  threads.ForItems(surface.indices.size(),
+                   [&](std::size_t i) { surface.indices[i] = firsts[surface.indices[i]]; });
+}
+
+void KeepUsed(PackedSurface& surface, const VertexLayout& layout, const Threads& threads) {
+  const std::size_t stride = layout.whole_size;
+  const std::vector<std::uint32_t> used = NumberByFirstUse(surface.indices, surface.positions.size());
+  Bytes vertices(used.size() * stride);
+  std::vector<Float3> positions(used.size());
+  threads.ForItems(used.size(), [&](std::size_t i) {
+    std::memcpy(&vertices[i * stride], &surface.vertices[used[i] * stride], stride);
+    positions[i] = surface.positions[used[i]];
+  });
+  surface.vertices = std::move(vertices);
+  surface.positions = std::move(positions);
+}
+
+void SortInSpace(PackedSurface& surface, const Threads& threads) {
+  constexpr std::size_t kFewestWorthSorting = 256;
+  if (surface.indices.size() / 3 < kFewestWorthSorting) return;
+  const std::vector<std::uint32_t> order = SpatialOrder(surface.positions, surface.indices);
+  std::vector<std::uint32_t> sorted(surface.indices.size());
+  threads.ForItems(order.size(), [&](std::size_t i) {
+    std::memcpy(&sorted[3 * i], &surface.indices[std::size_t{3} * order[i]], 3 * sizeof(sorted[0]));
+  });
+  surface.indices = std::move(sorted);
 }
 
 Float4 ReadAttribute(const PackedSurface& surface, const VertexLayout& layout,

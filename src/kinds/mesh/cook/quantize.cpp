@@ -156,19 +156,21 @@ void ToStored(const LaidOutAttribute& attribute, std::span<Float4> values) {
 
 }  // namespace
 
-Bytes Quantize(const Surface& surface, const VertexLayout& layout) {
-  const std::size_t count = surface.positions.size();
-  Bytes vertices(count * layout.whole_size);
-  std::array<Float4, 256> batch;
-  for (std::size_t first = 0; first < count; first += batch.size()) {
-    const std::span<Float4> values = std::span(batch).first(std::min(batch.size(), count - first));
-    for (const LaidOutAttribute& attribute : layout.attributes) {
-      Gather(surface, attribute.stored.semantic, first, values);
-      ToStored(attribute, values);
-      AttributeWriter(values, &vertices[first * layout.whole_size + attribute.place], layout.whole_size)
-          .Write(attribute.stored.format);
+Bytes Quantize(const Surface& surface, const VertexLayout& layout, const Threads& threads) {
+  constexpr std::size_t kVerticesAtOnce = 16384;
+  Bytes vertices(surface.positions.size() * layout.whole_size);
+  threads.ForRuns(surface.positions.size(), kVerticesAtOnce, [&](std::size_t first, std::size_t end) {
+    std::array<Float4, 256> batch;
+    for (; first < end; first += batch.size()) {
+      const std::span<Float4> values = std::span(batch).first(std::min(batch.size(), end - first));
+      for (const LaidOutAttribute& attribute : layout.attributes) {
+        Gather(surface, attribute.stored.semantic, first, values);
+        ToStored(attribute, values);
+        AttributeWriter(values, &vertices[first * layout.whole_size + attribute.place], layout.whole_size)
+            .Write(attribute.stored.format);
+      }
     }
-  }
+  });
   for (std::size_t vertex = 0; layout.morph_row_place && vertex < surface.morph_rows.size(); ++vertex)
     std::memcpy(&vertices[vertex * layout.whole_size + *layout.morph_row_place], &surface.morph_rows[vertex],
                 4);

@@ -1,5 +1,7 @@
 #include "kinds/mesh/cook/recipe.h"
 
+#include <fmt/core.h>
+
 #include "base/try.h"
 #include "geometry/engine_space.h"
 #include "geometry/trs.h"
@@ -11,15 +13,30 @@
 #include "kinds/mesh/cook/quantize.h"
 #include "kinds/mesh/cook/tangents.h"
 #include "kinds/mesh/import/bake.h"
+#include "kinds/mesh/unwrap/level_uvs.h"
 #include "kinds/mesh/unwrap/lightmap_uvs.h"
 
 namespace galley::mesh {
 namespace {
 
-/// With each material's triangles together, a game that hides no part draws once for each material.
-void SortByMaterial(std::vector<Surface>& surfaces) {
-  std::ranges::stable_sort(
-      surfaces, {}, [](const Surface& surface) { return std::pair(surface.material_slot, surface.part); });
+void CapAuthoredLevels(CanonicalMesh& mesh, const LodSettings& settings, JobContext& context) {
+  const std::size_t count = mesh.authored_levels.size() + 1;
+  if (count <= settings.most_levels) return;
+  context.Note(fmt::format("the model has {} levels of detail, and lods keeps only the first {}", count,
+                           settings.most_levels),
+               count <= kMaxSlices ? "raise lods to keep them all" : "remove some levels from the model");
+  mesh.authored_levels.resize(settings.most_levels - 1);
+}
+
+/// Moves the surfaces of the authored levels to the end of the mesh's own, so that every step treats them
+/// alike. Returns the level of each surface.
+std::vector<std::size_t> PoolSurfaces(CanonicalMesh& mesh) {
+  std::vector<std::size_t> levels(mesh.surfaces.size());
+  for (std::size_t i = 0; i < mesh.authored_levels.size(); ++i) {
+    std::ranges::move(std::exchange(mesh.authored_levels[i].surfaces, {}), std::back_inserter(mesh.surfaces));
+    levels.resize(mesh.surfaces.size(), i + 1);
+  }
+  return levels;
 }
 
 void AddLightmapUvs(CanonicalMesh& mesh, const MeshSettings& settings, JobContext& context) {
@@ -28,17 +45,20 @@ void AddLightmapUvs(CanonicalMesh& mesh, const MeshSettings& settings, JobContex
   if (EnsureLightmapUvs(mesh) == LightmapUvSource::kReplaced)
     context.Warn("its second UV set overlaps or leaves the unit square, so it is replaced for lightmaps",
                  "unwrap that set again, or remove it");
+  if (TransferLightmapUvs(mesh))
+    context.Note("the second UV set of a coarser level does not match the full mesh's lightmap, so it is replaced",
+                 "give every level the same lightmap layout, or remove that set from the coarser ones");
 }
 
-void CompleteSurface(Surface& surface, const MeshSettings& settings) {
+void CompleteSurface(Surface& surface, const MeshSettings& settings, const Threads& threads) {
   const bool wants_tangents = settings.Find(VertexSemantic::kTangent) != nullptr;
   for (MorphDeltas& morph : surface.morphs) {
     if (!wants_tangents || surface.normals.empty()) morph.tangents.clear();
     if (settings.Find(VertexSemantic::kNormal) == nullptr) morph.normals.clear();
   }
   NumberMorphRows(surface);
-  if (wants_tangents || settings.Find(VertexSemantic::kNormal) != nullptr) CompleteNormals(surface);
-  if (wants_tangents) CompleteTangents(surface);
+  if (wants_tangents || settings.Find(VertexSemantic::kNormal) != nullptr) CompleteNormals(surface, threads);
+  if (wants_tangents) CompleteTangents(surface, threads);
 }
 
 /// Triangles still face outward by the right-hand rule, which is what the steps that follow go by.
@@ -52,63 +72,82 @@ void MoveToSpace(CanonicalMesh& mesh, const Space& space) {
     binding.inverse_bind = ToRows(to_space * FromRows(binding.inverse_bind) * back);
 }
 
+LevelSize SizeOfLevel(std::size_t triangles) {
+  return triangles >= kLargeLevel ? LevelSize::kLarge : LevelSize::kSmall;
+}
+
 /// Leaves the surface with only its part, slot and morphs.
-PackedSurface PackSurface(Surface& surface, const VertexLayout& layout) {
-  PackedSurface packed{std::move(surface.indices), Quantize(surface, layout)};
+PackedSurface PackSurface(Surface& surface, LevelSize size, const VertexLayout& layout, const Threads& threads) {
+  PackedSurface packed{.indices = std::move(surface.indices), .vertices = Quantize(surface, layout, threads)};
+  packed.positions = std::move(surface.positions);
   ForEachAttribute(surface, [](auto& values) { values = std::remove_reference_t<decltype(values)>(); });
-  WeldVertices(packed, layout);
-  OrderForVertexCache(packed, layout);
+  const LaidOutAttribute& position = *layout.Find(VertexSemantic::kPosition);
+  threads.ForItems(packed.positions.size(), [&](std::size_t i) {
+    std::copy_n(ReadAttribute(packed, layout, position, i).begin(), 3, packed.positions[i].begin());
+  });
+  WeldVertices(packed, layout, threads);
+  if (size == LevelSize::kLarge) SortInSpace(packed, threads);
+  KeepUsed(packed, layout, threads);
   return packed;
 }
 
-Result<std::vector<Level>> BuildLevels(CanonicalMesh& mesh, const VertexLayout& layout,
-                                       const LodSettings& settings, JobContext& context) {
-  std::vector<Level> levels(1);
-  levels[0].surfaces.resize(mesh.surfaces.size());
-  context.ParallelFor(mesh.surfaces.size(),
-                      [&](std::size_t i) { levels[0].surfaces[i] = PackSurface(mesh.surfaces[i], layout); });
-  const std::vector<Float3> landmarks =
-      settings.most_levels > 1 ? Landmarks(levels[0], layout) : std::vector<Float3>();
-  while (levels.size() < settings.most_levels && !context.IsCancelled()) {
-    std::optional<Level> next = Simplify(levels.back(), landmarks, mesh, layout, settings);
-    if (!next) break;
-    context.ParallelFor(mesh.surfaces.size(),
-                        [&](std::size_t i) { OrderForVertexCache(next->surfaces[i], layout); });
-    levels.push_back(*std::move(next));
-  }
-  if (context.IsCancelled()) return Cancelled();
+/// Returns the full mesh and the authored levels, as far as the artist made them.
+std::vector<Level> PackLevels(CanonicalMesh& mesh, std::span<const std::size_t> level_of,
+                              const VertexLayout& layout, const Threads& threads) {
+  std::size_t triangles = 0;
+  for (const Surface& surface : mesh.surfaces) triangles += surface.indices.size() / 3;
+  std::vector<PackedSurface> packed(mesh.surfaces.size());
+  threads.ForEach(packed.size(), [&](std::size_t i) {
+    packed[i] = PackSurface(mesh.surfaces[i], SizeOfLevel(triangles), layout, threads);
+    packed[i].source = static_cast<std::uint32_t>(i);
+  });
+  std::vector<Level> levels(mesh.authored_levels.size() + 1);
+  for (std::size_t i = 0; i < packed.size(); ++i) levels[level_of[i]].surfaces.push_back(std::move(packed[i]));
   return levels;
 }
 
-void FinishSurface(PackedSurface& surface, const VertexLayout& layout, const MeshSettings& settings) {
-  if (settings.meshlets.is_enabled) BuildMeshlets(surface, layout, settings.meshlets);
+void FinishLevels(std::span<Level> levels, const VertexLayout& layout, const MeshSettings& settings,
+                  const Threads& threads) {
   // On a left-handed screen, the right-hand rule gives the other order.
-  if ((settings.space.handedness == Handedness::kLeft) == (settings.space.winding == Winding::kClockwise))
-    return;
-  FlipTriangles(surface.indices);
-  PackedSurface flipped = KeepUsed(std::move(surface.indices), surface.vertices, layout);
-  surface = {std::move(flipped.indices), std::move(flipped.vertices), std::move(surface.meshlets)};
+  const bool flips =
+      (settings.space.handedness == Handedness::kLeft) != (settings.space.winding == Winding::kClockwise);
+  threads.ForEach(levels.size(), [&](std::size_t level) {
+    const LevelSize size = SizeOfLevel(levels[level].TriangleCount());
+    threads.ForEach(levels[level].surfaces.size(), [&](std::size_t i) {
+      PackedSurface& surface = levels[level].surfaces[i];
+      OrderTriangles(surface, size, settings.meshlets, threads);
+      if (flips) FlipTriangles(surface.indices);
+      KeepUsed(surface, layout, threads);
+    });
+  });
 }
 
 }  // namespace
 
 Result<Bytes> CookMesh(CanonicalMesh mesh, MeshSettings settings, JobContext& context) {
+  const Threads threads(context);
+  CapAuthoredLevels(mesh, settings.lods, context);
   if (settings.has_lightmap_uvs) AddLightmapUvs(mesh, settings, context);
+  const std::vector<std::size_t> level_of = PoolSurfaces(mesh);
   std::erase_if(settings.attributes, [&](const WantedAttribute& wanted) {
     return wanted.is_optional && !HasAttribute(mesh, wanted.semantic);
   });
-  SortByMaterial(mesh.surfaces);
   FitWeights(mesh, settings, context);
-  const std::size_t count = mesh.surfaces.size();
-  context.ParallelFor(count, [&](std::size_t i) { CompleteSurface(mesh.surfaces[i], settings); });
+  threads.ForEach(mesh.surfaces.size(), [&](std::size_t i) { CompleteSurface(mesh.surfaces[i], settings, threads); });
+  if (context.IsCancelled()) return Cancelled();
   MoveToSpace(mesh, settings.space);
   GALLEY_ASSIGN(const VertexLayout layout, ChooseLayout(mesh, settings, context));
-  GALLEY_ASSIGN(std::vector<Level> levels, BuildLevels(mesh, layout, settings.lods, context));
-  context.ParallelFor(levels.size() * count, [&](std::size_t i) {
-    FinishSurface(levels[i / count].surfaces[i % count], layout, settings);
-  });
+  std::vector<Level> levels = PackLevels(mesh, level_of, layout, threads);
+  if (levels.size() > 1) {
+    CompleteAuthoredLevels(levels, mesh, layout, settings.lods, threads);
+  } else {
+    std::ranges::move(GenerateLevels(levels[0], mesh, layout, settings.lods, threads), std::back_inserter(levels));
+  }
   if (context.IsCancelled()) return Cancelled();
-  return Encode(mesh, levels, layout, settings.space);
+  MatchRanges(levels, mesh, layout);
+  FinishLevels(levels, layout, settings, threads);
+  if (context.IsCancelled()) return Cancelled();
+  return Encode(mesh, levels, layout, settings.space, threads);
 }
 
 }  // namespace galley::mesh

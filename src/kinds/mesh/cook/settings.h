@@ -16,7 +16,7 @@ inline constexpr double kDefaultPositionError = 0.0001;
 
 struct LodSettings : SettingFields {
   std::size_t most_levels =
-      Integer<std::size_t>("lods", 8, {1, kMaxSlices}, "The most levels of detail, counting the full mesh.");
+      Integer<std::size_t>("lods", kMaxSlices, {1, kMaxSlices}, "The most levels of detail, counting the full mesh.");
   double ratio = Number("lod_ratio", 0.5, {0.05, 0.9},
                         "The share of its triangles that each level passes on to the next.");
   double most_error =

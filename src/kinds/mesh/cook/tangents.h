@@ -4,11 +4,12 @@
 #pragma once
 
 #include "kinds/mesh/canonical.h"
+#include "kinds/mesh/cook/threads.h"
 
 namespace galley::mesh {
 
 /// Leaves a unit tangent at every vertex, keeping those that the source gave. A vertex that several fans
 /// share is split. Needs complete normals.
-void CompleteTangents(Surface& surface);
+void CompleteTangents(Surface& surface, const Threads& threads = {});
 
 }  // namespace galley::mesh

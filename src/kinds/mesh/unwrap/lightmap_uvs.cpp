@@ -2,9 +2,9 @@
 
 #include <meshoptimizer.h>
 
-#include <numeric>
-
+#include "base/disjoint_sets.h"
 #include "geometry/shelves.h"
+#include "kinds/mesh/renumber.h"
 #include "kinds/mesh/unwrap/charts.h"
 
 namespace galley::mesh {
@@ -98,39 +98,33 @@ void Unwrap(CanonicalMesh& mesh) {
       index = split.latest[index].second;
     }
   }
-  for (std::size_t i = 0; i < mesh.surfaces.size(); ++i) {
-    Surface& surface = mesh.surfaces[i];
-    GatherVertices(surface, splits[i].sources);
-    surface.uvs[1] = std::move(splits[i].uvs);
-    for (MorphDeltas& morph : surface.morphs) {
-      for (auto* deltas : {&morph.positions, &morph.normals, &morph.tangents})
-        GatherValues(*deltas, splits[i].sources);
-    }
-  }
-}
-
-std::size_t CountCharts(const Surface& surface) {
-  const std::vector<Float2>& uvs = surface.uvs[1];
-  std::vector<std::uint32_t> points(uvs.size());
-  std::size_t charts = meshopt_generateVertexRemap(
-      points.data(), surface.indices.data(), surface.indices.size(), uvs.data(), uvs.size(), sizeof(Float2));
-  std::vector<std::uint32_t> leaders(charts);
-  std::iota(leaders.begin(), leaders.end(), 0);
-  const auto leader_of = [&](std::size_t corner) {
-    std::uint32_t point = points[surface.indices[corner]];
-    while (leaders[point] != point) point = leaders[point] = leaders[leaders[point]];
-    return point;
-  };
-  for (std::size_t corner = 0; corner < surface.indices.size(); ++corner) {
-    const std::uint32_t own = leader_of(corner);
-    const std::uint32_t first = leader_of(corner / 3 * 3);
-    leaders[own] = first;
-    charts -= own != first ? 1 : 0;
-  }
-  return charts;
+  for (std::size_t i = 0; i < mesh.surfaces.size(); ++i)
+    SplitForCharts(mesh.surfaces[i], splits[i].sources, std::move(splits[i].uvs));
 }
 
 }  // namespace
+
+void SplitForCharts(Surface& surface, const std::vector<std::uint32_t>& sources, std::vector<Float2> uvs) {
+  GatherVertices(surface, sources);
+  surface.uvs[1] = std::move(uvs);
+  for (MorphDeltas& morph : surface.morphs) {
+    for (auto* deltas : {&morph.positions, &morph.normals, &morph.tangents}) GatherValues(*deltas, sources);
+  }
+}
+
+std::vector<std::uint32_t> ChartsOfTriangles(const Surface& surface) {
+  const std::vector<Float2>& uvs = surface.uvs[1];
+  std::vector<std::uint32_t> points(uvs.size());
+  DisjointSets sets(meshopt_generateVertexRemap(points.data(), surface.indices.data(), surface.indices.size(),
+                                                uvs.data(), uvs.size(), sizeof(Float2)));
+  const auto point_at = [&](std::size_t corner) { return points[surface.indices[corner]]; };
+  for (std::size_t corner = 0; corner < surface.indices.size(); ++corner)
+    sets.Join(point_at(corner), point_at(corner / 3 * 3));
+  std::vector<std::uint32_t> charts(surface.indices.size() / 3);
+  for (std::size_t i = 0; i < charts.size(); ++i) charts[i] = sets.Find(point_at(3 * i));
+  RenumberVertices(charts);
+  return charts;
+}
 
 LightmapUvSource EnsureLightmapUvs(CanonicalMesh& mesh) {
   if (HasUsableSet(mesh)) return LightmapUvSource::kOwn;
@@ -142,7 +136,7 @@ LightmapUvSource EnsureLightmapUvs(CanonicalMesh& mesh) {
 
 std::uint32_t LeastLightmapSide(const CanonicalMesh& mesh) {
   std::size_t charts = 0;
-  for (const Surface& surface : mesh.surfaces) charts += CountCharts(surface);
+  for (const Surface& surface : mesh.surfaces) charts += std::ranges::max(ChartsOfTriangles(surface)) + 1;
   return SideFor(charts);
 }
 

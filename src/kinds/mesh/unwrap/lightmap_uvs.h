@@ -15,6 +15,13 @@ enum class LightmapUvSource : std::uint8_t { kOwn, kUnwrapped, kReplaced };
 /// mesh into nearly flat charts, and packs them two texels apart at `LeastLightmapSide`.
 LightmapUvSource EnsureLightmapUvs(CanonicalMesh& mesh);
 
+/// Makes vertex `i` a copy of the present vertex `sources[i]`, with its morph deltas, and gives it `uvs[i]` as
+/// its UV set 1. The indices are the caller's to change.
+void SplitForCharts(Surface& surface, const std::vector<std::uint32_t>& sources, std::vector<Float2> uvs);
+
+/// Returns the number of each triangle's chart in UV set 1. The charts are numbered from zero with no gaps.
+std::vector<std::uint32_t> ChartsOfTriangles(const Surface& surface);
+
 /// In texels, going by the number of charts in a mesh that has the set.
 std::uint32_t LeastLightmapSide(const CanonicalMesh& mesh);
 
