@@ -1,7 +1,7 @@
 find_package(CLI11 REQUIRED)
 
 galley_layer(cli
-  USES pipeline remote outputs pack runtime reports dashboard platform vfs formats steps codecs kinds/builtin kinds/level kinds/placements kinds/texture
+  USES pipeline remote merge outputs pack runtime reports dashboard platform vfs formats steps codecs kinds/builtin kinds/level kinds/placements kinds/texture
   LIBRARIES $<BUILD_INTERFACE:CLI11::CLI11> fmt::fmt nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
 target_compile_definitions(galley_cli PRIVATE GALLEY_FRONT)
 set_source_files_properties(command_line.cpp PROPERTIES COMPILE_DEFINITIONS GALLEY_VERSION="${PROJECT_VERSION}")

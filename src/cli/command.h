@@ -68,6 +68,7 @@ std::unique_ptr<Command> MakeInfo();
 std::unique_ptr<Command> MakeExport();
 std::unique_ptr<Command> MakeTexture();
 std::unique_ptr<Command> MakePlace();
+std::unique_ptr<Command> MakeMerge();
 std::unique_ptr<Command> MakePack();
 std::unique_ptr<Command> MakePatch();
 std::unique_ptr<Command> MakeVerify();

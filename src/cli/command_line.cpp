@@ -56,10 +56,11 @@ Error UsageError(const CLI::App& app, const CLI::ParseError& error, const std::v
 }
 
 Result<ExitCode> ParseAndRun(int argc, const char* const* argv, CommonOptions& common) {
-  const std::array commands = {
-      MakeInit(),   MakeCook(),  MakeWatch(),  MakeImport(), MakeReimport(), MakeMove(),    MakeNewId(),
-      MakeStatus(), MakeWhy(),   MakeList(),   MakeInfo(),   MakeExport(),   MakeTexture(), MakePlace(),
-      MakePack(),   MakePatch(), MakeVerify(), MakeGc(),     MakeWork(),     MakeGenIds(),  MakeSchema()};
+  const std::array commands = {MakeInit(),   MakeCook(),   MakeWatch(),   MakeImport(), MakeReimport(),
+                               MakeMove(),   MakeNewId(),  MakeStatus(),  MakeWhy(),    MakeList(),
+                               MakeInfo(),   MakeExport(), MakeTexture(), MakePlace(),  MakeMerge(),
+                               MakePack(),   MakePatch(),  MakeVerify(),  MakeGc(),     MakeWork(),
+                               MakeGenIds(), MakeSchema()};
   if (argc > 1 && argv[1] == kCompleteCommand) {
     std::vector<CommandSpec> specs(commands.size());
     std::ranges::transform(commands, specs.begin(), [](const auto& each) { return each->Spec(); });

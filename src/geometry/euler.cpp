@@ -68,4 +68,13 @@ Quaternion PartOfTurn(const Quaternion& rotation, double share) {
   return TurnAbout(Normalized(rotation.axis), (rotation.w < 0 ? -degrees : degrees) * share);
 }
 
+double CosineOfDegrees(double degrees) {
+  const double half_cosine = TurnAbout({}, degrees).w;
+  return 2 * half_cosine * half_cosine - 1;
+}
+
+double DegreesBetween(Vector one, Vector other) {
+  return AngleOf(Dot(one, other), Length(Cross(one, other)));
+}
+
 }  // namespace galley

@@ -16,4 +16,8 @@ Vector ToEuler(const Quaternion& rotation, std::string_view order);
 /// Returns a turn about the same axis, by `share` of the angle, going the short way.
 Quaternion PartOfTurn(const Quaternion& rotation, double share);
 
+/// These two also give the same bits on every CPU. The vectors need not be of unit length.
+double CosineOfDegrees(double degrees);
+double DegreesBetween(Vector one, Vector other);
+
 }  // namespace galley

@@ -8,11 +8,6 @@
 namespace galley {
 namespace {
 
-bool IsBareKeyLetter(char letter) {
-  return (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z') ||
-         (letter >= '0' && letter <= '9') || letter == '_' || letter == '-';
-}
-
 /// The name that a quoted key spells, or nothing if it is malformed. `quoted` includes its quotes.
 std::optional<std::string> NameInQuotes(std::string_view quoted) {
   if (quoted.size() < 2 || quoted.back() != quoted.front()) return std::nullopt;
@@ -41,6 +36,11 @@ std::optional<std::string> ReadNameOfKey(std::string_view text, std::size_t& at)
 }
 
 }  // namespace
+
+bool IsBareKeyLetter(char letter) {
+  return (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z') ||
+         (letter >= '0' && letter <= '9') || letter == '_' || letter == '-';
+}
 
 std::size_t EndOfTomlString(std::string_view text, std::size_t start) {
   const char quote = text[start];

@@ -8,6 +8,9 @@
 
 namespace galley {
 
+/// Whether a key may hold this letter without quotes.
+bool IsBareKeyLetter(char letter);
+
 /// The position of the last character of the string whose opening quote is at `start`. The text need not be
 /// valid: a string that is never closed ends with its line, or at `text.size()`.
 std::size_t EndOfTomlString(std::string_view text, std::size_t start);

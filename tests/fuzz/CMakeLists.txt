@@ -4,7 +4,7 @@ add_library(galley_fuzz_targets STATIC ${sources})
 target_link_libraries(galley_fuzz_targets
   PUBLIC galley_test_support galley::audio galley::runtime galley_formats
   PRIVATE galley::kinds galley::remote galley_pack galley_kinds_audio galley_kinds_placements galley_kinds_texture galley_platform galley_vfs PkgConfig::deflate
-    galley_steps nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
+    galley_merge galley_steps nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
 
 galley_test(fuzz LIBRARIES galley_fuzz_targets)
 

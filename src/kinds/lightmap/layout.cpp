@@ -121,7 +121,9 @@ Result<TraceJob> LayOutLightmap(Scene& scene, const LightmapKeys& keys, CookCont
     job.instances.push_back({.to_level = ToRows(instance.to_level),
                              .mesh = static_cast<std::uint32_t>(instance.mesh),
                              .seed = static_cast<std::uint32_t>(Hash::Of(instance.id.bytes).Short()),
-                             .side = InWholeBlocks(std::min<double>(side, most_side))});
+                             .side = InWholeBlocks(std::min<double>(side, most_side)),
+                             .casts_shadow = static_cast<std::uint16_t>(instance.flags.casts_shadow),
+                             .is_visible = static_cast<std::uint16_t>(instance.flags.is_visible)});
   }
   PlaceSquares(job, most_side);
   const std::uint64_t texels = std::uint64_t{job.page_count} * job.page_side * job.page_side;

@@ -29,9 +29,11 @@ struct TracedInstance {
   std::uint32_t page = 0;
   std::uint32_t x = 0;
   std::uint32_t y = 0;
-  std::uint32_t side = 0;  ///< The side of the instance's square of texels, or zero if it has none.
+  std::uint32_t side = 0;          ///< The side of the instance's square of texels, or zero if it has none.
+  std::uint16_t casts_shadow = 1;  ///< If this is zero, every ray passes through the instance.
+  std::uint16_t is_visible = 1;  ///< If this is zero, the instance reflects none of the light that it stops.
 };
-static_assert(sizeof(TracedInstance) == 72);
+static_assert(sizeof(TracedInstance) == 76);
 
 struct TraceJob {
   std::vector<TracedMesh> meshes;
@@ -52,6 +54,6 @@ void Fields(auto& visit, Is<TraceJob> auto& job) {
 }
 
 /// Answers a packed TraceJob. Its version is that of the cooker.
-inline constexpr WorkerTask kTraceTask{"lightmap", 3};
+inline constexpr WorkerTask kTraceTask{"lightmap", 4};
 
 }  // namespace galley::bake

@@ -34,15 +34,21 @@ void Describe(CLI::App& app, Options& options, std::vector<std::uint32_t>& size)
   app.add_option("--mip", switches.mip, "Sample only this mip of every texture. Key: M");
   app.add_flag("--normals", switches.shows_normals, "Show shading normals as colours. Key: N");
   app.add_flag("--navmesh", switches.shows_navmesh, "Show the level's navmesh. Key: V");
+  app.add_flag("--collision", switches.shows_collision, "Show collision shapes. Key: C");
+  CLI::Option* camera =
+      app.add_option("--camera", options.camera, "Look through the camera of the actor with this name or id");
   app.add_option("--yaw", switches.yaw_degrees, "Degrees around it, from its front. Default: 30")
-      ->check(CLI::Range(-360.0F, 360.0F));
+      ->check(CLI::Range(-360.0F, 360.0F))
+      ->excludes(camera);
   app.add_option("--pitch", switches.pitch_degrees, "Degrees above it. Default: 20")
-      ->check(CLI::Range(-90.0F, 90.0F));
+      ->check(CLI::Range(-90.0F, 90.0F))
+      ->excludes(camera);
   app.add_option("--at", options.target, "The point X,Y,Z that the camera orbits. Default: the middle")
       ->delimiter(',')
       ->expected(3)
       ->allow_extra_args(false)
-      ->check(CLI::Range(-1e9F, 1e9F));
+      ->check(CLI::Range(-1e9F, 1e9F))
+      ->excludes(camera);
   app.add_option("--zoom", switches.zoom, "1 fits it all in")->check(CLI::Range(0.01F, 1000.0F));
   app.add_option("--exposure", switches.exposure, "Multiplies all light")->check(CLI::Range(0.0F, 1e6F));
   app.add_option("--pipeline-cache", options.pipeline_cache,

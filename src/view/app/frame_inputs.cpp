@@ -10,6 +10,7 @@ namespace galley::view {
 namespace {
 
 constexpr float kFieldOfView = glm::radians(35.0F);
+constexpr float kNearestClip = 1e-3F;  ///< In metres, for a camera that asks for zero.
 constexpr float kShareOfScreen = 0.95F;
 constexpr std::size_t kMostLights = 16;
 constexpr float kPlainBackground = 0.05F;
@@ -24,32 +25,74 @@ glm::mat4 TurnOf(const Switches& switches) {
                      glm::radians(-switches.pitch_degrees), {1, 0, 0});
 }
 
-void AddCamera(const Snapshot& snapshot, const Switches& switches, float aspect, FrameInputs& inputs) {
-  const float tangent = std::tan(kFieldOfView / 2);
-  const float distance = snapshot.framing.distance / switches.zoom;
+PlacedCamera OrbitingCamera(const Framing& framing, const Switches& switches) {
+  const float distance = framing.distance / switches.zoom;
   const glm::mat4 turn = TurnOf(switches);
-  inputs.camera = snapshot.framing.middle + glm::make_vec3(switches.pan.data()) * snapshot.framing.distance +
-                  glm::vec3(turn[2]) * distance;
-
-  // Vulkan's Y points down. Depth runs from 1 at the near plane to 0 at infinity.
-  glm::mat4 projection(0);
-  projection[0][0] = 1 / (tangent * aspect);
-  projection[1][1] = -1 / tangent;
-  projection[2][3] = -1;
-  projection[3][2] = distance / 100;
-  const glm::mat4 view_projection = projection * glm::translate(glm::transpose(turn), -inputs.camera);
-  inputs.named.numbers["view_projection"] = NumbersOf(view_projection);
-  inputs.named.numbers["inverse_view_projection"] = NumbersOf(glm::inverse(view_projection));
-  inputs.named.numbers["camera"] = NumbersOf(inputs.camera);
+  return {
+      {.fov = glm::degrees(kFieldOfView), .clip_start = distance / 100},
+      framing.middle + glm::make_vec3(switches.pan.data()) * framing.distance + glm::vec3(turn[2]) * distance,
+      turn};
 }
 
-/// Suns come first, then the points that are nearest to the camera.
+/// Vulkan's Y points down. Depth runs from 1 at the near plane to 0 at the far one, which may be at infinity.
+/// Nothing is further from the camera than `reach`.
+glm::mat4 ProjectionOf(const LevelCamera& lens, float aspect, float zoom, float reach) {
+  const bool is_perspective = lens.projection == Projection::kPerspective;
+  const float half_height = (is_perspective ? std::tan(glm::radians(lens.fov) / 2) : lens.height / 2) / zoom;
+  glm::mat4 projection(0);
+  projection[0][0] = 1 / (half_height * aspect);
+  projection[1][1] = -1 / half_height;
+  if (is_perspective) {
+    const float start = lens.clip_start > 0 ? lens.clip_start : kNearestClip;
+    projection[2][3] = -1;
+    projection[2][2] = lens.clip_end > start ? start / (lens.clip_end - start) : 0;
+    projection[3][2] = start * (1 + projection[2][2]);
+  } else {
+    const float end = lens.clip_end > lens.clip_start ? std::min(lens.clip_end, lens.clip_start + reach)
+                                                      : lens.clip_start + reach;
+    projection[3][3] = 1;
+    projection[2][2] = 1 / (end - lens.clip_start);
+    projection[3][2] = end * projection[2][2];
+  }
+  return projection;
+}
+
+void AddCamera(const Snapshot& snapshot, const Switches& switches, float aspect, FrameInputs& inputs) {
+  const Framing& framing = snapshot.framing;
+  const PlacedCamera camera = snapshot.camera.value_or(OrbitingCamera(framing, switches));
+  inputs.camera = camera.position;
+  const float reach =
+      1 + glm::distance(camera.position, framing.low) + glm::distance(framing.low, framing.high);
+  const glm::mat4 view_projection =
+      ProjectionOf(camera.lens, aspect, snapshot.camera ? switches.zoom : 1, reach) *
+      glm::translate(glm::transpose(camera.turn), -camera.position);
+  inputs.named.numbers["view_projection"] = NumbersOf(view_projection);
+  inputs.named.numbers["inverse_view_projection"] = NumbersOf(glm::inverse(view_projection));
+  // Shaders take their lines of sight from this point, and an orthographic camera's are parallel.
+  const float setback = camera.lens.projection == Projection::kPerspective ? 0 : 1000 * reach;
+  inputs.named.numbers["camera"] = NumbersOf(camera.position + glm::vec3(camera.turn[2]) * setback);
+}
+
+/// Appends what spots and area lights have, and other lights lack.
+void AddBeam(const LevelLight& light, NamedInputs& named) {
+  const auto append = [&](const char* name, const std::array<float, 3>& vector, float last) {
+    named.numbers[name].insert(named.numbers[name].end(), {vector[0], vector[1], vector[2], last});
+  };
+  append("light_aims", light.direction,
+         light.type == LightType::kSpot   ? 1.0F
+         : light.type == LightType::kArea ? 2.0F
+                                          : 0.0F);
+  append("light_widths", light.width, std::cos(glm::radians(light.inner_angle)));
+  append("light_heights", light.height, std::cos(glm::radians(light.outer_angle)));
+}
+
+/// Suns come first, then the lights that are nearest to the camera.
 void AddLights(const Snapshot& snapshot, FrameInputs& inputs) {
   std::vector<LevelLight> lights = snapshot.lights;
   std::ranges::stable_sort(lights, {}, [&](const LevelLight& light) {
-    return light.type == LightType::kPoint
-               ? glm::distance(glm::make_vec3(light.position.data()), inputs.camera)
-               : -1;
+    return light.type == LightType::kSun
+               ? -1
+               : glm::distance(glm::make_vec3(light.position.data()), inputs.camera);
   });
   std::vector<float>& places = inputs.named.numbers["light_places"];
   std::vector<float>& colors = inputs.named.numbers["light_colors"];
@@ -63,6 +106,7 @@ void AddLights(const Snapshot& snapshot, FrameInputs& inputs) {
                                 : glm::vec4(glm::make_vec3(light.position.data()), light.range);
     places.insert(places.end(), {place.x, place.y, place.z, place.w});
     colors.insert(colors.end(), {color.r, color.g, color.b, static_cast<float>(light.is_baked)});
+    AddBeam(light, inputs.named);
   }
   inputs.named.numbers["light_count"] = {static_cast<float>(places.size()) / 4};
   inputs.named.numbers["sky"] = NumbersOf(sky);
@@ -92,7 +136,7 @@ Framing FrameAll(std::span<const glm::vec3> points, const Options& options) {
     low = glm::min(low, point);
     high = glm::max(high, point);
   }
-  Framing framing{(low + high) / 2.0F, std::numeric_limits<float>::epsilon()};
+  Framing framing{(low + high) / 2.0F, std::numeric_limits<float>::epsilon(), low, high};
   const float tangent = std::tan(kFieldOfView / 2) * kShareOfScreen;
   const float aspect = static_cast<float>(options.width) / static_cast<float>(options.height);
   const glm::mat3 to_camera = glm::transpose(TurnOf(options.switches));

@@ -14,6 +14,7 @@ struct Switches {
   std::optional<std::uint32_t> mip;  ///< Only this one of every texture.
   bool shows_normals = false;
   bool shows_navmesh = false;
+  bool shows_collision = false;
   float yaw_degrees = 30;  ///< From the model's front, towards its left.
   float pitch_degrees = 20;
   float zoom = 1;
@@ -27,6 +28,7 @@ struct Options {
   std::string asset;
   std::string clip;
   std::string environment;
+  std::string camera;  ///< The name or id of an actor to look through. Empty to orbit.
   std::string output;  ///< Empty for a window.
   std::string pipeline_cache;
   std::vector<float> target;  ///< What the camera orbits. Empty for the middle of it all.

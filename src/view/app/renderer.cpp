@@ -12,6 +12,24 @@
 namespace galley::view {
 namespace {
 
+/// Collision shapes are drawn once for each of these.
+struct CollisionPass {
+  const char* pipeline;
+  std::vector<OverlayVertex> CollisionDrawing::*vertices;
+  float opacity;
+};
+
+constexpr std::array<CollisionPass, 3> kCollisionPasses = {
+    {{"collision_hidden", &CollisionDrawing::edges, 0.15F},
+     {"collision_faces", &CollisionDrawing::faces, 0.12F},
+     {"collision_edges", &CollisionDrawing::edges, 1}}};
+
+/// The push constants of collision.vert.
+struct CollisionConstants {
+  glm::mat4 model;
+  float opacity;
+};
+
 NamedInputs PictureInputs(const AssetHandle& asset, const TextureView& texture, VkExtent2D size, float zoom) {
   const auto flag = [](bool value) { return std::vector{value ? 1.0F : 0.0F}; };
   const TextureFormat format = texture.Format();
@@ -61,6 +79,13 @@ void Renderer::Show(Snapshot snapshot, const Switches& switches) {
   navmesh_ = has_overlay ? NavMeshTriangles(Must(snapshot_.navmesh.As<NavMeshView>()), snapshot_.from_engine)
                          : std::vector<OverlayVertex>();
   if (has_overlay) overlay_set_ = techniques_.Require("overlay");
+  collision_.clear();
+  for (const CollisionModel& model : snapshot_.collision)
+    collision_.push_back(DrawingOf(Must(model.shapes.As<CollisionView>())));
+  collision_sets_.clear();
+  for (const CollisionPass& pass : kCollisionPasses) {
+    if (!collision_.empty()) collision_sets_.push_back(techniques_.Require(pass.pipeline));
+  }
 }
 
 void Renderer::AddItems(const Model& model, const Switches& switches) {
@@ -106,6 +131,7 @@ void Renderer::Draw(Frame& frame, const Canvas& canvas, const Switches& switches
                            [&](const Item& item) { return glm::distance(item.middle, inputs.camera); });
   DrawItems(frame, blended_, inputs, switches);
   DrawNavMesh(frame, inputs);
+  DrawCollision(frame, inputs);
 }
 
 const vulkan::Pipeline* Renderer::Bind(Frame& frame, vulkan::PipelineSetId set, std::string_view keywords,
@@ -172,6 +198,27 @@ void Renderer::DrawNavMesh(Frame& frame, const FrameInputs& inputs) {
   const VkDescriptorBufferInfo vertices = frame.Put(BytesOf(navmesh_));
   vkCmdBindVertexBuffers(frame.Commands(), 0, 1, &vertices.buffer, &vertices.offset);
   vkCmdDraw(frame.Commands(), static_cast<std::uint32_t>(navmesh_.size()), 1, 0, 0);
+}
+
+void Renderer::DrawCollision(Frame& frame, const FrameInputs& inputs) {
+  for (std::size_t index = 0; index < collision_sets_.size(); ++index) {
+    const CollisionPass& pass = kCollisionPasses.at(index);
+    const vulkan::Pipeline* pipeline =
+        Bind(frame, collision_sets_[index], {}, {{&inputs.named, &inputs.named}, white_});
+    for (std::size_t model = 0; pipeline != nullptr && model < collision_.size(); ++model) {
+      const std::vector<OverlayVertex>& vertices = collision_[model].*pass.vertices;
+      if (vertices.empty()) continue;
+      const VkDescriptorBufferInfo buffer = frame.Put(BytesOf(vertices));
+      vkCmdBindVertexBuffers(frame.Commands(), 0, 1, &buffer.buffer, &buffer.offset);
+      for (const glm::mat4& transform : snapshot_.collision[model].transforms) {
+        const CollisionConstants constants{transform, pass.opacity};
+        const std::uint32_t size = std::min<std::uint32_t>(pipeline->push_constant_size, sizeof(constants));
+        if (size > 0)
+          vkCmdPushConstants(frame.Commands(), pipeline->layout, pipeline->stage_flags, 0, size, &constants);
+        vkCmdDraw(frame.Commands(), static_cast<std::uint32_t>(vertices.size()), 1, 0, 0);
+      }
+    }
+  }
 }
 
 }  // namespace galley::view

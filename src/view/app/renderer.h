@@ -1,6 +1,7 @@
 #pragma once
 
 #include "view/app/binder.h"
+#include "view/app/collision.h"
 #include "view/app/frame_inputs.h"
 #include "view/app/navmesh.h"
 #include "view/app/techniques.h"
@@ -41,6 +42,7 @@ class Renderer {
                  const Switches& switches);
   void DrawPicture(Frame& frame, VkExtent2D size, const FrameInputs& inputs, const Switches& switches);
   void DrawNavMesh(Frame& frame, const FrameInputs& inputs);
+  void DrawCollision(Frame& frame, const FrameInputs& inputs);
 
   const Context& context_;
   const vulkan::Uploader& uploader_;
@@ -51,6 +53,8 @@ class Renderer {
   std::vector<Item> opaque_;
   std::vector<Item> blended_;
   std::vector<OverlayVertex> navmesh_;
+  std::vector<CollisionDrawing> collision_;            ///< For each of the snapshot's.
+  std::vector<vulkan::PipelineSetId> collision_sets_;  ///< For each pass over them.
   vulkan::PipelineSetId picture_set_ = vulkan::PipelineSetId::kNone;
   vulkan::PipelineSetId overlay_set_ = vulkan::PipelineSetId::kNone;
   Problems problems_;

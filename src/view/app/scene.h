@@ -6,6 +6,6 @@
 namespace galley::view {
 
 /// Of as much as is ready. Starts to stream the rest.
-Snapshot TakeSnapshot(const Options& options, Holdings& holdings);
+Snapshot TakeSnapshot(const Options& options, const Switches& switches, Holdings& holdings);
 
 }  // namespace galley::view

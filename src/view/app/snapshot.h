@@ -47,10 +47,25 @@ struct Model {
   std::vector<Instance> instances;
 };
 
+/// One asset of collision shapes, and each place where it is.
+struct CollisionModel {
+  AssetHandle shapes;
+  std::vector<glm::mat4> transforms;
+};
+
+/// An actor's camera.
+struct PlacedCamera {
+  LevelCamera lens;
+  glm::vec3 position{};
+  glm::mat4 turn{1};  ///< From the camera's space, in which it looks down -Z with +Y up.
+};
+
 /// What the camera orbits, and how far away with no zoom.
 struct Framing {
   glm::vec3 middle{};
   float distance = 1;
+  glm::vec3 low{};  ///< The corners of the box around everything.
+  glm::vec3 high{};
 };
 
 struct Snapshot {
@@ -64,8 +79,10 @@ struct Snapshot {
   AssetHandle navmesh;
   glm::mat4 from_engine{1};  ///< Of the level.
   std::vector<LevelLight> lights;
+  std::vector<CollisionModel> collision;  ///< Empty unless it is to be shown.
   Framing framing;
-  std::optional<Error> problem;  ///< That does not keep the rest from being drawn.
+  std::optional<PlacedCamera> camera;  ///< In place of the one that orbits.
+  std::optional<Error> problem;        ///< That does not keep the rest from being drawn.
 };
 
 }  // namespace galley::view

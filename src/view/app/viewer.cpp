@@ -45,9 +45,10 @@ bool Viewer::Update(const Switches& switches) {
   Must(uploader_->Flush());
   const bool has_changed = holdings_.Revisions() != shown_revisions_ ||
                            switches.shows_normals != shown_switches_.shows_normals ||
-                           switches.shows_navmesh != shown_switches_.shows_navmesh;
+                           switches.shows_navmesh != shown_switches_.shows_navmesh ||
+                           switches.shows_collision != shown_switches_.shows_collision;
   if (has_changed) {
-    renderer_.Show(TakeSnapshot(options_, holdings_), switches);
+    renderer_.Show(TakeSnapshot(options_, switches, holdings_), switches);
     techniques_.Sweep();
     holdings_.Sweep();
     shown_revisions_ = holdings_.Revisions();

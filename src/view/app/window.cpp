@@ -98,6 +98,7 @@ void Window::OnKey(int key, bool is_shifted) {
   if (key == GLFW_KEY_M && is_shifted) mip = mip > 0U ? std::optional(*mip - 1) : std::nullopt;
   if (key == GLFW_KEY_N) switches_.shows_normals = !switches_.shows_normals;
   if (key == GLFW_KEY_V) switches_.shows_navmesh = !switches_.shows_navmesh;
+  if (key == GLFW_KEY_C) switches_.shows_collision = !switches_.shows_collision;
   if (key == GLFW_KEY_SPACE) is_paused_ = !is_paused_;
   if (key == GLFW_KEY_R) switches_ = options_.switches;
   if (key == GLFW_KEY_ESCAPE) glfwSetWindowShouldClose(window_, GLFW_TRUE);

@@ -2,6 +2,7 @@
 #include "fuzz/targets/checks.h"
 #include "fuzz/targets/seeds.h"
 #include "fuzz/targets/target.h"
+#include "merge/merge.h"
 #include "steps/toml_file.h"
 #include "steps/toml_outline.h"
 
@@ -48,10 +49,28 @@ bool RunTomlOutline(ByteSpan input) {
   return is_valid;
 }
 
+/// The input is the base, our version and theirs, with a form feed between each and the next.
+bool RunMerge(ByteSpan input) {
+  std::string_view rest = AsText(input);
+  const auto take = [&] {
+    const std::string_view file = rest.substr(0, rest.find('\f'));
+    rest.remove_prefix(std::min(file.size() + 1, rest.size()));
+    return file;
+  };
+  const merge::Sides<std::string_view> files{take(), take(), take()};
+  Touch(merge::AsOneConflict(files.ours, files.theirs, {"differs"}).text);
+  const Result<merge::Merged> merged = merge::MergeByKey(files);
+  if (!merged) return false;
+  Require(merged->conflicts.empty() == static_cast<bool>(ParseAnyToml(merged->text)),
+          "a merge is valid TOML unless it has conflict markers");
+  return true;
+}
+
 }  // namespace
 
 std::vector<Target> TomlEditTargets() {
-  return {{"toml_outline", RunTomlOutline, [] { return FilesIn("seeds/toml"); }}};
+  return {{"toml_outline", RunTomlOutline, [] { return FilesIn("seeds/toml"); }},
+          {"merge", RunMerge, [] { return FilesIn("seeds/merge"); }}};
 }
 
 }  // namespace galley::fuzz

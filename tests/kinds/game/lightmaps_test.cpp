@@ -90,6 +90,73 @@ TEST_F(Lightmaps, ARoofCastsAShadowAndAWallBouncesLight) {
   EXPECT_NEAR(OnFloor(0, 0) / 0.25, 1, 0.05);
 }
 
+TEST_F(Lightmaps, ASpotFadesBetweenItsTwoCones) {
+  Bake("[[lights]]\ntype = 'spot'\nintensity = 50\nposition = [0, 4, 0]\ninner_angle = 20\nouter_angle = 40");
+  const auto cosine_of = [](double degrees) { return std::cos(degrees * std::numbers::pi / 180); };
+  for (const double x : {0.0, 1.0, 2.0, 2.5, 3.8}) {
+    const double distance = std::hypot(x, 4.0);
+    const double inward =
+        std::clamp((4 / distance - cosine_of(40)) / (cosine_of(20) - cosine_of(40)), 0.0, 1.0);
+    EXPECT_NEAR(OnFloor(x, 0), 50 * 4 / std::pow(distance, 3) * inward * inward / std::numbers::pi, 0.02)
+        << x;
+  }
+}
+
+/// The share of a surface's sky that a parallel rectangle takes, if one corner is right above it at a height
+/// of
+/// 1. Each side may be negative.
+double ShareOfParallelRectangle(double width, double depth) {
+  const auto half = [](double a, double b) { return a / std::hypot(1, a) * std::atan(b / std::hypot(1, a)); };
+  return (half(width, depth) + half(depth, width)) / (2 * std::numbers::pi);
+}
+
+constexpr std::string_view kCeilingLight =
+    "position = [0, 1, 0]\nrotation = [-90, 0, 0]\nlight = {type = 'area', intensity = 8, size = [4, 2]}";
+
+TEST_F(Lightmaps, AnAreaLightGivesWhatItsRectangleDoes) {
+  Bake("", ActorText(2, kCeilingLight));
+  for (const double x : {0.0, 1.5, 2.5, 3.5}) {
+    const double share = 2 * (ShareOfParallelRectangle(2 - x, 1) + ShareOfParallelRectangle(2 + x, 1));
+    EXPECT_NEAR(OnFloor(x, 0) / share, 1, 0.03) << x;
+  }
+
+  // A window, half of which is below the floor, lights only what is in front of it.
+  Bake("", ActorText(2, "light = {type = 'area', intensity = 16, size = [4, 4]}"));
+  for (const double z : {1.0, 3.0}) {
+    const double share =
+        (std::atan(2 / z) - z / std::hypot(z, 2) * std::atan(2 / std::hypot(z, 2))) / std::numbers::pi;
+    EXPECT_NEAR(OnFloor(0, -z) / share, 1, 0.03) << z;
+    EXPECT_LT(OnFloor(0, z), 1e-3);
+  }
+}
+
+TEST_F(Lightmaps, AnAreaLightCastsASoftShadow) {
+  // The board hides the half of the light whose z is positive.
+  Bake("",
+       ActorText(2, kCeilingLight) +
+           ActorText(3, "mesh = 'builtin:plane'\nposition = [0, 0.99, 4]\nscale = 8\nlightmap_scale = 0"));
+  EXPECT_NEAR(OnFloor(0, 0) / (2 * ShareOfParallelRectangle(2, 1)), 1, 0.1);
+}
+
+TEST_F(Lightmaps, AnActorThatCastsNoShadowIsLitAndBlocksNothing) {
+  Bake("[[lights]]\ntype = 'sky'\n[[lights]]\ntype = 'sun'\nintensity = 3.14159265",
+       ActorText(2, "mesh = 'builtin:cube'\nposition = [0, 2, 0]\nscale = 2\ncasts_shadow = false"));
+  EXPECT_NEAR(OnFloor(0, 0), 2, 0.02);
+  EXPECT_TRUE(Ok(Load<LightmapView>("a.level#lightmap/baked").Get()).FindRegion(IdOfActor(2)));
+}
+
+TEST_F(Lightmaps, AnInvisibleActorThatCastsShadowsReflectsNothing) {
+  const std::string hidden = "mesh = 'builtin:cube'\nvisible = false\ncasts_shadow = true\n";
+  Bake("[[lights]]\ntype = 'sky'", ActorText(2, hidden + "position = [1004, 0, 0]\nscale = 2000") +
+                                       ActorText(3, "mesh = 'builtin:cube'\nvisible = false"));
+  EXPECT_NEAR(OnFloor(0, 0), 0.5, 0.03);
+  EXPECT_FALSE(Ok(Load<LightmapView>("a.level#lightmap/baked").Get()).FindRegion(IdOfActor(2)));
+
+  // The floor within it can be seen, so it takes no light from the texels around.
+  Bake("[[lights]]\ntype = 'sky'", ActorText(2, hidden));
+  EXPECT_LT(OnFloor(0, 0), 0.02);
+}
+
 TEST_F(Lightmaps, TheBytesAreTheSameOnAnyNumberOfThreads) {
   Write("a.level",
         "[navmesh]\n[bvh]\n[lightmap]\nsamples = 8\n[[lights]]\ntype = 'sky'\n[[lights]]\ntype = "

@@ -8,6 +8,9 @@ namespace {
 /// A light that gives less than this is not worth a ray.
 constexpr double kFaintestLight = 1e-5;
 
+/// Steps of this share of a whole spread evenly, however many there are.
+constexpr double kGoldenTurn = std::numbers::phi - 1;
+
 double Strength(Vector light) {
   return light.x + light.y + light.z;
 }
@@ -37,18 +40,6 @@ Vector Scattered(Vector normal, double outward, double turns) {
   return OnDisc(normal, outward, turns) + normal * std::sqrt(1 - outward);
 }
 
-/// If nothing is in the way.
-Vector Arriving(const SurfacePoint& point, const LevelLight& light) {
-  double share = -Dot(point.normal, Widen(light.direction));
-  if (light.type == LightType::kPoint) {
-    const Vector toward = Widen(light.position) - point.position;
-    const double square = std::max({Dot(toward, toward), double{light.radius} * light.radius, 1e-4});
-    const double of_range = light.range > 0 ? square / (double{light.range} * light.range) : 0;
-    share = Dot(point.normal, toward) / (square * std::sqrt(square)) * std::max(1 - of_range * of_range, 0.0);
-  }
-  return Widen(light.color) * (std::max(share, 0.0) * light.intensity * std::numbers::inv_pi);
-}
-
 }  // namespace
 
 double Dice::Roll() {
@@ -61,7 +52,7 @@ double Dice::Roll() {
 Lighting::Lighting(const TraceJob& job, const RayScene& scene) : job_(job), scene_(scene) {
   for (const LevelLight& light : job.lights) {
     if (light.type == LightType::kSky) sky_ = sky_ + Widen(light.color) * light.intensity;
-    if (light.type != LightType::kSky) lamps_.push_back(light);
+    if (light.type != LightType::kSky) lamps_.emplace_back(light);
   }
 }
 
@@ -73,37 +64,78 @@ bool Lighting::Sees(const SurfacePoint& point, const LevelLight& light, Dice& di
     toward = toward + OnDisc(Normalized(toward), outward, dice.Roll()) *
                           (light.radius * (is_sun ? std::numbers::pi / 180 : 1));
   }
+  return is_sun ? !scene_.IsBlocked(point.position, Normalized(toward), HUGE_VAL) : Reaches(point, toward);
+}
+
+/// Whether nothing lies between the point and the place that is `toward` from it.
+bool Lighting::Reaches(const SurfacePoint& point, Vector toward) const {
   // A lamp is often put right on a wall.
-  const double distance = is_sun ? HUGE_VAL : Length(toward) - 1e-3;
+  const double distance = Length(toward) - 1e-3;
   return distance <= 0 || !scene_.IsBlocked(point.position, Normalized(toward), distance);
+}
+
+double Lighting::Unblocked(const SurfacePoint& point, const Lamp& lamp, std::uint32_t rays,
+                           Dice& dice) const {
+  if (lamp.HasArea()) return UnblockedOfArea(point, lamp, rays, dice);
+  std::uint32_t clear = 0;
+  for (std::uint32_t ray = 0; ray < rays; ++ray) clear += Sees(point, lamp.Light(), dice) ? 1U : 0U;
+  return 1.0 * clear / rays;
+}
+
+// Rays go to points that are spread over the rectangle, and each counts for as much light as its point sends.
+// They only find a share of the exact amount, so there is no noise outside the shadows' edges.
+double Lighting::UnblockedOfArea(const SurfacePoint& point, const Lamp& lamp, std::uint32_t rays,
+                                 Dice& dice) const {
+  const double shift = dice.Roll();
+  const double turn = dice.Roll();
+  double clear = 0;
+  double total = 0;
+  for (std::uint32_t ray = 0; ray < rays; ++ray) {
+    const double along = turn + ray * kGoldenTurn;
+    const Vector toward = lamp.PointOnArea((ray + shift) / rays, along - std::floor(along)) - point.position;
+    // The cosine at the light is the same distance from its plane over each ray's length.
+    const double weight = Dot(point.normal, toward) / (Dot(toward, toward) * Dot(toward, toward));
+    if (!(weight > 0)) continue;
+    total += weight;
+    clear += Reaches(point, toward) ? weight : 0;
+  }
+  if (total > 0) return clear / total;
+  // Every point was below the surface's horizon, so one near the highest corner stands for what is above it.
+  const auto end_of = [&](const Float3& side) { return Dot(point.normal, Widen(side)) > 0 ? 0.99 : 0.01; };
+  return Reaches(point,
+                 lamp.PointOnArea(end_of(lamp.Light().width), end_of(lamp.Light().height)) - point.position)
+             ? 1
+             : 0;
 }
 
 Vector Lighting::Direct(const SurfacePoint& point, Dice& dice) const {
   Vector sum;
-  for (const LevelLight& light : lamps_) {
-    const Vector arriving = Arriving(point, light);
+  for (const Lamp& lamp : lamps_) {
+    const Vector arriving = lamp.Arriving(point);
     if (!(Strength(arriving) > kFaintestLight)) continue;
-    const std::uint32_t rays = light.radius > 0 ? 1 + job_.samples / 16 : 1;
-    for (std::uint32_t ray = 0; ray < rays; ++ray)
-      sum = sum + arriving * (Sees(point, light, dice) ? 1.0 / rays : 0);
+    // An area light is mostly larger than a point's radius, and its shadows have wider edges.
+    const std::uint32_t rays = lamp.HasArea()            ? 2 + job_.samples / 8
+                               : lamp.Light().radius > 0 ? 1 + job_.samples / 16
+                                                         : 1;
+    sum = sum + arriving * Unblocked(point, lamp, rays, dice);
   }
   return sum;
 }
 
 /// Picks a light with the chance of its share, and lets it stand for all.
 Vector Lighting::FromOneLight(const SurfacePoint& point, Dice& dice) const {
-  const LevelLight* picked = nullptr;
+  const Lamp* picked = nullptr;
   Vector color;
   double total = 0;
-  for (const LevelLight& light : lamps_) {
-    const Vector arriving = Arriving(point, light);
+  for (const Lamp& lamp : lamps_) {
+    const Vector arriving = lamp.Arriving(point);
     if (!(Strength(arriving) > kFaintestLight)) continue;
     total += Strength(arriving);
     if (dice.Roll() * total > Strength(arriving)) continue;
-    picked = &light;
+    picked = &lamp;
     color = arriving * (1 / Strength(arriving));
   }
-  return picked != nullptr && Sees(point, *picked, dice) ? color * total : Vector();
+  return picked != nullptr ? color * (total * Unblocked(point, *picked, 1, dice)) : Vector();
 }
 
 /// What a surface that a ray has met sends back along it.
@@ -129,7 +161,6 @@ Vector Lighting::Follow(RayScene::Hit hit, Dice& dice) const {
 
 Lighting::Gathered Lighting::Indirect(const SurfacePoint& point, Vector face, Dice& dice) const {
   // A spiral covers the hemisphere evenly at any count, and is shifted for each texel.
-  constexpr double kGoldenTurn = std::numbers::phi - 1;
   const double shift = dice.Roll();
   const double turn = dice.Roll();
   Vector sum;

@@ -1,7 +1,7 @@
 // A path tracer for matt surfaces. Each result is irradiance over pi.
 #pragma once
 
-#include "kinds/lightmap/worker/ray_scene.h"
+#include "kinds/lightmap/worker/lamp.h"
 
 namespace galley::bake {
 
@@ -27,7 +27,7 @@ class Lighting {
   /// Both must outlive it.
   Lighting(const TraceJob& job, const RayScene& scene);
 
-  /// Straight from every sun and point light.
+  /// Straight from every light but the sky.
   Vector Direct(const SurfacePoint& point, Dice& dice) const;
 
   /// Returns the light that comes from the sky and from other surfaces. `face` is the triangle's own normal.
@@ -35,13 +35,18 @@ class Lighting {
 
  private:
   Vector FromOneLight(const SurfacePoint& point, Dice& dice) const;
+
+  /// The share of the lamp's light that nothing blocks, as that many rays find it.
+  double Unblocked(const SurfacePoint& point, const Lamp& lamp, std::uint32_t rays, Dice& dice) const;
+  double UnblockedOfArea(const SurfacePoint& point, const Lamp& lamp, std::uint32_t rays, Dice& dice) const;
   bool Sees(const SurfacePoint& point, const LevelLight& light, Dice& dice) const;
+  bool Reaches(const SurfacePoint& point, Vector toward) const;
   Vector Follow(RayScene::Hit hit, Dice& dice) const;
 
   const TraceJob& job_;
   const RayScene& scene_;
   Vector sky_;
-  std::vector<LevelLight> lamps_;
+  std::vector<Lamp> lamps_;
 };
 
 }  // namespace galley::bake

@@ -62,6 +62,13 @@ struct RaySearch {
 thread_local RaySearch* current_search =
     nullptr;  // NOLINT(cppcoreguidelines-avoid-non-const-global-variables)
 
+/// An instance that stops light.
+struct Caster {
+  Affine transform;
+  const TracedMesh* mesh = nullptr;
+  bool is_visible = true;
+};
+
 class EmbreeScene final : public RayScene {
  public:
   explicit EmbreeScene(const TraceJob& job) : job_(job) {}
@@ -91,12 +98,14 @@ class EmbreeScene final : public RayScene {
     }
     level_ = NewScene();
     for (const TracedInstance& instance : job_.instances) {
+      if (instance.casts_shadow == 0) continue;
       const Released<RTCGeometry> geometry(rtcNewGeometry(device_.get(), RTC_GEOMETRY_TYPE_INSTANCE),
                                            rtcReleaseGeometry);
       rtcSetGeometryInstancedScene(geometry.get(), meshes_[instance.mesh].get());
       rtcSetGeometryTransform(geometry.get(), 0, RTC_FORMAT_FLOAT3X4_ROW_MAJOR, instance.to_level.data());
       Attach(geometry.get(), level_.get());
-      transforms_.push_back(FromRows(instance.to_level));
+      casters_.push_back(
+          {FromRows(instance.to_level), &job_.meshes[instance.mesh], instance.is_visible != 0});
     }
     rtcCommitScene(level_.get());
     return rtcGetDeviceError(device_.get()) == RTC_ERROR_NONE;
@@ -119,7 +128,10 @@ class EmbreeScene final : public RayScene {
     const auto& [distance, instance, triangle, position, outward] = *search.nearest;
     const double facing = Dot(outward, direction);
     const Vector normal = outward == Vector{} ? direction * -1 : outward * (facing > 0 ? -1 : 1);
-    const TracedSurface surface = job_.meshes[job_.instances[instance].mesh].surfaces[triangle];
+    // What cannot be seen is black, and has no inside: a floor within it is on show, and must be dark.
+    const Caster& caster = casters_[instance];
+    const TracedSurface surface =
+        caster.is_visible ? caster.mesh->surfaces[triangle] : TracedSurface{.is_double_sided = 1};
     return Hit{
         LiftedOff(position, normal, normal),
         Vector{1.0 * surface.albedo[0], 1.0 * surface.albedo[1], 1.0 * surface.albedo[2]} * (1.0 / 255),
@@ -165,8 +177,8 @@ class EmbreeScene final : public RayScene {
     const auto& scene = *static_cast<const EmbreeScene*>(found.geometryUserPtr);
     Crossing crossing{.instance = RTCHitN_instID(found.hit, 1, 0, 0),
                       .triangle = RTCHitN_primID(found.hit, 1, 0)};
-    const Affine& transform = scene.transforms_[crossing.instance];
-    const TracedMesh& mesh = scene.job_.meshes[scene.job_.instances[crossing.instance].mesh];
+    const Affine& transform = scene.casters_[crossing.instance].transform;
+    const TracedMesh& mesh = *scene.casters_[crossing.instance].mesh;
     Triangle corners = TriangleAt(mesh.positions, mesh.indices, crossing.triangle);
     for (Vector& corner : corners) corner = transform.Point(corner);
     crossing.outward = Normalized(NormalOf(corners)) * (transform.Mirrors() ? -1 : 1);
@@ -194,7 +206,7 @@ class EmbreeScene final : public RayScene {
   Released<RTCDevice> device_{rtcNewDevice("threads=1,max_isa=sse2,max_builder_isa=sse2"), rtcReleaseDevice};
   std::vector<Released<RTCScene>> meshes_;
   Released<RTCScene> level_{nullptr, rtcReleaseScene};
-  std::vector<Affine> transforms_;
+  std::vector<Caster> casters_;  ///< By the numbers that Embree gives its instances.
 };
 
 }  // namespace

@@ -16,7 +16,7 @@ struct SurfacePoint {
 /// `face` is the triangle's unit normal.
 SurfacePoint LiftedOff(Vector position, Vector face, Vector normal);
 
-/// The job's triangles in Embree. Every method is safe on any thread.
+/// The triangles of the instances that cast shadows, in Embree. Every method is safe on any thread.
 class RayScene {
  public:
   struct Hit {

@@ -15,6 +15,9 @@ layout(binding = 0) uniform Frame {
   vec4 harmonics[9];
   vec4 light_places[kMostLights];  // A point and its range; or the way to a sun, and -1.
   vec4 light_colors[kMostLights];  // With 1 for a light that is in the lightmap.
+  vec4 light_aims[kMostLights];    // The way that it shines, and 1 for a spot or 2 for an area light.
+  vec4 light_widths[kMostLights];  // An area light's two sides, each with the cosine of a spot's inner or outer angle.
+  vec4 light_heights[kMostLights];
   int light_count;
   float exposure;
 } frame;

@@ -42,6 +42,38 @@ vec3 Reflected(Finish finish, vec3 n, vec3 v, vec3 l) {
   return mix(finish.diffuse, vec3(a2 / (spread * spread) * visibility), fresnel) * (n_dot_l / kPi);
 }
 
+// Lambert's formula for a rectangle whose middle is at `middle`: the way to its light, with a length that is
+// the irradiance for a radiance of 1. It is exact for a surface that has the whole rectangle above its horizon.
+vec3 FromRectangle(vec3 middle, vec3 width, vec3 height) {
+  vec3 corners[4] = vec3[](middle - (width + height) / 2.0, middle + (width - height) / 2.0,
+                           middle + (width + height) / 2.0, middle - (width - height) / 2.0);
+  vec3 sum = vec3(0.0);
+  for (int i = 0; i < 4; ++i) {
+    vec3 across = cross(corners[i], corners[(i + 1) % 4]);
+    float size = max(length(across), 1e-12);
+    sum += across / size * atan(size, dot(corners[i], corners[(i + 1) % 4]));
+  }
+  return sum * (sign(dot(cross(width, height), middle)) / 2.0);
+}
+
+// The way to light `i`, with a length that is its irradiance for an intensity of 1.
+vec3 FromLight(int i, vec3 to_light, float distance2) {
+  vec3 way = to_light * inversesqrt(distance2);
+  vec4 aim = frame.light_aims[i];
+  vec4 width = frame.light_widths[i];
+  vec4 height = frame.light_heights[i];
+  float cosine = -dot(way, aim.xyz);
+  if (aim.w == 0.0) return way / distance2;
+  if (aim.w == 1.0) {
+    float inward = clamp((cosine - height.w) / max(width.w - height.w, 1e-6), 0.0, 1.0);
+    return way * (inward * inward / distance2);
+  }
+  // Floats are too coarse for the formula where the rectangle looks small, and there it is as good as a point.
+  float area = length(cross(width.xyz, height.xyz));
+  if (cosine <= 0.0 || area < 1e-2 * distance2) return way * (max(cosine, 0.0) / distance2);
+  return FromRectangle(to_light, width.xyz, height.xyz) / area;
+}
+
 // With no shadows. `baked_share` is 0 where a lightmap has those lights already.
 vec3 DirectLight(Finish finish, vec3 at, vec3 n, vec3 v, float baked_share) {
   vec3 sum = vec3(0.0);
@@ -50,8 +82,9 @@ vec3 DirectLight(Finish finish, vec3 at, vec3 n, vec3 v, float baked_share) {
     vec3 to_light = place.w < 0.0 ? place.xyz : place.xyz - at;
     float distance2 = max(dot(to_light, to_light), 1e-4);
     float reach = place.w > 0.0 ? distance2 / (place.w * place.w) : 0.0;
-    float strength = clamp(1.0 - reach * reach, 0.0, 1.0) / distance2 * mix(1.0, baked_share, frame.light_colors[i].w);
-    sum += frame.light_colors[i].rgb * strength * Reflected(finish, n, v, to_light * inversesqrt(distance2));
+    vec3 arriving = FromLight(i, to_light, distance2);
+    float strength = clamp(1.0 - reach * reach, 0.0, 1.0) * length(arriving) * mix(1.0, baked_share, frame.light_colors[i].w);
+    if (strength > 0.0) sum += frame.light_colors[i].rgb * strength * Reflected(finish, n, v, normalize(arriving));
   }
   return sum;
 }

@@ -1,0 +1,1 @@
+galley_layer(merge USES steps platform LIBRARIES fmt::fmt tomlplusplus::tomlplusplus)

@@ -1,0 +1,1 @@
+galley_test(merge LIBRARIES galley_merge galley_steps fmt::fmt tomlplusplus::tomlplusplus)
