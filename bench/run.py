@@ -9,6 +9,7 @@ import encoders
 import game
 import growth
 import levels
+import lods
 import meshes
 import models
 import runtime
@@ -21,8 +22,8 @@ import textures
 import uploads
 
 BENCHMARKS = {module.__name__: module
-              for module in (game, scale, growth, encoders, textures, meshes, models, levels, scenes, shaders, sounds,
-                             runtime, uploads, teams, dashboard)}
+              for module in (game, scale, growth, encoders, textures, meshes, lods, models, levels, scenes, shaders,
+                             sounds, runtime, uploads, teams, dashboard)}
 
 
 def main(names):

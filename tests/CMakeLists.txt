@@ -32,7 +32,7 @@ function(galley_test name)
 endfunction()
 
 foreach(folder base platform vfs formats runtime codecs kinds/texture kinds/material kinds/mesh kinds/animation
-    kinds/builtin kinds/game c_api merge pipeline remote kinds/models kinds/draco fuzz frozen acceptance manual)
+    kinds/collision kinds/builtin kinds/game c_api merge pipeline remote kinds/models kinds/draco fuzz frozen acceptance manual)
   add_subdirectory(${folder})
 endforeach()
 if(GALLEY_VULKAN)

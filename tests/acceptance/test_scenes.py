@@ -359,6 +359,6 @@ class Colliders(SceneTest):
         self.assertAlmostEqual(capsule["radius"], 0.25, 4)
         self.assertEqual((sphere["trigger"], capsule["trigger"]), (False, True))
         self.assertEqual(sorted(map(tuple, hull["vertices"])), [tuple(7 * each for each in corner) for corner in CORNERS])
-        self.assertEqual(sorted(box["half_size"]), [1, 2, 3])
+        self.assertEqual(sorted(box["half_extents"]), [1, 2, 3])
         report = self.project.cook()
         self.assertEqual((report["diagnostics"], self.info()["bounds"]["max"]), ([], [0.5] * 3))

@@ -169,6 +169,24 @@ class Viewer(ViewerTest):
         self.assertIn("color", [each["name"] for each in self.project.json("info", "quad.obj")["attributes"]])
         self.assert_near(self.render(self.data, "quad.obj", *FRONT)[32, 32], (255, 0, 0))
 
+    def test_collision_shows_only_when_asked_for(self):
+        self.project.write("wall.obj", "o Wall\n" + QUAD + "o UBX_Wall\nv -3 -3 0\nv 3 -3 0\nv 3 3 0\nv -3 3 0\nf 5 6 7 8\n")
+        self.project.cook()
+        plain, shown = (self.render(self.data, "wall.obj", *FRONT, *flags) for flags in ((), ("--collision",)))
+        alone = self.render(self.data, "wall.obj#collision/collision", *FRONT)
+        self.assertEqual([numpy.ptp(picture[20, 28]) > 20 for picture in (plain, shown, alone)], [False, True, True])
+
+    def test_an_actors_camera_sees_a_spots_cone_and_no_invisible_actor(self):
+        actors = ('mesh = "builtin:plane"\nscale = 20', 'mesh = "builtin:cube"\nposition = [0, 3, 0]\nvisible = false',
+                  'name = "Eye"\nposition = [0, 5, 0]\nrotation = [-90, 0, 0]\ncamera.fov = 90\n'
+                  'light = { type = "spot", intensity = 40, inner_angle = 20, outer_angle = 25 }')
+        self.project.write("a.level", "".join(f'[[actors]]\nid = "00000000-0000-4000-8000-00000000000{index}"\n{text}\n'
+                                              for index, text in enumerate(actors, 1)))
+        self.project.cook()
+        # The cone ends 32 * tan(25 degrees) = 15 pixels from the middle.
+        row = self.render(self.data, "a.level", "--camera", "Eye")[32, :, 0]
+        self.assertGreater(row[32:43].min(), row[48:].max() + 80)
+
     def test_a_project_may_replace_the_viewers_own_shaders(self):
         self.quad(self.project, "unlit = true\n")
         own = shutil.copytree(SAMPLE_GAME.parents[1] / "src/view/data/galley-view", self.project / "galley-view", ignore=shutil.ignore_patterns("pbr.*", "*.pipeline"))

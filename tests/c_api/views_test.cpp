@@ -191,6 +191,44 @@ TEST_F(CViews, ALevelGivesActorsLightsAndProperties) {
   EXPECT_EQ(galley_get_data(manager, next, "config", &config), GALLEY_OK);
 }
 
+TEST_F(CViews, AnActorGivesItsFlagsItsSpotAndItsCamera) {
+  Write("a.level", ActorText(7, "collides = false\nlight = {type = 'spot', outer_angle = 30}\ncamera.fov = 50"));
+  Start();
+  const galley_data data = DataOf("a.level");
+  galley_level level;
+  galley_actor_details actor;
+  galley_light_details light;
+  galley_camera camera;
+  Must(galley_level_open(&data, &level));
+  Must(galley_level_actor_details(&level, 0, &actor));
+  Must(galley_level_light_details(&level, actor.light, &light));
+  Must(galley_level_camera(&level, 0, &camera));
+  EXPECT_EQ(std::tuple(actor.is_visible, actor.collides, actor.collision_slot), std::tuple(true, false, GALLEY_NONE));
+  EXPECT_EQ(std::pair(light.outer_angle, camera.fov), std::pair(30.0F, 50.0F));
+  EXPECT_THAT(camera.direction, ElementsAre(0, 0, -1));
+}
+
+TEST_F(CViews, AMeshLeadsToItsCollision) {
+  Write("a.obj", "v 0 0 0\nv 1 0 0\nv 0 2 0\nf 1 2 3\n");
+  Write("galley.toml", "[settings]\ncollision = 'mesh'\nsurfaces.default = 'ice'");
+  Start();
+  const galley_data mesh_data = DataOf("a.obj");
+  const galley_data data = DataOf("a.obj#collision/collision");
+  galley_mesh mesh;
+  galley_collision collision;
+  galley_shape shape;
+  galley_text surface;
+  Must(galley_mesh_open(&mesh_data, &mesh));
+  EXPECT_EQ(galley_mesh_collision_slot(&mesh), mesh.material_count);
+  Must(galley_collision_open(&data, &collision));
+  EXPECT_EQ(galley_collision_shape(&collision, 1, &shape), GALLEY_INVALID);
+  Must(galley_collision_shape(&collision, 0, &shape));
+  ASSERT_EQ(std::pair(shape.type, shape.triangle_count), std::pair(GALLEY_SHAPE_MESH, 1U));
+  Must(galley_collision_surface(&collision, shape.triangle_surfaces[0], &surface));
+  EXPECT_EQ(TextOf(surface), "ice");
+  EXPECT_THAT(std::vector(shape.vertices, shape.vertices + 9), ElementsAre(0, 0, 0, 1, 0, 0, 0, 2, 0));
+}
+
 TEST_F(CViews, AClipPosesASkeletonAsInCpp) {
   if (!Corpus()) GTEST_SKIP() << "needs the corpus";
   CopyFromCorpus("game/characters/knight/Knight.glb");

@@ -4,6 +4,7 @@
 #include <numeric>
 #include <set>
 
+#include "geometry/triangle_tree.h"
 #include "kinds/mesh/shapes.h"
 #include "support/kind_modules.h"
 
@@ -84,6 +85,26 @@ TEST(MeshLods, ALimbThatShrinksCountsInFull) {
                                           [](const Float4& point) { return point[1]; })[1];
     EXPECT_LE(lowest + 3, cooked.View().Lod(level).GetError() + 1e-3) << level;
     EXPECT_LE(cooked.View().Lod(level).GetError(), 0.4);
+  }
+}
+
+TEST(MeshLods, NoVertexOfTheFullMeshIsFurtherFromALevelThanItsError) {
+  const auto height = [](double x, double y) { return 0.1 * std::sin(9 * x * y) + (x > 0.7 ? 0.2 : 0); };
+  const CookedMesh cooked(ModelOf(Sheet(20, [&](double u, double v) { return Vector{u, v, height(u, v)}; })));
+  ASSERT_GE(cooked.View().LodCount(), 4);
+  const auto full = cooked.Corners(kPosition);
+  for (std::uint32_t level = 1; level < cooked.View().LodCount(); ++level) {
+    const auto corners = cooked.Corners(kPosition, level);
+    double furthest = 0;
+    for (const Float4& point : std::set(full.begin(), full.end())) {
+      double nearest = 1;
+      for (std::size_t i = 0; i < corners.size(); i += 3) {
+        const Triangle triangle{Widen(corners[i]), Widen(corners[i + 1]), Widen(corners[i + 2])};
+        nearest = std::min(nearest, SquaredDistanceTo(triangle, Widen(point)));
+      }
+      furthest = std::max(furthest, std::sqrt(nearest));
+    }
+    EXPECT_LE(furthest, cooked.View().Lod(level).GetError() + 1e-6) << level;
   }
 }
 

@@ -1,0 +1,1 @@
+galley_test(collision LIBRARIES galley_kinds_collision galley_formats galley_geometry)
