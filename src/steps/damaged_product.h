@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "galley/result.h"
+#include "base/try.h"
 
 namespace galley {
 
