@@ -8,6 +8,7 @@
 #include "galley/bake_views.h"
 #include "galley/builtin_kinds.h"
 #include "galley/clip_view.h"
+#include "galley/collision_view.h"
 #include "galley/import_coordinator.h"
 #include "galley/material_view.h"
 #include "galley/mesh_view.h"
@@ -34,6 +35,7 @@ extern std::string saves;
 extern float seconds;
 extern void* editor;
 
+void AddToBody(const auto&... /*unused*/) {}
 void Bind(const auto&... /*unused*/) {}
 void CreateModule(const auto&... /*unused*/) {}
 void Describe(const auto&... /*unused*/) {}
