@@ -49,7 +49,8 @@ std::vector<std::uint32_t> SpatialOrder(std::span<const Float3> positions,
     std::exclusive_scan(starts->begin(), starts->end(), starts->begin(), 0U);
   std::vector<std::pair<std::uint32_t, std::uint32_t>> by_low_digit(count);
   for (std::uint32_t triangle = 0; triangle < count; ++triangle)
-    by_low_digit[low_starts[place_of(triangle) & kDigitMask]++] = {place_of(triangle) >> kDigitBits, triangle};
+    by_low_digit[low_starts[place_of(triangle) & kDigitMask]++] = {place_of(triangle) >> kDigitBits,
+                                                                   triangle};
   std::vector<std::uint32_t> order(count);
   for (const auto& [high_digit, triangle] : by_low_digit) order[high_starts[high_digit]++] = triangle;
   return order;

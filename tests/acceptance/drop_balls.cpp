@@ -37,7 +37,8 @@ class Prop {
  public:
   void AddTriangles(const Corners& corners) {
     btTriangleMesh& mesh = *meshes_.emplace_back(std::make_unique<btTriangleMesh>());
-    for (std::size_t i = 0; i < corners.size(); i += 3) mesh.addTriangle(corners[i], corners[i + 1], corners[i + 2]);
+    for (std::size_t i = 0; i < corners.size(); i += 3)
+      mesh.addTriangle(corners[i], corners[i + 1], corners[i + 2]);
     Add(std::make_unique<btBvhTriangleMeshShape>(&mesh, false), btTransform::getIdentity());
   }
 
@@ -50,7 +51,8 @@ class Prop {
       case ShapeType::kSphere:
         return Add(std::make_unique<btSphereShape>(shape.radius * scale), place);
       case ShapeType::kCapsule:
-        return Add(std::make_unique<btCapsuleShape>(shape.radius * scale, 2 * shape.half_height * scale), place);
+        return Add(std::make_unique<btCapsuleShape>(shape.radius * scale, 2 * shape.half_height * scale),
+                   place);
       case ShapeType::kHull: {
         auto hull = std::make_unique<btConvexHullShape>();
         hull->setMargin(0);
@@ -59,14 +61,15 @@ class Prop {
       }
       case ShapeType::kMesh: {
         Corners corners(shape.indices.size());
-        for (std::size_t i = 0; i < corners.size(); ++i) corners[i] = ToBullet(shape.vertices[shape.indices[i]]) * scale;
+        for (std::size_t i = 0; i < corners.size(); ++i)
+          corners[i] = ToBullet(shape.vertices[shape.indices[i]]) * scale;
         return AddTriangles(corners);
       }
     }
   }
 
-  /// Lets a ball fall straight down from `start`, and returns the height of its underside once it has stopped.
-  /// A ball that is still moving after twelve seconds has fallen far below the prop.
+  /// Lets a ball fall straight down from `start`, and returns the height of its underside once it has
+  /// stopped. A ball that is still moving after twelve seconds has fallen far below the prop.
   float Drop(const btVector3& start) {
     btDefaultCollisionConstructionInfo small_pools;
     small_pools.m_defaultMaxPersistentManifoldPoolSize = 64;
@@ -135,7 +138,8 @@ Corners PlacesToAimAt(const Corners& corners) {
 void DropOn(AssetManager& assets, const std::string& name) {
   const auto handle = Must(assets.Load<MeshView>(AssetName::Of(name)));
   const MeshView mesh = Must(handle.Get());
-  const CollisionView collision = Must(Must(handle.Dependency<CollisionView>(mesh.CollisionSlot().value())).Get());
+  const CollisionView collision =
+      Must(Must(handle.Dependency<CollisionView>(mesh.CollisionSlot().value())).Get());
   const btVector3 size = ToBullet(mesh.GetBounds().max) - ToBullet(mesh.GetBounds().min);
   const float scale = kSimulatedSize / size[size.maxAxis()];
 

@@ -192,7 +192,8 @@ TEST_F(CViews, ALevelGivesActorsLightsAndProperties) {
 }
 
 TEST_F(CViews, AnActorGivesItsFlagsItsSpotAndItsCamera) {
-  Write("a.level", ActorText(7, "collides = false\nlight = {type = 'spot', outer_angle = 30}\ncamera.fov = 50"));
+  Write("a.level",
+        ActorText(7, "collides = false\nlight = {type = 'spot', outer_angle = 30}\ncamera.fov = 50"));
   Start();
   const galley_data data = DataOf("a.level");
   galley_level level;
@@ -203,7 +204,8 @@ TEST_F(CViews, AnActorGivesItsFlagsItsSpotAndItsCamera) {
   Must(galley_level_actor_details(&level, 0, &actor));
   Must(galley_level_light_details(&level, actor.light, &light));
   Must(galley_level_camera(&level, 0, &camera));
-  EXPECT_EQ(std::tuple(actor.is_visible, actor.collides, actor.collision_slot), std::tuple(true, false, GALLEY_NONE));
+  EXPECT_EQ(std::tuple(actor.is_visible, actor.collides, actor.collision_slot),
+            std::tuple(true, false, GALLEY_NONE));
   EXPECT_EQ(std::pair(light.outer_angle, camera.fov), std::pair(30.0F, 50.0F));
   EXPECT_THAT(camera.direction, ElementsAre(0, 0, -1));
 }

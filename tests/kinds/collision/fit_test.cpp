@@ -19,7 +19,8 @@ using testing::IsEmpty;
 using testing::Key;
 
 /// A frame that is turned about all three axes, and stands far from the origin.
-constexpr Affine kTilted{{2 / 3.0, 2 / 3.0, -1 / 3.0}, {-1 / 3.0, 2 / 3.0, 2 / 3.0}, {2 / 3.0, -1 / 3.0, 2 / 3.0}, {40, -7, 90}};
+constexpr Affine kTilted{
+    {2 / 3.0, 2 / 3.0, -1 / 3.0}, {-1 / 3.0, 2 / 3.0, 2 / 3.0}, {2 / 3.0, -1 / 3.0, 2 / 3.0}, {40, -7, 90}};
 
 FittedShapes Fitted(Piece piece, std::uint32_t most_hulls = 16) {
   test::FakeCookContext context;
@@ -102,8 +103,8 @@ TEST(AuthoredShapes, ASphereAndACapsuleKeepTheirSizes) {
 TEST(AuthoredShapes, OneThatIsNotWhatItsNameSaysBecomesAHull) {
   Piece sheared{.fit = Fit::kBox, .is_authored = true};
   AddBlock(sheared, {.y = {0.5, 1, 0}}, {1, 1, 1});
-  for (const auto& [piece, departure] :
-       {std::pair(sheared, Departure::kNotABox), {CapsulePoints(Fit::kSphere, 1, 1), Departure::kNotASphere}}) {
+  for (const auto& [piece, departure] : {std::pair(sheared, Departure::kNotABox),
+                                         {CapsulePoints(Fit::kSphere, 1, 1), Departure::kNotASphere}}) {
     const FittedShapes fitted = Fitted(piece);
     EXPECT_EQ(fitted.shapes.at(0).type, ShapeType::kHull);
     EXPECT_THAT(fitted.departures, ElementsAre(Key(departure)));
@@ -131,7 +132,8 @@ TEST(Decomposition, LeavesTheRoomUnderATiltedTableOpen) {
   Piece table{.fit = Fit::kHulls};
   AddBlock(table, kTilted * Affine{.origin = {0, 1, 0}}, {1, 0.05, 1});
   for (const double x : {-0.9, 0.9}) {
-    for (const double z : {-0.9, 0.9}) AddBlock(table, kTilted * Affine{.origin = {x, 0.5, z}}, {0.05, 0.5, 0.05});
+    for (const double z : {-0.9, 0.9})
+      AddBlock(table, kTilted * Affine{.origin = {x, 0.5, z}}, {0.05, 0.5, 0.05});
   }
   const std::vector<Shape> hulls = Fitted(table, 5).shapes;
   EXPECT_EQ(hulls.size(), 5);

@@ -66,7 +66,8 @@ void CompleteAuthoredLevels(std::span<Level> levels, const CanonicalMesh& mesh, 
       others.surfaces.push_back(surface);
   }
   std::optional<Simplifier> simplifier;
-  if (!others.surfaces.empty()) simplifier.emplace(others.surfaces, mesh, layout, settings.locks_borders, threads);
+  if (!others.surfaces.empty())
+    simplifier.emplace(others.surfaces, mesh, layout, settings.locks_borders, threads);
 
   const JoinedSurfaces full = Joined(levels[0].surfaces);
   const double size = LongestSideOf(levels[0].surfaces);
@@ -78,7 +79,8 @@ void CompleteAuthoredLevels(std::span<Level> levels, const CanonicalMesh& mesh, 
     double error = error_of(Joined(level.surfaces, others.surfaces), levels[i - 1].error);
     if (simplifier) {
       // The other parts may stray as far as the artist let these stray.
-      simplifier->Reduce(TrianglesAt(kFewestTriangles), std::min(error, settings.most_error * size) * kAimedShare);
+      simplifier->Reduce(TrianglesAt(kFewestTriangles),
+                         std::min(error, settings.most_error * size) * kAimedShare);
       Level simplified = simplifier->Present();
       std::ranges::move(simplified.surfaces, std::back_inserter(level.surfaces));
       error = error_of(Joined(level.surfaces), std::max<double>(error, simplified.error));
@@ -95,7 +97,8 @@ void MatchRanges(std::span<Level> levels, const CanonicalMesh& mesh, const Verte
   std::map<Pair, PackedSurface> stand_ins;
   for (const Level& level : levels) {
     for (const PackedSurface& surface : level.surfaces) {
-      if (!stand_ins.contains(pair_of(surface))) stand_ins.emplace(pair_of(surface), StandInFor(surface, layout));
+      if (!stand_ins.contains(pair_of(surface)))
+        stand_ins.emplace(pair_of(surface), StandInFor(surface, layout));
     }
   }
   for (Level& level : levels) {

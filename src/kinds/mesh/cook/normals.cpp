@@ -33,7 +33,8 @@ void ReplaceZeroNormals(Surface& surface) {
   std::vector<Vector> sums(surface.positions.size());
   for (std::size_t i = 0; i < surface.indices.size() / 3; ++i) {
     const Vector face = NormalOf(TriangleAt(surface.positions, surface.indices, i));
-    for (const std::uint32_t vertex : std::span(&surface.indices[3 * i], 3)) sums[vertex] = sums[vertex] + face;
+    for (const std::uint32_t vertex : std::span(&surface.indices[3 * i], 3))
+      sums[vertex] = sums[vertex] + face;
   }
   for (std::size_t i = 0; i < sums.size(); ++i) {
     if (surface.normals[i] == Float3{}) surface.normals[i] = UnitOrUp(sums[i]);

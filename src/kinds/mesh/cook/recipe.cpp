@@ -46,8 +46,9 @@ void AddLightmapUvs(CanonicalMesh& mesh, const MeshSettings& settings, JobContex
     context.Warn("its second UV set overlaps or leaves the unit square, so it is replaced for lightmaps",
                  "unwrap that set again, or remove it");
   if (TransferLightmapUvs(mesh))
-    context.Note("the second UV set of a coarser level does not match the full mesh's lightmap, so it is replaced",
-                 "give every level the same lightmap layout, or remove that set from the coarser ones");
+    context.Note(
+        "the second UV set of a coarser level does not match the full mesh's lightmap, so it is replaced",
+        "give every level the same lightmap layout, or remove that set from the coarser ones");
 }
 
 void CompleteSurface(Surface& surface, const MeshSettings& settings, const Threads& threads) {
@@ -77,7 +78,8 @@ LevelSize SizeOfLevel(std::size_t triangles) {
 }
 
 /// Leaves the surface with only its part, slot and morphs.
-PackedSurface PackSurface(Surface& surface, LevelSize size, const VertexLayout& layout, const Threads& threads) {
+PackedSurface PackSurface(Surface& surface, LevelSize size, const VertexLayout& layout,
+                          const Threads& threads) {
   PackedSurface packed{.indices = std::move(surface.indices), .vertices = Quantize(surface, layout, threads)};
   packed.positions = std::move(surface.positions);
   ForEachAttribute(surface, [](auto& values) { values = std::remove_reference_t<decltype(values)>(); });
@@ -102,7 +104,8 @@ std::vector<Level> PackLevels(CanonicalMesh& mesh, std::span<const std::size_t> 
     packed[i].source = static_cast<std::uint32_t>(i);
   });
   std::vector<Level> levels(mesh.authored_levels.size() + 1);
-  for (std::size_t i = 0; i < packed.size(); ++i) levels[level_of[i]].surfaces.push_back(std::move(packed[i]));
+  for (std::size_t i = 0; i < packed.size(); ++i)
+    levels[level_of[i]].surfaces.push_back(std::move(packed[i]));
   return levels;
 }
 
@@ -133,7 +136,8 @@ Result<Bytes> CookMesh(CanonicalMesh mesh, MeshSettings settings, JobContext& co
     return wanted.is_optional && !HasAttribute(mesh, wanted.semantic);
   });
   FitWeights(mesh, settings, context);
-  threads.ForEach(mesh.surfaces.size(), [&](std::size_t i) { CompleteSurface(mesh.surfaces[i], settings, threads); });
+  threads.ForEach(mesh.surfaces.size(),
+                  [&](std::size_t i) { CompleteSurface(mesh.surfaces[i], settings, threads); });
   if (context.IsCancelled()) return Cancelled();
   MoveToSpace(mesh, settings.space);
   GALLEY_ASSIGN(const VertexLayout layout, ChooseLayout(mesh, settings, context));
@@ -141,7 +145,8 @@ Result<Bytes> CookMesh(CanonicalMesh mesh, MeshSettings settings, JobContext& co
   if (levels.size() > 1) {
     CompleteAuthoredLevels(levels, mesh, layout, settings.lods, threads);
   } else {
-    std::ranges::move(GenerateLevels(levels[0], mesh, layout, settings.lods, threads), std::back_inserter(levels));
+    std::ranges::move(GenerateLevels(levels[0], mesh, layout, settings.lods, threads),
+                      std::back_inserter(levels));
   }
   if (context.IsCancelled()) return Cancelled();
   MatchRanges(levels, mesh, layout);

@@ -15,8 +15,8 @@ namespace galley::mesh {
 inline constexpr double kDefaultPositionError = 0.0001;
 
 struct LodSettings : SettingFields {
-  std::size_t most_levels =
-      Integer<std::size_t>("lods", kMaxSlices, {1, kMaxSlices}, "The most levels of detail, counting the full mesh.");
+  std::size_t most_levels = Integer<std::size_t>("lods", kMaxSlices, {1, kMaxSlices},
+                                                 "The most levels of detail, counting the full mesh.");
   double ratio = Number("lod_ratio", 0.5, {0.05, 0.9},
                         "The share of its triangles that each level passes on to the next.");
   double most_error =

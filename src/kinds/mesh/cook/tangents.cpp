@@ -13,7 +13,8 @@ struct TriangleMappings {
   std::vector<UvHandedness> handedness;
 };
 
-TriangleMappings MapTriangles(const Surface& surface, const std::vector<Float2>& uvs, const Threads& threads) {
+TriangleMappings MapTriangles(const Surface& surface, const std::vector<Float2>& uvs,
+                              const Threads& threads) {
   const std::size_t count = surface.indices.size() / 3;
   TriangleMappings mappings{std::vector<Float3>(count),
                             std::vector<UvHandedness>(count, UvHandedness::kNone)};
@@ -97,7 +98,8 @@ void GenerateTangents(Surface& surface, const std::vector<Float2>& uvs, const Th
         const UvHandedness handedness = mappings.handedness[corners[i] / 3];
         if (handedness == UvHandedness::kNone) continue;
         Total& total = totals[fans[i]];
-        total.sum = total.sum + WeightedTangent(surface, corners[i], Widen(mappings.rising_u[corners[i] / 3]));
+        total.sum =
+            total.sum + WeightedTangent(surface, corners[i], Widen(mappings.rising_u[corners[i] / 3]));
         total.sign = handedness == UvHandedness::kRight ? 1 : -1;
       }
       for (std::size_t i = 0; i < corners.size(); ++i) {

@@ -27,11 +27,12 @@ bool Fan::Gather(std::uint32_t hub) {
     const std::uint32_t after = (1U << k) & 3;
     const std::uint32_t before = (1U << after) & 3;
     const std::array ends = {triangle.points[after], triangle.points[before]};
-    spokes_[count_++] = {corner,
-                         triangle.vertices[k],
-                         ends,
-                         {triangle.vertices[after], triangle.vertices[before]},
-                         {Widen(mesh_.positions[ends[0]]) - origin, Widen(mesh_.positions[ends[1]]) - origin}};
+    spokes_[count_++] = {
+        corner,
+        triangle.vertices[k],
+        ends,
+        {triangle.vertices[after], triangle.vertices[before]},
+        {Widen(mesh_.positions[ends[0]]) - origin, Widen(mesh_.positions[ends[1]]) - origin}};
   }
   return count_ > 0;
 }
@@ -93,7 +94,8 @@ std::size_t Fan::Collapse(std::uint32_t target, double drift) {
     triangle.next[k] = std::exchange(kept.first_corner, spoke.corner);
     mesh_.paints[heirs_[i].vertex] = heirs_[i].paint;
   }
-  kept.quadric.Absorb(mesh_.points[hub_].quadric, Widen(mesh_.positions[target]) - Widen(mesh_.positions[hub_]));
+  kept.quadric.Absorb(mesh_.points[hub_].quadric,
+                      Widen(mesh_.positions[target]) - Widen(mesh_.positions[hub_]));
   kept.drift = std::max(kept.drift, static_cast<float>(drift));
   mesh_.points[hub_].first_corner = kNoIndex;
   mesh_.successors[hub_] = target;

@@ -53,7 +53,8 @@ void VisitTargets(const Fan& fan, const auto& visit) {
   }
   if (unpaired == 0) return;
   for (const Spoke& spoke : fan.Spokes()) {
-    if (std::ranges::none_of(fan.Spokes(), [&](const Spoke& other) { return other.ends[0] == spoke.ends[1]; }))
+    if (std::ranges::none_of(fan.Spokes(),
+                             [&](const Spoke& other) { return other.ends[0] == spoke.ends[1]; }))
       offer(spoke.ends[1], spoke.edges[1]);
   }
 }
@@ -143,7 +144,8 @@ class CollapsePricer {
   void GuardLockedEdges(const Spoke& spoke) {
     for (const std::uint32_t end : spoke.ends) {
       const auto is_replaced = [&](const Spoke& other) { return other.Has(end) && other.Has(target_.point); };
-      if (mesh_.points[end].is_locked && std::ranges::none_of(fan_.Spokes(), is_replaced) && HasEdgeToTarget(end))
+      if (mesh_.points[end].is_locked && std::ranges::none_of(fan_.Spokes(), is_replaced) &&
+          HasEdgeToTarget(end))
         Harm(kEndless);
     }
   }
@@ -153,7 +155,9 @@ class CollapsePricer {
   void AddRemoved(const Spoke& spoke) {
     const std::size_t side = 1 - spoke.SideOf(target_.point);
     const std::uint32_t third = spoke.ends[side];
-    const auto closes_over = [&](const Spoke& other) { return other.Has(third) && !other.Has(target_.point); };
+    const auto closes_over = [&](const Spoke& other) {
+      return other.Has(third) && !other.Has(target_.point);
+    };
     if (std::ranges::any_of(fan_.Spokes(), closes_over)) return;
     if (HasEdgeToTarget(third)) {
       squared_distance_ = std::min(squared_distance_, SquaredDistanceToEdge(move_, spoke.edges[side]));
@@ -176,7 +180,8 @@ class CollapsePricer {
     if (nearest_ == nullptr) return 0;
     const Spoke& spoke = *nearest_;
     const Vector shares = NearestShares({move_, spoke.edges[0], spoke.edges[1]}, {});
-    const auto change = [&](const auto& values, std::uint32_t hub, const std::array<std::uint32_t, 3>& corners) {
+    const auto change = [&](const auto& values, std::uint32_t hub,
+                            const std::array<std::uint32_t, 3>& corners) {
       double sum = 0;
       for (std::size_t i = 0; !values.empty() && i < values[hub].size(); ++i) {
         sum += Squared(shares.x * values[corners[0]][i] + shares.y * values[corners[1]][i] +
@@ -186,12 +191,14 @@ class CollapsePricer {
     };
     const Heir heir = fan_.HeirOf(spoke, target_.point);
     const std::uint32_t paint = mesh_.paints[spoke.hub_vertex];
-    const std::array paints = {heir.paint, mesh_.paints[spoke.end_vertices[0]], mesh_.paints[spoke.end_vertices[1]]};
+    const std::array paints = {heir.paint, mesh_.paints[spoke.end_vertices[0]],
+                               mesh_.paints[spoke.end_vertices[1]]};
     const double area = Length(spoke.Normal());
 
     double sum = change(mesh_.motions, fan_.Hub(), {target_.point, spoke.ends[0], spoke.ends[1]});
-    sum += Squared(kNormalWeight) * area *
-           change(mesh_.normals, spoke.hub_vertex, {heir.vertex, spoke.end_vertices[0], spoke.end_vertices[1]});
+    sum +=
+        Squared(kNormalWeight) * area *
+        change(mesh_.normals, spoke.hub_vertex, {heir.vertex, spoke.end_vertices[0], spoke.end_vertices[1]});
     sum += Squared(kColorWeight) * area * change(mesh_.colors, paint, paints);
     for (const std::vector<Float2>& uvs : mesh_.uvs) {
       const double slide = change(uvs, paint, paints);
@@ -217,7 +224,8 @@ class CollapsePricer {
   double lost_ = 0;                     ///< How far any lost edge lies from what is left.
   double squared_harm_ = 0;             ///< The worst that folds and seams cost.
   std::uint32_t last_vertex_ = kNoIndex;
-  bool keeps_normal_ = false;  ///< Whether `last_vertex_` has no heir, and so keeps a normal that grows stale.
+  bool keeps_normal_ =
+      false;  ///< Whether `last_vertex_` has no heir, and so keeps a normal that grows stale.
 };
 
 }  // namespace
@@ -234,7 +242,8 @@ Offer BestOffer(const Fan& fan, float most) {
   VisitTargets(fan, [&](Target target) { targets[count++] = target; });
   Offer best;
   for (std::size_t tried = 0; tried < kMostTargetsTried && count > 0; ++tried) {
-    Target* next = std::ranges::min_element(targets.data(), targets.data() + count, {}, &Target::squared_estimate);
+    Target* next =
+        std::ranges::min_element(targets.data(), targets.data() + count, {}, &Target::squared_estimate);
     const float estimate = CostFromSquare(next->squared_estimate);
     if (estimate >= best.cost) break;
     if (estimate > most) return {estimate};

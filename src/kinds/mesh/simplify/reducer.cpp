@@ -44,11 +44,12 @@ Reducer::Reducer(WorkingMesh& mesh, bool locks_borders, const Threads& threads)
       if (is_gathered && !mesh.points[point].is_locked) costs_[point] = LeastCost(fan);
     }
   };
-  threads.Both([&] { threads.ForRuns(costs_.size(), kPointsEstimatedAtOnce, start_points); },
-               [&] {
-                 pieces_.emplace(mesh);
-                 live_ = static_cast<std::size_t>(std::ranges::count_if(mesh.triangles, &WorkingTriangle::IsLive));
-               });
+  threads.Both(
+      [&] { threads.ForRuns(costs_.size(), kPointsEstimatedAtOnce, start_points); },
+      [&] {
+        pieces_.emplace(mesh);
+        live_ = static_cast<std::size_t>(std::ranges::count_if(mesh.triangles, &WorkingTriangle::IsLive));
+      });
   live_at_estimate_ = live_;
   movable_.reserve(costs_.size());
   for (std::uint32_t point = 0; point < costs_.size(); ++point) {
@@ -107,12 +108,15 @@ bool Reducer::RunRound(std::size_t triangles, float most) {
   threads_.ForRuns(movable_.size(), kPointsInCell, [&](std::size_t first, std::size_t end) {
     Tally tally;
     Fan fan(mesh_);
-    const auto is_own = [&](std::uint32_t point) { return point >= movable_[first] && point <= movable_[end - 1]; };
+    const auto is_own = [&](std::uint32_t point) {
+      return point >= movable_[first] && point <= movable_[end - 1];
+    };
     const auto is_within = [&](const Spoke& spoke) { return is_own(spoke.ends[0]) && is_own(spoke.ends[1]); };
     for (const std::uint32_t point : std::span(movable_).subspan(first, end - first)) {
       if (RankOf(point) > last_rank) continue;
       ++tally.tried;
-      if (movable_.size() > kPointsInCell && fan.Gather(point) && std::ranges::all_of(fan.Spokes(), is_within)) {
+      if (movable_.size() > kPointsInCell && fan.Gather(point) &&
+          std::ranges::all_of(fan.Spokes(), is_within)) {
         TryPoint(fan, allowed, tally);
       } else {
         tally.put_off.emplace_back(RankOf(point), point);

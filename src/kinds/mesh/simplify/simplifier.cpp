@@ -45,11 +45,13 @@ std::size_t Simplifier::Reduce(std::size_t triangles, double error) {
 PackedSurface Simplifier::Extract(std::size_t index) const {
   const PackedSurface& full = surfaces_[index];
   const std::uint32_t base = mesh_.first_vertices[index];
-  const std::span<const std::uint32_t> triangles(std::ranges::lower_bound(live_, mesh_.first_triangles[index]),
-                                                 std::ranges::lower_bound(live_, mesh_.first_triangles[index + 1]));
+  const std::span<const std::uint32_t> triangles(
+      std::ranges::lower_bound(live_, mesh_.first_triangles[index]),
+      std::ranges::lower_bound(live_, mesh_.first_triangles[index + 1]));
   PackedSurface surface{.source = full.source, .indices = std::vector<std::uint32_t>(3 * triangles.size())};
   threads_.ForItems(triangles.size(), [&](std::size_t i) {
-    for (std::size_t k = 0; k < 3; ++k) surface.indices[3 * i + k] = mesh_.triangles[triangles[i]].vertices[k] - base;
+    for (std::size_t k = 0; k < 3; ++k)
+      surface.indices[3 * i + k] = mesh_.triangles[triangles[i]].vertices[k] - base;
   });
   const std::vector<std::uint32_t> used = NumberByFirstUse(surface.indices, full.positions.size());
   std::vector<std::uint32_t> point_of(used.size());
@@ -63,7 +65,8 @@ PackedSurface Simplifier::Extract(std::size_t index) const {
   threads_.ForItems(used.size(), [&](std::size_t i) {
     const std::uint32_t vertex = base + used[i];
     const bool is_at_home = std::ranges::binary_search(mesh_.vertices_at.Of(point_of[i]), vertex);
-    const std::array donors = {vertex, mesh_.paints[vertex], is_at_home ? vertex : mesh_.VertexAt(point_of[i], index)};
+    const std::array donors = {vertex, mesh_.paints[vertex],
+                               is_at_home ? vertex : mesh_.VertexAt(point_of[i], index)};
     assert(donors[kPlaceDonor] != kNoIndex);
     const auto bytes_of = [&](Donor donor) { return &full.vertices[(donors[donor] - base) * stride]; };
     surface.positions[i] = full.positions[donors[kPlaceDonor] - base];
@@ -88,7 +91,8 @@ Level Simplifier::Present() {
   threads_.Both(
       [&] {
         // The cost also stands for what changed in the attributes, which no distance shows.
-        if (!live_.empty()) error_ = gauge_->Measure(live_, std::max<double>(error_, reducer_->Cost()), threads_);
+        if (!live_.empty())
+          error_ = gauge_->Measure(live_, std::max<double>(error_, reducer_->Cost()), threads_);
       },
       [&] { threads_.ForEach(surfaces_.size(), [&](std::size_t i) { level.surfaces[i] = Extract(i); }); });
   std::erase_if(level.surfaces, [](const PackedSurface& surface) { return surface.indices.empty(); });

@@ -1,5 +1,5 @@
-// Makes coarser and coarser levels of some surfaces. working_mesh.h tells how a mesh is held, pricing.h what a
-// step costs, reducer.h in what order steps are taken, and straying.h how the result is measured.
+// Makes coarser and coarser levels of some surfaces. working_mesh.h tells how a mesh is held, pricing.h what
+// a step costs, reducer.h in what order steps are taken, and straying.h how the result is measured.
 #pragma once
 
 #include "kinds/mesh/simplify/reducer.h"

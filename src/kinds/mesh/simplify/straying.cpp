@@ -12,8 +12,8 @@ constexpr std::size_t kMostFullTriangles = 32768;
 constexpr std::size_t kMostLevelTriangles = 4096;
 
 /// Returns the highest of the squared distances that `measure` gives for the numbers below `count`, or
-/// `enough` if that is more. `make_measure` is called for each run of them. What it returns takes a number and
-/// the highest so far, and need not be exact below that.
+/// `enough` if that is more. `make_measure` is called for each run of them. What it returns takes a number
+/// and the highest so far, and need not be exact below that.
 double Highest(std::size_t count, double enough, const Threads& threads, const auto& make_measure) {
   std::vector<double> highest(count / kSamplesAtOnce + 1, enough);
   threads.ForRuns(count, kSamplesAtOnce, [&](std::size_t first, std::size_t end) {
@@ -42,14 +42,15 @@ class TreeProbe {
   Triangle last_;
 };
 
-double SquaredOneWay(const JoinedSurfaces& from, const JoinedSurfaces& to, double enough, const Threads& threads) {
+double SquaredOneWay(const JoinedSurfaces& from, const JoinedSurfaces& to, double enough,
+                     const Threads& threads) {
   const TriangleTree tree(to.positions, to.indices);
   const std::size_t vertices = from.positions.size();
   return Highest(vertices + from.indices.size() / 3, enough, threads, [&] {
     return [&, probe = TreeProbe(tree)](std::size_t i, double so_far) mutable {
-      return probe.Squared(
-          i < vertices ? Widen(from.positions[i]) : CentreOf(TriangleAt(from.positions, from.indices, i - vertices)),
-          so_far);
+      return probe.Squared(i < vertices ? Widen(from.positions[i])
+                                        : CentreOf(TriangleAt(from.positions, from.indices, i - vertices)),
+                           so_far);
     };
   });
 }
@@ -114,19 +115,22 @@ bool WalkToward(const WorkingMesh& mesh, std::uint32_t point, Vector place, doub
 
 }  // namespace
 
-double DistanceBetween(const JoinedSurfaces& a, const JoinedSurfaces& b, double at_least, const Threads& threads) {
+double DistanceBetween(const JoinedSurfaces& a, const JoinedSurfaces& b, double at_least,
+                       const Threads& threads) {
   return std::sqrt(SquaredOneWay(b, a, SquaredOneWay(a, b, at_least * at_least, threads), threads));
 }
 
 StrayGauge::StrayGauge(const WorkingMesh& mesh)
     : mesh_(mesh), full_indices_(LiveIndices(mesh)), full_tree_(mesh.positions, full_indices_) {
-  const std::vector<std::uint32_t> sampled = LargestTriangles(mesh.positions, full_indices_, kMostFullTriangles);
+  const std::vector<std::uint32_t> sampled =
+      LargestTriangles(mesh.positions, full_indices_, kMostFullTriangles);
   landmarks_.reserve(mesh.positions.size() + sampled.size());
   for (std::uint32_t point = 0; point < mesh.positions.size(); ++point) {
     if (mesh.points[point].first_corner != kNoIndex) landmarks_.push_back({mesh.positions[point], point});
   }
   for (const std::size_t triangle : sampled)
-    landmarks_.push_back({Narrow(CentreOf(TriangleAt(mesh.positions, full_indices_, triangle))), full_indices_[3 * triangle]});
+    landmarks_.push_back(
+        {Narrow(CentreOf(TriangleAt(mesh.positions, full_indices_, triangle))), full_indices_[3 * triangle]});
 }
 
 double StrayGauge::SquaredFromFullMesh(std::span<const std::uint32_t> indices, double enough,
@@ -139,7 +143,8 @@ double StrayGauge::SquaredFromFullMesh(std::span<const std::uint32_t> indices, d
       Landmark& landmark = landmarks_[i];
       const Vector place = Widen(landmark.position);
       if (SquaredDistanceTo(last, place, so_far) <= so_far) return so_far;
-      while (mesh_.successors[landmark.point] != landmark.point) landmark.point = mesh_.successors[landmark.point];
+      while (mesh_.successors[landmark.point] != landmark.point)
+        landmark.point = mesh_.successors[landmark.point];
       if (WalkToward(mesh_, landmark.point, place, so_far, last)) return so_far;
       std::call_once(once, [&] { tree.emplace(mesh_.positions, indices); });
       const TriangleTree::Found found = tree->Nearest(place, so_far);
@@ -171,12 +176,14 @@ double StrayGauge::SquaredFromLevel(std::span<const std::uint32_t> indices, doub
 
 double StrayGauge::Measure(std::span<const std::uint32_t> live, double at_least, const Threads& threads) {
   std::vector<std::uint32_t> indices(3 * live.size());
-  threads.ForItems(live.size(),
-                   [&](std::size_t i) { std::ranges::copy(mesh_.triangles[live[i]].points, &indices[3 * i]); });
+  threads.ForItems(live.size(), [&](std::size_t i) {
+    std::ranges::copy(mesh_.triangles[live[i]].points, &indices[3 * i]);
+  });
   std::array<double, 2> squared{};
   threads.Both([&] { squared[0] = SquaredFromFullMesh(indices, at_least * at_least, threads); },
                [&] { squared[1] = SquaredFromLevel(indices, at_least * at_least, threads); });
-  DEBUG("  %zu floor %g forward %g reverse %g\n", live.size(), at_least, std::sqrt(squared[0]), std::sqrt(squared[1]));
+  DEBUG("  %zu floor %g forward %g reverse %g\n", live.size(), at_least, std::sqrt(squared[0]),
+        std::sqrt(squared[1]));
   return std::sqrt(std::ranges::max(squared));
 }
 

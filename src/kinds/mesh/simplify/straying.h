@@ -8,7 +8,8 @@ namespace galley::mesh {
 
 /// Returns how far two meshes lie from each other, going by every vertex and the centre of every triangle of
 /// each, or `at_least` if that is more. Neither may be empty.
-double DistanceBetween(const JoinedSurfaces& a, const JoinedSurfaces& b, double at_least, const Threads& threads);
+double DistanceBetween(const JoinedSurfaces& a, const JoinedSurfaces& b, double at_least,
+                       const Threads& threads);
 
 /// Does the same job for a mesh that is being simplified, in much less time. It follows each point of the
 /// full mesh through its collapses, so it knows where to look for the nearest triangle. Of the triangles, it
@@ -29,7 +30,8 @@ class StrayGauge {
   };
 
   double SquaredFromFullMesh(std::span<const std::uint32_t> indices, double enough, const Threads& threads);
-  double SquaredFromLevel(std::span<const std::uint32_t> indices, double enough, const Threads& threads) const;
+  double SquaredFromLevel(std::span<const std::uint32_t> indices, double enough,
+                          const Threads& threads) const;
 
   const WorkingMesh& mesh_;
   std::vector<std::uint32_t> full_indices_;

@@ -2,4 +2,5 @@
 #include <cstdio>
 #include <cstdlib>
 #define TUNE(name, value) const double name = std::getenv(#name) ? std::atof(std::getenv(#name)) : value
-#define DEBUG(...) if (std::getenv("DBG")) std::fprintf(stderr, __VA_ARGS__)
+#define DEBUG(...) \
+  if (std::getenv("DBG")) std::fprintf(stderr, __VA_ARGS__)

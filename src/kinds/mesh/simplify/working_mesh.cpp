@@ -57,7 +57,8 @@ VertexPlaces ReadVertices(WorkingMesh& working, std::span<const PackedSurface> s
   VertexPlaces places{std::vector<Float3>(count), std::vector<Float3>(deforms ? count : 0)};
   const auto for_vertices = [&](const auto& each) {
     threads.ForRuns(count, 16384, [&](std::size_t first, std::size_t end) {
-      for (std::size_t i = first, index = working.SurfaceOf(static_cast<std::uint32_t>(first)); i < end; ++i) {
+      for (std::size_t i = first, index = working.SurfaceOf(static_cast<std::uint32_t>(first)); i < end;
+           ++i) {
         if (i == working.first_vertices[index + 1]) ++index;
         each(i, surfaces[index], i - working.first_vertices[index]);
       }
@@ -74,7 +75,8 @@ VertexPlaces ReadVertices(WorkingMesh& working, std::span<const PackedSurface> s
     if (attribute == nullptr) return;
     values.resize(count);
     for_vertices([&](std::size_t i, const PackedSurface& surface, std::size_t vertex) {
-      std::copy_n(ReadAttribute(surface, layout, *attribute, vertex).begin(), values[i].size(), values[i].begin());
+      std::copy_n(ReadAttribute(surface, layout, *attribute, vertex).begin(), values[i].size(),
+                  values[i].begin());
     });
   };
   read(VertexSemantic::kNormal, working.normals);
@@ -94,7 +96,8 @@ std::vector<std::uint32_t> FindPoints(WorkingMesh& working, VertexPlaces places,
         return deforms ? MixWords(hash, &places.motions[i], sizeof(Float3)) : hash;
       },
       [&](std::size_t a, std::size_t b) {
-        return places.positions[a] == places.positions[b] && (!deforms || places.motions[a] == places.motions[b]);
+        return places.positions[a] == places.positions[b] &&
+               (!deforms || places.motions[a] == places.motions[b]);
       },
       threads);
   std::uint32_t count = 0;
@@ -168,7 +171,8 @@ WorkingMesh::WorkingMesh(std::span<const PackedSurface> surfaces, const Canonica
     : first_vertices{0}, first_triangles{0} {
   for (const PackedSurface& surface : surfaces) {
     first_vertices.push_back(first_vertices.back() + static_cast<std::uint32_t>(surface.positions.size()));
-    first_triangles.push_back(first_triangles.back() + static_cast<std::uint32_t>(surface.indices.size() / 3));
+    first_triangles.push_back(first_triangles.back() +
+                              static_cast<std::uint32_t>(surface.indices.size() / 3));
   }
   // The limit on the exponent keeps a speck that lies far from the origin within the range of floats.
   const double size = LongestSideOf(surfaces);

@@ -29,7 +29,9 @@ struct WorkingTriangle {
 
   bool IsLive() const { return points[0] != kNoIndex; }
   void Remove() { points[0] = kNoIndex; }
-  bool Has(std::uint32_t point) const { return points[0] == point || points[1] == point || points[2] == point; }
+  bool Has(std::uint32_t point) const {
+    return points[0] == point || points[1] == point || points[2] == point;
+  }
 };
 
 struct WorkingPoint {
@@ -69,13 +71,17 @@ struct WorkingMesh {
   std::vector<std::uint32_t> first_triangles;
 
   std::size_t SurfaceOf(std::uint32_t vertex) const {
-    return static_cast<std::size_t>(std::ranges::upper_bound(first_vertices, vertex) - first_vertices.begin()) - 1;
+    return static_cast<std::size_t>(std::ranges::upper_bound(first_vertices, vertex) -
+                                    first_vertices.begin()) -
+           1;
   }
 
   /// Returns a vertex that the surface has at the point in the full mesh, or `kNoIndex`.
   std::uint32_t VertexAt(std::uint32_t point, std::size_t surface) const;
 
-  Triangle ShapeOf(const WorkingTriangle& triangle) const { return TriangleAt(positions, triangle.points, 0); }
+  Triangle ShapeOf(const WorkingTriangle& triangle) const {
+    return TriangleAt(positions, triangle.points, 0);
+  }
 
   /// Calls `visit` with each live triangle at the point, until it returns false.
   void VisitTrianglesAt(std::uint32_t point, const auto& visit) const {

@@ -78,7 +78,8 @@ bool AgreesWith(const Surface& surface, std::span<const Float2> of_corners) {
   std::size_t agreeing = 0;
   for (std::size_t corner = 0; corner < of_corners.size(); ++corner) {
     const Float2& own = surface.uvs[1][surface.indices[corner]];
-    const double gap = std::max(std::abs(own[0] - of_corners[corner][0]), std::abs(own[1] - of_corners[corner][1]));
+    const double gap =
+        std::max(std::abs(own[0] - of_corners[corner][0]), std::abs(own[1] - of_corners[corner][1]));
     agreeing += gap <= kAgreeingUvs ? 1 : 0;
   }
   return agreeing * 10 >= of_corners.size() * 9;

@@ -15,8 +15,8 @@ enum class LightmapUvSource : std::uint8_t { kOwn, kUnwrapped, kReplaced };
 /// mesh into nearly flat charts, and packs them two texels apart at `LeastLightmapSide`.
 LightmapUvSource EnsureLightmapUvs(CanonicalMesh& mesh);
 
-/// Makes vertex `i` a copy of the present vertex `sources[i]`, with its morph deltas, and gives it `uvs[i]` as
-/// its UV set 1. The indices are the caller's to change.
+/// Makes vertex `i` a copy of the present vertex `sources[i]`, with its morph deltas, and gives it `uvs[i]`
+/// as its UV set 1. The indices are the caller's to change.
 void SplitForCharts(Surface& surface, const std::vector<std::uint32_t>& sources, std::vector<Float2> uvs);
 
 /// Returns the number of each triangle's chart in UV set 1. The charts are numbered from zero with no gaps.
