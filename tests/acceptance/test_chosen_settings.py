@@ -162,5 +162,5 @@ class ChosenSettings(ProjectTest):
                           ("bc1", "galley.toml:2", True), ("fast", "the quality of the cook", True),
                           ("none", "default", True), (True, "galley.toml:4", False)])
         self.assertEqual(described("hero.gltf", "scale", "lods", "skeleton"),
-                         [(2, "galley.toml:5", True), (8, "default", True), (None, "default", True)])
+                         [(2, "galley.toml:5", True), (12, "default", True), (None, "default", True)])
         self.assertRegex(self.project.run("info", "wall.png").stdout, r"max_size = 8 +# wall\.png\.meta:4")

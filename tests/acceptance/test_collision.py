@@ -60,7 +60,7 @@ class Collision(ProjectTest):
 
     def test_shapes_are_in_the_axes_of_the_cooked_mesh(self):
         block = [((1, 2, 3), (0.1, 0.2, 0.3))]
-        for kind, space in itertools.product(("box", "hull", "mesh"), ('up = "z"', 'handedness = "left"')):
+        for kind, space in itertools.product(("box", "hull", "mesh"), ('up = "+z"', 'handedness = "left"')):
             (shape,) = self.shapes(block, f'collision = "{kind}"\n{space}')
             drawn = self.project.json("info", "a.obj")["bounds"]
             self.assertGreater(abs(np.subtract(drawn["max"], (1.1, 2.2, 3.3))).max(), 1)

@@ -82,7 +82,7 @@ class Levels(ProjectTest):
         mistakes = {"twin": (actor(1, "") + actor(1, ""), 4, "id of the one at line 1"), "key": (actor(1, "postion = 1"), 3, '"position"'),
                     "id": ("\n[[actors]]\n", 2, "UUID"), "shape": (actor(1, "mesh = 'builtin:cone'"), 3, "builtin:cone"),
                     "nan": (actor(1, "position = [0, nan, 0]"), 3, "position"), "bake": ("[navmesh]\nmax_slope = 200", 2, "max_slope"),
-                    "light": ("[[lights]]\ntype = 'spot'", 2, "spot"), "kind": (actor(1, "prefab = 'floor.obj'"), 3, "is a mesh")}
+                    "light": ("[[lights]]\ntype = 'laser'", 2, "laser"), "kind": (actor(1, "prefab = 'floor.obj'"), 3, "is a mesh")}
         for name, (text, _, _) in mistakes.items():
             self.write(f"{name}.level", text)
         self.write("bad.asset", "a = 1\nb = ['asset:gone.png']")

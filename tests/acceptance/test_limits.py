@@ -82,6 +82,7 @@ class Limits(ProjectTest):
                 (self.project / name).write_bytes(content)
         with (self.project / "large.wav").open("ab") as sparse:
             sparse.truncate(5 << 30)
+        self.project.write("copies.gltf.meta", '[settings]\nmeshes = "merged"')
         self.project.write("count.dae", '<COLLADA><float_array count="1500000000">0</float_array></COLLADA>')
         errors = self.errors()
         self.assertIn("a count is more than the file could hold", errors["count.dae"])

@@ -121,7 +121,7 @@ TEST(RandomMerges, EditsThatDoNotOverlapNeverConflict) {
     ASSERT_TRUE(merged) << "seed " << seed << ": " << merged.GetError().message;
     ASSERT_TRUE(merged->conflicts.empty()) << "seed " << seed << ":\n" << merged->text;
     const std::string expected = edits.both.Text();
-    EXPECT_EQ(*ParseAnyToml(merged->text), *ParseAnyToml(expected)) << "seed " << seed;
+    EXPECT_EQ(*ParseAnyToml(merged->text), *ParseAnyToml(expected)) << "seed " << seed << ":\n" << merged->text << "\nexpected:\n" << expected;
     const auto comments = [](const std::string& text) {
       std::multiset<std::string> all;
       for (std::size_t at = text.find('#'); at != std::string::npos; at = text.find('#', at + 1))

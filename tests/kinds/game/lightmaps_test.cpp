@@ -102,9 +102,8 @@ TEST_F(Lightmaps, ASpotFadesBetweenItsTwoCones) {
   }
 }
 
-/// The share of a surface's sky that a parallel rectangle takes, if one corner is right above it at a height
-/// of
-/// 1. Each side may be negative.
+/// The share of a surface's sky that a parallel rectangle takes, if one corner is a metre right above it.
+/// Each side may be negative.
 double ShareOfParallelRectangle(double width, double depth) {
   const auto half = [](double a, double b) { return a / std::hypot(1, a) * std::atan(b / std::hypot(1, a)); };
   return (half(width, depth) + half(depth, width)) / (2 * std::numbers::pi);
@@ -132,9 +131,9 @@ TEST_F(Lightmaps, AnAreaLightGivesWhatItsRectangleDoes) {
 
 TEST_F(Lightmaps, AnAreaLightCastsASoftShadow) {
   // The board hides the half of the light whose z is positive.
-  Bake("",
+  Bake("bounces = 0",
        ActorText(2, kCeilingLight) +
-           ActorText(3, "mesh = 'builtin:plane'\nposition = [0, 0.99, 4]\nscale = 8\nlightmap_scale = 0"));
+           ActorText(3, "mesh = 'builtin:cube'\nposition = [0, 0.99, 4]\nscale = [8, 0.002, 8]\nlightmap_scale = 0"));
   EXPECT_NEAR(OnFloor(0, 0) / (2 * ShareOfParallelRectangle(2, 1)), 1, 0.1);
 }
 

@@ -11,8 +11,15 @@ namespace {
 /// A mesh this small costs no more to draw than a simpler one.
 constexpr double kFewestTriangles = 32;
 
-/// A level's measured error tends to be above what the simplifier expected, so it aims at this share.
-TUNE(kAimedShare, 0.7);
+/// A level's measured error tends to be above what the simplifier expected. Where a level cannot be turned
+/// down, the simplifier aims at this share of the error.
+constexpr double kAimedShare = 0.7;
+
+/// A level's error is seldom more than this many times what the simplifier expected a step before.
+constexpr double kMostSurprise = 4;
+
+/// The number of steps in the second half of the way from one level to the next.
+constexpr int kLateSteps = 3;
 
 std::size_t TrianglesAt(double count) {
   return static_cast<std::size_t>(count);
@@ -23,6 +30,27 @@ JoinedSurfaces Joined(std::span<const PackedSurface> surfaces, std::span<const P
   joined.Add(surfaces);
   joined.Add(more);
   return joined;
+}
+
+/// Simplifies `count` triangles to `ratio` of them. A collapse cannot be undone, so near `most_error` each
+/// step is measured, and the last one within it is the level. A level that does not get half way is not worth
+/// its memory.
+std::optional<Level> NextLevel(Simplifier& simplifier, double count, double ratio, double most_error) {
+  const double target = count * ratio;
+  const double half_way = (count + target) / 2;
+  std::optional<Level> level;
+  for (int steps_left = kLateSteps; steps_left >= 0; --steps_left) {
+    const std::size_t goal = TrianglesAt(target + (half_way - target) * steps_left / kLateSteps);
+    const std::size_t left = simplifier.Reduce(goal, most_error);
+    if (left == 0 || left > TrianglesAt(half_way)) break;
+    const bool is_last = steps_left == 0 || left > goal;
+    if (!is_last && simplifier.LeastError() * kMostSurprise < most_error) continue;
+    Level step = simplifier.Present();
+    if (step.error > most_error) break;
+    level = std::move(step);
+    if (is_last) break;
+  }
+  return level;
 }
 
 PackedSurface StandInFor(const PackedSurface& surface, const VertexLayout& layout) {
@@ -46,14 +74,10 @@ std::vector<Level> GenerateLevels(const Level& full, const CanonicalMesh& mesh, 
   const double most_error = settings.most_error * LongestSideOf(full.surfaces);
   Simplifier simplifier(full.surfaces, mesh, layout, settings.locks_borders, threads);
   while (wants_another()) {
-    const auto left =
-        static_cast<double>(simplifier.Reduce(TrianglesAt(count * settings.ratio), most_error * kAimedShare));
-    // A level that does not get half way to its target is not worth its memory.
-    if (left == 0 || left > count * (1 + settings.ratio) / 2) break;
-    Level level = simplifier.Present();
-    if (level.error > most_error) break;
-    levels.push_back(std::move(level));
-    count = left;
+    std::optional<Level> level = NextLevel(simplifier, count, settings.ratio, most_error);
+    if (!level) break;
+    count = static_cast<double>(level->TriangleCount());
+    levels.push_back(*std::move(level));
   }
   return levels;
 }

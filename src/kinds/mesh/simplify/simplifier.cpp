@@ -42,6 +42,10 @@ std::size_t Simplifier::Reduce(std::size_t triangles, double error) {
   return live_.size();
 }
 
+double Simplifier::LeastError() const {
+  return std::max<double>(error_, reducer_->Cost()) / mesh_.scale;
+}
+
 PackedSurface Simplifier::Extract(std::size_t index) const {
   const PackedSurface& full = surfaces_[index];
   const std::uint32_t base = mesh_.first_vertices[index];

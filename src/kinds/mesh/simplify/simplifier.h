@@ -20,6 +20,9 @@ class Simplifier {
   /// Returns the present level, whose error is measured. A surface that has no triangle left is not in it.
   Level Present();
 
+  /// Returns an error, in metres, that `Present` would not be below. It measures nothing.
+  double LeastError() const;
+
  private:
   PackedSurface Extract(std::size_t index) const;
 
