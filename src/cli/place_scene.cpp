@@ -44,6 +44,7 @@ struct SceneFile {
   std::string collection;
   std::string model_text;  ///< How the file refers to the model.
   placements::SceneUpdate update;
+  bool is_orphan = false;  ///< It is a prefab whose collection the scene no longer places.
 };
 
 class ScenePlacer {
@@ -100,7 +101,9 @@ class ScenePlacer {
       if (source.path.Extension() != "prefab") continue;
       for (const level::SceneName& name : ScenesIn(source.path)) {
         if (name.collection.empty()) continue;
-        files_.push_back({source.path, name.collection, name.model_text});
+        const bool is_placed = std::ranges::count(scene_.placements.collections, name.collection,
+                                                  &placements::Collection::name) > 0;
+        files_.push_back({source.path, name.collection, name.model_text, {}, !is_placed});
         scene_.bodies.try_emplace(
             {placements::BodyKind::kPrefab, name.collection},
             project_.HasSidecarFile(source.path) && !source.id.IsNil() ? source.id : FreeId(name.collection));
@@ -169,6 +172,11 @@ void PrintUpdate(const SceneFile& file) {
   if (!update.left_as_markers.empty())
     PrintLine("  gone from the scene, and kept for what was added by hand: " +
               placements::SomeNames(update.left_as_markers));
+  if (file.is_orphan)
+    PrintLine(
+        fmt::format("  the scene no longer places the collection \"{}\", so nothing in this prefab is placed "
+                    "either. If it was renamed, move your edits to its new prefab",
+                    file.collection));
 }
 
 Json ReportOf(const SceneFile& file, const VirtualPath& model) {
@@ -178,7 +186,8 @@ Json ReportOf(const SceneFile& file, const VirtualPath& model) {
           {"changed", file.update.changed},
           {"removed", file.update.removed},
           {"overridden", file.update.overridden},
-          {"left_as_markers", file.update.left_as_markers}};
+          {"left_as_markers", file.update.left_as_markers},
+          {"is_orphan", file.is_orphan}};
 }
 
 Result<std::vector<VirtualPath>> ModelsOf(const Catalog& catalog, const VirtualPath& level) {
@@ -207,7 +216,13 @@ Result<std::vector<VirtualPath>> ModelsOf(const Catalog& catalog, const VirtualP
 Result<ExitCode> PlaceScenes(Catalog catalog, const VirtualPath& level, const std::string& model,
                              const CommonOptions& common, const PlatformOption& platform) {
   const Result<SourceStatus> named = catalog.FindSource(model);
-  if (!model.empty() && !named) return Fail(common, "", named.GetError());
+  if (!model.empty() && !named) {
+    if (!catalog.GetProject().SizeOfFile(VirtualPath::Parse(Composed(model)).value_or(VirtualPath())))
+      return Fail(common, "", named.GetError());
+    return Fail(common, model,
+                Invalid("is not cooked, so it cannot be placed",
+                        "a .blend that has an export of its name beside it needs cook_beside_export = true"));
+  }
   const Result<std::vector<VirtualPath>> models =
       model.empty() ? ModelsOf(catalog, level) : std::vector{named->path};
   if (!models) return Fail(common, level.Text(), models.GetError());

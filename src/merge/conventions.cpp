@@ -32,6 +32,13 @@ std::string LabelOf(const KeyPath& path, const Table& item) {
   return {};
 }
 
+std::string PositionOf(const KeyPath& path, const Table& item) {
+  for (const Entry& entry : item.entries) {
+    if (IsAtRoot(path, "lights") && IsAtRoot(entry.key, "position")) return CanonicalText(entry.value);
+  }
+  return {};
+}
+
 std::string DescribeItem(const KeyPath& path, const Table& item) {
   const std::string label = LabelOf(path, item);
   if (IsActor(path)) {

@@ -91,8 +91,13 @@ Piece MergeEntry(const Place& place, const Entry& base, const Entry& ours, const
   Piece piece = MergeValues(place, base, ours, theirs);
   // A trailing comment may describe its value, so where values conflict each keeps its own.
   const Sides<std::string> comments{base.TrailingComment(), ours.TrailingComment(), theirs.TrailingComment()};
-  if (piece.conflicts.empty() && comments.HasTwoChanges())
-    piece.conflicts.push_back(place.ConflictThat("has a comment that was changed in two ways"));
+  if (piece.conflicts.empty() && comments.HasTwoChanges()) {
+    if (ours.value != theirs.value && !sides(&Entry::value).HasTwoChanges()) {
+      piece = {ours.value, theirs.value, {ChangedInTwoWays(place, base)}};
+    } else {
+      piece.conflicts.push_back(place.ConflictThat("has a comment that was changed in two ways"));
+    }
+  }
   const std::string& trailing = comments.Changed() == comments.ours ? ours.trailing : theirs.trailing;
   const bool is_agreed = piece.conflicts.empty();
 

@@ -22,6 +22,7 @@ constexpr std::size_t kMostPairs = 1'000'000;
 struct UnnamedItem {
   std::size_t child = 0;
   std::string label;
+  std::string position;
   std::vector<std::string> facts;
   std::string all_facts;
 };
@@ -75,21 +76,23 @@ class OriginFinder {
         static_cast<std::size_t>(std::ranges::count(origins_, std::optional<std::size_t>()));
     if (olds.size() * unpaired > kMostPairs) return;
 
-    // Pairs with more values in common sort first, and then those that are nearer in the array.
-    std::vector<std::tuple<std::ptrdiff_t, std::size_t, std::size_t, std::size_t>> pairs;
+    // Pairs with one position sort first, then those with more values in common, and then those that are
+    // nearer in the array.
+    std::vector<std::tuple<bool, std::ptrdiff_t, std::size_t, std::size_t, std::size_t>> pairs;
     for (std::size_t now = 0; now < side_.size(); ++now) {
       if (origins_[now]) continue;
       for (const std::size_t old : olds) {
         const std::size_t shared = CountSharedFacts(base_[old], side_[now]);
         const bool is_alike = 2 * shared >= std::min(base_[old].facts.size(), side_[now].facts.size());
         const bool is_in_place = old == now && base_.size() == side_.size() && side_[now].label.empty();
-        if (is_alike || (is_in_place && shared > 0))
-          pairs.emplace_back(-static_cast<std::ptrdiff_t>(shared), std::max(old, now) - std::min(old, now),
-                             old, now);
+        const bool is_unmoved = !base_[old].position.empty() && base_[old].position == side_[now].position;
+        if (is_unmoved || is_alike || (is_in_place && shared > 0))
+          pairs.emplace_back(!is_unmoved, -static_cast<std::ptrdiff_t>(shared),
+                             std::max(old, now) - std::min(old, now), old, now);
       }
     }
     std::ranges::sort(pairs);
-    for (const auto& [likeness, distance, old, now] : pairs) {
+    for (const auto& [has_moved, likeness, distance, old, now] : pairs) {
       if (!is_taken_[old] && !origins_[now]) Pair(old, now);
     }
   }
@@ -120,6 +123,7 @@ ListedChildren ListChildren(const KeyPath& parent_path, const Table& parent) {
         element.identity = fmt::format("{} id {}", key, item.label);
       } else {
         element.order_matters = true;
+        item.position = PositionOf(path, child);
         item.facts = FactsOf(child);
         item.all_facts = fmt::format("{{{}}}", fmt::join(item.facts, "\n"));
         listed.unnamed[key].push_back(std::move(item));

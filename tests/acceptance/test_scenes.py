@@ -130,9 +130,10 @@ class Placing(SceneTest):
         self.town()
         self.place()
         self.edit('name = "Crate.000"', 'properties.quest = "find"\nname = "Crate.000"')
-        for name in ("Crate.000", "Crate.001"):
+        self.edit('name = "Oak"', '# The duel is here.\nname = "Oak"')
+        for name in ("Crate.000", "Crate.001", "Oak"):
             self.scene.remove(name)
-        self.assertEqual(self.place()["left_as_markers"], ["Crate.000"])
+        self.assertEqual(self.place()["left_as_markers"], ["Crate.000", "Oak"])
         actors = self.actors()
         self.assertNotIn("Crate.001", actors)
         self.assertEqual((actors["Crate.000"]["mesh"], actors["Crate.000"]["properties"]), (None, {"quest": "find"}))
@@ -291,6 +292,17 @@ class LevelsOfDetail(SceneTest):
         self.assertEqual(self.names("mesh"), ["Rock"])
         self.assertEqual(self.triangles("town.gltf#mesh/Rock"), [12, 8, 4])
 
+    def test_levels_that_stand_aside_are_found_among_copies(self):
+        self.add_levels()
+        self.scene["Rock_LOD1"]["translation"], self.scene["Rock_LOD2"]["translation"] = [4, 0, 0], [8, 0, 0]
+        self.scene.node("Rock_LOD0.001", mesh=0, translation=[20, 0, 0])
+        self.scene.node("Rock_LOD0.002", mesh=0, translation=[40, 0, 0])
+        for level in (1, 2):
+            self.scene.node(f"Rock_LOD{level}.001", mesh=level, translation=[40 + 4 * level, 0, 0])
+        self.place()
+        self.assertEqual(self.triangles("town.gltf#mesh/Rock"), [12, 8, 4])
+        self.assertEqual((len(actors_of(self.project, LEVEL)), self.names("mesh")), (3, ["Rock"]))
+
     def test_split_gives_each_part_its_own_levels(self):
         self.add_levels()
         self.project.write("galley.toml", "[settings]\nsplit = true\n")
@@ -331,6 +343,38 @@ class Colliders(SceneTest):
         self.assertEqual([shape["type"] for shape in self.shapes("town.gltf#collision/Crate")], ["box"])
         self.assertEqual([(each["type"], each["surface"]) for each in self.shapes("town.gltf#collision/Barrel")],
                          [("hull", "metal")])
+
+    def test_a_copy_takes_whichever_of_shapes_and_levels_it_lacks(self):
+        fine, coarse = self.scene.mesh("Rock_LOD0"), self.scene.mesh("Rock_LOD1", faces=2)
+        proxy = self.scene.mesh("Proxy", 2)
+        for copy, x, names in (("", 0, ["Rock_LOD1"]), (".001", 20, ["UBX_Rock"]), (".002", 40, [])):
+            for name in ("Rock_LOD0", *names):
+                mesh = {"Rock_LOD0": fine, "Rock_LOD1": coarse, "UBX_Rock": proxy}[name]
+                self.scene.node(name + copy, mesh=mesh, translation=[x, 0, 0])
+        self.scene.node("Leaning", self.scene.node("Stretch", scale=[1, 3, 1]), mesh=fine, rotation=[0, 0, 0.6, 0.8])
+        self.place()
+        self.assertEqual(self.names("mesh"), ["Rock", "Rock_LOD0 (Leaning)"])
+        for name in self.names("mesh"):
+            self.assertEqual([lod["triangles"] for lod in self.info(f"town.gltf#mesh/{name}")["lods"]], [12, 4])
+            (shape,) = self.shapes(f"town.gltf#collision/{name}")
+            drawn = self.info(f"town.gltf#mesh/{name}")["bounds"]
+            np.testing.assert_allclose(shape["bounds"]["max"], np.multiply(drawn["max"], 4), atol=0.01)
+
+    def test_a_copy_with_another_material_takes_the_shapes_and_one_with_other_triangles_is_named(self):
+        for name, half, material in (("A", 1, "wood"), ("B", 1, "steel"), ("C", 3, "tin")):
+            self.scene.node(name, mesh=self.scene.mesh("Crate", half, material=material))
+        self.scene.node("UBX_A", mesh=self.scene.mesh("Proxy", 2))
+        self.place()
+        self.assertRegex(self.messages(), 'do not get its shapes: "C";')
+        self.assertEqual(self.names("collision"), ["Crate", "Crate (B)"])
+        self.assertEqual([each["surface"] for each in self.shapes("town.gltf#collision/Crate (B)")], ["steel"])
+
+    def test_shapes_keep_their_meaning_under_the_names_that_blenders_fbx_gives_to_instances(self):
+        instance = self.scene.node("P1")
+        self.scene.node("P1|Rock|Dupli|0", instance, mesh=self.scene.mesh("Rock"))
+        self.scene.node("P1|UBX_Rock|Dupli|1", instance, mesh=self.scene.mesh("Proxy", 2))
+        self.place()
+        self.assertEqual((self.names("mesh"), self.names("collision")), (["Rock"], ["Rock"]))
 
     def test_a_placed_shape_with_no_mesh_is_an_actors_collision(self):
         self.scene.node("Floor", mesh=self.scene.mesh("Floor"))

@@ -75,16 +75,25 @@ bpy.ops.export_scene.fbx(filepath=FOLDER + '/exported.fbx', use_custom_props=Tru
 bpy.ops.export_scene.gltf(filepath=FOLDER + '/exported.glb', export_extras=True, export_lights=True,
                           export_cameras=True)
 """
+VARIANTS = """
+for item in list(bpy.data.objects):
+    bpy.data.objects.remove(item)
+add('A row', props[0]).modifiers.new('row', 'ARRAY')
+add('Plain', props[0], location=(9, 0, 0))
+add('Tuft', props[4], parent=add('Lawn', props[0], location=(0, -20, 0), instance_type='VERTS',
+                                 show_instancer_for_render=False))
+bpy.ops.wm.save_as_mainfile(filepath=FOLDER + '/town.blend')
+"""
 
 
 class Town:
     blender = None
 
-    def setUp(self):
+    def build(self, script):
         self.project = Project(self.folder() / "project")
         self.project.root.mkdir()
         subprocess.run([self.blender, "-b", "--factory-startup", "-noaudio", "--python-exit-code", "1", "--python-expr",
-                        f"FOLDER = {str(self.project.root)!r}\n{TOWN}{EXPORTS}"],
+                        f"FOLDER = {str(self.project.root)!r}\n{TOWN}{script}"],
                        env={"PATH": os.defpath}, capture_output=True, check=True)
         self.facts = json.loads((self.project.root.parent / "facts.json").read_text())
         self.env = {"GALLEY_BLENDER": self.blender}
@@ -110,11 +119,13 @@ class Town:
             self.assertAlmostEqual(lights[named[name]["light"]]["intensity"], intensity, 2, f"{name} in {level}")
         # Blender's camera has a lens of 50 mm, on film 36 mm wide, for a picture of 16 by 9.
         self.assertAlmostEqual(named["Eye"]["camera"]["fov"], 2 * math.degrees(math.atan(18 / 50 * 9 / 16)), 1)
+        np.testing.assert_allclose([named["Eye"]["camera"][end] for end in ("near", "far")], [0.1, 1000], rtol=1e-4)
         crate = self.project.json("info", named["Prop 6"]["mesh"])
         self.assertEqual(crate["bounds"], {"min": [-1] * 3, "max": [1] * 3})
         return actors
 
     def test_every_actor_stands_where_blender_has_it(self):
+        self.build(EXPORTS)
         for model in ("town.blend", "exported.fbx", "exported.glb"):
             self.project.run("place", f"{model}.level", "--scene", model, env=self.env)
         self.assertEqual(self.project.cook(env=self.env)["diagnostics"], [])
@@ -134,6 +145,18 @@ class Town:
         plain = [each for each in self.facts if each[0].split()[0] not in ("House", "Street", "Walls", "Chimney", "Sign")]
         self.check("exported.fbx.level", plain)
         self.check("exported.glb.level", [each for each in plain if each[0] != "AREA"])
+
+    def test_instances_at_vertices_stand_there_once_and_a_modifier_leaves_the_shared_mesh_alone(self):
+        self.build(VARIANTS)
+        self.project.run("place", "a.level", "--scene", "town.blend", env=self.env)
+        # An export that is saved beside the scene later does not take its place.
+        self.project.write("town.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
+        self.project.cook(env=self.env)
+        drawn = sorted(np.round(world[:3, 3], 3).tolist() for actor, world in self.opened("a.level") if actor["mesh"])
+        corners = [[x, y, 20 + z] for x in (-1, 1) for y in (-1, 1) for z in (-1, 1)]
+        self.assertEqual(drawn, sorted([[0, 0, 0], [9, 0, 0], *corners]))
+        self.assertEqual([self.project.json("info", f"town.blend#mesh/{name}")["lods"][0]["triangles"]
+                          for name in ("Crate", "Crate (A row)")], [12, 24])
 
 
 @unittest.skipUnless(INSTALLED, "needs Blender")

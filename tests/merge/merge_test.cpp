@@ -67,6 +67,11 @@ TEST(Merge, AKeyChangedInTwoWaysConflictsAlone) {
   EXPECT_THAT(InActor("x = 1\n", "x = 1 # b\n", "x = 1 # c\n"), HasSubstr("x of the actor a has a comment"));
 }
 
+TEST(Merge, AValueThatOneSidePinnedStaysOnItsSideOfTheConflict) {
+  EXPECT_THAT(InActor("x = 1  # placed 3f\n", "x = 1\n", "x = 5  # placed 77\n"),
+              testing::StartsWith(Marked("x = 1\n", "x = 5  # placed 77\n")));
+}
+
 TEST(Merge, AnotherSpellingOfAValueIsNoChange) {
   EXPECT_EQ(InActor("p = [1,2]\nq = 'a'\n", "p = [1, 2]\nq = \"a\"\n", "p = [1,3]\n"), "p = [1,3]\n");
 }
@@ -124,6 +129,11 @@ TEST(Merge, LightsAreMatchedByWhatTheyHaveInCommon) {
             top + lamp(3, "range = 5\n") + lamp(8) + lamp(7));
   EXPECT_EQ(Outcome(top, top + lamp(1) + lamp(2), top + lamp(1) + lamp(3)),
             top + lamp(1) + lamp(2) + lamp(3));
+  // The new lamp has as many of the old one's values as the edited one has.
+  EXPECT_EQ(
+      Outcome(top + lamp(1, "intensity = 1\n"), top + lamp(5, "intensity = 1\n") + lamp(1, "intensity = 2\n"),
+              top + lamp(1, "intensity = 1\nradius = 1\n")),
+      top + lamp(5, "intensity = 1\n") + lamp(1, "intensity = 2\nradius = 1\n"));
 }
 
 TEST(Merge, ScenesAreMatchedByModelAndCollection) {

@@ -113,6 +113,19 @@ class RandomEdits {
   std::mt19937 random_;
 };
 
+/// Where the two sides delete an actor's last two properties, their table may be left, which means the same.
+toml::table WithoutEmptyProperties(std::string_view text) {
+  toml::table level = *ParseAnyToml(text);
+  toml::array* actors = level["actors"].as_array();
+  for (std::size_t i = 0; actors != nullptr && i < actors->size(); ++i) {
+    toml::table& actor = *(*actors)[i].as_table();
+    if (const toml::table* properties = actor["properties"].as_table();
+        properties != nullptr && properties->empty())
+      actor.erase("properties");
+  }
+  return level;
+}
+
 TEST(RandomMerges, EditsThatDoNotOverlapNeverConflict) {
   for (unsigned seed = 0; seed < 100; ++seed) {
     RandomEdits edits(seed);
@@ -121,7 +134,9 @@ TEST(RandomMerges, EditsThatDoNotOverlapNeverConflict) {
     ASSERT_TRUE(merged) << "seed " << seed << ": " << merged.GetError().message;
     ASSERT_TRUE(merged->conflicts.empty()) << "seed " << seed << ":\n" << merged->text;
     const std::string expected = edits.both.Text();
-    EXPECT_EQ(*ParseAnyToml(merged->text), *ParseAnyToml(expected)) << "seed " << seed << ":\n" << merged->text << "\nexpected:\n" << expected;
+    EXPECT_EQ(WithoutEmptyProperties(merged->text), WithoutEmptyProperties(expected))
+        << "seed " << seed << ":\n"
+        << merged->text;
     const auto comments = [](const std::string& text) {
       std::multiset<std::string> all;
       for (std::size_t at = text.find('#'); at != std::string::npos; at = text.find('#', at + 1))

@@ -155,11 +155,13 @@ void UpdateActor(const TextItem& actor, const Object& object, const PlacedScene&
 bool RemoveActor(const TextItem& actor, LevelText& text) {
   const std::vector<TextItem::Entry> entries = actor.Entries();
   std::vector<std::string_view> written_keys;
+  bool has_comment = !actor.sections.front().comments.IsEmpty();
   for (const TextItem::Entry& entry : entries) {
+    has_comment = has_comment || !entry.text->comments.IsEmpty();
     if (entry.key.front() != "id" && !UntouchedMark(*entry.text, text))
       written_keys.push_back(entry.key.front());
   }
-  if (written_keys.empty()) {
+  if (written_keys.empty() && !has_comment) {
     text.Remove(actor);
     return true;
   }

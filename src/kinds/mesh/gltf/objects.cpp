@@ -88,6 +88,7 @@ placements::Light ObjectReader::ReadPunctualLight(const Json& json) const {
 NodeObject ObjectReader::Read(const Json& node) const {
   const Json own = node["extensions"][kBlenderObject];
   NodeObject object{.mesh_name = std::string(own["mesh"].Text()),
+                    .alters_mesh = own["alters_mesh"].Flag(),
                     .casts_shadow = !own["casts_no_shadow"].Flag(),
                     .collection = std::string(own["collection"].Text()),
                     .is_instanced = own["is_instanced"].Flag()};

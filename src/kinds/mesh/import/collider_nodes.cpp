@@ -31,8 +31,7 @@ class OwnerFinder {
       }
       if (!is_mesh_[i] || node.IsCoarse()) continue;
       const NodeName name = NodeName::Parse(node.name);
-      for (const std::string_view stem :
-           {name.stem, std::string_view(node.name).substr(0, node.name.size() - name.copy.size())})
+      for (const std::string_view stem : {name.stem, name.original})
         Add({instance_of_[i], stem}, name.copy, static_cast<NodeIndex>(i));
     }
   }

@@ -13,6 +13,11 @@ constexpr Omission kLevelsMoved{Omission::Weight::kNote,
                                 "these levels of detail stand beside their level 0, and are moved onto it",
                                 "if they are separate objects, take _LOD out of their names"};
 
+constexpr Omission kSpareLevels{Omission::Weight::kNote,
+                                "these are named as levels of detail, but each level 0 has that level "
+                                "already, so they are drawn as objects",
+                                "delete them, or take _LOD out of their names"};
+
 /// The nodes that may be the levels of one object, by the number in their names.
 using LevelFamily = std::multimap<std::uint32_t, NodeIndex>;
 
@@ -69,9 +74,8 @@ class DetailFinder {
     return own_boxes_[node].IsEmpty() ? boxes_[node] : own_boxes_[node];
   }
 
-  /// Levels are siblings, or hang from one another. A node with the plain name stands in for a missing level
-  /// 0.
-  std::vector<LevelFamily> FindFamilies() const {
+  /// Levels are siblings, or hang from one another. A node with the plain name may stand in for level 0.
+  std::vector<LevelFamily> FindFamilies() {
     using Key = std::pair<std::optional<NodeIndex>, std::string_view>;
     std::map<Key, LevelFamily> by_stem;
     std::map<Key, std::vector<NodeIndex>> plain;
@@ -99,8 +103,8 @@ class DetailFinder {
   }
 
   /// Several objects may have one name and parent. The levels of each hang from its finest, or stand where
-  /// that does, or else have its number of Blender's.
-  void SeparateCopies(const LevelFamily& all, std::vector<LevelFamily>& families) const {
+  /// that does, or touch it and have its number of Blender's. The rest go to the nearest that lacks them.
+  void SeparateCopies(const LevelFamily& all, std::vector<LevelFamily>& families) {
     const std::uint32_t finest = all.begin()->first;
     if (all.count(finest) == 1 &&
         std::ranges::all_of(all, [&](const auto& each) { return all.count(each.first) == 1; }))
@@ -108,6 +112,7 @@ class DetailFinder {
     std::map<NodeIndex, std::size_t> of_node;
     std::map<Float3, std::vector<std::size_t>> at_origin;
     std::map<std::string_view, std::size_t> of_copy;
+    LevelFamily strays;
     for (const auto& [level, node] : all) {
       const Float3 origin =
           Narrow(FitsFloat(worlds_[IndexOf(node)]) ? worlds_[IndexOf(node)].origin : Vector());
@@ -131,9 +136,41 @@ class DetailFinder {
                  BoxOf(IndexOf(node)).Touches(BoxOf(IndexOf(families[numbered->second].begin()->second)))) {
         family = numbered->second;
       }
-      if (!family) continue;
-      of_node.emplace(node, *family);
-      families[*family].emplace(level, node);
+      if (family) {
+        of_node.emplace(node, *family);
+        families[*family].emplace(level, node);
+      } else {
+        strays.emplace(level, node);
+      }
+    }
+    GiveToNearest(strays, std::span(families).last(all.count(finest)));
+  }
+
+  void GiveToNearest(const LevelFamily& strays, std::span<LevelFamily> families) {
+    // The limit keeps thousands of copies from taking quadratic time.
+    constexpr std::size_t kMostCompared = 512;
+    std::vector<LevelFamily*> lacking;
+    std::optional<std::uint32_t> last_level;
+    for (const auto& [level, node] : strays) {
+      if (std::exchange(last_level, level) != level) {
+        lacking.clear();
+        for (std::size_t i = families.size(); i-- > 0;) {
+          if (!families[i].contains(level)) lacking.push_back(&families[i]);
+        }
+      }
+      if (lacking.empty()) {
+        omissions_.Add(kSpareLevels, LabelOf(nodes_[IndexOf(node)]));
+        continue;
+      }
+      const Vector middle = MiddleOf(BoxOf(IndexOf(node)));
+      const auto distance = [&](const LevelFamily* family) {
+        return Length(MiddleOf(BoxOf(IndexOf(family->begin()->second))) - middle);
+      };
+      const auto nearest = std::ranges::min_element(
+          lacking.end() - static_cast<std::ptrdiff_t>(std::min(lacking.size(), kMostCompared)), lacking.end(),
+          {}, distance);
+      (*nearest)->emplace(level, node);
+      lacking.erase(nearest);
     }
   }
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <numeric>
+#include <set>
 
 #include "kinds/mesh/import/instancing.h"
 #include "kinds/mesh/import/node_names.h"
@@ -10,8 +11,16 @@
 namespace galley::mesh {
 namespace {
 
-/// Describes an object's triangles, or what else it has. The transforms carry rounding, and the rest is
-/// exact.
+constexpr Omission kAlteredCopies{Omission::Weight::kWarning,
+                                  "these copies have other triangles than the copy that has collision "
+                                  "shapes, so they do not get its shapes",
+                                  "give each its own shapes, or set collision_of for its mesh"};
+
+/// Looking at only so many candidates keeps a scene with thousands of differently sheared copies from taking
+/// quadratic time.
+constexpr std::size_t kMostCandidates = 64;
+
+/// Describes one side of an object. The transforms carry rounding, and the rest is exact.
 struct Likeness {
   std::vector<std::pair<Hash, Affine>> items;  ///< Sorted by hash.
 
@@ -35,61 +44,66 @@ struct Likeness {
   }
 };
 
-struct MeshCandidate {
+/// An object, in the space of its root.
+struct Description {
+  Likeness triangles;  ///< The body, with no regard to materials and attributes.
   Likeness body;
-  Likeness extras;
-  DistinctMesh mesh;
+  Likeness levels;
+  Likeness colliders;
+  Likeness shear;
+
+  bool IsNear(const Description& other) const {
+    return shear.IsNear(other.shear) && body.IsNear(other.body) && levels.IsNear(other.levels) &&
+           colliders.IsNear(other.colliders);
+  }
 };
 
-class MeshSorter {
+class ObjectDescriber {
  public:
-  MeshSorter(const SourceModel& model, const ObjectGraph& graph) : model_(model), graph_(graph) {
+  ObjectDescriber(const SourceModel& model, const ObjectGraph& graph) : model_(model), graph_(graph) {
     std::ranges::transform(model.surfaces, std::back_inserter(drawn_), ContentOf);
+    std::ranges::transform(model.surfaces, std::back_inserter(triangles_), TrianglesOf);
     std::ranges::transform(model.collider_surfaces, std::back_inserter(colliding_), ContentOf);
   }
 
-  MeshCandidate Describe(const MeshUse& use) const {
-    MeshCandidate candidate;
-    const Affine to_mesh = use.shear.value_or(Affine()) * graph_.mesh_space;
-    const Affine to_root = graph_[use.root].placement.Inverse().value_or(Affine());
+  Description Describe(const MeshUse& use) const {
+    Description object;
+    object.shear.items.emplace_back(Hash(), use.shear.value_or(Affine()));
     for (const NodeIndex member : graph_[use.root].members) {
       const SourceNode& node = model_.nodes[IndexOf(member)];
-      const Affine frame = member == use.root ? to_mesh : to_mesh * to_root * graph_[member].placement;
+      const Affine frame = graph_.mesh_space * graph_.WithinRoot(member);
       const std::uint32_t level = node.detail.value_or(NodeDetail()).level;
-      for (const UsedSurface& surface : graph_[member].surfaces)
-        (level == 0 ? candidate.body : candidate.extras)
+      for (const UsedSurface& surface : graph_[member].surfaces) {
+        (level == 0 ? object.body : object.levels)
             .items.emplace_back(HashOfPacked(drawn_[surface.index], level), frame * surface.offset);
+        if (level == 0)
+          object.triangles.items.emplace_back(triangles_[surface.index], frame * surface.offset);
+      }
       if (!node.collider) continue;
       const Hash shape = HashOfPacked(node.collider->fit, node.collider->is_exact, node.collider->is_trigger,
                                       node.collider->points);
-      candidate.extras.items.emplace_back(shape, frame);
+      object.colliders.items.emplace_back(shape, frame);
       for (const UsedSurface& surface : graph_[member].collider_surfaces)
-        candidate.extras.items.emplace_back(HashOfPacked(colliding_[surface.index], shape),
+        object.colliders.items.emplace_back(HashOfPacked(colliding_[surface.index], shape),
                                             frame * surface.offset);
     }
-    for (Likeness* each : {&candidate.body, &candidate.extras})
+    for (Likeness* each : {&object.triangles, &object.body, &object.levels, &object.colliders})
       std::ranges::stable_sort(each->items, {}, [](const auto& item) { return item.first; });
-    return candidate;
+    return object;
   }
 
  private:
+  static Hash TrianglesOf(const SourceSurface& source) {
+    return HashOfPacked(Hash::Of(BytesOf(source.surface.indices)),
+                        Hash::Of(BytesOf(source.surface.positions)));
+  }
+
   const SourceModel& model_;
   const ObjectGraph& graph_;
   std::vector<Hash> drawn_;
+  std::vector<Hash> triangles_;
   std::vector<Hash> colliding_;
 };
-
-/// Returns the first of the latest candidates that `wanted` is a copy of. Looking at only so many keeps a
-/// scene with thousands of differently sheared copies from taking quadratic time.
-MeshCandidate* FindOriginal(std::vector<MeshCandidate>& known, const MeshCandidate& wanted,
-                            bool takes_any_extras) {
-  constexpr std::size_t kMostCompared = 64;
-  for (MeshCandidate& each : std::span(known).last(std::min(known.size(), kMostCompared))) {
-    if (each.body.IsNear(wanted.body) && (takes_any_extras || each.extras.IsNear(wanted.extras)))
-      return &each;
-  }
-  return nullptr;
-}
 
 std::string NameOfMesh(const SourceNode& root) {
   const std::string& name = root.object.mesh_name.empty() ? root.name : root.object.mesh_name;
@@ -98,53 +112,114 @@ std::string NameOfMesh(const SourceNode& root) {
                                                              : name;
 }
 
+class MeshSorter {
+ public:
+  MeshSorter(const SourceModel& model, const ObjectGraph& graph, std::span<MeshUse> uses)
+      : model_(model), uses_(uses), order_(uses.size()) {
+    const ObjectDescriber describer(model, graph);
+    objects_.reserve(uses.size());
+    for (const MeshUse& use : uses) objects_.push_back(describer.Describe(use));
+    std::iota(order_.begin(), order_.end(), 0);
+    std::ranges::stable_sort(order_, {}, [&](std::size_t use) {
+      const Description& object = objects_[use];
+      return std::tuple(NodeOf(use).object.alters_mesh, uses[use].shear.has_value(),
+                        object.levels.items.empty(), object.colliders.items.empty(),
+                        std::string_view(NodeOf(use).name));
+    });
+  }
+
+  /// Gives each object that lacks `lent` that of the first which has it, and is alike in `needed`.
+  void Lend(Likeness Description::*lent, Likeness Description::*needed,
+            std::optional<NodeIndex> MeshUse::*lender) {
+    std::map<Family, std::vector<std::size_t>> lenders;
+    for (const std::size_t use : order_) {
+      if ((objects_[use].*lent).items.empty() || (objects_[use].*needed).items.empty()) continue;
+      std::vector<std::size_t>& family = lenders[FamilyOf(use, objects_[use].*needed)];
+      if (family.size() < kMostCandidates) family.push_back(use);
+    }
+    for (std::size_t use = 0; use < uses_.size() && !lenders.empty(); ++use) {
+      Description& object = objects_[use];
+      const auto family = lenders.find(FamilyOf(use, object.*needed));
+      if (!(object.*lent).items.empty() || family == lenders.end()) continue;
+      const auto found = std::ranges::find_if(
+          family->second, [&](std::size_t each) { return (objects_[each].*needed).IsNear(object.*needed); });
+      if (found == family->second.end()) continue;
+      object.*lent = objects_[*found].*lent;
+      uses_[use].*lender = uses_[*found].root;
+    }
+  }
+
+  void ReportCopiesWithoutColliders(Omissions& omissions) const {
+    std::set<std::string_view> with_colliders;
+    for (const std::size_t use : order_) {
+      const std::string& name = NodeOf(use).object.mesh_name;
+      if (!name.empty() && !objects_[use].colliders.items.empty() && !objects_[use].body.items.empty())
+        with_colliders.insert(name);
+    }
+    for (const std::size_t use : order_) {
+      if (objects_[use].colliders.items.empty() && with_colliders.contains(NodeOf(use).object.mesh_name))
+        omissions.Add(kAlteredCopies, LabelOf(NodeOf(use)));
+    }
+  }
+
+  std::vector<DistinctMesh> Sort() const {
+    std::vector<DistinctMesh> meshes;
+    std::map<Family, std::vector<std::size_t>> meshes_of_family;
+    std::map<std::string_view, std::size_t> count_of_name;
+    for (const std::size_t use : order_) {
+      const Description& object = objects_[use];
+      std::vector<std::size_t>& family =
+          meshes_of_family[FamilyOf(use, object.body.items.empty() ? object.colliders : object.body)];
+      const std::span<const std::size_t> latest =
+          std::span(family).last(std::min(family.size(), kMostCandidates));
+      const auto original = std::ranges::find_if(
+          latest, [&](std::size_t mesh) { return objects_[meshes[mesh].uses.front()].IsNear(object); });
+      if (original != latest.end()) {
+        meshes[*original].uses.push_back(use);
+        continue;
+      }
+      // Modifiers, or materials on the object, make several meshes of one.
+      const SourceNode& node = NodeOf(use);
+      const bool is_variant = !node.object.mesh_name.empty() && count_of_name[node.object.mesh_name]++ > 0;
+      family.push_back(meshes.size());
+      meshes.push_back(
+          {is_variant ? fmt::format("{} ({})", NameOfMesh(node), node.name) : NameOfMesh(node), {use}});
+    }
+    // Meshes of one name get their ordinals in this order, which editing their triangles must not change.
+    std::ranges::sort(meshes, {}, [&](const DistinctMesh& mesh) {
+      return std::tuple(std::string_view(mesh.name), std::string_view(NodeOf(mesh.uses.front()).name),
+                        mesh.uses.front());
+    });
+    return meshes;
+  }
+
+ private:
+  /// A mesh's name in the file, and the exact part of a likeness.
+  using Family = std::pair<std::string_view, Hash>;
+
+  const SourceNode& NodeOf(std::size_t use) const { return model_.nodes[IndexOf(uses_[use].root)]; }
+  Family FamilyOf(std::size_t use, const Likeness& likeness) const {
+    return {NodeOf(use).object.mesh_name, likeness.Exact()};
+  }
+
+  const SourceModel& model_;
+  std::span<MeshUse> uses_;
+  std::vector<Description> objects_;  ///< For each use.
+
+  /// The first use of a mesh in this order gives it its plain name: one that shows it as it was modelled,
+  /// that has levels and colliders of its own, and that is first by name.
+  std::vector<std::size_t> order_;
+};
+
 }  // namespace
 
 std::vector<DistinctMesh> FindDistinctMeshes(const SourceModel& model, const ObjectGraph& graph,
-                                             std::span<const MeshUse> uses) {
-  const auto node_of = [&](std::size_t use) -> const SourceNode& {
-    return model.nodes[IndexOf(uses[use].root)];
-  };
-  const MeshSorter sorter(model, graph);
-  std::vector<MeshCandidate> described;
-  described.reserve(uses.size());
-  for (const MeshUse& use : uses) described.push_back(sorter.Describe(use));
-
-  // The object that gives a mesh its plain name is one with no shear, with extras, and first by name.
-  std::vector<std::size_t> order(uses.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](std::size_t use) {
-    return std::tuple(uses[use].shear.has_value(), described[use].extras.items.empty(),
-                      std::string_view(node_of(use).name));
-  });
-
-  std::map<std::pair<std::string_view, Hash>, std::vector<MeshCandidate>> families;
-  std::map<std::string_view, std::size_t> count_of_name;
-  for (const std::size_t use : order) {
-    MeshCandidate& candidate = described[use];
-    const SourceNode& node = node_of(use);
-    const Hash exact = candidate.body.items.empty() ? candidate.extras.Exact() : candidate.body.Exact();
-    std::vector<MeshCandidate>& family = families[{node.object.mesh_name, exact}];
-    if (MeshCandidate* original = FindOriginal(family, candidate, candidate.extras.items.empty())) {
-      original->mesh.uses.push_back(use);
-      continue;
-    }
-    // Modifiers, or materials on the object, make several meshes of one.
-    const bool is_variant = !node.object.mesh_name.empty() && count_of_name[node.object.mesh_name]++ > 0;
-    candidate.mesh = {is_variant ? fmt::format("{} ({})", NameOfMesh(node), node.name) : NameOfMesh(node),
-                      {use}};
-    family.push_back(std::move(candidate));
-  }
-  std::vector<DistinctMesh> meshes;
-  for (auto& [key, family] : families) {
-    for (MeshCandidate& candidate : family) meshes.push_back(std::move(candidate.mesh));
-  }
-  // Meshes of one name get their ordinals in this order, which editing their triangles must not change.
-  std::ranges::sort(meshes, {}, [&](const DistinctMesh& mesh) {
-    return std::tuple(std::string_view(mesh.name), std::string_view(node_of(mesh.uses.front()).name),
-                      mesh.uses.front());
-  });
-  return meshes;
+                                             std::span<MeshUse> uses, Omissions& omissions) {
+  MeshSorter sorter(model, graph, uses);
+  sorter.Lend(&Description::levels, &Description::body, &MeshUse::lender_of_levels);
+  sorter.Lend(&Description::colliders, &Description::triangles, &MeshUse::lender_of_colliders);
+  sorter.ReportCopiesWithoutColliders(omissions);
+  return sorter.Sort();
 }
 
 }  // namespace galley::mesh

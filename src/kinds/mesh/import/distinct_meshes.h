@@ -1,15 +1,10 @@
 // Finds which of a scene's still objects are copies of one mesh.
 #pragma once
 
-#include "kinds/mesh/import/object_graph.h"
+#include "kinds/mesh/import/object_models.h"
+#include "kinds/mesh/import/omissions.h"
 
 namespace galley::mesh {
-
-/// One place where an object that is not rigged stands.
-struct MeshUse {
-  NodeIndex root{};
-  std::optional<Affine> shear;  ///< What its actor cannot hold of its transform, and so its mesh must.
-};
 
 struct DistinctMesh {
   std::string name;               ///< Two may have the same one.
@@ -17,9 +12,12 @@ struct DistinctMesh {
 };
 
 /// Objects share a mesh if they have the same triangles and materials under the same mesh name, and the same
-/// levels of detail and colliders. One that has neither takes those of another, as it would in an engine that
-/// keeps them with the mesh. The result does not depend on the order of `uses`.
+/// levels of detail and colliders. The result does not depend on the order of `uses`.
+///
+/// An object that has no levels, or no colliders, first takes those of a copy that has, as it would in an
+/// engine that keeps them with the mesh. Colliders need only the same triangles, and levels the same
+/// materials too. Each of `uses` is told what it has taken.
 std::vector<DistinctMesh> FindDistinctMeshes(const SourceModel& model, const ObjectGraph& graph,
-                                             std::span<const MeshUse> uses);
+                                             std::span<MeshUse> uses, Omissions& omissions);
 
 }  // namespace galley::mesh

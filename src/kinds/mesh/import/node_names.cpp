@@ -57,13 +57,22 @@ std::optional<std::uint32_t> TakeLevel(std::string_view& stem) {
   return level;
 }
 
+/// Blender's FBX exporter calls the object Rock, within an instance of a collection, `Instance|Rock|Dupli|2`.
+std::string_view WithoutInstance(std::string_view name) {
+  const std::size_t end = name.rfind("|Dupli|");
+  if (end == std::string_view::npos) return name;
+  name = name.substr(0, end);
+  return name.substr(name.rfind('|') + 1);
+}
+
 }  // namespace
 
 NodeName NodeName::Parse(std::string_view name) {
-  NodeName parsed{name};
+  name = WithoutInstance(name);
+  NodeName parsed{name, name};
   if (const std::size_t digits = StartOfLastNumber(name);
       digits > 0 && name[digits - 1] == '.' && name.size() >= digits + 3) {
-    parsed.stem = name.substr(0, digits - 1);
+    parsed.original = parsed.stem = name.substr(0, digits - 1);
     parsed.copy = name.substr(digits - 1);
   }
   for (const auto& [prefix, fit] : kShapePrefixes) {

@@ -10,13 +10,15 @@ namespace galley::mesh {
 
 /// Its views point into the name.
 struct NodeName {
-  std::string_view
-      stem;  ///< The name without any of the marks below. For `UCX_Crate_01`, that is "Crate_01".
+  /// The name without any of the marks below. For `UCX_Crate_01`, that is "Crate_01".
+  std::string_view stem;
+  std::string_view original;           ///< The name without what Blender adds to a copy or an instance.
   std::string_view copy;               ///< What Blender adds to the name of a copy, such as ".001".
   std::optional<std::uint32_t> level;  ///< The number in `_LOD2`.
   std::optional<collision::Fit> fit;
-  bool names_owner =
-      false;  ///< The stem is the name of the mesh that the shape is for, perhaps with a number.
+
+  /// The stem is the name of the mesh that the shape is for, perhaps with a number.
+  bool names_owner = false;
   bool is_drawn = true;
 
   static NodeName Parse(std::string_view name);

@@ -104,6 +104,12 @@ ObjectGraph ObjectGraph::Of(const SourceModel& model) {
   return graph;
 }
 
+Affine ObjectGraph::WithinRoot(NodeIndex node) const {
+  const NodeIndex root = (*this)[node].root;
+  return node == root ? Affine()
+                      : (*this)[root].placement.Inverse().value_or(Affine()) * (*this)[node].placement;
+}
+
 Affine ObjectGraph::ActorAt(NodeIndex node, const Affine& within) const {
   return SpaceAround(node) * (*this)[node].placement * within * mesh_space.Inverse().value_or(Affine());
 }

@@ -42,6 +42,9 @@ struct ObjectGraph {
   /// Returns the transform from the space that `placement` leads to, to that of the node's level or prefab.
   const Affine& SpaceAround(NodeIndex node) const { return (*this)[node].instance ? mesh_space : file_space; }
 
+  /// Returns the transform from the node's space to that of the root of its object.
+  Affine WithinRoot(NodeIndex node) const;
+
   /// Returns the transform of an actor that stands at `within`, in the node's space.
   Affine ActorAt(NodeIndex node, const Affine& within = {}) const;
 };

@@ -36,11 +36,31 @@ class ObjectCopier {
     const std::optional<NodeIndex> finest = source.detail ? PlaceOf(source.detail->finest) : std::nullopt;
     node.detail = finest ? std::optional(NodeDetail{*finest, source.detail.value().level}) : std::nullopt;
     if (node.collider) node.collider->owner = PlaceOf(node.collider->owner);
-    for (const UsedSurface& use : graph_[index].surfaces)
-      CopySurface(model_.surfaces[use.index], use, index, copy_.surfaces);
-    for (const UsedSurface& use : graph_[index].collider_surfaces)
-      CopySurface(model_.collider_surfaces[use.index], use, index, copy_.collider_surfaces);
+    CopyDrawnSurfaces(index, places_.at(index));
+    CopyColliderSurfaces(index, places_.at(index));
     return node;
+  }
+
+  /// Adds a node of another object as a level of detail of the first node.
+  SourceNode& BorrowLevel(NodeIndex index) {
+    CopyDrawnSurfaces(index, static_cast<NodeIndex>(copy_.nodes.size()));
+    SourceNode& node = copy_.nodes.emplace_back(model_.nodes[IndexOf(index)]);
+    node.detail = NodeDetail{.level = node.detail.value().level};
+    node.collider.reset();
+    return node;
+  }
+
+  /// Adds a node of another object as a collider of the first node. It is not drawn, even if it is there.
+  SourceNode& BorrowCollider(NodeIndex index) {
+    CopyColliderSurfaces(index, static_cast<NodeIndex>(copy_.nodes.size()));
+    const SourceNode& source = model_.nodes[IndexOf(index)];
+    NodeCollider collider = source.collider.value();
+    collider.is_drawn = false;
+    collider.owner = NodeIndex{0};
+    return copy_.nodes.emplace_back(SourceNode{.name = source.name,
+                                               .role = NodeRole::kOther,
+                                               .place = source.place,
+                                               .collider = std::move(collider)});
   }
 
   std::uint32_t MorphTargetOf(std::uint32_t target) {
@@ -53,11 +73,21 @@ class ObjectCopier {
   }
 
  private:
+  void CopyDrawnSurfaces(NodeIndex from, NodeIndex to) {
+    for (const UsedSurface& use : graph_[from].surfaces)
+      CopySurface(model_.surfaces[use.index], use, to, copy_.surfaces);
+  }
+
+  void CopyColliderSurfaces(NodeIndex from, NodeIndex to) {
+    for (const UsedSurface& use : graph_[from].collider_surfaces)
+      CopySurface(model_.collider_surfaces[use.index], use, to, copy_.collider_surfaces);
+  }
+
   void CopySurface(const SourceSurface& source, const UsedSurface& use, NodeIndex node,
                    std::vector<SourceSurface>& to) {
-    SourceSurface& surface = to.emplace_back(SourceSurface{source.surface, places_.at(node), source.material,
-                                                           use.offset, std::nullopt, source.influences,
-                                                           source.place, source.variant_materials});
+    SourceSurface& surface =
+        to.emplace_back(SourceSurface{source.surface, node, source.material, use.offset, std::nullopt,
+                                      source.influences, source.place, source.variant_materials});
     for (MorphDeltas& morph : surface.surface.morphs) morph.target = MorphTargetOf(morph.target);
     if (!source.skin) return;
     const auto [known, is_new] = skins_.try_emplace(*source.skin, static_cast<SkinIndex>(skins_.size()));
@@ -78,27 +108,37 @@ class ObjectCopier {
 
 }  // namespace
 
-SourceModel StillObject(const SourceModel& model, const ObjectGraph& graph, NodeIndex root,
-                        const std::string& name, const Affine& shear) {
+SourceModel StillObject(const SourceModel& model, const ObjectGraph& graph, const MeshUse& use,
+                        const std::string& name) {
   ObjectCopier copier(model, graph, graph.mesh_space);
-  copier.Reserve(root);
-  for (const NodeIndex member : graph[root].members) {
-    if (member != root) copier.Reserve(member);
+  copier.Reserve(use.root);
+  for (const NodeIndex member : graph[use.root].members) {
+    if (member != use.root) copier.Reserve(member);
   }
-  const Affine to_root = graph[root].placement.Inverse().value_or(Affine());
-  for (const NodeIndex member : graph[root].members) {
-    SourceNode& node = copier.Copy(member);
+  const auto hang_from_root = [&](SourceNode& node, NodeIndex source) {
     node.properties.clear();
     node.parent = NodeIndex{0};
-    node.local = to_root * graph[member].placement;
+    node.local = graph.WithinRoot(source);
     // Whichever copy stands for the mesh, its parts and shapes have the same names.
-    node.name.resize(node.name.size() - NodeName::Parse(node.name).copy.size());
+    node.name = std::string(NodeName::Parse(node.name).original);
+  };
+  for (const NodeIndex member : graph[use.root].members) hang_from_root(copier.Copy(member), member);
+  if (use.lender_of_levels) {
+    copier.At(use.root).detail = NodeDetail();
+    for (const NodeIndex member : graph[*use.lender_of_levels].members) {
+      if (model.nodes[IndexOf(member)].IsCoarse()) hang_from_root(copier.BorrowLevel(member), member);
+    }
   }
-  SourceNode& top = copier.At(root);
+  if (use.lender_of_colliders) {
+    for (const NodeIndex member : graph[*use.lender_of_colliders].members) {
+      if (model.nodes[IndexOf(member)].collider) hang_from_root(copier.BorrowCollider(member), member);
+    }
+  }
+  SourceNode& top = copier.At(use.root);
   top.name = name;
   top.parent.reset();
   top.instances.clear();
-  top.local = graph.mesh_space.Inverse().value_or(Affine()) * shear * graph.mesh_space;
+  top.local = graph.mesh_space.Inverse().value_or(Affine()) * use.shear.value_or(Affine()) * graph.mesh_space;
   return std::move(copier.Model());
 }
 

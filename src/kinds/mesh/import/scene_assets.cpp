@@ -13,6 +13,11 @@ constexpr Omission kMovingMarkers{Omission::Weight::kNote,
                                   "these objects move and have no mesh, so they are placed where they rest",
                                   "move them in the game"};
 
+constexpr Omission kPropertiesOfHelpers{
+    Omission::Weight::kNote,
+    "the custom properties of these levels of detail and collision shapes reach no actor",
+    "put them on the object itself"};
+
 /// A rigged object's actor has no uneven scale, since a joint could not undo one.
 JointTransform ForRiggedObject(JointTransform transform) {
   const auto [least, most] = std::ranges::minmax(transform.scale);
@@ -84,7 +89,11 @@ class SceneBuilder {
     const bool has_geometry = HasGeometry(index);
     const bool has_component = (node.object.light || node.object.camera) && !node.IsCoarse();
     if (has_component) GALLEY_TRY(AddComponent(index, collection));
-    if (graph_[index].root != index) return {};
+    if (has_component && tracks_.contains(graph_[index].root)) omissions_.Add(kMovingMarkers, LabelOf(node));
+    if (graph_[index].root != index) {
+      ReportLostProperties(index);
+      return {};
+    }
     if (has_geometry && !graph_[index].is_rigged) return AddStillObject(index, collection);
     if (!has_geometry && (has_component || node.role == NodeRole::kOther)) return {};
 
@@ -102,20 +111,35 @@ class SceneBuilder {
     return {};
   }
 
+  /// An actor has the custom properties of the root of its object. Tools often give the others the same keys.
+  void ReportLostProperties(NodeIndex member) {
+    const SourceNode& node = model_.nodes[IndexOf(member)];
+    const std::vector<CanonicalParameter>& kept = model_.nodes[IndexOf(graph_[member].root)].properties;
+    const auto is_lost = [&](const CanonicalParameter& property) {
+      return std::ranges::count(kept, property.name, &CanonicalParameter::name) == 0;
+    };
+    if (!graph_[graph_[member].root].is_rigged && std::ranges::any_of(node.properties, is_lost))
+      omissions_.Add(kPropertiesOfHelpers, LabelOf(node));
+  }
+
   Status AddComponent(NodeIndex index, std::size_t collection) {
     const NodeObject& object = model_.nodes[IndexOf(index)].object;
     const double unit = Length(graph_.mesh_space.x);
     const Affine aim = graph_.mesh_space * object.aim * Affine::Scaling(1 / unit);
     GALLEY_ASSIGN(const Place place, AddObject(index, collection, graph_.ActorAt(index) * aim));
-    const auto to_metres = [&](std::initializer_list<float*> lengths) {
-      for (float* length : lengths) *length = static_cast<float>(std::clamp(*length * unit, 0.0, 1e30));
+    const auto to_metres = [](double metres_per_unit, std::initializer_list<float*> lengths) {
+      for (float* length : lengths)
+        *length = static_cast<float>(std::clamp(*length * metres_per_unit, 0.0, 1e30));
     };
     if (auto& light = ObjectAt(place).light = object.light) {
-      to_metres({&light->range, &light->size.front(), &light->size.back()});
-      if (light->type != LightType::kSun) to_metres({&light->radius});
+      to_metres(unit, {&light->range, &light->size.front(), &light->size.back()});
+      if (light->type != LightType::kSun) to_metres(unit, {&light->radius});
     }
-    if (auto& camera = ObjectAt(place).camera = object.camera)
-      to_metres({&camera->height, &camera->clip_start, &camera->clip_end});
+    if (auto& camera = ObjectAt(place).camera = object.camera) {
+      to_metres(unit, {&camera->height});
+      // Clip distances are in the file's units, even where its root nodes undo those.
+      to_metres(Length(graph_.file_space.x), {&camera->clip_start, &camera->clip_end});
+    }
     return {};
   }
 
@@ -135,11 +159,10 @@ class SceneBuilder {
   }
 
   Status AddStillMeshes() {
-    for (const DistinctMesh& distinct : FindDistinctMeshes(model_, graph_, still_uses_)) {
+    for (const DistinctMesh& distinct : FindDistinctMeshes(model_, graph_, still_uses_, omissions_)) {
       if (context_.IsCancelled()) return Cancelled();
-      const MeshUse& first = still_uses_[distinct.uses.front()];
       const std::string name = FreeName(distinct.name);
-      SourceModel object = StillObject(model_, graph_, first.root, name, first.shear.value_or(Affine()));
+      SourceModel object = StillObject(model_, graph_, still_uses_[distinct.uses.front()], name);
       const Rig no_rig{.joint_of_node = std::vector<std::optional<std::uint32_t>>(object.nodes.size())};
       GALLEY_ASSIGN(AssembledMesh mesh,
                     AssembleMesh(std::move(object), no_rig, assets_.SlotNames(), omissions_));

@@ -42,7 +42,8 @@ struct NodeCollider {
 
 /// What a node is to a level, besides a mesh.
 struct NodeObject {
-  std::string mesh_name;  ///< The name of the mesh that the node places. It may be empty.
+  std::string mesh_name;     ///< The name of the mesh that the node places. It may be empty.
+  bool alters_mesh = false;  ///< The node has modifiers or materials of its own, so it shows another mesh.
   std::optional<placements::Light> light;
   std::optional<placements::Camera> camera;
   Affine aim;  ///< From the light's or the camera's space, in which it points along -Z, to the node's.

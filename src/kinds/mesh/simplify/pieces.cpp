@@ -4,8 +4,13 @@
 #include "kinds/mesh/simplify/pricing.h"
 
 namespace galley::mesh {
+namespace {
 
-TUNE(kPieceWeight, 0.5);
+/// Dropping a piece costs at least this share of the side of a square of its area.
+constexpr double kPieceWeight = 0.5;
+
+}  // namespace
+
 Pieces::Pieces(WorkingMesh& mesh) : mesh_(mesh) {
   DisjointSets sets(mesh.points.size());
   for (const WorkingTriangle& triangle : mesh.triangles) {

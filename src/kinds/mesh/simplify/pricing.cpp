@@ -9,20 +9,18 @@ namespace {
 constexpr double kLengthWeight = 0.002;
 
 /// The share of a hub's drift that adds to its distance. The two seldom point the same way.
-TUNE(kDriftCarried, 0.5);
+constexpr double kDriftCarried = 0.5;
 
 /// A collapse that turns a triangle further than this cosine folds the surface, and costs by its length.
-TUNE(kFoldCosine, 0.2);
-TUNE(kFoldWeight, 1.5);
+constexpr double kFoldCosine = 0.2;
+constexpr double kFoldWeight = 1.5;
 
 // A texture that slides counts by this share of how far it slides. A change of normal or colour counts by
 // its size, times this share of the triangle's width.
-TUNE(kSlideWeight, 0.3);
-TUNE(kNormalWeight, 0.15);
-TUNE(kColorWeight, 0.5);
-TUNE(kQuadricWeight, 1);
+constexpr double kSlideWeight = 0.3;
+constexpr double kNormalWeight = 0.15;
+constexpr double kColorWeight = 0.5;
 
-TUNE(kGoodEnough, 0);
 constexpr std::size_t kMostTargetsTried = 8;
 constexpr double kEndless = std::numeric_limits<double>::infinity();
 
@@ -42,7 +40,7 @@ struct Target {
 /// Calls `visit` with each neighbour of the hub, and its squared cost by the quadric.
 void VisitTargets(const Fan& fan, const auto& visit) {
   const Quadric& quadric = fan.Mesh().points[fan.Hub()].quadric;
-  const double per_weight = quadric.weight > 0 ? kQuadricWeight / quadric.weight : 0;
+  const double per_weight = quadric.weight > 0 ? 1.0 / quadric.weight : 0;
   const auto offer = [&](std::uint32_t point, Vector move) {
     visit(Target{point, quadric.SumAt(move) * per_weight + Squared(kLengthWeight) * Dot(move, move)});
   };
@@ -236,7 +234,7 @@ float LeastCost(const Fan& fan) {
   return std::max(CostFromSquare(least), fan.Mesh().points[fan.Hub()].drift);
 }
 
-Offer BestOffer(const Fan& fan, float most) {
+Offer BestOffer(const Fan& fan, float most, Search search) {
   std::array<Target, 2 * Fan::kMostSpokes> targets;  // NOLINT(*-member-init): only `count` of them are read.
   std::size_t count = 0;
   VisitTargets(fan, [&](Target target) { targets[count++] = target; });
@@ -249,7 +247,7 @@ Offer BestOffer(const Fan& fan, float most) {
     if (estimate > most) return {estimate};
     const Offer offer = CollapsePricer(fan, *next).Price(best.cost);
     if (offer.cost < best.cost) best = offer;
-    if (best.cost <= most * kGoodEnough) break;
+    if (search == Search::kFirstThatFits && best.cost <= most) break;
     *next = targets[--count];
   }
   return best;

@@ -22,8 +22,10 @@ struct Offer {
 /// Returns a cost that no collapse of the hub is below. It is quick to work out.
 float LeastCost(const Fan& fan);
 
-/// Returns the hub's cheapest collapse. If all cost more than `most`, only the cost is of use, and it may be
+enum class Search : std::uint8_t { kCheapest, kFirstThatFits };
+
+/// Returns a collapse of the hub. If all cost more than `most`, only the cost is of use, and it may be
 /// understated, but is still more than `most`.
-Offer BestOffer(const Fan& fan, float most);
+Offer BestOffer(const Fan& fan, float most, Search search);
 
 }  // namespace galley::mesh

@@ -8,8 +8,12 @@ namespace {
 constexpr std::size_t kPointsInCell = 16384;
 constexpr std::size_t kPointsEstimatedAtOnce = 4096;
 
-/// A round tries at most one point in this many.
-TUNE(kRoundShare, 6);
+/// A round tries at most one point in this many. While a mesh fills several cells, its errors are too small
+/// to be worth as much care.
+constexpr std::size_t kRoundShare = 6;
+TUNE(kRoundShareInCells, 3);
+TUNE(kEst, 2);
+TUNE(kFetch, 1);
 
 /// The cost at which a round stops is read from a sample of about this many points.
 constexpr std::size_t kPointsSampled = 1024;
@@ -21,6 +25,33 @@ std::uint64_t HighestRankAt(float cost) {
 
 float CostOfRank(std::uint64_t rank) {
   return std::bit_cast<float>(static_cast<std::uint32_t>(rank >> 32));
+}
+
+/// Calls `visit` with each point. A point's triangles are a linked list, which in a large mesh waits for
+/// memory at every link. So the lists of several points are first walked abreast, which overlaps those waits.
+void VisitFetched(const WorkingMesh& mesh, std::span<const std::uint32_t> points, const auto& visit) {
+  constexpr std::size_t kAbreast = 32;
+  constexpr int kMostLinks = 12;
+  for (std::size_t first = 0; first < points.size(); first += kAbreast) {
+    const std::span<const std::uint32_t> batch =
+        points.subspan(first, std::min(kAbreast, points.size() - first));
+    std::array<std::uint32_t, kAbreast> corners{};
+    std::size_t count = 0;
+    for (const std::uint32_t point : batch) {
+      corners[count] = mesh.points[point].first_corner;
+      count += corners[count] != kNoIndex ? 1 : 0;
+    }
+    for (int link = 0; link < kMostLinks && kFetch; ++link) {
+      const std::size_t walking = std::exchange(count, 0);
+      for (std::size_t i = 0; i < walking; ++i) {
+        // The read is volatile, so that the compiler keeps it although nothing uses what it finds.
+        const volatile std::uint32_t& next = mesh.triangles[corners[i] / 4].next[corners[i] % 4];
+        corners[count] = next;
+        count += corners[count] != kNoIndex ? 1 : 0;
+      }
+    }
+    for (const std::uint32_t point : batch) visit(point);
+  }
 }
 
 }  // namespace
@@ -61,11 +92,15 @@ void Reducer::Estimate() {
   std::erase_if(movable_, [&](std::uint32_t point) { return mesh_.points[point].first_corner == kNoIndex; });
   threads_.ForRuns(movable_.size(), kPointsEstimatedAtOnce, [&](std::size_t first, std::size_t end) {
     Fan fan(mesh_);
-    for (const std::uint32_t point : std::span(movable_).subspan(first, end - first))
-      costs_[point] = fan.Gather(point) ? LeastCost(fan) : kNever;
+    VisitFetched(mesh_, std::span(movable_).subspan(first, end - first),
+                 [&](std::uint32_t point) { costs_[point] = fan.Gather(point) ? LeastCost(fan) : kNever; });
   });
   live_at_estimate_ = live_;
   pieces_->Refresh();
+}
+
+bool Reducer::HasCells() const {
+  return movable_.size() > kPointsInCell;
 }
 
 std::uint64_t Reducer::RankOf(std::uint32_t point) const {
@@ -79,14 +114,15 @@ std::uint64_t Reducer::LastRankOfRound(std::size_t surplus, float most) const {
   for (std::size_t i = 0; i < ranks.size(); ++i)
     ranks[i] = RankOf(movable_[count <= kPointsSampled ? i : i * std::uint64_t{2654435761} % count]);
   // A collapse removes two triangles, and not every point that is tried collapses.
-  const std::size_t wanted = std::min(std::max(surplus / 2, count / 64), count / std::size_t(kRoundShare));
+  const std::size_t wanted = std::min(std::max(surplus / 2, count / 64),
+                                      count / (HasCells() ? std::size_t(kRoundShareInCells) : kRoundShare));
   const auto last = ranks.begin() + static_cast<std::ptrdiff_t>(wanted * ranks.size() / count);
   std::ranges::nth_element(ranks, last);
   return std::min(*last, HighestRankAt(most));
 }
 
 void Reducer::TryPoint(Fan& fan, float most, Tally& tally) {
-  const Offer offer = BestOffer(fan, most);
+  const Offer offer = BestOffer(fan, most, HasCells() ? Search::kFirstThatFits : Search::kCheapest);
   if (offer.cost > most) {
     costs_[fan.Hub()] = offer.cost;
     return;
@@ -112,16 +148,17 @@ bool Reducer::RunRound(std::size_t triangles, float most) {
       return point >= movable_[first] && point <= movable_[end - 1];
     };
     const auto is_within = [&](const Spoke& spoke) { return is_own(spoke.ends[0]) && is_own(spoke.ends[1]); };
-    for (const std::uint32_t point : std::span(movable_).subspan(first, end - first)) {
-      if (RankOf(point) > last_rank) continue;
-      ++tally.tried;
-      if (movable_.size() > kPointsInCell && fan.Gather(point) &&
-          std::ranges::all_of(fan.Spokes(), is_within)) {
+    std::vector<std::uint32_t> chosen;
+    std::ranges::copy_if(std::span(movable_).subspan(first, end - first), std::back_inserter(chosen),
+                         [&](std::uint32_t point) { return RankOf(point) <= last_rank; });
+    tally.tried = chosen.size();
+    VisitFetched(mesh_, chosen, [&](std::uint32_t point) {
+      if (HasCells() && fan.Gather(point) && std::ranges::all_of(fan.Spokes(), is_within)) {
         TryPoint(fan, allowed, tally);
       } else {
         tally.put_off.emplace_back(RankOf(point), point);
       }
-    }
+    });
     cells[first / kPointsInCell] = std::move(tally);
   });
 
@@ -142,6 +179,8 @@ bool Reducer::RunRound(std::size_t triangles, float most) {
       costs_[point] = kNever;
     }
   }
+  DEBUG("live %zu movable %zu tried %zu removed %zu putoff %zu\n", live_, movable_.size(), all.tried,
+        all.removed, all.put_off.size());
   live_ -= all.removed;
   cost_ = std::max(cost_, all.cost);
   return all.tried > 0;
@@ -153,7 +192,7 @@ void Reducer::Reduce(std::size_t triangles, float most) {
   while (live_ > triangles && !threads_.IsCancelled()) {
     const std::size_t gone = live_at_estimate_ - live_;
     if (is_stuck && gone * 50 <= live_) return;
-    if (is_stuck || gone * 3 > live_ * 2) Estimate();
+    if (is_stuck || gone * 3 > live_ * (HasCells() ? kEst : 2)) Estimate();
     is_stuck = !RunRound(triangles, most);
   }
 }

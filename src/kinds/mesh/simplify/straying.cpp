@@ -7,6 +7,10 @@ namespace {
 
 constexpr std::size_t kSamplesAtOnce = 8192;
 
+/// The most points that are sampled of the full mesh. A spike between them is not missed, since an error is
+/// never below what a collapse cost, and that includes how far the point was left from the mesh.
+constexpr std::size_t kMostFullPoints = 65536;
+
 /// The most triangles that are sampled of the full mesh, and of each generated level.
 constexpr std::size_t kMostFullTriangles = 32768;
 constexpr std::size_t kMostLevelTriangles = 4096;
@@ -124,8 +128,9 @@ StrayGauge::StrayGauge(const WorkingMesh& mesh)
     : mesh_(mesh), full_indices_(LiveIndices(mesh)), full_tree_(mesh.positions, full_indices_) {
   const std::vector<std::uint32_t> sampled =
       LargestTriangles(mesh.positions, full_indices_, kMostFullTriangles);
-  landmarks_.reserve(mesh.positions.size() + sampled.size());
-  for (std::uint32_t point = 0; point < mesh.positions.size(); ++point) {
+  const auto stride = static_cast<std::uint32_t>(mesh.positions.size() / kMostFullPoints + 1);
+  landmarks_.reserve(mesh.positions.size() / stride + 1 + sampled.size());
+  for (std::uint32_t point = 0; point < mesh.positions.size(); point += stride) {
     if (mesh.points[point].first_corner != kNoIndex) landmarks_.push_back({mesh.positions[point], point});
   }
   for (const std::size_t triangle : sampled)
@@ -182,8 +187,6 @@ double StrayGauge::Measure(std::span<const std::uint32_t> live, double at_least,
   std::array<double, 2> squared{};
   threads.Both([&] { squared[0] = SquaredFromFullMesh(indices, at_least * at_least, threads); },
                [&] { squared[1] = SquaredFromLevel(indices, at_least * at_least, threads); });
-  DEBUG("  %zu floor %g forward %g reverse %g\n", live.size(), at_least, std::sqrt(squared[0]),
-        std::sqrt(squared[1]));
   return std::sqrt(std::ranges::max(squared));
 }
 

@@ -88,6 +88,8 @@ class Objects:
             facts["collection"] = item.instance_collection.name_full
         elif item.data:
             facts["mesh"] = item.data.name_full
+            facts["alters_mesh"] = (any(each.show_viewport for each in item.modifiers)
+                                    or any(slot.link == "OBJECT" for slot in item.material_slots))
         return facts
 
     def mark(self) -> None:

@@ -58,7 +58,8 @@ def report_omissions(shown: list[Any], found: dict[Any, bool]) -> None:
         for modifier in item.modifiers:
             report_modifier(item, modifier)
     for item, shows in found.items():
-        if not shows and item.type in GEOMETRY:
+        if not shows and (item.type in GEOMETRY or item.instance_type == "COLLECTION"
+                          or (item.type in ("LIGHT", "CAMERA") and "scene" in OPTIONS)):
             HIDDEN.add(item.name)
     for scene in bpy.data.scenes:
         if scene != bpy.context.scene and not scene.library and any(

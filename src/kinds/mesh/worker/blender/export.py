@@ -12,7 +12,7 @@ sys.path.insert(0, os.path.dirname(__file__))
 from blend_clips import finish_clips, prepare_clips
 from blend_glb import read_glb, write_glb
 from blend_objects import Objects, is_helper, untangle_parents
-from blend_omissions import report_omissions
+from blend_omissions import GEOMETRY, report_omissions
 from blend_properties import keep_artists_properties
 from blend_report import FOLDER, OPTIONS, Omission, report
 
@@ -66,7 +66,7 @@ def unlink_unused(layer, needed):
             unlink_unused(child, needed)
 
 
-def realise(items):
+def realise(items, found):
     """Makes objects of what only modifiers, particles and curves give, which the exporter would pass over."""
     def makes_instances(item):
         return item.instance_type in ("VERTS", "FACES") or any(
@@ -83,6 +83,13 @@ def realise(items):
             made.append((each.parent.original, meshes[key], each.matrix_world.copy()))
     curves = [item for item in items if item.type in ("CURVE", "FONT", "SURFACE") and item.modifiers]
     made += [(item, bpy.data.meshes.new_from_object(item.evaluated_get(graph)), item.matrix_world.copy()) for item in curves]
+    for parent in parents & {each[0] for each in made}:
+        if parent.instance_type in ("VERTS", "FACES"):
+            # Blender renders the children only at the vertices or faces, and would repeat the new ones there too.
+            parent.instance_type = "NONE"
+            found.update({child: False for child in parent.children_recursive if child.type in GEOMETRY})
+        if not parent.show_instancer_for_render:
+            make_blank(parent)
     for parent, mesh, place in made:
         child = bpy.data.objects.new(parent.name, mesh)
         child.parent = parent
@@ -252,7 +259,7 @@ def export():
     prepare_clips(shown, materials_of(shown))
     realise_metaballs(shown)
     if "apply_modifiers" in OPTIONS:
-        realise(placed)
+        realise(placed, found)
         apply_modifiers(shown)
     leave_out(found)
     seen = set()
