@@ -40,11 +40,14 @@ std::optional<Level> NextLevel(Simplifier& simplifier, double count, double rati
   const double half_way = (count + target) / 2;
   std::optional<Level> level;
   for (int steps_left = kLateSteps; steps_left >= 0; --steps_left) {
+    const auto is_far_from_limit = [&] { return simplifier.LeastError() * kMostSurprise < most_error; };
+    // Each stop takes a large mesh some time, and its next level brings no surprise.
+    if (steps_left > 0 && count >= kLargeLevel && is_far_from_limit()) continue;
     const std::size_t goal = TrianglesAt(target + (half_way - target) * steps_left / kLateSteps);
     const std::size_t left = simplifier.Reduce(goal, most_error);
     if (left == 0 || left > TrianglesAt(half_way)) break;
     const bool is_last = steps_left == 0 || left > goal;
-    if (!is_last && simplifier.LeastError() * kMostSurprise < most_error) continue;
+    if (!is_last && is_far_from_limit()) continue;
     Level step = simplifier.Present();
     if (step.error > most_error) break;
     level = std::move(step);

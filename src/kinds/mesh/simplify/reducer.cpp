@@ -8,12 +8,23 @@ namespace {
 constexpr std::size_t kPointsInCell = 16384;
 constexpr std::size_t kPointsEstimatedAtOnce = 4096;
 
-/// A round tries at most one point in this many. While a mesh fills several cells, its errors are too small
-/// to be worth as much care.
-constexpr std::size_t kRoundShare = 6;
-TUNE(kRoundShareInCells, 3);
-TUNE(kEst, 2);
-TUNE(kFetch, 1);
+/// How closely the rounds keep to the order of the costs.
+struct Pace {
+  std::size_t fewest_tried;  ///< A round tries at least one point in this many,
+  std::size_t most_tried;    ///< and at most one in this many.
+  float slack;               ///< A collapse may cost this many times the highest estimate of its round.
+  double turnover;           ///< Costs are estimated again once this many triangles have gone for each left.
+  Search search;
+};
+
+constexpr Pace kCarefulPace{64, 6, 1, 2.0 / 3, Search::kCheapest};
+
+/// While a mesh fills several cells, its errors are too small to be worth the same care.
+constexpr Pace kQuickPace{24, 3, 1.6F, 4.0 / 3, Search::kFirstThatFits};
+
+const Pace& PaceFor(std::size_t points) {
+  return points > kPointsInCell ? kQuickPace : kCarefulPace;
+}
 
 /// The cost at which a round stops is read from a sample of about this many points.
 constexpr std::size_t kPointsSampled = 1024;
@@ -41,7 +52,7 @@ void VisitFetched(const WorkingMesh& mesh, std::span<const std::uint32_t> points
       corners[count] = mesh.points[point].first_corner;
       count += corners[count] != kNoIndex ? 1 : 0;
     }
-    for (int link = 0; link < kMostLinks && kFetch; ++link) {
+    for (int link = 0; link < kMostLinks; ++link) {
       const std::size_t walking = std::exchange(count, 0);
       for (std::size_t i = 0; i < walking; ++i) {
         // The read is volatile, so that the compiler keeps it although nothing uses what it finds.
@@ -99,10 +110,6 @@ void Reducer::Estimate() {
   pieces_->Refresh();
 }
 
-bool Reducer::HasCells() const {
-  return movable_.size() > kPointsInCell;
-}
-
 std::uint64_t Reducer::RankOf(std::uint32_t point) const {
   return HighestRankAt(costs_[point]) - std::uint32_t{point * 0x9e3779b1U};
 }
@@ -114,15 +121,15 @@ std::uint64_t Reducer::LastRankOfRound(std::size_t surplus, float most) const {
   for (std::size_t i = 0; i < ranks.size(); ++i)
     ranks[i] = RankOf(movable_[count <= kPointsSampled ? i : i * std::uint64_t{2654435761} % count]);
   // A collapse removes two triangles, and not every point that is tried collapses.
-  const std::size_t wanted = std::min(std::max(surplus / 2, count / 64),
-                                      count / (HasCells() ? std::size_t(kRoundShareInCells) : kRoundShare));
+  const Pace& pace = PaceFor(count);
+  const std::size_t wanted = std::clamp(surplus / 2, count / pace.fewest_tried, count / pace.most_tried);
   const auto last = ranks.begin() + static_cast<std::ptrdiff_t>(wanted * ranks.size() / count);
   std::ranges::nth_element(ranks, last);
   return std::min(*last, HighestRankAt(most));
 }
 
 void Reducer::TryPoint(Fan& fan, float most, Tally& tally) {
-  const Offer offer = BestOffer(fan, most, HasCells() ? Search::kFirstThatFits : Search::kCheapest);
+  const Offer offer = BestOffer(fan, most, PaceFor(movable_.size()).search);
   if (offer.cost > most) {
     costs_[fan.Hub()] = offer.cost;
     return;
@@ -134,7 +141,8 @@ void Reducer::TryPoint(Fan& fan, float most, Tally& tally) {
 
 bool Reducer::RunRound(std::size_t triangles, float most) {
   const std::uint64_t last_rank = LastRankOfRound(live_ - triangles, most);
-  const float allowed = std::max(CostOfRank(last_rank), std::min(cost_, most));
+  const float allowed =
+      std::min(std::max(CostOfRank(last_rank) * PaceFor(movable_.size()).slack, cost_), most);
   const Pieces::Dropped dropped = pieces_->Drop(allowed, live_ - triangles);
   live_ -= dropped.triangles;
   cost_ = std::max(cost_, dropped.cost);
@@ -153,7 +161,8 @@ bool Reducer::RunRound(std::size_t triangles, float most) {
                          [&](std::uint32_t point) { return RankOf(point) <= last_rank; });
     tally.tried = chosen.size();
     VisitFetched(mesh_, chosen, [&](std::uint32_t point) {
-      if (HasCells() && fan.Gather(point) && std::ranges::all_of(fan.Spokes(), is_within)) {
+      if (movable_.size() > kPointsInCell && fan.Gather(point) &&
+          std::ranges::all_of(fan.Spokes(), is_within)) {
         TryPoint(fan, allowed, tally);
       } else {
         tally.put_off.emplace_back(RankOf(point), point);
@@ -179,8 +188,6 @@ bool Reducer::RunRound(std::size_t triangles, float most) {
       costs_[point] = kNever;
     }
   }
-  DEBUG("live %zu movable %zu tried %zu removed %zu putoff %zu\n", live_, movable_.size(), all.tried,
-        all.removed, all.put_off.size());
   live_ -= all.removed;
   cost_ = std::max(cost_, all.cost);
   return all.tried > 0;
@@ -192,7 +199,9 @@ void Reducer::Reduce(std::size_t triangles, float most) {
   while (live_ > triangles && !threads_.IsCancelled()) {
     const std::size_t gone = live_at_estimate_ - live_;
     if (is_stuck && gone * 50 <= live_) return;
-    if (is_stuck || gone * 3 > live_ * (HasCells() ? kEst : 2)) Estimate();
+    if (is_stuck ||
+        static_cast<double>(gone) > static_cast<double>(live_) * PaceFor(movable_.size()).turnover)
+      Estimate();
     is_stuck = !RunRound(triangles, most);
   }
 }

@@ -29,7 +29,6 @@ class Reducer {
   struct Tally;
 
   void Estimate();
-  bool HasCells() const;
   std::uint64_t RankOf(std::uint32_t point) const;
   std::uint64_t LastRankOfRound(std::size_t surplus, float most) const;
   void TryPoint(Fan& fan, float most, Tally& tally);

@@ -15,7 +15,6 @@
 #include "kinds/mesh/cook/grouping.h"
 #include "kinds/mesh/cook/packed_surface.h"
 #include "kinds/mesh/simplify/quadric.h"
-#include "kinds/mesh/simplify/tune.h"
 
 namespace galley::mesh {
 
