@@ -47,10 +47,10 @@ class BlendFiles(ProjectTest):
         self.save("a.blend", "cube('row', location=(0, 0, 5)).modifiers.new('m', 'ARRAY').count = 3\n"
                              "cube('guide').hide_set(True)", compress=True)
         triangles = lambda mesh: {part["name"]: part["triangles"] for part in mesh["parts"]}
+        self.assertRegex(self.project.cook()["notes"][0]["message"], 'hidden nodes.*"guide"')
         mesh = self.cooked("a.blend")
         self.assertEqual(triangles(mesh), {"row": 36})
         self.assertEqual(mesh["bounds"], {"min": [-1, 4, -1], "max": [5, 6, 1]})
-        self.assertRegex(self.project.cook()["diagnostics"][0]["message"], 'hidden nodes.*"guide"')
         self.assert_equals_clean_cook(self.project)
         (self.project / "galley.toml").write_text("[settings]\napply_modifiers = false\ninclude_hidden = true\n")
         self.assertEqual(triangles(self.cooked("a.blend")), {"row": 12, "guide": 12})

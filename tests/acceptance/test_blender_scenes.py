@@ -258,7 +258,8 @@ bpy.ops.surface.primitive_nurbs_surface_sphere_add()
 bpy.ops.object.text_add()
 for x in (20, 21):
     bpy.ops.object.metaball_add(location=(x, 0, 0))
-bpy.ops.object.camera_add(), bpy.ops.object.light_add()"""), [])
+bpy.ops.object.camera_add(), bpy.ops.object.light_add()"""),
+                         ['lights and cameras are no part of a mesh, and are left out: "Camera", "Point"'])
         mesh = self.info("a.blend")
         self.assertEqual(sorted(part["name"].split(".")[0] for part in mesh["parts"] if part["triangles"]),
                          ["Mball", "SurfSphere", "Text", "ring"])

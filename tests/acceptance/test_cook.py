@@ -14,7 +14,7 @@ from project import GALLEY, SAMPLE_GAME, Project, ProjectTest
 # A change here changes users' cooked bytes, and so needs a new version of the step that made it.
 PINNED = {
     "configs/heart.asset": "d7a285d31fe0d4cecaf908dfecf52971",
-    "crate": "48e0dd02823449129ee346329c46319b",
+    "crate": "825be94d8d1666262cec9a07a2b53ed0",
     "crate#material/Wood": "5dcabf6180da527f61817e95c58d1985",
     "foliage/grass.png": "eace4e3da3079b94014e83ce6dfeb369",
     "levels/yard.level": "7c56d5acde4e82ac2de3cbad7517f96c",

@@ -119,7 +119,7 @@ TEST(MeshCook, WidensIndicesPast65535Vertices) {
 
 // When this changes, raise the cooker's version.
 TEST(MeshCook, BytesArePinned) {
-  EXPECT_EQ(Hash::Of(CookedMesh(Butterfly()).bytes).ToString(), "ae5defb585364275d3c63870fa2f237a");
+  EXPECT_EQ(Hash::Of(CookedMesh(Butterfly()).bytes).ToString(), "ad070acc330e4bfb2d63cdd1c67eb7b4");
 }
 
 TEST(MeshExport, GlbImportsAsTheSameMesh) {

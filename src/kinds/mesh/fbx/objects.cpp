@@ -81,7 +81,11 @@ NodeObject ObjectOf(const Object& model, const Document& document) {
 std::optional<Affine> MeshSpaceOf(const Document& document, std::span<const Node> nodes,
                                   const Affine& space) {
   if (document.GetWriter() != Writer::kBlender) return std::nullopt;
-  // Each root votes: most objects stand upright, and are nearer their modelled size than a hundredth of it.
+  // The file does not say whether the exporter's Apply Transform has turned and scaled the meshes, so the
+  // roots vote. More objects stand exactly upright than lie exactly on their backs, and most are nearer their
+  // modelled size than a hundredth of it.
+  constexpr double kUpright = 0.999;
+  const double unit = Length(space.x);
   int z_is_up = 0;
   int is_in_metres = 0;
   for (std::size_t i = 0; i < nodes.size(); ++i) {
@@ -89,14 +93,15 @@ std::optional<Affine> MeshSpaceOf(const Document& document, std::span<const Node
       continue;
     const Affine world =
         space * ToAffine(Evaluate(nodes, i, [&](std::size_t each) { return nodes[each].rest; }).parts);
-    z_is_up += Normalized(world.z).y > Normalized(world.y).y ? 1 : -1;
-    const double unit = Length(space.x);
+    z_is_up += (Normalized(world.z).y > kUpright ? 1 : 0) - (Normalized(world.y).y > kUpright ? 1 : 0);
     const double size = Length(world.x);
     is_in_metres += (size * size > unit) == (unit < 1) ? 1 : -1;
   }
+  // Roots that still carry the exporter's scale also carry its turn.
+  const bool is_turned_by_roots = z_is_up >= 0 || (unit < 1 && is_in_metres > 0);
   const Affine turn =
-      z_is_up > 0 ? Affine{{1, 0, 0}, {0, 0, -1}, {0, 1, 0}} : space * Affine::Scaling(1 / Length(space.x));
-  return turn * Affine::Scaling(is_in_metres > 0 ? 1 : Length(space.x));
+      is_turned_by_roots ? Affine{{1, 0, 0}, {0, 0, -1}, {0, 1, 0}} : space * Affine::Scaling(1 / unit);
+  return turn * Affine::Scaling(is_in_metres > 0 ? 1 : unit);
 }
 
 }  // namespace galley::mesh::fbx
