@@ -48,9 +48,9 @@ def town(count: int) -> dict[str, Any]:
                          "uri": "data:application/octet-stream;base64," + base64.b64encode(data).decode()}],
             "bufferViews": [{"buffer": 0, "byteOffset": sum(map(len, pieces[:index])), "byteLength": len(piece)}
                             for index, piece in enumerate(pieces)],
-            "accessors": [{"bufferView": 0, "componentType": 5125, "type": "SCALAR", "count": len(indices)}] +
-                         [{"bufferView": prop + 1, "componentType": 5126, "type": "VEC3", "count": row * row}
-                          for prop in range(PROPS)],
+            "accessors": [{"bufferView": 0, "componentType": 5125, "type": "SCALAR", "count": len(indices)},
+                          *({"bufferView": prop + 1, "componentType": 5126, "type": "VEC3", "count": row * row}
+                            for prop in range(PROPS))],
             "meshes": [{"name": f"Prop {prop}", "primitives": [{"attributes": {"POSITION": prop + 1}, "indices": 0}]}
                        for prop in range(PROPS)],
             "nodes": [{"name": f"Object {index}", "mesh": index % PROPS,

@@ -82,7 +82,8 @@ class Placing(SceneTest):
         self.assertNotIn("mesh", self.project.cook()["jobs"])
         self.assertEqual(self.place()["changed"], ["Crate.001"])
         changes = [line for line in difflib.ndiff(before.splitlines(), self.text().splitlines()) if line[0] in "+-"]
-        self.assertEqual([line.split("  #")[0] for line in changes], ["- position = [2, 0, 0]", "+ position = [7, 8, 9]"])
+        self.assertEqual([line.split("  #")[0] for line in changes],
+                         ["- position = [2, 0, 0]", "+ position = [7, 8, 9]"])
 
     def test_what_a_person_wrote_stays(self):
         self.town()
@@ -221,7 +222,8 @@ class Placing(SceneTest):
         self.place()
         self.assertEqual(self.actors()["Oak"]["position"], [0, 0, 18])
         self.assertEqual(self.names("mesh"), ["Crate", "Tree", "town.gltf"])
-        self.assertIn('# Mine.\nsettings = { meshes = "both", scale = 2 }', (self.project / "town.gltf.meta").read_text())
+        self.assertIn('# Mine.\nsettings = { meshes = "both", scale = 2 }',
+                      (self.project / "town.gltf.meta").read_text())
 
     def test_many_instances_get_a_note_and_a_huge_number_are_never_merged(self):
         tower = self.scene.mesh("Tower", boxes=100)
@@ -320,7 +322,8 @@ class Colliders(SceneTest):
         proxy = self.scene.mesh("Proxy", 2)
         self.scene.node("UCX_Crate_00", mesh=proxy, extensions={"KHR_node_visibility": {"visible": False}})
         self.scene.node("UBX_Crate_01", mesh=self.scene.mesh("Lid", 3, material="tin"))
-        self.assertEqual([(shape["type"], shape["surface"]) for shape in self.shapes()], [("hull", "wood"), ("box", "tin")])
+        self.assertEqual([(shape["type"], shape["surface"]) for shape in self.shapes()],
+                         [("hull", "wood"), ("box", "tin")])
         mesh = self.info()
         self.assertEqual((mesh["bounds"]["max"], [part["name"] for part in mesh["parts"]]), ([0.5] * 3, ["Crate"]))
         self.assertEqual(self.names("material"), ["wood"])
@@ -381,7 +384,8 @@ class Colliders(SceneTest):
         self.scene.node("Edge-colonly", mesh=self.scene.mesh("Edge"), translation=[5, 0, 0])
         self.place()
         edge = self.actors()["Edge-colonly"]
-        self.assertEqual((edge["mesh"], edge["collision"]), (None, self.project.assets()["town.gltf#collision/Edge"]["id"]))
+        self.assertEqual((edge["mesh"], edge["collision"]),
+                         (None, self.project.assets()["town.gltf#collision/Edge"]["id"]))
 
     def test_the_physics_extensions(self):
         self.scene.json["extensions"] = {
@@ -402,7 +406,8 @@ class Colliders(SceneTest):
         self.assertAlmostEqual(sphere["radius"], 2, 4)
         self.assertAlmostEqual(capsule["radius"], 0.25, 4)
         self.assertEqual((sphere["trigger"], capsule["trigger"]), (False, True))
-        self.assertEqual(sorted(map(tuple, hull["vertices"])), [tuple(7 * each for each in corner) for corner in CORNERS])
+        self.assertEqual(sorted(map(tuple, hull["vertices"])),
+                         [tuple(7 * each for each in corner) for corner in CORNERS])
         self.assertEqual(sorted(box["half_extents"]), [1, 2, 3])
         report = self.project.cook()
         self.assertEqual((report["diagnostics"], self.info()["bounds"]["max"]), ([], [0.5] * 3))

@@ -142,7 +142,8 @@ class Town:
         self.project.run("place", "town.blend.level", env=self.env)
         self.assertEqual(self.project.digests(), before)
 
-        plain = [each for each in self.facts if each[0].split()[0] not in ("House", "Street", "Walls", "Chimney", "Sign")]
+        plain = [each for each in self.facts
+                 if each[0].split()[0] not in ("House", "Street", "Walls", "Chimney", "Sign")]
         self.check("exported.fbx.level", plain)
         self.check("exported.glb.level", [each for each in plain if each[0] != "AREA"])
 

@@ -86,7 +86,7 @@ void TriangleMesh::RemoveUseless() {
   std::vector<Triple> keys(TriangleCount());
   for (std::size_t i = 0; i < keys.size(); ++i) {
     keys[i] = {indices[3 * i], indices[3 * i + 1], indices[3 * i + 2]};
-    std::ranges::rotate(keys[i], std::ranges::min_element(keys[i]));
+    std::rotate(keys[i].begin(), std::ranges::min_element(keys[i]), keys[i].end());
   }
   const std::vector<std::uint32_t> firsts = FirstOfEach(keys);
   TriangleMesh kept;

@@ -133,7 +133,9 @@ TEST_F(Lightmaps, AnAreaLightCastsASoftShadow) {
   // The board hides the half of the light whose z is positive.
   Bake("bounces = 0",
        ActorText(2, kCeilingLight) +
-           ActorText(3, "mesh = 'builtin:cube'\nposition = [0, 0.99, 4]\nscale = [8, 0.002, 8]\nlightmap_scale = 0"));
+           ActorText(
+               3,
+               "mesh = 'builtin:cube'\nposition = [0, 0.99, 4]\nscale = [8, 0.002, 8]\nlightmap_scale = 0"));
   EXPECT_NEAR(OnFloor(0, 0) / (2 * ShareOfParallelRectangle(2, 1)), 1, 0.1);
 }
 

@@ -32,7 +32,7 @@ void ForEachMark(Triangle t, const auto& visit) {
   const std::array sides = {Length(t[1] - t[0]), Length(t[2] - t[1]), Length(t[0] - t[2])};
   const auto longest = std::ranges::max_element(sides);
   if (*longest < kMarkStep) return visit(PointOn(t, Vector{1, 1, 1} * (1.0 / 3)));
-  std::ranges::rotate(t, t.begin() + (longest - sides.begin()));
+  std::rotate(t.begin(), t.begin() + (longest - sides.begin()), t.end());
   const std::size_t rows = StepsOver(2 * AreaOf(t) / *longest);
   for (std::size_t row = 0; row <= rows; ++row) {
     const double up = static_cast<double>(row) / static_cast<double>(rows);

@@ -54,7 +54,7 @@ def untangle_parents(items: list[Any]) -> None:
     """The exporter follows parents, and so loses or repeats an object whose parent is across the edge of an instanced
     collection. Before 4.0 it also loses the children of an instance. Such an object is set free where it stands."""
     inside = {item: frozenset[str]() for item in items}
-    for collection in filter(None, set(map(instanced_by, items))):
+    for collection in set(map(instanced_by, items)) - {None}:
         for item in collection.all_objects:
             inside[item] = inside.get(item, frozenset()) | {collection.name_full}
     for item in items:
@@ -111,7 +111,8 @@ class Objects:
             extensions = node.setdefault("extensions", {})
             extensions.pop("KHR_lights_punctual", None)
             extensions["GALLEY_object"] = {**self.facts[mark], "is_instanced": is_instanced}
-            is_plain = parent is None or (above and (is_instanced or item.parent == above) and "skin" not in nodes[parent])
+            is_plain = parent is None or (above and (is_instanced or item.parent == above)
+                                          and "skin" not in nodes[parent])
             if is_plain and index not in moved and "skin" not in node:
                 self.mend_transform(node, item, above, is_instanced)
         gltf.get("extensions", {}).pop("KHR_lights_punctual", None)
