@@ -61,11 +61,18 @@ class TriangleTree {
   Found Nearest(Vector point, double enough, const auto& accepts) const {
     Found best;
     runs_.Nearest(point, enough, [&](std::size_t run) {
-      const std::size_t end = std::min(order_.size(), (run + 1) * run_length_);
-      for (std::size_t i = run * run_length_; i < end && best.squared_distance > enough; ++i) {
-        if (!accepts(order_[i])) continue;
-        const double squared = SquaredDistanceTo(At(order_[i]), point, best.squared_distance);
-        if (squared < best.squared_distance) best = {squared, order_[i]};
+      const std::span<const std::uint32_t> triangles = TrianglesOfRun(run);
+      const auto measure = [&](std::size_t i) {
+        if (!accepts(triangles[i])) return;
+        const double squared = SquaredDistanceTo(At(triangles[i]), point, best.squared_distance);
+        if (squared < best.squared_distance) best = {squared, triangles[i]};
+      };
+      // The triangle with the nearest box goes first, since it rules out most of the others by their boxes.
+      std::array<double, kLongestRun> bounds;  // NOLINT(*-member-init): only those of the run are read.
+      const std::size_t nearest = MeasureBoxes(triangles, point, bounds);
+      if (bounds[nearest] < best.squared_distance) measure(nearest);
+      for (std::size_t i = 0; i < triangles.size() && best.squared_distance > enough; ++i) {
+        if (i != nearest && bounds[i] < best.squared_distance) measure(i);
       }
       return best.squared_distance;
     });
@@ -77,6 +84,17 @@ class TriangleTree {
   }
 
  private:
+  static constexpr std::size_t kLongestRun = 32;
+
+  std::span<const std::uint32_t> TrianglesOfRun(std::size_t run) const {
+    return std::span(order_).subspan(run * run_length_,
+                                     std::min(run_length_, order_.size() - run * run_length_));
+  }
+
+  /// Gives the squared distance from `point` to the box of each triangle, and returns the index of the least.
+  std::size_t MeasureBoxes(std::span<const std::uint32_t> triangles, Vector point,
+                           std::span<double> squares) const;
+
   std::span<const Float3> positions_;
   std::span<const std::uint32_t> indices_;
   std::size_t run_length_;

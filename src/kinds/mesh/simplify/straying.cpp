@@ -5,7 +5,7 @@
 namespace galley::mesh {
 namespace {
 
-constexpr std::size_t kSamplesAtOnce = 8192;
+constexpr std::size_t kSamplesAtOnce = 1024;
 
 /// The most points that are sampled of the full mesh. A spike between them is not missed, since an error is
 /// never below what a collapse cost, and that includes how far the point was left from the mesh.
