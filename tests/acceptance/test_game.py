@@ -21,7 +21,9 @@ class Game(ProjectTest):
         self.assertEqual(report["failed"], 0)
         expected = {path for path in sources if os.path.splitext(path)[1].lower() in COOKED}
         self.assertLessEqual(expected, {asset["source"] for asset in assets})
-        textures = {asset["hash"] for asset in assets if asset["kind"] == "texture" and asset["source"]}
+        # A glTF's textures ignore colour profiles, so a picture that another format uses too is two jobs.
+        textures = {(asset["hash"], project.json("info", asset["id"])["settings"].get("color_profile"))
+                    for asset in assets if asset["kind"] == "texture" and asset["source"]}
         self.assertEqual(report["jobs"]["texture"], len(textures))
         self.assertLessEqual(sources.items(), project.digests().items())
 
