@@ -10,7 +10,6 @@ namespace galley::cli {
 namespace {
 
 constexpr std::string_view kFormsSetting = "meshes";
-constexpr std::string_view kBesideExportSetting = "cook_beside_export";
 
 /// True if the project would lose something that it uses, were the model only its distinct meshes.
 bool NeedsMergedMesh(const Inspection& project, const SourceStatus& model) {
@@ -35,11 +34,12 @@ Result<std::string> AskForDistinctMeshes(const Inspection& project, const Virtua
   if (!model || importer == nullptr ||
       std::ranges::count(importer->info.settings, kFormsSetting, &SettingSpec::name) == 0)
     return Invalid("is not a model", "name a .blend, glTF or FBX file");
-  // Otherwise, exporting the scene beside its file would take it out of the project, and break the level.
-  if (std::ranges::count(importer->info.settings, kBesideExportSetting, &SettingSpec::name) > 0 &&
-      !project.ChosenFor(path).Get<bool>(kBesideExportSetting))
-    GALLEY_TRY(SetInSidecar(project, path, kBesideExportSetting, "true"));
-  const std::optional<std::string> chosen = project.ChosenFor(path).Get<std::string>(kFormsSetting);
+  const Settings settings = project.ChosenFor(path);
+  // A working file is skipped once an export of it is saved beside it, which would break the level.
+  if (const std::optional<Exports> exports = importer->step->GetExports();
+      exports && !settings.Get<bool>(exports->setting))
+    GALLEY_TRY(SetInSidecar(project, path, exports->setting, "true"));
+  const std::optional<std::string> chosen = settings.Get<std::string>(kFormsSetting);
   if (chosen && chosen != "merged") return std::string();
   const std::string form = NeedsMergedMesh(project, *model) ? "both" : "distinct";
   GALLEY_TRY(SetInSidecar(project, path, kFormsSetting, '"' + form + '"'));

@@ -44,7 +44,9 @@ struct SceneFile {
   std::string collection;
   std::string model_text;  ///< How the file refers to the model.
   placements::SceneUpdate update;
-  bool is_orphan = false;  ///< It is a prefab whose collection the scene no longer places.
+
+  /// True if this file is the prefab of a collection that the scene no longer has any instance of.
+  bool is_orphan = false;
 };
 
 class ScenePlacer {

@@ -63,14 +63,6 @@ std::size_t SplitByArea(std::span<std::uint32_t> items, std::span<const Box> box
 
 }  // namespace
 
-double Box::SquaredDistance(Vector point) const {
-  const Vector below = Widen(min) - point;
-  const Vector above = point - Widen(max);
-  const Vector gap{std::max({below.x, above.x, 0.0}), std::max({below.y, above.y, 0.0}),
-                   std::max({below.z, above.z, 0.0})};
-  return Dot(gap, gap);
-}
-
 Box Box::MovedBy(const Affine& transform) const {
   if (IsEmpty()) return {};
   const auto size_of = [](Vector v) { return Vector{std::abs(v.x), std::abs(v.y), std::abs(v.z)}; };

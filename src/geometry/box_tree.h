@@ -28,7 +28,13 @@ struct Box {
     return min[0] <= other.max[0] && other.min[0] <= max[0] && min[1] <= other.max[1] &&
            other.min[1] <= max[1] && min[2] <= other.max[2] && other.min[2] <= max[2];
   }
-  double SquaredDistance(Vector point) const;
+  double SquaredDistance(Vector point) const {
+    const Vector below = Widen(min) - point;
+    const Vector above = point - Widen(max);
+    const Vector gap{std::max({below.x, above.x, 0.0}), std::max({below.y, above.y, 0.0}),
+                     std::max({below.z, above.z, 0.0})};
+    return Dot(gap, gap);
+  }
   double LongestSide() const {
     const Vector size = Widen(max) - Widen(min);
     return std::max({size.x, size.y, size.z, 0.0});

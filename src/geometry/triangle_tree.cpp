@@ -18,31 +18,14 @@ TriangleTree::TriangleTree(std::span<const Float3> positions, std::span<const st
   }
   std::vector<Box> boxes((order_.size() + run_length_ - 1) / run_length_);
   for (std::size_t run = 0; run < boxes.size(); ++run) {
-    Box box;
-    for (const std::uint32_t triangle : TrianglesOfRun(run)) {
-      for (const std::uint32_t index : indices.subspan(std::size_t{3} * triangle, 3))
-        box.Include(positions[index]);
-    }
-    boxes[run] = box;
+    for (const std::uint32_t triangle : TrianglesOfRun(run)) boxes[run].Include(BoxOf(triangle));
   }
   runs_ = BoxTree::Build(boxes, run_length_ > 2 ? 1 : 4);
 }
 
 std::size_t TriangleTree::MeasureBoxes(std::span<const std::uint32_t> triangles, Vector point,
                                        std::span<double> squares) const {
-  for (std::size_t i = 0; i < triangles.size(); ++i) {
-    const std::span<const std::uint32_t> corners = indices_.subspan(std::size_t{3} * triangles[i], 3);
-    const auto squared_gap = [&](std::size_t axis, double at) {
-      const float a = positions_[corners[0]][axis];
-      const float b = positions_[corners[1]][axis];
-      const float c = positions_[corners[2]][axis];
-      const double low = std::min(std::min(a, b), c);
-      const double high = std::max(std::max(a, b), c);
-      const double gap = at - std::min(std::max(at, low), high);
-      return gap * gap;
-    };
-    squares[i] = squared_gap(0, point.x) + squared_gap(1, point.y) + squared_gap(2, point.z);
-  }
+  for (std::size_t i = 0; i < triangles.size(); ++i) squares[i] = BoxOf(triangles[i]).SquaredDistance(point);
   return static_cast<std::size_t>(std::ranges::min_element(squares.first(triangles.size())) -
                                   squares.begin());
 }

@@ -91,6 +91,13 @@ class TriangleTree {
                                      std::min(run_length_, order_.size() - run * run_length_));
   }
 
+  Box BoxOf(std::uint32_t triangle) const {
+    Box box;
+    for (const std::uint32_t index : indices_.subspan(std::size_t{3} * triangle, 3))
+      box.Include(positions_[index]);
+    return box;
+  }
+
   /// Gives the squared distance from `point` to the box of each triangle, and returns the index of the least.
   std::size_t MeasureBoxes(std::span<const std::uint32_t> triangles, Vector point,
                            std::span<double> squares) const;

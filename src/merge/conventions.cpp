@@ -13,6 +13,14 @@ bool IsAtRoot(const KeyPath& path, std::string_view name) {
   return path.size() == 1 && path.front() == name;
 }
 
+/// Returns the canonical text of the value of the item's own `key`, or empty text if it has none.
+std::string CanonicalTextAt(const Table& item, std::string_view key) {
+  for (const Entry& entry : item.entries) {
+    if (IsAtRoot(entry.key, key)) return CanonicalText(entry.value);
+  }
+  return {};
+}
+
 }  // namespace
 
 bool IsActor(const KeyPath& path) {
@@ -26,17 +34,11 @@ std::string LabelOf(const KeyPath& path, const Table& item) {
     const std::optional<std::string> collection = StringAt(item, "collection");
     return collection ? fmt::format("{} (collection {})", model, Quoted(*collection)) : model;
   }
-  for (const Entry& entry : item.entries) {
-    if (IsAtRoot(path, "rules") && IsAtRoot(entry.key, "match")) return CanonicalText(entry.value);
-  }
-  return {};
+  return IsAtRoot(path, "rules") ? CanonicalTextAt(item, "match") : "";
 }
 
 std::string PositionOf(const KeyPath& path, const Table& item) {
-  for (const Entry& entry : item.entries) {
-    if (IsAtRoot(path, "lights") && IsAtRoot(entry.key, "position")) return CanonicalText(entry.value);
-  }
-  return {};
+  return IsAtRoot(path, "lights") ? CanonicalTextAt(item, "position") : "";
 }
 
 std::string DescribeItem(const KeyPath& path, const Table& item) {

@@ -12,7 +12,8 @@ bool IsActor(const KeyPath& path);
 /// collection. Empty if nothing does, as for a light.
 std::string LabelOf(const KeyPath& path, const Table& item);
 
-/// Where a light stands, which says more of which one it is than its other values do. Empty for other items.
+/// Returns the text of a light's position, which tells lights apart better than their other values do. It is
+/// empty for any other item.
 std::string PositionOf(const KeyPath& path, const Table& item);
 
 /// How a message names an item, such as `the actor "crate" (0c5b1f0e-...)`.

@@ -11,8 +11,8 @@ namespace {
 /// A mesh this small costs no more to draw than a simpler one.
 constexpr double kFewestTriangles = 32;
 
-/// A level's measured error tends to be above what the simplifier expected. Where a level cannot be turned
-/// down, the simplifier aims at this share of the error.
+/// A level's measured error tends to be above what the simplifier expected. A part that is simplified to go
+/// with an artist's level gets only one try, so it aims at this share of the error that is allowed.
 constexpr double kAimedShare = 0.7;
 
 /// A level's error is seldom more than this many times what the simplifier expected a step before.

@@ -102,8 +102,9 @@ class DetailFinder {
     return families;
   }
 
-  /// Several objects may have one name and parent. The levels of each hang from its finest, or stand where
-  /// that does, or touch it and have its number of Blender's. The rest go to the nearest that lacks them.
+  /// Several objects may have one name and parent. A coarse level belongs to the finest level that it hangs
+  /// from, or shares an origin with, or both touches and shares a suffix such as ".001" with. Any other goes
+  /// to the nearest object that lacks a level of its number.
   void SeparateCopies(const LevelFamily& all, std::vector<LevelFamily>& families) {
     const std::uint32_t finest = all.begin()->first;
     if (all.count(finest) == 1 &&

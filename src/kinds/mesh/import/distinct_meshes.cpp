@@ -20,7 +20,8 @@ constexpr Omission kAlteredCopies{Omission::Weight::kWarning,
 /// quadratic time.
 constexpr std::size_t kMostCandidates = 64;
 
-/// Describes one side of an object. The transforms carry rounding, and the rest is exact.
+/// A fingerprint of some pieces of an object, such as its colliders. Hashes must be equal to match, and
+/// transforms only near, since they carry rounding.
 struct Likeness {
   std::vector<std::pair<Hash, Affine>> items;  ///< Sorted by hash.
 
@@ -44,7 +45,7 @@ struct Likeness {
   }
 };
 
-/// An object, in the space of its root.
+/// The fingerprints by which two objects are compared, in the space of each object's root.
 struct Description {
   Likeness triangles;  ///< The body, with no regard to materials and attributes.
   Likeness body;
@@ -128,7 +129,8 @@ class MeshSorter {
     });
   }
 
-  /// Gives each object that lacks `lent` that of the first which has it, and is alike in `needed`.
+  /// An object whose member `lent` is empty takes that member from the first object that has it and whose
+  /// member `needed` matches its own. `lender` records which object that was.
   void Lend(Likeness Description::*lent, Likeness Description::*needed,
             std::optional<NodeIndex> MeshUse::*lender) {
     std::map<Family, std::vector<std::size_t>> lenders;

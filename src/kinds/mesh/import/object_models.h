@@ -5,12 +5,12 @@
 
 namespace galley::mesh {
 
-/// One place where an object that is not rigged stands.
+/// A use of a mesh by one actor, whose object has no skin, morph targets or clips.
 struct MeshUse {
-  NodeIndex root{};
-  std::optional<Affine> shear;  ///< What its actor cannot hold of its transform, and so its mesh must.
+  NodeIndex root{};             ///< The root node of the object.
+  std::optional<Affine> shear;  ///< The part of the object's transform that must be baked into the mesh.
 
-  /// The roots of the copies whose coarse levels and whose colliders it takes, if it has none of its own.
+  /// An object with no coarse levels or no colliders of its own takes them from the copies with these roots.
   std::optional<NodeIndex> lender_of_levels;
   std::optional<NodeIndex> lender_of_colliders;
 };

@@ -12,8 +12,8 @@ double DistanceBetween(const JoinedSurfaces& a, const JoinedSurfaces& b, double 
                        const Threads& threads);
 
 /// Does the same job for a mesh that is being simplified, in much less time. It follows each point of the
-/// full mesh through its collapses, so it knows where to look for the nearest triangle. Of the triangles, it
-/// takes only a share in a large mesh.
+/// full mesh through its collapses, so it knows where to look for the nearest triangle. In a large mesh, it
+/// measures only a sample of the points and triangles.
 class StrayGauge {
  public:
   /// `mesh` must not have been simplified yet.
