@@ -82,6 +82,10 @@ add('A row', props[0]).modifiers.new('row', 'ARRAY')
 add('Plain', props[0], location=(9, 0, 0))
 add('Tuft', props[4], parent=add('Lawn', props[0], location=(0, -20, 0), instance_type='VERTS',
                                  show_instancer_for_render=False))
+add('Glow', bpy.data.lights.new('Glow', 'POINT'), parent=bpy.data.objects['Lawn'])
+tent = bpy.data.collections.new('Camp')
+add('Tent', props[4], tent)
+add('Pitch', parent=bpy.data.objects['Lawn'], instance_type='COLLECTION', instance_collection=tent)
 bpy.ops.wm.save_as_mainfile(filepath=FOLDER + '/town.blend')
 """
 
@@ -155,7 +159,10 @@ class Town:
         self.project.cook(env=self.env)
         drawn = sorted(np.round(world[:3, 3], 3).tolist() for actor, world in self.opened("a.level") if actor["mesh"])
         corners = [[x, y, 20 + z] for x in (-1, 1) for y in (-1, 1) for z in (-1, 1)]
-        self.assertEqual(drawn, sorted([[0, 0, 0], [9, 0, 0], *corners]))
+        self.assertEqual(drawn, sorted([[0, 0, 0], [9, 0, 0], *corners, *corners]))
+        said = self.project.run("info", "town.blend")
+        self.assertRegex(said.stdout + said.stderr, 'warning: .*their copies are left out: "Glow"')
+        self.assertRegex(said.stdout + said.stderr, 'note: .*their own meshes are left out: "Lawn"')
         self.assertEqual([self.project.json("info", f"town.blend#mesh/{name}")["lods"][0]["triangles"]
                           for name in ("Crate", "Crate (A row)")], [12, 24])
 

@@ -21,6 +21,10 @@ OTHER_SCENES = Omission("note", "only the active scene is cooked, and these scen
                         "save each scene that the game needs as a file of its own")
 HIDDEN = Omission("note", "hidden nodes are left out, since include_hidden is off",
                   "to cook them, show them and save again, or set include_hidden = true")
+HIDDEN_INSTANCERS = Omission("note", "these objects show only their instances in a render, so their own meshes are "
+                             "left out", "to cook them, turn on Show Instancer or Show Emitter for rendering")
+REPEATED_LIGHTS = Omission("warning", "these lights are repeated by vertices, faces, particles or geometry nodes, and "
+                           "their copies are left out", "use Object > Apply > Make Instances Real")
 
 GEOMETRY = ("MESH", "CURVE", "SURFACE", "FONT", "META")
 WITHOUT_GEOMETRY = ("EMPTY", "ARMATURE", "LATTICE", "CAMERA", "LIGHT", "LIGHT_PROBE", "SPEAKER")

@@ -12,7 +12,7 @@ sys.path.insert(0, os.path.dirname(__file__))
 from blend_clips import finish_clips, prepare_clips
 from blend_glb import read_glb, write_glb
 from blend_objects import Objects, is_helper, untangle_parents
-from blend_omissions import GEOMETRY, report_omissions
+from blend_omissions import GEOMETRY, HIDDEN_INSTANCERS, REPEATED_LIGHTS, report_omissions
 from blend_properties import keep_artists_properties
 from blend_report import FOLDER, OPTIONS, Omission, report
 
@@ -74,21 +74,29 @@ def realise(items, found):
 
     graph = bpy.context.evaluated_depsgraph_get()
     parents = set(filter(makes_instances, items))
-    meshes, made = {}, []
+    meshes, made, lights = {}, [], set()
     for each in graph.object_instances:
-        if each.is_instance and each.parent.original in parents and each.object.type == "MESH":
+        if not (each.is_instance and each.parent.original in parents):
+            continue
+        if each.object.type == "LIGHT" and "scene" in OPTIONS:
+            lights.add(each.object.name)
+        elif each.object.type == "MESH":
             key = each.object.data.as_pointer()
             if key not in meshes:
                 meshes[key] = bpy.data.meshes.new_from_object(each.object)
             made.append((each.parent.original, meshes[key], each.matrix_world.copy()))
+    for name in sorted(lights):
+        REPEATED_LIGHTS.add(name)
     curves = [item for item in items if item.type in ("CURVE", "FONT", "SURFACE") and item.modifiers]
     made += [(item, bpy.data.meshes.new_from_object(item.evaluated_get(graph)), item.matrix_world.copy()) for item in curves]
-    for parent in parents & {each[0] for each in made}:
+    for parent in sorted(parents & {each[0] for each in made}, key=lambda item: item.name_full):
         if parent.instance_type in ("VERTS", "FACES"):
             # Blender renders the children only at the vertices or faces, and would repeat the new ones there too.
             parent.instance_type = "NONE"
-            found.update({child: False for child in parent.children_recursive if child.type in GEOMETRY})
+            found.update({child: False for child in parent.children_recursive
+                          if child.type in GEOMETRY or child.instance_type == "COLLECTION"})
         if not parent.show_instancer_for_render:
+            HIDDEN_INSTANCERS.add(parent.name)
             make_blank(parent)
     for parent, mesh, place in made:
         child = bpy.data.objects.new(parent.name, mesh)
