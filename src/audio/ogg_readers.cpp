@@ -109,6 +109,11 @@ class VorbisReader final : public FrameReader {
     float** planes = nullptr;
     const long frames = ov_read_float(
         &file_, &planes, static_cast<int>(std::min(out.size() / info_.channels, kMostAtOnce)), nullptr);
+    if (frames == 0 && !cursor_.failure && IsInLastBlock()) {
+      const std::size_t silent = out.size() / info_.channels;
+      std::ranges::fill(out.first(silent * info_.channels), 0.0F);
+      return silent;
+    }
     if (frames <= 0) return cursor_.Explain();
     for (std::size_t channel = 0; channel < info_.channels; ++channel) {
       float* to = &out[sound_layout::WavChannelOf(channel, info_.channels)];
@@ -122,6 +127,12 @@ class VorbisReader final : public FrameReader {
   }
 
  private:
+  /// Some versions of FFmpeg state a length that is up to one block more than the packets hold. Those frames
+  /// are read as silence, so that the sound has the length that every other program reports.
+  bool IsInLastBlock() {
+    return ov_pcm_total(&file_, -1) - ov_pcm_tell(&file_) <= vorbis_info_blocksize(ov_info(&file_, 0), 1);
+  }
+
   StreamCursor cursor_;
   OggVorbis_File file_{};
   AudioInfo info_;

@@ -47,6 +47,15 @@ def with_flac_blocks(flac, *blocks):
     return flac[:42] + b"".join(added) + flac[at:]
 
 
+def with_checksum(page):
+    checksum = 0
+    for byte in page[:22] + bytes(4) + page[26:]:
+        checksum ^= byte << 24
+        for _ in range(8):
+            checksum = checksum << 1 ^ 0x104C11DB7 * (checksum >> 31)
+    return page[:22] + struct.pack("<I", checksum) + page[26:]
+
+
 def with_ogg_comments(ogg, comments):
     """Replaces the first packet of the second page."""
     start = ogg.index(b"OggS", 4)
@@ -56,13 +65,7 @@ def with_ogg_comments(ogg, comments):
     packet = (b"OpusTags" if body.startswith(b"Opus") else b"\3vorbis") + comment_block(comments) + b"\1"
     new_sizes = bytes([255] * (len(packet) // 255) + [len(packet) % 255]) + sizes[count:]
     page = ogg[start:start + 22] + bytes(4) + bytes([len(new_sizes)]) + new_sizes + packet + body[sum(sizes[:count]):]
-    checksum = 0
-    for byte in page:
-        checksum ^= byte << 24
-        for _ in range(8):
-            checksum = checksum << 1 ^ 0x104C11DB7 * (checksum >> 31)
-    return ogg[:start] + page[:22] + struct.pack("<I",
-                                                 checksum) + page[26:] + ogg[start + 27 + len(sizes) + len(body):]
+    return ogg[:start] + with_checksum(page) + ogg[start + 27 + len(sizes) + len(body):]
 
 
 def id3(comments, version=3, encoding=0, unsynchronised=False):
@@ -75,7 +78,7 @@ def id3(comments, version=3, encoding=0, unsynchronised=False):
     codec = ("latin-1", "utf-16", "utf-16-be", "utf-8")[encoding]
     frames = b""
     for comment in ["title=" + "\xff" * 200, *comments]:
-        name, value = comment.split("=")
+        name, value = comment.split("=", 1)
         body = with_zeros(bytes([encoding]) + (name + "\0").encode(codec) + value.encode(codec),
                           unsynchronised and version == 4)
         size = synchsafe(len(body)) if version == 4 else len(body).to_bytes(version + 1, "big")
@@ -86,7 +89,7 @@ def id3(comments, version=3, encoding=0, unsynchronised=False):
 
 def ape(comments):
     items = b"".join(struct.pack("<2I", len(value), 0) + f"{name}\0{value}".encode()
-                     for name, value in (each.split("=") for each in comments))
+                     for name, value in (each.split("=", 1) for each in comments))
     return items + b"APETAGEX" + struct.pack("<4I8x", 2000, len(items) + 32, len(comments), 0)
 
 
@@ -215,6 +218,53 @@ class Tags(LoopTest):
                 self.assertEqual(self.cook(files), {})
                 self.assertEqual({name: self.loop_of(name) for name in files}, dict.fromkeys(files, loop))
                 self.assertEqual(self.cooked_file("a.ogg").read_bytes(), files["a.ogg"])
+
+    def test_a_plain_comment_gives_a_loop(self):
+        flac, ogg, mp3, aiff = map(self.plain, ("flac", "ogg", "mp3", "aiff"))
+
+        def files_with(text):
+            comment = b"\0eng\0" + text.encode()
+            frame = b"COMM" + struct.pack(">IH", len(comment), 0) + comment
+            info = b"INFO" + chunk(b"INAM", b"odd") + chunk(b"ICMT", text.encode() + b"\0")
+            return {"a.flac": with_flac_blocks(flac, (4, comment_block([f"DESCRIPTION={text}"]))),
+                    "a.ogg": with_ogg_comments(ogg, [f"COMMENT={text}"]),
+                    "a.mp3": b"ID3\3\0\0" + struct.pack(">I", len(frame)) + frame + mp3,
+                    "ape.mp3": mp3 + ape([f"Comment={text}"]),
+                    "a.wav": wav(tone(440, 96000), 48000, more=chunk(b"LIST", b"adtl") + chunk(b"LIST", info)),
+                    "a.aiff": with_aiff_chunks(aiff, ANNO=text.encode()),
+                    "b.aiff": with_aiff_chunks(aiff, COMT=struct.pack(">HIHH", 1, 0, 0, len(text)) + text.encode())}
+
+        for text, loop in (("LOOPSTART=1000 LOOPLENGTH=50000 by me", (1000, 51000)),
+                           ("Theme. Loop start: 0:00.5, loop end: 1.25.", (24000, 60000)),
+                           ("A drum loop: 120 bpm. The loop starts softly.", None)):
+            with self.subTest(text):
+                files = files_with(text)
+                self.assertEqual(self.cook(files), {})
+                self.assertEqual({name: self.loop_of(name) for name in files}, dict.fromkeys(files, loop))
+        messages = self.cook({"a.ogg": files_with("loop start: 12 bars")["a.ogg"],
+                              "b.ogg": with_ogg_comments(ogg, ["COMMENT=LOOPSTART=9", "LOOPSTART=7"])})
+        self.assertRegex(messages["a.ogg"][0], "^warning: .*12 bars")
+        self.assertRegex(messages["b.ogg"][0], "^warning: .*LOOPSTART=9")
+        self.assertEqual((self.loop_of("a.ogg"), self.loop_of("b.ogg")), (None, (7, 96000)))
+
+    def test_an_ogg_may_state_up_to_one_block_more_than_it_holds(self):
+        # Noise fills several pages. On the first page, a length that is too great would mean a late start.
+        write_sound(file := self.folder() / "a.ogg", np.random.default_rng(0).uniform(-0.3, 0.3, 96000), 48000)
+        ogg = file.read_bytes()
+        last = ogg.rindex(b"OggS")
+
+        def stating(frames):
+            return ogg[:last] + with_checksum(ogg[last:last + 6] + struct.pack("<q", frames) + ogg[last + 14:])
+
+        self.assertEqual(self.cook({"a.ogg": stating(98000)}), {})
+        self.assertEqual(self.cooked_file("a.ogg").read_bytes(), stating(98000))
+        self.project.run("export", "a.ogg", "-o", (heard := self.folder() / "a.wav"))
+        samples = read_sound(heard).ravel()
+        self.assertEqual(len(samples), 98000)
+        np.testing.assert_allclose(samples[:96000], read_sound(file).ravel(), atol=1e-4)
+        self.assertFalse(samples[-500:].any())
+        (self.project / "a.ogg").write_bytes(stating(110000))
+        self.assertIn("cut short", self.project.run("cook", code=1).stderr)
 
     def test_a_samplers_chunks_give_a_loop(self):
         marked = sampler((100, 8999, 0, 0))

@@ -16,6 +16,13 @@ struct LoopTag {
 constexpr std::array<LoopTag, 5> kLoopTags = {
     {{"loopstart", 0}, {"loopbegin", 0}, {"looppoint", 0}, {"looplength", 1}, {"loopend", 2}}};
 
+/// Returns a tag's name as kLoopTags would spell it.
+std::string PlainTagName(std::string_view name) {
+  std::string plain = AsciiLower(name);
+  std::erase_if(plain, [](char each) { return each == '_' || each == '-' || each == ' '; });
+  return plain;
+}
+
 std::string_view WithoutBlanks(std::string_view text) {
   constexpr std::string_view kBlanks(" \t\r\n\0", 5);
   text.remove_prefix(std::min(text.size(), text.find_first_not_of(kBlanks)));
@@ -63,6 +70,10 @@ std::optional<AudioLoop> FittedLoop(std::optional<AudioLoop> loop, FrameIndex en
   return AudioLoop{loop->start, std::min(loop->end, end)};
 }
 
+bool IsLoopTag(std::string_view name) {
+  return std::ranges::count(kLoopTags, PlainTagName(name), &LoopTag::name) > 0;
+}
+
 LoopComments ReadLoopComments(std::span<const std::string_view> comments, std::uint32_t sample_rate) {
   LoopComments result;
   std::array<std::optional<std::uint64_t>, 3> values;
@@ -71,9 +82,8 @@ LoopComments ReadLoopComments(std::span<const std::string_view> comments, std::u
   bool is_start_unreadable = false;
   for (const std::string_view comment : comments) {
     const std::size_t mark = comment.find('=');
-    std::string name = AsciiLower(comment.substr(0, mark));
+    const std::string name = PlainTagName(comment.substr(0, mark));
     if (mark == std::string_view::npos || !name.starts_with("loop")) continue;
-    std::erase_if(name, [](char each) { return each == '_' || each == '-' || each == ' '; });
     const auto known = std::ranges::find(kLoopTags, name, &LoopTag::name);
     const std::string_view text = WithoutBlanks(comment.substr(mark + 1));
     const std::optional<std::uint64_t> frames =

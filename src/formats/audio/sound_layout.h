@@ -37,6 +37,9 @@ struct LoopComments {
   std::vector<std::string_view> unused;
 };
 
+/// True if `name` is one that gives a loop's start, length or end, in any spelling.
+bool IsLoopTag(std::string_view name);
+
 /// Reads a loop from comments of the form NAME=value. docs/audio.md lists the names and the values.
 LoopComments ReadLoopComments(std::span<const std::string_view> comments, std::uint32_t sample_rate);
 std::vector<std::string> CommentsOf(std::optional<AudioLoop> loop);

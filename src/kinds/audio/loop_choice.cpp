@@ -71,7 +71,9 @@ Result<std::optional<AudioLoop>> ChooseLoop(const Sound& sound, const Markings& 
                                             const AudioSettings& settings, JobContext& context) {
   if (settings.loops == false) return std::nullopt;
   const auto end = static_cast<FrameIndex>(sound.frames);
-  const std::vector<std::string_view> comments(markings.comments.begin(), markings.comments.end());
+  // The first value counts, so a tag of its own wins over one in a plain comment.
+  std::vector<std::string_view> comments(markings.comments.begin(), markings.comments.end());
+  comments.insert(comments.end(), markings.remarks.begin(), markings.remarks.end());
   const sound_layout::LoopComments tagged = sound_layout::ReadLoopComments(comments, sound.sample_rate);
   std::vector<MarkedLoop> loops = markings.loops;
   if (tagged.loop) loops.push_back({*tagged.loop});

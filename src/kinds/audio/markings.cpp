@@ -13,7 +13,8 @@ namespace galley::audio {
 namespace {
 
 // These lists hold names of four letters each, with a comma after each.
-constexpr std::string_view kChunksWithBodies = "fmt ,fact,ds64,smpl,wsmp,cue ,id3 ,ID3 ,MARK,INST,";
+constexpr std::string_view kChunksWithBodies =
+    "fmt ,fact,ds64,smpl,wsmp,cue ,id3 ,ID3 ,MARK,INST,ANNO,COMT,LIST,";
 
 /// Padding, descriptions, the labels of cue points, overviews, a sampler's key range, tempo, and the private
 /// state of editors.
@@ -21,7 +22,7 @@ constexpr std::string_view kQuietChunks =
     "data,COMM,SSND,FVER,JUNK,junk,JUNQ,PAD "
     ",FLLR,filr,free,Fake,INFO,adtl,exif,CSET,DISP,bext,cart,iXML,axml,"
     "aXML,_PMX,XMP ,afsp,umid,MD5 ,qlty,mext,NAME,AUTH,(c) "
-    ",ANNO,COMT,AESD,PEAK,levl,ovwf,LGWV,inst,acid,strc,"
+    ",AESD,PEAK,levl,ovwf,LGWV,inst,acid,strc,"
     "tlst,basc,trns,cate,APPL,minf,elm1,elmo,regn,DGDA,AFAn,AFmd,ResU,SMED,CDif,SAUR,SyLp,Cr8r,chrp,muma,";
 
 bool IsListedChunk(std::string_view list, std::string_view name) {
@@ -59,6 +60,29 @@ std::map<std::uint64_t, FrameIndex> AiffMarkers(FieldReader chunk) {
   return markers;
 }
 
+/// The list of a WAV file's descriptions starts with its type, and holds chunks of text.
+void ReadInfoList(FieldReader list, Markings& markings) {
+  const std::string_view text = AsText(list.bytes);
+  for (std::uint64_t at = 4; at + 8 <= text.size(); at += 8 + (list.At(at + 4, 4) + 1) / 2 * 2) {
+    if (text.substr(at, 4) == "ICMT") ReadRemark(text.substr(at + 8, list.At(at + 4, 4)), markings);
+  }
+}
+
+/// Each comment of an AIFF file has a time, a marker, a size and padded text.
+void ReadAiffComments(FieldReader chunk, Markings& markings) {
+  for (std::size_t at = 2; at + 8 <= chunk.bytes.size(); at += 8 + (chunk.At(at + 6, 2) + 1) / 2 * 2)
+    ReadRemark(AsText(chunk.bytes).substr(at + 8, chunk.At(at + 6, 2)), markings);
+}
+
+/// Returns the size of the name of a loop tag at the start of `text`, which is in lower case, with the = or :
+/// after it. It returns zero if there is none.
+std::size_t SizeOfLoopLabel(std::string_view text) {
+  constexpr std::size_t kLongest = 16;
+  const std::size_t mark = text.substr(0, kLongest).find_first_of("=:");
+  if (!text.starts_with("loop") || mark == std::string_view::npos) return 0;
+  return sound_layout::IsLoopTag(text.substr(0, mark)) ? mark + 1 : 0;
+}
+
 }  // namespace
 
 std::uint64_t FieldReader::At(std::size_t offset, std::size_t size) const {
@@ -74,8 +98,9 @@ bool Chunks::NeedsBody(std::string_view name) {
 
 void Chunks::Add(std::string_view name, ByteSpan body) {
   constexpr std::size_t kMostNames = 64;
-  const bool is_needed = NeedsBody(name);
-  if (name == "LIST") name = AsText(body).substr(0, 4);
+  const bool is_list = name == "LIST";
+  const bool is_needed = is_list ? AsText(body).starts_with("INFO") : NeedsBody(name);
+  if (is_list) name = AsText(body).substr(0, 4);
   if (!is_needed) body = {};
   if (!name.empty() && (is_needed || bodies.size() < kMostNames))
     bodies.try_emplace(std::string(name), body.begin(), body.end());
@@ -100,6 +125,7 @@ void ReadWavChunks(const Chunks& chunks, Markings& markings) {
   });
   ForEachRecord(chunks.Body("cue "), 0, 4, 24,
                 [&](FieldReader cue) { markings.cues.insert(FrameIndex{cue.At(20, 4)}); });
+  ReadInfoList(chunks.Body("INFO"), markings);
   const FieldReader format = chunks.Body("fmt ");
   if (format.At(0, 2) == sound_layout::kExtensibleTag)
     markings.speakers = static_cast<std::uint32_t>(format.At(20, 4));
@@ -123,7 +149,31 @@ void ReadAiffChunks(const Chunks& chunks, Markings& markings) {
                                 mode <= 2 ? static_cast<LoopDirection>(mode - 1) : LoopDirection::kUnknown});
     }
   }
+  ReadRemark(AsText(chunks.Body("ANNO").bytes), markings);
+  ReadAiffComments(chunks.Body("COMT"), markings);
   AccountForChunks(chunks, markings);
+}
+
+void ReadRemark(std::string_view text, Markings& markings) {
+  const std::string lower = AsciiLower(text);
+  const auto next_label = [&](std::size_t from) {
+    std::size_t at = lower.find("loop", from);
+    while (at != std::string::npos && SizeOfLoopLabel(std::string_view(lower).substr(at)) == 0)
+      at = lower.find("loop", at + 1);
+    return std::min(at, lower.size());
+  };
+  for (std::size_t at = next_label(0), next = 0; at < text.size(); at = next) {
+    const std::size_t mark = at + SizeOfLoopLabel(std::string_view(lower).substr(at)) - 1;
+    next = next_label(mark);
+    std::string_view value = text.substr(mark + 1, next - mark - 1);
+    value = value.substr(0, value.find_first_of(std::string_view(";|)]\r\n\0", 7)));
+    value.remove_prefix(std::min(value.size(), value.find_first_not_of(' ')));
+    // In prose, such as "loop start: 12 bars", a unit may follow the number. It is left in the value, which
+    // is then reported and not taken for frames.
+    if (text[mark] == '=') value = value.substr(0, value.find_first_of(" \t"));
+    value = value.substr(0, value.find_last_not_of(" \t,.") + 1);
+    markings.remarks.push_back(fmt::format("{}={}", text.substr(at, mark - at), value));
+  }
 }
 
 void ReadTextTag(std::string_view name, std::string_view value, Markings& markings) {
@@ -131,6 +181,8 @@ void ReadTextTag(std::string_view name, std::string_view value, Markings& markin
   const std::string lower = AsciiLower(name);
   if (lower.starts_with("loop")) {
     markings.comments.push_back(fmt::format("{}={}", name, value));
+  } else if (lower.starts_with("comment") || lower == "description") {
+    ReadRemark(value, markings);
   } else if (lower.starts_with("chapter") || lower == "cuesheet") {
     markings.unused.insert("its chapters");
   } else if (lower == "waveformatextensible_channel_mask" && value.size() > 2) {

@@ -22,6 +22,7 @@ struct MarkedLoop {
 struct Markings {
   std::vector<MarkedLoop> loops;      ///< Those of a sampler's chunks, the main one first.
   std::vector<std::string> comments;  ///< The text tags that may name a loop, as NAME=value.
+  std::vector<std::string> remarks;   ///< The loop tags that stand inside a plain comment, in the same form.
   std::set<FrameIndex> cues;
   std::uint32_t speakers = 0;    ///< WAV's mask of the speakers that the channels are for, or zero.
   std::set<std::string> unused;  ///< Phrases such as `its chunk "plst"`.
@@ -52,6 +53,10 @@ void ReadAiffChunks(const Chunks& chunks, Markings& markings);
 
 /// Takes one text tag of any container.
 void ReadTextTag(std::string_view name, std::string_view value, Markings& markings);
+
+/// Takes the text of a plain comment. Many editors can write no other tag, so people put "LOOPSTART=1000"
+/// there.
+void ReadRemark(std::string_view text, Markings& markings);
 
 /// Takes one Vorbis comment, which is NAME=value.
 void ReadComment(std::string_view comment, Markings& markings);

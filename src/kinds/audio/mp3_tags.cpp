@@ -60,7 +60,7 @@ void ReadId3Frame(std::string_view name, ByteSpan body, unsigned version, unsign
   const auto encoding = reader.Read<std::uint8_t>();
   if (is_comment) reader.Take(3);  // Its language.
   const std::string description = TakeId3Text(reader, encoding);
-  ReadTextTag(description, TakeId3Text(reader, encoding), markings);
+  ReadTextTag(description.empty() ? "comment" : description, TakeId3Text(reader, encoding), markings);
 }
 
 /// `bytes` end with the tag's footer, which has its size and the number of its items.

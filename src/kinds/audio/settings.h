@@ -8,7 +8,7 @@
 namespace galley::audio {
 
 /// Turns a source's bytes into the cooked file. Its version is that of the cooker.
-inline constexpr WorkerTask kCookSoundTask{"audio", 3};
+inline constexpr WorkerTask kCookSoundTask{"audio", 4};
 
 /// How settings spell the values of AudioCodec.
 inline constexpr std::array<std::string_view, 4> kCodecNames = {"vorbis", "opus", "adpcm", "pcm"};
