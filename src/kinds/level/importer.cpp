@@ -188,7 +188,7 @@ class LevelImporter final : public Importer {
         declared(key.name, key.type, key.choices, key.min, key.max, key.default_value);
     }
     return {.name = "level_file",
-            .version = 4,
+            .version = 5,
             .libraries = fmt::format("bakes {:.8}", Hash::Of(declared.Writer().Take()).ToString()),
             .uses_requests = true};
   }

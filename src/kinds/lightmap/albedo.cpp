@@ -23,11 +23,12 @@ constexpr Vector kUnknownColor{0.5, 0.5, 0.5};
 struct Swatches {
   std::vector<Vector> cells = std::vector(kSwatchSide * kSwatchSide, kUnknownColor);
   Vector mean = kUnknownColor;
+  bool ignores_profile = false;  ///< As in the texture's own cook, one material that asks for this is enough.
 
   /// Where the file cannot be read, its own cook says why.
   void Read(ByteSpan file, JobContext& context) {
     SideDecoding quiet(context);
-    const Result<Image> image = DecodeColorImage(file, quiet);
+    const Result<Image> image = ignores_profile ? DecodeImage(file, quiet) : DecodeColorImage(file, quiet);
     if (!image) return;
     std::array<double, 256> linear{};
     for (std::size_t i = 0; i < linear.size(); ++i) linear[i] = SrgbToLinear(static_cast<float>(i) / 255);
@@ -114,7 +115,7 @@ std::vector<std::vector<TracedSurface>> FindAlbedos(const Scene& scene, CookCont
     if (base == paint.material.textures.end()) continue;
     paint.binding = &*base;
     paint.image = InputAt(inputs[index], static_cast<std::size_t>(base - paint.material.textures.begin()));
-    if (paint.image) images.try_emplace(*paint.image);
+    if (paint.image) images[*paint.image].ignores_profile |= paint.material.ignores_profiles;
   }
   context.ParallelFor(inputs.size(), [&](std::size_t index) {
     if (const auto image = images.find(index); image != images.end())

@@ -54,6 +54,9 @@ struct CanonicalMaterial {
   std::uint8_t shader_count = 0;  ///< Their reference slots follow the textures'.
   std::string keywords;           ///< As "FOG=1,LIGHTS=4".
   std::uint32_t keywords_line = 0;
+
+  /// True if the model's format says that its images are in sRGB, whatever they state.
+  bool ignores_profiles = false;
 };
 
 /// How the texture must be cooked for `binding`, going by its role and the material's alpha mode.
@@ -69,7 +72,8 @@ void Fields(auto& visit, Is<TextureBinding> auto& binding) {
 
 void Fields(auto& visit, Is<CanonicalMaterial> auto& material) {
   visit(material.factors, material.alpha_mode, material.double_sided, material.unlit, material.textures,
-        material.parameters, material.shader_count, material.keywords, material.keywords_line);
+        material.parameters, material.shader_count, material.keywords, material.keywords_line,
+        material.ignores_profiles);
 }
 
 }  // namespace galley

@@ -201,7 +201,7 @@ class MaterialImporter final : public Importer {
  public:
   StepInfo Info() const override {
     return {.name = "material_file",
-            .version = 2,
+            .version = 3,
             .libraries = InputPictureVersions(),
             .settings = SpecsOf<PackingSetting>(),
             .uses_requests = true};

@@ -8,6 +8,7 @@
 #include "geometry/triangles.h"
 #include "geometry/trs.h"
 #include "kinds/game/game_project.h"
+#include "support/png_builder.h"
 
 namespace galley::test {
 namespace {
@@ -88,6 +89,32 @@ TEST_F(Lightmaps, ARoofCastsAShadowAndAWallBouncesLight) {
   Bake("bounces = 1\n" + sun + "[1, 0, 0]",
        ActorText(2, "mesh = 'builtin:cube'\nposition = [1004, 0, 0]\nscale = 2000\nlightmap_scale = 0"));
   EXPECT_NEAR(OnFloor(0, 0) / 0.25, 1, 0.05);
+}
+
+TEST_F(Lightmaps, ABounceHeedsAColourProfileOnlyWhereTheTextureDoes) {
+  // The picture is one texel of 128, and states a gamma of 1.
+  const Bytes png = PngBuilder(1, 1, PngBuilder::kGray).Chunk("gAMA", {0, 1, 0x86, 0xa0}).Finish({0, 128});
+  Write("of_gltf.png", AsText(png));
+  Write("of_material.png", AsText(png));
+  Write("plain.material", "textures.base_color = 'of_material.png'");
+  Write("paint.gltf", R"({"asset": {"version": "2.0"}, "images": [{"uri": "of_gltf.png"}],
+    "textures": [{"source": 0}], "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
+    "buffers": [{"byteLength": 36,
+      "uri": "data:application/octet-stream;base64,AACAPwAAAAAAAAAAAAAAAAAAgD8AAAAAAAAAAAAAAAAAAIA/"}],
+    "bufferViews": [{"buffer": 0, "byteLength": 36}],
+    "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}],
+    "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "material": 0}]}],
+    "materials": [{"name": "paint", "pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}}]})");
+  Write("wall.obj", "usemtl paint\nv 0 -1 -1\nv 0 -1 1\nv 0 1 1\nv 0 1 -1\nf 1 2 3 4\n");
+  // The sun only grazes the floor, half of whose sky is the lit wall.
+  const auto albedo_of = [&](std::string_view material) {
+    Write("galley.toml", fmt::format("[[rules]]\nmatch = 'wall.obj'\nmaterials.paint = '{}'", material));
+    Bake("bounces = 1\n[[lights]]\ntype = 'sun'\nintensity = 3.14159265\ndirection = [1, 0, 0]",
+         ActorText(2, "mesh = 'wall.obj'\nposition = [4, 0, 0]\nscale = 1000\nlightmap_scale = 0"));
+    return 2 * OnFloor(0, 0);
+  };
+  EXPECT_NEAR(albedo_of("plain.material"), 0.502, 0.03);
+  EXPECT_NEAR(albedo_of("paint.gltf#material/paint"), 0.216, 0.02);
 }
 
 TEST_F(Lightmaps, ASpotFadesBetweenItsTwoCones) {

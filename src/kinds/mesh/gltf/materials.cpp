@@ -59,7 +59,7 @@ class MaterialReader {
                              .double_sided = json["doubleSided"].Flag(),
                              .unlit = static_cast<bool>(json["extensions"]["KHR_materials_unlit"])}};
     // Blender, whose files are read as glTF, ignores profiles as well.
-    material.ignores_profiles = true;
+    material.canonical.ignores_profiles = true;
     const Json pbr = json["pbrMetallicRoughness"];
     GALLEY_TRY(Bind(pbr["baseColorTexture"], texture_role::kBaseColor, material));
     GALLEY_TRY(Bind(pbr["metallicRoughnessTexture"], texture_role::kMetallicRoughness, material));

@@ -88,7 +88,7 @@ std::vector<TextureRequest> ResolveChannels(SourceMaterial& material, SourcePict
   for (std::size_t slot = 0; slot < material.images.size(); ++slot) {
     const TextureBinding& binding = material.canonical.textures[slot];
     TextureRequest& request = requests.emplace_back(RequestFor(binding, material.canonical));
-    request.ignores_profile = material.ignores_profiles;
+    request.ignores_profile = material.canonical.ignores_profiles;
     if (std::ranges::count(inverted_roles, binding.role) > 0) request.channel = DataChannel::kInverted;
     request.is_opengl = material.has_opengl_normals && request.usage == TextureUsage::kNormal;
     if (binding.role != texture_role::kOpacity) continue;

@@ -30,9 +30,9 @@ void Fields(auto& visit, Is<ModelRig> auto& rig) {
 using ModelReader = Result<ModelRig> (*)(ImportContext& context);
 
 // Each of these tasks runs a reader, and gives a packed ModelRig. Its version is that of its importer.
-inline constexpr WorkerTask kDracoGltfTask{"gltf", 6};
-inline constexpr WorkerTask kColladaTask{"collada", 3};
-inline constexpr WorkerTask kBlenderTask{"blender", 4};
+inline constexpr WorkerTask kDracoGltfTask{"gltf", 7};
+inline constexpr WorkerTask kColladaTask{"collada", 4};
+inline constexpr WorkerTask kBlenderTask{"blender", 5};
 
 Result<ModelRig> ReadInWorker(const WorkerTask& task, ImportContext& context);
 

@@ -50,8 +50,6 @@ struct SourceMaterial {
   /// roughness.
   std::optional<SpecularGlossiness> specular_glossiness;
 
-  /// True if the model's format says that its images are in sRGB, whatever they state.
-  bool ignores_profiles = false;
   bool has_opengl_normals = false;  ///< True if the format says that the green of a normal map points up.
 
   void Bind(TextureBinding binding, std::size_t image) {

@@ -140,7 +140,7 @@ SpecularGlossinessConverter::Inputs SpecularGlossinessConverter::TakeInputs(Sour
   Inputs inputs{.diffuse_factor = {own.base_color[0], own.base_color[1], own.base_color[2]},
                 .factors = material.specular_glossiness.value_or(SpecularGlossiness()),
                 .roughness_factor = own.roughness};
-  inputs.applies_profiles = !material.ignores_profiles;
+  inputs.applies_profiles = !material.canonical.ignores_profiles;
   for (float& channel : inputs.factors.specular) channel = std::clamp(channel, 0.0F, 1.0F);
   inputs.factors.glossiness = std::clamp(inputs.factors.glossiness, 0.0F, 1.0F);
   inputs.specular = inputs.finish = take(source_role::kSpecularGlossiness);
