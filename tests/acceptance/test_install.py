@@ -122,7 +122,7 @@ class Installed(AdoptionTest):
 
     def test_bash_completes_commands_flags_and_choices(self):
         script = self.prefix / "share/bash-completion/completions/galley"
-        for line, offers in (("pa", "pack patch"), ("schema ", "level project sidecar"), ("watch --ui --po", "--poll"), ("-C cook wa", "watch"), ("cook --q", "--quality"), ("-j 2 cook --platform ", "desktop mobile"),
+        for line, offers in (("pa", "pack patch"), ("schema ", "level project sidecar texture"), ("watch --ui --po", "--poll"), ("-C cook wa", "watch"), ("cook --q", "--quality"), ("-j 2 cook --platform ", "desktop mobile"),
                              ("cook --strict ", ""), ("export a --o", "--output"), ("-C ", "")):
             program = '. "$0"; COMP_WORDS=(galley "$@"); COMP_CWORD=$#; _galley; echo -n "${COMPREPLY[*]}"'
             self.assertEqual(self.shell("/bin/bash", "-c", program, script, *line.split(" "), env={"PATH": str(self.prefix / "bin")}), offers, line)

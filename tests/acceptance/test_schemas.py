@@ -9,7 +9,7 @@ from adoption import ROOT
 from jsonschema import Draft7Validator
 from project import GALLEY, SAMPLE_GAME, Project, ProjectTest
 
-FILES = {"project": "galley.toml", "sidecar": "a.png.meta", "level": "a.level"}
+FILES = {"project": "galley.toml", "sidecar": "a.png.meta", "level": "a.level", "texture": "a.texture"}
 
 
 class Schemas(ProjectTest):
@@ -72,6 +72,12 @@ class Schemas(ProjectTest):
                       "[[lights]]\ntype = 'sun'\ncolor = [1, 0.5, 0]": True, "[[lights]]\ncolor = [1, 1, 1]": False,
                       "[[lights]]\ntype = 'sky'\ncolor = [1, 1]": False, "[[actors]]\nname = 'a'": False,
                       "[[actors]]\nid = '3f2b8c1e-5d47-4a90-b6e3-0c9a7d215f68'\nscale = 2": True},
+            "texture": {"version = 1\nusage = 'data'\nr = 'a.png'\ngreen = 0.5": True, "version = 2\nr = 'a.png'": False, "usage = 'data'": False,
+                        "rgb = {source = 'a.png', channel = 'BGR', invert = true}": True, "rgb = {source = 'a.png', channel = 'bg'}": False,
+                        "r = {source = 'a.png', channel = 'Alpha'}": True, "r = {channel = 'a'}": False, "r = 'a.png'\nred = 1": False,
+                        "rg = [0, 1]\nb = 'a.png'": True, "rg = [0, 1, 1]\nb = 'a.png'": False, "r = 'a.png'\ng = 128": False,
+                        f"cube = {['a.png'] * 6}": True, "cube = ['a.png']": False, "volume = ['a.png']": True, "array = []": False,
+                        "array = ['a.png']\nr = 1": False, "array = ['a.png']\nvolume = ['a.png']": False, "r = 'a.png'\nformat = 'bc7'": False},
             "sidecar": {(SAMPLE_GAME / "props/crate.gltf.meta").read_text().split("[settings]")[0]: True, "name = 'a#b'": False,
                         "settings.format = 'bc7'": True, "settings.format = 'bc8'": False, "settings.alpha_cutoff = 0.5": True,
                         "settings.alpha_cutoff = 2": False, "settings.max_size = '64'": False, "[[rules]]\nmatch = 'texture/*'\nmips = false": True,

@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/schemas.h"
+#include "kinds/texture/recipe.h"
 
 namespace galley::cli {
 namespace {
@@ -8,14 +9,21 @@ namespace {
 class SchemaCommand final : public Command {
  public:
   CommandSpec Spec() override {
-    return {
-        "schema",
-        "Print a JSON Schema, for an editor to check and complete galley.toml, a .meta or a .level",
-        {{"FILE", "Which sort of file", &file_, Argument::Need::kRequired, {"project", "sidecar", "level"}}}};
+    return {"schema",
+            "Print a JSON Schema, for an editor to check and complete galley.toml, a .meta, a .level or a "
+            ".texture",
+            {{"FILE",
+              "Which sort of file",
+              &file_,
+              Argument::Need::kRequired,
+              {"project", "sidecar", "level", "texture"}}}};
   }
 
   Result<ExitCode> Run(const CommonOptions& /*common*/) override {
-    PrintJson(file_ == "project" ? ProjectSchema() : file_ == "sidecar" ? SidecarSchema() : LevelSchema());
+    PrintJson(file_ == "project"   ? ProjectSchema()
+              : file_ == "sidecar" ? SidecarSchema()
+              : file_ == "level"   ? LevelSchema()
+                                   : texture_file::RecipeSchema());
     return ExitCode::kDone;
   }
 

@@ -1,6 +1,8 @@
 #include "kinds/texture/recipe.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
 
 #include "base/text.h"
 #include "formats/texture/texture_format.h"
@@ -147,7 +149,85 @@ Status CheckTopKeys(const toml::table& root) {
   return error;
 }
 
+using Schema = nlohmann::ordered_json;
+
+Schema SchemaOfPath() {
+  return {{"type", "string"}, {"minLength", 1}};
+}
+
+Schema WithHelp(Schema schema, std::string_view description, std::string_view default_text) {
+  schema["description"] = description;
+  schema["defaultText"] = default_text;
+  return schema;
+}
+
+/// Accepts what ReadChannels does.
+Schema SchemaOfChannels(const ChannelKey& key) {
+  // The patterns of JSON Schema have no flag that ignores case.
+  const std::string names = fmt::format(
+      "^([rgbaRGBA]|[rgbaRGBA]{{{}}}|[Rr][Ee][Dd]|[Gg][Rr][Ee][Ee][Nn]|[Bb][Ll][Uu][Ee]|[Aa][Ll][Pp][Hh][Aa])"
+      "$",
+      key.count);
+  Schema table = {
+      {"type", "object"}, {"required", Schema::array({"source"})}, {"additionalProperties", false}};
+  table["properties"] = {
+      {"source", WithHelp(SchemaOfPath(), "The path of an image file.", "required")},
+      {"channel", WithHelp({{"type", "string"}, {"pattern", names}},
+                           "The picture's channel, or a letter for each channel that this key fills.",
+                           "the channel of the same name")},
+      {"invert", WithHelp({{"type", "boolean"}}, "Whether to take 1 minus the value.", "`false`")}};
+  const Schema constant = {{"type", "number"}, {"minimum", 0}, {"maximum", 1}};
+  const Schema list = {
+      {"type", "array"}, {"items", constant}, {"minItems", key.count}, {"maxItems", key.count}};
+  return WithHelp({{"anyOf", Schema::array({SchemaOfPath(), constant, list, table})}},
+                  fmt::format("Fills {} from a picture, or with constants from 0 to 1.",
+                              fmt::join(std::span(kChannelWords).subspan(key.first, key.count), ", ")),
+                  "0, and 1 for alpha");
+}
+
+/// Accepts what ReadList does.
+Schema SchemaOfList(TextureLayout layout) {
+  const bool is_cube = layout == TextureLayout::kCube;
+  return WithHelp({{"type", "array"},
+                   {"items", SchemaOfPath()},
+                   {"minItems", is_cube ? 6 : 1},
+                   {"maxItems", is_cube ? 6 : kMaxTextureLayers}},
+                  is_cube ? "The faces of a cube map, in the order +X, -X, +Y, -Y, +Z, -Z."
+                  : layout == TextureLayout::kArray ? "The layers of an array."
+                                                    : "The slices of a 3D texture.",
+                  "none");
+}
+
 }  // namespace
+
+nlohmann::ordered_json RecipeSchema() {
+  Schema keys = {{"version", WithHelp({{"type", "integer"}, {"minimum", 1}, {"maximum", kFileVersion}},
+                                      "The version of the file's format.", "1")},
+                 {"usage", WithHelp({{"type", "string"}, {"enum", kUsageNames}}, "What the texture is for.",
+                                    "that of its main picture, or else `data`")}};
+  const auto has = [](auto... names) { return Schema{{"required", Schema::array({names...})}}; };
+  Schema channels = Schema::array();
+  Schema synonyms = Schema::array();
+  for (const ChannelKey& key : kChannelKeys) {
+    keys[key.name] = SchemaOfChannels(key);
+    channels.push_back(has(key.name));
+    if (key.count == 1 && key.name == kChannelWords.at(key.first))
+      synonyms.push_back(has(key.name, kChannelLetters.substr(key.first, 1)));
+  }
+  // A file has either channels or one list.
+  Schema forms = Schema::array({Schema{{"anyOf", channels}}});
+  for (const auto& [key, layout] : kListKeys) {
+    keys[key] = SchemaOfList(layout);
+    forms.push_back(has(key));
+  }
+  return {{"$schema", "http://json-schema.org/draft-07/schema#"},
+          {"title", "A galley .texture file"},
+          {"type", "object"},
+          {"properties", keys},
+          {"additionalProperties", false},
+          {"oneOf", forms},
+          {"not", {{"anyOf", synonyms}}}};
+}
 
 Result<Recipe> ParseRecipe(std::string_view text, JobContext& context) {
   GALLEY_ASSIGN(const toml::table root, ParseToml(text, kFileVersion, &context));

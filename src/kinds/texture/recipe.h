@@ -1,7 +1,8 @@
-// The .texture file. docs/textures.md is its manual.
+// The .texture file. docs/texture-sources.md is its manual.
 #pragma once
 
 #include <array>
+#include <nlohmann/json_fwd.hpp>
 #include <optional>
 #include <string>
 #include <vector>
@@ -33,5 +34,8 @@ struct Recipe {
 };
 
 Result<Recipe> ParseRecipe(std::string_view text, JobContext& context);
+
+/// Returns the JSON Schema of the files that ParseRecipe accepts.
+nlohmann::ordered_json RecipeSchema();
 
 }  // namespace galley::texture_file
