@@ -164,7 +164,10 @@ Result<Image> DecodeImage(ByteSpan file, JobContext& context, AlphaReading alpha
 
 std::unique_ptr<RowDecoder<Pixel>> OpenRowDecoder(ByteSpan file) {
   if (LooksLikeJpeg(file)) return OpenJpegRows(file);
-  return LooksLikePng(file) ? OpenOrdinaryPng<Pixel>(file) : nullptr;
+  if (LooksLikePng(file)) return OpenOrdinaryPng<Pixel>(file);
+  // A TGA has no signature, so a file of another format may look like one.
+  const Result<const ImageReader*> reader = FindReader(file);
+  return reader && (*reader)->format == "TGA" ? OpenTgaRows(file) : nullptr;
 }
 
 std::unique_ptr<RowDecoder<Light>> OpenFloatRowDecoder(ByteSpan file) {

@@ -64,6 +64,9 @@ bool LooksLikeTga(ByteSpan file);
 Result<ImageHeader> ReadTgaHeader(ByteSpan file);
 Status DecodeTga(ByteSpan file, Image& image);
 
+/// Returns null for a file that is run-length encoded or cut short.
+std::unique_ptr<RowDecoder<Pixel>> OpenTgaRows(ByteSpan file);
+
 bool LooksLikeBmp(ByteSpan file);
 Result<ImageHeader> ReadBmpHeader(ByteSpan file);
 Status DecodeBmp(ByteSpan file, Image& image);

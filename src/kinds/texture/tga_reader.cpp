@@ -98,6 +98,60 @@ void TurnUpright(const TgaHeader& header, Image& image) {
   }
 }
 
+/// Reads from the start of the file up to its pixels.
+Result<std::vector<Pixel>> ReadPalette(ByteReader& reader, const TgaHeader& header) {
+  reader.Take(kHeaderSize + header.id_size);
+  std::vector<Pixel> palette(header.palette_count);
+  for (Pixel& color : palette) {
+    const ByteSpan stored = reader.Take((header.palette_bits + 7) / 8);
+    if (reader.Failed()) return CutShort("TGA");
+    color = ColorOf(stored, header);
+  }
+  return palette;
+}
+
+/// Decodes a file without runs. Its rows have one size, so any can be read first, whichever way up they lie.
+class TgaRows final : public RowDecoder<Pixel> {
+ public:
+  TgaRows(const TgaHeader& header, std::vector<Pixel> palette, ByteSpan pixels)
+      : header_(header), palette_(std::move(palette)), pixels_(pixels) {
+    if (header_.alpha_bits < 8 && IsClear()) added_alpha_ = MakePixel(0, 0, 0, 255);
+  }
+
+  bool DecodeUpTo(std::uint32_t end_row, Image& image) override {
+    for (; next_row_ < end_row; ++next_row_) {
+      if (!ReadRow(next_row_, image.Row(next_row_))) return false;
+    }
+    return true;
+  }
+
+ private:
+  bool ReadRow(std::size_t y, std::span<Pixel> row) const {
+    const std::size_t size = pixels_.size() / header_.size.height;
+    const std::size_t stored_row = header_.top_first ? y : header_.size.height - 1 - y;
+    if (!Convert(pixels_.subspan(stored_row * size, size), header_, palette_, row)) return false;
+    if (header_.right_first) std::ranges::reverse(row);
+    for (Pixel& pixel : row) pixel |= added_alpha_;
+    return true;
+  }
+
+  /// True if every alpha is zero. The first row nearly always shows that it is not.
+  bool IsClear() const {
+    std::vector<Pixel> row(header_.size.width);
+    for (std::size_t y = 0; y < header_.size.height; ++y) {
+      if (!ReadRow(y, row) || std::ranges::any_of(row, [](Pixel pixel) { return ChannelOf(pixel, 3) != 0; }))
+        return false;
+    }
+    return true;
+  }
+
+  TgaHeader header_;
+  std::vector<Pixel> palette_;
+  ByteSpan pixels_;
+  Pixel added_alpha_ = 0;
+  std::uint32_t next_row_ = 0;
+};
+
 }  // namespace
 
 bool LooksLikeTga(ByteSpan file) {
@@ -117,18 +171,22 @@ Result<ImageHeader> ReadTgaHeader(ByteSpan file) {
 Status DecodeTga(ByteSpan file, Image& image) {
   const TgaHeader header(file);
   ByteReader reader(file);
-  reader.Take(kHeaderSize + header.id_size);
-  std::vector<Pixel> palette(header.palette_count);
-  for (Pixel& color : palette) {
-    const ByteSpan stored = reader.Take((header.palette_bits + 7) / 8);
-    if (reader.Failed()) return CutShort("TGA");
-    color = ColorOf(stored, header);
-  }
+  GALLEY_ASSIGN(const std::vector<Pixel> palette, ReadPalette(reader, header));
   GALLEY_TRY(ReadPixels(reader, header, palette, image.Pixels()));
   TurnUpright(header, image);
 
   if (header.alpha_bits < 8) MakeOpaqueIfClear(image);
   return {};
+}
+
+std::unique_ptr<RowDecoder<Pixel>> OpenTgaRows(ByteSpan file) {
+  const TgaHeader header(file);
+  if (header.has_runs || header.size.Area() == 0) return nullptr;
+  ByteReader reader(file);
+  Result<std::vector<Pixel>> palette = ReadPalette(reader, header);
+  const ByteSpan pixels = reader.Take(header.size.Area() * ((header.pixel_bits + 7) / 8));
+  if (!palette || reader.Failed()) return nullptr;
+  return std::make_unique<TgaRows>(header, *std::move(palette), pixels);
 }
 
 }  // namespace galley

@@ -116,6 +116,27 @@ TEST(Tga, UndeclaredAlphaOfAllZerosIsOpaque) {
   EXPECT_THAT(Read(Tga(10, 32, 0, {0x83, 9, 9, 9, 50})), testing::Each(Gray(9, 50)));
 }
 
+TEST(Tga, AFileWithoutRunsDecodesARowAtATime) {
+  const auto by_rows = [](const Bytes& file) {
+    Image image({2, 2});
+    const auto decoder = OpenRowDecoder(file);
+    if (!decoder || !decoder->DecodeUpTo(1, image) || !decoder->DecodeUpTo(2, image))
+      return std::vector<Pixel>();
+    return std::vector(image.Pixels().begin(), image.Pixels().end());
+  };
+  EXPECT_THAT(by_rows(Tga(3, 8, 0x20, {1, 2, 3, 4})), ElementsAre(Gray(1), Gray(2), Gray(3), Gray(4)));
+  EXPECT_THAT(by_rows(Tga(3, 8, 0x10, {1, 2, 3, 4})), ElementsAre(Gray(4), Gray(3), Gray(2), Gray(1)));
+  EXPECT_THAT(by_rows(Tga(1, 8, 0x20, {0, 0, 255, 0, 255, 0, 0, 1, 1, 0}, 2)),
+              ElementsAre(kRed, kGreen, kGreen, kRed));
+  // An undeclared alpha counts only if some of it is not zero.
+  EXPECT_THAT(by_rows(Tga(3, 16, 0x20, {9, 0, 9, 0, 9, 0, 9, 0})),
+              ElementsAre(Gray(9), Gray(9), Gray(9), Gray(9)));
+  EXPECT_THAT(by_rows(Tga(3, 16, 0x20, {9, 0, 9, 0, 9, 0, 9, 5})),
+              ElementsAre(Gray(9, 0), Gray(9, 0), Gray(9, 0), Gray(9, 5)));
+  EXPECT_THAT(by_rows(Tga(3, 8, 0x20, {1, 2, 3})), testing::IsEmpty());
+  EXPECT_THAT(by_rows(Tga(1, 8, 0x20, {0, 0, 255, 0, 0, 0, 1}, 1)), testing::IsEmpty());
+}
+
 TEST(ImageCorpus, SoundFilesDecodeAndCorruptOnesDoNot) {
   const auto corpus = Corpus();
   if (!corpus) GTEST_SKIP() << "no corpus";
