@@ -65,7 +65,9 @@ Result<LayerPlan> PlanCells(Extent picture, const TextureSettings& settings) {
     return Unsupported(
         fmt::format("{} layers are more than the {} that GPUs take", grid.Area(), kMaxTextureLayers),
         "split the picture");
-  return PlanGrid(picture, grid);
+  LayerPlan plan = PlanGrid(picture, grid);
+  plan.may_be_hald_clut = settings.role.grid == Extent{} && grid.width > 1 && grid.height > 1;
+  return plan;
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "codecs/image.h"
+#include "kinds/texture/hald_clut.h"
 #include "kinds/texture/settings.h"
 
 namespace galley {
@@ -18,6 +19,7 @@ struct LayerPlan {
   Extent size;              ///< The size of one layer or face.
   std::vector<Cell> cells;  ///< The faces of a cube are in the order +X, -X, +Y, -Y, +Z, -Z.
   TextureLayout layout = TextureLayout::kFlat;
+  bool may_be_hald_clut = false;  ///< True if the cells are a guess from a size that a Hald CLUT has too.
 };
 
 /// A file that has faces, layers or slices of its own keeps them, whatever the settings say.
@@ -30,6 +32,8 @@ std::vector<BasicImage<P>> CutLayers(BasicImage<P> picture, const LayerPlan& pla
     layers.push_back(std::move(picture));
     return layers;
   }
+  if (plan.may_be_hald_clut && IsHaldClut(picture, plan.size.width))
+    return SlicesOfHaldClut(picture, plan.size.width);
   for (const LayerPlan::Cell& cell : plan.cells) {
     layers.push_back(picture.Cut(cell.column * plan.size.width, cell.row * plan.size.height, plan.size));
     if (cell.upside_down) std::ranges::reverse(layers.back().Pixels());
