@@ -1,5 +1,6 @@
 """A texture's usage comes from its pixels, its name and its set, and normal maps follow the project's convention."""
 
+import struct
 import unittest
 
 import numpy as np
@@ -59,7 +60,7 @@ class Usages(ProjectTest):
         self.project = Project(self.folder())
 
     def put(self, name, pixels):
-        (self.project / name).parent.mkdir(exist_ok=True)
+        (self.project / name).parent.mkdir(parents=True, exist_ok=True)
         Image.fromarray(pixels).save(self.project / name, compress_level=1)
 
     def info(self, name):
@@ -102,6 +103,69 @@ class Evidence(Usages):
         names = ("Rock_Mixed_AO", "T_Rock_R", "Rock_Curvature", "rock_rough_2k", "Bricks076_1K-PNG_Displacement",
                  "Rock_Opacity", "rock_bump")
         self.assert_usage("data", {f"{name}.png": gray() for name in names})
+
+    def test_a_gray_picture_of_an_everyday_word_is_a_colour_unless_its_set_or_its_pixels_say_more(self):
+        names = ("brushed_metal", "stone_rough", "snow_packed", "volume_control")
+        self.assert_usage("color", {f"alone/{name}.png": gray() for name in names})
+        self.put("set/wall.png", photo())
+        two_tones = picture(*[field(0) > 0.5] * 3)
+        self.assert_usage("data", {"set/wall_rough.png": gray(), "set/stone_rough.png": gray(),
+                                   "set/stone_ao.png": gray(), "alone/road_splat.png": two_tones,
+                                   "alone/leaves_alpha.png": two_tones})
+
+    def test_a_last_a_means_alpha_only_beside_its_picture_and_in_no_series(self):
+        self.assert_usage("color", {"leaf.png": photo(), "wall.png": photo(), "wall_a.png": gray(),
+                                    "wall_b.png": gray(), "door.png": photo(), "door_a.png": photo(),
+                                    "smoke_a.png": gray()})
+        self.assert_usage("data", {"leaf_a.png": gray()})
+
+    def test_a_folder_names_the_gray_maps_in_it_and_in_its_folders(self):
+        self.assert_usage("data", dict.fromkeys(("ao/house.png", "ao/house_c.png", "ao/town/well.png"), gray()))
+        self.assert_usage("color", {"ao/preview.png": photo(), "ao/house_albedo.png": gray(),
+                                    "ao/town/old/well.png": gray()})
+
+    def test_the_tint_of_16_bit_colours_leaves_a_dds_gray(self):
+        levels = np.rint(field(0)[..., None] * (31, 63, 31)).astype("<u2")
+        header = struct.pack("<4s7I44x8I5I", b"DDS ", 124, 0x100F, SIDE, SIDE, 2 * SIDE, 0, 0,
+                             32, 0x40, 0, 16, 0xF800, 0x7E0, 0x1F, 0, 0x1000, 0, 0, 0, 0)
+        (self.project / "ao").mkdir()
+        pixels = levels[..., 0] << 11 | levels[..., 1] << 5 | levels[..., 2]
+        (self.project / "ao/house.dds").write_bytes(header + pixels.tobytes())
+        self.project.cook("--quality", "fast")
+        self.assertEqual(self.info("ao/house.dds")["usage"], "data")
+
+    def test_a_short_word_with_one_meaning_may_be_run_together(self):
+        self.assert_usage("data", {"wallspec.png": gray(), "waterdudv.png": picture(field(1), field(2), 0)})
+
+    def test_a_steep_normal_map_is_one_in_tangent_space(self):
+        y, x = np.mgrid[:SIDE, :SIDE] * (2 * np.pi * 5 / SIDE)
+        steep = unit_vectors(4 * np.sin(x), 4 * np.sin(y), 1)
+        self.assert_usage("normal", {"a.png": steep})
+
+    def test_a_normal_map_that_a_bake_has_spoiled_is_never_a_colour(self):
+        spoiled, ruined = normals(), normals()
+        spoiled[:, :2, 2] = 255 - spoiled[:, :2, 2]
+        ruined[:, :30, 2] = 90
+        self.assert_usage("normal", {"a.png": spoiled})
+        self.assert_usage("data", {"b_n.png": ruined})
+
+    def test_the_samples_do_not_fall_in_step_with_the_slats_of_a_vent(self):
+        y, x = np.mgrid[:512, :512] * (2 * np.pi / 8)
+        self.assert_usage("normal", {"vent.png": unit_vectors(np.sin(x / 8) / 2, np.cos(y), 1)})
+
+    def test_a_hald_clut_is_a_table_and_gives_the_same_volume_as_a_grid_of_slices(self):
+        def hald(side, columns):
+            strip = colour_cube(side, 1)
+            return strip.reshape(side * columns, side * columns, 3)
+
+        self.assert_usage("data", {"portra.png": hald(64, 8), "HaldCLUT_4.png": hald(16, 4)})
+        self.assertEqual([self.info("portra.png")[key] for key in ("format", "mips")], ["rgba8", 1])
+        self.project.write("galley.toml", "[[rules]]\nmatch = 'volumes/*'\nlayout = 'volume'\n")
+        for side, columns in ((4, 2), (9, 3), (64, 8)):
+            forms = {"volumes/hald.png": hald(side, columns), "volumes/grid.png": colour_cube(side, columns),
+                     "volumes/strip.png": colour_cube(side, side)}
+            self.assert_usage("data", forms)
+            self.assertEqual(len({self.info(name)["hash"] for name in forms}), 1, side)
 
     def test_pixels_tell_the_two_spaces_of_normals_apart(self):
         two_channels = normals() * np.uint8((1, 1, 0))
@@ -184,6 +248,11 @@ class Conventions(Usages):
             hashes = {self.info(name)["hash"] for name in ("a_nor_gl_1k.png", "a_nor_dx_1k.png", unlabelled)}
             self.assertEqual(len(hashes), 1)
         self.assertNotEqual(self.info("up_n.png")["hash"], self.info("down_n.png")["hash"])
+
+    def test_direct3d_is_directx(self):
+        names = ("a_normal_D3D", "b_n_d3d11", "CNormalD3D", "d_Direct3D_nrm", "e_D3D")
+        self.assert_usage("normal", {f"{name}.png": flipped(normals()) for name in names} | {"old3d_n.png": normals()})
+        self.assertEqual({self.info(f"{name}.png")["hash"] for name in names}, {self.info("old3d_n.png")["hash"]})
 
     def test_the_texture_command_weighs_pixels_but_keeps_them_in_a_named_format(self):
         self.put("a_dx.png", normals())

@@ -29,6 +29,13 @@ std::uint32_t SamplesAlong(std::uint32_t side) {
   return std::min(side, std::clamp(side / 4, 16U, 64U));
 }
 
+/// Returns a place in one of the `cells` that divide `side`. Each `seed` shifts it differently within its
+/// cell, so that the samples cannot fall in step with a pattern, such as the slats of a vent.
+std::uint32_t PlaceInCell(std::uint32_t cell, std::uint32_t cells, std::uint32_t side, std::uint32_t seed) {
+  return static_cast<std::uint32_t>(cell * std::uint64_t{side} / cells) +
+         (seed * 2654435761U >> 16U) % (side / cells);
+}
+
 void CountColor(Pixel pixel, PixelCounts& counts) {
   const Levels levels = LevelsOf(pixel);
   const int alpha = ChannelOf(pixel, 3);
@@ -36,6 +43,7 @@ void CountColor(Pixel pixel, PixelCounts& counts) {
   ++counts.samples;
   CountIf(counts.cut_out, IsCutOut(pixel));
   CountIf(counts.opaque, alpha == 255);
+  CountIf(counts.midtones, !IsCutOut(pixel) && levels[1] > 24 && levels[1] < 232);
   for (std::size_t i = 0; i < 3; ++i) {
     CountIf(counts.gray[i], spread <= PixelCounts::kGraySpreads[i]);
     counts.least[i] = std::min(counts.least[i], static_cast<std::uint8_t>(levels[i]));
@@ -150,15 +158,11 @@ void CountPixels(const BasicImage<P>& image, std::uint32_t first_row, std::uint3
   const bool has_swizzle = swizzle != Swizzle{ChannelSource::kRed, ChannelSource::kGreen,
                                               ChannelSource::kBlue, ChannelSource::kAlpha};
   for (std::uint32_t line = 0; line < grid.height; ++line) {
-    const auto y =
-        static_cast<std::uint32_t>((2 * line + 1) * std::uint64_t{size.height} / (2 * grid.height));
+    const std::uint32_t y = PlaceInCell(line, grid.height, size.height, line + 1);
     if (y < first_row || y >= end_row) continue;
     const std::span<const P> row = image.Row(y);
     for (std::uint32_t column = 0; column < grid.width; ++column) {
-      // The samples are shifted within their cells, so that they cannot fall in step with a pattern.
-      const std::uint32_t shift =
-          ((line * grid.width + column) * 2654435761U >> 16U) % (size.width / grid.width);
-      const auto x = static_cast<std::uint32_t>(column * std::uint64_t{size.width} / grid.width) + shift;
+      const std::uint32_t x = PlaceInCell(column, grid.width, size.width, line * grid.width + column);
       std::array<P, 4> near = {row[x], row[x > 0 ? x - 1 : x], row[std::min(x + 1, size.width - 1)],
                                row[x + reach < size.width ? x + reach : x - std::min(x, reach)]};
       if (has_swizzle) ApplySwizzle(swizzle, near);

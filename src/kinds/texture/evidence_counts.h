@@ -33,6 +33,7 @@ struct PixelCounts {
   std::array<std::uint32_t, 3> gray{};
   std::uint32_t cut_out = 0;  ///< They are invisible and gray, like the background of a sprite.
   std::uint32_t opaque = 0;
+  std::uint32_t midtones = 0;  ///< They are not cut out, and their green is far from both black and white.
   std::array<std::uint8_t, 3> least = {255, 255, 255};
   std::array<std::uint8_t, 3> most{};
 

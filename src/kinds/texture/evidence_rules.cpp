@@ -43,12 +43,15 @@ class PixelJudge {
     if (samples < 32 || !HasShare(vectors_.nearly_unit, samples, 90) || !HasShare(vectors_.unit, samples, 50))
       return std::nullopt;
     const bool is_varied = Straddles(0, 1) && Straddles(1, 1) && HasShare(vectors_.off_diagonal, samples, 1);
-    if (is_varied && IsCentered(26) && HasShare(vectors_.upright, samples, 70) &&
-        !HasShare(vectors_.negative[2], samples, 1))
+    const bool is_unit = HasShare(vectors_.unit, samples, 95);
+    const bool is_spread = is_unit && is_varied && Straddles(0, 10) && Straddles(1, 10);
+    // Few vectors of a steep map are upright. It differs from a map in object space in that none face inward,
+    // whereas a map that is mostly upright may have a few that a bad bake has turned.
+    const bool is_upright = HasShare(vectors_.upright, samples, 70);
+    if (is_varied && IsCentered(26) && (is_spread || is_upright) &&
+        !HasShare(vectors_.negative[2], samples, is_upright ? 3 : 1))
       return UsageFinding{TextureUsage::kNormal, kOutward};
-    if (HasShare(vectors_.unit, samples, 95) &&
-        (PointsAllRound() || (is_varied && Straddles(0, 10) && Straddles(1, 10))))
-      return UsageFinding{TextureUsage::kData, kAllRound};
+    if (is_spread || (is_unit && PointsAllRound())) return UsageFinding{TextureUsage::kData, kAllRound};
     return std::nullopt;
   }
 
@@ -74,9 +77,12 @@ class PixelJudge {
   bool IsFlat() const { return std::max({RangeOf(0), RangeOf(1), RangeOf(2)}) <= 4; }
 
   bool IsGray() const {
-    if (IsWeak())
-      return HasShare(counts_.gray[hint_.kind == MapKind::kHeight ? 1 : 0], counts_.samples, 98) &&
-             colorful_ == 0;
+    if (IsWeak()) {
+      // BC1 and BC3 give green one bit more than red and blue, which tints most grays a little.
+      const bool may_be_tinted =
+          hint_.kind == MapKind::kHeight || header_.format == "DDS" || header_.format == "KTX2";
+      return HasShare(counts_.gray[may_be_tinted ? 1 : 0], counts_.samples, 98) && colorful_ == 0;
+    }
     const bool allows_tint = hint_.kind == MapKind::kHeight ||
                              (hint_.strength == HintStrength::kConfirmed && hint_.kind != MapKind::kSpecular);
     return HasShare(counts_.gray[allows_tint ? 2 : 1], counts_.samples, 98);
@@ -107,7 +113,11 @@ class PixelJudge {
       rises[c] = static_cast<int>(high.sum / high.samples) - static_cast<int>(low.sum / low.samples);
     }
     // An identity table rises by 128. Green runs up or down, as the engine's rows do.
-    return std::min({rises[0], std::abs(rises[1]), rises[2]}) >= 40;
+    if (std::min({rises[0], std::abs(rises[1]), rises[2]}) >= 40) return true;
+    // A Hald CLUT has red and blue where a square grid of slices has them. Its green repeats every few rows,
+    // which the samples are too far apart to follow, so the other two must rise by more.
+    return header_.size.width == header_.size.height && std::min(rises[0], rises[2]) >= 80 &&
+           HasShare(counts_.smooth, counts_.samples, 60);
   }
 
   /// Maps that were painted, blended or scaled are not of unit length, but still lean to no side as a whole.
@@ -142,10 +152,12 @@ class PixelJudge {
         ((IsGray() && !IsFlat()) || (HasSeparateChannels(25) && IsMostly(counts_.pinned))))
       return {TextureUsage::kData, "its pixels are other values than unit vectors"};
     // So must an X and a Y that share a file with other values, or whose Z lossy compression has spoiled.
-    const bool has_x_and_y = IsCentered(26) && Straddles(0, 10) && Straddles(1, 10) && !IsShaded();
+    const std::uint32_t leaning = IsWeak() ? 20 : 10;
+    const bool has_x_and_y =
+        IsCentered(IsWeak() ? 8 : 26) && Straddles(0, leaning) && Straddles(1, leaning) && !IsShaded();
     const bool has_x_in_alpha = std::max(RangeOf(0), RangeOf(2)) <= 8 && Straddles(1, 5) &&
                                 !HasShare(counts_.opaque, counts_.samples, 10);
-    if (!IsSprite() && ((has_x_and_y && !IsWeak()) || has_x_in_alpha))
+    if (!IsSprite() && (has_x_and_y || has_x_in_alpha))
       return {TextureUsage::kData, "its pixels hold an X and a Y, but are not unit vectors"};
     return {{}, "its pixels are not unit vectors that face outward"};
   }
@@ -168,6 +180,10 @@ class PixelJudge {
       return {{}, "its pixels are a shape on a clear background"};
     if (IsWeak() && (hint_.kind == MapKind::kPacked || hint_.kind == MapKind::kFlow))
       return {{}, "its pixels are gray, which such a map is not"};
+    // The weights of one layer are mostly black and white, unlike a picture of packed snow or of a control.
+    if (IsWeak() && hint_.kind == MapKind::kWeights &&
+        HasShare(counts_.midtones, counts_.samples - counts_.cut_out, 60))
+      return {{}, "its pixels are shaded like a gray picture"};
     return {TextureUsage::kData, "its pixels are gray"};
   }
 

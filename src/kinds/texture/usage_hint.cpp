@@ -19,6 +19,7 @@ constexpr auto kHintStrengthNames = std::to_array<std::string_view>({"weak", "fi
 struct SetFindings {
   std::string_view main_map;  ///< A colour or normal map of the same material.
   std::string_view bare;      ///< A picture with the material's name alone, which is probably its colour.
+  std::string_view any_map;   ///< A map of any kind of the same material.
   std::string_view own_map;   ///< A map whose material has this file's whole name.
   std::string_view series;    ///< A file whose last letter shows that such letters only tell files apart.
 };
@@ -27,6 +28,22 @@ struct SetFindings {
 /// that even an "n" beside them means no normal map. Others, as in "wall_b", may be variants of one material.
 bool IsLetterOfSeries(std::string_view letter) {
   return letter.find_first_of("jklquvwxyJKLQUVWXY") != std::string_view::npos;
+}
+
+/// True for a word for a factor of shading that is as likely to say what a gray picture shows, as in
+/// "brushed_metal" and "stone_rough".
+bool DescribesSurface(std::string_view word) {
+  constexpr auto kWords = std::to_array<std::string_view>({"metal", "rough", "fuzz", "transmission"});
+  return std::ranges::count(kWords, AsciiLower(word)) > 0;
+}
+
+/// Returns the hint of a folder whose whole name is that of a kind of map.
+std::optional<ExplainedHint> HintOfFolder(std::string_view folder) {
+  const MapName name = ReadMapName(folder);
+  const bool tells = name.is_firm ? name.kind != MapKind::kColor : name.kind == MapKind::kNoise;
+  if (!tells || !name.is_at_end || !name.base.empty()) return std::nullopt;
+  return ExplainedHint{{name.kind, HintStrength::kWeak},
+                       fmt::format("it is under a folder named \"{}\"", folder)};
 }
 
 SetFindings SearchSet(std::string_view stem, const MapName& name, std::span<const std::string> set) {
@@ -52,6 +69,7 @@ SetFindings SearchSet(std::string_view stem, const MapName& name, std::span<cons
         base == own_base || (!base.empty() && name.IsLetter() && own_base.starts_with(base));
     note(normal_map, is_of_material && other.kind == MapKind::kNormal && name.kind != MapKind::kNormal);
     if (base != own_base) continue;
+    note(found.any_map, other.kind != MapKind::kUnknown);
     note(found.main_map, other.kind == MapKind::kColor);
     const bool is_color_letter = other.IsLetter() && other.words.find_first_of("cdCD") == 0 &&
                                  StemOfPath(file).starts_with(stem.substr(0, stem.size() - 1));
@@ -63,6 +81,17 @@ SetFindings SearchSet(std::string_view stem, const MapName& name, std::span<cons
   if (found.series.empty() && found.bare.empty()) found.series = second_color;
   if (found.series.empty() && normal_map.empty() && name.kind != MapKind::kNormal) found.series = variant;
   return found;
+}
+
+/// The "a" of "leaf_a" is far more often the first of a series than a word. It stands for alpha only beside
+/// "leaf" itself, in a set that has no "leaf_b".
+std::optional<ExplainedHint> HintOfAlphaLetter(std::string_view stem, const MapName& name,
+                                               std::span<const std::string> set) {
+  if (AsciiLower(name.words) != "a" || name.base.empty()) return std::nullopt;
+  const SetFindings found = SearchSet(stem, name, set);
+  if (found.bare.empty() || !found.series.empty() || !found.any_map.empty()) return std::nullopt;
+  return ExplainedHint{{MapKind::kShading, HintStrength::kWeak},
+                       fmt::format("its name ends in \"{}\", its set has {}", name.words, found.bare)};
 }
 
 }  // namespace
@@ -100,7 +129,7 @@ ExplainedHint HintOfName(std::string_view stem, std::span<const std::string> set
   using enum HintStrength;
   const MapName name = ReadMapName(stem);
   const ExplainedHint nothing = {{}, "its name suggests no kind of map"};
-  if (name.kind == MapKind::kUnknown) return nothing;
+  if (name.kind == MapKind::kUnknown) return HintOfAlphaLetter(stem, name, set).value_or(nothing);
   const std::string said =
       fmt::format("its name {} \"{}\"", name.is_at_end ? "ends in" : "has the word", name.words);
   if (name.kind == MapKind::kColor) return {{name.kind, name.IsLetter() ? kWeak : kFirm}, said};
@@ -121,9 +150,12 @@ ExplainedHint HintOfName(std::string_view stem, std::span<const std::string> set
             fmt::format("{}, its set has {}", said, found.main_map)};
   }
   if (name.is_firm || is_normal) return {alone, said};
-  if (!found.bare.empty())
-    return {{name.kind, name.kind == MapKind::kHeight && !name.IsLetter() ? kFirm : kWeak},
-            fmt::format("{}, its set has {}", said, found.bare)};
+  if (!found.bare.empty()) {
+    const bool is_firm = (name.kind == MapKind::kHeight || name.kind == MapKind::kMask) && !name.IsLetter();
+    return {{name.kind, is_firm ? kFirm : kWeak}, fmt::format("{}, its set has {}", said, found.bare)};
+  }
+  if (DescribesSurface(name.words) && found.any_map.empty())
+    return {{}, fmt::format("{} with no other map of its set beside it", said)};
   // Alone, "metal.png" is a picture of metal, "arrow_r.png" points right, and "logo_sm.png" is small.
   const bool is_whole_name = name.base.empty() && (name.kind == MapKind::kShading || name.IsLetter());
   const bool is_abbreviation =
@@ -133,14 +165,17 @@ ExplainedHint HintOfName(std::string_view stem, std::span<const std::string> set
 
 ExplainedHint HintOfPath(std::string_view path, std::span<const std::string> set) {
   ExplainedHint own = HintOfName(StemOfPath(path), set);
-  const std::size_t slash = path.rfind('/');
-  if (own.hint.kind != MapKind::kUnknown || slash == std::string_view::npos) return own;
-  const std::string_view folders = path.substr(0, slash);
-  const std::string_view folder = folders.substr(folders.rfind('/') + 1);
-  const MapName name = ReadMapName(folder);
-  const bool tells = name.is_firm ? name.kind != MapKind::kColor : name.kind == MapKind::kNoise;
-  if (!tells || !name.is_at_end || !name.base.empty()) return own;
-  return {{name.kind, HintStrength::kWeak}, fmt::format("its folder is named \"{}\"", folder)};
+  // The last letter of "ao/house_c.png" tells one house from another, and does not stand for colour.
+  const bool is_open = own.hint.kind == MapKind::kUnknown ||
+                       (own.hint.kind == MapKind::kColor && own.hint.strength == HintStrength::kWeak);
+  // A collection of maps may be sorted into folders of its own, as in "heightmaps/islands".
+  constexpr int kMostFolders = 2;
+  for (int count = 0; is_open && count < kMostFolders && path.find('/') != std::string_view::npos; ++count) {
+    path = path.substr(0, path.rfind('/'));
+    if (std::optional<ExplainedHint> hint = HintOfFolder(path.substr(path.rfind('/') + 1)))
+      return *std::move(hint);
+  }
+  return own;
 }
 
 }  // namespace galley

@@ -41,7 +41,7 @@ struct ExplainedHint {
 /// `set` has the paths of the other files in the set of the picture, whose name is `stem`.
 ExplainedHint HintOfName(std::string_view stem, std::span<const std::string> set);
 
-/// Also goes by the name of the picture's folder, such as "luts", if its own says nothing.
+/// Also goes by the names of the two folders above the picture, such as "luts", if its own says nothing.
 ExplainedHint HintOfPath(std::string_view path, std::span<const std::string> set);
 
 }  // namespace galley

@@ -26,6 +26,9 @@ struct WordMeaning {
   MapKind kind = MapKind::kUnknown;
 };
 
+/// WordsOfName would divide these at their digit.
+constexpr auto kDirect3dWords = std::to_array<std::string_view>({"d3d", "direct3d"});
+
 std::unordered_map<std::string_view, WordMeaning> MakeWordTable() {
   using enum MapKind;
   using enum WordRole;
@@ -57,13 +60,14 @@ std::unordered_map<std::string_view, WordMeaning> MakeWordTable() {
   add(kEveryday, kFlow, "flow velocity");
   add(kFirm, kNoise, "bluenoise perlin worley dither bayer");
   add(kEveryday, kNoise, "noise");
-  add(kFirm, kLut, "lut luts clut");
+  add(kFirm, kLut, "lut luts clut hald haldclut");
   add(kEveryday, kLut, "lookup brdf");
   add(kQualifier, kUnknown,
       "tex texture png jpg tga tif exr bit px lod var final baked raw level strength copy");
   add(kMap, kUnknown, "map maps");
   add(kOpenGl, kUnknown, "gl ogl opengl");
   add(kDirectX, kUnknown, "dx directx");
+  for (const std::string_view word : kDirect3dWords) table[word] = {kDirectX, kUnknown};
   add(kObjectSpace, kUnknown, "object world os ws objectspace worldspace");
   add(kLeadIn, kUnknown, "ambient base mixed bent tangent space");
   return table;
@@ -90,7 +94,8 @@ std::size_t StartOfJoinedWord(std::string_view word) {
     const std::optional<WordMeaning> meaning = MeaningOfWord(word.substr(word.size() - length));
     if (meaning &&
         (length >= kShortest || meaning->role == WordRole::kMap ||
-         (length == 4 && meaning->kind == MapKind::kMask) ||
+         (length == 4 && (meaning->kind == MapKind::kMask || meaning->kind == MapKind::kSpecular ||
+                          (meaning->kind == MapKind::kFlow && meaning->role == WordRole::kFirm))) ||
          (length == 2 && (meaning->role == WordRole::kOpenGl || meaning->role == WordRole::kDirectX))))
       return word.size() - length;
   }
@@ -111,13 +116,41 @@ std::string_view LetterBesideNumber(std::string_view stem) {
   return is_set_off && !WordsOfName(letter).empty() ? letter : std::string_view();
 }
 
+/// Returns the word of `stem` that names Direct3D, as in "rock_n_D3D" and "RockNormalD3D11", or nothing.
+std::string_view Direct3dWordOf(std::string_view stem) {
+  const std::string lower = AsciiLower(stem);
+  const auto is_letter = [&](std::size_t at) {
+    return at < lower.size() && lower[at] >= 'a' && lower[at] <= 'z';
+  };
+  for (const std::string_view word : kDirect3dWords) {
+    const std::size_t at = lower.rfind(word);
+    if (at == std::string::npos || is_letter(at + word.size())) continue;
+    // The "d3d" in "world3d" and "WORLD3D" starts no word.
+    if (at == 0 || !is_letter(at - 1) || (stem[at] == 'D' && stem[at - 1] == lower[at - 1]))
+      return stem.substr(at, word.size());
+  }
+  return {};
+}
+
+/// Returns the words of a name, with those that WordsOfName leaves out or divides because of a digit.
+std::vector<std::string_view> WordsOfStem(std::string_view stem) {
+  const std::string_view direct3d = Direct3dWordOf(stem);
+  if (!direct3d.empty()) {
+    const auto at = static_cast<std::size_t>(direct3d.data() - stem.data());
+    std::vector<std::string_view> words = WordsOfName(stem.substr(0, at));
+    words.push_back(direct3d);
+    for (const std::string_view word : WordsOfName(stem.substr(at + direct3d.size()))) words.push_back(word);
+    return words;
+  }
+  std::vector<std::string_view> words = WordsOfName(stem);
+  if (const std::string_view letter = LetterBesideNumber(stem); !letter.empty()) words.push_back(letter);
+  return words;
+}
+
 /// Takes the words of a name one by one, from its end.
 class BackwardWords {
  public:
-  explicit BackwardWords(std::string_view stem) : words_(WordsOfName(stem)) {
-    if (const std::string_view letter = LetterBesideNumber(stem); !letter.empty()) words_.push_back(letter);
-    Prepare();
-  }
+  explicit BackwardWords(std::string_view stem) : words_(WordsOfStem(stem)) { Prepare(); }
 
   /// Returns the last word that has not been taken, or nothing.
   std::string_view Last() const { return words_.empty() ? std::string_view() : words_.back(); }

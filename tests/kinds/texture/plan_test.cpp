@@ -87,7 +87,8 @@ TEST(TexturePlan, TheSetDecidesWhatADoubtfulWordMeans) {
   EXPECT_EQ(usage("wall_s.png", {"wall_d.png", "wall_g.png", "wall_n.png"}), "data");
   EXPECT_EQ(usage("wall_s.png", {"wall_e.png", "wall_n.png", "wall_w.png"}), "color");
   EXPECT_EQ(usage("slider_s.png", {"slider_c.png", "slider_d.png", "slider_n.png"}), "color");
-  EXPECT_EQ(usage("brushed_metal.png", {}), "data");
+  EXPECT_EQ(usage("brushed_metal.png", {}), "color");
+  EXPECT_EQ(usage("brushed_metal.png", {"brushed_ao.png"}), "data");
   EXPECT_EQ(usage("brushed_metal.png", {"brushed_metal_normal.png"}), "color");
 }
 
