@@ -68,7 +68,7 @@ void Pack(Stock& stock, const std::vector<SliceSizes>& sizes, const fs::path& ou
   ThreadPool pool(1);
   const PackOptions options = {{{"main", {}, {PakCodec::kZstd, 3}}}};
   const std::vector<ShippedAsset> shipped = Must(SelectAssets({Must(ManifestView::Open(manifest))}, options));
-  Must(PackAssets(shipped, *loose, options, DiskPath(out.string()), pool));
+  Must(PackAssets(shipped, {*loose}, options, DiskPath(out.string()), pool));
 }
 
 }  // namespace

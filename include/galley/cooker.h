@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "galley/block_grid.h"
 #include "galley/bytes.h"
 #include "galley/job.h"
 #include "galley/result.h"
@@ -151,6 +152,11 @@ class Cooker {
   /// There may be up to kMaxSlices, and the last must end where the bytes do. The kind's view then opens on
   /// SlicedBytes.
   virtual std::vector<SliceInfo> Slices(ByteSpan /*cooked*/) const { return {}; }
+
+  /// Returns where the cooked bytes hold GPU blocks, so that `galley pack` can compress those better. The
+  /// grids must be in order, and none may overlap another or cross the end of a slice. Any that does is
+  /// packed as plain bytes.
+  virtual std::vector<BlockGrid> Blocks(ByteSpan /*cooked*/) const { return {}; }
 
   /// Returns a few bytes for the manifest to carry. A game reads them with `AssetHandle::Summary`, before the
   /// asset itself has loaded.

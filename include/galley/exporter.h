@@ -78,6 +78,14 @@ class Exporter {
                                            JobContext& /*context*/) const {
     return Error{ErrorCode::kUnsupported, "it cannot be compared with its source"};
   }
+
+  /// Returns `SourceComparison::psnr` for `galley info`. Override this if it is quicker without the pictures.
+  virtual Result<std::optional<double>> MeasurePsnr(ByteSpan product, ByteSpan cooked,
+                                                    JobContext& context) const {
+    const Result<SourceComparison> comparison = Compare(product, cooked, context);
+    if (!comparison) return comparison.GetError();
+    return comparison->psnr;
+  }
 };
 
 }  // namespace galley

@@ -1,6 +1,7 @@
 // Little-endian writers and readers, for every format that galley defines.
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -40,6 +41,14 @@ T LoadAt(ByteSpan bytes, std::size_t offset) {
   T value;
   std::memcpy(&value, bytes.data() + offset, sizeof(T));
   return value;
+}
+
+/// Copies rows of `row_size` bytes, until `from` ends. Each pitch is the distance between the starts of two
+/// rows.
+inline void CopyRows(ByteSpan from, std::size_t from_pitch, std::size_t row_size, std::span<std::uint8_t> to,
+                     std::size_t to_pitch) {
+  for (std::size_t row = 0; row * std::max(from_pitch, row_size) < from.size(); ++row)
+    std::ranges::copy(from.subspan(row * from_pitch, row_size), to.subspan(row * to_pitch, row_size).begin());
 }
 
 class ByteWriter {

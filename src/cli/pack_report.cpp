@@ -23,7 +23,7 @@ struct SizeRow {
 /// Largest first.
 std::vector<SizeRow> SizesBy(const PackReport& report, std::string_view ManifestAsset::*key) {
   std::map<std::string_view, SizeRow> sums;
-  for (const auto& [asset, stored] : report.assets) {
+  for (const auto& [asset, stored, tiles] : report.assets) {
     SizeRow& row = sums[asset.*key];
     row = {asset.*key, row.assets + 1, row.cooked + asset.size, row.stored + stored};
   }
@@ -46,7 +46,8 @@ Json RowsToJson(std::span<const SizeRow> rows) {
 
 }  // namespace
 
-void PrintPackReport(const PackReport& report, Quality quality, const CommonOptions& common) {
+void PrintPackReport(const PackReport& report, std::span<const RdoSaving> savings, Quality quality,
+                     const CommonOptions& common) {
   const std::vector<SizeRow> kinds = SizesBy(report, &ManifestAsset::kind);
   const std::vector<SizeRow> assets = SizesBy(report, &ManifestAsset::name);
   ByteSize size;
@@ -56,13 +57,17 @@ void PrintPackReport(const PackReport& report, Quality quality, const CommonOpti
     paks.push_back({{"name", pak.name}, {"assets", pak.assets}, {"size", pak.size.bytes}});
   }
   if (common.json) {
+    Json estimates = Json::array();
+    for (const RdoSaving& each : savings)
+      estimates.push_back({{"rdo", each.level}, {"saved_size", each.saved.bytes}});
     return PrintJson({{"build", report.build.ToString()},
                       {"quality", ToString(quality)},
                       {"assets", report.assets.size()},
                       {"size", size.bytes},
                       {"paks", paks},
                       {"by_kind", RowsToJson(kinds)},
-                      {"by_asset", RowsToJson(assets)}});
+                      {"by_asset", RowsToJson(assets)},
+                      {"rdo_estimates", estimates}});
   }
   PrintLine(fmt::format("packed {} into {}, cooked at quality {}: build {:.8}",
                         Counted(report.assets.size(), "asset"), SizeText(size), ToString(quality),
@@ -76,6 +81,10 @@ void PrintPackReport(const PackReport& report, Quality quality, const CommonOpti
   PrintLine("largest:");
   for (const SizeRow& row : std::span(assets).first(std::min(assets.size(), kLargestShown)))
     PrintLine(fmt::format("{:>12}  {}", SizeText(row.stored), row.name));
+  if (!savings.empty()) PrintLine("estimated from a sample, the setting rdo would save:");
+  for (const RdoSaving& each : savings)
+    PrintLine(fmt::format("{:>12}  rdo = {}: {}% of the build", SizeText(each.saved), each.level,
+                          (100 * each.saved.bytes + size.bytes / 2) / size.bytes));
 }
 
 }  // namespace galley::cli

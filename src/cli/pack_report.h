@@ -3,10 +3,11 @@
 
 #include "cli/command.h"
 #include "galley/settings.h"
-#include "pack/pack.h"
+#include "pack/rdo_estimate.h"
 
 namespace galley::cli {
 
-void PrintPackReport(const PackReport& report, Quality quality, const CommonOptions& common);
+void PrintPackReport(const PackReport& report, std::span<const RdoSaving> savings, Quality quality,
+                     const CommonOptions& common);
 
 }  // namespace galley::cli

@@ -1,4 +1,4 @@
-galley_layer(codecs NO_EXCEPTIONS HOT LIBRARIES hwy::hwy)
+galley_layer(codecs NO_EXCEPTIONS HOT USES formats LIBRARIES hwy::hwy PkgConfig::zstd)
 
 # Highway includes each source again for each target, by its name.
 set_target_properties(galley_codecs PROPERTIES UNITY_BUILD OFF)
@@ -7,8 +7,8 @@ set_target_properties(galley_codecs PROPERTIES UNITY_BUILD OFF)
 target_compile_definitions(galley_codecs PRIVATE
   "HWY_DISABLED_TARGETS=(~(HWY_SCALAR|HWY_EMU128|HWY_SSE4|HWY_AVX2|HWY_AVX3|HWY_NEON))")
 
-# No fuzz target reaches an encoder, and instrumenting them would double that build.
+# No fuzz target feeds these encoders, and instrumenting them would double that build.
 if(GALLEY_SANITIZERS MATCHES "fuzzer")
-  file(GLOB encoders *_encoder.cpp)
+  file(GLOB encoders bc*_encoder.cpp block_encoder.cpp e*_encoder.cpp rdo.cpp)
   set_source_files_properties(${encoders} PROPERTIES COMPILE_OPTIONS "-fno-sanitize=all;-O0")
 endif()

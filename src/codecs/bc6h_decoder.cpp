@@ -1,9 +1,9 @@
 #include <cstdlib>
 
-#include "codecs/bc6h_format.h"
-#include "codecs/bc7_format.h"
 #include "codecs/block_bits.h"
 #include "codecs/block_variants.h"
+#include "formats/blocks/bc6h_format.h"
+#include "formats/blocks/bc7_format.h"
 
 namespace galley {
 namespace {

@@ -5,9 +5,9 @@
 // block at a time.
 #include <cstring>
 
-#include "codecs/bc6h_format.h"
 #include "codecs/block_strip.h"
 #include "codecs/dispatch.h"
+#include "formats/blocks/bc6h_format.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "codecs/bc6h_encoder.cpp"

@@ -1,8 +1,8 @@
 #include <array>
 #include <bit>
 
-#include "codecs/bc7_format.h"
 #include "codecs/block_bits.h"
+#include "formats/blocks/bc7_format.h"
 
 namespace galley {
 namespace {

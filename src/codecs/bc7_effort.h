@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 
+#include "codecs/block_strip.h"
 #include "galley/settings.h"
 
 namespace galley {
@@ -22,6 +23,11 @@ enum class Bc7Shape : std::uint8_t {
   kMode6Opaque
 };
 inline constexpr int kBc7ShapeCount = 10;
+
+constexpr Bc7Family FamilyOf(Bc7Shape shape) {
+  if (shape == Bc7Shape::kMode6 || shape == Bc7Shape::kMode6Opaque) return Bc7Family::kOneLine;
+  return shape < Bc7Shape::kMode1 ? Bc7Family::kTwoPlanes : Bc7Family::kSubsets;
+}
 
 /// How far inside the ends of the index range a subset's extreme pixels start, in indices.
 struct FitStart {

@@ -3,6 +3,7 @@
 // A strip is crossed once for each number of subsets. A pass predicts the error of each mode, rotation and
 // partition, and queues a block for those that may beat what it has. A queue is fitted when it fills a
 // vector, so a hard block costs its neighbours nothing.
+#include <cassert>
 #include <cstring>
 
 #include "codecs/block_strip.h"
@@ -22,17 +23,19 @@ namespace {
 
 class StripEncoder {
  public:
+  /// If `out` has room for it, the best block of each `Bc7Family` is kept, and not only the best of all.
   StripEncoder(const BlockStrip& strip, const Bc7Effort& effort, std::span<std::uint8_t> out)
-      : strip_(strip), effort_(effort), out_(out) {}
+      : strip_(strip), effort_(effort), out_(out), keeps_families_(out.size() > 16 * strip.count) {}
 
   void TryOneSubset() {
     const PassEffort& pass = effort_.passes[0];
     for (std::size_t first = 0; first < strip_.count; first += kLanes) {
       const Batch batch = {LoadBlocks(strip_, first), Numbers(first), SplatWord(0)};
-      hn::Store(SplatWord(~0U), kWords, &scores_[first]);
+      for (std::size_t family = 0; family < (keeps_families_ ? kBc7FamilyCount : 1); ++family)
+        hn::Store(SplatWord(~0U), kWords, &scores_[family][first]);
       const Mask solid = hn::And(Present(first), IsSolid(batch.blocks));
       if (!hn::AllFalse(kFloats, solid))
-        Keep(solid, EncodeSolid(batch.blocks.pixels[0]), batch.numbers, SplatWord(0));
+        Keep(Bc7Family::kOneLine, solid, EncodeSolid(batch.blocks.pixels[0]), batch.numbers, SplatWord(0));
       const Mask live = hn::AndNot(solid, Present(first));
       if (hn::AllFalse(kFloats, live)) continue;
 
@@ -44,8 +47,9 @@ class StripEncoder {
       for (const Ranking& ranking : rankings) least = hn::Min(least, ranking.Error(0));
       // Rounding can leave a prediction below zero, and every block needs at least one fit.
       const Floats limit = hn::Max(least, least * Splat(pass.slack));
-      Nominate(Bc7Shape::kMode6Opaque, batch, hn::And(opaque, live), rankings[0], 1, limit);
-      Nominate(Bc7Shape::kMode6, batch, hn::AndNot(opaque, live), rankings[0], 1, limit);
+      const Floats line_limit = keeps_families_ ? Splat(kNever) : limit;
+      Nominate(Bc7Shape::kMode6Opaque, batch, hn::And(opaque, live), rankings[0], 1, line_limit);
+      Nominate(Bc7Shape::kMode6, batch, hn::AndNot(opaque, live), rankings[0], 1, line_limit);
       for (int shape = 1; shape < 4; ++shape) {
         Nominate(static_cast<Bc7Shape>(shape), batch, live, rankings[shape], pass.ranks, limit);
       }
@@ -58,7 +62,10 @@ class StripEncoder {
     const PassEffort& pass = effort_.passes[Subsets - 1];
     if (pass.ranks == 0) return;
     for (std::size_t first = 0; first < strip_.count; first += kLanes) {
-      const Words errors = hn::ShiftRight<kTieBits>(hn::Load(kWords, &scores_[first]));
+      Words score = hn::Load(kWords, &scores_[0][first]);
+      for (std::size_t family = 1; keeps_families_ && family < kBc7FamilyCount; ++family)
+        score = hn::Min(score, hn::Load(kWords, &scores_[family][first]));
+      const Words errors = hn::ShiftRight<kTieBits>(score);
       Mask wanting = hn::And(Present(first), ToFloats(errors) > Splat(pass.floor));
       if (hn::AllFalse(kFloats, wanting)) continue;
       const Blocks blocks = LoadBlocks(strip_, first);
@@ -123,7 +130,8 @@ class StripEncoder {
     Batch batch;
     const Mask live = queues_[static_cast<int>(shape)].Pop(batch);
     const Words tie = batch.notes | SplatWord(static_cast<std::uint32_t>(shape) << 6U);
-    Keep(live, EncodeShape(shape, batch.blocks, batch.notes, effort_.fit), batch.numbers, tie);
+    Keep(FamilyOf(shape), live, EncodeShape(shape, batch.blocks, batch.notes, effort_.fit), batch.numbers,
+         tie);
   }
 
   void FitAllQueued() {
@@ -133,7 +141,9 @@ class StripEncoder {
   }
 
   /// Writes out each live lane that beats its block's best so far.
-  void Keep(Mask live, const Encoded& encoded, Words numbers, Words tie) {
+  void Keep(Bc7Family family, Mask live, const Encoded& encoded, Words numbers, Words tie) {
+    const std::size_t kept = keeps_families_ ? static_cast<std::size_t>(family) : 0;
+    std::uint8_t* const out = &out_[16 * kept * strip_.count];
     HWY_ALIGN std::uint32_t words[4 * kLanes];
     HWY_ALIGN std::uint32_t scores[kLanes];
     HWY_ALIGN std::uint32_t places[kLanes];
@@ -144,19 +154,20 @@ class StripEncoder {
     // Which lanes win is as good as random, so losers are written aside rather than skipped by a branch.
     std::uint8_t discarded[16];
     for (std::size_t lane = 0; lane < kLanes; ++lane) {
-      std::uint32_t& best = scores_[places[lane]];
-      std::uint8_t* const targets[2] = {discarded, &out_[16 * std::size_t{places[lane]}]};
+      std::uint32_t& best = scores_[kept][places[lane]];
+      std::uint8_t* const targets[2] = {discarded, out + 16 * std::size_t{places[lane]}};
       std::memcpy(targets[scores[lane] < best ? 1 : 0], &words[4 * lane], 16);
       best = HWY_MIN(best, scores[lane]);
     }
   }
 
-  HWY_ALIGN std::uint32_t scores_[kMaxStripBlocks];
+  HWY_ALIGN std::uint32_t scores_[kBc7FamilyCount][kMaxStripBlocks];
   BlockQueue unranked_;                ///< Its notes are the errors to beat.
   BlockQueue queues_[kBc7ShapeCount];  ///< Their notes are variants.
   const BlockStrip& strip_;
   Bc7Effort effort_;
   std::span<std::uint8_t> out_;
+  bool keeps_families_;
 };
 
 void EncodeBc7(const BlockStrip& strip, const Bc7Effort& effort, std::span<std::uint8_t> out) {
@@ -174,6 +185,12 @@ HWY_AFTER_NAMESPACE();
 namespace galley {
 
 void EncodeBc7Strip(const BlockStrip& strip, Quality quality, std::span<std::uint8_t> out) {
+  GALLEY_DISPATCH(EncodeBc7)(strip, EffortFor(quality), out);
+}
+
+void EncodeBc7Families(const BlockStrip& strip, Quality quality, std::span<std::uint8_t> out) {
+  assert(out.size() == kBc7FamilyCount * 16 * strip.count);
+  std::ranges::fill(out, 0);
   GALLEY_DISPATCH(EncodeBc7)(strip, EffortFor(quality), out);
 }
 

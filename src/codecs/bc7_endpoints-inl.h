@@ -6,8 +6,8 @@
 #define GALLEY_CODECS_BC7_ENDPOINTS_INL_H
 #endif
 
-#include "codecs/bc7_format.h"
 #include "codecs/lanes-inl.h"
+#include "formats/blocks/bc7_format.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace galley::HWY_NAMESPACE {

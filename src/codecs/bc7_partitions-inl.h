@@ -13,8 +13,8 @@
 #include <array>
 #include <bit>
 
-#include "codecs/bc7_format.h"
 #include "codecs/bc7_predict-inl.h"
+#include "formats/blocks/bc7_format.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace galley::HWY_NAMESPACE {

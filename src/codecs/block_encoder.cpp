@@ -71,13 +71,17 @@ void EncodeStrip(BlockFormat format, const BlockStrip& strip, Quality quality, s
 
 }  // namespace
 
+BlockStrip MakeStrip(std::span<const Image> images, std::size_t first, std::size_t count) {
+  return {GatherStrip(images, first, count), count};
+}
+
 void EncodeBlocks(BlockFormat format, Quality quality, std::span<const Image> images, std::size_t first,
                   std::span<std::uint8_t> out) {
   const std::size_t block_size = BlockSize(format);
   const std::size_t total = out.size() / block_size;
   for (std::size_t done = 0; done < total; done += kMaxStripBlocks) {
     const std::size_t count = std::min(kMaxStripBlocks, total - done);
-    EncodeStrip(format, {GatherStrip(images, first + done, count), count}, quality,
+    EncodeStrip(format, MakeStrip(images, first + done, count), quality,
                 out.subspan(done * block_size, count * block_size));
   }
 }

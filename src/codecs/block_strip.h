@@ -32,6 +32,17 @@ void EncodeBc4Strip(const BlockStrip& strip, int channel, Quality quality, Block
 void EncodeBc7Strip(const BlockStrip& strip, Quality quality, std::span<std::uint8_t> out);
 void EncodeEtc2Strip(const BlockStrip& strip, Quality quality, BlockHalves out);
 
+/// The kinds of BC7 block. Each takes more bits in a pak than the one before, and longer to decode.
+enum class Bc7Family : std::uint8_t { kOneLine, kTwoPlanes, kSubsets };
+inline constexpr std::size_t kBc7FamilyCount = 3;
+
+/// Writes the strip's blocks once for each family in turn. Every block has a form with one line, which is in
+/// mode 5 if it is solid. Where another family is not worth a fit, its block is all zeros.
+void EncodeBc7Families(const BlockStrip& strip, Quality quality, std::span<std::uint8_t> out);
+
+/// Copies `count` blocks, from number `first` on. Partial blocks are padded from the edge.
+BlockStrip MakeStrip(std::span<const Image> images, std::size_t first, std::size_t count);
+
 /// Alpha has 8 bits, and any other channel 11.
 void EncodeEacStrip(const BlockStrip& strip, int channel, Quality quality, BlockHalves out);
 

@@ -1,35 +1,11 @@
 #include "dashboard/pictures.h"
 
 #include "base/try.h"
+#include "reports/aside_job.h"
 #include "reports/assets.h"
 #include "reports/history.h"
 
 namespace galley::dashboard {
-namespace {
-
-/// Runs on the caller's thread alone, and leaves the pool to the cook.
-class AsideJob final : public JobContext {
- public:
-  AsideJob(const Settings& settings, const std::atomic<bool>& cancelled)
-      : settings_(settings), cancelled_(cancelled) {}
-
-  const Settings& GetSettings() const override { return settings_; }
-  Status CheckLimit(Limit /*limit*/, std::uint64_t /*amount*/) override { return {}; }  // It has cooked.
-  void Warn(std::string /*message*/, std::string /*help*/) override {}
-  void Note(std::string /*message*/, std::string /*help*/) override {}
-  void SetProgress(float /*fraction*/) override {}
-  void Log(std::string_view /*line*/) override {}
-  bool IsCancelled() const override { return cancelled_; }
-  void ParallelFor(std::size_t count, const std::function<void(std::size_t)>& chunk) override {
-    for (std::size_t index = 0; index < count && !cancelled_; ++index) chunk(index);
-  }
-
- private:
-  const Settings& settings_;
-  const std::atomic<bool>& cancelled_;
-};
-
-}  // namespace
 
 Result<Bytes> Pictures::Thumbnail(const Kind& kind, const Hash& output) {
   const Registered<Cooker>* cooker = project_.Steps().CookerFor(kind);
@@ -58,7 +34,9 @@ Result<std::shared_ptr<const ShownComparison>> Pictures::Compare(const VirtualPa
   }
   GALLEY_ASSIGN(const Bytes cooked, project_.ReadCooked(asset->cooked.output));
   const Settings settings = asset->SettledSettings();
-  AsideJob job(settings, closing_);
+  // The comparison runs on this thread alone, and leaves the cores to the cook.
+  ThreadPool pool(0);
+  reports::AsideJob job(settings, closing_, pool);
   GALLEY_ASSIGN(SourceComparison comparison, exporter->Compare(*image_file, cooked, job));
   if (closing_) return Cancelled();
   last_comparison_ =

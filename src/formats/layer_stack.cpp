@@ -86,6 +86,18 @@ std::optional<FoundContent> LayerStack::FindContent(const ListedAsset& listed) c
   return misfit;
 }
 
+std::optional<FoundContent> LayerStack::FindBase(const Layer& patch, const Hash& output) const {
+  // The lowest pak that has the content is the likeliest to hold all of it itself.
+  for (const bool is_own_group : {true, false}) {
+    for (const Layer& layer : Layers().first(layers_.size() - Above(patch).size() - 1)) {
+      if (!layer.pak || IsSameGroup(layer, patch) != is_own_group) continue;
+      if (const std::optional<StoredContent> content = layer.pak->FindContent(output))
+        return FoundContent{*content, &layer};
+    }
+  }
+  return std::nullopt;
+}
+
 std::optional<std::string_view> LayerStack::FindAbsentGroup(AssetId id) const {
   for (const Layer& layer : layers_) {
     const PakOutsideReference* reference = layer.pak ? layer.pak->FindOutsideReference(id) : nullptr;

@@ -50,6 +50,9 @@ class LayerStack {
   /// Where the bytes of an asset that a pak lists are stored. The paks of its own group are tried first.
   std::optional<FoundContent> FindContent(const ListedAsset& listed) const;
 
+  /// Finds a content that a chunk of `patch` inherits from, among the paks below that patch.
+  std::optional<FoundContent> FindBase(const Layer& patch, const Hash& output) const;
+
   /// If a mounted asset refers to `id` on demand, and `id` is in a group that is not in use, that group's
   /// name.
   std::optional<std::string_view> FindAbsentGroup(AssetId id) const;

@@ -7,20 +7,23 @@
 //                                           its group; padded to 8
 //   PakContent[content_count]               sorted by hash
 //   PakChunk[chunk_count]                   the runs that contents point to
+//   PakChunkForm[chunk_count]               one for each chunk
 //   the chunks' bytes                       in load order; a raw content starts at a multiple of 16
 //
 // All but the chunks' bytes is the index. It comes first, so that a pak that is cut short loses only its last
-// assets. Mounting checks all of it up to the end of the manifest. The last two tables need no check of their
-// own then, because a chunk's checksum covers its place in them.
+// assets. Mounting checks all of it up to the end of the manifest. The last three tables need no check of
+// their own then, because a chunk's checksum covers its place in them.
 //
 // A group's *content hash* covers all that a game can see of the group. A *build hash* covers the names and
 // the content hashes of all groups. main.pak records those content hashes, and so decides which paks of the
 // other groups may be mounted with it. A group stores all the bytes of its own assets, so it depends on no
 // other group's files.
 //
-// Version 1 has a header of 152 bytes and neither of the first two tables. It has no content hashes: every
-// pak and patch carries the hash of the whole build, one patch covers all groups, and a group may rely on
-// bytes in main.pak.
+// Version 2 has no table of forms, so each of its chunks holds a run of bytes.
+//
+// Version 1 also has a header of 152 bytes and neither of the first two tables. It has no content hashes:
+// every pak and patch carries the hash of the whole build, one patch covers all groups, and a group may rely
+// on bytes in main.pak.
 #pragma once
 
 #include <array>
@@ -32,7 +35,7 @@
 
 namespace galley {
 
-inline constexpr FormatTag kPakTag = {{'G', 'P', 'A', 'K'}, 2};
+inline constexpr FormatTag kPakTag = {{'G', 'P', 'A', 'K'}, 3};
 inline constexpr std::string_view kPakSuffix = ".pak";
 
 /// The group that every installation has.
@@ -42,7 +45,24 @@ inline constexpr std::string_view kMainGroup = "main";
 inline constexpr std::uint32_t kLargestChunk = 256 * 1024;
 inline constexpr std::uint32_t kRawAlignment = 16;
 
-enum class PakCodec : std::uint32_t { kRaw, kZstd, kLz4 };
+enum class PakCodec : std::uint32_t {
+  kRaw,
+  kZstd,
+  kLz4,
+  kBlocks,  ///< Each chunk that is not raw starts with a `ChunkMethod`.
+};
+
+/// How a chunk of the codec `kBlocks` is compressed.
+enum class ChunkMethod : std::uint8_t {
+  kZstd,
+
+  /// A byte gives the size of a block. Then zstd holds the first byte of every block, the second of every
+  /// block, and so on.
+  kBytePlanes,
+
+  /// A byte gives the `BlockEncoding`, and the tile follows. blocks/tile.h has its bytes.
+  kTile,
+};
 
 /// A group's name, padded with zeros.
 struct PakGroupName {
@@ -81,7 +101,7 @@ struct PakHeader {
   Hash checksum;  ///< Of the rest of the header.
   PakIdentity identity;
   Hash manifest_checksum;  ///< As the manifest's own header has it.
-  Hash tables_checksum;    ///< Of the contents and the chunks.
+  Hash tables_checksum;    ///< Of the contents, the chunks and their forms.
   std::uint64_t file_size = 0;
   std::uint64_t manifest_size = 0;
   std::uint32_t content_count = 0;
@@ -142,5 +162,26 @@ struct PakChunk {
   std::uint32_t size = 0;
 };
 static_assert(sizeof(PakChunk) == 24);
+
+/// Chunks follow each other in *bands*, each of which covers a run of the content's bytes. That run is seen
+/// as rows of equal length, and the band's chunks lie side by side in them, as the tiles of a picture do.
+struct PakChunkForm {
+  std::uint16_t rows = 1;
+  std::uint8_t joins_band = 0;  ///< 1 if the chunk is in the band of the chunk before it.
+  std::uint8_t is_inherited =
+      0;  ///< 1 if its stored bytes are a `PakInheritance`. Only a patch has such chunks.
+};
+static_assert(sizeof(PakChunkForm) == 4);
+
+inline constexpr std::size_t kMostChunksInBand = 64;
+
+/// Says that a chunk's decoded bytes are also in the content `base`, which a pak below the patch holds. They
+/// are named by their place, because players may have that content cut and compressed in different ways.
+struct PakInheritance {
+  Hash base;
+  std::uint64_t offset =
+      0;  ///< Of the first row. The others follow as far apart as they do in the chunk's own band.
+};
+static_assert(sizeof(PakInheritance) == 24);
 
 }  // namespace galley

@@ -18,23 +18,11 @@ std::uint64_t PaddingAfter(std::uint64_t manifest_size) {
   return (8 - manifest_size % 8) % 8;
 }
 
+std::uint32_t FormCount(const PakHeader& header) {
+  return header.tag.version < 3 ? 0 : header.chunk_count;
+}
+
 }  // namespace
-
-ByteSize StoredContent::StoredSize() const {
-  ByteSize size;
-  for (const PakChunk& chunk : chunks) size += {chunk.stored_size};
-  return size;
-}
-
-bool StoredContent::Fits(const ManifestAsset& asset) const {
-  ByteSize end;
-  std::size_t slice = 0;
-  for (const PakChunk& chunk : chunks) {
-    end += {chunk.size};
-    if (slice < asset.slices.size() && asset.slices[slice].info.end == end) ++slice;
-  }
-  return end == asset.size && slice == asset.slices.size();
-}
 
 Result<PakHeader> PakView::ReadHeader(ByteSpan start) {
   GALLEY_TRY(CheckFormatTag(start, kPakTag, PakHeader::kSizeInVersion1, "pak"));
@@ -54,7 +42,8 @@ Result<ByteSize> PakView::IndexSize(const PakHeader& header, ByteSize file_size)
                          std::uint64_t{header.reference_count} * sizeof(PakOutsideReference) +
                          header.manifest_size + PaddingAfter(header.manifest_size) +
                          std::uint64_t{header.content_count} * sizeof(PakContent) +
-                         std::uint64_t{header.chunk_count} * sizeof(PakChunk)};
+                         std::uint64_t{header.chunk_count} * sizeof(PakChunk) +
+                         std::uint64_t{FormCount(header)} * sizeof(PakChunkForm)};
   if (size > file_size) return BrokenPak("cut short");
   return size;
 }
@@ -72,6 +61,7 @@ Result<PakView> PakView::Open(ByteSpan index, ByteSize file_size) {
   reader.Take(PaddingAfter(manifest.size()));
   view.contents_ = reader.TakeTable<PakContent>(header.content_count);
   view.chunks_ = reader.TakeTable<PakChunk>(header.chunk_count);
+  view.forms_ = reader.TakeTable<PakChunkForm>(FormCount(header));
   if (reader.Failed()) return BrokenPak("cut short");
 
   const ByteSpan group_tables = after_header.first(view.groups_.size_bytes() + view.references_.size_bytes());
@@ -91,7 +81,8 @@ Status PakView::CheckLength() const {
 }
 
 Status PakView::CheckTables() const {
-  const ByteSpan tables(BytesOf(contents_).data(), contents_.size_bytes() + chunks_.size_bytes());
+  const ByteSpan tables(BytesOf(contents_).data(),
+                        contents_.size_bytes() + chunks_.size_bytes() + forms_.size_bytes());
   if (Hash::Of(tables) != header_.tables_checksum) return BrokenPak("damaged in its index");
   return file_size_.bytes > header_.file_size ? BrokenPak("longer than it was written") : Status();
 }
@@ -114,9 +105,12 @@ const PakOutsideReference* PakView::FindOutsideReference(AssetId id) const {
 StoredContent PakView::ContentAt(std::size_t index) const {
   assert(index < ContentCount());
   const PakContent& content = contents_[index];
-  const bool fits = InBounds(content.first_chunk, content.chunk_count, chunks_.size());
-  return {content.output, content.codec,
-          fits ? chunks_.subspan(content.first_chunk, content.chunk_count) : chunks_.first(0), file_size_};
+  const auto run_of = [&](auto table) {
+    return InBounds(content.first_chunk, content.chunk_count, table.size())
+               ? table.subspan(content.first_chunk, content.chunk_count)
+               : table.first(0);
+  };
+  return {content.output, content.codec, run_of(chunks_), file_size_, run_of(forms_)};
 }
 
 std::optional<StoredContent> PakView::FindContent(const Hash& output) const {

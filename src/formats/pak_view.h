@@ -1,31 +1,10 @@
 // Reads a pak of any version. pak_layout.h has the bytes.
 #pragma once
 
-#include <functional>
-#include <memory>
-
 #include "formats/manifest.h"
-#include "formats/pak_layout.h"
-
-struct ZSTD_DCtx_s;
+#include "formats/pak_chunks.h"
 
 namespace galley {
-
-/// Fills `into` with the bytes at `offset` of the file that holds some chunks.
-using ReadStored = std::function<Status(std::uint64_t offset, std::span<std::uint8_t> into)>;
-
-/// One asset's cooked bytes, as a pak stores them. Nothing in it has been checked yet.
-struct StoredContent {
-  Hash output;
-  PakCodec codec = PakCodec::kRaw;
-  std::span<const PakChunk> chunks;
-  ByteSize file_size;  ///< Of the file that the chunks' offsets refer to.
-
-  ByteSize StoredSize() const;
-
-  /// Whether the chunks add up to `asset`, and part where its slices do.
-  bool Fits(const ManifestAsset& asset) const;
-};
 
 /// The index of a pak. It holds no bytes of its own.
 class PakView {
@@ -72,40 +51,8 @@ class PakView {
   ManifestView manifest_;
   std::span<const PakContent> contents_;
   std::span<const PakChunk> chunks_;
+  std::span<const PakChunkForm> forms_;
   ByteSize file_size_;
-};
-
-/// What a chunk is meant to hold.
-struct ChunkPlace {
-  Hash output;
-  std::uint64_t offset = 0;  ///< In the decoded content.
-  std::uint32_t size = 0;
-  PakCodec codec = PakCodec::kRaw;
-};
-static_assert(sizeof(ChunkPlace) == 32);
-
-/// The first eight bytes of the hash of `stored`, exclusive-or those of the hash of `place`.
-std::uint64_t ChunkChecksum(const ChunkPlace& place, ByteSpan stored);
-
-/// Whether the chunk's sizes are possible, and a file of `file_size` has its bytes.
-Status CheckChunkBounds(const PakChunk& chunk, ByteSize file_size);
-Error DamagedChunk();
-
-/// One thread at a time.
-class ChunkDecoder {
- public:
-  /// Checks `stored` and fills `out`, which has the place's size.
-  Status Decode(const ChunkPlace& place, std::uint64_t checksum, ByteSpan stored,
-                std::span<std::uint8_t> out);
-
-  /// Reads and decodes all of a content, and checks it against its hash too.
-  Result<Bytes> Decode(const StoredContent& content, const ReadStored& read);
-
- private:
-  struct Free {
-    void operator()(ZSTD_DCtx_s* context) const;
-  };
-  std::unique_ptr<ZSTD_DCtx_s, Free> zstd_;
 };
 
 }  // namespace galley

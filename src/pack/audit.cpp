@@ -2,7 +2,7 @@
 
 #include <unordered_map>
 
-#include "runtime/pak_files.h"
+#include "runtime/content_reader.h"
 
 namespace galley {
 namespace {
@@ -11,15 +11,14 @@ Diagnostic FaultIn(const Layer& layer, const Error& error) {
   return {Severity::kError, layer.path, 0, error.message, error.help};
 }
 
-void AuditContents(const Layer& layer, const std::unordered_map<Hash, std::string_view>& names,
-                   ThreadPool& pool, std::vector<Diagnostic>& faults) {
+void AuditContents(const LayerStack& paks, const Layer& layer,
+                   const std::unordered_map<Hash, std::string_view>& names, ThreadPool& pool,
+                   std::vector<Diagnostic>& faults) {
   if (const Status tables = layer.pak->CheckTables(); !tables)
     faults.push_back(FaultIn(layer, tables.GetError()));
   std::vector<Status> outcomes(layer.pak->ContentCount());
-  const ReadStored read = runtime::ReaderOf(layer);
   pool.ParallelFor(outcomes.size(), [&](std::size_t i) {
-    thread_local ChunkDecoder decoder;
-    if (const Result<Bytes> bytes = decoder.Decode(layer.pak->ContentAt(i), read); !bytes)
+    if (const Result<Bytes> bytes = runtime::ReadContent(paks, {layer.pak->ContentAt(i), &layer}); !bytes)
       outcomes[i] = bytes.GetError();
   });
   for (std::size_t i = 0; i < outcomes.size(); ++i) {
@@ -54,7 +53,7 @@ std::vector<Diagnostic> AuditPaks(const LayerStack& paks, ThreadPool& pool) {
   std::unordered_map<Hash, std::string_view> names;
   for (const ListedAsset& each : assets) names.emplace(each.asset.output, each.asset.name);
   std::vector<Diagnostic> faults;
-  for (const Layer& layer : paks.Layers()) AuditContents(layer, names, pool, faults);
+  for (const Layer& layer : paks.Layers()) AuditContents(paks, layer, names, pool, faults);
   for (const ListedAsset& each : assets) {
     if (const Status checked = AuditAsset(paks, each); !checked)
       faults.push_back(FaultIn(*each.layer, Within(std::string(each.asset.name), checked.GetError())));

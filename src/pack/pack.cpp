@@ -15,6 +15,15 @@
 namespace galley {
 namespace {
 
+std::vector<StoredTile> TilesOf(const StoredContent& content) {
+  std::vector<StoredTile> tiles;
+  ChunkWalk walk(content);
+  while (const PlacedChunk* placed = walk.Next()) {
+    if (placed->place.rows > 1) tiles.push_back({placed->place, {placed->chunk.stored_size}});
+  }
+  return tiles;
+}
+
 /// Divides a group's assets among as few parts as keep to `cap`. Equal bytes go into the first part that
 /// needs them. Adds each asset to `report`.
 Result<std::vector<PakRecipe>> FillParts(std::span<const ManifestAsset> assets, const Spool& spool,
@@ -36,7 +45,9 @@ Result<std::vector<PakRecipe>> FillParts(std::span<const ManifestAsset> assets, 
       size = headers;
     }
     size += room;
-    report.assets.push_back({asset, stores ? bytes.content.StoredSize() : ByteSize{}});
+    report.assets.push_back(stores
+                                ? PackReport::Asset{asset, bytes.content.StoredSize(), TilesOf(bytes.content)}
+                                : PackReport::Asset{asset});
     parts.back().assets.push_back(asset);
     if (stores) parts.back().contents.push_back(std::move(bytes));
   }
@@ -67,10 +78,10 @@ std::vector<PakOutsideReference> ReferencesMadeBy(std::span<const ManifestAsset>
 
 class BuildWriter {
  public:
-  BuildWriter(BuildContents contents, const Mount& game_data, const PackOptions& options, DiskPath folder,
+  BuildWriter(BuildContents contents, const CookedAssets& cooked, const PackOptions& options, DiskPath folder,
               FolderUpdate& update, ThreadPool& pool)
       : contents_(std::move(contents)),
-        game_data_(game_data),
+        cooked_(cooked),
         options_(options),
         folder_(std::move(folder)),
         update_(update),
@@ -94,7 +105,7 @@ class BuildWriter {
     const GroupContents& held = found->second;
     GALLEY_ASSIGN(auto scratch, update_.MakeScratchFile());
     GALLEY_ASSIGN(const Spool spool,
-                  Spool::Fill(held.assets, group.compression, game_data_, std::move(scratch), pool_));
+                  Spool::Fill(held.assets, group.compression, cooked_, std::move(scratch), pool_));
     const bool is_main = group.name == kMainGroup;
     const ByteSize headers = RoomForHeaders(is_main ? contents_.groups.size() - 1 : 0);
     GALLEY_ASSIGN(std::vector<PakRecipe> parts,
@@ -152,7 +163,7 @@ class BuildWriter {
   }
 
   const BuildContents contents_;
-  const Mount& game_data_;
+  const CookedAssets& cooked_;
   const PackOptions& options_;
   const DiskPath folder_;
   FolderUpdate& update_;
@@ -162,14 +173,14 @@ class BuildWriter {
 
 }  // namespace
 
-Result<PackReport> PackAssets(std::span<const ShippedAsset> shipped, const Mount& game_data,
+Result<PackReport> PackAssets(std::span<const ShippedAsset> shipped, const CookedAssets& cooked,
                               const PackOptions& options, const DiskPath& folder, ThreadPool& pool) {
   assert(options.groups[kMainGroupIndex].name == kMainGroup);
   assert(FindGroupViolations(shipped, options).empty());
   std::vector<GroupedAsset> assets;
   for (const ShippedAsset& each : shipped) assets.push_back({each.asset, options.groups[each.group].name});
   GALLEY_ASSIGN(const auto update, FolderUpdate::Begin(folder, kPakSuffix));
-  return BuildWriter(DescribeBuild(assets), game_data, options, folder, *update, pool).Run();
+  return BuildWriter(DescribeBuild(assets), cooked, options, folder, *update, pool).Run();
 }
 
 }  // namespace galley

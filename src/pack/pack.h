@@ -5,6 +5,12 @@
 
 namespace galley {
 
+/// A chunk that holds a tile of GPU blocks.
+struct StoredTile {
+  ChunkPlace place;
+  ByteSize stored;
+};
+
 struct PackReport {
   struct Pak {
     std::string name;
@@ -14,6 +20,7 @@ struct PackReport {
   struct Asset {
     ManifestAsset asset;
     ByteSize stored;  ///< Zero if an earlier asset of its group has the same bytes.
+    std::vector<StoredTile> tiles;
   };
 
   Hash build;
@@ -24,7 +31,7 @@ struct PackReport {
 
 /// Replaces the build in `folder` atomically, and returns once the new one is on the disk. `shipped` comes
 /// from `SelectAssets`, and must have no group violations.
-Result<PackReport> PackAssets(std::span<const ShippedAsset> shipped, const Mount& game_data,
+Result<PackReport> PackAssets(std::span<const ShippedAsset> shipped, const CookedAssets& cooked,
                               const PackOptions& options, const DiskPath& folder, ThreadPool& pool);
 
 }  // namespace galley

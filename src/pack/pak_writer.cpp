@@ -10,6 +10,7 @@ namespace galley {
 namespace {
 
 constexpr std::size_t kWriteSize = std::size_t{1} << 20U;
+constexpr std::size_t kIndexBytesPerChunk = sizeof(PakChunk) + sizeof(PakChunkForm);
 
 std::uint64_t PaddingBefore(const StoredContent& content, std::uint64_t offset) {
   return content.codec == PakCodec::kRaw ? (kRawAlignment - offset % kRawAlignment) % kRawAlignment : 0;
@@ -39,21 +40,24 @@ Bytes MakeIndex(const PakRecipe& recipe) {
 
   std::vector<PakContent> contents;
   std::vector<PakChunk> chunks;
+  std::vector<PakChunkForm> forms;
   header.file_size =
-      tables_start + header.content_count * sizeof(PakContent) + header.chunk_count * sizeof(PakChunk);
+      tables_start + header.content_count * sizeof(PakContent) + header.chunk_count * kIndexBytesPerChunk;
   for (const SourcedContent& each : recipe.contents) {
     const StoredContent& content = each.content;
     contents.push_back({content.output, static_cast<std::uint32_t>(chunks.size()),
                         static_cast<std::uint32_t>(content.chunks.size()), content.codec});
     header.file_size += PaddingBefore(content, header.file_size);
-    for (const PakChunk& chunk : content.chunks) {
-      chunks.emplace_back(chunk).offset = header.file_size;
-      header.file_size += chunk.stored_size;
+    for (std::size_t i = 0; i < content.chunks.size(); ++i) {
+      chunks.emplace_back(content.chunks[i]).offset = header.file_size;
+      forms.push_back(content.FormOf(i));
+      header.file_size += content.chunks[i].stored_size;
     }
   }
   std::ranges::sort(contents, {}, &PakContent::output);
   index.Append(BytesOf(contents));
   index.Append(BytesOf(chunks));
+  index.Append(BytesOf(forms));
   header.tables_checksum = Hash::Of(index.View().subspan(tables_start));
   header.checksum = header.RightChecksum();
   index.Overwrite(0, header);
@@ -74,7 +78,8 @@ ByteSize RoomFor(const ManifestAsset& asset) {
 }
 
 ByteSize RoomFor(const StoredContent& content) {
-  return content.StoredSize() + ByteSize{sizeof(PakContent) + content.chunks.size_bytes() + kRawAlignment};
+  return content.StoredSize() +
+         ByteSize{sizeof(PakContent) + content.chunks.size() * kIndexBytesPerChunk + kRawAlignment};
 }
 
 Result<ByteSize> WritePak(const PakRecipe& recipe, DraftFile& file) {
@@ -88,17 +93,17 @@ Result<ByteSize> WritePak(const PakRecipe& recipe, DraftFile& file) {
   };
   for (const auto& [content, read, origin] : recipe.contents) {
     pending.resize(pending.size() + PaddingBefore(content, written.bytes + pending.size()));
-    std::uint64_t decoded_offset = 0;
-    for (const PakChunk& chunk : content.chunks) {
+    ChunkWalk walk(content);
+    while (const PlacedChunk* placed = walk.Next()) {
+      const PakChunk& chunk = placed->chunk;
       pending.resize(pending.size() + chunk.stored_size);
       const std::span<std::uint8_t> stored = std::span(pending).last(chunk.stored_size);
       GALLEY_TRY(read(chunk.offset, stored));
-      if (ChunkChecksum({content.output, decoded_offset, chunk.size, content.codec}, stored) !=
-          chunk.checksum)
+      if (ChunkChecksum(placed->place, stored) != chunk.checksum)
         return Invalid(std::string(origin) + " changed while it was being read", "run the command again");
-      decoded_offset += chunk.size;
       if (pending.size() >= kWriteSize) GALLEY_TRY(flush());
     }
+    assert(walk.IsDone());
   }
   GALLEY_TRY(flush());
   return written;

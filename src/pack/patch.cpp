@@ -1,15 +1,19 @@
 #include "pack/patch.h"
 
 #include <cassert>
+#include <deque>
 #include <tuple>
 #include <unordered_map>
 #include <unordered_set>
 
 #include "base/byte_io.h"
 #include "formats/pak_names.h"
+#include "pack/changed_chunks.h"
+#include "pack/cooked_assets.h"
 #include "pack/mounted_build.h"
 #include "pack/output_check.h"
 #include "pack/pak_writer.h"
+#include "runtime/content_reader.h"
 #include "runtime/pak_files.h"
 
 namespace galley {
@@ -44,6 +48,8 @@ class InstalledGroup {
     return entry != entries_.end() && entry->second == VisibleHash(asset);
   }
 
+  bool HasVersionOf(AssetId id) const { return entries_.contains(id); }
+
   /// The bytes must also be cut into chunks that end where the asset's slices do.
   bool HasBytes(const ManifestAsset& asset) const {
     const auto [first, last] = users_.equal_range(asset.output);
@@ -55,6 +61,11 @@ class InstalledGroup {
  private:
   std::unordered_map<AssetId, Hash> entries_;
   std::unordered_multimap<Hash, const ManifestAsset*> users_;
+};
+
+struct NewContent {
+  FoundContent found;  ///< Where the new build has it.
+  SourcedContent shipped;
 };
 
 class UpdateWriter {
@@ -130,15 +141,15 @@ class UpdateWriter {
     const InstalledGroup installed(old_.stack, before);
     std::unordered_set<AssetId> remaining;
     std::unordered_set<Hash> stored;
-    std::vector<FoundContent> contents;
+    std::vector<NewContent> contents;
     for (const ManifestAsset& asset : after.assets) {
       remaining.insert(asset.id);
       if (installed.HasEntry(asset)) continue;
       recipe.assets.push_back(asset);
       ByteSize size;
       if (!installed.HasBytes(asset) && stored.insert(asset.output).second) {
-        GALLEY_ASSIGN(contents.emplace_back(), FindIntactContent(asset));
-        size = contents.back().content.StoredSize();
+        GALLEY_ASSIGN(contents.emplace_back(), ContentToShip(asset, installed));
+        size = contents.back().shipped.content.StoredSize();
       }
       Count(asset, size);
     }
@@ -147,23 +158,41 @@ class UpdateWriter {
     }
 
     // The bytes keep the new build's load order.
-    std::ranges::stable_sort(contents, {}, [](const FoundContent& found) {
+    std::ranges::stable_sort(contents, {}, [](const NewContent& each) {
+      const FoundContent& found = each.found;
       return std::tuple(found.layer, found.content.chunks.empty() ? 0 : found.content.chunks.front().offset);
     });
-    for (const auto& [content, layer] : contents)
-      recipe.contents.push_back({content, runtime::ReaderOf(*layer), layer->path});
+    for (NewContent& each : contents) recipe.contents.push_back(std::move(each.shipped));
     return recipe;
   }
 
-  Result<FoundContent> FindIntactContent(const ManifestAsset& asset) {
+  /// Checks the asset's bytes in the new build, and leaves out the chunks that its installed version has.
+  Result<NewContent> ContentToShip(const ManifestAsset& asset, const InstalledGroup& installed) {
     const ListedAsset listed = new_.stack.Find(asset.id).value();
     const std::optional<FoundContent> found = new_.stack.FindContent(listed);
-    const Result<Bytes> checked = found && found->content.Fits(asset)
-                                      ? decoder_.Decode(found->content, runtime::ReaderOf(*found->layer))
-                                      : DamagedChunk();
-    if (found && checked) return *found;
-    return Within((found ? found->layer : listed.layer)->path + ": " + std::string(asset.name),
-                  checked.GetError());
+    if (found && found->content.Inherits())
+      return Unsupported(
+          found->layer->path + ": a patch holds only the changed parts of " + std::string(asset.name),
+          "give the new build as `galley pack` wrote it, without patches");
+    const Result<Bytes> bytes =
+        found && found->content.Fits(asset) ? runtime::ReadContent(new_.stack, *found) : DamagedChunk();
+    if (!found || !bytes)
+      return Within((found ? found->layer : listed.layer)->path + ": " + std::string(asset.name),
+                    bytes.GetError());
+    NewContent content = {*found, {found->content, runtime::ReaderOf(*found->layer), found->layer->path}};
+    if (const std::optional<OldVersion> old =
+            installed.HasVersionOf(asset.id) ? ReadOldVersion(asset.id) : std::nullopt)
+      content.shipped = changes_.emplace_back(content.shipped, *bytes, SliceEndsOf(asset), *old).Content();
+    return content;
+  }
+
+  /// Returns nothing if the old build is damaged there. The asset then ships whole.
+  std::optional<OldVersion> ReadOldVersion(AssetId id) const {
+    const ListedAsset listed = old_.stack.Find(id).value();
+    const std::optional<FoundContent> found = old_.stack.FindContent(listed);
+    Result<Bytes> bytes = found ? runtime::ReadContent(old_.stack, *found) : DamagedChunk();
+    if (!bytes) return std::nullopt;
+    return OldVersion{listed.asset.output, *std::move(bytes), SliceEndsOf(listed.asset)};
   }
 
   void Count(const ManifestAsset& asset, ByteSize size) {
@@ -208,7 +237,7 @@ class UpdateWriter {
   const Build old_;
   const Build new_;
   const DiskPath output_;
-  ChunkDecoder decoder_;
+  std::deque<ChangedChunks> changes_;  ///< The recipes point into these.
   PatchReport report_;
 };
 

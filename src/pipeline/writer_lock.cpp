@@ -89,6 +89,11 @@ Result<std::unique_ptr<FileLock>> LockWholeProject(const DiskPath& root) {
   return held;
 }
 
+Result<std::unique_ptr<FileLock>> LockAgainstCollection(const DiskPath& root) {
+  GALLEY_ASSIGN(const auto turn, TakeTurnToEdit(root));
+  return FileLock::Take(LockPath(root), "", LockMode::kShared);
+}
+
 bool IsAnotherPlatformWritten(const DiskPath& root, const PlatformName& own) {
   if (!StatFile(root / kStateFolder)) return false;
   const auto turn = TakeTurnToEdit(root);

@@ -1,7 +1,7 @@
 // The file locks by which the processes that work on one project keep out of each other's way. They are files
 // in .galley:
 //
-//   lock                 shared by the writers of all platforms, and held alone by `gc`
+//   lock                 shared by the writers of all platforms and by `pack`, and held alone by `gc`
 //   lock-<platform>      held by the one process that may write that platform's registry and GameData
 //   watching-<platform>  held by that writer while it watches
 //   edit-lock            held for a moment, to edit a source or a sidecar, or to take or test the locks above
@@ -26,6 +26,9 @@ Result<std::unique_ptr<FileLock>> LockPlatform(const DiskPath& root, const Platf
 
 /// Does the same, and also keeps out the writers of every other platform.
 Result<std::unique_ptr<FileLock>> LockWholeProject(const DiskPath& root);
+
+/// Keeps `gc` out, for a command that uses the store and writes no platform.
+Result<std::unique_ptr<FileLock>> LockAgainstCollection(const DiskPath& root);
 
 /// Whether a platform other than `own` has a writer at this moment.
 bool IsAnotherPlatformWritten(const DiskPath& root, const PlatformName& own);

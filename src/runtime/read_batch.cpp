@@ -3,6 +3,7 @@
 #include <cassert>
 
 #include "base/byte_io.h"
+#include "runtime/content_reader.h"
 #include "runtime/reports.h"
 
 namespace galley::runtime {
@@ -63,8 +64,8 @@ Status ReadBatch::GiveMemory(Transfer& transfer, const FoundContent* found) {
   const std::lock_guard lock(transfer.mutex);
   if (transfer.has_memory) return {};
   const ManifestAsset& asset = transfer.listing.asset;
-  const bool is_raw =
-      found != nullptr && found->content.codec == PakCodec::kRaw && !found->content.chunks.empty();
+  const bool is_raw = found != nullptr && found->content.codec == PakCodec::kRaw &&
+                      !found->content.chunks.empty() && !found->content.Inherits();
   const ByteSpan mapped = is_raw ? OpenedPakOf(*found->layer).mapped : ByteSpan();
   for (std::uint32_t slice = transfer.kept; slice < transfer.target.count; ++slice) {
     Block& block = *transfer.target.slices[slice];
@@ -114,31 +115,52 @@ Status ReadBatch::PlanPacked(const Claim& claim, const FoundContent& found) {
   const StoredContent& content = found.content;
   if (!content.Fits(asset)) return DamagedChunk();
   GALLEY_TRY(GiveMemory(transfer, &found));
-  std::uint64_t start = 0;
+  const LayerStack& layers = *transfer.listing.layers;
+  std::unique_ptr<ContentReader> slow_reader;
   std::uint32_t slice = transfer.kept;
-  for (auto chunk = content.chunks.begin(); start < claim.to; start += chunk++->size) {
-    if (start < claim.from) continue;
-    GALLEY_TRY(CheckChunkBounds(*chunk, content.file_size));
-    while (asset.SizeOfFirst(slice + 1).bytes <= start) ++slice;
+  ChunkWalk walk(content);
+  for (const PlacedChunk* placed = walk.Next(); placed != nullptr && placed->sizes_before < claim.to;
+       placed = walk.Next()) {
+    if (placed->sizes_before < claim.from) continue;
+    while (asset.SizeOfFirst(slice + 1).bytes <= placed->band_start) ++slice;
     const Block& block = *transfer.target.slices[slice];
-    const std::size_t within = start - asset.SizeOfFirst(slice).bytes;
-    Piece& piece = pieces_.emplace_back(Piece{.transfer = &transfer,
-                                              .layer = found.layer,
-                                              .file_offset = chunk->offset,
-                                              .stored_size = chunk->stored_size,
-                                              .place = {asset.output, start, chunk->size, content.codec},
-                                              .checksum = chunk->checksum});
-    if (block.owned == nullptr) {
-      piece.stored = block.View().subspan(within, chunk->size);
-      PageIn(piece.stored);
-    } else if (chunk->stored_size == chunk->size && chunk->size >= kWorthNotCopying) {
-      const std::span in_place(block.owned + within, chunk->size);
-      piece.stored = in_place;
-      piece.read = reads_.size();
-      reads_.push_back({OpenedPakOf(*found.layer).file.get(), chunk->offset, in_place});
-    } else {
-      piece.out = {block.owned + within, chunk->size};
+    const std::size_t within = placed->place.offset - asset.SizeOfFirst(slice).bytes;
+    GALLEY_ASSIGN(const ChunkOrigin origin, FindOrigin(layers, found, *placed));
+    if (origin.same) {
+      GALLEY_TRY(PlanChunk(transfer, origin.holder, *origin.same, block, within));
+      continue;
     }
+    // The player's older version of the asset is cut in another way, so its rows must be picked out of other
+    // chunks.
+    if (!slow_reader) {
+      GALLEY_ASSIGN(slow_reader, ContentReader::Open(layers, found));
+    }
+    GALLEY_TRY(slow_reader->ReadChunk(*placed, {block.owned + within, placed->place.Reach()}));
+  }
+  return {};
+}
+
+Status ReadBatch::PlanChunk(Transfer& transfer, const FoundContent& holder, const PlacedChunk& placed,
+                            const Block& block, std::size_t within) {
+  const PakChunk& chunk = placed.chunk;
+  GALLEY_TRY(CheckChunkBounds(chunk, holder.content.file_size));
+  if (block.owned == nullptr && !placed.place.IsOneRun()) return DamagedChunk();
+  Piece& piece = pieces_.emplace_back(Piece{.transfer = &transfer,
+                                            .layer = holder.layer,
+                                            .file_offset = chunk.offset,
+                                            .stored_size = chunk.stored_size,
+                                            .place = placed.place,
+                                            .checksum = chunk.checksum});
+  if (block.owned == nullptr) {
+    piece.stored = block.View().subspan(within, chunk.size);
+    PageIn(piece.stored);
+  } else if (chunk.stored_size == chunk.size && chunk.size >= kWorthNotCopying && placed.place.IsOneRun()) {
+    const std::span in_place(block.owned + within, chunk.size);
+    piece.stored = in_place;
+    piece.read = reads_.size();
+    reads_.push_back({OpenedPakOf(*holder.layer).file.get(), chunk.offset, in_place});
+  } else {
+    piece.out = {block.owned + within, placed.place.Reach()};
   }
   return {};
 }

@@ -8,7 +8,7 @@
 namespace galley::runtime {
 
 /// One batch's share of a transfer: the chunks of a pak, or the slices of a loose file, that start at or
-/// after `from` and before `to`.
+/// after `from` and before `to`. Here a chunk starts at the sum of the sizes before it.
 struct Claim {
   Transfer* transfer = nullptr;
   std::uint64_t from = 0;
@@ -50,6 +50,8 @@ class ReadBatch {
 
   Status PlanLoose(const Claim& claim);
   Status PlanPacked(const Claim& claim, const FoundContent& found);
+  Status PlanChunk(Transfer& transfer, const FoundContent& holder, const PlacedChunk& placed,
+                   const Block& block, std::size_t within);
   Status GiveMemory(Transfer& transfer, const FoundContent* found);
   void PlanStagedReads();
   Status DecodePiece(const Piece& piece);

@@ -17,7 +17,7 @@ class CPaks : public CProject {
         {{"main"}, {"dlc", [](std::string_view source) { return source.starts_with("dlc/"); }}}};
     ThreadPool pool(1);
     Ok(PackAssets(Ok(SelectAssets({Ok(ManifestView::Open(manifest))}, options)),
-                  *MountFolder(DiskPath(cooked.string())), options, DiskPath(paks.Path().string()), pool));
+                  {*MountFolder(DiskPath(cooked.string()))}, options, DiskPath(paks.Path().string()), pool));
   }
 
   TempFolder paks;

@@ -1,5 +1,5 @@
 add_subdirectory(modules)
-galley_test(runtime THREADED LIBRARIES galley::runtime galley_pack galley_formats galley_vfs galley_platform)
+galley_test(runtime THREADED LIBRARIES galley::runtime galley_pack galley_codecs galley_formats galley_vfs galley_platform)
 add_dependencies(runtime_test test_modules)
 target_compile_definitions(runtime_test PRIVATE GALLEY_MODULES="${CMAKE_CURRENT_BINARY_DIR}/modules")
 target_sources(runtime_test PRIVATE ../support/heap_calls.cpp)

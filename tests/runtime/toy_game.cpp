@@ -34,6 +34,7 @@ PakGroup GroupOf(const std::string& prefix) {
 
 Bytes ToyGame::BytesOf(const std::string& name) const {
   const ToyAsset& asset = assets.at(name);
+  if (!asset.bytes.empty()) return asset.bytes;
   std::mt19937_64 random(asset.seed != 0 ? asset.seed : Hash::Of(name).Short());
   Bytes bytes(std::accumulate(asset.slices.begin(), asset.slices.end(), std::size_t{0}));
   for (std::size_t at = 0; at < bytes.size(); at += asset.is_noise ? 8 : 64) {
@@ -85,7 +86,8 @@ std::string ToyGame::Pack(std::string_view folder, PackOptions options) const {
   ThreadPool pool(1);
   for (PakGroup& group : options.groups) group.compression.level = 1;
   const std::vector<ShippedAsset> shipped = Ok(SelectAssets({Ok(ManifestView::Open(manifest))}, options));
-  Ok(PackAssets(shipped, *MountFolder(DiskPath(loose)), options, DiskPath(PathOf(folder)), pool));
+  Ok(PackAssets(shipped, {*MountFolder(DiskPath(loose)), finders, cache}, options, DiskPath(PathOf(folder)),
+                pool));
   return PathOf(folder);
 }
 

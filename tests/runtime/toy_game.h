@@ -23,6 +23,7 @@ struct ToyAsset {
   std::string kind = "toy";
   bool is_noise = false;  ///< Otherwise it compresses well.
   std::string source;     ///< Empty for one that is the same as its name.
+  Bytes bytes;            ///< Empty for bytes that come of the seed.
 };
 
 /// As a texture's: a small one, and then each four times the last.
@@ -50,6 +51,8 @@ class ToyGame {
   std::string Install(std::string_view folder, const std::vector<std::string>& files) const;
 
   std::map<std::string, ToyAsset> assets;
+  std::map<std::string, BlockFinder, std::less<>> finders;
+  PackCache* cache = nullptr;
 
  private:
   TempFolder folder_;

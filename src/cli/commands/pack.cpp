@@ -5,8 +5,10 @@
 #include "base/try.h"
 #include "cli/pack_refusals.h"
 #include "cli/pack_report.h"
+#include "cli/pack_setup.h"
 #include "pack/group_violations.h"
 #include "pipeline/publish/manifest_file.h"
+#include "pipeline/upkeep/stored_results.h"
 
 namespace galley::cli {
 namespace {
@@ -24,12 +26,21 @@ ExitCode Refuse(std::vector<Diagnostic> refusals, const CommonOptions& common) {
   return ExitCode::kFailed;
 }
 
-SourceFilter MatchingAnyOf(std::vector<Glob> globs) {
-  return [globs = std::move(globs)](std::string_view path) {
-    const VirtualPath source = VirtualPath::Trusted(std::string(path));
-    return !source.IsRoot() &&
-           std::ranges::any_of(globs, [&](const Glob& glob) { return glob.Matches(source); });
-  };
+class StoreAsCache final : public PackCache {
+ public:
+  explicit StoreAsCache(std::unique_ptr<StoredResults> results) : results_(std::move(results)) {}
+
+  std::optional<Bytes> Get(const Hash& key) override { return results_->Get(key); }
+  void Put(const Hash& key, ByteSpan value) override { results_->Put(key, value); }
+
+ private:
+  std::unique_ptr<StoredResults> results_;
+};
+
+int RdoLevelIn(const Catalog& catalog, const ManifestAsset& asset) {
+  const SourceRecord record = catalog.RecordOf(asset);
+  const AssetRecord* own = reports::FindAssetRecord(record, asset.id);
+  return own != nullptr ? static_cast<int>(own->SettledSettings().Get<std::int64_t>("rdo").value_or(0)) : 0;
 }
 
 class PackCommand final : public Command {
@@ -63,7 +74,12 @@ class PackCommand final : public Command {
 
     ThreadPool pool(common.Threads() - 1);
     const DiskPath folder(output_);
-    const Result<PackReport> report = PackAssets(*shipped, project.GameData(), *options, folder, pool);
+    CookedAssets cooked = CookedAssetsOf(catalog);
+    // Without the store, as in a folder that is read-only, everything is compressed again.
+    std::optional<StoreAsCache> cache;
+    if (auto results = StoredResults::Open(project.Root()))
+      cooked.cache = &cache.emplace(*std::move(results));
+    const Result<PackReport> report = PackAssets(*shipped, cooked, *options, folder, pool);
     if (!report) return Fail(common, "", report.GetError());
     for (const Diagnostic& each : FindPlaceholders(catalog, *shipped, Severity::kWarning))
       PrintDiagnostic(each);
@@ -73,20 +89,16 @@ class PackCommand final : public Command {
                        "is no part of this build, and a game that mounts the folder tries to mount it too",
                        "remove it, unless that is what you want"});
     }
-    PrintPackReport(*report, project.GetQuality(), common);
+    const auto level_of = [&](const ManifestAsset& asset) { return RdoLevelIn(catalog, asset); };
+    PrintPackReport(*report, EstimateRdoSavings(*report, cooked, level_of, pool), project.GetQuality(),
+                    common);
     return ExitCode::kDone;
   }
 
  private:
   Result<PackOptions> MakeOptions(const Catalog& catalog) const {
     const PackConfig config = catalog.GetProject().Config()->pack;
-    PackOptions options{.size_cap = config.size_cap};
-    options.groups.push_back({std::string(kMainGroup), MatchingAnyOf({}), {config.codec, config.level}});
-    for (const PackGroupConfig& group : config.groups) {
-      options.groups.push_back({group.name,
-                                MatchingAnyOf(group.globs),
-                                {group.codec.value_or(config.codec), group.level.value_or(config.level)}});
-    }
+    PackOptions options = PackOptionsOf(config);
     for (const std::string& root : roots_) {
       GALLEY_ASSIGN(const ManifestAsset asset, catalog.FindAsset(root));
       options.roots.push_back(asset.id);
@@ -94,7 +106,6 @@ class PackCommand final : public Command {
     std::vector<Glob> keep = config.keep;
     for (const std::string& pattern : keep_) keep.emplace_back(pattern);
     options.keeps = MatchingAnyOf(std::move(keep));
-    if (!config.may_move_to_main.empty()) options.may_move_to_main = MatchingAnyOf(config.may_move_to_main);
     return options;
   }
 

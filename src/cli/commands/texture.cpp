@@ -76,18 +76,20 @@ class LoneJob final : public ImportContext {
 class Texture final : public Command {
  public:
   CommandSpec Spec() override {
-    return {"texture",
-            "Convert one image to .dds or .ktx2, with no project",
-            {{"IN", "The image", &input_, Argument::Need::kRequired},
-             {"-o,--output", "A .dds or .ktx2 file", &output_, Argument::Need::kRequired},
-             {"--format",
-              "bc1, bc3, bc4, bc5, bc6h, bc7, etc2, astc4x4, astc6x6, r8, rg8, rgba8, r16, rg16, rgba16, "
-              "rgba16f, "
-              "r32f, rgba32f or rgb9e5. Default: what suits the usage",
-              &format_},
-             QualityArgument(quality_, "How hard the encoder tries. Default: normal"),
-             {"--usage", "color, normal, data, hdr or ui. Default: what the file's name says", &usage_},
-             {"--no-mips", "Only the full size", &no_mips_}}};
+    return {
+        "texture",
+        "Convert one image to .dds or .ktx2, with no project",
+        {{"IN", "The image", &input_, Argument::Need::kRequired},
+         {"-o,--output", "A .dds or .ktx2 file", &output_, Argument::Need::kRequired},
+         {"--format",
+          "bc1, bc3, bc4, bc5, bc6h, bc7, etc2, astc4x4, astc6x6, r8, rg8, rgba8, r16, rg16, rgba16, "
+          "rgba16f, "
+          "r32f, rgba32f or rgb9e5. Default: what suits the usage",
+          &format_},
+         QualityArgument(quality_, "How hard the encoder tries. Default: normal"),
+         {"--rdo", "From 0 to 100: how much error to trade for a smaller size in a pak. Default: 0", &rdo_},
+         {"--usage", "color, normal, data, hdr or ui. Default: what the file's name says", &usage_},
+         {"--no-mips", "Only the full size", &no_mips_}}};
   }
 
   Result<ExitCode> Run(const CommonOptions& common) override {
@@ -127,6 +129,7 @@ class Texture final : public Command {
     if (!format_.empty()) settings.Set("format", format_);
     if (!quality_.empty()) settings.Set("quality", quality_);
     if (!usage_.empty()) settings.Set("usage", usage_);
+    if (rdo_ > 0) settings.Set("rdo", std::int64_t{rdo_});
     if (no_mips_) settings.Set("mips", false);
     return settings;
   }
@@ -142,6 +145,7 @@ class Texture final : public Command {
   std::string format_;
   std::string quality_;
   std::string usage_;
+  unsigned rdo_ = 0;
   bool no_mips_ = false;
 };
 

@@ -6,6 +6,7 @@
 #include "galley/module.h"
 #include "kinds/environment/lighting.h"
 #include "kinds/environment/overflow.h"
+#include "kinds/texture/block_grids.h"
 #include "kinds/texture/encode.h"
 #include "kinds/texture/encoding_settings.h"
 #include "kinds/texture/export.h"
@@ -116,6 +117,7 @@ class EnvironmentCooker final : public Cooker {
 
   Result<Bytes> MakePreview(ByteSpan cooked) const override { return MakeThumbnail(cooked); }
   std::vector<SliceInfo> Slices(ByteSpan cooked) const override { return Ktx2Slices(cooked); }
+  std::vector<BlockGrid> Blocks(ByteSpan cooked) const override { return FindBlockGrids(cooked); }
   bool HasPreviews() const override { return true; }
 };
 

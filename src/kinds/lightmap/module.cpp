@@ -6,6 +6,7 @@
 #include "kinds/lightmap/layout.h"
 #include "kinds/material/canonical.h"
 #include "kinds/mesh/unwrap/lightmap_uvs.h"
+#include "kinds/texture/block_grids.h"
 #include "kinds/texture/encode.h"
 #include "kinds/texture/encoding_settings.h"
 #include "kinds/texture/export.h"
@@ -101,6 +102,12 @@ class LightmapCooker final : public Cooker {
     file.AlignTo(16);
     header.ktx2 = AppendTable(file, ktx2);
     return FinishFile(file, header);
+  }
+
+  std::vector<BlockGrid> Blocks(ByteSpan cooked) const override {
+    if (!LightmapView::Open(cooked)) return {};
+    const ByteSpan ktx2 = LoadAt<lightmap_layout::Header>(cooked, 0).ktx2.In(cooked);
+    return FindBlockGrids(ktx2, {static_cast<std::uint64_t>(ktx2.data() - cooked.data())});
   }
 };
 

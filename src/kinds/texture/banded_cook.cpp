@@ -74,7 +74,7 @@ Status BandedCook<P>::Advance(std::uint32_t ready, const std::function<void()>& 
   std::vector<ImagePiece> pieces;
   if (encodes_picture_) {
     const TextureFormatInfo& info = InfoOf(encoding_.format);
-    const std::uint32_t end = ready == size.height ? ready : ready / info.block_side * info.block_side;
+    const std::uint32_t end = ready == size.height ? ready : ready - ready % encoding_.RowsInPiece();
     pieces = PiecesOf(encoding_, size, encoded_rows_, end,
                       file_.Mip(0, static_cast<std::size_t>(info.SizeOf(size.width, end))));
     encoded_rows_ = end;
@@ -90,7 +90,7 @@ Status BandedCook<P>::Advance(std::uint32_t ready, const std::function<void()>& 
     const ImagePiece& piece = pieces[chunk - first_piece];
     BasicImage<P> part = picture_.Cut(piece.left, piece.top, piece.size);
     if (recipe_.premultiply) Premultiply(*recipe_.premultiply, part.Pixels());
-    outcomes[chunk - first_piece] = EncodeImage(encoding_, std::move(part), piece.out);
+    outcomes[chunk - first_piece] = EncodePiece(encoding_, std::move(part), piece);
   };
   const BandClock::time_point start = BandClock::now();
   context.ParallelFor(times.size(), [&](std::size_t chunk) {

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "codecs/block_codec.h"
+#include "codecs/rdo.h"
 #include "galley/texture_view.h"
 
 namespace galley {
@@ -24,6 +24,17 @@ constexpr std::optional<BlockFormat> BlockFormatOf(TextureFormat format) {
     if (texture_format == format) return block_format;
   }
   return std::nullopt;
+}
+
+inline BlockEncoding BlockEncodingOf(TextureFormat format) {
+  if (format == TextureFormat::kBc6h) return BlockEncoding::kBc6h;
+  const std::optional<BlockFormat> blocks = BlockFormatOf(format);
+  return blocks ? EncodingOf(*blocks) : BlockEncoding::kOther;
+}
+
+/// Returns true if the setting `rdo` applies to the format.
+inline bool HasRdo(TextureFormat format) {
+  return RdoFormatOf(BlockEncodingOf(format)).has_value();
 }
 
 constexpr bool IsAstc(TextureFormat format) {

@@ -102,9 +102,8 @@ Result<CookedTexture> CookAfterDecoding(const ImageHeader& header, CookContext& 
   std::vector<BasicImage<P>> layers = treatment.LayersOf(std::move(picture), survey, context);
   if (context.IsCancelled()) return Cancelled();
   GALLEY_ASSIGN(const std::optional<KeptMips> kept, FindKeptMips(treatment, survey, context));
-  GALLEY_ASSIGN(const FormatChoice choice, kept && kept->passing
-                                               ? *kept->passing
-                                               : ChooseByTrial<P>(layers, treatment, survey, context));
+  GALLEY_ASSIGN(const FormatChoice choice,
+                kept && kept->format ? *kept->format : ChooseByTrial<P>(layers, treatment, survey, context));
   ReportDecisions(verdict, treatment, choice, survey, context);
   if (kept) {
     layers.clear();

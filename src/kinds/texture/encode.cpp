@@ -1,5 +1,6 @@
 #include "kinds/texture/encode.h"
 
+#include "base/byte_io.h"
 #include "base/try.h"
 #include "kinds/texture/astc.h"
 #include "kinds/texture/block_format.h"
@@ -34,18 +35,21 @@ void EncodeChain(BlockFormat format, Quality quality, std::span<const Image> ima
 std::vector<ImagePiece> PiecesOf(const Encoding& encoding, Extent size, std::uint32_t first_row,
                                  std::uint32_t end_row, std::span<std::uint8_t> out) {
   const TextureFormatInfo& info = InfoOf(encoding.format);
-  assert(first_row % info.block_side == 0 || first_row == end_row);
+  assert(first_row % encoding.RowsInPiece() == 0 || first_row == end_row);
   const auto blocks = static_cast<std::uint32_t>(BlocksPerPiece(encoding));
   const std::uint32_t across = (size.width + info.block_side - 1) / info.block_side;
-  const Extent most = {std::min(blocks, across) * info.block_side,
-                       std::max(blocks / across, 1U) * info.block_side};
+  const Extent most = encoding.rdo.level > 0 ? Extent{encoding.RowsInPiece(), encoding.RowsInPiece()}
+                                             : Extent{std::min(blocks, across) * info.block_side,
+                                                      std::max(blocks / across, 1U) * info.block_side};
+  const auto pitch = static_cast<std::size_t>(info.SizeOf(size.width, 1));
   std::vector<ImagePiece> pieces;
   for (std::uint32_t top = first_row; top < end_row; top += most.height) {
     for (std::uint32_t left = 0; left < size.width; left += most.width) {
       const Extent own = {std::min(most.width, size.width - left), std::min(most.height, end_row - top)};
       const auto start = static_cast<std::size_t>(info.SizeOf(size.width, top) + info.SizeOf(left, 1));
-      pieces.push_back(
-          {left, top, own, out.subspan(start, static_cast<std::size_t>(info.SizeOf(own.width, own.height)))});
+      const auto reach =
+          static_cast<std::size_t>(info.SizeOf(size.width, own.height) + info.SizeOf(own.width, 1)) - pitch;
+      pieces.push_back({left, top, own, out.subspan(start, reach), pitch});
     }
   }
   return pieces;
@@ -58,7 +62,11 @@ Status EncodeImage(const Encoding& encoding, Image image, std::span<std::uint8_t
   if (IsAstc(info.format))
     return EncodeAstc({info.block_side, encoding.IsSrgbFormat()}, encoding.quality, image, out);
   if (const std::optional<BlockFormat> format = BlockFormatOf(info.format)) {
-    EncodeBlocks(*format, encoding.quality, {&image, 1}, 0, out);
+    if (encoding.rdo.level > 0 && image.Size().InBlocks().Area() >= kFewestBlocksInTile) {
+      EncodeTileWithRdo(*format, encoding.quality, encoding.rdo, image, out);
+    } else {
+      EncodeBlocks(*format, encoding.quality, {&image, 1}, 0, out);
+    }
   } else if (info.format == TextureFormat::kRgba8) {
     std::ranges::copy(image.View(), out.begin());
   } else {
@@ -71,8 +79,8 @@ Status EncodeImage(const Encoding& encoding, FloatImage image, std::span<std::ui
   const TextureFormatInfo& info = InfoOf(encoding.format);
   ChangeTransfer(encoding.held, encoding.stored, image.Pixels());
   if (!info.IsWide())
-    return EncodeImage({encoding.format, encoding.quality, encoding.stored, encoding.stored}, ToImage(image),
-                       out);
+    return EncodeImage({encoding.format, encoding.quality, encoding.stored, encoding.stored, encoding.rdo},
+                       ToImage(image), out);
   if (info.format == TextureFormat::kBc6h) {
     const HalfImage halves = ToHalfImage(image);
     EncodeBc6h(encoding.quality, {&halves, 1}, 0, out);
@@ -83,10 +91,26 @@ Status EncodeImage(const Encoding& encoding, FloatImage image, std::span<std::ui
 }
 
 template <typename P>
+Status EncodePiece(const Encoding& encoding, BasicImage<P> pixels, const ImagePiece& piece) {
+  const TextureFormatInfo& info = InfoOf(encoding.format);
+  const auto size = static_cast<std::size_t>(info.SizeOf(piece.size.width, piece.size.height));
+  if (size == piece.out.size()) return EncodeImage(encoding, std::move(pixels), piece.out);
+  Bytes rows(size);
+  GALLEY_TRY(EncodeImage(encoding, std::move(pixels), rows));
+  const auto row_size = static_cast<std::size_t>(info.SizeOf(piece.size.width, 1));
+  CopyRows(rows, row_size, row_size, piece.out, piece.pitch);
+  return {};
+}
+
+template Status EncodePiece(const Encoding&, Image, const ImagePiece&);
+template Status EncodePiece(const Encoding&, FloatImage, const ImagePiece&);
+
+template <typename P>
 Status EncodeMips(const Encoding& encoding, std::span<const BasicImage<P>> images, std::size_t slices,
                   std::uint32_t level, Ktx2File& file, JobContext& context) {
   if constexpr (std::is_same_v<P, Pixel>) {
-    if (const std::optional<BlockFormat> format = BlockFormatOf(encoding.format)) {
+    if (const std::optional<BlockFormat> format = BlockFormatOf(encoding.format);
+        format && encoding.rdo.level == 0) {
       EncodeChain(*format, encoding.quality, images, file.MipsUpTo(level), context);
       return context.IsCancelled() ? Cancelled() : Status();
     }
@@ -102,7 +126,7 @@ Status EncodeMips(const Encoding& encoding, std::span<const BasicImage<P>> image
   std::vector<Status> outcomes(pieces.size());
   context.ParallelFor(pieces.size(), [&](std::size_t i) {
     const auto& [image, piece] = pieces[i];
-    outcomes[i] = EncodeImage(encoding, image->Cut(piece.left, piece.top, piece.size), piece.out);
+    outcomes[i] = EncodePiece(encoding, image->Cut(piece.left, piece.top, piece.size), piece);
   });
   for (const Status& outcome : outcomes) GALLEY_TRY(outcome);
   return context.IsCancelled() ? Cancelled() : Status();

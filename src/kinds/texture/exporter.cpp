@@ -50,4 +50,10 @@ Result<SourceComparison> TextureExporter::Compare(ByteSpan product, ByteSpan coo
   return comparison;
 }
 
+Result<std::optional<double>> TextureExporter::MeasurePsnr(ByteSpan product, ByteSpan cooked,
+                                                           JobContext& context) const {
+  GALLEY_ASSIGN(const TextureComparison pictures, CompareWithSource(product, cooked, context));
+  return pictures.psnr;
+}
+
 }  // namespace galley

@@ -10,6 +10,8 @@ class TextureExporter : public Exporter {
   Result<Bytes> Export(const CookedAsset& asset, const ExportOptions& options) const override;
   bool CanCompare() const override { return true; }
   Result<SourceComparison> Compare(ByteSpan product, ByteSpan cooked, JobContext& context) const override;
+  Result<std::optional<double>> MeasurePsnr(ByteSpan product, ByteSpan cooked,
+                                            JobContext& context) const override;
 };
 
 }  // namespace galley

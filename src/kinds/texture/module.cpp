@@ -2,6 +2,7 @@
 #include "base/try.h"
 #include "formats/texture/ktx2.h"
 #include "kinds/texture/astc.h"
+#include "kinds/texture/block_grids.h"
 #include "kinds/texture/cook.h"
 #include "kinds/texture/export.h"
 #include "kinds/texture/exporter.h"
@@ -73,7 +74,7 @@ class TextureCooker final : public Cooker {
  public:
   StepInfo Info() const override {
     return {.name = std::string(kTextureKind),
-            .version = 3,
+            .version = 4,
             .libraries = ImageLibraryVersions() + ", " + AstcLibraryVersion(),
             .settings = SpecsOf<TextureSettings, NormalConventionSetting, UsageFormats>(),
             .uses_requests = true};
@@ -88,6 +89,7 @@ class TextureCooker final : public Cooker {
   }
 
   std::vector<SliceInfo> Slices(ByteSpan cooked) const override { return Ktx2Slices(cooked); }
+  std::vector<BlockGrid> Blocks(ByteSpan cooked) const override { return FindBlockGrids(cooked); }
   bool HasPreviews() const override { return true; }
   Result<Bytes> MakePreview(ByteSpan cooked) const override { return MakeThumbnail(cooked); }
 

@@ -7,6 +7,7 @@
 #include "base/try.h"
 #include "codecs/alpha.h"
 #include "kinds/texture/bleed.h"
+#include "kinds/texture/block_format.h"
 #include "kinds/texture/image_readers.h"
 #include "kinds/texture/picture_runs.h"
 
@@ -236,10 +237,14 @@ Result<std::optional<KeptMips>> FindKeptMips(const Treatment& treatment, const C
 
   GALLEY_ASSIGN(const std::optional<TextureFormat> format, pass_through::FormatOfBlocks(kept, settings));
   if (format && !pass_through::ChangesTexels(texture, settings, survey) &&
-      pass_through::Fits(*format, treatment, survey, context))
-    kept.passing = FormatChoice{
-        .format = *format, .reason = "its file's blocks pass through untouched", .is_stored = true};
-  return kept.passing || kept.count > 1 ? std::optional(std::move(kept)) : none;
+      pass_through::Fits(*format, treatment, survey, context)) {
+    kept.copies_blocks = settings.rdo == 0 || !HasRdo(*format);
+    kept.format = FormatChoice{.format = *format,
+                               .reason = kept.copies_blocks ? "its file's blocks pass through untouched"
+                                                            : "it is the format of its file's blocks",
+                               .is_stored = true};
+  }
+  return kept.format || kept.count > 1 ? std::optional(std::move(kept)) : none;
 }
 
 template <typename P>
@@ -247,7 +252,7 @@ Result<CookedTexture> CookKeptMips(const KeptMips& kept, const Treatment& treatm
                                    const ChannelSurvey& survey, JobContext& context) {
   Encoding encoding = treatment.EncodingOf(format);
   // A colour that its file says is linear stays so in its own blocks.
-  if (kept.passing && kept.texture.transfer == Transfer::kLinear && treatment.settings.color_profile)
+  if (kept.copies_blocks && kept.texture.transfer == Transfer::kLinear && treatment.settings.color_profile)
     encoding.held = encoding.stored = Transfer::kLinear;
   MipRecipe recipe(kept.texture.SizeOfMip(kept.first), treatment.settings, format, treatment.samples,
                    encoding.held, survey.IsOpaque());
@@ -257,8 +262,9 @@ Result<CookedTexture> CookKeptMips(const KeptMips& kept, const Treatment& treatm
   Ktx2File file(treatment.Describe(encoding, recipe));
   file.Mip(0);
   const auto start = std::chrono::steady_clock::now();
-  GALLEY_TRY(kept.passing ? pass_through::CopyBlocks(kept, file)
-                          : pass_through::EncodeOwnMips<P>(kept, treatment, encoding, survey, file, context));
+  GALLEY_TRY(kept.copies_blocks
+                 ? pass_through::CopyBlocks(kept, file)
+                 : pass_through::EncodeOwnMips<P>(kept, treatment, encoding, survey, file, context));
   if (recipe.mip_count > kept.count)
     GALLEY_TRY(pass_through::EncodeMissingMips<P>(kept, treatment, encoding, recipe, file, context));
   return CookedTexture{file.Take(), std::chrono::steady_clock::now() - start};

@@ -16,7 +16,8 @@ struct KeptMips {
   StoredTexture texture;
   std::uint32_t first = 0;  ///< The mip that `max_size` leaves as the largest.
   std::uint32_t count = 1;
-  std::optional<FormatChoice> passing;  ///< It is set if the blocks pass through, and gives their format.
+  std::optional<FormatChoice> format;  ///< It is set if the texture keeps the format of the file's blocks.
+  bool copies_blocks = false;  ///< They then pass through untouched, unless `rdo` has them encoded again.
 };
 
 /// Returns nothing if the context's product is to be cooked like any picture. `survey` is that of the

@@ -2,6 +2,8 @@
 
 #include "base/try.h"
 #include "kinds/texture/bleed.h"
+#include "kinds/texture/block_format.h"
+#include "kinds/texture/block_grids.h"
 
 namespace galley {
 
@@ -20,8 +22,11 @@ Result<Treatment> Treatment::Of(ByteSpan image_file, const ImageHeader& header, 
 }
 
 Encoding Treatment::EncodingOf(TextureFormat format) const {
-  return {format, settings.quality, preparation.HeldTransfer(),
-          InfoOf(format).is_float ? Transfer::kLinear : TransferOf(settings.role.usage)};
+  return {format,
+          settings.quality,
+          preparation.HeldTransfer(),
+          InfoOf(format).is_float ? Transfer::kLinear : TransferOf(settings.role.usage),
+          {HasRdo(format) ? settings.rdo : 0, ContentOf(settings.role.usage)}};
 }
 
 MipRecipe Treatment::RecipeOf(TextureFormat format, const ChannelSurvey& survey) const {

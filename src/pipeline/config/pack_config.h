@@ -7,7 +7,7 @@
 namespace galley {
 
 /// How settings spell the values of PakCodec.
-inline constexpr std::array<std::string_view, 3> kPakCodecNames = {"raw", "zstd", "lz4"};
+inline constexpr std::array<std::string_view, 4> kPakCodecNames = {"raw", "zstd", "lz4", "blocks"};
 inline constexpr Range kPakLevels{1, 19};
 
 struct PackGroupConfig : ConfigFields {
@@ -28,8 +28,9 @@ struct PackGroupConfig : ConfigFields {
 };
 
 struct PackConfig : ConfigFields {
-  PakCodec codec = Choice("compression", PakCodec::kZstd, kPakCodecNames,
-                          R"(How paks are compressed. `"lz4"` decodes faster than `"zstd"`, and is larger.)");
+  PakCodec codec = Choice(
+      "compression", PakCodec::kBlocks, kPakCodecNames,
+      R"(How paks are compressed. `"blocks"` is `"zstd"` with a codec of its own for GPU blocks. `"zstd"` loads faster and is larger, and `"lz4"` more so.)");
   int level =
       Integer<int>("level", 9, kPakLevels, "A higher level gives smaller paks, and takes longer to pack.");
   ByteSize size_cap =

@@ -8,6 +8,7 @@
 #include "fuzz/targets/target.h"
 #include "fuzz/targets/walks.h"
 #include "galley/asset_manager.h"
+#include "runtime/content_reader.h"
 #include "support/disk.h"
 
 namespace galley::fuzz {
@@ -24,14 +25,14 @@ void SealChunks(Bytes& pak) {
   const Result<PakView> view = PakView::Open(pak);
   for (std::size_t i = 0; view && i < view->ContentCount(); ++i) {
     const StoredContent content = view->ContentAt(i);
-    std::uint64_t offset = 0;
+    ChunkWalk walk(content);
     for (const PakChunk& chunk : content.chunks) {
-      if (!CheckChunkBounds(chunk, content.file_size)) break;
-      const std::uint64_t checksum = ChunkChecksum({content.output, offset, chunk.size, content.codec},
-                                                   ByteSpan(pak).subspan(chunk.offset, chunk.stored_size));
+      const PlacedChunk* placed = walk.Next();
+      if (placed == nullptr || !CheckChunkBounds(chunk, content.file_size)) break;
+      const std::uint64_t checksum =
+          ChunkChecksum(placed->place, ByteSpan(pak).subspan(chunk.offset, chunk.stored_size));
       const auto place = reinterpret_cast<const std::uint8_t*>(&chunk.checksum) - pak.data();
       std::memcpy(pak.data() + place, &checksum, sizeof(checksum));
-      offset += chunk.size;
     }
   }
 }
@@ -114,13 +115,15 @@ bool RunPak(ByteSpan input, std::vector<std::filesystem::path> mounts) {
   const Result<PakView> pak = PakView::Open(file);
   if (!pak) return false;
   (void)pak->CheckTables();
-  ChunkDecoder decoder;
   const ReadStored read = [&](std::uint64_t offset, std::span<std::uint8_t> into) {
     Require(InBounds(offset, into.size(), file.size()), "a chunk that is read lies within the pak");
     std::memcpy(into.data(), &file[offset], into.size());
     return Status();
   };
-  for (std::size_t i = 0; i < pak->ContentCount(); ++i) (void)decoder.Decode(pak->ContentAt(i), read);
+  for (std::size_t i = 0; i < pak->ContentCount(); ++i) {
+    const auto reader = runtime::ContentReader::Open(pak->ContentAt(i), read);
+    if (reader && !pak->ContentAt(i).Inherits()) (void)(*reader)->ReadAll();
+  }
   for (const PakGroupRecord& group : pak->Groups()) Touch(group.name.Text());
   mounts.push_back(Stage() / "input");
   test::WriteBytes(mounts.back(), file);

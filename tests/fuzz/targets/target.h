@@ -22,6 +22,7 @@ std::vector<Target> SourceTargets();
 std::vector<Target> SoundTagTargets();
 std::vector<Target> ClassicModelTargets();
 std::vector<Target> ContainerTargets();
+std::vector<Target> BlockTileTargets();
 std::vector<Target> CookedTargets();
 std::vector<Target> MessageTargets();
 std::vector<Target> TomlEditTargets();
@@ -29,7 +30,7 @@ std::vector<Target> PlacingTargets();
 
 inline std::vector<Target> AllTargets() {
   std::vector<Target> all;
-  for (const auto group : {SourceTargets, SoundTagTargets, ClassicModelTargets, ContainerTargets,
+  for (const auto group : {SourceTargets, SoundTagTargets, ClassicModelTargets, ContainerTargets, BlockTileTargets,
                            CookedTargets, MessageTargets, TomlEditTargets, PlacingTargets}) {
     for (Target& target : group()) all.push_back(std::move(target));
   }

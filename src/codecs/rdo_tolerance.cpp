@@ -1,0 +1,73 @@
+// An error hides in noise, and shows as blocks or bands wherever the picture is smooth. So a block's
+// tolerance grows with its roughness, which is measured in a way that a gradient or a straight edge does not
+// count. A smooth neighbour lowers it, because the eye finds an error beside a smooth area almost as easily
+// as within it.
+#include "codecs/rdo_tolerance.h"
+
+#include <cmath>
+#include <cstdlib>
+
+namespace galley {
+namespace {
+
+/// Returns the mean size of the mixed second differences, over the block's pixels and the given channels.
+float RoughnessOf(const Pixel* block, Pixel channels) {
+  const auto* const values = reinterpret_cast<const std::uint8_t*>(block);
+  std::array<std::int16_t, 12> sums{};
+  for (std::size_t row = 0; row < 3; ++row) {
+    const std::uint8_t* const at = values + 16 * row;
+    for (std::size_t i = 0; i < sums.size(); ++i)
+      sums[i] = static_cast<std::int16_t>(sums[i] + std::abs(at[i] - at[i + 4] - at[i + 16] + at[i + 20]));
+  }
+  // Alpha hides no error in colour.
+  const Pixel counted = channels & MakePixel(255, 255, 255, 0);
+  int total = 0;
+  for (std::size_t i = 0; i < sums.size(); ++i)
+    total += ChannelOf(counted, static_cast<int>(i % 4)) != 0 ? sums[i] : 0;
+  return static_cast<float>(total) / static_cast<float>(9 * std::popcount(counted) / 8);
+}
+
+bool HasAlphaEdge(const Pixel* block) {
+  Pixel differences = 0;
+  for (std::size_t i = 1; i < 16; ++i) differences |= block[i] ^ block[0];
+  return ChannelOf(differences, 3) != 0;
+}
+
+}  // namespace
+
+std::vector<float> MeasureTolerances(const TileLayout& tile, std::span<const Pixel> blocks, Pixel channels,
+                                     const RdoGoal& goal) {
+  // A block of this roughness has the tolerance that the level gives.
+  constexpr float kOrdinaryRoughness = 6;
+  constexpr float kLeastShare = 0.03F;
+  constexpr float kMostShare = 2.5F;
+  // An outline moves with its alpha, and a highlight magnifies an error in a normal.
+  constexpr float kAlphaEdgeShare = 0.25F;
+  constexpr float kNormalsShare = 0.5F;
+
+  const auto level = static_cast<float>(goal.level);
+  const float ordinary =
+      (level * level / 100 + level / 20) * (goal.content == BlockContent::kNormals ? kNormalsShare : 1);
+  std::vector<float> roughness(tile.Count());
+  for (std::size_t block = 0; block < tile.Count(); ++block)
+    roughness[block] = RoughnessOf(&blocks[16 * block], channels);
+
+  std::vector<float> tolerances(tile.Count());
+  for (std::size_t row = 0, block = 0; row < tile.rows; ++row) {
+    for (std::size_t column = 0; column < tile.columns; ++column, ++block) {
+      const float own = roughness[block];
+      const float smoothest = std::min({own, column > 0 ? roughness[block - 1] : own,
+                                        column + 1 < tile.columns ? roughness[block + 1] : own,
+                                        row > 0 ? roughness[block - tile.columns] : own,
+                                        row + 1 < tile.rows ? roughness[block + tile.columns] : own});
+      const float share =
+          std::clamp(std::sqrt(own * smoothest) / kOrdinaryRoughness, kLeastShare, kMostShare);
+      const bool is_outline = ChannelOf(channels, 3) != 0 && goal.content == BlockContent::kColor &&
+                              HasAlphaEdge(&blocks[16 * block]);
+      tolerances[block] = ordinary * share * (is_outline ? kAlphaEdgeShare : 1);
+    }
+  }
+  return tolerances;
+}
+
+}  // namespace galley

@@ -1,0 +1,34 @@
+// Reduces a changed asset to the chunks that a player does not have yet.
+#pragma once
+
+#include "pack/pak_writer.h"
+
+namespace galley {
+
+/// The version of an asset that a player has.
+struct OldVersion {
+  Hash output;
+  Bytes bytes;
+  std::vector<ByteSize> slice_ends;
+};
+
+/// The chunks of a new version, of which those that the old version also holds are inherited from it.
+class ChangedChunks {
+ public:
+  /// `bytes` are the decoded bytes of `whole`, which must inherit nothing itself.
+  ChangedChunks(SourcedContent whole, ByteSpan bytes, std::span<const ByteSize> slice_ends,
+                const OldVersion& old);
+
+  /// The result points into this object.
+  SourcedContent Content() const;
+
+ private:
+  SourcedContent whole_;
+  std::vector<PakChunk> chunks_;
+  std::vector<PakChunkForm> forms_;
+
+  /// The chunks' offsets treat these as if they followed the end of the file that holds the whole content.
+  std::vector<PakInheritance> inheritances_;
+};
+
+}  // namespace galley

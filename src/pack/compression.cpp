@@ -1,0 +1,213 @@
+#include "pack/compression.h"
+
+#include <fmt/core.h>
+#include <lz4hc.h>
+#include <zstd.h>
+
+#include <algorithm>
+
+#include "base/byte_io.h"
+#include "codecs/tile_encoder.h"
+
+namespace galley {
+namespace {
+
+/// zstd at this level is quick enough to try on everything.
+constexpr int kTrialLevel = 1;
+
+Bytes WithZstd(std::initializer_list<std::uint8_t> head, ByteSpan raw, int level) {
+  thread_local const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(),
+                                                                                  &ZSTD_freeCCtx);
+  thread_local Bytes frame;
+  frame.resize(std::max(frame.size(), ZSTD_compressBound(raw.size())));
+  const std::size_t size =
+      ZSTD_compressCCtx(context.get(), frame.data(), frame.size(), raw.data(), raw.size(), level);
+  ByteWriter out;
+  out.Append(head);
+  // With no memory for zstd, the result is no smaller than the chunk, which is then stored raw.
+  out.Append(ZSTD_isError(size) != 0 ? raw : ByteSpan(frame).first(size));
+  return out.Take();
+}
+
+Bytes WithLz4(ByteSpan raw, int level) {
+  Bytes out(static_cast<std::size_t>(LZ4_compressBound(static_cast<int>(raw.size()))));
+  out.resize(static_cast<std::size_t>(LZ4_compress_HC(AsText(raw).data(), reinterpret_cast<char*>(out.data()),
+                                                      static_cast<int>(raw.size()),
+                                                      static_cast<int>(out.size()), level)));
+  return out;
+}
+
+Bytes AsZstdMethod(ByteSpan raw, int level) {
+  return WithZstd({static_cast<std::uint8_t>(ChunkMethod::kZstd)}, raw, level);
+}
+
+/// Returns nothing unless the result decodes to the same blocks.
+std::optional<Bytes> AsTileMethod(const TileLayout& tile, ByteSpan blocks) {
+  std::optional<Bytes> stored = EncodeTile(tile, blocks);
+  if (!stored || stored->size() + 2 >= blocks.size()) return std::nullopt;
+  stored->insert(stored->begin(),
+                 {static_cast<std::uint8_t>(ChunkMethod::kTile), static_cast<std::uint8_t>(tile.encoding)});
+  // The encoder takes two blocks to have the same lines if their hashes agree.
+  thread_local ChunkDecoder decoder;
+  const auto size = static_cast<std::uint32_t>(blocks.size());
+  const ChunkPlace place = {.size = size,
+                            .codec = PakCodec::kBlocks,
+                            .pitch = size / tile.rows,
+                            .rows = static_cast<std::uint16_t>(tile.rows)};
+  Bytes decoded(size);
+  return decoder.Decode(place, ChunkChecksum(place, *stored), *stored, decoded) ? stored : std::nullopt;
+}
+
+/// A tile takes several times longer to decode than zstd does, and so it has to be clearly smaller.
+Bytes CompressTile(const TileLayout& tile, ByteSpan blocks, int level) {
+  const auto pays = [&](std::size_t tile_size, std::size_t zstd_size) {
+    return tile_size + zstd_size / 32 + tile.Count() / 64 < zstd_size;
+  };
+  const std::size_t trial_size = AsZstdMethod(blocks, kTrialLevel).size();
+  std::optional<Bytes> modelled = pays(0, trial_size) ? AsTileMethod(tile, blocks) : std::nullopt;
+  // A higher level finds more repeats. It seldom gains a sixth on the trial, except where that was small
+  // already.
+  if (modelled && trial_size > blocks.size() / 4 && pays(modelled->size(), trial_size * 5 / 6))
+    return *std::move(modelled);
+  Bytes plain = AsZstdMethod(blocks, level);
+  return modelled && pays(modelled->size(), plain.size()) ? *std::move(modelled) : plain;
+}
+
+Bytes CompressOtherBlocks(ByteSpan blocks, std::uint32_t block_size, int level) {
+  Bytes planes(blocks.size());
+  Transpose(blocks, blocks.size() / block_size, planes);
+  const auto as_planes = [&](int at_level) {
+    return WithZstd(
+        {static_cast<std::uint8_t>(ChunkMethod::kBytePlanes), static_cast<std::uint8_t>(block_size)}, planes,
+        at_level);
+  };
+  Bytes plain = AsZstdMethod(blocks, level);
+  Bytes split = as_planes(kTrialLevel);
+  if (split.size() < plain.size() * 9 / 8) split = as_planes(level);
+  return split.size() + plain.size() / 64 < plain.size() ? split : plain;
+}
+
+/// Returns nothing unless it saves a thirty-second, which is what makes decoding worth its time.
+std::optional<Bytes> CompressChunk(ByteSpan raw, const ChunkCut& cut, Compression compression) {
+  Bytes stored;
+  if (compression.codec == PakCodec::kRaw) return std::nullopt;
+  if (compression.codec == PakCodec::kLz4) {
+    stored = WithLz4(raw, compression.level);
+  } else if (compression.codec == PakCodec::kZstd) {
+    stored = WithZstd({}, raw, compression.level);
+  } else if (cut.grid == nullptr) {
+    stored = AsZstdMethod(raw, compression.level);
+  } else if (cut.grid->encoding == BlockEncoding::kOther) {
+    stored = CompressOtherBlocks(raw, cut.grid->block_size, compression.level);
+  } else {
+    const auto columns = static_cast<std::uint32_t>(cut.place.RowSize() / cut.grid->block_size);
+    stored = CompressTile({cut.grid->encoding, columns, cut.place.rows}, raw, compression.level);
+  }
+  if (stored.empty() || stored.size() >= raw.size() - raw.size() / 32) return std::nullopt;
+  return stored;
+}
+
+/// `ends` is sorted, and its last is the end of the content.
+bool CanBeTiled(const BlockGrid& grid, std::uint64_t free_from, std::span<const ByteSize> ends) {
+  const bool has_known_size =
+      grid.encoding == BlockEncoding::kOther
+          ? grid.block_size == 8 || grid.block_size == 16
+          : grid.encoding <= BlockEncoding::kBc7 && grid.block_size == TileLayout{grid.encoding}.BlockSize();
+  if (!has_known_size || grid.columns > kMostChunksInBand * kTileSide) return false;
+  const std::uint64_t count = std::uint64_t{grid.columns} * grid.rows;
+  const auto end = std::ranges::upper_bound(ends, grid.start);
+  return count >= kFewestBlocksInTile && grid.start.bytes >= free_from && end != ends.end() &&
+         InBounds(grid.start.bytes, count * grid.block_size, end->bytes);
+}
+
+void CutIntoTiles(const BlockGrid& grid, std::vector<ChunkCut>& cuts) {
+  const std::uint32_t pitch = grid.columns * grid.block_size;
+  for (std::uint32_t top = 0; top < grid.rows; top += std::min(kTileSide, grid.rows - top)) {
+    const std::uint32_t rows = std::min(kTileSide, grid.rows - top);
+    for (std::uint32_t left = 0; left < grid.columns; left += kTileSide) {
+      cuts.push_back({{.offset = grid.start.bytes + std::uint64_t{top} * pitch + left * grid.block_size,
+                       .size = std::min(kTileSide, grid.columns - left) * rows * grid.block_size,
+                       .pitch = rows > 1 ? pitch : 0,
+                       .rows = static_cast<std::uint16_t>(rows)},
+                      left > 0,
+                      &grid});
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<ChunkCut> CutIntoChunks(ByteSize size, std::vector<ByteSize> ends,
+                                    std::span<const BlockGrid> grids) {
+  ends.push_back(size);
+  std::ranges::sort(ends);
+  std::vector<ChunkCut> cuts;
+  std::uint64_t at = 0;
+  const auto cut_runs_up_to = [&](std::uint64_t end) {
+    while (at < end) {
+      const std::uint64_t next =
+          std::min({end, at + kLargestChunk, std::ranges::upper_bound(ends, ByteSize{at})->bytes});
+      cuts.push_back({{.offset = at, .size = static_cast<std::uint32_t>(next - at)}});
+      at = next;
+    }
+  };
+  for (const BlockGrid& grid : grids) {
+    if (!CanBeTiled(grid, at, ends)) continue;
+    cut_runs_up_to(grid.start.bytes);
+    CutIntoTiles(grid, cuts);
+    at += std::uint64_t{grid.columns} * grid.rows * grid.block_size;
+  }
+  cut_runs_up_to(size.bytes);
+  return cuts;
+}
+
+Bytes RowsOf(ByteSpan content, const ChunkPlace& place) {
+  Bytes rows(place.size);
+  CopyRows(content.subspan(static_cast<std::size_t>(place.offset), place.Reach()), place.pitch,
+           place.RowSize(), rows, place.RowSize());
+  return rows;
+}
+
+CompressedContent Compress(ByteSpan cooked, const Hash& output, std::vector<ByteSize> slice_ends,
+                           std::span<const BlockGrid> grids, Compression compression, ThreadPool& pool) {
+  std::vector<ChunkCut> cuts = CutIntoChunks({cooked.size()}, std::move(slice_ends),
+                                             compression.codec == PakCodec::kBlocks ? grids : grids.first(0));
+  if (compression.codec == PakCodec::kBlocks &&
+      std::ranges::count(cuts, nullptr, &ChunkCut::grid) == std::ssize(cuts))
+    compression.codec = PakCodec::kZstd;
+  std::vector<Bytes> stored(cuts.size());
+  pool.ParallelFor(cuts.size(), [&](std::size_t i) {
+    stored[i] = RowsOf(cooked, cuts[i].place);
+    if (std::optional<Bytes> smaller = CompressChunk(stored[i], cuts[i], compression))
+      stored[i] = *std::move(smaller);
+  });
+
+  // A raw content is the cooked bytes as they are, which a game can map.
+  CompressedContent content;
+  for (std::size_t i = 0; i < cuts.size(); ++i) {
+    if (stored[i].size() < cuts[i].place.size || !cuts[i].place.IsOneRun()) content.codec = compression.codec;
+  }
+  ByteWriter bytes;
+  for (std::size_t i = 0; i < cuts.size(); ++i) {
+    ChunkPlace& place = cuts[i].place;
+    place.output = output;
+    place.codec = content.codec;
+    content.chunks.push_back({bytes.Size(), ChunkChecksum(place, stored[i]),
+                              static_cast<std::uint32_t>(stored[i].size()), place.size});
+    content.forms.push_back({place.rows, cuts[i].joins_band});
+    bytes.Append(std::exchange(stored[i], {}));
+  }
+  content.bytes = bytes.Take();
+  return content;
+}
+
+std::size_t CompressedSize(const TileLayout& tile, ByteSpan blocks, int level) {
+  return std::min(blocks.size(), CompressTile(tile, blocks, level).size());
+}
+
+std::string CompressorVersion() {
+  constexpr int kOwnVersion = 1;
+  return fmt::format("{}, zstd {}, lz4 {}", kOwnVersion, ZSTD_versionNumber(), LZ4_versionNumber());
+}
+
+}  // namespace galley

@@ -1,0 +1,120 @@
+"""What makes a download small: the pak codec for blocks, `rdo`, the cache of chunks, and patches of changed tiles."""
+
+import io
+import shutil
+
+import numpy as np
+from PIL import Image, ImageFilter
+from project import Project, ProjectTest
+
+
+def stone(width, height, seed=1):
+    """Returns a picture with detail at several scales, and a little grain."""
+    random = np.random.RandomState(seed)
+    total = np.zeros((height, width, 3))
+    for cell, strength in ((64, 120), (8, 70), (2, 30)):
+        coarse = Image.fromarray(random.randint(0, 256, (height // cell + 1, width // cell + 1)).astype(np.uint8))
+        layer = np.asarray(coarse.resize((width, height), Image.BICUBIC).filter(ImageFilter.SMOOTH)) / 255
+        total += layer[..., None] * strength * random.uniform(0.7, 1, 3)
+    return Image.fromarray((total + random.randint(0, 6, (height, width, 1))).astype(np.uint8))
+
+
+def psnr(a, b):
+    error = np.asarray(a.convert("RGB"), float) - np.asarray(b.convert("RGB"), float)
+    return 10 * np.log10(255 ** 2 / np.mean(error ** 2))
+
+
+class DownloadSize(ProjectTest):
+    def setUp(self):
+        self.project = Project(self.folder())
+        self.out = self.folder()
+        self.picture = stone(640, 560)
+        self.picture.save(self.project / "wall.png")
+
+    def pack(self, name, settings="", *arguments):
+        self.project.write("galley.toml", settings)
+        self.project.cook(*arguments)
+        report = self.project.json("pack", "-o", self.out / name, *arguments)
+        self.project.run("verify", self.out / name)
+        return report
+
+    def exported(self, extension):
+        self.project.run("export", "wall.png", "-o", self.out / f"wall.{extension}")
+        return (self.out / f"wall.{extension}").read_bytes()
+
+    def test_the_default_is_smaller_than_zstd_for_every_bc_format_and_no_larger_on_mobile(self):
+        for name in ("bc1", "bc3", "bc4", "bc5", "bc6h", "bc7", "etc2", "astc6x6"):
+            with self.subTest(name):
+                settings = f'[settings]\nformat = "{name}"\nusage = "data"\nquality = "fast"\n'
+                blocks = self.pack("blocks", settings)
+                zstd = self.pack("zstd", settings + '[pack]\ncompression = "zstd"\n')
+                self.assertEqual(blocks["build"], zstd["build"])
+                self.assertLess(blocks["size"], zstd["size"] * (0.85 if name.startswith("bc") else 1.01))
+
+    def test_rdo_saves_about_what_pack_estimated_and_info_gives_the_size_and_psnr(self):
+        plain = self.pack("plain")
+        estimates = {each["rdo"]: each["saved_size"] for each in plain["rdo_estimates"]}
+        self.assertIn("rdo = 50: ", self.project.run("pack", "-o", self.out / "plain").stdout)
+        lossy = self.pack("lossy", "[settings]\nrdo = 50\n")
+        saved = plain["size"] - lossy["size"]
+        self.assertGreater(saved, plain["size"] / 4)
+        self.assertAlmostEqual(estimates[50] / saved, 1, delta=0.15)
+        self.assertEqual([each["rdo"] for each in lossy["rdo_estimates"]], [75])
+
+        info = self.project.json("info", "wall.png")
+        self.assertEqual(info["shipped_size"], lossy["by_asset"][0]["stored_size"])
+        self.assertAlmostEqual(info["psnr"], psnr(self.picture, Image.open(io.BytesIO(self.exported("dds")))), delta=0.01)
+        self.assertGreater(info["psnr"], 38)
+
+    def test_rdo_of_0_changes_nothing_and_a_format_without_rdo_says_so(self):
+        self.project.cook()
+        self.project.write("galley.toml", "[settings]\nrdo = 0\n")
+        self.assertEqual(self.project.cook()["cooked"], 0)
+        report = self.pack("exact", "[settings]\nrdo = 30\nexact = true\n")
+        self.assertEqual(report["rdo_estimates"], [])
+        info = self.project.json("info", "wall.png")
+        self.assertEqual((info["psnr"], info["effective_settings"]["rdo"]["has_effect"]), ("exact", False))
+
+    def test_rdo_gives_the_same_bytes_on_any_threads_and_instruction_set(self):
+        stone(2100, 2100).save(self.out / "large.png", compress_level=1)
+        files = []
+        for jobs, simd in (("1", "avx512"), ("3", "avx2")):
+            self.project.run("texture", self.out / "large.png", "-o", self.out / "large.dds", "--format", "bc1", "--rdo", "40",
+                             "-j", jobs, env={"GALLEY_SIMD": simd})
+            files.append((self.out / "large.dds").read_bytes())
+        self.assertEqual(files[0], files[1])
+        self.assertGreater(psnr(Image.open(self.out / "large.png"), Image.open(self.out / "large.dds")), 35)
+        refused = self.project.run("texture", self.out / "large.png", "-o", self.out / "large.dds", "--rdo", "101", code=2)
+        self.assertIn("100", refused.stderr)
+
+    def test_rdo_encodes_the_blocks_of_a_dds_again_in_their_own_format(self):
+        self.project.run("texture", self.project / "wall.png", "-o", self.out / "stored.dds", "--format", "bc1")
+        shutil.move(self.out / "stored.dds", self.project / "wall.dds")
+        (self.project / "wall.png").unlink()
+        plain = self.pack("plain")
+        self.assertLess(self.pack("lossy", "[settings]\nrdo = 75\n")["size"], plain["size"] * 0.85)
+        self.assertEqual(self.project.json("info", "wall.dds")["format"], "bc1")
+
+    def test_a_pack_from_the_store_or_from_a_damaged_store_equals_the_first(self):
+        self.pack("first")
+        blobs = self.project / ".galley/store/blobs"
+        self.assertEqual(len(list(blobs.iterdir())), 2, "the store has the cooked texture and its chunks")
+        self.pack("second")
+        for blob in blobs.iterdir():
+            blob.write_bytes(blob.read_bytes()[:-1] + b"?")
+        self.pack("third")
+        self.assertEqual(len({(self.out / name / "main.pak").read_bytes() for name in ("first", "second", "third")}), 1)
+
+    def test_painting_a_corner_patches_about_that_corner(self):
+        picture = stone(2048, 2048)
+        for settings in ('[settings]\nquality = "fast"\n', '[settings]\nquality = "fast"\nrdo = 30\n'):
+            picture.save(self.project / "wall.png", compress_level=1)
+            whole = self.pack("old", settings)["size"]
+            painted = picture.copy()
+            painted.paste(stone(200, 200, seed=2), (40, 40))
+            painted.save(self.project / "wall.png", compress_level=1)
+            self.pack("new", settings)
+            patch = self.project.json("patch", self.out / "old", self.out / "new", "-o", self.out / "update.pak")
+            # One tile of each of the three largest mips changes, and all of the smaller mips: 3.3 of 21.3 tiles.
+            self.assertLess(patch["size"], whole * 0.2)
+            self.project.run("verify", self.out / "old", self.out / "update.pak")
