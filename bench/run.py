@@ -5,6 +5,7 @@ import tempfile
 from pathlib import Path
 
 import dashboard
+import download
 import encoders
 import game
 import growth
@@ -22,8 +23,8 @@ import textures
 import uploads
 
 BENCHMARKS = {module.__name__: module
-              for module in (game, scale, growth, encoders, textures, meshes, lods, models, levels, scenes, shaders,
-                             sounds, runtime, uploads, teams, dashboard)}
+              for module in (game, scale, growth, encoders, download, textures, meshes, lods, models, levels, scenes,
+                             shaders, sounds, runtime, uploads, teams, dashboard)}
 
 
 def main(names):

@@ -104,6 +104,18 @@ Status ChunkDecoder::Decode(const ChunkPlace& place, std::uint64_t checksum, Byt
   return {};
 }
 
+Status ChunkDecoder::ApplyDifferences(const ChunkPlace& place, ByteSpan frame, std::span<std::uint8_t> out) {
+  rows_.resize(place.size);
+  GALLEY_TRY(Decompress({.codec = PakCodec::kZstd}, frame, rows_));
+  const std::size_t row_size = place.RowSize();
+  for (std::size_t row = 0; row < place.rows; ++row) {
+    const std::span own = out.subspan(row * place.pitch, row_size);
+    std::ranges::transform(own, ByteSpan(rows_).subspan(row * row_size, row_size), own.begin(),
+                           std::bit_xor<std::uint8_t>());
+  }
+  return {};
+}
+
 Status ChunkDecoder::Decompress(const ChunkPlace& place, ByteSpan stored, std::span<std::uint8_t> out) {
   if (place.codec == PakCodec::kLz4) {
     const auto size = static_cast<int>(out.size());

@@ -96,6 +96,9 @@ class ChunkDecoder {
   Status Decode(const ChunkPlace& place, std::uint64_t checksum, ByteSpan stored,
                 std::span<std::uint8_t> out);
 
+  /// `out` has the rows that a chunk inherits, and `frame` its differences from those.
+  Status ApplyDifferences(const ChunkPlace& place, ByteSpan frame, std::span<std::uint8_t> out);
+
  private:
   struct Free {
     void operator()(ZSTD_DCtx_s* context) const;

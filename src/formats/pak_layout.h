@@ -168,15 +168,18 @@ static_assert(sizeof(PakChunk) == 24);
 struct PakChunkForm {
   std::uint16_t rows = 1;
   std::uint8_t joins_band = 0;  ///< 1 if the chunk is in the band of the chunk before it.
-  std::uint8_t is_inherited =
-      0;  ///< 1 if its stored bytes are a `PakInheritance`. Only a patch has such chunks.
+
+  /// 1 if the stored bytes start with a `PakInheritance`. Only a patch has such chunks.
+  std::uint8_t is_inherited = 0;
 };
 static_assert(sizeof(PakChunkForm) == 4);
 
 inline constexpr std::size_t kMostChunksInBand = 64;
 
 /// Says that a chunk's decoded bytes are also in the content `base`, which a pak below the patch holds. They
-/// are named by their place, because players may have that content cut and compressed in different ways.
+/// are named by their place, because players may have that content cut and compressed in different ways. If
+/// the chunk has more stored bytes, they are a zstd frame of its differences: the exclusive-or of its rows
+/// with those of the base.
 struct PakInheritance {
   Hash base;
   std::uint64_t offset =

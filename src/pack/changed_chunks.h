@@ -1,6 +1,7 @@
 // Reduces a changed asset to the chunks that a player does not have yet.
 #pragma once
 
+#include "base/byte_io.h"
 #include "pack/pak_writer.h"
 
 namespace galley {
@@ -12,7 +13,8 @@ struct OldVersion {
   std::vector<ByteSize> slice_ends;
 };
 
-/// The chunks of a new version, of which those that the old version also holds are inherited from it.
+/// The chunks of a new version, of which those that the old version holds, or nearly holds, are inherited
+/// from it.
 class ChangedChunks {
  public:
   /// `bytes` are the decoded bytes of `whole`, which must inherit nothing itself.
@@ -27,8 +29,9 @@ class ChangedChunks {
   std::vector<PakChunk> chunks_;
   std::vector<PakChunkForm> forms_;
 
-  /// The chunks' offsets treat these as if they followed the end of the file that holds the whole content.
-  std::vector<PakInheritance> inheritances_;
+  /// The stored bytes of the inherited chunks. Their offsets count as if these followed the file of the whole
+  /// content.
+  ByteWriter inherited_;
 };
 
 }  // namespace galley

@@ -5,8 +5,9 @@
 #include <zstd.h>
 
 #include <algorithm>
+#include <unordered_map>
 
-#include "base/byte_io.h"
+#include "base/serial.h"
 #include "codecs/tile_encoder.h"
 
 namespace galley {
@@ -65,10 +66,10 @@ Bytes CompressTile(const TileLayout& tile, ByteSpan blocks, int level) {
   };
   const std::size_t trial_size = AsZstdMethod(blocks, kTrialLevel).size();
   std::optional<Bytes> modelled = pays(0, trial_size) ? AsTileMethod(tile, blocks) : std::nullopt;
-  // A higher level finds more repeats. It seldom gains a sixth on the trial, except where that was small
-  // already.
-  if (modelled && trial_size > blocks.size() / 4 && pays(modelled->size(), trial_size * 5 / 6))
-    return *std::move(modelled);
+  // A higher level takes longer than the tile did. It can gain a third on the trial, though not where the
+  // trial found next to no repeats.
+  const std::size_t best_hope = trial_size > blocks.size() * 7 / 8 ? trial_size * 7 / 8 : trial_size * 2 / 3;
+  if (modelled && modelled->size() < best_hope) return *std::move(modelled);
   Bytes plain = AsZstdMethod(blocks, level);
   return modelled && pays(modelled->size(), plain.size()) ? *std::move(modelled) : plain;
 }
@@ -169,21 +170,34 @@ Bytes RowsOf(ByteSpan content, const ChunkPlace& place) {
 }
 
 CompressedContent Compress(ByteSpan cooked, const Hash& output, std::vector<ByteSize> slice_ends,
-                           std::span<const BlockGrid> grids, Compression compression, ThreadPool& pool) {
+                           std::span<const BlockGrid> grids, Compression compression,
+                           const CompressedContent& earlier, ThreadPool& pool) {
   std::vector<ChunkCut> cuts = CutIntoChunks({cooked.size()}, std::move(slice_ends),
                                              compression.codec == PakCodec::kBlocks ? grids : grids.first(0));
   if (compression.codec == PakCodec::kBlocks &&
       std::ranges::count(cuts, nullptr, &ChunkCut::grid) == std::ssize(cuts))
     compression.codec = PakCodec::kZstd;
+  std::unordered_map<Hash, ByteSpan> known;
+  for (std::size_t i = 0; i < earlier.chunks.size() && earlier.codec != PakCodec::kRaw; ++i)
+    known.emplace(earlier.inputs[i],
+                  ByteSpan(earlier.bytes).subspan(earlier.chunks[i].offset, earlier.chunks[i].stored_size));
+
+  CompressedContent content = {.inputs = std::vector<Hash>(cuts.size())};
   std::vector<Bytes> stored(cuts.size());
   pool.ParallelFor(cuts.size(), [&](std::size_t i) {
-    stored[i] = RowsOf(cooked, cuts[i].place);
-    if (std::optional<Bytes> smaller = CompressChunk(stored[i], cuts[i], compression))
+    const ChunkCut& cut = cuts[i];
+    stored[i] = RowsOf(cooked, cut.place);
+    const BlockGrid grid = cut.grid != nullptr ? *cut.grid : BlockGrid{.block_size = 0};
+    content.inputs[i] = HashOfPacked(Hash::Of(stored[i]), cut.place.rows, grid.encoding, grid.block_size,
+                                     compression.codec, compression.level);
+    if (const auto found = known.find(content.inputs[i]); found != known.end()) {
+      stored[i].assign(found->second.begin(), found->second.end());
+    } else if (std::optional<Bytes> smaller = CompressChunk(stored[i], cut, compression)) {
       stored[i] = *std::move(smaller);
+    }
   });
 
   // A raw content is the cooked bytes as they are, which a game can map.
-  CompressedContent content;
   for (std::size_t i = 0; i < cuts.size(); ++i) {
     if (stored[i].size() < cuts[i].place.size || !cuts[i].place.IsOneRun()) content.codec = compression.codec;
   }
@@ -199,6 +213,10 @@ CompressedContent Compress(ByteSpan cooked, const Hash& output, std::vector<Byte
   }
   content.bytes = bytes.Take();
   return content;
+}
+
+Bytes CompressWithZstd(ByteSpan raw, int level) {
+  return WithZstd({}, raw, level);
 }
 
 std::size_t CompressedSize(const TileLayout& tile, ByteSpan blocks, int level) {

@@ -30,12 +30,17 @@ struct CompressedContent {
   PakCodec codec = PakCodec::kRaw;
   std::vector<PakChunk> chunks;
   std::vector<PakChunkForm> forms;
+  std::vector<Hash> inputs;  ///< For each chunk, a hash of all that its stored bytes depend on.
   Bytes bytes;
 };
 
-/// `output` is the hash of `cooked`. The result does not depend on the number of threads.
+/// `output` is the hash of `cooked`. Chunks that `earlier` has already are copied from it. The result depends
+/// neither on that nor on the number of threads.
 CompressedContent Compress(ByteSpan cooked, const Hash& output, std::vector<ByteSize> slice_ends,
-                           std::span<const BlockGrid> grids, Compression compression, ThreadPool& pool);
+                           std::span<const BlockGrid> grids, Compression compression,
+                           const CompressedContent& earlier, ThreadPool& pool);
+
+Bytes CompressWithZstd(ByteSpan raw, int level);
 
 /// Returns how many bytes a pak takes for one tile of blocks.
 std::size_t CompressedSize(const TileLayout& tile, ByteSpan blocks, int level);

@@ -15,6 +15,7 @@ Bytes ToCacheEntry(const CompressedContent& content) {
   entry.Write(content.codec);
   entry.Write(static_cast<std::uint32_t>(content.chunks.size()));
   entry.Append(BytesOf(content.chunks));
+  entry.Append(BytesOf(content.inputs));
   entry.Append(BytesOf(content.forms));
   if (content.codec != PakCodec::kRaw) entry.Append(content.bytes);
   return entry.Take();
@@ -25,10 +26,15 @@ CompressedContent FromCacheEntry(ByteSpan entry) {
   const auto codec = reader.Read<PakCodec>();
   const auto count = reader.Read<std::uint32_t>();
   const std::span<const PakChunk> chunks = reader.TakeTable<PakChunk>(count);
+  const std::span<const Hash> inputs = reader.TakeTable<Hash>(count);
   const std::span<const PakChunkForm> forms = reader.TakeTable<PakChunkForm>(count);
   const ByteSpan bytes = reader.Take(reader.Remaining());
   assert(!reader.Failed());
-  return {codec, {chunks.begin(), chunks.end()}, {forms.begin(), forms.end()}, {bytes.begin(), bytes.end()}};
+  return {codec,
+          {chunks.begin(), chunks.end()},
+          {forms.begin(), forms.end()},
+          {inputs.begin(), inputs.end()},
+          {bytes.begin(), bytes.end()}};
 }
 
 }  // namespace
@@ -55,23 +61,34 @@ std::vector<BlockGrid> CookedAssets::BlocksOf(const ManifestAsset& asset, ByteSp
 Result<CompressedContent> CookedAssets::Compress(const ManifestAsset& asset,
                                                  const std::vector<ByteSize>& slice_ends,
                                                  Compression compression, ThreadPool& pool) const {
-  const bool uses_cache =
-      cache != nullptr && compression.codec != PakCodec::kRaw && asset.size >= kWorthCaching;
-  const Hash key =
-      uses_cache ? HashOfPacked(std::string_view("pak chunks"), CompressorVersion(), asset.output,
-                                BytesOf(slice_ends), compression.codec, compression.level, FinderOf(asset))
-                 : Hash();
-  if (const std::optional<Bytes> entry = uses_cache ? cache->Get(key) : std::nullopt) {
+  const auto compress = [&](const CompressedContent& earlier) -> Result<CompressedContent> {
+    GALLEY_ASSIGN(const Bytes cooked, Read(asset));
+    return galley::Compress(cooked, asset.output, slice_ends, BlocksOf(asset, cooked), compression, earlier,
+                            pool);
+  };
+  if (cache == nullptr || compression.codec == PakCodec::kRaw || asset.size < kWorthCaching)
+    return compress({});
+
+  const Hash method =
+      HashOfPacked(CompressorVersion(), compression.codec, compression.level, FinderOf(asset));
+  const Hash key = HashOfPacked(std::string_view("pak chunks"), method, asset.output, BytesOf(slice_ends));
+  if (const std::optional<Bytes> entry = cache->Get(key)) {
     CompressedContent content = FromCacheEntry(*entry);
     if (content.codec == PakCodec::kRaw) {
       GALLEY_ASSIGN(content.bytes, Read(asset));
     }
     return content;
   }
-  GALLEY_ASSIGN(const Bytes cooked, Read(asset));
-  CompressedContent content =
-      galley::Compress(cooked, asset.output, slice_ends, BlocksOf(asset, cooked), compression, pool);
-  if (uses_cache) cache->Put(key, ToCacheEntry(content));
+
+  // An edit to a large asset leaves most of its chunks as they were in the version that was last compressed.
+  const bool is_large = asset.size.bytes > kLargestChunk;
+  const Hash last_version = HashOfPacked(std::string_view("last pak chunks"), method, asset.id);
+  const std::optional<Bytes> last_key = is_large ? cache->Get(last_version) : std::nullopt;
+  const std::optional<Bytes> last_entry = last_key ? cache->Get(LoadAt<Hash>(*last_key, 0)) : std::nullopt;
+  Result<CompressedContent> content =
+      compress(last_entry ? FromCacheEntry(*last_entry) : CompressedContent());
+  if (content) cache->Put(key, ToCacheEntry(*content));
+  if (content && is_large) cache->Put(last_version, key.bytes);
   return content;
 }
 

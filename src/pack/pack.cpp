@@ -19,7 +19,10 @@ std::vector<StoredTile> TilesOf(const StoredContent& content) {
   std::vector<StoredTile> tiles;
   ChunkWalk walk(content);
   while (const PlacedChunk* placed = walk.Next()) {
-    if (placed->place.rows > 1) tiles.push_back({placed->place, {placed->chunk.stored_size}});
+    if (placed->place.rows > 1)
+      tiles.push_back({placed->place,
+                       {placed->chunk.stored_size},
+                       placed->chunk.checksum ^ ChunkChecksum(placed->place, {})});
   }
   return tiles;
 }

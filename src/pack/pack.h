@@ -9,6 +9,7 @@ namespace galley {
 struct StoredTile {
   ChunkPlace place;
   ByteSize stored;
+  std::uint64_t digest = 0;  ///< Of the stored bytes alone, so an edit to another tile does not change it.
 };
 
 struct PackReport {

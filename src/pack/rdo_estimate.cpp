@@ -1,6 +1,6 @@
 // The sample is drawn by priority sampling (Duffield, Lund and Thorup, 2007): each tile gets its stored size
 // over a number that its hash gives, and those with the highest results are taken. That favours the tiles
-// that matter, and an edit to one asset leaves the rest of the sample as it was, so the cache has it.
+// that matter, and an edit to one tile leaves the rest of the sample as it was, so the cache has it.
 #include "pack/rdo_estimate.h"
 
 #include <algorithm>
@@ -12,10 +12,13 @@ namespace galley {
 namespace {
 
 constexpr std::array kLevels = {25, 50, 75};
-constexpr std::size_t kSampleSize = 40;
+
+/// The sample is a quarter of the tiles, within these limits.
+constexpr std::size_t kLeastSampleSize = 6;
+constexpr std::size_t kMostSampleSize = 48;
 
 /// The part of a tile that is tried, in blocks.
-constexpr Extent kTrialWindow = {64, 32};
+constexpr Extent kTrialWindow = {42, 32};
 
 /// The share of a tile's bytes that is left at each of `kLevels`.
 using Shares = std::array<float, kLevels.size()>;
@@ -52,7 +55,7 @@ Bytes BusiestWindow(ByteSpan cooked, const ChunkPlace& tile, const TileLayout& w
 }
 
 /// The cooked blocks stand in for the picture that they were made from.
-Shares TryLevels(ByteSpan cooked, std::span<const BlockGrid> grids, const ChunkPlace& tile) {
+Shares TryLevels(ByteSpan cooked, std::span<const BlockGrid> grids, const ChunkPlace& tile, int level_now) {
   const auto after = std::ranges::upper_bound(grids, ByteSize{tile.offset}, {}, &BlockGrid::start);
   if (after == grids.begin()) return kUnchanged;
   const BlockGrid& grid = after[-1];
@@ -69,8 +72,9 @@ Shares TryLevels(ByteSpan cooked, std::span<const BlockGrid> grids, const ChunkP
     return static_cast<float>(CompressedSize(window, blocks, Compression().level));
   };
   const float size_now = size_of_blocks();
-  Shares shares;
+  Shares shares = kUnchanged;
   for (std::size_t i = 0; i < kLevels.size(); ++i) {
+    if (kLevels[i] <= level_now) continue;
     EncodeTileWithRdo(*format, Quality::kNormal, {kLevels[i], grid.content}, pixels, blocks);
     shares[i] = std::min(size_of_blocks() / size_now, 1.0F);
   }
@@ -78,20 +82,19 @@ Shares TryLevels(ByteSpan cooked, std::span<const BlockGrid> grids, const ChunkP
 }
 
 /// `tiles` all belong to one asset.
-void FindShares(std::span<SampledTile> tiles, const CookedAssets& cooked) {
+void FindShares(std::span<SampledTile> tiles, int level_now, const CookedAssets& cooked) {
   const ManifestAsset& asset = *tiles.front().asset;
   std::optional<Result<Bytes>> bytes;
   for (SampledTile& sampled : tiles) {
-    const Hash key =
-        HashOfPacked(std::string_view("rdo trial"), CompressorVersion(), cooked.FinderOf(asset), asset.output,
-                     sampled.tile.place.offset, BytesOf(std::span<const int>(kLevels)));
+    const Hash key = HashOfPacked(std::string_view("rdo trial"), CompressorVersion(), cooked.FinderOf(asset),
+                                  sampled.tile.digest, level_now, BytesOf(std::span<const int>(kLevels)));
     if (const std::optional<Bytes> known = cooked.cache != nullptr ? cooked.cache->Get(key) : std::nullopt) {
       sampled.shares = LoadAt<Shares>(*known, 0);
       continue;
     }
     if (!bytes) bytes = cooked.Read(asset);
     if (!*bytes) return;
-    sampled.shares = TryLevels(**bytes, cooked.BlocksOf(asset, **bytes), sampled.tile.place);
+    sampled.shares = TryLevels(**bytes, cooked.BlocksOf(asset, **bytes), sampled.tile.place, level_now);
     if (cooked.cache != nullptr) cooked.cache->Put(key, BytesOf(std::span<const float>(sampled.shares)));
   }
 }
@@ -104,19 +107,19 @@ std::vector<RdoSaving> EstimateRdoSavings(const PackReport& report, const Cooked
   for (const PackReport::Asset& packed : report.assets) {
     for (const StoredTile& tile : packed.tiles) {
       const double luck =
-          static_cast<double>(HashOfPacked(packed.asset.output, tile.place.offset).Short() % (1U << 30U) +
-                              1) /
+          static_cast<double>(HashOfPacked(packed.asset.id, tile.digest).Short() % (1U << 30U) + 1) /
           (1U << 30U);
       sample.push_back({&packed.asset, tile, static_cast<double>(tile.stored.bytes) / luck});
     }
   }
+  const std::size_t sample_size = std::clamp(sample.size() / 4, kLeastSampleSize, kMostSampleSize);
   std::ranges::stable_sort(sample, std::greater(), &SampledTile::priority);
   // A sampled tile stands for its own size, or for the priority of the first tile that was left out if that
   // is more.
-  const double least_weight = sample.size() > kSampleSize ? sample[kSampleSize].priority : 0;
+  const double least_weight = sample.size() > sample_size ? sample[sample_size].priority : 0;
   double total = 0;
   for (const SampledTile& each : sample) total += static_cast<double>(each.tile.stored.bytes);
-  sample.resize(std::min(sample.size(), kSampleSize));
+  sample.resize(std::min(sample.size(), sample_size));
 
   std::ranges::stable_sort(sample, {}, &SampledTile::asset);
   std::vector<std::span<SampledTile>> by_asset;
@@ -126,7 +129,7 @@ std::vector<RdoSaving> EstimateRdoSavings(const PackReport& report, const Cooked
   std::ranges::transform(by_asset, levels_now.begin(),
                          [&](std::span<SampledTile> tiles) { return level_of(*tiles.front().asset); });
   pool.ParallelFor(by_asset.size(), [&](std::size_t i) {
-    if (levels_now[i] < kLevels.back()) FindShares(by_asset[i], cooked);
+    if (levels_now[i] < kLevels.back()) FindShares(by_asset[i], levels_now[i], cooked);
   });
 
   std::vector<RdoSaving> savings;
@@ -137,7 +140,7 @@ std::vector<RdoSaving> EstimateRdoSavings(const PackReport& report, const Cooked
       for (const SampledTile& each : by_asset[i]) {
         const double weight = std::max(static_cast<double>(each.tile.stored.bytes), least_weight);
         weights += weight;
-        if (levels_now[i] < kLevels[level]) saved += weight * (1 - each.shares[level]);
+        saved += weight * (1 - each.shares[level]);
       }
     }
     if (saved > 0) savings.push_back({kLevels[level], {static_cast<std::uint64_t>(total * saved / weights)}});

@@ -9,15 +9,6 @@
 namespace galley::runtime {
 namespace {
 
-Result<PakInheritance> ReadInheritance(const FoundContent& found, const PlacedChunk& placed) {
-  GALLEY_TRY(CheckChunkBounds(placed.chunk, found.content.file_size));
-  std::array<std::uint8_t, sizeof(PakInheritance)> stored{};
-  if (placed.chunk.stored_size != stored.size()) return DamagedChunk();
-  GALLEY_TRY(ReaderOf(*found.layer)(placed.chunk.offset, stored));
-  if (ChunkChecksum(placed.place, stored) != placed.chunk.checksum) return DamagedChunk();
-  return LoadAt<PakInheritance>(stored, 0);
-}
-
 std::optional<PlacedChunk> FindSameChunk(const StoredContent& content, std::uint64_t offset,
                                          const ChunkPlace& like) {
   ChunkWalk walk(content);
@@ -31,22 +22,41 @@ std::optional<PlacedChunk> FindSameChunk(const StoredContent& content, std::uint
   return std::nullopt;
 }
 
+struct Inheritance {
+  FoundContent base;  ///< It is in a lower layer than the chunk is, so following these always ends.
+  std::uint64_t offset = 0;
+  std::optional<PlacedChunk> same;  ///< The base's chunk that has exactly those rows.
+};
+
+/// Reads the chunk's stored bytes into `stored`, which has their size.
+Result<Inheritance> ReadInheritance(const LayerStack& layers, const FoundContent& found,
+                                    const PlacedChunk& placed, std::span<std::uint8_t> stored) {
+  if (stored.size() < sizeof(PakInheritance)) return DamagedChunk();
+  GALLEY_TRY(ReaderOf(*found.layer)(placed.chunk.offset, stored));
+  if (ChunkChecksum(placed.place, stored) != placed.chunk.checksum) return DamagedChunk();
+  const auto [output, offset] = LoadAt<PakInheritance>(stored, 0);
+  const std::optional<FoundContent> base = layers.FindBase(*found.layer, output);
+  if (!base)
+    return NotFound("a patch has only the parts of it that changed, and no pak below that patch has the rest",
+                    "keep the paks and patches that the patch applies to beside it");
+  return Inheritance{*base, offset, FindSameChunk(base->content, offset, placed.place)};
+}
+
 }  // namespace
 
-Result<ChunkOrigin> FindOrigin(const LayerStack& layers, const FoundContent& found,
-                               const PlacedChunk& placed) {
-  ChunkOrigin origin = {found, placed.place.offset, placed};
-  // Each round goes to a lower layer, so the loop ends.
-  while (origin.same && origin.same->place.is_inherited != 0) {
-    GALLEY_ASSIGN(const PakInheritance inheritance, ReadInheritance(origin.holder, *origin.same));
-    const std::optional<FoundContent> base = layers.FindBase(*origin.holder.layer, inheritance.base);
-    if (!base)
-      return NotFound(
-          "a patch has only the parts of it that changed, and no pak below that patch has the rest",
-          "keep the paks and patches that the patch applies to beside it");
-    origin = {*base, inheritance.offset, FindSameChunk(base->content, inheritance.offset, placed.place)};
+Result<std::optional<ChunkOrigin>> FindOrigin(const LayerStack& layers, const FoundContent& found,
+                                              const PlacedChunk& placed) {
+  ChunkOrigin origin = {found, placed};
+  while (origin.placed.place.is_inherited != 0) {
+    GALLEY_TRY(CheckChunkBounds(origin.placed.chunk, origin.holder.content.file_size));
+    std::array<std::uint8_t, sizeof(PakInheritance)> stored{};
+    if (origin.placed.chunk.stored_size != stored.size()) return std::optional<ChunkOrigin>();
+    GALLEY_ASSIGN(const Inheritance inheritance,
+                  ReadInheritance(layers, origin.holder, origin.placed, stored));
+    if (!inheritance.same) return std::optional<ChunkOrigin>();
+    origin = {inheritance.base, *inheritance.same};
   }
-  return origin;
+  return std::optional(origin);
 }
 
 Result<std::unique_ptr<ContentReader>> ContentReader::Open(const LayerStack& layers,
@@ -67,29 +77,35 @@ Result<std::unique_ptr<ContentReader>> ContentReader::Open(const StoredContent& 
   return reader;
 }
 
-Status ContentReader::Decode(const PlacedChunk& placed, ByteSize file_size, const ReadStored& read,
-                             std::span<std::uint8_t> out) {
-  GALLEY_TRY(CheckChunkBounds(placed.chunk, file_size));
-  stored_.resize(placed.chunk.stored_size);
-  GALLEY_TRY(read(placed.chunk.offset, stored_));
-  return decoder_.Decode(placed.place, placed.chunk.checksum, stored_, out);
+Status ContentReader::ReadChunk(const PlacedChunk& placed, std::span<std::uint8_t> out) {
+  return ReadChunkOf(found_, read_, placed, out);
 }
 
-Status ContentReader::ReadChunk(const PlacedChunk& placed, std::span<std::uint8_t> out) {
-  const ChunkPlace& place = placed.place;
-  if (place.is_inherited == 0) return Decode(placed, found_.content.file_size, read_, out);
-  assert(layers_ != nullptr);
-  GALLEY_ASSIGN(const ChunkOrigin origin, FindOrigin(*layers_, found_, placed));
-  const FoundContent& holder = origin.holder;
-  if (origin.same) return Decode(*origin.same, holder.content.file_size, ReaderOf(*holder.layer), out);
-  if (!base_ || base_->found_.layer != holder.layer ||
-      base_->found_.content.output != holder.content.output) {
-    GALLEY_ASSIGN(base_, Open(*layers_, holder));
+Status ContentReader::ReadChunkOf(const FoundContent& found, const ReadStored& read,
+                                  const PlacedChunk& placed, std::span<std::uint8_t> out) {
+  GALLEY_TRY(CheckChunkBounds(placed.chunk, found.content.file_size));
+  if (placed.place.is_inherited == 0) {
+    stored_.resize(placed.chunk.stored_size);
+    GALLEY_TRY(read(placed.chunk.offset, stored_));
+    return decoder_.Decode(placed.place, placed.chunk.checksum, stored_, out);
   }
-  if (!InBounds(origin.offset, place.Reach(), base_->Size().bytes)) return DamagedChunk();
-  for (std::size_t row = 0; row < place.rows; ++row)
-    GALLEY_TRY(
-        base_->Read(origin.offset + row * place.pitch, out.subspan(row * place.pitch, place.RowSize())));
+  assert(layers_ != nullptr);
+  Bytes stored(placed.chunk.stored_size);
+  GALLEY_ASSIGN(const Inheritance from, ReadInheritance(*layers_, found, placed, stored));
+  GALLEY_TRY(from.same ? ReadChunkOf(from.base, ReaderOf(*from.base.layer), *from.same, out)
+                       : ReadRowsOf(from.base, from.offset, placed.place, out));
+  const ByteSpan differences = ByteSpan(stored).subspan(sizeof(PakInheritance));
+  return differences.empty() ? Status() : decoder_.ApplyDifferences(placed.place, differences, out);
+}
+
+Status ContentReader::ReadRowsOf(const FoundContent& base, std::uint64_t offset, const ChunkPlace& like,
+                                 std::span<std::uint8_t> out) {
+  if (!base_ || base_->found_.layer != base.layer || base_->found_.content.output != base.content.output) {
+    GALLEY_ASSIGN(base_, Open(*layers_, base));
+  }
+  if (!InBounds(offset, like.Reach(), base_->Size().bytes)) return DamagedChunk();
+  for (std::size_t row = 0; row < like.rows; ++row)
+    GALLEY_TRY(base_->Read(offset + row * like.pitch, out.subspan(row * like.pitch, like.RowSize())));
   return {};
 }
 

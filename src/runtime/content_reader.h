@@ -5,18 +5,17 @@
 
 namespace galley::runtime {
 
-/// Where the bytes of a chunk are really stored.
+/// A chunk that inherits nothing, and the content that has it.
 struct ChunkOrigin {
   FoundContent holder;
-  std::uint64_t offset = 0;  ///< Of the chunk's first byte, in that content.
-
-  /// The holder's chunk that has exactly these bytes. There is none if the holder is cut in another way.
-  std::optional<PlacedChunk> same;
+  PlacedChunk placed;
 };
 
-/// Follows a chunk of `found` down through the patches that inherit it. It reads a few bytes of each.
-Result<ChunkOrigin> FindOrigin(const LayerStack& layers, const FoundContent& found,
-                               const PlacedChunk& placed);
+/// Follows a chunk of `found` down through the patches that inherit it, and reads a few bytes of each.
+/// Returns nothing if no one chunk has the same bytes, because a patch changes some of them or a lower pak is
+/// cut in another way.
+Result<std::optional<ChunkOrigin>> FindOrigin(const LayerStack& layers, const FoundContent& found,
+                                              const PlacedChunk& placed);
 
 /// Reads any range of a content, and checks each chunk before any of it is given out. One thread at a time.
 class ContentReader {
@@ -37,8 +36,10 @@ class ContentReader {
   Result<Bytes> ReadAll();
 
  private:
-  Status Decode(const PlacedChunk& placed, ByteSize file_size, const ReadStored& read,
-                std::span<std::uint8_t> out);
+  Status ReadChunkOf(const FoundContent& found, const ReadStored& read, const PlacedChunk& placed,
+                     std::span<std::uint8_t> out);
+  Status ReadRowsOf(const FoundContent& base, std::uint64_t offset, const ChunkPlace& like,
+                    std::span<std::uint8_t> out);
   Status HoldBand(std::span<const PlacedChunk> from_its_start);
 
   const LayerStack* layers_ = nullptr;
@@ -49,7 +50,7 @@ class ContentReader {
   Bytes stored_;
   Bytes band_;
   std::optional<std::uint64_t> band_start_;
-  std::unique_ptr<ContentReader> base_;  ///< Of the last holder that was cut in another way.
+  std::unique_ptr<ContentReader> base_;  ///< Of the last base that was cut in another way.
 };
 
 /// Reads a whole content, and checks it against its hash.

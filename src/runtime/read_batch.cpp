@@ -125,13 +125,12 @@ Status ReadBatch::PlanPacked(const Claim& claim, const FoundContent& found) {
     while (asset.SizeOfFirst(slice + 1).bytes <= placed->band_start) ++slice;
     const Block& block = *transfer.target.slices[slice];
     const std::size_t within = placed->place.offset - asset.SizeOfFirst(slice).bytes;
-    GALLEY_ASSIGN(const ChunkOrigin origin, FindOrigin(layers, found, *placed));
-    if (origin.same) {
-      GALLEY_TRY(PlanChunk(transfer, origin.holder, *origin.same, block, within));
+    GALLEY_ASSIGN(const std::optional<ChunkOrigin> origin, FindOrigin(layers, found, *placed));
+    if (origin) {
+      GALLEY_TRY(PlanChunk(transfer, origin->holder, origin->placed, block, within));
       continue;
     }
-    // The player's older version of the asset is cut in another way, so its rows must be picked out of other
-    // chunks.
+    // The chunk has to be put together from several, which is rare enough to be done here and now.
     if (!slow_reader) {
       GALLEY_ASSIGN(slow_reader, ContentReader::Open(layers, found));
     }

@@ -107,7 +107,9 @@ class DownloadSize(ProjectTest):
 
     def test_painting_a_corner_patches_about_that_corner(self):
         picture = stone(2048, 2048)
-        for settings in ('[settings]\nquality = "fast"\n', '[settings]\nquality = "fast"\nrdo = 30\n'):
+        # The corner is a hundredth of the picture. With rdo, a change spreads to the rest of its tile in each mip.
+        for rdo, share in ((0, 0.03), (30, 0.2)):
+            settings = f'[settings]\nquality = "fast"\nrdo = {rdo}\n'
             picture.save(self.project / "wall.png", compress_level=1)
             whole = self.pack("old", settings)["size"]
             painted = picture.copy()
@@ -115,6 +117,5 @@ class DownloadSize(ProjectTest):
             painted.save(self.project / "wall.png", compress_level=1)
             self.pack("new", settings)
             patch = self.project.json("patch", self.out / "old", self.out / "new", "-o", self.out / "update.pak")
-            # One tile of each of the three largest mips changes, and all of the smaller mips: 3.3 of 21.3 tiles.
-            self.assertLess(patch["size"], whole * 0.2)
+            self.assertLess(patch["size"], whole * share)
             self.project.run("verify", self.out / "old", self.out / "update.pak")

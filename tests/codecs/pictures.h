@@ -31,19 +31,23 @@ inline Image Patchwork(Extent size) {
   });
 }
 
-/// An opaque picture that is like a photograph: detail at several scales, colours that vary together, and some grain.
+/// An opaque picture that is like a photograph: detail at several scales, colours that vary together, and
+/// some grain.
 inline Image Landscape(Extent size) {
   const auto corner = [](std::uint32_t x, std::uint32_t y) {
     const std::uint32_t mixed = (x * 0x9e3779b1U ^ y * 0x85ebca6bU) * 0xc2b2ae35U;
     return (mixed ^ mixed >> 15U) * 0x27d4eb2fU >> 24U;
   };
   const auto waves = [&](std::uint32_t x, std::uint32_t y, std::uint32_t side) {
-    const auto along = [&](std::uint32_t row) { return corner(x / side, row) * (side - x % side) + corner(x / side + 1, row) * (x % side); };
+    const auto along = [&](std::uint32_t row) {
+      return corner(x / side, row) * (side - x % side) + corner(x / side + 1, row) * (x % side);
+    };
     return (along(y / side) * (side - y % side) + along(y / side + 1) * (y % side)) / (side * side);
   };
   return MakeImage(size, [&](std::uint32_t x, std::uint32_t y) {
     const std::uint32_t light = waves(x, y, 23) / 2 + waves(x, y, 5) / 4 + corner(x, y) / 24;
-    return MakePixel(light + waves(x + 500, y, 31) / 6, light + 10, light * 3 / 4 + waves(x, y + 500, 17) / 8);
+    return MakePixel(light + waves(x + 500, y, 31) / 6, light + 10,
+                     light * 3 / 4 + waves(x, y + 500, 17) / 8);
   });
 }
 

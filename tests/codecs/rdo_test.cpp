@@ -25,20 +25,30 @@ Image AfterRdo(BlockFormat format, int level, const Image& image) {
 
 std::size_t ShippedSize(BlockFormat format, int level, const Image& image) {
   const Extent size = image.Size().InBlocks();
-  return EncodeTile({EncodingOf(format), size.width, size.height}, EncodeWithRdo(format, level, image)).value().size();
+  return EncodeTile({EncodingOf(format), size.width, size.height}, EncodeWithRdo(format, level, image))
+      .value()
+      .size();
 }
 
 class Rdo : public testing::TestWithParam<BlockFormat> {
  protected:
   void TearDown() override { CapSimd(SimdLevel::kAvx512); }
 
-  static int Channels() { return GetParam() == BlockFormat::kBc4 ? 1 : GetParam() == BlockFormat::kBc5 ? 2 : GetParam() == BlockFormat::kBc1 ? 3 : 4; }
-  static double ErrorAt(int level, const Image& image) { return MeanSquaredError(image, AfterRdo(GetParam(), level, image), Channels()); }
+  static int Channels() {
+    return GetParam() == BlockFormat::kBc4   ? 1
+           : GetParam() == BlockFormat::kBc5 ? 2
+           : GetParam() == BlockFormat::kBc1 ? 3
+                                             : 4;
+  }
+  static double ErrorAt(int level, const Image& image) {
+    return MeanSquaredError(image, AfterRdo(GetParam(), level, image), Channels());
+  }
 };
 
 TEST_P(Rdo, AHigherLevelIsSmallerAndHasMoreError) {
   const Image image = Landscape({130, 126});
-  const std::array sizes = {ShippedSize(GetParam(), 0, image), ShippedSize(GetParam(), 40, image), ShippedSize(GetParam(), 100, image)};
+  const std::array sizes = {ShippedSize(GetParam(), 0, image), ShippedSize(GetParam(), 40, image),
+                            ShippedSize(GetParam(), 100, image)};
   EXPECT_LT(sizes[1], sizes[0] * 9 / 10);
   EXPECT_LT(sizes[2], sizes[1] * 9 / 10);
   EXPECT_LT(ErrorAt(40, image), ErrorAt(100, image));
@@ -46,11 +56,14 @@ TEST_P(Rdo, AHigherLevelIsSmallerAndHasMoreError) {
 }
 
 TEST_P(Rdo, TheLowestLevelIsAsGoodAsNone) {
-  for (const Image& image : {Landscape({64, 64}), Patchwork({62, 66})}) EXPECT_LT(ErrorAt(1, image), ErrorAt(0, image) * 1.05);
+  for (const Image& image : {Landscape({64, 64}), Patchwork({62, 66})})
+    EXPECT_LT(ErrorAt(1, image), ErrorAt(0, image) * 1.05);
 }
 
 TEST_P(Rdo, ASmoothSkyGetsNoBands) {
-  const Image sky = MakeImage({128, 128}, [](std::uint32_t x, std::uint32_t y) { return MakePixel(60 + y / 5, 110 + (x + 2 * y) / 9, 230 - y / 7); });
+  const Image sky = MakeImage({128, 128}, [](std::uint32_t x, std::uint32_t y) {
+    return MakePixel(60 + y / 5, 110 + (x + 2 * y) / 9, 230 - y / 7);
+  });
   EXPECT_LT(ErrorAt(50, sky), ErrorAt(0, sky) + 0.25);
 }
 
@@ -66,11 +79,14 @@ TEST_P(Rdo, TheBytesAreTheSameOnEveryInstructionSet) {
 
 TEST_P(Rdo, RepeatsStayRepeats) {
   const Image one = Landscape({64, 64});
-  const Image many = MakeImage({192, 128}, [&](std::uint32_t x, std::uint32_t y) { return one.Row(y % 64)[x % 64]; });
+  const Image many =
+      MakeImage({192, 128}, [&](std::uint32_t x, std::uint32_t y) { return one.Row(y % 64)[x % 64]; });
   EXPECT_LT(ShippedSize(GetParam(), 40, many), ShippedSize(GetParam(), 0, many) * 21 / 20);
 }
 
-INSTANTIATE_TEST_SUITE_P(Formats, Rdo, testing::Values(BlockFormat::kBc1, BlockFormat::kBc3, BlockFormat::kBc4, BlockFormat::kBc5, BlockFormat::kBc7));
+INSTANTIATE_TEST_SUITE_P(Formats, Rdo,
+                         testing::Values(BlockFormat::kBc1, BlockFormat::kBc3, BlockFormat::kBc4,
+                                         BlockFormat::kBc5, BlockFormat::kBc7));
 
 TEST(RdoAlpha, OpaqueAndClearBlocksStaySoAndACutOutKeepsItsOutline) {
   const Image colors = Landscape({128, 128});
@@ -90,7 +106,8 @@ TEST(RdoAlpha, OpaqueAndClearBlocksStaySoAndACutOutKeepsItsOutline) {
         if (std::ranges::all_of(block.Pixels(), [&](Pixel pixel) { return ChannelOf(pixel, 3) == alpha; })) {
           ASSERT_EQ(after, alpha) << x << ' ' << y;
         }
-        moved += static_cast<int>((after < 128) != (alpha < 128)) - static_cast<int>((ChannelOf(plain.Row(y)[x], 3) < 128) != (alpha < 128));
+        moved += static_cast<int>((after < 128) != (alpha < 128)) -
+                 static_cast<int>((ChannelOf(plain.Row(y)[x], 3) < 128) != (alpha < 128));
       }
     }
     EXPECT_LE(moved, 8);

@@ -13,7 +13,8 @@ namespace {
 
 using namespace test;
 
-std::optional<Bytes> DecodeTile(const TileLayout& tile, ByteSpan stored, LaneTarget target = BestLaneTarget()) {
+std::optional<Bytes> DecodeTile(const TileLayout& tile, ByteSpan stored,
+                                LaneTarget target = BestLaneTarget()) {
   const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> zstd(ZSTD_createDCtx(), &ZSTD_freeDCtx);
   Bytes blocks(tile.Size());
   if (!TileDecoder(target).Decode(tile, stored, *zstd, blocks)) return std::nullopt;
@@ -25,29 +26,35 @@ std::size_t ZstdSize(ByteSpan bytes) {
   return ZSTD_compress(frame.data(), frame.size(), bytes.data(), bytes.size(), 9);
 }
 
-/// Blocks of every mode that is not reserved. Some repeat an earlier block, and some are mostly zeros or ones.
+/// Blocks of every mode that is not reserved. Some repeat an earlier block, and some are mostly zeros or
+/// ones.
 Bytes RandomBlocks(const TileLayout& tile) {
   std::mt19937 random(tile.columns);
   Bytes blocks(tile.Size());
   for (std::size_t number = 0; number < tile.Count(); ++number) {
     const std::span block = std::span(blocks).subspan(number * tile.BlockSize(), tile.BlockSize());
-    const std::size_t distance = std::array<std::size_t, 6>{1, tile.columns, 37, 1 + random() % 500, 0, 0}[random() % 12 % 6];
+    const std::size_t distance =
+        std::array<std::size_t, 6>{1, tile.columns, 37, 1 + random() % 500, 0, 0}[random() % 12 % 6];
     if (distance > 0 && distance <= number && random() % 2 == 0) {
-      std::ranges::copy_n(block.begin() - static_cast<std::ptrdiff_t>(distance * block.size()), std::ssize(block), block.begin());
+      std::ranges::copy_n(block.begin() - static_cast<std::ptrdiff_t>(distance * block.size()),
+                          std::ssize(block), block.begin());
       if (random() % 4 == 0) block.back() ^= 0x10U;
       continue;
     }
     do {
       const unsigned evenness = random() % 4;
-      for (std::uint8_t& byte : block) byte = static_cast<std::uint8_t>(evenness < 2 && random() % 8 != 0 ? 255 * evenness : random());
-      if (tile.encoding == BlockEncoding::kBc7) block[0] = static_cast<std::uint8_t>((random() | 1U) << random() % 8);
+      for (std::uint8_t& byte : block)
+        byte = static_cast<std::uint8_t>(evenness < 2 && random() % 8 != 0 ? 255 * evenness : random());
+      if (tile.encoding == BlockEncoding::kBc7)
+        block[0] = static_cast<std::uint8_t>((random() | 1U) << random() % 8);
     } while (!FormOf(tile.encoding, block.data()));
   }
   return blocks;
 }
 
 Bytes BlocksOf(BlockEncoding encoding, const Image& image) {
-  if (const std::optional<BlockFormat> format = RdoFormatOf(encoding)) return Encode(*format, Quality::kNormal, image);
+  if (const std::optional<BlockFormat> format = RdoFormatOf(encoding))
+    return Encode(*format, Quality::kNormal, image);
   HalfImage light(image.Size());
   std::ranges::transform(image.Pixels(), light.Pixels().begin(), [](Pixel pixel) {
     const auto of = [&](int c) { return static_cast<float>(ChannelOf(pixel, c) + 8) / 16; };
@@ -66,8 +73,10 @@ class TileCodec : public testing::TestWithParam<BlockEncoding> {
 TEST_P(TileCodec, GivesBackAnyBlocksInATileOfAnySize) {
   for (const Extent size : {Extent{1, 1}, {1, 70}, {31, 33}, {32, 32}, {33, 65}, {128, 3}, {40, 34}}) {
     const TileLayout tile = {GetParam(), size.width, size.height};
-    for (const Bytes& blocks : {RandomBlocks(tile), BlocksOf(GetParam(), Patchwork({4 * size.width, 4 * size.height}))})
-      EXPECT_EQ(DecodeTile(tile, EncodeTile(tile, blocks).value()), blocks) << size.width << 'x' << size.height;
+    for (const Bytes& blocks :
+         {RandomBlocks(tile), BlocksOf(GetParam(), Patchwork({4 * size.width, 4 * size.height}))})
+      EXPECT_EQ(DecodeTile(tile, EncodeTile(tile, blocks).value()), blocks)
+          << size.width << 'x' << size.height;
   }
 }
 
@@ -105,7 +114,8 @@ TEST_P(TileCodec, DamageNeverGivesOtherBlocks) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Encodings, TileCodec,
-                         testing::Values(BlockEncoding::kBc1, BlockEncoding::kBc3, BlockEncoding::kBc4, BlockEncoding::kBc5, BlockEncoding::kBc6h, BlockEncoding::kBc7));
+                         testing::Values(BlockEncoding::kBc1, BlockEncoding::kBc3, BlockEncoding::kBc4,
+                                         BlockEncoding::kBc5, BlockEncoding::kBc6h, BlockEncoding::kBc7));
 
 TEST(TileEncoder, DeclinesATileWithAReservedMode) {
   EXPECT_FALSE(EncodeTile({BlockEncoding::kBc7, 2, 1}, Bytes(32, 0)));
@@ -114,9 +124,12 @@ TEST(TileEncoder, DeclinesATileWithAReservedMode) {
 
 TEST(TileEncoder, APatternThatRepeatsCostsLittleMoreThanOneOfIt) {
   const Image one = Landscape({64, 64});
-  const Image many = MakeImage({256, 256}, [&](std::uint32_t x, std::uint32_t y) { return one.Row(y % 64)[x % 64]; });
-  const std::size_t size_of_one = EncodeTile({BlockEncoding::kBc7, 16, 16}, BlocksOf(BlockEncoding::kBc7, one)).value().size();
-  EXPECT_LT(EncodeTile({BlockEncoding::kBc7, 64, 64}, BlocksOf(BlockEncoding::kBc7, many)).value().size(), 2 * size_of_one);
+  const Image many =
+      MakeImage({256, 256}, [&](std::uint32_t x, std::uint32_t y) { return one.Row(y % 64)[x % 64]; });
+  const std::size_t size_of_one =
+      EncodeTile({BlockEncoding::kBc7, 16, 16}, BlocksOf(BlockEncoding::kBc7, one)).value().size();
+  EXPECT_LT(EncodeTile({BlockEncoding::kBc7, 64, 64}, BlocksOf(BlockEncoding::kBc7, many)).value().size(),
+            2 * size_of_one);
 }
 
 }  // namespace

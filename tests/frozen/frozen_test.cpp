@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "formats/manifest.h"
+#include "formats/pak_view.h"
 #include "fuzz/targets/seeds.h"
 #include "fuzz/targets/walks.h"
 #include "galley/asset_manager.h"
@@ -214,6 +214,24 @@ TEST(PaksOfVersion2, OpenWithAndWithoutTheirOptionalGroupAndTakeTheirPatches) {
   EXPECT_EQ(VersionIn(assets, "menu.asset"), 2);
   EXPECT_EQ(VersionIn(assets, "dlc/sword.asset"), 2);
   EXPECT_FALSE(assets.Load(AID("dlc/shield.asset")));
+}
+
+TEST(PaksOfVersion3, DecodeToTheBytesThatTheirManifestsName) {
+  AssetManager assets({.grace = {}});
+  for (const char* name : {"paks/main.pak", "update.pak"}) {
+    Ok(assets.Mount(Frozen(name, 4).string()));
+    const Bytes file = test::ReadBytes(Frozen(name, 4));
+    const PakView pak = Ok(PakView::Open(file));
+    ASSERT_EQ(pak.Manifest().Count(), pak.Identity().IsPatch() ? 1 : 8);
+    for (std::size_t row = 0; row < pak.Manifest().Count(); ++row) {
+      const ManifestAsset listed = pak.Manifest().At(row);
+      Bytes bytes(listed.size.bytes);
+      Ok(Ok(assets.OpenStream(listed.id))->Read(0, bytes));
+      EXPECT_EQ(Hash::Of(bytes), listed.output) << listed.name;
+      EXPECT_EQ(pak.FindContent(listed.output).value().codec, PakCodec::kBlocks);
+      EXPECT_EQ(pak.FindContent(listed.output).value().Inherits(), pak.Identity().IsPatch());
+    }
+  }
 }
 
 TEST(MeshesOfVersion2, HaveTheirPropertiesVariantsAndColorFlag) {

@@ -26,8 +26,8 @@ class MapCache final : public PackCache {
   std::map<Hash, Bytes> entries_;
 };
 
-/// The asset "wall" has a header and a small grid in its first slice. Its second slice is a grid of three tiles by two,
-/// of which the last column and row are narrow.
+/// The asset "wall" has a header and a small grid in its first slice. Its second slice is a grid of three
+/// tiles by two, of which the last column and row are narrow.
 class PakTiles : public testing::Test {
  protected:
   static constexpr std::size_t kHeader = 40;
@@ -38,16 +38,20 @@ class PakTiles : public testing::Test {
   PakTiles() {
     game.finders["toy"].find = [this](ByteSpan /*cooked*/) {
       ++descriptions;
-      return std::vector<BlockGrid>{{{kHeader}, encoding, 8, kSmall.width, kSmall.height}, {{kFirstSlice}, encoding, 8, kLarge.width, kLarge.height}};
+      return std::vector<BlockGrid>{{{kHeader}, encoding, 8, kSmall.width, kSmall.height},
+                                    {{kFirstSlice}, encoding, 8, kLarge.width, kLarge.height}};
     };
     static const Bytes blocks = Encode(BlockFormat::kBc1, Quality::kFast, Landscape({4 * 130, 4 * 13}));
     ToyAsset& wall = game.assets["wall"];
     wall.slices = {kFirstSlice, kLarge.Area() * 8};
     wall.bytes.resize(kFirstSlice + kLarge.Area() * 8);
-    for (std::size_t i = 0; i < wall.bytes.size() - kHeader; ++i) wall.bytes[kHeader + i] = blocks[i % blocks.size()];
+    for (std::size_t i = 0; i < wall.bytes.size() - kHeader; ++i)
+      wall.bytes[kHeader + i] = blocks[i % blocks.size()];
   }
 
-  void Paint(std::size_t column, std::size_t row) { game.assets["wall"].bytes[kFirstSlice + (row * kLarge.width + column) * 8 + 5] ^= 0xffU; }
+  void Paint(std::size_t column, std::size_t row) {
+    game.assets["wall"].bytes[kFirstSlice + (row * kLarge.width + column) * 8 + 5] ^= 0xffU;
+  }
 
   void ExpectWallIn(const std::string& folder) const {
     const Bytes wall = game.BytesOf("wall");
@@ -78,7 +82,8 @@ class PakTiles : public testing::Test {
 };
 
 TEST_F(PakTiles, GiveTheCookedBytesWhateverTheBlocksAreSaidToBe) {
-  for (const BlockEncoding each : {BlockEncoding::kBc1, BlockEncoding::kBc4, BlockEncoding::kOther, BlockEncoding::kBc7}) {
+  for (const BlockEncoding each :
+       {BlockEncoding::kBc1, BlockEncoding::kBc4, BlockEncoding::kOther, BlockEncoding::kBc7}) {
     encoding = each;
     ExpectWallIn(game.Pack("paks"));
   }
@@ -86,7 +91,9 @@ TEST_F(PakTiles, GiveTheCookedBytesWhateverTheBlocksAreSaidToBe) {
 
 TEST_F(PakTiles, AGridThatCrossesASliceOrTheEndIsPackedAsPlainBytes) {
   game.finders["toy"].find = [](ByteSpan /*cooked*/) {
-    return std::vector<BlockGrid>{{{0}, BlockEncoding::kBc1, 8, 100, 100}, {{kFirstSlice}, BlockEncoding::kBc1, 8, 260, 131}, {{UINT64_MAX}, BlockEncoding::kBc1, 8, 9, 9}};
+    return std::vector<BlockGrid>{{{0}, BlockEncoding::kBc1, 8, 100, 100},
+                                  {{kFirstSlice}, BlockEncoding::kBc1, 8, 260, 131},
+                                  {{UINT64_MAX}, BlockEncoding::kBc1, 8, 9, 9}};
   };
   ExpectWallIn(game.Pack("paks"));
   game.Pack("zstd", {{{"main", {}, {PakCodec::kZstd}}}});
@@ -98,8 +105,10 @@ TEST_F(PakTiles, ADamagedTileOrFormIsAnErrorForItsSliceAlone) {
   const Bytes pak = ReadBytes(file);
   const StoredContent content = Ok(PakView::Open(pak)).ContentAt(0);
   ASSERT_EQ(content.chunks.size(), 8);
-  const auto form = static_cast<std::size_t>(reinterpret_cast<const std::uint8_t*>(&content.forms[3]) - pak.data());
-  for (const std::size_t at : {static_cast<std::size_t>(content.chunks[3].offset + 50), form, form + 2, form + 3}) {
+  const auto form =
+      static_cast<std::size_t>(reinterpret_cast<const std::uint8_t*>(&content.forms[3]) - pak.data());
+  for (const std::size_t at :
+       {static_cast<std::size_t>(content.chunks[3].offset + 50), form, form + 2, form + 3}) {
     Bytes damaged = pak;
     damaged[at] ^= 1U;
     WriteBytes(file, damaged);
@@ -123,6 +132,9 @@ TEST_F(PakTiles, ASecondPackTakesWhatHasNotChangedFromTheCache) {
   EXPECT_GT(SizeOf("lz4/main.pak"), SizeOf("first/main.pak"));
   Paint(0, 0);
   ExpectWallIn(game.Pack("third"));
+  game.cache = nullptr;
+  game.Pack("fourth");
+  EXPECT_EQ(ReadBytes(game.PathOf("third/main.pak")), ReadBytes(game.PathOf("fourth/main.pak")));
 }
 
 TEST_F(PakTiles, PatchesShipOnlyChangedTilesAndBuildOnEachOther) {
@@ -130,10 +142,10 @@ TEST_F(PakTiles, PatchesShipOnlyChangedTilesAndBuildOnEachOther) {
   const std::string installed = game.Install("installed", {"v0/main.pak"});
   // The last edit brings back the second version, whose bytes the player's paks already name.
   for (const auto& [name, column] : {std::pair("1.pak", 259U), {"2.pak", 3}, {"3.pak", 3}}) {
-    Paint(column, 129);
+    Paint(column, 20);
     game.Pack("new");
     game.Patch("installed", "new", name);
-    EXPECT_LT(SizeOf(name), SizeOf("new/main.pak") / 6) << name;
+    EXPECT_LT(SizeOf(name), 2000) << name;
     game.Install("installed", {name});
     ExpectWallIn(installed);
   }
@@ -152,7 +164,8 @@ TEST_F(PakTiles, APatchAppliesToTheSameBuildCompressedInAnotherWay) {
   EXPECT_LT(SizeOf("tiles.pak"), SizeOf("new/main.pak") / 6);
   EXPECT_LT(SizeOf("raw.pak"), SizeOf("new_raw/main.pak") / 6);
   for (const std::string old : {"old", "old_lz4", "old_raw"}) {
-    for (const std::string patch : {"tiles.pak", "raw.pak"}) ExpectWallIn(game.Install(old + patch, {old + "/main.pak", patch}));
+    for (const std::string patch : {"tiles.pak", "raw.pak"})
+      ExpectWallIn(game.Install(old + patch, {old + "/main.pak", patch}));
   }
 }
 
@@ -177,7 +190,8 @@ TEST_F(PakTiles, DamageBeneathAPatchIsFoundAndAPatchedBuildIsNoNewBuild) {
   std::array<LayerStack, 2> builds;
   (void)runtime::MountPaks(DiskPath(game.PathOf("old")), builds[0]);
   (void)runtime::MountPaks(DiskPath(installed), builds[1]);
-  EXPECT_THAT(ErrorOf(WritePatches(builds[0], builds[1], DiskPath(game.PathOf("again.pak")))).message, HasSubstr("only the changed parts of wall"));
+  EXPECT_THAT(ErrorOf(WritePatches(builds[0], builds[1], DiskPath(game.PathOf("again.pak")))).message,
+              HasSubstr("only the changed parts of wall"));
 
   Bytes pak = ReadBytes(installed + "/main.pak");
   pak[Ok(PakView::Open(pak)).ContentAt(0).chunks[2].offset + 20] ^= 1U;

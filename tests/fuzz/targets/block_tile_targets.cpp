@@ -1,4 +1,5 @@
-// The pak codec for GPU blocks. An input is a tile's encoding, its columns and its rows, a byte each, and then the rest.
+// The pak codec for GPU blocks. An input is a tile's encoding, its columns and its rows, a byte each, and
+// then the rest.
 #include <zstd.h>
 
 #include "codecs/pictures.h"
@@ -33,10 +34,13 @@ bool RunTileRoundTrip(ByteSpan input) {
   if (input.size() <= kLayoutSize) return false;
   const TileLayout tile = LayoutIn(input);
   const ByteSpan blocks = input.subspan(kLayoutSize);
-  if (tile.encoding == BlockEncoding::kOther || tile.encoding > BlockEncoding::kBc7 || std::max(tile.columns, tile.rows) > kTileSide || tile.Size() != blocks.size())
+  if (tile.encoding == BlockEncoding::kOther || tile.encoding > BlockEncoding::kBc7 ||
+      std::max(tile.columns, tile.rows) > kTileSide || tile.Size() != blocks.size())
     return false;
   const std::optional<Bytes> stored = EncodeTile(tile, blocks);
-  if (stored) Require(DecodeBlockTile(tile, *stored) == Bytes(blocks.begin(), blocks.end()), "a tile decodes to its blocks");
+  if (stored)
+    Require(DecodeBlockTile(tile, *stored) == Bytes(blocks.begin(), blocks.end()),
+            "a tile decodes to its blocks");
   return stored.has_value();
 }
 
@@ -51,7 +55,8 @@ std::vector<Bytes> TileSeeds(bool is_stored) {
     const std::optional<BlockFormat> format = RdoFormatOf(tile.encoding);
     Bytes blocks = test::Encode(format.value_or(BlockFormat::kBc7), Quality::kNormal, picture);
     // Any bytes are BC6H if they start with a mode that is not reserved.
-    for (std::size_t at = 0; !format && at < blocks.size(); at += 16) blocks[at] = static_cast<std::uint8_t>(at / 16 % 8 * 3 % 16);
+    for (std::size_t at = 0; !format && at < blocks.size(); at += 16)
+      blocks[at] = static_cast<std::uint8_t>(at / 16 % 8 * 3 % 16);
     Bytes& seed = seeds.emplace_back(is_stored ? EncodeTile(tile, blocks).value_or(Bytes()) : blocks);
     seed.insert(seed.begin(), {number, kSize.width, kSize.height});
   }

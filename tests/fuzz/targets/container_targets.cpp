@@ -132,8 +132,8 @@ bool RunPak(ByteSpan input, std::vector<std::filesystem::path> mounts) {
 
 /// The input is mounted over a build of each version, and over the patches of their other groups.
 bool RunPatch(ByteSpan input) {
-  return RunPak(
-      input, {Frozen("paks"), Frozen("from-1.quick.pak", 2), Frozen("paks", 2), Frozen("update.dlc.pak", 2)});
+  return RunPak(input, {Frozen("paks"), Frozen("from-1.quick.pak", 2), Frozen("paks", 2),
+                        Frozen("update.dlc.pak", 2), Frozen("paks", 4)});
 }
 
 std::vector<Bytes> FrozenFiles(std::initializer_list<std::string_view> paths, int number = 1) {
@@ -156,6 +156,7 @@ std::vector<Bytes> PakSeeds() {
   std::vector<Bytes> seeds =
       FrozenFiles({"../../fuzz/seeds/pak/hill.pak", "paks/quick.pak", "paks/plain.pak"});
   std::ranges::move(FrozenFiles({"paks/main.pak", "paks/dlc.pak"}, 2), std::back_inserter(seeds));
+  seeds.push_back(test::ReadBytes(Frozen("paks/main.pak", 4)));
   return seeds;
 }
 
@@ -163,6 +164,7 @@ std::vector<Bytes> PatchSeeds() {
   std::vector<Bytes> seeds = FrozenFiles({"update.pak"});
   std::ranges::move(FrozenFiles({"update.pak", "update.dlc.pak", "from-1.pak"}, 2),
                     std::back_inserter(seeds));
+  seeds.push_back(test::ReadBytes(Frozen("update.pak", 4)));
   return seeds;
 }
 

@@ -30,8 +30,9 @@ std::vector<Target> PlacingTargets();
 
 inline std::vector<Target> AllTargets() {
   std::vector<Target> all;
-  for (const auto group : {SourceTargets, SoundTagTargets, ClassicModelTargets, ContainerTargets, BlockTileTargets,
-                           CookedTargets, MessageTargets, TomlEditTargets, PlacingTargets}) {
+  for (const auto group :
+       {SourceTargets, SoundTagTargets, ClassicModelTargets, ContainerTargets, BlockTileTargets,
+        CookedTargets, MessageTargets, TomlEditTargets, PlacingTargets}) {
     for (Target& target : group()) all.push_back(std::move(target));
   }
   return all;

@@ -1,0 +1,2 @@
+galley_program(bench-load main.cpp galley::runtime)
+add_dependencies(benchmarks bench-load)
