@@ -20,7 +20,7 @@ from PIL import Image
 
 SIDE = 512
 LEVELS = (0, 10, 20, 25, 30, 40, 50, 60, 70, 85, 100)
-GAME_LEVEL = 40
+GAME_LEVEL = 50
 XUBC7_SETTINGS = ("-quality 100 -xubc7_bc7e_scalar", "-quality 100 -xubc7_rdo_level 25",
                   "-quality 85 -xubc7_rdo_level 25")
 BC7ENC_SETTINGS = ("-C -e -zc2048 -z0.25", "-C -e -zc2048 -z1")

@@ -28,7 +28,7 @@ CODE_FOLDERS = ["include", "src", "tests", "bench", "examples"]
 INCLUDE_ROOTS = [ROOT / "include", ROOT / "src", ROOT / "tests"]
 PASSED = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "galley" / "lint"
 BATCH_SIZE = 16
-INCLUDE = re.compile(rb'^#include ["<]([^">]+)[">]', re.MULTILINE)
+INCLUDE = re.compile(rb'^#(?:include|define GALLEY_LANES_BODY) ["<]([^">]+)[">]', re.MULTILINE)
 
 
 def find_code(places):

@@ -2,9 +2,24 @@
 
 #include <algorithm>
 
+#include "pipeline/upkeep/stored_results.h"
 #include "steps/guarded.h"
 
 namespace galley::cli {
+namespace {
+
+class StoreAsCache final : public PackCache {
+ public:
+  explicit StoreAsCache(std::unique_ptr<StoredResults> results) : results_(std::move(results)) {}
+
+  std::optional<Bytes> Get(const Hash& key) override { return results_->Get(key); }
+  void Put(const Hash& key, ByteSpan value) override { results_->Put(key, value); }
+
+ private:
+  std::unique_ptr<StoredResults> results_;
+};
+
+}  // namespace
 
 SourceFilter MatchingAnyOf(std::vector<Glob> globs) {
   return [globs = std::move(globs)](std::string_view path) {
@@ -26,8 +41,13 @@ PackOptions PackOptionsOf(const PackConfig& config) {
   return options;
 }
 
-CookedAssets CookedAssetsOf(const Catalog& catalog) {
-  CookedAssets cooked = {catalog.GetProject().GameData()};
+std::unique_ptr<PackCache> OpenPackCache(const Catalog& catalog) {
+  Result<std::unique_ptr<StoredResults>> results = StoredResults::Open(catalog.GetProject().Root());
+  return results ? std::make_unique<StoreAsCache>(*std::move(results)) : nullptr;
+}
+
+CookedAssets CookedAssetsOf(const Catalog& catalog, PackCache* cache) {
+  CookedAssets cooked = {catalog.GetProject().GameData(), {}, cache};
   const StepTable& steps = catalog.GetProject().Steps();
   for (const auto& [kind, look] : steps.Looks()) {
     const Registered<Cooker>* cooker = steps.CookerFor(kind);

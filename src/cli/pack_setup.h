@@ -11,7 +11,11 @@ SourceFilter MatchingAnyOf(std::vector<Glob> globs);
 /// Returns what galley.toml says under [pack], apart from `keep`.
 PackOptions PackOptionsOf(const PackConfig& config);
 
-/// The result has no cache, and must not outlive `catalog`.
-CookedAssets CookedAssetsOf(const Catalog& catalog);
+/// Returns null if the store cannot be used, as in a folder that is read-only. Everything is then worked out
+/// again.
+std::unique_ptr<PackCache> OpenPackCache(const Catalog& catalog);
+
+/// `cache` may be null. The result must outlive neither argument.
+CookedAssets CookedAssetsOf(const Catalog& catalog, PackCache* cache);
 
 }  // namespace galley::cli

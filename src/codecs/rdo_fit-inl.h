@@ -66,6 +66,10 @@ class ChoosingCoder {
 /// This stiffness holds a symbol at the value that is wanted.
 inline constexpr float kRigid = 1e9F;
 
+GALLEY_LANES_INLINE Mask IsExtreme(const Floats& alpha) {
+  return Floats(127.0F) < Abs(alpha - 127.5F);
+}
+
 GALLEY_LANES_INLINE Floats PickBySubset(const Shapes& shapes, int pixel, const Floats (&by_subset)[3]) {
   if (shapes.subsets == 1) return by_subset[0];
   return shapes.subsets == 2 ? SubsetPicker<2>(shapes, pixel)(by_subset)
@@ -153,7 +157,11 @@ GALLEY_NEVER_INLINE void SolveWeights(const Shapes& shapes, const Lines& lines, 
       for (int c = 0; c < shapes.channels; ++c)
         weight = weight + source.values[c][i] * PickBySubset(shapes, i, directions[c]);
       blocks.weights[plane][i] = Select(pinned[plane], blocks.weights[plane][i], weight);
-      coder.weight_stiffness[plane][i] = PickBySubset(shapes, i, stiffness);
+      // Alpha that is 0 or 255 takes the nearest weight, whatever that costs.
+      const Mask is_extreme = plane == 1 && shapes.channels == 4
+                                  ? shapes.on_second_plane[3] & IsExtreme(source.values[3][i])
+                                  : AllLanes(false);
+      coder.weight_stiffness[plane][i] = Select(is_extreme, kRigid, PickBySubset(shapes, i, stiffness));
     }
   }
 }
@@ -182,19 +190,19 @@ GALLEY_NEVER_INLINE Floats MeasureError(const Shapes& shapes, const Lines& lines
     for (int i = 0; i < 16; ++i) {
       const Floats share = Select(shapes.on_second_plane[c], shares[shapes.planes - 1][i], shares[0][i]);
       const Floats& wanted = source.values[c][i];
-      // A decoder rounds halves up.
-      const Floats miss = Round(PickBySubset(shapes, i, lines.start[c]) +
-                                PickBySubset(shapes, i, lines.span[c]) * share + 1.0F / 128) -
-                          wanted;
+      const Floats value =
+          PickBySubset(shapes, i, lines.start[c]) + PickBySubset(shapes, i, lines.span[c]) * share;
+      // BC7 rounds, with halves going up. In the other formats, each GPU interpolates at a precision of its
+      // own.
+      const Floats miss =
+          (shapes.encoding == BlockEncoding::kBc7 ? Round(value + 1.0F / 128) : value) - wanted;
       sum = sum + miss;
       squares =
-          squares +
-          (c == 3 ? Select(Abs(wanted - 127.5F) < 127.0F, miss, miss * kExtremeAlphaWeight) : miss) * miss;
+          squares + (c == 3 ? Select(IsExtreme(wanted), miss * kExtremeAlphaWeight, miss) : miss) * miss;
     }
     // A block that is all opaque or all clear stays so.
     if (c == 3)
-      squares = Select(source.has_even_alpha & !(Abs(source.values[3][0] - 127.5F) < 127.0F), squares * 1e6F,
-                       squares);
+      squares = Select(source.has_even_alpha & IsExtreme(source.values[3][0]), squares * 1e6F, squares);
     error = error + squares + sum * sum * (kMeanErrorWeight / 16);
   }
   return error;

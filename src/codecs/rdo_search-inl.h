@@ -148,6 +148,8 @@ class TileSearch {
     const bool is_bc7 = tile_.layout.encoding == BlockEncoding::kBc7;
     const Mask is_solid = AllLanes(is_bc7) & Equal(forms >> 3, Bc7ShapeNumber(5) >> 3);
     forms = Select(is_solid, forms | (kFirstPlaneFlat | kSecondPlaneFlat), forms);
+    if (tile_.layout.encoding == BlockEncoding::kBc3)
+      forms = Select(source_.has_even_alpha, forms | int{kSecondPlaneFlat}, forms);
     LoadTrial(seeds.blocks.data(), model_.wave.Numbers(), forms, lanes);
     seed_ = trial_.blocks;
     seed_forms_ = forms;

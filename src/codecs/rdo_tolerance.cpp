@@ -27,6 +27,14 @@ float RoughnessOf(const Pixel* block, Pixel channels) {
   return static_cast<float>(total) / static_cast<float>(9 * std::popcount(counted) / 8);
 }
 
+/// Returns a block's tolerance as a share of the level's ordinary one.
+float ShareAt(float roughness, BlockContent content) {
+  if (content != BlockContent::kNormals) return std::clamp(roughness / 6, 0.03F, 4.0F);
+  // A highlight shows even the faint grain of a normal map. To keep it, the error must stay well under its
+  // variance.
+  return std::clamp(roughness * roughness / 290, 0.015F, 2.0F);
+}
+
 bool HasAlphaEdge(const Pixel* block) {
   Pixel differences = 0;
   for (std::size_t i = 1; i < 16; ++i) differences |= block[i] ^ block[0];
@@ -37,17 +45,11 @@ bool HasAlphaEdge(const Pixel* block) {
 
 std::vector<float> MeasureTolerances(const TileLayout& tile, std::span<const Pixel> blocks, Pixel channels,
                                      const RdoGoal& goal) {
-  // A block of this roughness has the tolerance that the level gives.
-  constexpr float kOrdinaryRoughness = 6;
-  constexpr float kLeastShare = 0.03F;
-  constexpr float kMostShare = 2.5F;
-  // An outline moves with its alpha, and a highlight magnifies an error in a normal.
+  // An outline moves with its alpha.
   constexpr float kAlphaEdgeShare = 0.25F;
-  constexpr float kNormalsShare = 0.5F;
 
   const auto level = static_cast<float>(goal.level);
-  const float ordinary =
-      (level * level / 100 + level / 20) * (goal.content == BlockContent::kNormals ? kNormalsShare : 1);
+  const float ordinary = level * level / 100 + level / 20;
   std::vector<float> roughness(tile.Count());
   for (std::size_t block = 0; block < tile.Count(); ++block)
     roughness[block] = RoughnessOf(&blocks[16 * block], channels);
@@ -60,8 +62,7 @@ std::vector<float> MeasureTolerances(const TileLayout& tile, std::span<const Pix
                                         column + 1 < tile.columns ? roughness[block + 1] : own,
                                         row > 0 ? roughness[block - tile.columns] : own,
                                         row + 1 < tile.rows ? roughness[block + tile.columns] : own});
-      const float share =
-          std::clamp(std::sqrt(own * smoothest) / kOrdinaryRoughness, kLeastShare, kMostShare);
+      const float share = ShareAt(std::sqrt(own * smoothest), goal.content);
       const bool is_outline = ChannelOf(channels, 3) != 0 && goal.content == BlockContent::kColor &&
                               HasAlphaEdge(&blocks[16 * block]);
       tolerances[block] = ordinary * share * (is_outline ? kAlphaEdgeShare : 1);

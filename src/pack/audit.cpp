@@ -52,6 +52,9 @@ std::vector<Diagnostic> AuditPaks(const LayerStack& paks, ThreadPool& pool) {
   const std::vector<ListedAsset> assets = paks.Assets();
   std::unordered_map<Hash, std::string_view> names;
   for (const ListedAsset& each : assets) names.emplace(each.asset.output, each.asset.name);
+  // A patch may build on a version that it has replaced.
+  for (const Layer& layer : paks.Layers())
+    layer.manifest.view.ForEach([&](const ManifestAsset& asset) { names.emplace(asset.output, asset.name); });
   std::vector<Diagnostic> faults;
   for (const Layer& layer : paks.Layers()) AuditContents(paks, layer, names, pool, faults);
   for (const ListedAsset& each : assets) {

@@ -72,10 +72,15 @@ Shares TryLevels(ByteSpan cooked, std::span<const BlockGrid> grids, const ChunkP
     return static_cast<float>(CompressedSize(window, blocks, Compression().level));
   };
   const float size_now = size_of_blocks();
+  // BC1's own error lets the real search move much further from the plain blocks than it moves from a picture
+  // that those blocks hold exactly. Measured on the benchmark's pictures, a level half as high again makes up
+  // for that.
+  const bool has_coarse_colors = *format == BlockFormat::kBc1 || *format == BlockFormat::kBc3;
   Shares shares = kUnchanged;
   for (std::size_t i = 0; i < kLevels.size(); ++i) {
     if (kLevels[i] <= level_now) continue;
-    EncodeTileWithRdo(*format, Quality::kNormal, {kLevels[i], grid.content}, pixels, blocks);
+    EncodeTileWithRdo(*format, Quality::kNormal, {kLevels[i] * (has_coarse_colors ? 3 : 2) / 2, grid.content},
+                      pixels, blocks);
     shares[i] = std::min(size_of_blocks() / size_now, 1.0F);
   }
   return shares;

@@ -92,8 +92,9 @@ Status ContentReader::ReadChunkOf(const FoundContent& found, const ReadStored& r
   assert(layers_ != nullptr);
   Bytes stored(placed.chunk.stored_size);
   GALLEY_ASSIGN(const Inheritance from, ReadInheritance(*layers_, found, placed, stored));
-  GALLEY_TRY(from.same ? ReadChunkOf(from.base, ReaderOf(*from.base.layer), *from.same, out)
-                       : ReadRowsOf(from.base, from.offset, placed.place, out));
+  const Status inherited = from.same ? ReadChunkOf(from.base, ReaderOf(*from.base.layer), *from.same, out)
+                                     : ReadRowsOf(from.base, from.offset, placed.place, out);
+  if (!inherited) return Within("it builds on " + from.base.layer->path, inherited.GetError());
   const ByteSpan differences = ByteSpan(stored).subspan(sizeof(PakInheritance));
   return differences.empty() ? Status() : decoder_.ApplyDifferences(placed.place, differences, out);
 }

@@ -16,7 +16,8 @@ class ChunkStream final : public AssetStream {
   struct Source {
     std::unique_ptr<ContentReader> reader;
     std::shared_ptr<const void> kept;  ///< What the reader points into.
-    Error damage;                      ///< What to report if a chunk fails its check.
+    std::string place;                 ///< Names the asset and its file, for an error.
+    std::optional<Error> damage;       ///< What to report in place of a chunk that fails its check.
   };
 
   explicit ChunkStream(Source source) : source_(std::move(source)) {}
@@ -26,7 +27,10 @@ class ChunkStream final : public AssetStream {
   Status Read(std::uint64_t offset, std::span<std::uint8_t> out) override {
     if (!InBounds(offset, out.size(), Size().bytes)) return Invalid("a read goes past the end of the asset");
     const Status read = source_.reader->Read(offset, out);
-    return !read && read.GetError().code == ErrorCode::kInvalid ? source_.damage : read;
+    if (read) return {};
+    return Within(source_.place, read.GetError().code == ErrorCode::kInvalid
+                                     ? source_.damage.value_or(read.GetError())
+                                     : read.GetError());
   }
 
  private:
@@ -37,9 +41,8 @@ Result<ChunkStream::Source> PackedSource(const Layers& layers, const ListedAsset
   const std::optional<FoundContent> found = layers->FindContent(listed);
   if (!found || !found->content.Fits(listed.asset)) return DamagedChunk();
   GALLEY_ASSIGN(std::unique_ptr<ContentReader> reader, ContentReader::Open(*layers, *found));
-  return ChunkStream::Source{
-      std::move(reader), layers,
-      Within(std::string(listed.asset.name) + ", in " + found->layer->path, DamagedChunk())};
+  return ChunkStream::Source{std::move(reader), layers,
+                             std::string(listed.asset.name) + ", in " + found->layer->path};
 }
 
 struct LooseChunks {
@@ -73,7 +76,7 @@ Result<ChunkStream::Source> LooseSource(const ListedAsset& listed) {
   };
   GALLEY_ASSIGN(std::unique_ptr<ContentReader> reader,
                 ContentReader::Open({asset.output, PakCodec::kRaw, loose->chunks, asset.size}, read));
-  return ChunkStream::Source{std::move(reader), loose, Within(std::string(asset.name), damage)};
+  return ChunkStream::Source{std::move(reader), loose, std::string(asset.name), damage};
 }
 
 }  // namespace

@@ -75,6 +75,27 @@ class DownloadSize(ProjectTest):
         info = self.project.json("info", "wall.png")
         self.assertEqual((info["psnr"], info["effective_settings"]["rdo"]["has_effect"]), ("exact", False))
 
+        self.pack("plain", '[settings]\nrdo = 30\nusage = "ui"\n')
+        self.assertIn("does not apply to rgba8", self.project.run("info", "wall.png").stdout)
+        converted = self.project.run("texture", self.project / "wall.png", "-o", self.out / "wall.ktx2",
+                                     "--format", "etc2", "--rdo", "30")
+        self.assertIn("rdo does not apply to etc2", converted.stderr)
+
+    def test_blocks_that_pass_through_are_exact_although_their_invisible_texels_are_not_bled(self):
+        cut_out = self.picture.convert("RGBA")
+        cut_out.paste((0, 0, 0, 0), (0, 0, 300, 560))
+        cut_out.save(self.out / "leaf.png")
+        self.project.run("texture", self.out / "leaf.png", "-o", self.out / "leaf.dds", "--format", "bc3")
+        shutil.move(self.out / "leaf.dds", self.project / "leaf.dds")
+        self.project.cook()
+        before = self.project.json("info", "leaf.dds")
+        self.project.write("galley.toml", "[settings]\nrdo = 25\n")
+        self.project.cook()
+        after = self.project.json("info", "leaf.dds")
+        self.assertEqual(before["psnr"], "exact")
+        self.assertGreater(after["psnr"], 40)
+        self.assertLessEqual(after["shipped_size"], before["shipped_size"])
+
     def test_rdo_gives_the_same_bytes_on_any_threads_and_instruction_set(self):
         stone(2100, 2100).save(self.out / "large.png", compress_level=1)
         files = []
@@ -92,6 +113,7 @@ class DownloadSize(ProjectTest):
         shutil.move(self.out / "stored.dds", self.project / "wall.dds")
         (self.project / "wall.png").unlink()
         plain = self.pack("plain")
+        self.assertEqual(self.project.json("info", "wall.dds")["psnr"], "exact")
         self.assertLess(self.pack("lossy", "[settings]\nrdo = 75\n")["size"], plain["size"] * 0.85)
         self.assertEqual(self.project.json("info", "wall.dds")["format"], "bc1")
 

@@ -114,6 +114,26 @@ TEST(RdoAlpha, OpaqueAndClearBlocksStaySoAndACutOutKeepsItsOutline) {
   }
 }
 
+TEST(RdoAlpha, OpaqueBc3UsesOnlyAnEndOfItsRampSoThatNoGpuRoundsItDown) {
+  const Bytes blocks = EncodeWithRdo(BlockFormat::kBc3, 25, Landscape({128, 128}));
+  for (std::size_t at = 0; at < blocks.size(); at += 16) {
+    ASSERT_EQ(blocks[at], 255);
+    ASSERT_THAT(ByteSpan(blocks).subspan(at + 2, 6), testing::Each(0)) << at / 16;
+  }
+}
+
+TEST(RdoNormals, KeepAFaintGrain) {
+  const Image grain = MakeImage({64, 64}, [random = std::minstd_rand(1)](int /*x*/, int /*y*/) mutable {
+    const Pixel red = 125 + random() % 7;
+    return MakePixel(red, 125 + random() % 7, 255);
+  });
+  const Image flat = MakeImage(grain.Size(), [](int /*x*/, int /*y*/) { return MakePixel(128, 128, 255); });
+  Bytes blocks(16 * grain.Size().InBlocks().Area());
+  EncodeTileWithRdo(BlockFormat::kBc5, Quality::kNormal, {50, BlockContent::kNormals}, grain, blocks);
+  EXPECT_LT(MeanSquaredError(grain, DecodeBlocks(BlockFormat::kBc5, blocks, grain.Size()), 2),
+            MeanSquaredError(grain, flat, 2) / 3);
+}
+
 // When a change moves this hash, raise the texture cooker's version.
 TEST(RdoBytes, ArePinned) {
   Bytes all;

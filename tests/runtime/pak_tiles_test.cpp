@@ -199,7 +199,11 @@ TEST_F(PakTiles, DamageBeneathAPatchIsFoundAndAPatchedBuildIsNoNewBuild) {
   AssetManager assets;
   Ok(assets.Mount(installed));
   EXPECT_THAT(ErrorOf(assets.Load(AID("wall"))).message, HasSubstr("main.pak: its bytes are damaged"));
-  EXPECT_THAT(Audit(installed), testing::Not(testing::IsEmpty()));
+  EXPECT_THAT(
+      Audit(installed),
+      testing::ElementsAre(
+          testing::Field(&Diagnostic::message, HasSubstr("wall: its bytes are damaged")),
+          testing::Field(&Diagnostic::message, HasSubstr("wall: it builds on " + installed + "/main.pak"))));
 }
 
 }  // namespace

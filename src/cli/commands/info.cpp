@@ -1,12 +1,10 @@
 #include <fmt/core.h>
 
-#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "base/try.h"
 #include "cli/catalog.h"
-#include "cli/pack_setup.h"
-#include "reports/aside_job.h"
+#include "cli/shipping_facts.h"
 #include "steps/setting_text.h"
 
 namespace galley::cli {
@@ -33,37 +31,6 @@ std::vector<std::string> LinesOf(std::span<const EffectiveSetting> settings) {
   return lines;
 }
 
-/// Returns what the asset's bytes take in a pak, with the compression of its group.
-Result<ByteSize> ShippedSize(const Catalog& catalog, const ManifestAsset& asset, ThreadPool& pool) {
-  const PackOptions options = PackOptionsOf(catalog.GetProject().Config()->pack);
-  const Compression compression = options.groups[options.GroupOf(asset.source)].compression;
-  GALLEY_ASSIGN(const CompressedContent content,
-                CookedAssetsOf(catalog).Compress(asset, SliceEndsOf(asset), compression, pool));
-  return ByteSize{content.bytes.size()};
-}
-
-/// Returns the PSNR in decibels, or "exact". It returns null if the kind has no such measure, or if the
-/// source has changed since it was cooked.
-Json PsnrOf(const Inspection& project, const ManifestAsset& asset, const AssetRecord& record,
-            ThreadPool& pool) {
-  const Exporter* exporter = project.Steps().ExporterFor(record.kind);
-  if (exporter == nullptr || !exporter->CanCompare()) return nullptr;
-  std::optional<Bytes> product =
-      project.ReadProduct(VirtualPath::Trusted(std::string(asset.source)), record.product);
-  if (Result<Bytes> stored = product ? Bytes() : project.ReadStoredProduct(record.product);
-      !product && stored)
-    product = *std::move(stored);
-  const Result<Bytes> cooked = project.ReadCooked(asset.output);
-  if (!product || !cooked) return nullptr;
-  const Settings settings = record.SettledSettings();
-  const std::atomic<bool> is_cancelled = false;
-  reports::AsideJob job(settings, is_cancelled, pool);
-  const Result<std::optional<double>> psnr = exporter->MeasurePsnr(*product, *cooked, job);
-  if (!psnr) return nullptr;
-  const std::optional<double>& decibels = *psnr;
-  return decibels ? Json(std::round(*decibels * 100) / 100) : Json("exact");
-}
-
 class Info final : public Command {
  public:
   CommandSpec Spec() override {
@@ -87,14 +54,9 @@ class Info final : public Command {
     if (const std::string preview = catalog.GetProject().PreviewPath(asset->output); !preview.empty())
       info["preview"] = preview;
     const SourceRecord record = catalog.RecordOf(*asset);
-    ThreadPool pool(common.Threads() - 1);
-    if (const Result<ByteSize> shipped = ShippedSize(catalog, *asset, pool))
-      info["shipped_size"] = shipped->bytes;
-    if (const AssetRecord* own = reports::FindAssetRecord(record, asset->id)) {
-      if (Json psnr = PsnrOf(catalog.GetProject(), *asset, *own, pool); !psnr.is_null())
-        info["psnr"] = std::move(psnr);
-      info.update(reports::DescribeSettings(*own));
-    }
+    const AssetRecord* own = reports::FindAssetRecord(record, asset->id);
+    info.update(DescribeShipping(catalog, *asset, own, common.Threads()));
+    if (own != nullptr) info.update(reports::DescribeSettings(*own));
 
     const std::vector<EffectiveSetting> settings =
         catalog.GetProject().SettingsOf(VirtualPath::Trusted(std::string(asset->source)), asset->id);

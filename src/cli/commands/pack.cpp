@@ -8,7 +8,6 @@
 #include "cli/pack_setup.h"
 #include "pack/group_violations.h"
 #include "pipeline/publish/manifest_file.h"
-#include "pipeline/upkeep/stored_results.h"
 
 namespace galley::cli {
 namespace {
@@ -25,17 +24,6 @@ ExitCode Refuse(std::vector<Diagnostic> refusals, const CommonOptions& common) {
   if (common.json) PrintJson({{"diagnostics", ToJson(refusals)}});
   return ExitCode::kFailed;
 }
-
-class StoreAsCache final : public PackCache {
- public:
-  explicit StoreAsCache(std::unique_ptr<StoredResults> results) : results_(std::move(results)) {}
-
-  std::optional<Bytes> Get(const Hash& key) override { return results_->Get(key); }
-  void Put(const Hash& key, ByteSpan value) override { results_->Put(key, value); }
-
- private:
-  std::unique_ptr<StoredResults> results_;
-};
 
 int RdoLevelIn(const Catalog& catalog, const ManifestAsset& asset) {
   const SourceRecord record = catalog.RecordOf(asset);
@@ -74,11 +62,8 @@ class PackCommand final : public Command {
 
     ThreadPool pool(common.Threads() - 1);
     const DiskPath folder(output_);
-    CookedAssets cooked = CookedAssetsOf(catalog);
-    // Without the store, as in a folder that is read-only, everything is compressed again.
-    std::optional<StoreAsCache> cache;
-    if (auto results = StoredResults::Open(project.Root()))
-      cooked.cache = &cache.emplace(*std::move(results));
+    const std::unique_ptr<PackCache> cache = OpenPackCache(catalog);
+    const CookedAssets cooked = CookedAssetsOf(catalog, cache.get());
     const Result<PackReport> report = PackAssets(*shipped, cooked, *options, folder, pool);
     if (!report) return Fail(common, "", report.GetError());
     for (const Diagnostic& each : FindPlaceholders(catalog, *shipped, Severity::kWarning))

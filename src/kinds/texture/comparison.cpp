@@ -6,6 +6,7 @@
 #include "codecs/alpha.h"
 #include "formats/texture/texture_format.h"
 #include "kinds/texture/export.h"
+#include "kinds/texture/pass_through.h"
 #include "kinds/texture/treatment.h"
 
 namespace galley {
@@ -61,8 +62,11 @@ Result<TextureComparison> CompareWithSource(ByteSpan image_file, ByteSpan ktx2, 
   GALLEY_ASSIGN(const TextureView texture, TextureView::Open(ktx2));
   const auto reference =
       header.samples == SampleType::k8Bits ? ReferencePicture<Pixel> : ReferencePicture<Light>;
-  GALLEY_ASSIGN(Image source, reference(image_file, treatment, texture.Format(), context));
   GALLEY_ASSIGN(Image cooked, DecodeForViewing(texture, 0, ktx2));
+  // Blocks that have passed through were never prepared or encoded.
+  GALLEY_ASSIGN(Image source, HasBlocksOf(image_file, texture.Mip(0).bytes)
+                                  ? Image::CopyOf(cooked.View(), cooked.Size())
+                                  : reference(image_file, treatment, texture.Format(), context));
   if (source.Size() != cooked.Size()) return Invalid("the texture was not cooked from this picture");
 
   const bool needs_alpha = !settings.ignores_alpha && !IsOpaque(source.Pixels());

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "base/try.h"
 #include "formats/texture/texture_format.h"
+#include "kinds/texture/block_format.h"
 #include "kinds/texture/cook.h"
 #include "kinds/texture/export.h"
 #include "kinds/texture/image_file.h"
@@ -72,6 +73,9 @@ Result<ConvertedImage> ConvertImage(ByteSpan image_file, std::string_view file_n
   LoneCook job(context, image_file, std::move(plan));
   GALLEY_ASSIGN(CookedTexture cooked, CookTexture(job));
   GALLEY_ASSIGN(const TextureView texture, TextureView::Open(cooked.ktx2));
+  if (context.GetSettings().values.contains("rdo") && !HasRdo(texture.Format()))
+    context.Warn("rdo does not apply to " + std::string(InfoOf(texture.Format()).name),
+                 "it applies to bc1, bc3, bc4, bc5 and bc7");
   GALLEY_ASSIGN(Bytes file,
                 output_extension == "dds" ? WriteDds(texture, 0) : Result<Bytes>(std::move(cooked.ktx2)));
   return ConvertedImage{std::move(file), texture.Width(), texture.Height(),

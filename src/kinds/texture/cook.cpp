@@ -2,6 +2,7 @@
 
 #include "base/try.h"
 #include "kinds/texture/banded_cook.h"
+#include "kinds/texture/block_format.h"
 #include "kinds/texture/damage_trial.h"
 #include "kinds/texture/evidence.h"
 #include "kinds/texture/pass_through.h"
@@ -23,6 +24,11 @@ void ReportDecisions(const Verdict& verdict, const Treatment& treatment, const F
   }
   if (!choice.reason.empty())
     context.Settle("format", std::string(InfoOf(choice.format).name), choice.reason);
+  if (treatment.settings.rdo > 0 && !HasRdo(choice.format))
+    context.Settle("rdo", std::int64_t{0}, "it does not apply to " + std::string(InfoOf(choice.format).name));
+  if (choice.is_stored && treatment.settings.bleed && treatment.settings.rdo > 0 && HasRdo(choice.format) &&
+      treatment.settings.AlphaIsOpacity())
+    context.Settle("bleed", false, "it keeps the format of its file's blocks");
   const PictureFacts facts = treatment.FactsOf(survey);
   if (!treatment.settings.max_size && facts.size != treatment.layers.size) {
     context.Note("the image is halved until it fits the " + std::to_string(kMaxTextureSide) +

@@ -102,7 +102,7 @@ bool Fits(TextureFormat format, const Treatment& treatment, const ChannelSurvey&
 template <typename P>
 Result<std::vector<BasicImage<P>>> DecodeLayersOf(const StoredTexture& texture, std::uint32_t level,
                                                   const Treatment& treatment, const auto& prepare,
-                                                  JobContext& context) {
+                                                  bool may_bleed, JobContext& context) {
   LayerPlan plan = treatment.layers;
   plan.size = texture.SizeOfMip(level);
   BasicImage<P> picture({plan.size.width, plan.size.height * texture.layers});
@@ -111,7 +111,8 @@ Result<std::vector<BasicImage<P>>> DecodeLayersOf(const StoredTexture& texture, 
   std::vector<BasicImage<P>> layers = CutLayers(std::move(picture), plan);
   const TextureSettings& settings = treatment.settings;
   for (BasicImage<P>& layer : layers) {
-    if (settings.bleed && settings.AlphaIsOpacity() && !settings.lut && !IsOpaque(layer.Pixels()))
+    if (may_bleed && settings.bleed && settings.AlphaIsOpacity() && !settings.lut &&
+        !IsOpaque(layer.Pixels()))
       BleedColor(layer, settings.wrap, context);
   }
   return layers;
@@ -137,8 +138,9 @@ Status EncodeOwnMips(const KeptMips& kept, const Treatment& treatment, const Enc
   };
   std::vector<BasicImage<P>> images;
   for (std::uint32_t level = kept.first + kept.count; level-- > kept.first;) {
+    // Blocks that only `rdo` keeps from passing through keep the colours of their invisible texels.
     GALLEY_ASSIGN(std::vector<BasicImage<P>> layers,
-                  DecodeLayersOf<P>(kept.texture, level, treatment, prepare, context));
+                  DecodeLayersOf<P>(kept.texture, level, treatment, prepare, !kept.format, context));
     for (BasicImage<P>& layer : layers) {
       if (treatment.settings.premultiply) Premultiply(encoding.held, layer.Pixels());
       images.push_back(std::move(layer));
@@ -155,7 +157,7 @@ Status EncodeMissingMips(const KeptMips& kept, const Treatment& treatment, const
     if (treatment.settings.role.usage == TextureUsage::kNormal) Renormalize(pixels);
   };
   GALLEY_ASSIGN(std::vector<BasicImage<P>> layers,
-                DecodeLayersOf<P>(kept.texture, kept.first, treatment, prepare, context));
+                DecodeLayersOf<P>(kept.texture, kept.first, treatment, prepare, true, context));
   std::vector<std::vector<BasicImage<P>>> chains;
   for (BasicImage<P>& layer : layers) {
     const double coverage = CoverageOf(layer, recipe, context);
@@ -182,6 +184,17 @@ Status CopyBlocks(const KeptMips& kept, Ktx2File& file) {
 
 }  // namespace
 }  // namespace pass_through
+
+bool HasBlocksOf(ByteSpan image_file, ByteSpan blocks) {
+  if (!LooksLikeDds(image_file) && !LooksLikeKtx2(image_file)) return false;
+  const Result<StoredTexture> texture = ParseStoredTexture(image_file);
+  for (std::uint32_t level = 0; texture && level < texture->mips.size(); ++level) {
+    if (texture->ImageSize(level) != blocks.size()) continue;
+    const Result<StoredMip> mip = OpenStoredMip(*texture, level);
+    if (mip && std::ranges::equal(texture->ImageIn(*mip, level, 0), blocks)) return true;
+  }
+  return false;
+}
 
 Status HeedStoredFormat(Verdict& verdict, const CookContext& context) {
   if (!LooksLikeDds(context.Product()) && !LooksLikeKtx2(context.Product())) return {};

@@ -25,6 +25,9 @@ struct KeptMips {
 Result<std::optional<KeptMips>> FindKeptMips(const Treatment& treatment, const ChannelSurvey& survey,
                                              CookContext& context);
 
+/// Returns true if `blocks` are the first image of one of the mips that a DDS or KTX2 file stores.
+bool HasBlocksOf(ByteSpan image_file, ByteSpan blocks);
+
 /// Copies the blocks that pass through, and encodes every other mip in `format`.
 template <typename P>
 Result<CookedTexture> CookKeptMips(const KeptMips& kept, const Treatment& treatment, TextureFormat format,
