@@ -16,17 +16,27 @@ namespace {
 /// zstd at this level is quick enough to try on everything.
 constexpr int kTrialLevel = 1;
 
-Bytes WithZstd(std::initializer_list<std::uint8_t> head, ByteSpan raw, int level) {
+/// Each of the `parts` equal parts of `raw` ends a block of the frame, and so gets entropy tables of its own.
+Bytes WithZstd(std::initializer_list<std::uint8_t> head, ByteSpan raw, int level, std::size_t parts = 1) {
   thread_local const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(),
                                                                                   &ZSTD_freeCCtx);
   thread_local Bytes frame;
-  frame.resize(std::max(frame.size(), ZSTD_compressBound(raw.size())));
-  const std::size_t size =
-      ZSTD_compressCCtx(context.get(), frame.data(), frame.size(), raw.data(), raw.size(), level);
+  const std::size_t part_size = raw.size() / parts;
+  frame.resize(std::max(frame.size(), parts * ZSTD_compressBound(part_size)));
+  ZSTD_CCtx_reset(context.get(), ZSTD_reset_session_only);
+  ZSTD_CCtx_setParameter(context.get(), ZSTD_c_compressionLevel, level);
+  ZSTD_CCtx_setPledgedSrcSize(context.get(), raw.size());
+  ZSTD_outBuffer to = {frame.data(), frame.size(), 0};
+  bool is_whole = true;
+  for (std::size_t part = 0; part < parts && is_whole; ++part) {
+    ZSTD_inBuffer from = {&raw[part * part_size], part_size, 0};
+    is_whole =
+        ZSTD_compressStream2(context.get(), &to, &from, part + 1 < parts ? ZSTD_e_flush : ZSTD_e_end) == 0;
+  }
   ByteWriter out;
   out.Append(head);
   // With no memory for zstd, the result is no smaller than the chunk, which is then stored raw.
-  out.Append(ZSTD_isError(size) != 0 ? raw : ByteSpan(frame).first(size));
+  out.Append(is_whole ? ByteSpan(frame).first(to.pos) : raw);
   return out.Take();
 }
 
@@ -80,7 +90,7 @@ Bytes CompressOtherBlocks(ByteSpan blocks, std::uint32_t block_size, int level) 
   const auto as_planes = [&](int at_level) {
     return WithZstd(
         {static_cast<std::uint8_t>(ChunkMethod::kBytePlanes), static_cast<std::uint8_t>(block_size)}, planes,
-        at_level);
+        at_level, block_size);
   };
   Bytes plain = AsZstdMethod(blocks, level);
   Bytes split = as_planes(kTrialLevel);
@@ -144,19 +154,21 @@ std::vector<ChunkCut> CutIntoChunks(ByteSize size, std::vector<ByteSize> ends,
   std::ranges::sort(ends);
   std::vector<ChunkCut> cuts;
   std::uint64_t at = 0;
-  const auto cut_runs_up_to = [&](std::uint64_t end) {
+  const auto cut_runs_up_to = [&](std::uint64_t end, const BlockGrid* grid = nullptr) {
     while (at < end) {
       const std::uint64_t next =
           std::min({end, at + kLargestChunk, std::ranges::upper_bound(ends, ByteSize{at})->bytes});
-      cuts.push_back({{.offset = at, .size = static_cast<std::uint32_t>(next - at)}});
+      cuts.push_back({{.offset = at, .size = static_cast<std::uint32_t>(next - at)}, false, grid});
       at = next;
     }
   };
   for (const BlockGrid& grid : grids) {
     if (!CanBeTiled(grid, at, ends)) continue;
     cut_runs_up_to(grid.start.bytes);
-    CutIntoTiles(grid, cuts);
-    at += std::uint64_t{grid.columns} * grid.rows * grid.block_size;
+    const std::uint64_t end = at + std::uint64_t{grid.columns} * grid.rows * grid.block_size;
+    // Without a model, blocks compress best in whole rows.
+    grid.encoding == BlockEncoding::kOther ? cut_runs_up_to(end, &grid) : CutIntoTiles(grid, cuts);
+    at = end;
   }
   cut_runs_up_to(size.bytes);
   return cuts;

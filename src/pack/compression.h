@@ -11,7 +11,7 @@ struct Compression {
   int level = 9;
 };
 
-/// A rectangle of a grid's blocks, or a run of other bytes.
+/// A rectangle or a run of a grid's blocks, or a run of other bytes.
 struct ChunkCut {
   ChunkPlace place;  ///< Only its geometry is set.
   bool joins_band = false;

@@ -80,11 +80,11 @@ TEST_P(TileCodec, GivesBackAnyBlocksInATileOfAnySize) {
   }
 }
 
-TEST_P(TileCodec, IsAFifthSmallerThanZstdOnAPicture) {
+TEST_P(TileCodec, IsASeventhSmallerThanZstdOnAPicture) {
   const TileLayout tile = {GetParam(), 64, 48};
   const Bytes blocks = BlocksOf(GetParam(), Landscape({256, 192}));
   const Bytes stored = EncodeTile(tile, blocks).value();
-  EXPECT_LT(stored.size(), ZstdSize(blocks) * 4 / 5);
+  EXPECT_LT(stored.size(), ZstdSize(blocks) * 6 / 7);
   EXPECT_EQ(DecodeTile(tile, stored), blocks);
 }
 

@@ -4,8 +4,10 @@
 
 #include <cmath>
 
+#include "base/byte_io.h"
 #include "base/try.h"
 #include "codecs/alpha.h"
+#include "codecs/tile_encoder.h"
 #include "kinds/texture/bleed.h"
 #include "kinds/texture/block_format.h"
 #include "kinds/texture/image_readers.h"
@@ -170,14 +172,41 @@ Status EncodeMissingMips(const KeptMips& kept, const Treatment& treatment, const
   return EncodeMips<P>(encoding, images, chains.size(), 1, file, context);
 }
 
-Status CopyBlocks(const KeptMips& kept, Ktx2File& file) {
+/// Puts back the file's own blocks in each tile of one image that `rdo` has not made clearly smaller.
+void RestoreTilesWithNoGain(const Encoding& encoding, Extent size, ByteSpan stored,
+                            std::span<std::uint8_t> out, JobContext& context) {
+  const std::vector<ImagePiece> pieces = PiecesOf(encoding, size, 0, size.height, out);
+  context.ParallelFor(pieces.size(), [&](std::size_t i) {
+    const ImagePiece& piece = pieces[i];
+    const TileLayout tile = {BlockEncodingOf(encoding.format), piece.size.InBlocks().width,
+                             piece.size.InBlocks().height};
+    const std::size_t row_size = tile.columns * tile.BlockSize();
+    Bytes rows(tile.Size());
+    const auto shipped_size = [&](ByteSpan blocks) {
+      CopyRows(blocks, piece.pitch, row_size, rows, row_size);
+      return EncodeTile(tile, rows).value_or(rows).size();
+    };
+    const std::size_t with_rdo = shipped_size(piece.out);
+    const std::size_t as_stored = shipped_size(
+        stored.subspan(static_cast<std::size_t>(piece.out.data() - out.data()), piece.out.size()));
+    if (with_rdo > as_stored - as_stored / 20) CopyRows(rows, row_size, row_size, piece.out, piece.pitch);
+  });
+}
+
+/// If the blocks are not to pass through, `file` must already have them as `rdo` encodes them.
+Status CopyBlocks(const KeptMips& kept, const Encoding& encoding, Ktx2File& file, JobContext& context) {
   for (std::uint32_t level = 0; level < kept.count; ++level) {
     GALLEY_ASSIGN(const StoredMip mip, OpenStoredMip(kept.texture, kept.first + level));
-    const std::span<std::uint8_t> out = file.Mip(level);
-    assert(out.size() == kept.texture.ImageSize(kept.first + level) * kept.texture.layers);
-    auto next = out.begin();
-    for (std::uint32_t layer = 0; layer < kept.texture.layers; ++layer)
-      next = std::ranges::copy(kept.texture.ImageIn(mip, kept.first + level, layer), next).out;
+    assert(file.Mip(level).size() == kept.texture.ImageSize(kept.first + level) * kept.texture.layers);
+    for (std::uint32_t layer = 0; layer < kept.texture.layers; ++layer) {
+      const ByteSpan stored = kept.texture.ImageIn(mip, kept.first + level, layer);
+      const std::span out = file.Mip(level).subspan(layer * stored.size(), stored.size());
+      if (kept.copies_blocks) {
+        std::ranges::copy(stored, out.begin());
+      } else {
+        RestoreTilesWithNoGain(encoding, kept.texture.SizeOfMip(kept.first + level), stored, out, context);
+      }
+    }
   }
   return {};
 }
@@ -251,7 +280,11 @@ Result<std::optional<KeptMips>> FindKeptMips(const Treatment& treatment, const C
   GALLEY_ASSIGN(const std::optional<TextureFormat> format, pass_through::FormatOfBlocks(kept, settings));
   if (format && !pass_through::ChangesTexels(texture, settings, survey) &&
       pass_through::Fits(*format, treatment, survey, context)) {
-    kept.copies_blocks = settings.rdo == 0 || !HasRdo(*format);
+    // Encoding a linear colour again would make it sRGB, and its tiles could then not be mixed with the
+    // file's own.
+    const bool is_linear_color =
+        settings.IsColor() && texture.transfer == Transfer::kLinear && settings.color_profile;
+    kept.copies_blocks = settings.rdo == 0 || !HasRdo(*format) || is_linear_color;
     kept.format = FormatChoice{.format = *format,
                                .reason = kept.copies_blocks ? "its file's blocks pass through untouched"
                                                             : "it is the format of its file's blocks",
@@ -275,9 +308,9 @@ Result<CookedTexture> CookKeptMips(const KeptMips& kept, const Treatment& treatm
   Ktx2File file(treatment.Describe(encoding, recipe));
   file.Mip(0);
   const auto start = std::chrono::steady_clock::now();
-  GALLEY_TRY(kept.copies_blocks
-                 ? pass_through::CopyBlocks(kept, file)
-                 : pass_through::EncodeOwnMips<P>(kept, treatment, encoding, survey, file, context));
+  if (!kept.copies_blocks)
+    GALLEY_TRY(pass_through::EncodeOwnMips<P>(kept, treatment, encoding, survey, file, context));
+  if (kept.format) GALLEY_TRY(pass_through::CopyBlocks(kept, encoding, file, context));
   if (recipe.mip_count > kept.count)
     GALLEY_TRY(pass_through::EncodeMissingMips<P>(kept, treatment, encoding, recipe, file, context));
   return CookedTexture{file.Take(), std::chrono::steady_clock::now() - start};
