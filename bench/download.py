@@ -16,7 +16,7 @@ from pathlib import Path
 import numpy as np
 import rate_plot
 from measure import CORPUS, GALLEY, PROGRAMS, measure, show, writable_copy
-from PIL import Image
+from PIL import Image  # type: ignore[import]  # Pillow 9 has no type annotations.
 
 SIDE = 512
 LEVELS = (0, 10, 20, 25, 30, 40, 50, 60, 70, 85, 100)

@@ -7,6 +7,15 @@ set_target_properties(galley_codecs PROPERTIES UNITY_BUILD OFF)
 target_compile_definitions(galley_codecs PRIVATE
   "HWY_DISABLED_TARGETS=(~(HWY_SCALAR|HWY_EMU128|HWY_SSE4|HWY_AVX2|HWY_AVX3|HWY_NEON))")
 
+if(GALLEY_SANITIZERS)
+  set_source_files_properties(rdo.cpp tile_encoder.cpp PROPERTIES COMPILE_DEFINITIONS GALLEY_SANITIZED)
+endif()
+
+# Like the decoder in formats, the pak codec's encoder needs exact floats.
+if(NOT MSVC)
+  target_compile_options(galley_codecs PRIVATE -fno-fast-math -ffp-contract=off)
+endif()
+
 # No fuzz target feeds these encoders, and instrumenting them would double that build.
 if(GALLEY_SANITIZERS MATCHES "fuzzer")
   file(GLOB encoders bc*_encoder.cpp block_encoder.cpp e*_encoder.cpp rdo.cpp)

@@ -247,7 +247,7 @@ class TileSearch {
 
   /// Tries new weights on the lines of the lane's last coded block.
   GALLEY_NEVER_INLINE void TryLastLines(Mask lanes) {
-    const Ints forms = model_.forms & ~(kFirstPlaneFlat | kSecondPlaneFlat);
+    const Ints forms = model_.forms & ~FlagsOfWeights(tile_.layout.encoding);
     SetForms(forms, lanes);
     const Mask suits =
         Without(lanes, shapes_.Has(kFirstPlaneHasExtremes | kSecondPlaneHasExtremes | kThreeColors) |

@@ -24,7 +24,7 @@ float RoughnessOf(const Pixel* block, Pixel channels) {
   int total = 0;
   for (std::size_t i = 0; i < sums.size(); ++i)
     total += ChannelOf(counted, static_cast<int>(i % 4)) != 0 ? sums[i] : 0;
-  return static_cast<float>(total) / static_cast<float>(9 * std::popcount(counted) / 8);
+  return static_cast<float>(total) / (9.0F / 8 * static_cast<float>(std::popcount(counted)));
 }
 
 /// Returns a block's tolerance as a share of the level's ordinary one.

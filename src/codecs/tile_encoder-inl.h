@@ -32,10 +32,10 @@ inline void SurveyBlocks(const TileLayout& tile, const std::uint8_t* bytes, Bloc
     }
     is_opaque =
         Without(is_opaque, Without(shapes.on_second_plane[3], is_flat[1] & (blocks.weights[1][0] < 0.5F)));
-    hashes[0] = Select(is_opaque, hashes[0] + 1, hashes[0]);
     step_forms = step_forms | Select(is_opaque, Ints(int{kOpaqueShape}), 0) |
                  Select(is_flat[0], Ints(int{kFirstPlaneFlat}), 0) |
                  Select(is_flat[1], Ints(int{kSecondPlaneFlat}), 0);
+    hashes[0] = hashes[0] + (step_forms & ~FlagsOfWeights(tile.encoding));
     const LaneArray<std::int32_t> results[3] = {Spill(step_forms), Spill(hashes[0]), Spill(hashes[1])};
     for (int lane = 0; lane < std::min(kTileLanes, count - first); ++lane) {
       forms[first + lane] = std::bit_cast<BlockForm>(results[0][lane]);

@@ -141,12 +141,10 @@ std::vector<RdoSaving> EstimateRdoSavings(const PackReport& report, const Cooked
   for (std::size_t level = 0; level < kLevels.size(); ++level) {
     double weights = 0;
     double saved = 0;
-    for (std::size_t i = 0; i < by_asset.size(); ++i) {
-      for (const SampledTile& each : by_asset[i]) {
-        const double weight = std::max(static_cast<double>(each.tile.stored.bytes), least_weight);
-        weights += weight;
-        saved += weight * (1 - each.shares[level]);
-      }
+    for (const SampledTile& each : sample) {
+      const double weight = std::max(static_cast<double>(each.tile.stored.bytes), least_weight);
+      weights += weight;
+      saved += weight * (1 - each.shares[level]);
     }
     if (saved > 0) savings.push_back({kLevels[level], {static_cast<std::uint64_t>(total * saved / weights)}});
   }

@@ -63,7 +63,8 @@ class DownloadSize(ProjectTest):
 
         info = self.project.json("info", "wall.png")
         self.assertEqual(info["shipped_size"], lossy["by_asset"][0]["stored_size"])
-        self.assertAlmostEqual(info["psnr"], psnr(self.picture, Image.open(io.BytesIO(self.exported("dds")))), delta=0.01)
+        decoded = Image.open(io.BytesIO(self.exported("dds")))
+        self.assertAlmostEqual(info["psnr"], psnr(self.picture, decoded), delta=0.01)
         self.assertGreater(info["psnr"], 38)
 
     def test_rdo_of_0_changes_nothing_and_a_format_without_rdo_says_so(self):
@@ -100,12 +101,13 @@ class DownloadSize(ProjectTest):
         stone(2100, 2100).save(self.out / "large.png", compress_level=1)
         files = []
         for jobs, simd in (("1", "avx512"), ("3", "avx2")):
-            self.project.run("texture", self.out / "large.png", "-o", self.out / "large.dds", "--format", "bc1", "--rdo", "40",
-                             "-j", jobs, env={"GALLEY_SIMD": simd})
+            self.project.run("texture", self.out / "large.png", "-o", self.out / "large.dds", "--format", "bc1",
+                             "--rdo", "40", "-j", jobs, env={"GALLEY_SIMD": simd})
             files.append((self.out / "large.dds").read_bytes())
         self.assertEqual(files[0], files[1])
         self.assertGreater(psnr(Image.open(self.out / "large.png"), Image.open(self.out / "large.dds")), 35)
-        refused = self.project.run("texture", self.out / "large.png", "-o", self.out / "large.dds", "--rdo", "101", code=2)
+        refused = self.project.run("texture", self.out / "large.png", "-o", self.out / "large.dds",
+                                   "--rdo", "101", code=2)
         self.assertIn("100", refused.stderr)
 
     def test_rdo_encodes_the_blocks_of_a_dds_again_in_their_own_format(self):

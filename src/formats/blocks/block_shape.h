@@ -32,6 +32,12 @@ inline constexpr std::uint8_t kSecondPlaneHasExtremes = 16;
 /// BC1's block of three colours and black. Its endpoints cannot be swapped.
 inline constexpr std::uint8_t kThreeColors = 32;
 
+/// Returns the flags that a block drops from the shape whose lines it reuses. An even alpha is likely to stay
+/// even.
+constexpr int FlagsOfWeights(BlockEncoding encoding) {
+  return encoding == BlockEncoding::kBc3 ? kFirstPlaneFlat : kFirstPlaneFlat | kSecondPlaneFlat;
+}
+
 inline constexpr std::uint8_t kNoChannel = 4;
 
 struct BlockShape {

@@ -55,7 +55,7 @@
 #define GALLEY_END_TARGET
 #endif
 
-#if defined(__GNUC__) && !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
+#if defined(__GNUC__) && !defined(GALLEY_SANITIZED)
 #define GALLEY_UNROLL GALLEY_PRAGMA(GCC unroll 16)
 #else
 #define GALLEY_UNROLL
@@ -65,7 +65,7 @@
 #define GALLEY_ALWAYS_INLINE __forceinline
 #define GALLEY_NEVER_INLINE __declspec(noinline) inline
 #define GALLEY_INLINE_LAMBDA
-#elif defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#elif defined(GALLEY_SANITIZED)
 // A sanitizer takes minutes to instrument these functions once they are all inlined.
 #define GALLEY_ALWAYS_INLINE inline
 #define GALLEY_NEVER_INLINE inline

@@ -13,8 +13,8 @@ inline constexpr int kParts = kTileLanes / native::kWidth;
 
 struct Floats {
   Floats() = default;
-  // NOLINTNEXTLINE(google-explicit-constructor): A number stands for a vector of it, so formulas read
-  // plainly.
+  /// A number stands for a vector of it, so that formulas read plainly.
+  // NOLINTNEXTLINE(google-explicit-constructor)
   GALLEY_LANES_INLINE Floats(std::same_as<float> auto value) {
     for (native::F& part : parts) part = native::Splat(value);
   }
@@ -23,8 +23,8 @@ struct Floats {
 
 struct Ints {
   Ints() = default;
-  // NOLINTNEXTLINE(google-explicit-constructor): A number stands for a vector of it, so formulas read
-  // plainly.
+  /// A number stands for a vector of it, so that formulas read plainly.
+  // NOLINTNEXTLINE(google-explicit-constructor)
   GALLEY_LANES_INLINE Ints(std::same_as<int> auto value) {
     for (native::I& part : parts) part = native::Splat(value);
   }

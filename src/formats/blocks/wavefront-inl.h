@@ -79,7 +79,7 @@ struct TileModel {
     is_coded = has_own_lines | (wave.Present() & IsSource(sources, BlockSource::kLastLines));
     is_from_above = IsSource(sources, BlockSource::kAbove);
     forms = Select(has_own_lines, (sources - int{kSourceCount}) | partitions << 8,
-                   forms & ~(kFirstPlaneFlat | kSecondPlaneFlat));
+                   forms & ~FlagsOfWeights(encoding));
     if (Any(is_coded)) LookUpShapes(encoding, channels, forms, is_coded, shapes);
   }
 
