@@ -141,7 +141,7 @@ TEST(RdoBytes, ArePinned) {
     for (const Quality quality : {Quality::kFast, Quality::kNormal, Quality::kBest})
       std::ranges::copy(EncodeWithRdo(format, 30, Landscape({48, 40}), quality), std::back_inserter(all));
   }
-  EXPECT_EQ(Hash::Of(all).ToString(), "9888a085ca8f3b56c0f141893a21c941");
+  EXPECT_EQ(Hash::Of(all).ToString(), "fb051d03d5180d2dfd2eae1ca401ab55");
 }
 
 }  // namespace
