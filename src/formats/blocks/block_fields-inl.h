@@ -172,13 +172,14 @@ GALLEY_NEVER_INLINE void UnpackBc7(const Shapes& shapes, PackedBlocks packed, Li
 
   const Ints parity_width = Select(shapes.has_parity, Ints(1), 0);
   for (int end = 0; end < 2 * shapes.subsets; ++end) {
+    auto& ends = end % 2 == 0 ? blocks.low : blocks.high;
     const Ints parity = fields.bits[4] & 1;
     fields.bits[4] = fields.bits[4] >> (end % 2 == 0 ? fields.parity_step : Ints(1));
     for (int c = 0; c < shapes.channels; ++c) {
       const Ints rest = fields.bits[c] >> fields.widths[c];
       const Ints code = (fields.bits[c] ^ rest << fields.widths[c]) << parity_width | parity;
       fields.bits[c] = rest;
-      (end % 2 == 0 ? blocks.low : blocks.high)[end / 2][c] =
+      ends[end / 2][c] =
           c == 3 ? Select(shapes.Has(kOpaqueShape), shapes.last_code[3], ToFloats(code)) : ToFloats(code);
     }
   }
@@ -219,7 +220,8 @@ GALLEY_NEVER_INLINE void PackBc7(const Shapes& shapes, const LineBlocks& blocks,
 /// Returns the endpoint that a field of `Bc6hRun` names.
 template <typename Blocks>
 GALLEY_LANES_INLINE auto& Bc6hEndpoint(Blocks& blocks, int field) {
-  return (field / 3 % 2 == 0 ? blocks.low : blocks.high)[field / 6][kBc7FieldOrder[field % 3]];
+  auto& ends = field / 3 % 2 == 0 ? blocks.low : blocks.high;
+  return ends[field / 6][kBc7FieldOrder[field % 3]];
 }
 
 GALLEY_NEVER_INLINE void UnpackBc6h(const Shapes& shapes, const PackedBlocks& packed, LineBlocks& blocks) {
