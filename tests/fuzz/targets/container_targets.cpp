@@ -153,10 +153,9 @@ std::vector<Bytes> ManifestSeeds() {
 }
 
 std::vector<Bytes> PakSeeds() {
-  std::vector<Bytes> seeds =
-      FrozenFiles({"../../fuzz/seeds/pak/hill.pak", "paks/quick.pak", "paks/plain.pak"});
+  std::vector<Bytes> seeds = FrozenFiles(
+      {"../../fuzz/seeds/pak/hill.pak", "../../fuzz/seeds/pak/tile.pak", "paks/quick.pak", "paks/plain.pak"});
   std::ranges::move(FrozenFiles({"paks/main.pak", "paks/dlc.pak"}, 2), std::back_inserter(seeds));
-  seeds.push_back(test::ReadBytes(Frozen("paks/main.pak", 4)));
   return seeds;
 }
 
