@@ -25,9 +25,14 @@ class BlockQueue {
     // A local, because any vector store might change a member for all that the compiler knows.
     const std::size_t at = count_;
     const auto mask = hn::RebindMask(kWords, chosen);
-    for (int i = 0; i < 16; ++i) hn::StoreU(hn::Compress(blocks.pixels[i], mask), kWords, &rows_[i][at]);
-    hn::StoreU(hn::Compress(numbers, mask), kWords, &rows_[16][at]);
-    hn::StoreU(hn::Compress(notes, mask), kWords, &rows_[17][at]);
+    // Below AVX-512 each Compress looks up a table, so it only finds the order that all the rows then share.
+    const auto order = hn::IndicesFromVec(kWords, hn::Compress(hn::Iota(kWords, 0), mask));
+    const auto add = [&](Words lanes, int row) {
+      hn::StoreU(hn::TableLookupLanes(lanes, order), kWords, &rows_[row][at]);
+    };
+    for (int i = 0; i < 16; ++i) add(blocks.pixels[i], i);
+    add(numbers, 16);
+    add(notes, 17);
     count_ += hn::CountTrue(kWords, mask);
   }
 
