@@ -58,9 +58,6 @@ Pixel Shifted(Color color, int step) {
   return PixelOf(color);
 }
 
-/// The T and H modes each make four colours from two, and one of these distances.
-constexpr std::array<int, 8> kDistances = {3, 6, 11, 16, 23, 32, 41, 64};
-
 Color FourBitColor(int red, int green, int blue) {
   return {Widened(red, 4), Widened(green, 4), Widened(blue, 4)};
 }
@@ -68,7 +65,7 @@ Color FourBitColor(int red, int green, int blue) {
 std::array<Pixel, 4> ColorsOfModeT(const BigEndianBlock& bits) {
   const Color first = FourBitColor(bits.At(59, 2) << 2 | bits.At(56, 2), bits.At(52, 4), bits.At(48, 4));
   const Color second = FourBitColor(bits.At(44, 4), bits.At(40, 4), bits.At(36, 4));
-  const int distance = kDistances[static_cast<std::size_t>(bits.At(34, 2) << 1 | bits.At(32, 1))];
+  const int distance = kEtcDistances[static_cast<std::size_t>(bits.At(34, 2) << 1 | bits.At(32, 1))];
   return {PixelOf(first), Shifted(second, distance), PixelOf(second), Shifted(second, -distance)};
 }
 
@@ -77,8 +74,8 @@ std::array<Pixel, 4> ColorsOfModeH(const BigEndianBlock& bits) {
                                    bits.At(51, 1) << 3 | bits.At(47, 3));
   const Color second = FourBitColor(bits.At(43, 4), bits.At(39, 4), bits.At(35, 4));
   // The order of the two colours holds the lowest bit of the distance.
-  const int distance = kDistances[static_cast<std::size_t>(bits.At(34, 1) << 2 | bits.At(32, 1) << 1 |
-                                                           (first >= second ? 1 : 0))];
+  const int distance = kEtcDistances[static_cast<std::size_t>(bits.At(34, 1) << 2 | bits.At(32, 1) << 1 |
+                                                              (first >= second ? 1 : 0))];
   return {Shifted(first, distance), Shifted(first, -distance), Shifted(second, distance),
           Shifted(second, -distance)};
 }

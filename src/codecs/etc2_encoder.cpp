@@ -1,193 +1,136 @@
-// ETC2 colour, with one block in each lane: two halves side by side, two stacked, or a plane.
+// ETC2 colour, with one block in each lane.
+//
+// Every block is fitted as a plane and as two halves. Few blocks gain from the T and H modes, so those have
+// two queues to pass. A block whose error is still large waits to be split into two clusters. If a mode is
+// then predicted to beat that error, the block waits again to be fitted in it.
+#include <cassert>
+#include <cstring>
+
 #include "codecs/block_strip.h"
 #include "codecs/dispatch.h"
-#include "codecs/etc2_format.h"
+#include "codecs/etc2_effort.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "codecs/etc2_encoder.cpp"
 #include <hwy/foreach_target.h>
 
-#include "codecs/covariance-inl.h"
+#include "codecs/block_queue-inl.h"
+#include "codecs/etc2_clusters-inl.h"
+#include "codecs/etc2_halves-inl.h"
+#include "codecs/etc2_plane-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace galley::HWY_NAMESPACE {
+namespace etc2 {
 namespace {
 
-struct Candidate {
-  Words high;
-  Words low;
-  Floats error;
+class StripEncoder {
+ public:
+  StripEncoder(const BlockStrip& strip, const Etc2Effort& effort, BlockHalves out)
+      : strip_(strip), effort_(effort), out_(out) {
+    assert(strip.count <= kMaxStripBlocks && 3 * effort.cuts.size() < 1U << kTrialBits);
+  }
+
+  void Encode() {
+    for (std::size_t first = 0; first < strip_.count; first += kLanes) EncodeVector(first);
+    if (!unsplit_.IsEmpty()) SplitQueued();
+    for (const ClusterMode mode : {ClusterMode::kT, ClusterMode::kH}) {
+      if (!QueueOf(mode).IsEmpty()) FitQueued(mode);
+    }
+  }
+
+ private:
+  /// A score is an error, then the number of the trial that gave it. No two of a block's scores tie, so the
+  /// order in which queues are emptied cannot matter.
+  static constexpr int kTrialBits = 8;
+
+  BlockQueue& QueueOf(ClusterMode mode) { return unfitted_[static_cast<std::size_t>(mode)]; }
+
+  /// Writes a plane or two halves for each block, and queues the blocks that those leave much error in.
+  HWY_NOINLINE void EncodeVector(std::size_t first) {
+    const Blocks blocks = LoadBlocks(strip_, first);
+    Pixels pixels;
+    Unpack(blocks, pixels);
+    Candidate best = FitPlane(pixels);
+    if (!hn::AllTrue(kFloats, best.error == Splat(0))) TryHalves(pixels, effort_, best);
+    StoreHalves(SwapBytes(best.high), SwapBytes(best.low), strip_, first, out_);
+
+    const Mask wanting = hn::And(hn::FirstN(kFloats, HWY_MIN(kLanes, strip_.count - first)),
+                                 best.error > Splat(effort_.floor));
+    if (hn::AllFalse(kFloats, wanting)) return;
+    hn::Store(hn::ShiftLeft<kTrialBits>(ToWords(best.error)), kWords, &scores_[first]);
+    unsplit_.Push(wanting, blocks, hn::Iota(kWords, static_cast<std::uint32_t>(first)), ToWords(best.error));
+    if (unsplit_.IsFull()) SplitQueued();
+  }
+
+  HWY_NOINLINE void SplitQueued() {
+    Batch batch;
+    const Mask live = unsplit_.Pop(batch);
+    Pixels pixels;
+    Unpack(batch.blocks, pixels);
+    const Covariance<3> covariance = Center(SumMoments<3>(pixels.values, nullptr));
+    std::uint32_t trial = 0;
+    for (const Etc2Cut& cut : effort_.cuts) {
+      const Words second = Split(pixels, covariance, cut.light_weight, cut.balance);
+      const Forecast forecast = Predict(pixels, Gather(pixels, second));
+      const Floats least = hn::Min(hn::Min(forecast.t[0], forecast.t[1]), forecast.h);
+      // Rounding can leave a prediction below zero, which `slack` would lower further.
+      const Floats limit = hn::Min(hn::Max(least, least * Splat(effort_.slack)),
+                                   ToFloats(batch.notes) * Splat(effort_.promise));
+      const auto nominate = [&](ClusterMode mode, Floats predicted, Words places) {
+        Nominate(mode, hn::And(live, predicted <= limit), batch, places | SplatWord(++trial << 16U));
+      };
+      nominate(ClusterMode::kT, forecast.t[0], second);
+      nominate(ClusterMode::kT, forecast.t[1], second ^ SplatWord(0xffff));
+      nominate(ClusterMode::kH, forecast.h, second);
+    }
+  }
+
+  HWY_NOINLINE void Nominate(ClusterMode mode, Mask chosen, const Batch& batch, Words notes) {
+    if (hn::AllFalse(kFloats, chosen)) return;
+    QueueOf(mode).Push(chosen, batch.blocks, batch.numbers, notes);
+    if (QueueOf(mode).IsFull()) FitQueued(mode);
+  }
+
+  /// Fits a vector of blocks in one mode, and writes those that beat what they had.
+  HWY_NOINLINE void FitQueued(ClusterMode mode) {
+    Batch batch;
+    const Mask live = QueueOf(mode).Pop(batch);
+    Pixels pixels;
+    Unpack(batch.blocks, pixels);
+    const Candidate fitted =
+        FitClusters(mode, pixels, batch.notes & SplatWord(0xffff), effort_.cluster_rounds);
+
+    HWY_ALIGN std::uint32_t words[2 * kLanes];
+    HWY_ALIGN std::uint32_t scores[kLanes];
+    HWY_ALIGN std::uint32_t numbers[kLanes];
+    hn::StoreInterleaved2(SwapBytes(fitted.high), SwapBytes(fitted.low), kWords, words);
+    hn::Store(hn::ShiftLeft<kTrialBits>(ToWords(fitted.error)) | hn::ShiftRight<16>(batch.notes), kWords,
+              scores);
+    hn::Store(batch.numbers, kWords, numbers);
+    for (std::size_t lane = 0, count = hn::CountTrue(kFloats, live); lane < count; ++lane) {
+      if (scores[lane] >= scores_[numbers[lane]]) continue;
+      scores_[numbers[lane]] = scores[lane];
+      std::memcpy(out_.first + numbers[lane] * out_.stride, &words[2 * lane], 8);
+    }
+  }
+
+  HWY_ALIGN std::uint32_t scores_[kMaxStripBlocks];  ///< Set only for blocks that have been queued.
+  BlockQueue unsplit_;                               ///< Its notes are the errors to beat.
+  BlockQueue
+      unfitted_[2];  ///< One for each mode. A note is a trial's number, above the second cluster's places.
+  const BlockStrip& strip_;
+  const Etc2Effort& effort_;
+  BlockHalves out_;
 };
 
-HWY_INLINE void KeepBetter(const Candidate& trial, Candidate& best) {
-  const Mask better = trial.error < best.error;
-  best = {Select(better, trial.high, best.high), Select(better, trial.low, best.low),
-          hn::Min(trial.error, best.error)};
-}
+}  // namespace
+}  // namespace etc2
 
-HWY_INLINE Floats Code(Floats value, int bits) {
-  const auto last = static_cast<float>((1 << bits) - 1);
-  return Rounded(Clamped(value * Splat(last / 255), 0, last));
-}
+namespace {
 
-/// Repeating the top bits below a code is a multiplication, rounded down.
-HWY_INLINE Floats Value(Floats code, int bits) {
-  const auto levels = static_cast<float>(1 << bits);
-  return Rounded(code * Splat(256 / levels + 256 / (levels * levels)) - Splat(255.0F / 512));
-}
-
-constexpr int PixelOf(bool stacked, int half, int k) {
-  return stacked ? 8 * half + k : k / 2 * 4 + 2 * half + k % 2;
-}
-
-/// Chooses the table and indices of one half, and moves `wanted` to the base colour that suits those best.
-HWY_INLINE void FitHalf(const Planes& planes, bool stacked, int half, const Floats (&base)[3],
-                        Floats (&wanted)[3], Candidate& candidate) {
-  Floats offsets[8];
-  for (int k = 0; k < 8; ++k) {
-    const int i = PixelOf(stacked, half, k);
-    offsets[k] =
-        (planes.values[0][i] + planes.values[1][i] + planes.values[2][i] - (base[0] + base[1] + base[2])) *
-        Splat(1.0F / 3);
-  }
-  Floats least = Splat(1e30F);
-  Floats table = Splat(0);
-  Floats steps[2] = {Splat(0), Splat(0)};
-  for (std::size_t number = 0; number < kEtcSteps.size(); ++number) {
-    const Floats small = Splat(static_cast<float>(kEtcSteps[number][0]));
-    const Floats large = Splat(static_cast<float>(kEtcSteps[number][1]));
-    Floats error = Splat(0);
-    for (const Floats& offset : offsets) {
-      const Floats miss =
-          hn::Abs(hn::Abs(offset) - (small + large) * Splat(0.5F)) - (large - small) * Splat(0.5F);
-      error += miss * miss;
-    }
-    const Mask better = error < least;
-    table = Select(better, Splat(static_cast<float>(number)), table);
-    steps[0] = Select(better, small, steps[0]);
-    steps[1] = Select(better, large, steps[1]);
-    least = hn::Min(error, least);
-  }
-  candidate.high |= hn::ShiftLeftSame(ToWords(table), 5 - 3 * half);
-
-  // The decoder clamps each channel, so indices are chosen against the colours that it will give.
-  Floats palette[4][3];
-  for (int index = 0; index < 4; ++index) {
-    for (int c = 0; c < 3; ++c)
-      palette[index][c] = Clamped(index < 2 ? base[c] + steps[index] : base[c] - steps[index - 2], 0, 255);
-  }
-  Floats missed[3] = {Splat(0), Splat(0), Splat(0)};
-  for (int k = 0; k < 8; ++k) {
-    const int i = PixelOf(stacked, half, k);
-    const Mask down = offsets[k] < Splat(0);
-    Floats misses[2][3];
-    for (int size = 0; size < 2; ++size) {
-      for (int c = 0; c < 3; ++c)
-        misses[size][c] = planes.values[c][i] - Select(down, palette[size + 2][c], palette[size][c]);
-    }
-    const Floats errors[2] = {Dot(misses[0], misses[0]), Dot(misses[1], misses[1])};
-    const Mask large = errors[1] < errors[0];
-    candidate.error += hn::Min(errors[0], errors[1]);
-    candidate.low |= Select(large, SplatWord(1U << EtcPlace(i)), SplatWord(0)) |
-                     Select(down, SplatWord(0x10000U << EtcPlace(i)), SplatWord(0));
-    for (int c = 0; c < 3; ++c) missed[c] += Select(large, misses[1][c], misses[0][c]);
-  }
-  for (int c = 0; c < 3; ++c) wanted[c] = base[c] + missed[c] * Splat(1.0F / 8);
-}
-
-/// Base colours have five bits if they are close, and else four.
-HWY_NOINLINE Candidate FitHalves(const Planes& planes, bool stacked, Floats (&wanted)[2][3]) {
-  Floats fine[2][3];
-  Mask close = hn::FirstN(kFloats, kLanes);
-  for (int c = 0; c < 3; ++c) {
-    for (int half = 0; half < 2; ++half) fine[half][c] = Code(wanted[half][c], 5);
-    close = hn::And(close, hn::Abs(fine[1][c] - fine[0][c] + Splat(0.5F)) < Splat(4));
-  }
-  Candidate candidate = {Select(close, SplatWord(2), SplatWord(0)) | SplatWord(stacked ? 1 : 0), SplatWord(0),
-                         Splat(0)};
-  Floats bases[2][3];
-  for (int c = 0; c < 3; ++c) {
-    const Floats coarse[2] = {Code(wanted[0][c], 4), Code(wanted[1][c], 4)};
-    for (int half = 0; half < 2; ++half)
-      bases[half][c] = Select(close, Value(fine[half][c], 5), coarse[half] * Splat(17));
-    const Words delta = ToWords(fine[1][c] - fine[0][c] + Splat(32)) & SplatWord(7);
-    const Words byte =
-        Select(close, ToWords(fine[0][c] * Splat(8)) | delta, ToWords(coarse[0] * Splat(16) + coarse[1]));
-    candidate.high |= hn::ShiftLeftSame(byte, 24 - 8 * c);
-  }
-  for (int half = 0; half < 2; ++half) FitHalf(planes, stacked, half, bases[half], wanted[half], candidate);
-  return candidate;
-}
-
-/// A plane is marked by a blue difference that overflows, while red and green do not.
-HWY_INLINE Candidate PackPlane(const Words (&origin)[3], const Words (&right)[3], const Words (&below)[3],
-                               Floats error) {
-  const auto bits = [](Words value, int low, std::uint32_t mask, int to) {
-    return hn::ShiftLeftSame(hn::ShiftRightSame(value, low) & SplatWord(mask), to);
-  };
-  Words high = bits(origin[0], 0, 63, 25) | bits(origin[1], 6, 1, 24) | bits(origin[1], 0, 63, 17) |
-               bits(origin[2], 5, 1, 16) | bits(origin[2], 3, 3, 11) | bits(origin[2], 0, 7, 7) |
-               bits(right[0], 1, 31, 2) | SplatWord(2) | bits(right[0], 0, 1, 0);
-  high |= bits(high, 26, 1, 31) | bits(high, 18, 1, 23);
-  const Mask is_small = ToFloats(bits(origin[2], 3, 3, 0) + bits(origin[2], 1, 3, 0)) < Splat(4);
-  high |= Select(is_small, SplatWord(1U << 10U), SplatWord(7U << 13U));
-  return {high,
-          bits(right[1], 0, 127, 25) | bits(right[2], 0, 63, 19) | bits(below[0], 0, 63, 13) |
-              bits(below[1], 0, 127, 6) | below[2],
-          error};
-}
-
-HWY_NOINLINE Candidate FitPlane(const Planes& planes) {
-  Words codes[3][3];
-  Floats error = Splat(0);
-  for (int c = 0; c < 3; ++c) {
-    Floats mean = Splat(0);
-    Floats slopes[2] = {Splat(0), Splat(0)};
-    for (int i = 0; i < 16; ++i) {
-      const int row = i / 4;
-      mean += planes.values[c][i] * Splat(1.0F / 16);
-      slopes[0] += planes.values[c][i] * Splat((static_cast<float>(i % 4) - 1.5F) / 20);
-      slopes[1] += planes.values[c][i] * Splat((static_cast<float>(row) - 1.5F) / 20);
-    }
-    const int bits = c == 1 ? 7 : 6;
-    const Floats origin = mean - (slopes[0] + slopes[1]) * Splat(1.5F);
-    Floats values[3];
-    for (int corner = 0; corner < 3; ++corner) {
-      // The far corners lean a little against the origin's rounding.
-      const Floats code = Code(
-          corner == 0 ? origin : origin + slopes[corner - 1] * Splat(4) - (values[0] - origin) * Splat(0.04F),
-          bits);
-      codes[corner][c] = ToWords(code);
-      values[corner] = Value(code, bits);
-    }
-    for (int i = 0; i < 16; ++i) {
-      const int row = i / 4;
-      const Floats value = values[0] + (values[1] - values[0]) * Splat(static_cast<float>(i % 4) / 4) +
-                           (values[2] - values[0]) * Splat(static_cast<float>(row) / 4);
-      const Floats miss = Rounded(Clamped(value + Splat(0.1F), 0, 255)) - planes.values[c][i];
-      error += miss * miss;
-    }
-  }
-  return PackPlane(codes[0], codes[1], codes[2], error);
-}
-
-void EncodeEtc2(const BlockStrip& strip, Quality quality, BlockHalves out) {
-  const int rounds = quality == Quality::kFast ? 1 : quality == Quality::kNormal ? 2 : 5;
-  for (std::size_t first = 0; first < strip.count; first += kLanes) {
-    Planes planes;
-    Unpack(LoadBlocks(strip, first), planes);
-    Candidate best = FitPlane(planes);
-    for (const bool stacked : {false, true}) {
-      Floats wanted[2][3];
-      for (int n = 0; n < 6; ++n) {
-        Floats sum = Splat(0);
-        for (int k = 0; k < 8; ++k) sum += planes.values[n % 3][PixelOf(stacked, n / 3, k)];
-        wanted[n / 3][n % 3] = sum * Splat(1.0F / 8);
-      }
-      for (int round = 0; round < rounds; ++round) KeepBetter(FitHalves(planes, stacked, wanted), best);
-    }
-    StoreHalves(SwapBytes(best.high), SwapBytes(best.low), strip, first, out);
-  }
+void EncodeEtc2(const BlockStrip& strip, const Etc2Effort& effort, BlockHalves out) {
+  etc2::StripEncoder(strip, effort, out).Encode();
 }
 
 }  // namespace
@@ -198,7 +141,7 @@ HWY_AFTER_NAMESPACE();
 namespace galley {
 
 void EncodeEtc2Strip(const BlockStrip& strip, Quality quality, BlockHalves out) {
-  GALLEY_DISPATCH(EncodeEtc2)(strip, quality, out);
+  GALLEY_DISPATCH(EncodeEtc2)(strip, Etc2EffortFor(quality), out);
 }
 
 }  // namespace galley

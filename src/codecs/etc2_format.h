@@ -10,6 +10,9 @@ namespace galley {
 inline constexpr std::array<std::array<int, 2>, 8> kEtcSteps = {
     {{2, 8}, {5, 17}, {9, 29}, {13, 42}, {18, 60}, {24, 80}, {33, 106}, {47, 183}}};
 
+/// The T and H modes each make four colours from two, and one of these distances.
+inline constexpr std::array<int, 8> kEtcDistances = {3, 6, 11, 16, 23, 32, 41, 64};
+
 /// Indices 0 to 3 subtract these, and 4 to 7 add one less.
 inline constexpr std::array<std::array<int, 4>, 16> kEacSteps = {{{3, 6, 9, 15},
                                                                   {3, 7, 10, 13},

@@ -46,6 +46,23 @@ class Textures(ProjectTest):
         return file
 
 
+class Etc2Modes(Textures):
+    def test_mesa_decodes_every_etc2_mode_as_galley_does(self):
+        # Noise takes the T and H modes, faint noise the halves, and a painting the planes.
+        noise = np.random.default_rng(1).integers(0, 256, (64, 64, 4), np.uint8)
+        self.put("modes.png", np.vstack([noise, 100 + noise // 8, painting(64, 64, True)]), format="etc2", usage="data")
+        self.project.cook()
+        texture = self.cooked("modes.png")
+        colors = np.frombuffer(texture.levels[0], np.uint8).reshape(-1, 16)[:, 8:].astype(int)
+        with_deltas = colors[colors[:, 3] & 2 != 0, :3]
+        sums = (with_deltas >> 3) + ((with_deltas & 7) ^ 4) - 4
+        # The first channel whose sum overflows selects the T, H or planar mode.
+        modes = {(*row, True).index(True) for row in ((sums < 0) | (sums > 31)).tolist()}
+        self.assertEqual(modes, {0, 1, 2, 3})
+        self.assertLess(len(with_deltas), len(colors))
+        np.testing.assert_array_equal(texture.decode(), load(self.exported("modes.png")))
+
+
 class Formats(Textures):
     def test_mesa_decodes_every_mip_of_every_format_as_galley_does(self):
         least = {"bc1": (3, 27), "bc3": (4, 28), "bc4": (1, 38), "bc5": (2, 38), "bc7": (4, 37), "etc2": (4, 22),

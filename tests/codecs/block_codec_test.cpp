@@ -15,8 +15,6 @@ using namespace test;
 using testing::ElementsAre;
 using testing::ElementsAreArray;
 
-constexpr std::array kQualities = {Quality::kFast, Quality::kNormal, Quality::kBest};
-
 TEST(Bc4Decoder, FollowsTheSpecificationsTwoRamps) {
   // The first eight pixels have codes 0 to 7.
   const auto reds = [](std::uint8_t first, std::uint8_t second) {

@@ -1,6 +1,7 @@
 // Generated pictures, the same on every machine, and their comparison.
 #pragma once
 
+#include <array>
 #include <cmath>
 #include <random>
 
@@ -8,6 +9,8 @@
 #include "codecs/resample.h"
 
 namespace galley::test {
+
+inline constexpr std::array kQualities = {Quality::kFast, Quality::kNormal, Quality::kBest};
 
 template <typename Paint>
 Image MakeImage(Extent size, Paint paint) {

@@ -53,7 +53,7 @@ TEST_P(AtEachLevel, OtherFormatsGiveThePinnedBytes) {
     EncodeBc6h(quality, {&light, 1}, 0, blocks);
     all.Append(blocks);
   }
-  EXPECT_EQ(Hash::Of(all.View()).ToString(), "dd7ba1a6e98bde564e16f2ec8c7129ee");
+  EXPECT_EQ(Hash::Of(all.View()).ToString(), "328e048c7f57b40686889903d093639a");
 }
 
 TEST_P(AtEachLevel, PngFiltersAreUndoneAsByteByByte) {
