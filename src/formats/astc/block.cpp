@@ -60,7 +60,7 @@ struct FieldLayout {
   int endpoints_end = 0;  ///< The channel of a second plane starts here, and then come more endpoint modes.
 };
 
-FieldLayout LayoutOf(const AstcBlock& block, bool is_spelled_mixed = false) {
+inline FieldLayout LayoutOf(const AstcBlock& block, bool is_spelled_mixed = false) {
   FieldLayout layout = {.is_mixed = is_spelled_mixed, .endpoints_start = block.subsets == 1 ? 17 : 29};
   for (std::size_t subset = 0; subset < block.subsets; ++subset) {
     layout.value_count += ValueCountOf(block.endpoint_modes[subset]);
@@ -112,11 +112,8 @@ void PackAstcBlock(const AstcBlock& block, std::span<std::uint8_t, kAstcBlockSiz
   const FieldLayout layout = LayoutOf(block);
   const std::optional<AstcRange> range = RangeOf(layout);
   assert(mode.width != 0 && range && block.subsets + mode.planes <= 5);
-  AstcBits bits;
-  WriteSequence(mode.range, WeightLevels(mode.range), block.weights.data(), mode.Count(), 0, bits);
-  bits.Reverse();
-  WriteSequence(*range, EndpointLevels(*range), block.endpoints.data(), layout.value_count,
-                layout.endpoints_start, bits);
+  AstcBits bits =
+      WriteSequences(block, {mode.range, *range, mode.Count(), layout.value_count, layout.endpoints_start});
 
   std::uint64_t fields = static_cast<std::uint64_t>(block.endpoint_modes[0]);
   if (block.subsets > 1) {
@@ -125,7 +122,7 @@ void PackAstcBlock(const AstcBlock& block, std::span<std::uint8_t, kAstcBlockSiz
     bits.Add(modes >> 6U, layout.endpoints_end + 2 * (mode.planes - 1));
   }
   bits.Add(block.mode_bits | (block.subsets - 1U) << 11U | fields << 13U, 0);
-  bits.Add(mode.planes == 2 ? block.second_plane_channel : 0, layout.endpoints_end);
+  if (mode.planes == 2) bits.Add(block.second_plane_channel, layout.endpoints_end);
   std::memcpy(out.data(), &bits, kAstcBlockSize);
 }
 

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <span>
 
-#include "formats/astc/ranges.h"
+#include "formats/astc/block.h"
 
 namespace galley {
 
@@ -34,9 +34,17 @@ struct AstcBits {
   std::array<std::uint64_t, 2> words{};
 };
 
-/// Adds `count` values to `bits`, from bit `start` on. Each value must be one of `levels`.
-void WriteSequence(AstcRange range, const AstcLevels& levels, const std::uint8_t* values, int count,
-                   int start, AstcBits& bits);
+/// How a block's two sequences are stored.
+struct AstcSequenceLayout {
+  AstcRange weight_range = AstcRange::k2;
+  AstcRange endpoint_range = AstcRange::k6;
+  int weight_count = 0;
+  int value_count = 0;
+  int endpoints_start = 0;
+};
+
+/// Returns a block's bits with only its weights and endpoint values set.
+AstcBits WriteSequences(const AstcBlock& block, const AstcSequenceLayout& layout);
 
 void ReadSequence(AstcRange range, const AstcLevels& levels, const AstcBits& bits, int start,
                   std::span<std::uint8_t> values);
