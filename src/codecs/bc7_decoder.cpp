@@ -7,65 +7,94 @@
 namespace galley {
 namespace {
 
-using Endpoint = std::array<unsigned, 4>;
+/// Red, green, blue and alpha in 16 bits each, so that one multiplication weighs all four.
+using Endpoint = std::uint64_t;
 
-std::array<Endpoint, 6> ReadEndpoints(BitReader& bits, const Bc7Mode& mode) {
+constexpr Endpoint kOneInEachChannel = 0x0001'0001'0001'0001;
+constexpr Endpoint kAlphaChannel = 0xffff'0000'0000'0000;
+
+template <std::size_t Number>
+std::array<Endpoint, 6> ReadEndpoints(BitReader& bits) {
+  constexpr Bc7Mode kMode = kBc7Modes[Number];
   std::array<Endpoint, 6> storage{};
-  const std::span endpoints(storage.data(), static_cast<std::size_t>(2 * mode.subsets));
-  const std::array<int, 4> widths = {mode.color_bits, mode.color_bits, mode.color_bits, mode.alpha_bits};
-  for (std::size_t c = 0; c < 4; ++c) {
-    for (Endpoint& endpoint : endpoints) endpoint[c] = bits.Read(widths[c]);
+  const std::span endpoints(storage.data(), static_cast<std::size_t>(2 * kMode.subsets));
+  for (int c = 0; c < 4; ++c) {
+    for (Endpoint& endpoint : endpoints)
+      endpoint |= Endpoint{bits.Read(c < 3 ? kMode.color_bits : kMode.alpha_bits)} << 16 * c;
   }
-  const int parity_bits = mode.parity == ParityBits::kNone ? 0 : 1;
+  constexpr int kParityBits = kMode.parity == ParityBits::kNone ? 0 : 1;
+  const auto widened = [](Endpoint codes, int width) {
+    const Endpoint high = codes << (8 - width);
+    return (high | high >> width) & 255 * kOneInEachChannel;
+  };
   unsigned parity = 0;
   for (std::size_t e = 0; e < endpoints.size(); ++e) {
-    if (e % 2 == 0 || mode.parity == ParityBits::kPerEndpoint) parity = bits.Read(parity_bits);
-    for (std::size_t c = 0; c < 4; ++c) {
-      const int width = widths[c] + parity_bits;
-      const unsigned high = (endpoints[e][c] << parity_bits | parity) << (8 - width);
-      endpoints[e][c] = widths[c] == 0 ? 255 : high | high >> width;
-    }
+    if (e % 2 == 0 || kMode.parity == ParityBits::kPerEndpoint) parity = bits.Read(kParityBits);
+    const Endpoint codes = endpoints[e] << kParityBits | parity * kOneInEachChannel;
+    const Endpoint alpha = kMode.alpha_bits == 0
+                               ? 255 * kOneInEachChannel
+                               : widened(codes & kAlphaChannel, kMode.alpha_bits + kParityBits);
+    endpoints[e] = widened(codes & ~kAlphaChannel, kMode.color_bits + kParityBits) | (alpha & kAlphaChannel);
   }
   return storage;
+}
+
+Pixel Interpolated(Endpoint first, Endpoint second, unsigned weight) {
+  // The difference may borrow from the next channel, but the sum is in range in every channel and repays
+  // that.
+  const Endpoint sums = 64 * first + weight * (second - first) + 32 * kOneInEachChannel;
+  const Endpoint channels = sums >> 6U & 255 * kOneInEachChannel;
+  const Endpoint pairs = channels | channels >> 8U;
+  return static_cast<Pixel>((pairs & 0xffffU) | (pairs >> 16U & 0xffff0000U));
+}
+
+/// The mode is a template parameter so that the width of every field is a constant.
+template <std::size_t Number>
+BlockPixels DecodeMode(ByteSpan block) {
+  constexpr Bc7Mode kMode = kBc7Modes[Number];
+  BitReader bits(block);
+  bits.Read(Number + 1);
+  const unsigned partition = bits.Read(kMode.partition_bits);
+  const unsigned rotation = bits.Read(kMode.rotation_bits);
+  const bool swap_indices = bits.Read(kMode.selector_bits) != 0;
+  const std::array<Endpoint, 6> endpoints = ReadEndpoints<Number>(bits);
+
+  BlockValues subsets{};
+  unsigned anchors = 1;
+  for (int subset = 1; subset < kMode.subsets; ++subset) {
+    const std::int32_t entry = SubsetTable(kMode.subsets, subset)[partition];
+    anchors |= 1U << (entry >> 16);
+    for (unsigned i = 0; i < 16; ++i) subsets[i] += static_cast<unsigned>((entry >> i & 1) * subset);
+  }
+  const auto interpolate = [&](int index_bits) {
+    const BlockValues weights = bits.ReadWeights(index_bits, anchors);
+    BlockPixels pixels;
+    for (std::size_t i = 0; i < 16; ++i)
+      pixels[i] = Interpolated(endpoints[2 * subsets[i]], endpoints[2 * subsets[i] + 1], weights[i]);
+    return pixels;
+  };
+  BlockPixels pixels = interpolate(kMode.index_bits);
+  if (kMode.second_index_bits == 0) return pixels;
+
+  const BlockPixels second = interpolate(kMode.second_index_bits);
+  const Pixel from_second = swap_indices ? 0x00ffffffU : 0xff000000U;
+  // A rotation exchanges alpha with red, green or blue. With none, alpha is exchanged with itself.
+  const unsigned shift = 8 * ((rotation + 3) % 4);
+  for (std::size_t i = 0; i < 16; ++i) {
+    const Pixel pixel = (pixels[i] & ~from_second) | (second[i] & from_second);
+    const Pixel change = (pixel >> shift ^ pixel >> 24U) & 255U;
+    pixels[i] = pixel ^ change << shift ^ change << 24U;
+  }
+  return pixels;
 }
 
 }  // namespace
 
 BlockPixels DecodeBc7(ByteSpan block) {
-  BlockPixels pixels{};
-  if (block[0] == 0) return pixels;  // The reserved mode is transparent black.
-  const int mode_number = std::countr_zero(block[0]);
-  const Bc7Mode& mode = kBc7Modes[static_cast<std::size_t>(mode_number)];
-  BitReader bits(block);
-  bits.Read(mode_number + 1);
-  const unsigned partition = bits.Read(mode.partition_bits);
-  const unsigned rotation = bits.Read(mode.rotation_bits);
-  const bool swap_indices = bits.Read(mode.selector_bits) != 0;
-  const std::array<Endpoint, 6> endpoints = ReadEndpoints(bits, mode);
-
-  BlockValues subsets{};
-  unsigned anchors = 1;
-  for (int subset = 1; subset < mode.subsets; ++subset) {
-    const std::int32_t entry = SubsetTable(mode.subsets, subset)[partition];
-    anchors |= 1U << (entry >> 16);
-    for (unsigned i = 0; i < 16; ++i) subsets[i] += static_cast<unsigned>((entry >> i & 1) * subset);
-  }
-  BlockValues color = bits.ReadWeights(mode.index_bits, anchors);
-  BlockValues alpha = mode.second_index_bits > 0 ? bits.ReadWeights(mode.second_index_bits, 1) : color;
-  if (swap_indices) std::swap(color, alpha);
-
-  for (std::size_t i = 0; i < 16; ++i) {
-    Endpoint value;
-    for (std::size_t c = 0; c < 4; ++c) {
-      const unsigned weight = c == 3 ? alpha[i] : color[i];
-      value[c] =
-          ((64 - weight) * endpoints[2 * subsets[i]][c] + weight * endpoints[2 * subsets[i] + 1][c] + 32) /
-          64;
-    }
-    if (rotation != 0) std::swap(value[rotation - 1], value[3]);
-    pixels[i] = MakePixel(value[0], value[1], value[2], value[3]);
-  }
-  return pixels;
+  static constexpr std::array kDecoders = {DecodeMode<0>, DecodeMode<1>, DecodeMode<2>, DecodeMode<3>,
+                                           DecodeMode<4>, DecodeMode<5>, DecodeMode<6>, DecodeMode<7>};
+  if (block[0] == 0) return {};  // The reserved mode is transparent black.
+  return kDecoders[static_cast<std::size_t>(std::countr_zero(block[0]))](block);
 }
 
 }  // namespace galley

@@ -1,7 +1,9 @@
-// What the block decoders share. They favour likeness to the specification over speed.
+// What the block decoders share.
 #pragma once
 
 #include <array>
+#include <bit>
+#include <cassert>
 
 #include "codecs/image.h"
 
@@ -20,20 +22,43 @@ class BitReader {
   /// `count` is at most 16.
   unsigned Read(int count) {
     const auto value = static_cast<unsigned>(words_[0]) & ((1U << count) - 1);
-    words_ = {words_[0] >> count | words_[1] << 1U << (63 - count), words_[1] >> count};
+    Skip(count);
     return value;
   }
 
   /// Each pixel's share of the second endpoint, in 64ths. `anchors` has a bit for each pixel.
   BlockValues ReadWeights(int index_bits, unsigned anchors) {
-    const unsigned last = (1U << index_bits) - 1;
+    assert(index_bits >= 2 && index_bits <= 4);
+    const std::array<std::uint8_t, 16>& table = kWeights[static_cast<std::size_t>(index_bits - 2)];
+    // An anchor's index lacks its top bit, so the indices take at most 63 bits.
+    std::uint64_t indices = words_[0];
+    Skip(16 * index_bits - std::popcount(anchors));
     BlockValues weights;
-    for (unsigned i = 0; i < 16; ++i)
-      weights[i] = (Read(index_bits - static_cast<int>(anchors >> i & 1U)) * 64 + last / 2) / last;
+    for (unsigned i = 0; i < 16; ++i) {
+      const unsigned count = static_cast<unsigned>(index_bits) - (anchors >> i & 1U);
+      weights[i] = table[indices & ((1U << count) - 1)];
+      indices >>= count;
+    }
     return weights;
   }
 
  private:
+  /// The weight of each index of 2, 3 and 4 bits.
+  static constexpr auto kWeights = [] {
+    std::array<std::array<std::uint8_t, 16>, 3> weights{};
+    for (unsigned bits = 2; bits <= 4; ++bits) {
+      const unsigned last = (1U << bits) - 1;
+      for (unsigned index = 0; index <= last; ++index)
+        weights[bits - 2][index] = static_cast<std::uint8_t>((index * 64 + last / 2) / last);
+    }
+    return weights;
+  }();
+
+  void Skip(int count) {
+    assert(count < 64);
+    words_ = {words_[0] >> count | words_[1] << 1U << (63 - count), words_[1] >> count};
+  }
+
   std::array<std::uint64_t, 2> words_{};
 };
 
