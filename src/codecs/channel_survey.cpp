@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "codecs/channels.h"
+#include "codecs/samples.h"
 
 namespace galley {
 
@@ -31,16 +32,8 @@ void ChannelSurvey::Add(std::span<const Light> pixels) {
     own.color_spread =
         std::max({own.color_spread, std::abs(pixel[0] - pixel[1]), std::abs(pixel[2] - pixel[1])});
   }
-  // A 16-bit sample that was widened from 8 bits is off by no more than a float's rounding.
-  const auto is_8_bits = [](float value) {
-    return std::abs(static_cast<float>(ToUnorm(value, 255)) / 255 - value) < 2e-7F;
-  };
-  const auto is_half = [](float value) { return FromSignedHalf(ToSignedHalf(value)) == value; };
-  const auto all_are = [&](const auto& test) {
-    return std::ranges::all_of(pixels, [&](const Light& pixel) { return std::ranges::all_of(pixel, test); });
-  };
-  own.fits_8_bits = own.fits_8_bits && all_are(is_8_bits);
-  own.fits_halves = own.fits_halves && all_are(is_half);
+  own.fits_8_bits = own.fits_8_bits && AreAll8Bits(pixels);
+  own.fits_halves = own.fits_halves && AreAllHalves(pixels);
   *this = own;
 }
 

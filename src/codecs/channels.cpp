@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "codecs/samples.h"
+
 namespace galley {
 namespace {
 
@@ -51,13 +53,6 @@ float SrgbOfRoot(double root) {
   double twelfth = 1;
   for (int i = 0; i < 8; ++i) twelfth = (2 * twelfth + fourth / (twelfth * twelfth)) / 3;
   return static_cast<float>(1.055 * fourth * twelfth * twelfth - 0.055);
-}
-
-template <typename To, typename From>
-BasicImage<To> Converted(const BasicImage<From>& image, const auto& convert) {
-  BasicImage<To> result(image.Size());
-  std::ranges::transform(image.Pixels(), result.Pixels().begin(), convert);
-  return result;
 }
 
 }  // namespace
@@ -140,22 +135,28 @@ void Premultiply(Transfer transfer, std::span<Light> pixels) {
 }
 
 FloatImage ToFloatImage(const Image& image) {
-  return Converted<Light>(image, [](Pixel pixel) { return ToFloats(pixel); });
+  FloatImage result(image.Size());
+  LoadSamples({SampleCoding::kUnorm8, StoredChannels::kRgba}, image.View(), result.Pixels());
+  return result;
 }
 
 FloatImage ToFloatImage(const HalfImage& image) {
-  return Converted<Light>(image, FromHalves);
+  FloatImage result(image.Size());
+  LoadSamples({SampleCoding::kHalf, StoredChannels::kRgba}, image.View(), result.Pixels());
+  return result;
 }
 
 Image ToImage(const FloatImage& image) {
-  return Converted<Pixel>(image, [](const Light& values) { return ToPixel(values); });
+  Image result(image.Size());
+  StoreSamples({SampleCoding::kUnorm8, StoredChannels::kRgba}, image.Pixels(),
+               {reinterpret_cast<std::uint8_t*>(result.Pixels().data()), result.View().size()});
+  return result;
 }
 
 HalfImage ToHalfImage(const FloatImage& image) {
-  return Converted<HalfPixel>(image, [](const Light& light) {
-    const float scale = kLargestHalf / std::max({light[0], light[1], light[2], kLargestHalf});
-    return ToHalves({light[0] * scale, light[1] * scale, light[2] * scale, light[3]});
-  });
+  HalfImage result(image.Size());
+  StoreLightAsHalves(image.Pixels(), result.Pixels());
+  return result;
 }
 
 }  // namespace galley

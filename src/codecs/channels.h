@@ -8,9 +8,12 @@
 
 namespace galley {
 
-/// Rounds a value from 0 to 1 to an integer from 0 to `largest`. Other values are clipped, and NaN gives 0.
+/// Rounds a value from 0 to 1 to an integer from 0 to `largest`, which must be below 2^30. Other values are
+/// clipped, and NaN gives 0.
 inline std::uint32_t ToUnorm(float value, std::uint32_t largest) {
-  return value > 0 ? static_cast<std::uint32_t>(2 * double{std::min(value, 1.0F)} * largest + 1) / 2 : 0;
+  const double clipped = value > 0 ? std::min(value, 1.0F) : 0;
+  // Vectors convert to signed integers on every target, and to unsigned ones on few.
+  return static_cast<std::uint32_t>(static_cast<std::int32_t>(2 * clipped * largest + 1)) / 2;
 }
 
 /// These convert between 8 bits and the range 0 to 1, with no change of transfer function.

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <bit>
+#include <cmath>
 
 #include "codecs/image.h"
 
@@ -39,11 +40,17 @@ inline float FromHalf(Half half) {
 
 /// These two also take values below zero.
 inline Half ToSignedHalf(float value) {
-  return value < 0 ? static_cast<Half>(ToHalf(-value) | 0x8000U) : ToHalf(value);
+  return static_cast<Half>(ToHalf(std::abs(value)) | (value < 0 ? 0x8000U : 0));
 }
 
 inline float FromSignedHalf(Half half) {
-  return half >= 0x8000 ? -FromHalf(half & 0x7fffU) : FromHalf(half);
+  const float size = FromHalf(half & 0x7fffU);
+  return half >= 0x8000 ? -size : size;
+}
+
+/// Returns the factor, at most 1, that brings the brightest of three channels down to `largest`.
+inline float DimmingToFit(float red, float green, float blue, float largest) {
+  return largest / std::max(std::max(std::max(red, green), blue), largest);
 }
 
 inline HalfPixel ToHalves(const Light& light) {

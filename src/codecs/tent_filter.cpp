@@ -45,6 +45,18 @@ Light UnitNormal(Light stored) {
   return stored;
 }
 
+Sum SumDownColumn(std::span<const Light* const> rows, std::size_t x, std::span<const double> weights,
+                  const FilterOptions& options) {
+  Sum sum{};
+  for (std::size_t tap = 0; tap < rows.size(); ++tap) {
+    const Light& pixel = rows[tap][x];
+    const double color_weight = weights[tap] * ColorWeight(pixel[3], options);
+    const Sum channel_weights = {color_weight, color_weight, color_weight, weights[tap]};
+    for (std::size_t c = 0; c < 4; ++c) sum[c] += pixel[c] * channel_weights[c];
+  }
+  return sum;
+}
+
 Light SumAlongRow(std::span<const Sum> line, std::span<const double> weights, const FilterOptions& options) {
   Sum sum{};
   for (std::size_t tap = 0; tap < weights.size(); ++tap) {
@@ -70,19 +82,15 @@ void FilterWithTent(const FloatImage& source, const FilterOptions& options, std:
   for (std::size_t x = 0; x < places.size(); ++x)
     places[x] = WithinEdges(origin + static_cast<std::int64_t>(x), whole.width, options.wraps.u);
 
-  std::vector<Sum> line;
+  std::vector<Sum> line(places.size());
+  std::vector<const Light*> rows;
   for (std::size_t y = top; y < top + size.height; ++y) {
-    line.assign(places.size(), {});
-    const TentTaps rows(whole.height, target.Size().height, y);
-    for (std::int64_t tap = rows.first; tap < rows.End(); ++tap) {
-      const std::span<const Light> row = source.Row(WithinEdges(tap, whole.height, options.wraps.v));
-      const double weight = rows.weights[static_cast<std::size_t>(tap - rows.first)];
-      for (std::size_t x = 0; x < places.size(); ++x) {
-        const Light& pixel = row[places[x]];
-        const double color_weight = weight * ColorWeight(pixel[3], options);
-        for (std::size_t c = 0; c < 4; ++c) line[x][c] += pixel[c] * (c < 3 ? color_weight : weight);
-      }
-    }
+    const TentTaps taps(whole.height, target.Size().height, y);
+    rows.clear();
+    for (std::int64_t tap = taps.first; tap < taps.End(); ++tap)
+      rows.push_back(source.Row(WithinEdges(tap, whole.height, options.wraps.v)).data());
+    for (std::size_t x = 0; x < places.size(); ++x)
+      line[x] = SumDownColumn(rows, places[x], taps.weights, options);
     for (std::size_t x = 0; x < size.width; ++x) {
       const auto start = static_cast<std::size_t>(columns[x].first - origin);
       target.Row(y)[left + x] = SumAlongRow(std::span(line).subspan(start), columns[x].weights, options);

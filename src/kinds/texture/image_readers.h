@@ -29,8 +29,8 @@ std::unique_ptr<RowDecoder<P>> OpenOrdinaryPng(ByteSpan file);
 template <typename P>
 Status DecodeWithLibpng(ByteSpan file, BasicImage<P>& image);
 
-/// Returns the pixel that a PNG stores in `channels` samples of 16 bits.
-Light WidePngPixel(const std::uint8_t* samples, std::size_t channels);
+/// Loads the pixels that a PNG stores with `channels` samples of 16 bits each.
+void LoadWidePngRow(ByteSpan samples, std::size_t channels, std::span<Light> row);
 
 bool LooksLikeJpeg(ByteSpan file);
 Result<ImageHeader> ReadJpegHeader(ByteSpan file);

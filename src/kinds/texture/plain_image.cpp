@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/byte_io.h"
+#include "codecs/samples.h"
 #include "kinds/texture/image_readers.h"
 #include "kinds/texture/usage.h"
 
@@ -43,54 +44,13 @@ struct Header {
 };
 static_assert(sizeof(Header) == 56);
 
-/// Calls `visit` with the two functions that store and load one sample.
-void WithCoding(SampleType samples, Form form, const auto& visit) {
-  if (form.sample_size == 4)
-    return visit([](float value) { return value; }, [](float value) { return value; });
-  if (samples == SampleType::kFloat)
-    return visit([](float value) { return ToSignedHalf(value); },
-                 [](Half half) { return FromSignedHalf(half); });
-  if (samples == SampleType::k16Bits) {
-    return visit([](float value) { return static_cast<std::uint16_t>(ToUnorm(value, 65535)); },
-                 [](std::uint16_t stored) { return static_cast<float>(stored) / 65535; });
-  }
-  visit([](float value) { return static_cast<std::uint8_t>(ToUnorm(value, 255)); },
-        [](std::uint8_t stored) { return static_cast<float>(stored) / 255; });
-}
-
-void Store(std::span<const Light> pixels, SampleType samples, Form form, std::uint8_t* out) {
-  WithCoding(samples, form, [&](const auto& store, const auto& /*load*/) {
-    const auto put = [&](float value) {
-      const auto stored = store(value);
-      std::memcpy(out, &stored, sizeof(stored));
-      out += sizeof(stored);
-    };
-    for (const Light& pixel : pixels) {
-      put(pixel[0]);
-      if (form.has_color) {
-        put(pixel[1]);
-        put(pixel[2]);
-      }
-      if (form.has_alpha) put(pixel[3]);
-    }
-  });
-}
-
-void Load(const std::uint8_t* in, SampleType samples, Form form, std::span<Light> pixels) {
-  WithCoding(samples, form, [&](const auto& store, const auto& load) {
-    const auto next = [&] {
-      decltype(store(0.0F)) stored;
-      std::memcpy(&stored, in, sizeof(stored));
-      in += sizeof(stored);
-      return load(stored);
-    };
-    for (Light& pixel : pixels) {
-      pixel[0] = next();
-      pixel[1] = form.has_color ? next() : pixel[0];
-      pixel[2] = form.has_color ? next() : pixel[0];
-      pixel[3] = form.has_alpha ? next() : 1;
-    }
-  });
+SampleFormat FormatOf(SampleType samples, Form form) {
+  const SampleCoding coding = form.sample_size == 4            ? SampleCoding::kFloat
+                              : samples == SampleType::kFloat  ? SampleCoding::kHalf
+                              : samples == SampleType::k16Bits ? SampleCoding::kUnorm16
+                                                               : SampleCoding::kUnorm8;
+  if (form.has_color) return {coding, form.has_alpha ? StoredChannels::kRgba : StoredChannels::kRgb};
+  return {coding, form.has_alpha ? StoredChannels::kGrayAlpha : StoredChannels::kGray};
 }
 
 /// Returns the narrowest form that holds `pixels` and all that `form` holds.
@@ -99,17 +59,12 @@ Form FormFor(std::span<const Light> pixels, SampleType samples, Form form) {
   const auto differ = [](float a, float b) {
     return a != b && std::bit_cast<std::uint32_t>(a) != std::bit_cast<std::uint32_t>(b);
   };
-  const auto needs_32_bits = [](const Light& pixel) {
-    return std::ranges::any_of(pixel,
-                               [](float value) { return FromSignedHalf(ToSignedHalf(value)) != value; });
-  };
   form.has_color = form.has_color || std::ranges::any_of(pixels, [&](const Light& pixel) {
                      return differ(pixel[0], pixel[1]) || differ(pixel[0], pixel[2]);
                    });
   form.has_alpha =
       form.has_alpha || std::ranges::any_of(pixels, [](const Light& pixel) { return pixel[3] != 1; });
-  if (samples == SampleType::kFloat && form.sample_size == 2 && std::ranges::any_of(pixels, needs_32_bits))
-    form.sample_size = 4;
+  if (samples == SampleType::kFloat && form.sample_size == 2 && !AreAllHalves(pixels)) form.sample_size = 4;
   return form;
 }
 
@@ -129,24 +84,24 @@ void PlainImageWriter::Widen(Form form) {
   std::vector<Light> run(4096);
   while (count_ < total) {
     run.resize(std::min(run.size(), total - count_));
-    plain::Load(&narrow[sizeof(plain::Header) + count_ * narrow_form.PixelSize()], description_.samples,
-                narrow_form, run);
-    plain::Store(run, description_.samples, form_, Extend(run.size()));
+    LoadSamples(plain::FormatOf(description_.samples, narrow_form),
+                ByteSpan(narrow).subspan(sizeof(plain::Header) + count_ * narrow_form.PixelSize()), run);
+    StoreSamples(plain::FormatOf(description_.samples, form_), run, Extend(run.size()));
   }
 }
 
-std::uint8_t* PlainImageWriter::Extend(std::size_t count) {
+std::span<std::uint8_t> PlainImageWriter::Extend(std::size_t count) {
   assert(count_ + count <= description_.size.Area());
   const std::size_t start = file_.size();
   file_.reserve(sizeof(plain::Header) + description_.size.Area() * form_.PixelSize());
   file_.resize(start + count * form_.PixelSize());
   count_ += count;
-  return file_.data() + start;
+  return std::span(file_).subspan(start);
 }
 
 void PlainImageWriter::Add(std::span<const Light> pixels) {
   Widen(plain::FormFor(pixels, description_.samples, form_));
-  plain::Store(pixels, description_.samples, form_, Extend(pixels.size()));
+  StoreSamples(plain::FormatOf(description_.samples, form_), pixels, Extend(pixels.size()));
 }
 
 void PlainImageWriter::Add(std::span<const Pixel> pixels) {
@@ -156,7 +111,7 @@ void PlainImageWriter::Add(std::span<const Pixel> pixels) {
   Widen({form_.has_color || std::ranges::any_of(pixels, has_color),
          form_.has_alpha || std::ranges::any_of(pixels, has_alpha)});
   const Form form = form_;
-  std::uint8_t* out = Extend(pixels.size());
+  std::uint8_t* out = Extend(pixels.size()).data();
   for (const Pixel pixel : pixels) {
     *out++ = ChannelOf(pixel, 0);
     if (form.has_color) {
@@ -233,8 +188,8 @@ std::optional<TextureUsage> UsageStatedIn(ByteSpan image_file) {
 void ReadPlainRow(ByteSpan file, std::uint32_t y, std::span<Light> row) {
   const auto header = LoadAt<plain::Header>(file, 0);
   assert(y < header.size.height && row.size() == header.size.width);
-  plain::Load(&file[sizeof(header) + y * row.size() * header.GetForm().PixelSize()], header.samples,
-              header.GetForm(), row);
+  const SampleFormat format = plain::FormatOf(header.samples, header.GetForm());
+  LoadSamples(format, file.subspan(sizeof(header) + y * row.size() * format.PixelSize()), row);
 }
 
 Status DecodePlain(ByteSpan file, Image& image) {

@@ -55,7 +55,7 @@ class PlainImageWriter {
   void Widen(Form form);
 
   /// Returns the room for that many more pixels.
-  std::uint8_t* Extend(std::size_t count);
+  std::span<std::uint8_t> Extend(std::size_t count);
 
   PlainDescription description_;
   Form form_;

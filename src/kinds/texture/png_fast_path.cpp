@@ -8,6 +8,7 @@
 
 #include "base/byte_io.h"
 #include "codecs/png_filters.h"
+#include "codecs/samples.h"
 #include "kinds/texture/image_readers.h"
 
 namespace galley {
@@ -140,14 +141,14 @@ class OrdinaryPng final : public RowDecoder<P> {
     UnfilterBytes(rows, ByteSpan(row_above_).first(stride_ - 1), channels_ * kSampleSize);
     std::ranges::copy(rows.subspan((count - 1) * stride_ + 1, stride_ - 1), row_above_.begin());
     for (std::size_t y = 0; y < count; ++y) {
-      const std::uint8_t* stored = &rows[y * stride_ + 1];
-      for (P& pixel : image.Row(next_row_ + y)) {
-        if constexpr (kSampleSize == 2) {
-          pixel = WidePngPixel(stored, channels_);
-        } else {
+      if constexpr (kSampleSize == 2) {
+        LoadWidePngRow(rows.subspan(y * stride_ + 1), channels_, image.Row(next_row_ + y));
+      } else {
+        const std::uint8_t* stored = &rows[y * stride_ + 1];
+        for (P& pixel : image.Row(next_row_ + y)) {
           pixel = channels_ == 1 ? colors_[stored[0]] : MakePixel(stored[0], stored[0], stored[0], stored[1]);
+          stored += channels_;
         }
-        stored += channels_ * kSampleSize;
       }
     }
   }
@@ -164,13 +165,10 @@ class OrdinaryPng final : public RowDecoder<P> {
 
 }  // namespace
 
-Light WidePngPixel(const std::uint8_t* samples, std::size_t channels) {
-  const auto value = [&](std::size_t c) {
-    return static_cast<float>(samples[2 * c] << 8U | samples[2 * c + 1]) / 65535;
-  };
-  const float alpha = channels % 2 == 0 ? value(channels - 1) : 1;
-  return channels < 3 ? Light{value(0), value(0), value(0), alpha}
-                      : Light{value(0), value(1), value(2), alpha};
+void LoadWidePngRow(ByteSpan samples, std::size_t channels, std::span<Light> row) {
+  using enum StoredChannels;
+  LoadSamples({SampleCoding::kBigEndianUnorm16, std::array{kGray, kGrayAlpha, kRgb, kRgba}.at(channels - 1)},
+              samples, row);
 }
 
 template <typename P>

@@ -107,9 +107,11 @@ Status DecodeWithLibpng(ByteSpan file, BasicImage<P>& image) {
   const bool decoded = started && ReadPixels(png, info, image);
   png_destroy_read_struct(&png, &info, nullptr);
   if constexpr (std::is_same_v<P, Light>) {
+    // libpng leaves each row's samples in the first half of that row.
+    Bytes stored(decoded ? 8 * std::size_t{image.Size().width} : 0);
     for (std::size_t y = 0; decoded && y < image.Size().height; ++y) {
-      const auto* stored = reinterpret_cast<const std::uint8_t*>(image.Row(y).data());
-      for (std::size_t x = image.Size().width; x-- > 0;) image.Row(y)[x] = WidePngPixel(stored + 8 * x, 4);
+      std::memcpy(stored.data(), image.Row(y).data(), stored.size());
+      LoadWidePngRow(stored, 4, image.Row(y));
     }
   }
   if (decoded) return {};

@@ -6,6 +6,7 @@
 #include <mutex>
 
 #include "codecs/alpha.h"
+#include "codecs/samples.h"
 #include "kinds/texture/picture_runs.h"
 
 namespace galley {
@@ -41,14 +42,13 @@ void ShowIfWhollyInvisible(BasicImage<P>& picture, JobContext& context) {
 
 void MendFloats(FloatImage& picture, FloatMeaning meaning, JobContext& context) {
   const float floor = meaning == FloatMeaning::kLight ? 0 : -ChannelSurvey::kLargest;
+  if (AreAllWithin(picture.Pixels(), floor, ChannelSurvey::kLargest)) return;
   const auto is_valid = [&](float value) { return value >= floor && value <= ChannelSurvey::kLargest; };
-  const auto count_unless = [&](const auto& test) {
-    return std::ranges::count_if(picture.Pixels(),
-                                 [&](const Light& pixel) { return !std::ranges::all_of(pixel, test); });
-  };
-  if (count_unless(is_valid) == 0) return;
   // Lossy compression leaves black a little below zero, which is not worth a warning.
-  const auto count = count_unless([&](float value) { return is_valid(value) || std::abs(value) < 0.01F; });
+  const auto count = std::ranges::count_if(picture.Pixels(), [&](const Light& pixel) {
+    return !std::ranges::all_of(pixel,
+                                [&](float value) { return is_valid(value) || std::abs(value) < 0.01F; });
+  });
   float least = 0;
   // Infinite light is most often a sun that overflowed a half float.
   float most = meaning == FloatMeaning::kLight ? kLargestHalf : 0;
