@@ -1,7 +1,8 @@
 """The speed and error of each block encoder, of PNG decoding and of mips, on one core.
 
 GALLEY_IMAGES names another folder of images. GALLEY_PEERS lists peers, each as FORMAT:LIBRARY:SETTING, for which see
-encoders/main.cpp. GALLEY_PLOT names an SVG file to draw BC7's speed against its quality in.
+encoders/main.cpp. GALLEY_PLOT names an SVG file to draw speed against quality in, for the formats that GALLEY_FORMATS
+lists.
 """
 
 import collections
@@ -14,7 +15,9 @@ from pathlib import Path
 import plot
 from measure import CORPUS, PROGRAMS, show
 
-FORMATS = os.environ.get("GALLEY_FORMATS", "bc7 bc1 bc4 bc5 etc2 bc6h png mips").split()
+HDR_FORMATS = ["bc6h", "astc_hdr4x4", "astc_hdr6x6"]
+FORMATS = os.environ.get("GALLEY_FORMATS", "").split() or [
+    "bc7", "bc1", "bc4", "bc5", "etc2", "astc4x4", "astc5x5", "astc6x6", "astc8x8", *HDR_FORMATS, "png", "mips"]
 
 
 def speed(rows):
@@ -45,14 +48,14 @@ def run(_scratch):
     if not folder.is_dir():
         return show("skipped", "needs the corpus, or GALLEY_IMAGES")
     results = measure_folder(folder, FORMATS)
-    if "bc6h" in FORMATS and "GALLEY_IMAGES" not in os.environ:
-        results.update(measure_folder(CORPUS / "game" / "environment", ["bc6h"]))
+    if (hdr_formats := [name for name in FORMATS if name in HDR_FORMATS]) and "GALLEY_IMAGES" not in os.environ:
+        results.update(measure_folder(CORPUS / "game" / "environment", hdr_formats))
 
     show("format, encoder, setting", "all images (and RGB, opaque ones)       | images named photo*")
     for key, rows in sorted(results.items(), key=lambda item: FORMATS.index(item[0][0])):
         photos = [row for row in rows if row["image"].startswith("photo")]
         show(" ".join(key), describe(rows) + (" |" + describe(photos) if photos else ""))
     if "GALLEY_PLOT" in os.environ:
-        points = [(encoder, setting, speed(rows), mean(rows, "db"))
-                  for (format_name, encoder, setting), rows in results.items() if format_name == "bc7"]
+        points = [(encoder, setting, speed(rows), mean(rows, "db"), format_name)
+                  for (format_name, encoder, setting), rows in results.items() if mean(rows, "db")]
         Path(os.environ["GALLEY_PLOT"]).write_text(plot.draw(points))

@@ -8,7 +8,7 @@ COLOURS = ["#c2410c", "#1d4ed8", "#047857", "#7e22ce", "#525252"]
 
 
 def draw(points):
-    """Each point is an encoder, a setting, Mpixel/s and dB."""
+    """Each point is an encoder, a setting, Mpixel/s, dB and a format."""
     slowest = math.floor(min(math.log10(point[2]) for point in points))
     fastest = max(math.log10(point[2]) for point in points) + 0.1
     worst, best = math.floor(min(point[3] for point in points)), math.ceil(max(point[3] for point in points))
@@ -33,13 +33,17 @@ def draw(points):
                   text(LEFT - 18, y(decibels) + 4, decibels)]
     for number, encoder in enumerate(dict.fromkeys(point[0] for point in points)):
         colour = COLOURS[number % len(COLOURS)]
-        own = sorted((x(speed), y(decibels), setting) for name, setting, speed, decibels in points if name == encoder)
-        line = " ".join(f"{at_x},{at_y}" for at_x, at_y, _ in own)
-        parts.append(f'<polyline points="{line}" fill="none" stroke="{colour}"/>')
-        for at_x, at_y, setting in own:
-            side = (8, -6, "start") if number == 0 else (-8, 14 if number % 2 else -6, "end")
-            parts += [f'<circle cx="{at_x}" cy="{at_y}" r="4" fill="{colour}"/>',
-                      text(at_x + side[0], at_y + side[1], f"{encoder} {setting}",
-                           f'fill="{colour}" text-anchor="{side[2]}"')]
+        for format_name in dict.fromkeys(point[4] for point in points):
+            own = sorted((x(speed), y(decibels), setting) for name, setting, speed, decibels, of in points
+                         if (name, of) == (encoder, format_name))
+            line = " ".join(f"{at_x},{at_y}" for at_x, at_y, _ in own)
+            parts.append(f'<polyline points="{line}" fill="none" stroke="{colour}"/>')
+            for at_x, at_y, setting in own:
+                side = (8, -6, "start") if number == 0 else (-8, 14 if number % 2 else -6, "end")
+                parts += [f'<circle cx="{at_x}" cy="{at_y}" r="4" fill="{colour}"/>',
+                          text(at_x + side[0], at_y + side[1], f"{encoder} {setting}",
+                               f'fill="{colour}" text-anchor="{side[2]}"')]
+            if number == 0:
+                parts.append(text(WIDTH - 20, own[-1][1] + 14, format_name, 'font-weight="bold" text-anchor="end"'))
     return (f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {HEIGHT}" font-family="sans-serif" '
             'font-size="12">\n' + "\n".join(parts) + "\n</svg>\n")

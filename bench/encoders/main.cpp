@@ -1,9 +1,9 @@
 // bench-encoders FOLDER [FORMAT | FORMAT:LIBRARY:SETTING]...
 //
 // Measures block encoders on the PNG and HDR files below FOLDER, on one core, and prints a line of JSON for
-// each encoder, setting and image. "png" and "mips" count as formats. With none named, it measures them all.
+// each encoder, setting and image. "png" and "mips" count as formats.
 //
-// A peer is a shared library with this function. `pixels` are RGBA: bytes, or for BC6H halves.
+// A peer is a shared library with this function. `pixels` are RGBA: bytes, or for a format of floats halves.
 //
 //   extern "C" int galley_peer_encode(const char* setting, const void* pixels, int width, int height, void*
 //   blocks);
@@ -17,24 +17,14 @@
 #include "codecs/block_codec.h"
 #include "codecs/resample.h"
 #include "codecs/simd.h"
+#include "kinds/texture/block_format.h"
+#include "kinds/texture/encode.h"
 #include "kinds/texture/image_readers.h"
 #include "samples.h"
 #include "steps/setting_text.h"
 
 namespace galley::bench {
 namespace {
-
-struct Codec {
-  std::string_view name;
-  BlockFormat format;
-  int channels;
-};
-
-constexpr std::array<Codec, 5> kCodecs = {{{"bc7", BlockFormat::kBc7, 4},
-                                           {"bc1", BlockFormat::kBc1, 3},
-                                           {"bc4", BlockFormat::kBc4, 1},
-                                           {"bc5", BlockFormat::kBc5, 2},
-                                           {"etc2", BlockFormat::kEtc2Rgb, 3}}};
 
 using PeerFunction = int (*)(const char* setting, const void* pixels, int width, int height, void* blocks);
 
@@ -67,28 +57,50 @@ double Encode(const Entrant& entrant, const auto& image, Bytes& blocks, const au
   });
 }
 
-void MeasureBlocks(const Entrant& entrant, const Codec& codec, const Sample<Pixel>& sample) {
-  const Image& image = sample.image;
-  Bytes blocks(image.Size().InBlocks().Area() * BlockSize(codec.format));
-  const double seconds = Encode(entrant, image, blocks, [&] {
-    EncodeBlocks(codec.format, entrant.quality, {&image, 1}, 0, blocks);
-  });
-  // galley's decoders for these know only the modes that it writes.
-  if (entrant.peer != nullptr && (codec.format == BlockFormat::kBc1 || codec.format == BlockFormat::kEtc2Rgb))
-    return Report(entrant, sample, seconds);
-  const Image decoded = DecodeBlocks(codec.format, blocks, image.Size());
-  nlohmann::json errors = {{"db", Psnr(image, decoded, codec.channels)}};
-  if (codec.channels == 4 && IsOpaque(image.Pixels())) errors["opaque_db"] = Psnr(image, decoded, 3);
-  Report(entrant, sample, seconds, errors);
+Bytes BlocksFor(const TextureFormatInfo& info, Extent size) {
+  return Bytes(static_cast<std::size_t>(info.SizeOf(size.width, size.height)));
 }
 
-void MeasureBc6h(const Entrant& entrant, const Sample<HalfPixel>& sample) {
-  const HalfImage& image = sample.image;
-  Bytes blocks(image.Size().Area());
+Status Measure(const Entrant& entrant, const TextureFormatInfo& info, const Sample<Pixel>& sample) {
+  const Image& image = sample.image;
+  Bytes blocks = BlocksFor(info, image.Size());
   const double seconds = Encode(entrant, image, blocks, [&] {
-    EncodeBc6h(entrant.quality, {&image, 1}, 0, blocks);
+    const std::optional<BlockFormat> format = BlockFormatOf(info.format);
+    format ? EncodeBlocks(*format, entrant.quality, {&image, 1}, 0, blocks)
+           : EncodeAstc({info.block_side, entrant.quality}, {&image, 1}, 0, blocks);
   });
-  Report(entrant, sample, seconds, {{"db", Psnr(image, DecodeBc6h(blocks, image.Size()), 3)}});
+  GALLEY_ASSIGN(const Image decoded, DecodeTexels(info.format, false, blocks, image.Size()));
+  const auto channels = static_cast<int>(info.ChannelCount());
+  nlohmann::json errors = {{"db", Psnr(image, decoded, channels)}};
+  if (channels == 4 && IsOpaque(image.Pixels())) errors["opaque_db"] = Psnr(image, decoded, 3);
+  Report(entrant, sample, seconds, errors);
+  return {};
+}
+
+Status Measure(const Entrant& entrant, const TextureFormatInfo& info, const Sample<HalfPixel>& sample) {
+  const HalfImage& image = sample.image;
+  Bytes blocks = BlocksFor(info, image.Size());
+  const double seconds = Encode(entrant, image, blocks, [&] {
+    info.IsAstc() ? EncodeAstcHdr({info.block_side, entrant.quality}, {&image, 1}, 0, blocks)
+                  : EncodeBc6h(entrant.quality, {&image, 1}, 0, blocks);
+  });
+  GALLEY_ASSIGN(const FloatImage decoded, DecodeWideTexels(info.format, false, blocks, image.Size()));
+  Report(entrant, sample, seconds, {{"db", Psnr(image, ToHalfImage(decoded), 3)}});
+  return {};
+}
+
+/// Measures each entrant whose format is for this kind of picture.
+template <typename P>
+Status MeasureAll(std::span<const Entrant> entrants, const Sample<P>& sample) {
+  for (const Entrant& entrant : entrants) {
+    const auto place = std::ranges::find(kTextureFormats, entrant.format, &TextureFormatInfo::name) -
+                       kTextureFormats.begin();
+    if (place == std::ssize(kTextureFormats) || InfoOf(static_cast<TextureFormat>(place)).block_side == 1)
+      return Invalid("no format of blocks is called " + entrant.format);
+    const TextureFormatInfo& format = InfoOf(static_cast<TextureFormat>(place));
+    if (format.is_float == std::is_same_v<P, HalfPixel>) GALLEY_TRY(Measure(entrant, format, sample));
+  }
+  return {};
 }
 
 void MeasureMips(const Sample<Pixel>& sample) {
@@ -146,18 +158,9 @@ Status Run(const char* folder, const std::vector<std::string>& arguments) {
   for (const Sample<Pixel>& sample : samples.pngs) {
     if (std::ranges::count(arguments, "png") > 0) GALLEY_TRY(MeasurePng(sample));
     if (std::ranges::count(arguments, "mips") > 0) MeasureMips(sample);
-    for (const Entrant& entrant : entrants) {
-      const auto* codec = std::ranges::find(kCodecs, entrant.format, &Codec::name);
-      if (codec == kCodecs.end() && entrant.format != "bc6h")
-        return Invalid("no format is called " + entrant.format);
-      if (codec != kCodecs.end()) MeasureBlocks(entrant, *codec, sample);
-    }
+    GALLEY_TRY(MeasureAll(entrants, sample));
   }
-  for (const Sample<HalfPixel>& sample : samples.hdrs) {
-    for (const Entrant& entrant : entrants) {
-      if (entrant.format == "bc6h") MeasureBc6h(entrant, sample);
-    }
-  }
+  for (const Sample<HalfPixel>& sample : samples.hdrs) GALLEY_TRY(MeasureAll(entrants, sample));
   return {};
 }
 
@@ -165,13 +168,11 @@ Status Run(const char* folder, const std::vector<std::string>& arguments) {
 }  // namespace galley::bench
 
 int main(int argc, char** argv) {
-  if (argc < 2) {
+  if (argc < 3) {
     fmt::print(stderr, "usage: bench-encoders FOLDER [FORMAT | FORMAT:LIBRARY:SETTING]...\n");
     return 2;
   }
-  const std::vector<std::string> all = {"bc7", "bc1", "bc4", "bc5", "etc2", "bc6h", "png", "mips"};
-  const galley::Status done =
-      galley::bench::Run(argv[1], argc > 2 ? std::vector<std::string>(argv + 2, argv + argc) : all);
+  const galley::Status done = galley::bench::Run(argv[1], {argv + 2, argv + argc});
   if (!done) fmt::print(stderr, "error: {}\n", done.GetError().message);
   return done ? 0 : 1;
 }

@@ -35,7 +35,11 @@ enum class TextureFormat : std::uint8_t {
   kR32f,
   kRgba32f,
   kRgb9e5,
-  kEacR11
+  kEacR11,
+  kAstc5x5,
+  kAstc8x8,
+  kAstcHdr4x4,
+  kAstcHdr6x6
 };
 
 /// Where one channel of a sampled texel comes from.
@@ -70,8 +74,8 @@ class TextureView {
   std::uint32_t VulkanFormat() const;
 
   /// Returns the swizzle to give the image view. A format of one channel holds gray, so it has red in all of
-  /// red, green and blue.
-  Swizzle GetSwizzle() const;
+  /// red, green and blue. A normal map in ASTC holds Y in alpha, and the swizzle moves that to green.
+  Swizzle GetSwizzle() const { return swizzle_; }
 
   /// These describe the whole texture, even if its largest mips are not in memory.
   std::uint32_t Width() const { return width_; }
@@ -118,6 +122,7 @@ class TextureView {
   std::uint32_t layer_count_ = 0;
   std::uint32_t depth_ = 0;
   std::array<std::uint32_t, 2> original_size_{};
+  Swizzle swizzle_{};
   TextureFormat format_ = TextureFormat::kRgba8;
   bool srgb_ = false;
   bool premultiplied_ = false;

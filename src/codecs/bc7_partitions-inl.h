@@ -1,8 +1,4 @@
-// Ranks all 64 partitions by predicted error.
-//
-// A block's colours lie close to the plane of its two main axes. With each pixel a complex number z in that
-// plane, a subset's spread along its best line less its spread across is |sum of (z - mean)^2|. So four sums
-// and one square root give the error of a subset's best line, with no eigenvector.
+// Ranks all 64 partitions by predicted error, from the sums that color_plane-inl.h describes.
 #if defined(GALLEY_CODECS_BC7_PARTITIONS_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef GALLEY_CODECS_BC7_PARTITIONS_INL_H
 #undef GALLEY_CODECS_BC7_PARTITIONS_INL_H
@@ -14,26 +10,11 @@
 #include <bit>
 
 #include "codecs/bc7_predict-inl.h"
+#include "codecs/color_plane-inl.h"
 #include "formats/blocks/bc7_format.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace galley::HWY_NAMESPACE {
-
-/// Sums of z and of z squared.
-struct PlaneSums {
-  Floats x;
-  Floats y;
-  Floats real;
-  Floats imaginary;
-};
-
-HWY_INLINE PlaneSums Plus(const PlaneSums& a, const PlaneSums& b) {
-  return {a.x + b.x, a.y + b.y, a.real + b.real, a.imaginary + b.imaginary};
-}
-
-HWY_INLINE PlaneSums Minus(const PlaneSums& a, const PlaneSums& b) {
-  return {a.x - b.x, a.y - b.y, a.real - b.real, a.imaginary - b.imaginary};
-}
 
 struct FlatBlocks {
   PlaneSums rows[4][16];  ///< For each row, over each choice of its four pixels.
@@ -42,29 +23,19 @@ struct FlatBlocks {
 };
 
 HWY_NOINLINE inline void Flatten(const Planes& planes, FlatBlocks& flat) {
-  Covariance<4> covariance = Center(SumMoments<4>(planes.values, nullptr));
-  const Floats trace = Trace(covariance);
-  const Axis<4> first = PrincipalAxis(covariance, 3);
-  for (int a = 0; a < 4; ++a) {
-    for (int b = 0; b < 4; ++b) covariance.at[a][b] -= first.spread * first.direction[a] * first.direction[b];
-  }
-  const Axis<4> second = PrincipalAxis(covariance, 1);
+  const ColorPlane plane = PlaneOf(Center(SumMoments<4>(planes.values, nullptr)));
   flat.in_plane = Splat(0);
   for (int row = 0; row < 4; ++row) {
     flat.rows[row][0] = {Splat(0), Splat(0), Splat(0), Splat(0)};
     for (int column = 0; column < 4; ++column) {
-      Floats offset[4];
-      for (int c = 0; c < 4; ++c) offset[c] = planes.values[c][4 * row + column] - covariance.mean[c];
-      const Floats x = Dot(offset, first.direction);
-      const Floats y = Dot(offset, second.direction);
-      const PlaneSums pixel = {x, y, x * x - y * y, (x + x) * y};
-      flat.in_plane += x * x + y * y;
+      const PlaneSums pixel = Place(plane, planes.values, 4 * row + column);
+      flat.in_plane += pixel.x * pixel.x + pixel.y * pixel.y;
       const int bit = 1 << column;
       for (int earlier = 0; earlier < bit; ++earlier)
         flat.rows[row][bit + earlier] = Plus(flat.rows[row][earlier], pixel);
     }
   }
-  flat.off_plane = hn::Max(trace - flat.in_plane, Splat(0));
+  flat.off_plane = hn::Max(plane.trace - flat.in_plane, Splat(0));
 }
 
 HWY_INLINE PlaneSums SumOver(const FlatBlocks& flat, std::int32_t members) {
@@ -106,20 +77,10 @@ HWY_NOINLINE void RankPartitions(const Planes& planes, Ranking& fine, Ranking& c
       sums[s] = SumOver(flat, SubsetTable(Subsets, s)[number]);
       sums[0] = Minus(sums[0], sums[s]);
     }
-    Floats within = flat.in_plane;
-    Floats elongation = Splat(0);
-    for (std::size_t s = 0; s < Subsets; ++s) {
-      const Floats share = Splat(kSubsetShares<Subsets>[number][s]);
-      const Floats mean_x = sums[s].x * share;
-      const Floats xx = mean_x * sums[s].x;
-      const Floats yy = sums[s].y * share * sums[s].y;
-      const Floats real = sums[s].real - (xx - yy);
-      const Floats imaginary = sums[s].imaginary - (mean_x + mean_x) * sums[s].y;
-      within -= xx + yy;
-      elongation += hn::Sqrt(real * real + imaginary * imaginary);
-    }
-    const Floats along = (within + elongation) * Splat(0.5F);
-    const Floats across = base + (within - along);
+    SubsetSpread spread = {flat.in_plane, Splat(0)};
+    for (std::size_t s = 0; s < Subsets; ++s) spread.Add(sums[s], kSubsetShares<Subsets>[number][s]);
+    const Floats along = spread.Along();
+    const Floats across = base + spread.Across();
     if (number < kFinePartitions) fine.Offer(across + along * Splat(kLossOf3Bits), number);
     coarse.Offer(across + along * Splat(kLossOf2Bits), number);
   }

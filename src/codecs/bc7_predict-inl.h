@@ -11,6 +11,7 @@
 
 #include "codecs/bc7_effort.h"
 #include "codecs/covariance-inl.h"
+#include "codecs/ranking-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace galley::HWY_NAMESPACE {
@@ -26,33 +27,7 @@ constexpr float EndpointNoise(int bits, bool parity = false) {
   return step * step * (parity ? 0.35F : 0.55F);
 }
 
-inline constexpr float kNever = 1e30F;
-
-/// The least few predictions of one mode. A key is a positive float with its variant in the lowest bits, so
-/// comparing floats sorts both.
-class Ranking {
- public:
-  explicit Ranking(int ranks) : ranks_(ranks) {
-    for (int rank = 0; rank < ranks; ++rank) keys_[rank] = Splat(kNever);
-  }
-
-  HWY_INLINE void Offer(Floats error, std::uint32_t variant) {
-    Floats key =
-        hn::BitCast(kFloats, hn::OrAnd(SplatWord(variant), hn::BitCast(kWords, error), SplatWord(~63U)));
-    for (int rank = 0; rank < ranks_; ++rank) {
-      const Floats kept = keys_[rank];
-      keys_[rank] = hn::Min(kept, key);
-      key = hn::Max(kept, key);
-    }
-  }
-
-  HWY_INLINE Floats Error(int rank) const { return keys_[rank]; }
-  HWY_INLINE Words Variant(int rank) const { return hn::BitCast(kWords, keys_[rank]) & SplatWord(63); }
-
- private:
-  Floats keys_[kMaxRanks];
-  int ranks_;
-};
+using Ranking = BasicRanking<kMaxRanks, 64>;
 
 /// `rankings` is indexed by Bc7Shape, from kMode6 to kMode4FineColor.
 HWY_NOINLINE inline void PredictOneSubset(const Blocks& blocks, Mask opaque, Ranking (&rankings)[4]) {

@@ -51,16 +51,17 @@ struct Moments {
   Floats products[Channels][Channels];  ///< The upper triangle.
 };
 
-/// Of the pixels that `members` marks, or of all if it is null.
-template <int Channels>
-HWY_INLINE Moments<Channels> SumMoments(const Floats (*values)[16], const Mask* members) {
+/// Sums over those of the first `count` pixels that `members` marks, or over all of them if it is null.
+template <int Channels, std::size_t Pixels>
+HWY_INLINE Moments<Channels> SumMoments(const Floats (*values)[Pixels], const Mask* members,
+                                        int count = Pixels) {
   Moments<Channels> moments;
   moments.count = Splat(0);
   for (int a = 0; a < Channels; ++a) {
     moments.sum[a] = Splat(0);
     for (int b = a; b < Channels; ++b) moments.products[a][b] = Splat(0);
   }
-  for (int i = 0; i < 16; ++i) {
+  for (int i = 0; i < count; ++i) {
     moments.count += members != nullptr ? hn::IfThenElseZero(members[i], Splat(1)) : Splat(1);
     for (int a = 0; a < Channels; ++a) {
       const Floats value = members != nullptr ? hn::IfThenElseZero(members[i], values[a][i]) : values[a][i];

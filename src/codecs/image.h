@@ -29,7 +29,9 @@ struct Extent {
 
   constexpr std::size_t Area() const { return std::size_t{width} * height; }
   constexpr Extent NextMip() const { return {std::max(width / 2, 1U), std::max(height / 2, 1U)}; }
-  constexpr Extent InBlocks() const { return {(width + 3) / 4, (height + 3) / 4}; }
+  constexpr Extent InBlocks(std::uint32_t side = 4) const {
+    return {(width + side - 1) / side, (height + side - 1) / side};
+  }
 
   friend constexpr bool operator==(Extent, Extent) = default;
 };

@@ -11,6 +11,7 @@
 
 #include <hwy/highway.h>
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -91,6 +92,22 @@ HWY_INLINE Blocks LoadBlocks(const BlockStrip& strip, std::size_t first) {
     hn::LoadInterleaved4(kWords, &strip.pixels.Row(row)[4 * first], to[0], to[1], to[2], to[3]);
   }
   return blocks;
+}
+
+/// Where the data of each lane's block is.
+using LanePlaces = std::array<const void*, kLanes>;
+
+/// Copies the four words at `offset` bytes past each lane's place. `LoadInterleaved4` then turns `quads` into
+/// four vectors, which is several times faster than a gather instruction.
+HWY_INLINE void CopyQuads(const LanePlaces& places, std::size_t offset, void* quads) {
+  for (std::size_t lane = 0; lane < kLanes; ++lane)
+    std::memcpy(static_cast<char*>(quads) + 16 * lane, static_cast<const char*>(places[lane]) + offset, 16);
+}
+
+HWY_INLINE void GatherFloats(const LanePlaces& places, std::size_t offset, Floats (&out)[4]) {
+  HWY_ALIGN float quads[4 * kLanes];
+  CopyQuads(places, offset, quads);
+  hn::LoadInterleaved4(kFloats, quads, out[0], out[1], out[2], out[3]);
 }
 
 HWY_INLINE Words SwapBytes(Words words) {

@@ -20,6 +20,7 @@ function(galley_acceptance name label)
 endfunction()
 
 galley_acceptance(argument_names acceptance)
+galley_acceptance(astc acceptance)
 galley_acceptance(audio acceptance)
 galley_acceptance(cache acceptance ${isolated})
 galley_acceptance(cache_holes acceptance ${isolated})

@@ -126,10 +126,10 @@ class Platforms(ProjectTest):
 
         config = (game / "galley.toml").read_text()
         game.write("galley.toml", config +
-                   '\n[platforms.low]\nbase = "desktop"\n[settings.low]\nhdr_format = "rgba16f"')
+                   '\n[platforms.low]\nbase = "desktop"\n[settings.low]\nhdr_format = "rgb9e5"')
         self.assertEqual(game.cook("--quality", "fast", "--platform", "low")["jobs"], {})
         lightmap = game.json("info", "levels/yard.level#lightmap/baked", "--platform", "low")
-        self.assertEqual(lightmap["format"], "rgba16f")
+        self.assertEqual(lightmap["format"], "rgb9e5")
 
     def test_a_job_that_asks_for_the_platform_runs_for_each_and_both_reach_the_shared_cache(self):
         cache, first = self.folder(), Project(self.folder())

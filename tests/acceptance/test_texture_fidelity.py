@@ -160,7 +160,7 @@ class Defaults(Fidelity):
         self.put("flame.exr", exr32(R=x + 9, G=y + 1, B=y + 1, A=x + 0.5))
         self.put("lamp.exr", exr32(R=x + 9, G=y + 1, B=y + 1), usage="color")
         for platform, formats in (("desktop", ["bc7", "bc5", "rgba16f", "bc6h"]),
-                                  ("mobile", ["astc4x4", "etc2", "rgba16f", "rgba16f"])):
+                                  ("mobile", ["astc4x4", "etc2", "rgba16f", "rgb9e5"])):
             self.assertEqual(self.project.cook("--platform", platform)["diagnostics"], [])
             names = ["height_inside.png", "unused.png", "flame.exr", "lamp.exr"]
             self.assertEqual([self.format_of(name, platform) for name in names], formats)

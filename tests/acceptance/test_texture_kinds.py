@@ -66,7 +66,7 @@ class Etc2Modes(Textures):
 class Formats(Textures):
     def test_mesa_decodes_every_mip_of_every_format_as_galley_does(self):
         least = {"bc1": (3, 27), "bc3": (4, 28), "bc4": (1, 38), "bc5": (2, 38), "bc7": (4, 37), "etc2": (4, 22),
-                 "astc4x4": (4, 35), "astc6x6": (4, 26), "rgba8": (4, 99)}
+                 "astc4x4": (4, 35), "astc5x5": (4, 29), "astc6x6": (4, 26), "astc8x8": (4, 23), "rgba8": (4, 99)}
         pictures = {"opaque": painting(70, 50, False), "clear": painting(70, 50, True)}
         for name in least:
             for kind, pixels in pictures.items():

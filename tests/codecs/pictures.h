@@ -5,7 +5,9 @@
 #include <cmath>
 #include <random>
 
+#include "codecs/astc/encoder.h"
 #include "codecs/block_codec.h"
+#include "codecs/channels.h"
 #include "codecs/resample.h"
 
 namespace galley::test {
@@ -58,6 +60,30 @@ inline Bytes Encode(BlockFormat format, Quality quality, const Image& image) {
   Bytes blocks(image.Size().InBlocks().Area() * BlockSize(format));
   EncodeBlocks(format, quality, {&image, 1}, 0, blocks);
   return blocks;
+}
+
+inline Bytes Encode(const AstcEncoding& encoding, const Image& image) {
+  Bytes blocks(16 * image.Size().InBlocks(encoding.side).Area());
+  EncodeAstc(encoding, {&image, 1}, 0, blocks);
+  return blocks;
+}
+
+inline Bytes Encode(const AstcEncoding& encoding, const HalfImage& image) {
+  Bytes blocks(16 * image.Size().InBlocks(encoding.side).Area());
+  EncodeAstcHdr(encoding, {&image, 1}, 0, blocks);
+  return blocks;
+}
+
+/// Returns the linear light of an sRGB picture.
+inline HalfImage LightOf(const Image& image) {
+  HalfImage light(image.Size());
+  std::ranges::transform(image.Pixels(), light.Pixels().begin(), [](Pixel pixel) {
+    const auto of = [&](int c) {
+      return ToLight(ChannelOf(pixel, c), c < 3 ? Transfer::kSrgb : Transfer::kLinear);
+    };
+    return ToHalves({of(0), of(1), of(2), of(3)});
+  });
+  return light;
 }
 
 inline Image RoundTrip(BlockFormat format, Quality quality, const Image& image) {

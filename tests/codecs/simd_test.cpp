@@ -38,13 +38,7 @@ TEST_P(AtEachLevel, EncodersGiveThePinnedBytes) {
 
 TEST_P(AtEachLevel, OtherFormatsGiveThePinnedBytes) {
   const Image image = Patchwork({50, 42});
-  HalfImage light(image.Size());
-  std::ranges::transform(image.Pixels(), light.Pixels().begin(), [](Pixel pixel) {
-    const auto of = [&](int c) {
-      return ToLight(ChannelOf(pixel, c), c < 3 ? Transfer::kSrgb : Transfer::kLinear);
-    };
-    return ToHalves({of(0), of(1), of(2), of(3)});
-  });
+  const HalfImage light = LightOf(image);
   ByteWriter all;
   for (const Quality quality : {Quality::kFast, Quality::kNormal, Quality::kBest}) {
     for (const BlockFormat format : {BlockFormat::kBc3, BlockFormat::kEtc2Rgba, BlockFormat::kEacRg})
@@ -54,6 +48,18 @@ TEST_P(AtEachLevel, OtherFormatsGiveThePinnedBytes) {
     all.Append(blocks);
   }
   EXPECT_EQ(Hash::Of(all.View()).ToString(), "328e048c7f57b40686889903d093639a");
+}
+
+TEST_P(AtEachLevel, AstcGivesThePinnedBytes) {
+  const Image image = Patchwork({50, 42});
+  const HalfImage light = LightOf(image);
+  ByteWriter all;
+  for (const Quality quality : kQualities) {
+    for (const std::uint32_t side : {4U, 5U, 6U, 8U}) all.Append(Encode({side, quality}, image));
+    all.Append(Encode({6, quality, AstcChannels::kRedGreen}, image));
+    all.Append(Encode({4, quality}, light));
+  }
+  EXPECT_EQ(Hash::Of(all.View()).ToString(), "7150e9a2e26557573cfc150bbb497f28");
 }
 
 TEST_P(AtEachLevel, PngFiltersAreUndoneAsByteByByte) {

@@ -82,9 +82,10 @@ class Texture final : public Command {
         {{"IN", "The image", &input_, Argument::Need::kRequired},
          {"-o,--output", "A .dds or .ktx2 file", &output_, Argument::Need::kRequired},
          {"--format",
-          "bc1, bc3, bc4, bc5, bc6h, bc7, etc2, astc4x4, astc6x6, r8, rg8, rgba8, r16, rg16, rgba16, "
-          "rgba16f, "
-          "r32f, rgba32f or rgb9e5. Default: what suits the usage",
+          "bc1, bc3, bc4, bc5, bc6h, bc7, etc2, astc4x4, astc5x5, astc6x6, astc8x8, astc_hdr4x4, "
+          "astc_hdr6x6, "
+          "r8, rg8, rgba8, r16, rg16, rgba16, rgba16f, r32f, rgba32f or rgb9e5. Default: what suits the "
+          "usage",
           &format_},
          QualityArgument(quality_, "How hard the encoder tries. Default: normal"),
          {"--rdo", "From 0 to 100: how much error to trade for a smaller size in a pak. Default: 0", &rdo_},

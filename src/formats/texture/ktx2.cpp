@@ -9,6 +9,8 @@
 namespace galley {
 namespace {
 
+constexpr std::string_view kSwizzleKey = "KTXswizzle";
+constexpr std::string_view kGreenInAlpha = "ra01";
 constexpr std::string_view kUsageKey = "galley.usage";
 constexpr std::string_view kIrradianceKey = "galley.irradiance";
 constexpr std::string_view kOriginalSizeKey = "galley.original_size";
@@ -43,7 +45,7 @@ void WriteDescriptor(const Ktx2Description& description, ByteWriter& writer) {
   if (description.format == TextureFormat::kRgb9e5) return WriteSharedExponentSamples(writer);
 
   const std::uint32_t bits = 8 * info.block_size / info.samples;
-  const bool is_signed = info.is_float && info.block_side == 1;
+  const bool is_signed = info.is_float && (info.block_side == 1 || info.IsAstc());
   const std::uint32_t lower = is_signed ? std::bit_cast<std::uint32_t>(-1.0F) : 0;
   const std::uint32_t upper = info.is_float         ? std::bit_cast<std::uint32_t>(1.0F)
                               : info.block_side > 1 ? UINT32_MAX
@@ -103,7 +105,8 @@ Ktx2File::Ktx2File(const Ktx2Description& description) : mip_count_(description.
   header.values_offset = static_cast<std::uint32_t>(writer.Size());
   header.descriptor_size = header.values_offset - header.descriptor_offset;
   // Keys go in byte order. The writer has no version, so that a release alone changes no cooked file.
-  if (info.ChannelCount() == 1) WriteValue("KTXswizzle", "rrr1", writer);
+  if (info.ChannelCount() == 1) WriteValue(kSwizzleKey, "rrr1", writer);
+  if (description.has_green_in_alpha) WriteValue(kSwizzleKey, kGreenInAlpha, writer);
   WriteValue("KTXwriter", "galley", writer);
   if (!description.irradiance.empty()) WriteValue(kIrradianceKey, description.irradiance, writer);
   if (description.original_size[0] > 0)
@@ -161,6 +164,10 @@ ByteSpan Ktx2Irradiance(ByteSpan file) {
 
 ByteSpan Ktx2OriginalSize(ByteSpan file) {
   return FindKtx2Value(file, kOriginalSizeKey);
+}
+
+bool Ktx2HasGreenInAlpha(ByteSpan file) {
+  return AsText(FindKtx2Value(file, kSwizzleKey)).starts_with(kGreenInAlpha);
 }
 
 std::vector<SliceInfo> Ktx2Slices(ByteSpan file) {

@@ -60,6 +60,7 @@ struct Ktx2Description {
   ByteSpan irradiance;                           ///< Only an environment map has this.
   std::uint32_t depth = 0;                       ///< Zero unless the texture is 3D.
   std::array<std::uint32_t, 2> original_size{};  ///< The size before padding, or zeros if there is none.
+  bool has_green_in_alpha = false;               ///< True if two channels are stored as gray and alpha.
 };
 
 /// A file for an encoder to fill in place. It starts with no mips, and grows with zeros as they are asked
@@ -93,6 +94,7 @@ ByteSpan FindKtx2Value(ByteSpan file, std::string_view key);
 std::string_view Ktx2Usage(ByteSpan file);
 ByteSpan Ktx2Irradiance(ByteSpan file);
 ByteSpan Ktx2OriginalSize(ByteSpan file);
+bool Ktx2HasGreenInAlpha(ByteSpan file);
 
 /// A slice for each mip, but that the first has all that fit a page together with the header. None if that is
 /// all.

@@ -31,6 +31,9 @@ struct TextureFormatInfo {
     return block_side == 1 ? block_size / samples : 1;
   }
 
+  /// True for ASTC, with or without HDR.
+  constexpr bool IsAstc() const { return color_model == 162; }
+
   /// True if a channel has more than 8 bits.
   constexpr bool IsWide() const { return is_float || TypeSize() > 1; }
 
@@ -38,7 +41,7 @@ struct TextureFormatInfo {
   constexpr std::uint32_t ChannelCount() const {
     using enum TextureFormat;
     if (format == kBc1 || format == kBc6h || format == kEtc2Rgb || format == kRgb9e5) return 3;
-    return block_side == 1 || vulkan_srgb == 0 ? samples : 4;
+    return block_side == 1 || (vulkan_srgb == 0 && !IsAstc()) ? samples : 4;
   }
 
   /// KTX2 starts each mip at a multiple of this.
@@ -51,7 +54,7 @@ struct TextureFormatInfo {
 };
 
 /// In the order of TextureFormat. Of several with one name, a setting means the first.
-inline constexpr std::array<TextureFormatInfo, 22> kTextureFormats = {{
+inline constexpr std::array<TextureFormatInfo, 26> kTextureFormats = {{
     {TextureFormat::kRgba8, "rgba8", 1, 4, 37, 43, 28, 1, 4, {0, 1, 2, 15}},
     {TextureFormat::kRgba16f, "rgba16f", 1, 8, 97, 0, 10, 1, 4, {0, 1, 2, 15}, true},
     {TextureFormat::kBc1, "bc1", 4, 8, 131, 132, 71, 128, 1, {0}},
@@ -74,11 +77,20 @@ inline constexpr std::array<TextureFormatInfo, 22> kTextureFormats = {{
     {TextureFormat::kRgba32f, "rgba32f", 1, 16, 109, 0, 2, 1, 4, {0, 1, 2, 15}, true},
     {TextureFormat::kRgb9e5, "rgb9e5", 1, 4, 123, 0, 67, 1, 6, {0, 1, 2}, true},
     {TextureFormat::kEacR11, "etc2", 4, 8, 153, 0, 0, 161, 1, {0}},
+    {TextureFormat::kAstc5x5, "astc5x5", 5, 16, 161, 162, 0, 162, 1, {0}},
+    {TextureFormat::kAstc8x8, "astc8x8", 8, 16, 171, 172, 0, 162, 1, {0}},
+    {TextureFormat::kAstcHdr4x4, "astc_hdr4x4", 4, 16, 1000066000, 0, 0, 162, 1, {0}, true},
+    {TextureFormat::kAstcHdr6x6, "astc_hdr6x6", 6, 16, 1000066004, 0, 0, 162, 1, {0}, true},
 }};
 
 constexpr const TextureFormatInfo& InfoOf(TextureFormat format) {
   assert(static_cast<std::size_t>(format) < kTextureFormats.size());
   return kTextureFormats[static_cast<std::size_t>(format)];
+}
+
+/// Returns how many of red, green, blue and alpha a texture holds, once its swizzle is applied.
+inline std::uint32_t ChannelCountOf(const TextureView& texture) {
+  return texture.GetSwizzle()[2] == ChannelSource::kZero ? 2 : InfoOf(texture.Format()).ChannelCount();
 }
 
 /// The largest texture that Direct3D and common Vulkan drivers take.

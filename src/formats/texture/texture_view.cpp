@@ -68,6 +68,13 @@ Status CheckSections(ByteSpan bytes, ByteSize full_size, const Ktx2Header& heade
   return {};
 }
 
+Swizzle SwizzleOf(ByteSpan bytes, const TextureFormatInfo& info) {
+  using enum ChannelSource;
+  if (info.ChannelCount() == 1) return {kRed, kRed, kRed, kOne};
+  if (info.IsAstc() && Ktx2HasGreenInAlpha(bytes)) return {kRed, kAlpha, kZero, kOne};
+  return {kRed, kGreen, kBlue, kAlpha};
+}
+
 }  // namespace
 
 Result<TextureView> TextureView::Open(const SlicedBytes& sliced) {
@@ -95,6 +102,7 @@ Result<TextureView> TextureView::Open(const SlicedBytes& sliced) {
   view.height_ = header.height;
   view.mip_count_ = header.level_count;
   view.format_ = info->format;
+  view.swizzle_ = SwizzleOf(bytes, *info);
   view.srgb_ = header.vulkan_format == info->vulkan_srgb;
   view.premultiplied_ = (bytes[header.descriptor_offset + 15] & 1U) != 0;
   view.is_cube_ = header.face_count == 6;
@@ -106,12 +114,6 @@ Result<TextureView> TextureView::Open(const SlicedBytes& sliced) {
   if (view.OriginalWidth() > header.width || view.OriginalHeight() > header.height)
     return Damaged("keys and values");
   return view;
-}
-
-Swizzle TextureView::GetSwizzle() const {
-  using enum ChannelSource;
-  return InfoOf(format_).ChannelCount() == 1 ? Swizzle{kRed, kRed, kRed, kOne}
-                                             : Swizzle{kRed, kGreen, kBlue, kAlpha};
 }
 
 std::uint32_t TextureView::VulkanFormat() const {

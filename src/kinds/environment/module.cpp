@@ -74,7 +74,7 @@ class EnvironmentCooker final : public Cooker {
  public:
   StepInfo Info() const override {
     return {.name = std::string(EnvironmentView::kKind),
-            .version = 2,
+            .version = 3,
             .settings = SpecsOf<EnvironmentSettings, HdrFormatSetting>()};
   }
 

@@ -23,10 +23,10 @@ bool BandedCook<P>::Suits(const Treatment& treatment, const MipRecipe& recipe) {
 }
 
 template <typename P>
-BandedCook<P>::BandedCook(BasicImage<P>& picture, const Treatment& treatment, TextureFormat format,
+BandedCook<P>::BandedCook(BasicImage<P>& picture, const Treatment& treatment, const FormatChoice& choice,
                           const MipRecipe& recipe)
     : picture_(picture),
-      encoding_(treatment.EncodingOf(format)),
+      encoding_(treatment.EncodingOf(choice)),
       recipe_(recipe),
       file_(treatment.Describe(encoding_, recipe)),
       encodes_picture_(recipe.shrunk == picture.Size()),

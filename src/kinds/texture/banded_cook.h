@@ -18,7 +18,7 @@ class BandedCook {
   static bool Suits(const Treatment& treatment, const MipRecipe& recipe);
 
   /// `picture` must outlive this object.
-  BandedCook(BasicImage<P>& picture, const Treatment& treatment, TextureFormat format,
+  BandedCook(BasicImage<P>& picture, const Treatment& treatment, const FormatChoice& choice,
              const MipRecipe& recipe);
 
   /// Does the work that the prepared rows above `ready` allow, and `beside` as one more chunk of it. Rows

@@ -37,8 +37,4 @@ inline bool HasRdo(TextureFormat format) {
   return RdoFormatOf(BlockEncodingOf(format)).has_value();
 }
 
-constexpr bool IsAstc(TextureFormat format) {
-  return format == TextureFormat::kAstc4x4 || format == TextureFormat::kAstc6x6;
-}
-
 }  // namespace galley

@@ -70,8 +70,7 @@ Result<TextureComparison> CompareWithSource(ByteSpan image_file, ByteSpan ktx2, 
   if (source.Size() != cooked.Size()) return Invalid("the texture was not cooked from this picture");
 
   const bool needs_alpha = !settings.ignores_alpha && !IsOpaque(source.Pixels());
-  const auto channels =
-      static_cast<int>(std::min(InfoOf(texture.Format()).ChannelCount(), needs_alpha ? 4U : 3U));
+  const auto channels = static_cast<int>(std::min(ChannelCountOf(texture), needs_alpha ? 4U : 3U));
   if (settings.ignores_alpha) {
     // No material reads it, so it must not hide the colours that they do read.
     for (Image* image : {&source, &cooked}) {

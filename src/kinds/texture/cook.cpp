@@ -11,7 +11,7 @@
 namespace galley {
 namespace {
 
-/// A large picture is decoded and cooked in bands of this many rows, which is whole blocks in every format.
+/// A large picture is decoded and cooked in bands of this many rows.
 constexpr std::uint32_t kRowsInBand = 192;
 
 /// Tells the pipeline what the cook decided, and the user what that loses.
@@ -50,7 +50,7 @@ Result<FormatChoice> ChooseByTrial(std::span<const BasicImage<P>> layers, const 
   if (!choice.needs_trial || is_solid || facts.size != treatment.layers.size) return choice;
   for (const BasicImage<P>& layer : layers) {
     GALLEY_ASSIGN(const bool is_damaged,
-                  WouldBeDamaged(layer, treatment.EncodingOf(choice.format), treatment.settings));
+                  WouldBeDamaged(layer, treatment.EncodingOf(choice), treatment.settings));
     if (is_damaged)
       return FormatChoice{ExactFormat(treatment.settings, facts),
                           "block compression would visibly damage it"};
@@ -60,7 +60,7 @@ Result<FormatChoice> ChooseByTrial(std::span<const BasicImage<P>> layers, const 
 
 template <typename P>
 Result<CookedTexture> CookLayers(std::vector<BasicImage<P>> layers, const Treatment& treatment,
-                                 TextureFormat format, const MipRecipe& recipe, JobContext& context) {
+                                 const FormatChoice& choice, const MipRecipe& recipe, JobContext& context) {
   std::vector<std::vector<BasicImage<P>>> chains;
   for (BasicImage<P>& layer : layers) {
     const double coverage = CoverageOf(layer, recipe, context);
@@ -72,7 +72,7 @@ Result<CookedTexture> CookLayers(std::vector<BasicImage<P>> layers, const Treatm
   }
   context.SetProgress(0.4F);
 
-  const Encoding encoding = treatment.EncodingOf(format);
+  const Encoding encoding = treatment.EncodingOf(choice);
   Ktx2File file(treatment.Describe(encoding, recipe));
   file.Mip(0);
   const auto start = std::chrono::steady_clock::now();
@@ -81,11 +81,11 @@ Result<CookedTexture> CookLayers(std::vector<BasicImage<P>> layers, const Treatm
 }
 
 template <typename P>
-Result<CookedTexture> CookInBands(BasicImage<P>& picture, const Treatment& treatment, TextureFormat format,
-                                  const MipRecipe& recipe, JobContext& context) {
+Result<CookedTexture> CookInBands(BasicImage<P>& picture, const Treatment& treatment,
+                                  const FormatChoice& choice, const MipRecipe& recipe, JobContext& context) {
   const double coverage = CoverageOf(picture, recipe, context);
   const std::uint32_t height = picture.Size().height;
-  BandedCook<P> cook(picture, treatment, format, recipe);
+  BandedCook<P> cook(picture, treatment, choice, recipe);
   for (std::uint32_t ready = 0; ready < height;) {
     ready = std::min(ready + kRowsInBand, height);
     GALLEY_TRY(cook.Advance(
@@ -113,13 +113,13 @@ Result<CookedTexture> CookAfterDecoding(const ImageHeader& header, CookContext& 
   ReportDecisions(verdict, treatment, choice, survey, context);
   if (kept) {
     layers.clear();
-    return CookKeptMips<P>(*kept, treatment, choice.format, survey, context);
+    return CookKeptMips<P>(*kept, treatment, choice, survey, context);
   }
 
   const MipRecipe recipe = treatment.RecipeOf(choice.format, survey);
   if (BandedCook<P>::Suits(treatment, recipe))
-    return CookInBands(layers.front(), treatment, choice.format, recipe, context);
-  return CookLayers(std::move(layers), treatment, choice.format, recipe, context);
+    return CookInBands(layers.front(), treatment, choice, recipe, context);
+  return CookLayers(std::move(layers), treatment, choice, recipe, context);
 }
 
 /// True if something must see the whole picture before any of it is encoded.
@@ -157,15 +157,17 @@ Result<std::optional<CookedTexture>> CookWhileDecoding(const ImageHeader& header
   GALLEY_ASSIGN(const Treatment treatment, Treatment::Of(context.Product(), header, guess.settings));
   ChannelSurvey survey;
   treatment.preparation.PrepareRun(band, survey);
-  const TextureFormat format = ChooseFormat(treatment.settings, treatment.FactsOf(survey), context).format;
-  const MipRecipe recipe = treatment.RecipeOf(format, survey);
+  const FormatChoice first = ChooseFormat(treatment.settings, treatment.FactsOf(survey), context);
+  const MipRecipe recipe = treatment.RecipeOf(first.format, survey);
   if (!BandedCook<P>::Suits(treatment, recipe)) return given_up;
 
-  BandedCook<P> cook(picture, treatment, format, recipe);
+  BandedCook<P> cook(picture, treatment, first, recipe);
   FormatChoice choice;
   for (std::uint32_t ready = 0; ready < height;) {
     choice = ChooseFormat(treatment.settings, treatment.FactsOf(survey), context);
-    if (choice.format != format || NeedsWholePicture(treatment.settings, survey, choice)) return given_up;
+    if (choice.format != first.format || choice.astc_channels != first.astc_channels ||
+        NeedsWholePicture(treatment.settings, survey, choice))
+      return given_up;
     ready = decoded;
     bool is_valid = true;
     const auto prepare_next_band = [&] {

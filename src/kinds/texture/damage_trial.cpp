@@ -20,7 +20,7 @@ constexpr std::size_t kSmallPicture = std::size_t{256} * 256;
 /// A picture up to this size is kept exact if it is pixel art. So is any `ui` picture.
 constexpr std::size_t kLargestPixelArt = std::size_t{1024} * 1024;
 
-/// Each strip that is tried is a whole number of blocks high in every format.
+/// Each strip that is tried is a whole number of blocks high in every default format. No other is tried.
 constexpr std::uint32_t kTrialRows = 12;
 
 /// Pixel art has few colours. A gray photograph, or one that was reduced to a palette, has more than 64, and

@@ -2,16 +2,20 @@
 
 #include "base/byte_io.h"
 #include "base/try.h"
-#include "kinds/texture/astc.h"
+#include "kinds/texture/astc_decoder.h"
 #include "kinds/texture/block_format.h"
 #include "kinds/texture/plain_formats.h"
 
 namespace galley {
 namespace {
 
+Extent BlockExtentOf(TextureFormat format) {
+  return {InfoOf(format).block_side, InfoOf(format).block_side};
+}
+
 std::size_t BlocksPerPiece(const Encoding& encoding) {
   if (InfoOf(encoding.format).block_side == 1) return std::size_t{1} << 16U;
-  if (IsAstc(encoding.format)) return 256;
+  if (InfoOf(encoding.format).IsAstc()) return AstcBlocksPerChunk(encoding.AsAstc());
   return BlocksPerChunk(BlockFormatOf(encoding.format).value_or(BlockFormat::kBc7), encoding.quality);
 }
 
@@ -19,14 +23,22 @@ Status EncodeImage(const Encoding& encoding, const HalfImage& image, std::span<s
   return galley::EncodeImage(encoding, ToFloatImage(image), out);
 }
 
-/// Our own encoders take a whole chain as one run of blocks, so that small mips share vectors.
-void EncodeChain(BlockFormat format, Quality quality, std::span<const Image> images,
-                 std::span<std::uint8_t> out, JobContext& context) {
-  const std::size_t chunk_blocks = BlocksPerChunk(format, quality);
-  const std::size_t chunk_size = chunk_blocks * BlockSize(format);
+/// Fills `out` with the blocks from number `first` on, in a format of blocks that is not wide.
+void EncodeRun(const Encoding& encoding, std::span<const Image> images, std::size_t first,
+               std::span<std::uint8_t> out) {
+  if (const std::optional<BlockFormat> format = BlockFormatOf(encoding.format))
+    return EncodeBlocks(*format, encoding.quality, images, first, out);
+  EncodeAstc(encoding.AsAstc(), images, first, out);
+}
+
+/// The encoders take a whole chain as one run of blocks, so that small mips share vectors.
+void EncodeChain(const Encoding& encoding, std::span<const Image> images, std::span<std::uint8_t> out,
+                 JobContext& context) {
+  const std::size_t chunk_blocks = BlocksPerPiece(encoding);
+  const std::size_t chunk_size = chunk_blocks * InfoOf(encoding.format).block_size;
   context.ParallelFor((out.size() + chunk_size - 1) / chunk_size, [&](std::size_t chunk) {
-    EncodeBlocks(format, quality, images, chunk * chunk_blocks,
-                 out.subspan(chunk * chunk_size, std::min(chunk_size, out.size() - chunk * chunk_size)));
+    EncodeRun(encoding, images, chunk * chunk_blocks,
+              out.subspan(chunk * chunk_size, std::min(chunk_size, out.size() - chunk * chunk_size)));
   });
 }
 
@@ -59,14 +71,11 @@ Status EncodeImage(const Encoding& encoding, Image image, std::span<std::uint8_t
   const TextureFormatInfo& info = InfoOf(encoding.format);
   if (info.IsWide()) return EncodeImage(encoding, ToFloatImage(image), out);
   assert(encoding.held == encoding.stored);
-  if (IsAstc(info.format))
-    return EncodeAstc({info.block_side, encoding.IsSrgbFormat()}, encoding.quality, image, out);
-  if (const std::optional<BlockFormat> format = BlockFormatOf(info.format)) {
-    if (encoding.rdo.level > 0 && image.Size().InBlocks().Area() >= kFewestBlocksInTile) {
-      EncodeTileWithRdo(*format, encoding.quality, encoding.rdo, image, out);
-    } else {
-      EncodeBlocks(*format, encoding.quality, {&image, 1}, 0, out);
-    }
+  if (const std::optional<BlockFormat> format = BlockFormatOf(info.format);
+      format && encoding.rdo.level > 0 && image.Size().InBlocks().Area() >= kFewestBlocksInTile) {
+    EncodeTileWithRdo(*format, encoding.quality, encoding.rdo, image, out);
+  } else if (info.block_side > 1) {
+    EncodeRun(encoding, {&image, 1}, 0, out);
   } else if (info.format == TextureFormat::kRgba8) {
     std::ranges::copy(image.View(), out.begin());
   } else {
@@ -78,12 +87,15 @@ Status EncodeImage(const Encoding& encoding, Image image, std::span<std::uint8_t
 Status EncodeImage(const Encoding& encoding, FloatImage image, std::span<std::uint8_t> out) {
   const TextureFormatInfo& info = InfoOf(encoding.format);
   ChangeTransfer(encoding.held, encoding.stored, image.Pixels());
-  if (!info.IsWide())
-    return EncodeImage({encoding.format, encoding.quality, encoding.stored, encoding.stored, encoding.rdo},
-                       ToImage(image), out);
-  if (info.format == TextureFormat::kBc6h) {
+  if (!info.IsWide()) {
+    Encoding as_stored = encoding;
+    as_stored.held = encoding.stored;
+    return EncodeImage(as_stored, ToImage(image), out);
+  }
+  if (info.block_side > 1) {
     const HalfImage halves = ToHalfImage(image);
-    EncodeBc6h(encoding.quality, {&halves, 1}, 0, out);
+    info.IsAstc() ? EncodeAstcHdr(encoding.AsAstc(), {&halves, 1}, 0, out)
+                  : EncodeBc6h(encoding.quality, {&halves, 1}, 0, out);
   } else {
     StorePlainPixels(info, image.Pixels(), out);
   }
@@ -109,9 +121,9 @@ template <typename P>
 Status EncodeMips(const Encoding& encoding, std::span<const BasicImage<P>> images, std::size_t slices,
                   std::uint32_t level, Ktx2File& file, JobContext& context) {
   if constexpr (std::is_same_v<P, Pixel>) {
-    if (const std::optional<BlockFormat> format = BlockFormatOf(encoding.format);
-        format && encoding.rdo.level == 0) {
-      EncodeChain(*format, encoding.quality, images, file.MipsUpTo(level), context);
+    if (const TextureFormatInfo& info = InfoOf(encoding.format);
+        info.block_side > 1 && !info.IsWide() && encoding.rdo.level == 0) {
+      EncodeChain(encoding, images, file.MipsUpTo(level), context);
       return context.IsCancelled() ? Cancelled() : Status();
     }
   }
@@ -147,7 +159,7 @@ Result<CookedTexture> EncodeTexture(const Ktx2Description& description, std::spa
 
 Result<Image> DecodeTexels(TextureFormat format, bool is_srgb, ByteSpan stored, Extent size) {
   assert(!InfoOf(format).IsWide());
-  if (IsAstc(format)) return DecodeAstc({InfoOf(format).block_side, is_srgb}, stored, size);
+  if (InfoOf(format).IsAstc()) return DecodeAstc(BlockExtentOf(format), is_srgb, stored, size);
   if (const std::optional<BlockFormat> blocks = BlockFormatOf(format))
     return DecodeBlocks(*blocks, stored, size);
   if (format == TextureFormat::kRgba8) return Image::CopyOf(stored, size);
@@ -157,6 +169,8 @@ Result<Image> DecodeTexels(TextureFormat format, bool is_srgb, ByteSpan stored, 
 
 Result<FloatImage> DecodeWideTexels(TextureFormat format, bool is_srgb, ByteSpan stored, Extent size) {
   if (format == TextureFormat::kBc6h) return ToFloatImage(DecodeBc6h(stored, size));
+  if (InfoOf(format).IsAstc() && InfoOf(format).is_float)
+    return DecodeAstcHdr(BlockExtentOf(format), stored, size);
   if (InfoOf(format).block_side > 1) {
     GALLEY_ASSIGN(const Image narrow, DecodeTexels(format, is_srgb, stored, size));
     return ToFloatImage(narrow);

@@ -3,6 +3,7 @@
 
 #include <chrono>
 
+#include "codecs/astc/encoder.h"
 #include "codecs/channels.h"
 #include "codecs/rdo.h"
 #include "formats/texture/ktx2.h"
@@ -22,6 +23,9 @@ struct Encoding {
   Transfer held = Transfer::kLinear;    ///< How the pixels that are given hold colour.
   Transfer stored = Transfer::kLinear;  ///< How the texture holds it.
   RdoGoal rdo;                          ///< Its level is 0 unless the format is one that it applies to.
+  AstcChannels astc_channels = AstcChannels::kRgba;
+
+  AstcEncoding AsAstc() const { return {InfoOf(format).block_side, quality, astc_channels}; }
 
   /// Returns the number of pixel rows that the top of each `ImagePiece` is a multiple of.
   std::uint32_t RowsInPiece() const { return InfoOf(format).block_side * (rdo.level > 0 ? kTileSide : 1); }
@@ -30,7 +34,7 @@ struct Encoding {
   bool IsSrgbFormat() const { return stored == Transfer::kSrgb && InfoOf(format).vulkan_srgb != 0; }
 };
 
-/// A rectangle of an image that takes about a millisecond to encode. With `rdo` it is a tile of the pak
+/// A rectangle of an image that takes a millisecond or a few to encode. With `rdo` it is a tile of the pak
 /// codec, and takes about ten.
 struct ImagePiece {
   std::uint32_t left = 0;

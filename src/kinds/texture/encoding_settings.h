@@ -22,12 +22,13 @@ struct QualitySetting : SettingFields {
 };
 
 /// The formats that hold more than the range 0 to 1.
-enum class HdrFormat : std::uint8_t { kBc6h, kRgba16f, kRgb9e5 };
-inline constexpr std::array<std::string_view, 3> kHdrFormatNames = {"bc6h", "rgba16f", "rgb9e5"};
+enum class HdrFormat : std::uint8_t { kBc6h, kRgba16f, kRgb9e5, kAstcHdr4x4, kAstcHdr6x6 };
+inline constexpr std::array<std::string_view, 5> kHdrFormatNames = {"bc6h", "rgba16f", "rgb9e5",
+                                                                    "astc_hdr4x4", "astc_hdr6x6"};
 
 constexpr TextureFormat ToTextureFormat(HdrFormat format) {
-  return std::array{TextureFormat::kBc6h, TextureFormat::kRgba16f, TextureFormat::kRgb9e5}.at(
-      static_cast<std::size_t>(format));
+  using enum TextureFormat;
+  return std::array{kBc6h, kRgba16f, kRgb9e5, kAstcHdr4x4, kAstcHdr6x6}.at(static_cast<std::size_t>(format));
 }
 
 inline std::string ToString(HdrFormat format) {
@@ -36,11 +37,12 @@ inline std::string ToString(HdrFormat format) {
 
 struct HdrFormatSetting : SettingFields {
   std::optional<HdrFormat> format =
-      Choice<HdrFormat>("hdr_format", Unset{"`bc6h` on desktop, `rgba16f` on mobile"}, kHdrFormatNames,
+      Choice<HdrFormat>("hdr_format", Unset{"`bc6h` on desktop, `rgb9e5` on mobile"}, kHdrFormatNames,
                         "The format of textures whose usage is `hdr`, of environments and of lightmaps.");
 
+  /// Every phone samples and filters RGB9E5, and many have no HDR in ASTC.
   HdrFormat On(Platform platform) const {
-    return format.value_or(platform == Platform::kMobile ? HdrFormat::kRgba16f : HdrFormat::kBc6h);
+    return format.value_or(platform == Platform::kMobile ? HdrFormat::kRgb9e5 : HdrFormat::kBc6h);
   }
 };
 

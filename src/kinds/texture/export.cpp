@@ -18,19 +18,19 @@ namespace {
 Bytes WriteKtx2(const TextureView& texture, std::uint32_t first_mip, ByteSpan whole) {
   const TextureMip top = texture.Mip(first_mip);
   const bool keeps_padding = first_mip == 0 && !Ktx2OriginalSize(whole).empty();
-  Ktx2File file(
-      {texture.Format(),
-       texture.IsSrgb(),
-       top.width,
-       top.height,
-       texture.MipCount() - first_mip,
-       Ktx2Usage(whole),
-       texture.LayerCount(),
-       texture.IsCube(),
-       texture.IsPremultiplied(),
-       Ktx2Irradiance(whole),
-       texture.Depth(),
-       {keeps_padding ? texture.OriginalWidth() : 0, keeps_padding ? texture.OriginalHeight() : 0}});
+  Ktx2File file({texture.Format(),
+                 texture.IsSrgb(),
+                 top.width,
+                 top.height,
+                 texture.MipCount() - first_mip,
+                 Ktx2Usage(whole),
+                 texture.LayerCount(),
+                 texture.IsCube(),
+                 texture.IsPremultiplied(),
+                 Ktx2Irradiance(whole),
+                 texture.Depth(),
+                 {keeps_padding ? texture.OriginalWidth() : 0, keeps_padding ? texture.OriginalHeight() : 0},
+                 Ktx2HasGreenInAlpha(whole)});
   for (std::uint32_t mip = first_mip; mip < texture.MipCount(); ++mip) {
     auto next = file.Mip(mip - first_mip).begin();
     for (std::uint32_t layer = 0; layer < texture.SliceCount(); ++layer)
@@ -51,7 +51,7 @@ Result<BasicImage<P>> DecodeLayers(const TextureView& texture, std::uint32_t mip
   }
   BasicImage<P> all = SideBySide(std::move(layers));
   if (texture.GetSwizzle() != kNoSwizzle) ApplySwizzle(texture.GetSwizzle(), all.Pixels());
-  if (is_normal_map && InfoOf(texture.Format()).ChannelCount() == 2) Renormalize(all.Pixels());
+  if (is_normal_map && ChannelCountOf(texture) == 2) Renormalize(all.Pixels());
   return all;
 }
 

@@ -47,8 +47,12 @@ FormatChoice AdjustDefault(const TextureSettings& settings, const PictureFacts& 
   const bool has_alpha = HasAlpha(settings, facts.survey);
   const bool may_be_exact = !settings.exact.has_value();
   if (settings.format == kBc6h && has_alpha) return {kRgba16f, "bc6h would drop its alpha"};
+  if (settings.format == kRgb9e5 && has_alpha) return {kRgba16f, "rgb9e5 would drop its alpha"};
   if (settings.IsColor() && !InfoOf(settings.format).is_float && facts.survey.MostColor() > 1 + kValueNoise)
-    return {settings.format == kBc7 && !has_alpha ? kBc6h : kRgba16f, "it has light above 1"};
+    return {has_alpha || settings.format == kRgba8 ? kRgba16f
+            : settings.format == kBc7              ? kBc6h
+                                                   : kRgb9e5,
+            "it has light above 1"};
   if (settings.role.usage == TextureUsage::kNormal && has_alpha)
     return {settings.format == kBc5 ? kBc7 : kAstc4x4, "the default for normal maps would drop its alpha",
             may_be_exact};
@@ -63,7 +67,7 @@ FormatChoice AdjustDefault(const TextureSettings& settings, const PictureFacts& 
 TextureFormat SingleChannelOf(TextureFormat format) {
   using enum TextureFormat;
   if (format == kBc7 || format == kBc3 || format == kBc5 || format == kBc1) return kBc4;
-  if (format == kAstc4x4 || format == kEtc2Rgb) return kEacR11;
+  if (format == kAstc4x4 || format == kAstc5x5 || format == kEtc2Rgb) return kEacR11;
   if (format == kRgba8 || format == kRg8) return kR8;
   return format == kRgba16 || format == kRg16 ? kR16 : format;
 }
@@ -103,7 +107,7 @@ void ReportLostValues(const TextureFormatInfo& info, const TextureSettings& sett
                       const PictureFacts& facts, JobContext& context) {
   const ChannelSurvey& survey = facts.survey;
   const std::string_view exact = InfoOf(ExactFormat(settings, facts)).name;
-  const bool is_unsigned = info.format == TextureFormat::kBc6h || info.format == TextureFormat::kRgb9e5;
+  const bool is_unsigned = info.block_side > 1 || info.format == TextureFormat::kRgb9e5;
   const bool is_32_bits = info.format == TextureFormat::kR32f || info.format == TextureFormat::kRgba32f;
   const bool is_clipped =
       !info.is_float ? IsOutOfRange(survey)
@@ -154,6 +158,10 @@ FormatChoice ChooseFormat(const TextureSettings& settings, const PictureFacts& f
       choice = {SingleChannelOf(choice.format), "it is gray, and single_channel is set", choice.needs_trial};
   }
   if (choice.format == TextureFormat::kEtc2Rgb) choice.format = Etc2For(settings, facts.survey);
+  if (const TextureFormatInfo& info = InfoOf(choice.format); info.IsAstc() && !info.is_float &&
+                                                             settings.role.usage == TextureUsage::kNormal &&
+                                                             !HasAlpha(settings, facts.survey))
+    choice.astc_channels = AstcChannels::kRedGreen;
   if (settings.align == BlockAlignment::kUncompressed && IsUnalignedForDirect3d(choice.format, facts.size))
     return {InfoOf(choice.format).is_float ? TextureFormat::kRgba16f : TextureFormat::kRgba8,
             "its sides are not multiples of 4"};

@@ -1,6 +1,7 @@
 // Chooses a format that keeps what a picture holds, and reports what a format that someone chose loses.
 #pragma once
 
+#include "codecs/astc/encoder.h"
 #include "codecs/channel_survey.h"
 #include "galley/cooker.h"
 #include "kinds/texture/settings.h"
@@ -19,6 +20,7 @@ struct FormatChoice {
   std::string_view reason;   ///< Why the format is not that of the settings, if it is not.
   bool needs_trial = false;  ///< True if the format stands only where it does no visible damage.
   bool is_stored = false;    ///< True if the source has its texels in this format already.
+  AstcChannels astc_channels = AstcChannels::kRgba;
 };
 
 FormatChoice ChooseFormat(const TextureSettings& settings, const PictureFacts& facts,

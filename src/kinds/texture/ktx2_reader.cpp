@@ -95,7 +95,7 @@ Result<StoredTexture> ParseKtx2(ByteSpan file) {
   if (!named)
     return Unsupported(
         fmt::format("the KTX2 is in Vulkan's format {}, which galley does not read", header.vulkan_format),
-        "save it in BC, ETC2 or ASTC without HDR, or as plain RGBA");
+        "save it in BC, ETC2 or ASTC, or as plain RGBA");
   if (header.supercompression > ktx2_reader::kZlib)
     return Unsupported(
         fmt::format("the KTX2 has supercompression {}, which galley does not read", header.supercompression),

@@ -1,7 +1,7 @@
 #include "galley/module.h"
 #include "base/try.h"
 #include "formats/texture/ktx2.h"
-#include "kinds/texture/astc.h"
+#include "kinds/texture/astc_decoder.h"
 #include "kinds/texture/block_grids.h"
 #include "kinds/texture/cook.h"
 #include "kinds/texture/export.h"
@@ -74,7 +74,7 @@ class TextureCooker final : public Cooker {
  public:
   StepInfo Info() const override {
     return {.name = std::string(kTextureKind),
-            .version = 4,
+            .version = 5,
             .libraries = ImageLibraryVersions() + ", " + AstcLibraryVersion(),
             .settings = SpecsOf<TextureSettings, NormalConventionSetting, UsageFormats>(),
             .uses_requests = true};

@@ -294,13 +294,14 @@ Result<std::optional<KeptMips>> FindKeptMips(const Treatment& treatment, const C
 }
 
 template <typename P>
-Result<CookedTexture> CookKeptMips(const KeptMips& kept, const Treatment& treatment, TextureFormat format,
-                                   const ChannelSurvey& survey, JobContext& context) {
-  Encoding encoding = treatment.EncodingOf(format);
+Result<CookedTexture> CookKeptMips(const KeptMips& kept, const Treatment& treatment,
+                                   const FormatChoice& choice, const ChannelSurvey& survey,
+                                   JobContext& context) {
+  Encoding encoding = treatment.EncodingOf(choice);
   // A colour that its file says is linear stays so in its own blocks.
   if (kept.copies_blocks && kept.texture.transfer == Transfer::kLinear && treatment.settings.color_profile)
     encoding.held = encoding.stored = Transfer::kLinear;
-  MipRecipe recipe(kept.texture.SizeOfMip(kept.first), treatment.settings, format, treatment.samples,
+  MipRecipe recipe(kept.texture.SizeOfMip(kept.first), treatment.settings, choice.format, treatment.samples,
                    encoding.held, survey.IsOpaque());
   // A chain that stops before 1x1 is meant so, as in a sprite sheet or a prefiltered cube map.
   if (kept.count > 1) recipe.mip_count = kept.count;
@@ -316,9 +317,9 @@ Result<CookedTexture> CookKeptMips(const KeptMips& kept, const Treatment& treatm
   return CookedTexture{file.Take(), std::chrono::steady_clock::now() - start};
 }
 
-template Result<CookedTexture> CookKeptMips<Pixel>(const KeptMips&, const Treatment&, TextureFormat,
+template Result<CookedTexture> CookKeptMips<Pixel>(const KeptMips&, const Treatment&, const FormatChoice&,
                                                    const ChannelSurvey&, JobContext&);
-template Result<CookedTexture> CookKeptMips<Light>(const KeptMips&, const Treatment&, TextureFormat,
+template Result<CookedTexture> CookKeptMips<Light>(const KeptMips&, const Treatment&, const FormatChoice&,
                                                    const ChannelSurvey&, JobContext&);
 
 }  // namespace galley

@@ -30,7 +30,8 @@ bool HasBlocksOf(ByteSpan image_file, ByteSpan blocks);
 
 /// Copies the blocks that pass through, and encodes every other mip in `format`.
 template <typename P>
-Result<CookedTexture> CookKeptMips(const KeptMips& kept, const Treatment& treatment, TextureFormat format,
-                                   const ChannelSurvey& survey, JobContext& context);
+Result<CookedTexture> CookKeptMips(const KeptMips& kept, const Treatment& treatment,
+                                   const FormatChoice& choice, const ChannelSurvey& survey,
+                                   JobContext& context);
 
 }  // namespace galley

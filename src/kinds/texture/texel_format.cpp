@@ -1,7 +1,7 @@
 #include "kinds/texture/texel_format.h"
 
 #include "base/try.h"
-#include "kinds/texture/astc.h"
+#include "kinds/texture/astc_decoder.h"
 #include "kinds/texture/plain_formats.h"
 #include "kinds/texture/sample_rows.h"
 
@@ -105,8 +105,10 @@ constexpr auto kRows = std::to_array<Row>({
     {{}, {156}, Blocks(BlockFormat::kEacRg, BlockVariant::kSigned)},
 });
 
-/// From this `VkFormat` on, each of these block sizes has a linear and an sRGB form.
+/// From the first of these `VkFormat`s on, each of these block sizes has a linear and an sRGB form. From the
+/// second on, each has an HDR form.
 constexpr std::uint32_t kFirstAstc = 157;
+constexpr std::uint32_t kFirstAstcHdr = 1000066000;
 constexpr auto kAstcBlocks = std::to_array<Extent>({{4, 4},
                                                     {5, 4},
                                                     {5, 5},
@@ -172,7 +174,8 @@ bool HasWholeBytes(const TexelFormat& format) {
 }  // namespace texel_format
 
 SampleType TexelFormat::Samples() const {
-  if (coding == TexelCoding::kBc6h || number >= TexelNumber::kFloat) return SampleType::kFloat;
+  if (coding == TexelCoding::kBc6h || coding == TexelCoding::kAstcHdr || number >= TexelNumber::kFloat)
+    return SampleType::kFloat;
   return std::ranges::any_of(channels, [](ChannelBits bits) { return bits.count > 8; }) ? SampleType::k16Bits
                                                                                         : SampleType::k8Bits;
 }
@@ -214,6 +217,8 @@ std::optional<NamedTexelFormat> FindVulkanFormat(std::uint32_t number) {
   const std::uint32_t astc = number - texel_format::kFirstAstc;
   if (astc / 2 < texel_format::kAstcBlocks.size())
     return NamedTexelFormat{{TexelCoding::kAstc, texel_format::kAstcBlocks[astc / 2], 16}, astc % 2 == 1};
+  if (const std::uint32_t hdr = number - texel_format::kFirstAstcHdr; hdr < texel_format::kAstcBlocks.size())
+    return NamedTexelFormat{{TexelCoding::kAstcHdr, texel_format::kAstcBlocks[hdr], 16}};
   return texel_format::Find(&texel_format::Row::vulkan, number);
 }
 
@@ -229,8 +234,7 @@ Status DecodeStoredTexels(const TexelFormat& format, bool is_srgb, ByteSpan stor
                           std::span<Pixel> out) {
   assert(out.size() == size.Area() && stored.size() >= format.SizeOf(size));
   if (format.coding == TexelCoding::kAstc) {
-    GALLEY_ASSIGN(const Image decoded,
-                  DecodeAstc({format.block.width, is_srgb, format.block.height}, stored, size));
+    GALLEY_ASSIGN(const Image decoded, DecodeAstc(format.block, is_srgb, stored, size));
     std::ranges::copy(decoded.Pixels(), out.begin());
   } else if (format.coding == TexelCoding::kBlocks) {
     const Image decoded = DecodeBlocks(format.blocks, format.variant, stored, size);
@@ -255,7 +259,12 @@ Status DecodeStoredTexels(const TexelFormat& format, bool is_srgb, ByteSpan stor
 Status DecodeStoredTexels(const TexelFormat& format, bool /*is_srgb*/, ByteSpan stored, Extent size,
                           std::span<Light> out) {
   assert(out.size() == size.Area() && stored.size() >= format.SizeOf(size));
-  assert(format.coding == TexelCoding::kPlain || format.coding == TexelCoding::kBc6h);
+  assert(format.coding != TexelCoding::kBlocks && format.coding != TexelCoding::kAstc);
+  if (format.coding == TexelCoding::kAstcHdr) {
+    GALLEY_ASSIGN(const FloatImage decoded, DecodeAstcHdr(format.block, stored, size));
+    std::ranges::copy(decoded.Pixels(), out.begin());
+    return {};
+  }
   if (format.coding == TexelCoding::kPlain) {
     texel_format::DecodeFields(format, stored, out);
     return {};

@@ -8,7 +8,7 @@
 
 namespace galley {
 
-enum class TexelCoding : std::uint8_t { kPlain, kBlocks, kBc6h, kAstc };
+enum class TexelCoding : std::uint8_t { kPlain, kBlocks, kBc6h, kAstc, kAstcHdr };
 enum class TexelNumber : std::uint8_t { kUnsigned, kSigned, kFloat, kSharedExponent };
 
 /// The bits of a plain texel that hold one channel, counted from the lowest of its first byte.

@@ -21,12 +21,14 @@ Result<Treatment> Treatment::Of(ByteSpan image_file, const ImageHeader& header, 
                    Preparation(image_file, header.samples, parsed)};
 }
 
-Encoding Treatment::EncodingOf(TextureFormat format) const {
+Encoding Treatment::EncodingOf(const FormatChoice& choice) const {
+  const TextureFormat format = choice.format;
   return {format,
           settings.quality,
           preparation.HeldTransfer(),
           InfoOf(format).is_float ? Transfer::kLinear : TransferOf(settings.role.usage),
-          {HasRdo(format) ? settings.rdo : 0, ContentOf(settings.role.usage)}};
+          {HasRdo(format) ? settings.rdo : 0, ContentOf(settings.role.usage)},
+          choice.astc_channels};
 }
 
 MipRecipe Treatment::RecipeOf(TextureFormat format, const ChannelSurvey& survey) const {
@@ -46,7 +48,8 @@ Ktx2Description Treatment::Describe(const Encoding& encoding, const MipRecipe& r
           .is_cube = layers.layout == TextureLayout::kCube,
           .premultiplied = settings.premultiply,
           .depth = layers.layout == TextureLayout::kVolume ? count : 0,
-          .original_size = {original.width, original.height}};
+          .original_size = {original.width, original.height},
+          .has_green_in_alpha = encoding.astc_channels == AstcChannels::kRedGreen};
 }
 
 template <typename P>

@@ -16,7 +16,7 @@ struct Treatment {
   PictureFacts FactsOf(const ChannelSurvey& survey) const {
     return {samples, survey, ShrunkSize(layers.size, settings)};
   }
-  Encoding EncodingOf(TextureFormat format) const;
+  Encoding EncodingOf(const FormatChoice& choice) const;
   MipRecipe RecipeOf(TextureFormat format, const ChannelSurvey& survey) const;
   Ktx2Description Describe(const Encoding& encoding, const MipRecipe& recipe) const;
 

@@ -34,7 +34,8 @@ NamedInputs PictureInputs(const AssetHandle& asset, const TextureView& texture, 
   const auto flag = [](bool value) { return std::vector{value ? 1.0F : 0.0F}; };
   const TextureFormat format = texture.Format();
   const bool is_hdr = format == TextureFormat::kBc6h || format == TextureFormat::kRgba16f ||
-                      format == TextureFormat::kRgba32f || format == TextureFormat::kRgb9e5;
+                      format == TextureFormat::kRgba32f || format == TextureFormat::kRgb9e5 ||
+                      format == TextureFormat::kAstcHdr4x4 || format == TextureFormat::kAstcHdr6x6;
   const auto layers = static_cast<float>(texture.SliceCount());
   const float shape =
       texture.IsCube() ? 2

@@ -45,8 +45,8 @@ Hash HashOfWholeSteps(Image picture, const Settings& settings, TextureFormat for
   const MipRecipe recipe = treatment.RecipeOf(format, survey);
   const double coverage = CoverageOf(layer, recipe, context);
   const std::vector<Image> mips = Ok(BuildMipChain(std::move(layer), recipe, coverage, context));
-  Ktx2File file(treatment.Describe(treatment.EncodingOf(format), recipe));
-  EXPECT_TRUE(EncodeMips<Pixel>(treatment.EncodingOf(format), mips, 1, 0, file, context));
+  Ktx2File file(treatment.Describe(treatment.EncodingOf({format}), recipe));
+  EXPECT_TRUE(EncodeMips<Pixel>(treatment.EncodingOf({format}), mips, 1, 0, file, context));
   return Hash::Of(file.Take());
 }
 

@@ -1,8 +1,7 @@
-#include "kinds/texture/astc.h"
+#include "kinds/texture/astc_decoder.h"
 
 #include <astcenc.h>
 
-#include <array>
 #include <mutex>
 #include <vector>
 
@@ -17,12 +16,19 @@ Error AstcError(astcenc_error code) {
   return {ErrorCode::kSystem, std::string("astcenc failed: ") + astcenc_get_error_string(code)};
 }
 
+struct AstcKind {
+  Extent block;
+  astcenc_profile profile;
+
+  friend bool operator==(const AstcKind&, const AstcKind&) = default;
+};
+
 /// Making a context takes longer than a small texture does, so they are kept, and lent to one thread at a
 /// time.
 class AstcContexts {
  public:
-  static Status Use(AstcFormat format, Quality quality, const auto& work) {
-    GALLEY_ASSIGN(Kept kept, Shared().Take(format, quality));
+  static Status Use(AstcKind kind, const auto& work) {
+    GALLEY_ASSIGN(Kept kept, Shared().Take(kind));
     const astcenc_error code = work(kept.context.get());
     const std::lock_guard lock(Shared().mutex_);
     Shared().idle_.push_back(std::move(kept));
@@ -31,8 +37,7 @@ class AstcContexts {
 
  private:
   struct Kept {
-    AstcFormat format;
-    Quality quality;
+    AstcKind kind;
     std::shared_ptr<astcenc_context> context;
   };
 
@@ -42,48 +47,47 @@ class AstcContexts {
   }
 
   // astcenc fills tables of its own as it makes a context, with no lock.
-  Result<Kept> Take(AstcFormat format, Quality quality) {
+  Result<Kept> Take(AstcKind kind) {
     const std::lock_guard lock(mutex_);
-    const auto found = std::ranges::find_if(
-        idle_, [&](const Kept& kept) { return kept.format == format && kept.quality == quality; });
+    const auto found = std::ranges::find(idle_, kind, &Kept::kind);
     if (found != idle_.end()) {
       Kept kept = std::move(*found);
       idle_.erase(found);
       return kept;
     }
-    const std::array efforts = {ASTCENC_PRE_FASTEST, ASTCENC_PRE_FAST, ASTCENC_PRE_THOROUGH};
     astcenc_config config{};
     astcenc_context* context = nullptr;
-    astcenc_error code = astcenc_config_init(format.srgb ? ASTCENC_PRF_LDR_SRGB : ASTCENC_PRF_LDR,
-                                             format.block_side, format.block_height, 1,
-                                             efforts.at(static_cast<std::size_t>(quality)), 0, &config);
+    astcenc_error code = astcenc_config_init(kind.profile, kind.block.width, kind.block.height, 1,
+                                             ASTCENC_PRE_FASTEST, ASTCENC_FLG_DECOMPRESS_ONLY, &config);
     if (code == ASTCENC_SUCCESS) code = astcenc_context_alloc(&config, 1, &context);
     if (code != ASTCENC_SUCCESS) return AstcError(code);
-    return Kept{format, quality, {context, &astcenc_context_free}};
+    return Kept{kind, {context, &astcenc_context_free}};
   }
 
   std::mutex mutex_;
   std::vector<Kept> idle_;
 };
 
-}  // namespace
-
-Status EncodeAstc(AstcFormat format, Quality quality, Image& image, std::span<std::uint8_t> out) {
-  void* pixels = image.Pixels().data();
-  astcenc_image described{image.Size().width, image.Size().height, 1, ASTCENC_TYPE_U8, &pixels};
-  return AstcContexts::Use(format, quality, [&](astcenc_context* codec) {
-    return astcenc_compress_image(codec, &described, &kUnswizzled, out.data(), out.size(), 0);
-  });
-}
-
-Result<Image> DecodeAstc(AstcFormat format, ByteSpan blocks, Extent size) {
-  Image decoded(size);
+template <typename P>
+Result<BasicImage<P>> DecodeAstcAs(AstcKind kind, astcenc_type type, ByteSpan blocks, Extent size) {
+  BasicImage<P> decoded(size);
   void* pixels = decoded.Pixels().data();
-  astcenc_image image{size.width, size.height, 1, ASTCENC_TYPE_U8, &pixels};
-  GALLEY_TRY(AstcContexts::Use(format, Quality::kFast, [&](astcenc_context* codec) {
+  astcenc_image image{size.width, size.height, 1, type, &pixels};
+  GALLEY_TRY(AstcContexts::Use(kind, [&](astcenc_context* codec) {
     return astcenc_decompress_image(codec, blocks.data(), blocks.size(), &image, &kUnswizzled, 0);
   }));
   return decoded;
+}
+
+}  // namespace
+
+Result<Image> DecodeAstc(Extent block, bool is_srgb, ByteSpan blocks, Extent size) {
+  return DecodeAstcAs<Pixel>({block, is_srgb ? ASTCENC_PRF_LDR_SRGB : ASTCENC_PRF_LDR}, ASTCENC_TYPE_U8,
+                             blocks, size);
+}
+
+Result<FloatImage> DecodeAstcHdr(Extent block, ByteSpan blocks, Extent size) {
+  return DecodeAstcAs<Light>({block, ASTCENC_PRF_HDR}, ASTCENC_TYPE_F32, blocks, size);
 }
 
 std::string AstcLibraryVersion() {
