@@ -16,6 +16,11 @@ if(NOT MSVC)
   target_compile_options(galley_codecs PRIVATE -fno-fast-math -ffp-contract=off)
 endif()
 
+# GCC vectorises a loop that chooses between floats only if it need not keep the exceptions that each one raises.
+if(NOT MSVC)
+  set_source_files_properties(samples.cpp PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
+endif()
+
 # No fuzz target feeds these encoders, and instrumenting them would double that build.
 if(GALLEY_SANITIZERS MATCHES "fuzzer")
   file(GLOB encoders bc*_encoder.cpp block_encoder.cpp e*_encoder.cpp rdo.cpp astc/search.cpp)
