@@ -43,24 +43,25 @@ struct Effort {
 // clang-format off
 inline constexpr Effort kFastEffort = {
     .layouts = {{{.options = 2},
-                 {.floor = 2, .variants = 1, .promise = 0.8F, .options = 1},
-                 {.floor = 12, .patterns = 48, .variants = 1, .promise = 0.8F, .options = 1}}},
-    .slack = 1.3F, .promise = 0.85F, .fit = {.stretches = 2, .steps = 2}};
+                 {.floor = 2.7F, .variants = 1, .promise = 0.5F, .options = 2},
+                 {.floor = 20, .patterns = 48, .variants = 1, .promise = 0.55F, .options = 2}}},
+    .slack = 1.6F, .promise = 0.75F, .fit = {.stretches = 2, .steps = 2}};
 
 inline constexpr Effort kNormalEffort = {
     .layouts = {{{.options = 4},
-                 {.floor = 1.3F, .variants = 1, .promise = 1, .options = 3},
-                 {.floor = 3, .patterns = 256, .variants = 2, .promise = 1, .options = 3}}},
-    .slack = 1.7F, .promise = 0.93F, .fit = {.stretches = 2, .steps = 2},
+                 {.floor = 1.3F, .variants = 1, .promise = 0.7F, .options = 3},
+                 {.floor = 2.5F, .patterns = 192, .variants = 2, .promise = 0.9F, .options = 3},
+                 {.floor = 200, .patterns = 128, .variants = 1, .promise = 0.5F, .options = 2}}},
+    .slack = 1.7F, .promise = 0.9F, .fit = {.stretches = 2, .steps = 2},
     .polish_slack = 1, .polish = {.stretches = 10, .steps = 3}};
 
 inline constexpr Effort kBestEffort = {
     .layouts = {{{.options = 12},
-                 {.variants = 3, .promise = 1.5F, .options = 6},
-                 {.patterns = 1024, .variants = 12, .promise = 1.5F, .options = 4},
-                 {.floor = 1, .patterns = 1024, .variants = 6, .promise = 1.2F, .options = 3}}},
-    .slack = 2, .promise = 1.3F, .fit = {.stretches = 7, .steps = 3},
-    .polish_slack = 1.1F, .polish = {.stretches = 25, .steps = 5, .sweeps = 2, .nudges = 8}};
+                 {.variants = 2, .promise = 1.2F, .options = 6},
+                 {.patterns = 1024, .variants = 11, .promise = 1.3F, .options = 4},
+                 {.floor = 1, .patterns = 1024, .variants = 6, .promise = 1.1F, .options = 3}}},
+    .slack = 2, .promise = 1.27F, .fit = {.stretches = 4, .steps = 2},
+    .polish_slack = 1.1F, .polish = {.stretches = 25, .steps = 5, .sweeps = 2, .nudges = 12}};
 // clang-format on
 
 constexpr Effort EffortFor(Quality quality) {

@@ -53,7 +53,10 @@ inline constexpr float kOffHueShare = 0.75F;
 inline constexpr float kScaleTruncation = 0.1F;
 
 /// The step of HDR endpoints is about this share of the greatest difference that they must reach.
-inline constexpr float kHdrStepOfReach = 0.01F;
+inline constexpr float kHdrStepOfReach = 0.018F;
+
+/// An HDR error shows about as much as an 8-bit one that is this many times smaller.
+inline constexpr float kHdrErrorScale = 32;
 
 /// Predictions for these layouts are too hopeful by these factors.
 inline constexpr float kTwoPlanesHandicap = 1.06F;

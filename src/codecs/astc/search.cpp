@@ -82,7 +82,8 @@ class StripSearch {
     return tables_.effort.layouts[static_cast<std::size_t>(layout)];
   }
   float FloorOf(Layout layout) const {
-    return EffortOf(layout).floor * static_cast<float>(footprint_.texels);
+    return EffortOf(layout).floor * static_cast<float>(footprint_.texels) *
+           (source_.content == Content::kHdr ? kHdrErrorScale : 1);
   }
 
   void SketchAll(Layout layout) {

@@ -54,6 +54,6 @@ void Fields(auto& visit, Is<TraceJob> auto& job) {
 }
 
 /// Answers a packed TraceJob. Its version is that of the cooker.
-inline constexpr WorkerTask kTraceTask{"lightmap", 4};
+inline constexpr WorkerTask kTraceTask{"lightmap", 5};
 
 }  // namespace galley::bake
