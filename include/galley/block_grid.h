@@ -10,13 +10,17 @@ namespace galley {
 
 /// The block formats that the pak codec has a model of. Paks store these numbers.
 enum class BlockEncoding : std::uint8_t {
-  kOther,  ///< Any other blocks of one size, such as those of ASTC and ETC2.
+  kOther,  ///< Any other blocks of one size, such as those of ETC2.
   kBc1,
   kBc3,
   kBc4,
   kBc5,
   kBc6h,  ///< The unsigned form.
   kBc7,
+  kAstc4x4,  ///< Each ASTC encoding takes both LDR and HDR blocks.
+  kAstc5x5,
+  kAstc6x6,
+  kAstc8x8,
 };
 
 /// What the values in blocks stand for, which decides how much an error in them shows.

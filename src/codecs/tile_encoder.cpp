@@ -7,6 +7,7 @@
 
 #include "base/byte_io.h"
 #include "base/hash.h"
+#include "codecs/astc/tile_encoder.h"
 #include "codecs/simd.h"
 #include "codecs/tile_sources.h"
 
@@ -119,6 +120,12 @@ LaneTarget ActiveLaneTarget() {
 std::optional<Bytes> EncodeTile(const TileLayout& tile, ByteSpan blocks) {
   assert(blocks.size() == tile.Size() && !blocks.empty() && tile.columns <= kTileSide &&
          tile.rows <= kTileSide);
+  ByteWriter out;
+  out.Write(Hash::Of(blocks).Short());
+  if (IsAstc(tile.encoding)) {
+    EncodeAstcTile(tile, blocks, out);
+    return out.Take();
+  }
   std::vector<BlockForm> forms(tile.Count());
   for (std::size_t block = 0; block < forms.size(); ++block) {
     const std::optional<BlockForm> form = FormOf(tile.encoding, &blocks[block * tile.BlockSize()]);
@@ -135,8 +142,6 @@ std::optional<Bytes> EncodeTile(const TileLayout& tile, ByteSpan blocks) {
   GALLEY_FOR_TARGET(target, RecordSymbols)(tile, channels, plans.data(), blocks.data(), record, streams);
   streams[TileStream::kEscapes] = record.escapes.Take();
 
-  ByteWriter out;
-  out.Write(Hash::Of(blocks).Short());
   out.Write(static_cast<std::uint8_t>(channels));
   for (const Bytes& stream : streams.all) WriteStream(stream, out);
   GALLEY_FOR_TARGET(target, WriteSymbols)(record, tile.Lanes(), out);

@@ -11,7 +11,7 @@ namespace galley {
 /// Returns the target that `ActiveSimdLevel` allows.
 LaneTarget ActiveLaneTarget();
 
-/// Returns nothing if a block has a reserved mode. The result does not depend on the instruction set. Any
+/// Returns nothing if a BC block has a reserved mode. The result does not depend on the instruction set. Any
 /// thread.
 std::optional<Bytes> EncodeTile(const TileLayout& tile, ByteSpan blocks);
 

@@ -19,7 +19,9 @@
 // other groups may be mounted with it. A group stores all the bytes of its own assets, so it depends on no
 // other group's files.
 //
-// Version 2 has no table of forms, so each of its chunks holds a run of bytes.
+// Version 3 has no tiles of ASTC blocks.
+//
+// Version 2 also has no table of forms, so each of its chunks holds a run of bytes.
 //
 // Version 1 also has a header of 152 bytes and neither of the first two tables. It has no content hashes:
 // every pak and patch carries the hash of the whole build, one patch covers all groups, and a group may rely
@@ -35,7 +37,7 @@
 
 namespace galley {
 
-inline constexpr FormatTag kPakTag = {{'G', 'P', 'A', 'K'}, 3};
+inline constexpr FormatTag kPakTag = {{'G', 'P', 'A', 'K'}, 4};
 inline constexpr std::string_view kPakSuffix = ".pak";
 
 /// The group that every installation has.

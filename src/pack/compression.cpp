@@ -123,7 +123,7 @@ bool CanBeTiled(const BlockGrid& grid, std::uint64_t free_from, std::span<const 
   const bool has_known_size =
       grid.encoding == BlockEncoding::kOther
           ? grid.block_size == 8 || grid.block_size == 16
-          : grid.encoding <= BlockEncoding::kBc7 && grid.block_size == TileLayout{grid.encoding}.BlockSize();
+          : HasModel(grid.encoding) && grid.block_size == TileLayout{grid.encoding}.BlockSize();
   if (!has_known_size || grid.columns > kMostChunksInBand * kTileSide) return false;
   const std::uint64_t count = std::uint64_t{grid.columns} * grid.rows;
   const auto end = std::ranges::upper_bound(ends, grid.start);
@@ -236,7 +236,7 @@ std::size_t CompressedSize(const TileLayout& tile, ByteSpan blocks, int level) {
 }
 
 std::string CompressorVersion() {
-  constexpr int kOwnVersion = 1;
+  constexpr int kOwnVersion = 2;
   return fmt::format("{}, zstd {}, lz4 {}", kOwnVersion, ZSTD_versionNumber(), LZ4_versionNumber());
 }
 

@@ -42,14 +42,14 @@ class DownloadSize(ProjectTest):
         self.project.run("export", "wall.png", "-o", self.out / f"wall.{extension}")
         return (self.out / f"wall.{extension}").read_bytes()
 
-    def test_the_default_is_smaller_than_zstd_for_every_bc_format_and_no_larger_on_mobile(self):
+    def test_the_default_is_smaller_than_zstd_for_bc_and_astc_and_no_larger_for_etc2(self):
         for name in ("bc1", "bc3", "bc4", "bc5", "bc6h", "bc7", "etc2", "astc6x6"):
             with self.subTest(name):
                 settings = f'[settings]\nformat = "{name}"\nusage = "data"\nquality = "fast"\n'
                 blocks = self.pack("blocks", settings)
                 zstd = self.pack("zstd", settings + '[pack]\ncompression = "zstd"\n')
                 self.assertEqual(blocks["build"], zstd["build"])
-                self.assertLess(blocks["size"], zstd["size"] * (0.85 if name.startswith("bc") else 1.001))
+                self.assertLess(blocks["size"], zstd["size"] * (1.001 if name == "etc2" else 0.85))
 
     def test_rdo_saves_about_what_pack_estimated_and_info_gives_the_size_and_psnr(self):
         plain = self.pack("plain")

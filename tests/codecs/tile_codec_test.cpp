@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 #include <zstd.h>
 
+#include "codecs/astc_blocks.h"
 #include "codecs/pictures.h"
 #include "codecs/rdo.h"
 #include "codecs/simd.h"
@@ -116,6 +117,45 @@ TEST_P(TileCodec, DamageNeverGivesOtherBlocks) {
 INSTANTIATE_TEST_SUITE_P(Encodings, TileCodec,
                          testing::Values(BlockEncoding::kBc1, BlockEncoding::kBc3, BlockEncoding::kBc4,
                                          BlockEncoding::kBc5, BlockEncoding::kBc6h, BlockEncoding::kBc7));
+
+class AstcTileCodec : public testing::TestWithParam<BlockEncoding> {};
+
+TEST_P(AstcTileCodec, GivesBackAnyBytesInATileOfAnySize) {
+  for (const Extent size : {Extent{1, 1}, {1, 70}, {2, 9}, {128, 3}, {40, 34}}) {
+    const TileLayout tile = {GetParam(), size.width, size.height};
+    for (const Bytes& blocks : {MixedAstcBlocks(tile), Bytes(tile.Size(), 0), Bytes(tile.Size(), 255)})
+      EXPECT_EQ(DecodeTile(tile, EncodeTile(tile, blocks).value()), blocks)
+          << size.width << 'x' << size.height;
+  }
+}
+
+TEST_P(AstcTileCodec, DamageNeverGivesOtherBlocks) {
+  const TileLayout tile = {GetParam(), 8, 8};
+  const Bytes blocks = MixedAstcBlocks(tile);
+  const Bytes stored = EncodeTile(tile, blocks).value();
+  for (std::size_t at = 0; at < stored.size(); at += 3) {
+    Bytes damaged = stored;
+    damaged[at] ^= static_cast<std::uint8_t>(1U << at % 8);
+    EXPECT_EQ(DecodeTile(tile, damaged).value_or(blocks), blocks) << at;
+    EXPECT_FALSE(DecodeTile(tile, ByteSpan(stored).first(at))) << at;
+  }
+  EXPECT_FALSE(DecodeTile({GetParam(), 16, 4}, stored));
+}
+
+TEST_P(AstcTileCodec, RowsThatRepeatCostUnderTwoBitsForEachBlock) {
+  const TileLayout few = {GetParam(), 64, 3};
+  const Bytes rows = MixedAstcBlocks(few);
+  Bytes blocks;
+  for (int i = 0; i < 20; ++i) blocks.insert(blocks.end(), rows.begin(), rows.end());
+  const TileLayout many = {GetParam(), 64, 60};
+  const Bytes stored = EncodeTile(many, blocks).value();
+  EXPECT_LT(stored.size(), EncodeTile(few, rows).value().size() + many.Count() / 4);
+  EXPECT_EQ(DecodeTile(many, stored), blocks);
+}
+
+INSTANTIATE_TEST_SUITE_P(Sides, AstcTileCodec,
+                         testing::Values(BlockEncoding::kAstc4x4, BlockEncoding::kAstc5x5,
+                                         BlockEncoding::kAstc6x6, BlockEncoding::kAstc8x8));
 
 TEST(TileEncoder, DeclinesATileWithAReservedMode) {
   EXPECT_FALSE(EncodeTile({BlockEncoding::kBc7, 2, 1}, Bytes(32, 0)));

@@ -1,1 +1,1 @@
-galley_test(formats LIBRARIES galley::audio galley_formats)
+galley_test(formats LIBRARIES galley::audio galley_formats astcenc::astcenc)

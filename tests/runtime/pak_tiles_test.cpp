@@ -82,8 +82,8 @@ class PakTiles : public testing::Test {
 };
 
 TEST_F(PakTiles, GiveTheCookedBytesWhateverTheBlocksAreSaidToBe) {
-  for (const BlockEncoding each :
-       {BlockEncoding::kBc1, BlockEncoding::kBc4, BlockEncoding::kOther, BlockEncoding::kBc7}) {
+  for (const BlockEncoding each : {BlockEncoding::kBc1, BlockEncoding::kBc4, BlockEncoding::kOther,
+                                   BlockEncoding::kBc7, BlockEncoding::kAstc6x6}) {
     encoding = each;
     ExpectWallIn(game.Pack("paks"));
   }

@@ -98,6 +98,11 @@ std::optional<AstcWeightMode> WeightModeOf(std::uint16_t mode_bits) {
   return mode.width != 0 ? std::optional(mode) : std::nullopt;
 }
 
+const AstcWeightMode& WeightModeOfLegal(const AstcBlock& block) {
+  assert(WeightModeOf(block.mode_bits));
+  return kModes[block.mode_bits].mode;
+}
+
 std::optional<std::uint16_t> ModeBitsOf(const AstcWeightMode& mode) {
   const auto place = std::ranges::find(kModes, mode, &KnownMode::mode) - kModes.begin();
   return place < std::ssize(kModes) ? std::optional(static_cast<std::uint16_t>(place)) : std::nullopt;

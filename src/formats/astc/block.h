@@ -87,6 +87,15 @@ struct AstcBlock {
   std::array<std::uint8_t, kMostAstcWeights> weights{};
 };
 
+/// `block` must have a legal mode.
+const AstcWeightMode& WeightModeOfLegal(const AstcBlock& block);
+
+/// Returns true if the block's grid of weights has no more columns or rows than a block of this side.
+inline bool FitsSide(const AstcBlock& block, int side) {
+  const AstcWeightMode& mode = WeightModeOfLegal(block);
+  return mode.width <= side && mode.height <= side;
+}
+
 /// Returns nothing if the block is illegal because its endpoint values do not fit.
 std::optional<AstcRange> EndpointRangeOf(const AstcBlock& block);
 

@@ -104,7 +104,7 @@ std::optional<BlockForm> FormOfBc6h(const std::uint8_t* block) {
 }  // namespace
 
 const ModeTable& ModesOf(BlockEncoding encoding) {
-  assert(encoding != BlockEncoding::kOther);
+  assert(HasModel(encoding) && !IsAstc(encoding));
   constexpr std::array kTables = {&kBc1Table, &kBc3Table, &kBc4Table, &kBc5Table, &kBc6hTable, &kBc7Table};
   return *kTables[static_cast<std::size_t>(encoding) - 1];
 }
@@ -130,10 +130,9 @@ std::optional<BlockForm> FormOf(BlockEncoding encoding, const std::uint8_t* bloc
       return FormOfBc6h(block);
     case BlockEncoding::kBc7:
       return FormOfBc7(block);
-    case BlockEncoding::kOther:
-      break;
+    default:
+      return std::nullopt;
   }
-  return std::nullopt;
 }
 
 }  // namespace galley

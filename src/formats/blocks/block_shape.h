@@ -68,7 +68,7 @@ struct ModeTable {
   std::array<std::array<std::int32_t, 32>, 3> words{};
 };
 
-/// `encoding` must be one that has a model.
+/// `encoding` must be one of the BC formats.
 const ModeTable& ModesOf(BlockEncoding encoding);
 
 /// A lane holds one of these as an integer.

@@ -1,4 +1,5 @@
-// A tile is a rectangle of GPU blocks that the pak codec compresses by itself. These are its bytes:
+// A tile is a rectangle of GPU blocks that the pak codec compresses by itself. astc_model.h has the bytes
+// of a tile of ASTC blocks. These are the bytes for the BC formats:
 //
 //   u64                  the first eight bytes of the hash of the decoded blocks
 //   u8                   the number of channels, which in BC7 is 3 if every block is opaque
@@ -39,6 +40,21 @@ inline constexpr int kStatesPerLane = 2;
 /// No step codes more symbols than this for one lane: 24 for endpoints, and 32 weights.
 inline constexpr std::size_t kMostSymbolsPerBlock = 56;
 
+/// Returns true if the pak codec has a model of the encoding, which may be any number.
+constexpr bool HasModel(BlockEncoding encoding) {
+  return encoding != BlockEncoding::kOther && encoding <= BlockEncoding::kAstc8x8;
+}
+
+constexpr bool IsAstc(BlockEncoding encoding) {
+  return encoding >= BlockEncoding::kAstc4x4 && HasModel(encoding);
+}
+
+/// `side` is 4, 5, 6 or 8.
+constexpr BlockEncoding AstcEncodingOf(std::uint32_t side) {
+  using enum BlockEncoding;
+  return side == 4 ? kAstc4x4 : side == 5 ? kAstc5x5 : side == 6 ? kAstc6x6 : kAstc8x8;
+}
+
 struct TileLayout {
   BlockEncoding encoding = BlockEncoding::kBc7;
   std::uint32_t columns = 0;
@@ -46,6 +62,12 @@ struct TileLayout {
 
   constexpr std::size_t BlockSize() const {
     return encoding == BlockEncoding::kBc1 || encoding == BlockEncoding::kBc4 ? 8 : 16;
+  }
+
+  /// The pixels along one side of a block.
+  constexpr int BlockSide() const {
+    using enum BlockEncoding;
+    return encoding == kAstc5x5 ? 5 : encoding == kAstc6x6 ? 6 : encoding == kAstc8x8 ? 8 : 4;
   }
   constexpr std::size_t Count() const { return std::size_t{columns} * rows; }
   constexpr std::size_t Size() const { return Count() * BlockSize(); }
@@ -56,6 +78,7 @@ struct TileLayout {
 
   /// Returns the step at which a block is decoded. A block can only copy from one of an earlier step.
   constexpr int StepOf(std::size_t block) const {
+    if (IsAstc(encoding)) return static_cast<int>(block);
     const auto row = static_cast<int>(block / columns);
     return row / kTileLanes * Period() + row % kTileLanes + static_cast<int>(block % columns);
   }

@@ -4,6 +4,7 @@
 
 #include "base/byte_io.h"
 #include "base/hash.h"
+#include "formats/blocks/astc_decoder.h"
 
 #define GALLEY_LANES_BODY "formats/blocks/tile_decoder-inl.h"
 #include "formats/blocks/each_target.h"
@@ -30,11 +31,19 @@ bool ReadStream(ByteReader& reader, std::size_t most, ZSTD_DCtx& zstd, Bytes& st
 
 bool TileDecoder::Decode(const TileLayout& tile, ByteSpan stored, ZSTD_DCtx& zstd,
                          std::span<std::uint8_t> out) {
-  if (tile.encoding == BlockEncoding::kOther || tile.encoding > BlockEncoding::kBc7 || tile.Count() == 0 ||
-      tile.columns > kTileSide || tile.rows > kTileSide || out.size() != tile.Size())
+  if (!HasModel(tile.encoding) || tile.Count() == 0 || tile.columns > kTileSide || tile.rows > kTileSide ||
+      out.size() != tile.Size())
     return false;
   ByteReader reader(stored);
   const auto checksum = reader.Read<std::uint64_t>();
+  const bool is_whole = IsAstc(tile.encoding) ? DecodeAstcTile(tile, reader.Take(reader.Remaining()), out)
+                                              : DecodeBcTile(tile, reader, zstd, out);
+  // The checksum also catches a machine that rounds floats otherwise than the one that packed.
+  return is_whole && Hash::Of(out).Short() == checksum;
+}
+
+bool TileDecoder::DecodeBcTile(const TileLayout& tile, ByteReader& reader, ZSTD_DCtx& zstd,
+                               std::span<std::uint8_t> out) {
   const int channels = reader.Read<std::uint8_t>();
   if (channels != ModesOf(tile.encoding).channels && (channels != 3 || tile.encoding != BlockEncoding::kBc7))
     return false;
@@ -45,9 +54,7 @@ bool TileDecoder::Decode(const TileLayout& tile, ByteSpan stored, ZSTD_DCtx& zst
   const ByteSpan coded = reader.Take(reader.Remaining());
   if (coded.size() < static_cast<std::size_t>(kStatesPerLane * tile.Lanes()) * sizeof(std::uint32_t))
     return false;
-  // The checksum also catches a machine that rounds floats otherwise than the one that packed.
-  return GALLEY_FOR_TARGET(target_, DecodeTile)(tile, channels, streams_, coded, out.data()) &&
-         Hash::Of(out).Short() == checksum;
+  return GALLEY_FOR_TARGET(target_, DecodeTile)(tile, channels, streams_, coded, out.data());
 }
 
 }  // namespace galley

@@ -8,6 +8,8 @@ struct ZSTD_DCtx_s;
 
 namespace galley {
 
+class ByteReader;
+
 /// Keeps its buffers from one tile to the next. Use it on one thread at a time.
 class TileDecoder {
  public:
@@ -19,6 +21,9 @@ class TileDecoder {
                             std::span<std::uint8_t> out);
 
  private:
+  bool DecodeBcTile(const TileLayout& tile, ByteReader& reader, ZSTD_DCtx_s& zstd,
+                    std::span<std::uint8_t> out);
+
   LaneTarget target_;
   TileStreams streams_;
 };

@@ -28,6 +28,7 @@ constexpr std::optional<BlockFormat> BlockFormatOf(TextureFormat format) {
 
 inline BlockEncoding BlockEncodingOf(TextureFormat format) {
   if (format == TextureFormat::kBc6h) return BlockEncoding::kBc6h;
+  if (InfoOf(format).IsAstc()) return AstcEncodingOf(InfoOf(format).block_side);
   const std::optional<BlockFormat> blocks = BlockFormatOf(format);
   return blocks ? EncodingOf(*blocks) : BlockEncoding::kOther;
 }

@@ -22,9 +22,13 @@ std::vector<BlockGrid> FindBlockGrids(ByteSpan ktx2, ByteSize start) {
   for (std::uint32_t level = texture->MipCount(); level-- > 0;) {
     const TextureMip first = texture->Mip(level);
     const std::uint32_t rows = (first.height + info.block_side - 1) / info.block_side;
-    // Small layers and faces count as one tall image, which fills the codec's lanes and has one header.
-    const std::uint32_t joined = rows < kTileLanes ? texture->SliceCount() : 1;
     grid.columns = (first.width + info.block_side - 1) / info.block_side;
+    // Small layers and faces count as one tall image, which fills the codec's lanes and has one header.
+    // ASTC's model has no lanes, and `rdo` counts on it to start afresh with each image that is large enough
+    // for a tile.
+    const bool is_small =
+        IsAstc(grid.encoding) ? grid.columns * rows < kFewestBlocksInTile : rows < kTileLanes;
+    const std::uint32_t joined = is_small ? texture->SliceCount() : 1;
     grid.rows = rows * joined;
     for (std::uint32_t image = 0; image < texture->SliceCount(); image += joined) {
       grid.start =

@@ -2,6 +2,7 @@
 // then the rest.
 #include <zstd.h>
 
+#include "codecs/astc_blocks.h"
 #include "codecs/pictures.h"
 #include "codecs/rdo.h"
 #include "codecs/tile_encoder.h"
@@ -34,8 +35,8 @@ bool RunTileRoundTrip(ByteSpan input) {
   if (input.size() <= kLayoutSize) return false;
   const TileLayout tile = LayoutIn(input);
   const ByteSpan blocks = input.subspan(kLayoutSize);
-  if (tile.encoding == BlockEncoding::kOther || tile.encoding > BlockEncoding::kBc7 ||
-      std::max(tile.columns, tile.rows) > kTileSide || tile.Size() != blocks.size())
+  if (!HasModel(tile.encoding) || std::max(tile.columns, tile.rows) > kTileSide ||
+      tile.Size() != blocks.size())
     return false;
   const std::optional<Bytes> stored = EncodeTile(tile, blocks);
   if (stored)
@@ -44,19 +45,25 @@ bool RunTileRoundTrip(ByteSpan input) {
   return stored.has_value();
 }
 
+Bytes SeedBlocks(const TileLayout& tile) {
+  if (IsAstc(tile.encoding)) return test::MixedAstcBlocks(tile);
+  Image picture = test::Patchwork({4 * tile.columns, 4 * tile.rows});
+  // The third row of blocks repeats the first.
+  std::ranges::copy(picture.Pixels().first(16 * tile.columns), picture.Row(8).begin());
+  const std::optional<BlockFormat> format = RdoFormatOf(tile.encoding);
+  Bytes blocks = test::Encode(format.value_or(BlockFormat::kBc7), Quality::kNormal, picture);
+  // Any bytes are BC6H if they start with a mode that is not reserved.
+  for (std::size_t at = 0; !format && at < blocks.size(); at += 16)
+    blocks[at] = static_cast<std::uint8_t>(at / 16 % 8 * 3 % 16);
+  return blocks;
+}
+
 std::vector<Bytes> TileSeeds(bool is_stored) {
   constexpr Extent kSize = {4, 3};
-  Image picture = test::Patchwork({4 * kSize.width, 4 * kSize.height});
-  // The last row of blocks repeats the first.
-  std::ranges::copy(picture.Pixels().first(16 * kSize.width), picture.Row(8).begin());
   std::vector<Bytes> seeds;
-  for (std::uint8_t number = 1; number <= static_cast<std::uint8_t>(BlockEncoding::kBc7); ++number) {
+  for (std::uint8_t number = 1; HasModel(static_cast<BlockEncoding>(number)); ++number) {
     const TileLayout tile = {static_cast<BlockEncoding>(number), kSize.width, kSize.height};
-    const std::optional<BlockFormat> format = RdoFormatOf(tile.encoding);
-    Bytes blocks = test::Encode(format.value_or(BlockFormat::kBc7), Quality::kNormal, picture);
-    // Any bytes are BC6H if they start with a mode that is not reserved.
-    for (std::size_t at = 0; !format && at < blocks.size(); at += 16)
-      blocks[at] = static_cast<std::uint8_t>(at / 16 % 8 * 3 % 16);
+    const Bytes blocks = SeedBlocks(tile);
     Bytes& seed = seeds.emplace_back(is_stored ? EncodeTile(tile, blocks).value_or(Bytes()) : blocks);
     seed.insert(seed.begin(), {number, kSize.width, kSize.height});
   }
