@@ -90,8 +90,8 @@ bool RunS3Error(ByteSpan input) {
   const Bytes body(input.begin(), input.end());
   bool has_code = false;
   for (const long status : {301, 400, 403, 404, 503}) {
-    const TransferOutcome outcome = OutcomeOfAnswer({.status = status, .body = body},
-                                                    Transfer::Type::kDownload, {"the key", "us-east-1"});
+    const TransferOutcome outcome = OutcomeOfAnswer(
+        {.status = status, .body = body}, remote::Transfer::Type::kDownload, {"the key", "us-east-1"});
     const std::string said = outcome.why + outcome.help;
     Require(outcome.type != TransferOutcome::Type::kDone, "an error is never taken for an object");
     Require(said.size() < 400 && std::ranges::all_of(said, [](char c) { return c >= ' ' && c <= '~'; }),
