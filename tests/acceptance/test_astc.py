@@ -18,7 +18,8 @@ class Astc(Textures):
         noise = np.random.default_rng(2).integers(0, 256, (40, 120, 4), np.uint8)
         gray, opaque = noise[..., [0, 0, 0, 3]], noise | np.uint8([0, 0, 0, 255])
         patches = np.kron(opaque[:14, :40], np.ones((3, 3, 1), np.uint8))
-        pixels = np.vstack([noise, opaque, 100 + noise // 8, noise // 128 * 255, gray, patches, painting(120, 40, True)])
+        faint, stark = 100 + noise // 8, noise // 128 * 255
+        pixels = np.vstack([noise, opaque, faint, stark, gray, patches, painting(120, 40, True)])
         names = [f"{size}-{quality}.png" for size in SIZES for quality in ("fast", "normal", "best")]
         for name in names:
             self.put(name, pixels, format=name[:7], quality=name[8:-4], usage="data")

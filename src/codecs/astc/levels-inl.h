@@ -78,8 +78,8 @@ HWY_INLINE Floats LowerRank(const Floats (&numbers)[4], Floats value, float midd
 class WeightRounder {
  public:
   explicit WeightRounder(const LaneRanges& ranges) {
-    static const auto kAll = NumbersOfRanges(AstcRange::k2, AstcRange::k32, WeightLevels, 64);
-    GatherFloats(PlacesOf(kAll, ranges), 0, numbers_);
+    static const auto all = NumbersOfRanges(AstcRange::k2, AstcRange::k32, WeightLevels, 64);
+    GatherFloats(PlacesOf(all, ranges), 0, numbers_);
   }
 
   HWY_INLINE Floats Step() const { return numbers_[3]; }
@@ -96,8 +96,8 @@ class WeightRounder {
 class EndpointRounder {
  public:
   explicit EndpointRounder(const LaneRanges& ranges) {
-    static const auto kAll = NumbersOfRanges(AstcRange::k6, AstcRange::k256, EndpointLevels, 255);
-    const LanePlaces places = PlacesOf(kAll, ranges);
+    static const auto all = NumbersOfRanges(AstcRange::k6, AstcRange::k256, EndpointLevels, 255);
+    const LanePlaces places = PlacesOf(all, ranges);
     GatherFloats(places, 0, numbers_);
     GatherFloats(places, offsetof(RangeNumbers, per_rank), steps_);
   }

@@ -98,7 +98,7 @@ PatternWalk MakePatternWalk(int side, int subsets, std::size_t count) {
   while (!left.empty()) {
     const auto nearest = std::ranges::min_element(
         left, {}, [&](Pattern pattern) { return Align(last, pattern.members, subsets); });
-    PatternWalk::Step& step = walk.steps.emplace_back(*nearest);
+    PatternWalk::Step& step = walk.steps.emplace_back(PatternWalk::Step{*nearest});
     left.erase(nearest);
     Members next = step.pattern.members;
     Align(last, next, subsets);

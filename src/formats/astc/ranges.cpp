@@ -92,16 +92,16 @@ std::optional<AstcRange> EndpointRangeFor(int count, int bits) {
 
 const AstcLevels& WeightLevels(AstcRange range) {
   assert(range <= AstcRange::k32);
-  static const auto kAll =
+  static const auto all =
       MakeAllLevels<kAstcWeightRangeCount>(AstcRange::k2, 64, kWeightThrees, kWeightFives);
-  return kAll[static_cast<std::size_t>(range)];
+  return all[static_cast<std::size_t>(range)];
 }
 
 const AstcLevels& EndpointLevels(AstcRange range) {
   assert(range >= AstcRange::k6);
-  static const auto kAll =
+  static const auto all =
       MakeAllLevels<kAstcRangeCount>(AstcRange::k6, 255, kEndpointThrees, kEndpointFives);
-  return kAll[static_cast<std::size_t>(range)];
+  return all[static_cast<std::size_t>(range)];
 }
 
 }  // namespace galley
