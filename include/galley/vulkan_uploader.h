@@ -22,7 +22,9 @@ struct UploaderOptions {
   /// Supplies the memory that holds a mesh between its decoding and its upload. It may be null.
   Allocator* allocator = nullptr;
 
-  /// VkBufferUsageFlags to add to a mesh's buffers, which always allow vertex, index and storage use.
+  /// VkBufferUsageFlags to add to a mesh's buffers, which always allow vertex, index and storage use. For
+  /// device addresses, enable the device's feature `bufferDeviceAddress`. A `gpu_allocator` must then
+  /// allocate `MemoryUse::kBuffer` with VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT.
   std::uint32_t extra_buffer_usage = 0;
 };
 

@@ -41,7 +41,8 @@ struct MemoryBlock {
 
 class BlockAllocator final : public GpuAllocator {
  public:
-  explicit BlockAllocator(const Device& device) : device_(device) {
+  BlockAllocator(const Device& device, VkBufferUsageFlags buffer_usage)
+      : device_(device), buffer_usage_(buffer_usage) {
     vkGetPhysicalDeviceMemoryProperties(device.physical, &properties_);
   }
 
@@ -85,9 +86,15 @@ class BlockAllocator final : public GpuAllocator {
 
   Result<MemoryBlock> MakeBlock(std::uint32_t type, MemoryUse use, std::uint64_t size) const {
     MemoryBlock block{Owned<VkDeviceMemory, vkFreeMemory>(device_), type, use, size};
-    GALLEY_TRY(block.memory.Create(
-        vkAllocateMemory, VkMemoryAllocateInfo{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, nullptr, size, type},
-        "allocate memory"));
+    // A buffer can have a device address only in memory that was allocated for one.
+    const VkMemoryAllocateFlagsInfo addressed{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO, nullptr,
+                                              VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
+    const bool has_addresses =
+        use == MemoryUse::kBuffer && (buffer_usage_ & VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT) != 0;
+    GALLEY_TRY(block.memory.Create(vkAllocateMemory,
+                                   VkMemoryAllocateInfo{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+                                                        has_addresses ? &addressed : nullptr, size, type},
+                                   "allocate memory"));
     if (use == MemoryUse::kStaging)
       GALLEY_TRY(
           Check(vkMapMemory(device_.device, block.memory.Get(), 0, size, 0, &block.mapped), "map memory"));
@@ -101,6 +108,7 @@ class BlockAllocator final : public GpuAllocator {
   }
 
   Device device_;
+  VkBufferUsageFlags buffer_usage_;
   VkPhysicalDeviceMemoryProperties properties_{};
   std::mutex mutex_;
   std::list<MemoryBlock> blocks_;
@@ -108,8 +116,8 @@ class BlockAllocator final : public GpuAllocator {
 
 }  // namespace
 
-std::unique_ptr<GpuAllocator> MakeBlockAllocator(const Device& device) {
-  return std::make_unique<BlockAllocator>(device);
+std::unique_ptr<GpuAllocator> MakeBlockAllocator(const Device& device, std::uint32_t buffer_usage) {
+  return std::make_unique<BlockAllocator>(device, buffer_usage);
 }
 
 }  // namespace galley::vulkan

@@ -51,6 +51,25 @@ Status Decode(const MeshView& mesh, const MeshLod& lod, const GpuLod& places, st
              : lod.DecodeIndices(std::span(static_cast<std::uint32_t*>(indices), lod.IndexCount()));
 }
 
+/// Vulkan requires every device to read all of galley's vertex formats but `snorm10`.
+Status CheckVertexFormats(const Device& device, const MeshView& mesh) {
+  for (unsigned semantic = 0; semantic <= static_cast<unsigned>(VertexSemantic::kWeights1); ++semantic) {
+    const std::optional<VertexAttribute> found = mesh.FindAttribute(static_cast<VertexSemantic>(semantic));
+    if (!found) continue;
+    const VertexAttribute& attribute = *found;
+    VkFormatProperties properties{};
+    vkGetPhysicalDeviceFormatProperties(device.physical, static_cast<VkFormat>(FormatOf(attribute.format)),
+                                        &properties);
+    if ((properties.bufferFeatures & VK_FORMAT_FEATURE_VERTEX_BUFFER_BIT) != 0) continue;
+    const std::string name = attribute.format == VertexFormat::kSnorm10x3
+                                 ? "snorm10"
+                                 : "VkFormat " + std::to_string(FormatOf(attribute.format));
+    return Unsupported("this GPU cannot read vertices in the format " + name,
+                       "choose another format in the setting vertex_layout for this platform");
+  }
+  return {};
+}
+
 class MeshUpload final : public PendingUpload {
  public:
   Status Make(Gpu& gpu, const MeshView& mesh, const UploaderOptions& options, const MeshUpload* previous) {
@@ -123,6 +142,7 @@ Result<std::unique_ptr<PendingUpload>> PrepareMesh(Gpu& gpu, const SlicedBytes& 
   GALLEY_ASSIGN(const MeshView mesh, MeshView::Open(bytes));
   if (mesh.StreamCount() > GpuLod::kMostStreams)
     return Unsupported("it has more vertex streams than a GPU takes");
+  GALLEY_TRY(CheckVertexFormats(gpu.device, mesh));
   auto upload = std::make_unique<MeshUpload>();
   GALLEY_TRY(upload->Make(gpu, mesh, options, static_cast<const MeshUpload*>(previous)));
   return upload;

@@ -18,7 +18,9 @@ class RingUploader final : public Uploader {
  public:
   RingUploader(const Device& device, const UploaderOptions& options)
       : options_(options),
-        own_allocator_(options.gpu_allocator == nullptr ? MakeBlockAllocator(device) : nullptr),
+        own_allocator_(options.gpu_allocator == nullptr
+                           ? MakeBlockAllocator(device, options.extra_buffer_usage)
+                           : nullptr),
         gpu_{device, own_allocator_ ? *own_allocator_ : *options.gpu_allocator},
         queue_(gpu_) {}
 

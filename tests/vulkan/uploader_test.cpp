@@ -6,6 +6,20 @@
 #include "galley/vulkan_uploader.h"
 #include "vulkan/gpu_game.h"
 
+namespace {
+std::atomic<bool> lacks_snorm10 = false;
+}
+
+// This takes the place of the loader's function, so that a test can play a GPU that lacks an optional format.
+// NOLINTNEXTLINE(readability-identifier-naming, readability-inconsistent-declaration-parameter-name)
+void vkGetPhysicalDeviceFormatProperties(VkPhysicalDevice device, VkFormat format,
+                                         VkFormatProperties* properties) {
+  VkFormatProperties2 all{VK_STRUCTURE_TYPE_FORMAT_PROPERTIES_2};
+  if (!lacks_snorm10 || format != VK_FORMAT_A2B10G10R10_SNORM_PACK32)
+    vkGetPhysicalDeviceFormatProperties2(device, format, &all);
+  *properties = all.formatProperties;
+}
+
 namespace galley::test {
 namespace {
 
@@ -211,6 +225,26 @@ TEST_F(Uploads, EveryLevelOfAMeshIsOnTheGpuAsItDecodes) {
     Ok(lod.DecodeIndices(indices));
     expect_at(places.index_offset, BytesOf(indices));
   }
+}
+
+TEST_F(Uploads, AMeshHasADeviceAddressIfThatIsAskedFor) {
+  Write("a.level", ActorText(1, "mesh = 'builtin:sphere'"));
+  Start(Mebibytes(1), {.extra_buffer_usage = VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT});
+  const AssetHandle mesh = Ok(Ok(game->Load(AID("a.level"))).Dependency(0));
+  const VkBufferDeviceAddressInfo info{VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, nullptr,
+                                       uploader->Lod(mesh).value().buffer};
+  EXPECT_NE(vkGetBufferDeviceAddress(Gpu().Handle(), &info), 0U);
+}
+
+TEST_F(Uploads, AVertexFormatThatTheGpuLacksFailsTheMeshByName) {
+  Write("a.level", ActorText(1, "mesh = 'builtin:sphere'"));
+  Write("galley.toml", "settings.vertex_layout = 'position normal:snorm10'");
+  Start(Mebibytes(1));
+  lacks_snorm10 = true;
+  const Result<AssetHandle> level = game->Load(AID("a.level"));
+  lacks_snorm10 = false;
+  EXPECT_THAT(ErrorOf(level).message,
+              testing::ContainsRegex("sphere.*cannot read vertices in the format snorm10"));
 }
 
 TEST_F(Uploads, NothingIsReadyOrFreedUntilTheGpuHasFinished) {
