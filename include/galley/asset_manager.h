@@ -10,6 +10,7 @@
 
 #include "galley/asset_handle.h"
 #include "galley/asset_stream.h"
+#include "galley/mounts.h"
 
 namespace galley {
 
@@ -100,7 +101,26 @@ class AssetManager {
   ///
   /// If there is an error, every pak that can be used is still mounted. Mounting update.pak also mounts
   /// update.<group>.pak from the same folder, for each installed group that needs it.
-  Status Mount(std::string_view path);
+  ///
+  /// Mounting a folder of paks again takes in those that are new. If none is, the folder keeps its place: the
+  /// result is its id if it is the last mount, and otherwise the error `kExists`.
+  MountResult Mount(std::string_view path);
+
+  /// Mounts one pak or patch through a reader, such as `PakInMemory` and `PakInFile` give. `name` stands for
+  /// it in messages.
+  MountResult Mount(std::string_view name, std::shared_ptr<const PakReader> reader);
+
+  /// Takes a mount away, and leaves the assets that the others alone would give. An asset that is held is
+  /// reloaded in the version beneath. If there is none, it stays as it is until it is released, and cannot be
+  /// requested anew. The mount's files are closed once no asset or stream is left of them.
+  Status Unmount(MountId mount);
+
+  /// Returns the mounts, from the first to the last.
+  std::vector<MountInfo> Mounts() const;
+
+  /// Returns the assets that can be requested and whose names start with `name_prefix`, sorted by name. An
+  /// empty `kind` stands for any. The call goes through all that is mounted, without the manager's lock.
+  std::vector<MountedAsset> List(std::string_view name_prefix = {}, std::string_view kind = {}) const;
 
   /// Starts loading an asset and all that it references, coarsest detail first, and returns at once. The
   /// asset stays in memory while any copy of the handle lives, unless it is optional. Allocates only to

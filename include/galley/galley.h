@@ -13,6 +13,12 @@
 extern "C" {
 #endif
 
+/// Counts the versions of this interface, for `#if`. The first release does not define it, and counts as 1.
+#define GALLEY_API_VERSION 2
+
+/// Returns the `GALLEY_API_VERSION` of the library, which must be at least that of the header.
+uint32_t galley_api_version(void);
+
 // Errors and plain data.
 
 /// The outcome of a call. The failures mean the same as those of `galley::ErrorCode` in result.h. Later
@@ -165,6 +171,59 @@ void galley_destroy(galley_manager* manager);
 /// Makes the assets at `path` available, in preference to those already mounted. It names a cook's output
 /// folder such as "GameData/desktop", a folder of paks, or one pak.
 galley_status galley_mount(galley_manager* manager, const char* path);
+
+/// Names one mount. Zero names none.
+typedef struct galley_mount_id {
+  uint32_t number;
+} galley_mount_id;
+
+/// Does what `galley_mount` does, and gives the mount's id. That is set after an error too, if any file was
+/// mounted.
+galley_status galley_mount_path(galley_manager* manager, const char* path, galley_mount_id* mount);
+
+/// Gives the bytes of one pak from wherever the game keeps them.
+typedef struct galley_pak_reader {
+  void* context;
+  uint64_t size;
+
+  /// Fills all of `out`. It is called on any thread, and on several at once, and must not call the manager.
+  galley_status (*read)(void* context, uint64_t offset, uint8_t* out, size_t size);
+
+  /// Is called once, on any thread, when nothing more will be read, even if mounting failed. It may be null.
+  void (*close)(void* context);
+} galley_pak_reader;
+
+/// These mount one pak or patch, which `name` stands for in messages. The first reads through the game's own
+/// functions. The second needs `bytes` until the manager and its streams are destroyed. The third takes a
+/// range of a file descriptor, or on Windows of a HANDLE, which the game may then close.
+galley_status galley_mount_reader(galley_manager* manager, const char* name, const galley_pak_reader* reader,
+                                  galley_mount_id* mount);
+galley_status galley_mount_memory(galley_manager* manager, const char* name, galley_bytes bytes,
+                                  galley_mount_id* mount);
+galley_status galley_mount_file_range(galley_manager* manager, const char* name, intptr_t file,
+                                      uint64_t offset, uint64_t size, galley_mount_id* mount);
+
+/// Takes a mount away. An asset that is held falls back to the version beneath, or else stays until it is
+/// released.
+galley_status galley_unmount(galley_manager* manager, galley_mount_id mount);
+
+/// Calls `visit` for each mount, from the first to the last. The path is valid only during that call.
+void galley_list_mounts(galley_manager* manager,
+                        void (*visit)(void* context, galley_mount_id mount, const char* path), void* context);
+
+/// One asset that can be requested. Its texts are valid only during the call that it is given to.
+typedef struct galley_mounted_asset {
+  galley_id id;
+  const char* name;
+  const char* kind;
+  uint64_t size;          ///< The size of its cooked bytes.
+  galley_mount_id mount;  ///< The mount whose version of it a request gets.
+} galley_mounted_asset;
+
+/// Calls `visit` for each asset whose name starts with `name_prefix`, in order of name. `name_prefix` and
+/// `kind` may be null for any. `visit` may call the manager.
+void galley_list_assets(galley_manager* manager, const char* name_prefix, const char* kind,
+                        void (*visit)(void* context, const galley_mounted_asset* asset), void* context);
 
 /// Call this once a frame, before drawing. It puts assets that have arrived into use, starts reads and
 /// uploads, and calls `on_event`. It never waits for the disk.

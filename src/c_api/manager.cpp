@@ -1,9 +1,8 @@
+#include "c_api/manager.h"
+
 #include <algorithm>
-#include <mutex>
 
 #include "base/try.h"
-#include "c_api/convert.h"
-#include "c_api/hooks.h"
 
 using namespace galley;
 using namespace galley::c_api;
@@ -38,43 +37,13 @@ AssetKey ToKey(const galley_key& key) {
 
 }  // namespace
 
-/// C has no destructors, so this holds each request's handle, at its index, until the game releases it.
-struct galley_manager {
- public:
-  explicit galley_manager(const galley_options& options)
-      : hooks(options), assets(hooks.Install(ToRuntimeOptions(options))) {
-    held_.reserve(std::size_t{options.max_assets} * 4);
-  }
-
-  AssetHandle Find(galley_asset asset) { return assets.Resolve(std::bit_cast<WeakHandle>(asset)); }
-
-  galley_status Hold(Result<AssetHandle> handle, galley_asset* out) {
-    *out = {};
-    if (!handle) return Failed(handle.GetError());
-    *out = std::bit_cast<galley_asset>(handle->Weak());
-    const std::lock_guard lock(mutex_);
-    if (out->index >= held_.size()) held_.resize(out->index + 1);
-    held_[out->index] = *std::move(handle);
-    return GALLEY_OK;
-  }
-
-  void Release(galley_asset asset) {
-    const std::lock_guard lock(mutex_);
-    if (asset.index < held_.size() && held_[asset.index].Weak() == std::bit_cast<WeakHandle>(asset))
-      held_[asset.index] = {};
-  }
-
-  Hooks hooks;
-  AssetManager assets;
-
- private:
-  std::mutex mutex_;
-  std::vector<AssetHandle> held_;
-};
-
 struct galley_stream {
   std::unique_ptr<AssetStream> reader;
 };
+
+uint32_t galley_api_version() {
+  return GALLEY_API_VERSION;
+}
 
 void galley_options_init(galley_options* options, size_t struct_size) {
   const RuntimeOptions usual;
@@ -103,16 +72,12 @@ galley_status galley_create(const galley_options* options, galley_manager** mana
                           "start from galley_options_init, and use a library as new as the header"));
   if (options != nullptr) std::memcpy(&chosen, options, options->struct_size);
   if (const Status checked = Hooks::Check(chosen); !checked) return ToStatus(checked);
-  *manager = new galley_manager(chosen);
+  *manager = new galley_manager(chosen, ToRuntimeOptions(chosen));
   return GALLEY_OK;
 }
 
 void galley_destroy(galley_manager* manager) {
   delete manager;
-}
-
-galley_status galley_mount(galley_manager* manager, const char* path) {
-  return ToStatus(manager->assets.Mount(path));
 }
 
 void galley_update(galley_manager* manager) {

@@ -4,6 +4,7 @@
 
 #include "formats/mounted_manifest.h"
 #include "formats/pak_view.h"
+#include "galley/mounts.h"
 
 namespace galley {
 
@@ -13,6 +14,7 @@ struct Layer {
   MountedManifest manifest;            ///< For a pak, its base mapping holds the whole index.
   std::optional<PakView> pak;          ///< Nothing for a loose folder.
   std::shared_ptr<const void> opened;  ///< Whatever else its opener keeps with it.
+  MountId mount = MountId::kNone;      ///< In a game, this is the call that mounted it.
 
   // The layer stack sets these.
   std::size_t order = 0;  ///< Counts the layers that were mounted before this one.

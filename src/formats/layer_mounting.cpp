@@ -187,6 +187,13 @@ bool LayerStack::IsMounted(const Layer& layer) const {
          last->pak->Size() == layer.pak->Size();
 }
 
+bool LayerStack::Has(MountId mount) const {
+  const auto has = [&](std::span<const Layer> layers) {
+    return std::ranges::count(layers, mount, &Layer::mount) > 0;
+  };
+  return has(layers_) || has(other_paks_) || std::ranges::any_of(builds_, has);
+}
+
 void LayerStack::Rematch() {
   MatchedPaks matched = MatchPaks(builds_, other_paks_);
   std::erase_if(layers_, [](const Layer& layer) { return layer.pak.has_value(); });

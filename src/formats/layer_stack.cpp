@@ -59,10 +59,11 @@ std::optional<ListedAsset> LayerStack::Find(AssetName name) const {
   return std::nullopt;
 }
 
-std::vector<ListedAsset> LayerStack::Assets() const {
+std::vector<ListedAsset> LayerStack::Assets(std::string_view name_prefix, std::string_view kind) const {
   std::vector<ListedAsset> assets;
   for (const Layer& layer : layers_) {
     layer.manifest.view.ForEach([&](const ManifestAsset& asset) {
+      if (!asset.name.starts_with(name_prefix) || (!kind.empty() && asset.kind != kind)) return;
       if (const auto newest = Find(asset.id); newest && newest->layer == &layer) assets.push_back(*newest);
     });
   }

@@ -1,6 +1,7 @@
 // Paks and loose folders laid over each other, as the runtime, `patch` and `verify` all see them.
 #pragma once
 
+#include <algorithm>
 #include <cassert>
 #include <string>
 #include <vector>
@@ -36,16 +37,21 @@ class LayerStack {
   std::span<const UnusedPak> Unused() const { return unused_; }
   std::span<const MainChain> Builds() const { return builds_; }
 
-  void SetManifest(std::size_t layer, MountedManifest manifest) {
-    assert(layer < layers_.size());
-    layers_[layer].manifest = std::move(manifest);
+  /// Returns whether the stack has a file of this mount, in use or not.
+  bool Has(MountId mount) const;
+
+  /// `mount` must be that of a loose folder.
+  void SetManifest(MountId mount, MountedManifest manifest) {
+    const auto layer = std::ranges::find(layers_, mount, &Layer::mount);
+    assert(layer != layers_.end() && !layer->pak);
+    layer->manifest = std::move(manifest);
   }
 
   std::optional<ListedAsset> Find(AssetId id) const;
   std::optional<ListedAsset> Find(AssetName name) const;
 
-  /// Every asset that Find can give, sorted by name.
-  std::vector<ListedAsset> Assets() const;
+  /// Returns the assets that Find can give, sorted by name. An empty `kind` stands for any.
+  std::vector<ListedAsset> Assets(std::string_view name_prefix = {}, std::string_view kind = {}) const;
 
   /// Where the bytes of an asset that a pak lists are stored. The paks of its own group are tried first.
   std::optional<FoundContent> FindContent(const ListedAsset& listed) const;

@@ -1,8 +1,10 @@
 // Many reads from open files at once.
 #pragma once
 
+#include <optional>
 #include <span>
 
+#include "galley/mounts.h"
 #include "platform/files.h"
 
 namespace galley {
@@ -11,10 +13,19 @@ namespace galley {
 class ReadableFile {
  public:
   static Result<std::unique_ptr<ReadableFile>> Open(const DiskPath& path);
+
+  /// Opens again a file that the program has open already.
+  static Result<std::unique_ptr<ReadableFile>> Duplicate(NativeFile file);
   virtual ~ReadableFile() = default;
 
   virtual ByteSize Size() const = 0;
   virtual Result<std::unique_ptr<Mapping>> Map() const = 0;
+
+  /// Fills `into` from `offset`. A file that ends too soon is an error.
+  virtual Status Read(std::uint64_t offset, std::span<std::uint8_t> into) const = 0;
+
+  /// Returns nothing if the system cannot read the file by itself. A `BatchReader` then calls `Read`.
+  virtual std::optional<NativeFile> Native() const { return std::nullopt; }
 };
 
 struct FileRead {
@@ -22,6 +33,9 @@ struct FileRead {
   std::uint64_t offset = 0;
   std::span<std::uint8_t> into;
   Status outcome;  ///< A file that ends too soon is an error.
+
+  /// Reads what is left after the first `done` bytes, and sets the outcome.
+  void Finish(std::size_t done) { outcome = file->Read(offset + done, into.subspan(done)); }
 };
 
 enum class ReadMethod : std::uint8_t { kOneByOne, kAllAtOnce };

@@ -29,17 +29,11 @@ class Snapshot final : public Mapping {
 
 }  // namespace
 
-Status ReadRange(const ReadableFile& file, std::uint64_t offset, std::span<std::uint8_t> into) {
-  FileRead read{&file, offset, into};
-  BatchReader::Make(ReadMethod::kOneByOne)->Read({&read, 1});
-  return read.outcome;
-}
-
 Result<std::unique_ptr<Mapping>> SnapshotStart(const ReadableFile& file, ByteSize size) {
   auto snapshot = std::make_unique<Snapshot>(static_cast<std::size_t>(size.bytes));
   if (!snapshot->HasMemory())
     return Error{ErrorCode::kSystem, "there is no memory to read " + std::to_string(size.bytes) + " bytes"};
-  GALLEY_TRY(ReadRange(file, 0, snapshot->Buffer()));
+  GALLEY_TRY(file.Read(0, snapshot->Buffer()));
   return snapshot;
 }
 

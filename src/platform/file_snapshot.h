@@ -6,9 +6,6 @@
 
 namespace galley {
 
-/// Fills `into` from `offset`. A file that ends too soon is an error.
-Status ReadRange(const ReadableFile& file, std::uint64_t offset, std::span<std::uint8_t> into);
-
 /// Copies the first `size` bytes of `file` into memory that starts at a page boundary.
 Result<std::unique_ptr<Mapping>> SnapshotStart(const ReadableFile& file, ByteSize size);
 

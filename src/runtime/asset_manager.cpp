@@ -8,6 +8,7 @@ namespace galley {
 
 using runtime::Demand;
 using runtime::ManagerState;
+using runtime::MountTable;
 using runtime::Request;
 
 namespace {
@@ -31,8 +32,29 @@ AssetManager::~AssetManager() {
   core_->Close();
 }
 
-Status AssetManager::Mount(std::string_view path) {
-  return core_->Mount(DiskPath(std::string(path)));
+MountResult AssetManager::Mount(std::string_view path) {
+  return core_->ChangeMounts([&](MountTable& mounts) { return mounts.Mount(DiskPath(std::string(path))); });
+}
+
+MountResult AssetManager::Mount(std::string_view name, std::shared_ptr<const PakReader> reader) {
+  return core_->ChangeMounts(
+      [&](MountTable& mounts) { return mounts.Mount(std::string(name), std::move(reader)); });
+}
+
+Status AssetManager::Unmount(MountId mount) {
+  return core_->ChangeMounts([&](MountTable& mounts) { return mounts.Unmount(mount); });
+}
+
+std::vector<MountInfo> AssetManager::Mounts() const {
+  return core_->Mounts();
+}
+
+std::vector<MountedAsset> AssetManager::List(std::string_view name_prefix, std::string_view kind) const {
+  const runtime::Layers layers = core_->LatestLayers();
+  std::vector<MountedAsset> assets;
+  for (const auto& [asset, layer] : layers->Assets(name_prefix, kind))
+    assets.push_back({asset.id, std::string(asset.name), std::string(asset.kind), asset.size, layer->mount});
+  return assets;
 }
 
 Result<AssetHandle> AssetManager::StreamKind(const AssetKey& key, std::string_view kind,
@@ -68,8 +90,7 @@ void AssetManager::Unload(const AssetHandle& handle) {
 
 Result<std::unique_ptr<AssetStream>> AssetManager::OpenStream(const AssetKey& key) {
   core_->Refresh();
-  runtime::Layers layers;
-  core_->With([&](ManagerState& state) { return state.mounts.Adopt(layers); });
+  const runtime::Layers layers = core_->LatestLayers();
   const std::optional<ListedAsset> listed = key.is_id ? layers->Find(key.id) : layers->Find(key.name);
   if (!listed) return runtime::UnknownAsset(key, *layers);
   return runtime::OpenPieces(layers, *listed);
@@ -96,6 +117,7 @@ void AssetManager::Update() {
 
 void AssetManager::CollectAll() {
   core_->CollectAll();
+  core_->ForgetUnusedMounts();
 }
 
 RuntimeStats AssetManager::Stats() const {

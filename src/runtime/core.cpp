@@ -59,19 +59,27 @@ Result<AssetHandle> Core::HandleOf(const Result<Request*>& request) {
   return AssetHandle(shared_from_this(), state_->request_table.Requests().HandleOf(**request));
 }
 
-Status Core::Mount(const DiskPath& path) {
+MountResult Core::ChangeMounts(const std::function<MountResult(MountTable&)>& change) {
   if (!state_->is_usable)
     return Error{ErrorCode::kSystem, "the allocator had no memory for the asset manager's tables",
                  "lower RuntimeOptions::max_assets"};
-  Status mounted = state_->mounts.Mount(path);
+  MountResult mounted = change(state_->mounts);
   // What is only kept in case it is wanted again must not be handed out in its old version.
-  const Lock lock(mutex_);
+  Lock lock(mutex_);
   Graph& graph = state_->graph;
   graph.AdoptLayers();
   while (graph.SettleOne() || graph.RefreshOne() || graph.CompareOne() ||
          graph.CollectOne(Clock::time_point::min())) {
   }
+  lock.unlock();
+  ForgetUnusedMounts();
   return mounted;
+}
+
+Layers Core::LatestLayers() const {
+  Layers layers;
+  state_->mounts.Adopt(layers);
+  return layers;
 }
 
 bool Core::Pump(Lock& lock, Caller caller, Clock::time_point deadline) {

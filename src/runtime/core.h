@@ -4,6 +4,7 @@
 #pragma once
 
 #include <cassert>
+#include <functional>
 
 #include "runtime/requests.h"
 #include "runtime/streamer.h"
@@ -72,7 +73,11 @@ class Core : public std::enable_shared_from_this<Core> {
   /// released before the handle is destroyed, because its destructor takes the lock.
   Result<AssetHandle> HandleOf(const Result<Request*>& request);
 
-  Status Mount(const DiskPath& path);
+  /// Calls `change(mounts)` without the lock, and then has the assets in memory follow what it changed.
+  MountResult ChangeMounts(const std::function<MountResult(MountTable&)>& change);
+  std::vector<MountInfo> Mounts() const { return state_->mounts.Mounts(); }
+  Layers LatestLayers() const;
+  void ForgetUnusedMounts() { state_->mounts.ForgetUnused(); }
   void Refresh() { state_->mounts.Refresh(); }
   void Update();
   Status Wait(WeakHandle weak);

@@ -74,6 +74,8 @@ bool Loader::FreeBlocks(Lock& lock) {
     if (block.owned != nullptr) options_.allocator->Free(block.owned, block.size.bytes);
     if (block.owned == nullptr && block.bytes != nullptr) PageOut(block.View());
   }
+  // These blocks may have been the last of a pak that was unmounted.
+  mounts_.ForgetUnused();
   lock.lock();
   done_.blocks.TakeAll(blocks);
   work_done_.notify_all();

@@ -20,15 +20,6 @@ std::array<FileInfo, 3> StampsOf(const DiskPath& folder) {
   return {stamp(kManifestFile), stamp(kOverlayFile), stamp(".")};
 }
 
-Status MountPacked(const DiskPath& path, LayerStack& stack, PakAccess access) {
-  if (const auto listing = ListFolder(path); listing && PakNames(**listing).empty())
-    return NotFound(path.Text() + " has no " + std::string(kManifestFile) + " and no .pak",
-                    "run `galley cook`, and mount GameData/<platform>");
-  std::vector<Error> errors = MountPaks(path, stack, access).All();
-  for (std::size_t i = 1; i < errors.size(); ++i) errors.front().message += '\n' + errors[i].message;
-  return errors.empty() ? Status() : errors.front();
-}
-
 }  // namespace
 
 MountTable::~MountTable() {
@@ -40,44 +31,114 @@ MountTable::~MountTable() {
   if (watcher_.joinable()) watcher_.join();
 }
 
-Status MountTable::Mount(const DiskPath& path) {
+MountResult MountTable::Mount(const DiskPath& path) {
   const Result<FileInfo> info = StatFile(path);
   if (!info)
     return Error{info.GetError().code, info.GetError().message,
                  "mount what `galley cook` or `galley pack` wrote"};
   const ChangeLock lock(change_mutex_);
-  LayerStack stack = *latest_;
-  const bool is_loose = info->type == FileType::kFolder && StatFile(path / kManifestFile);
-  Status mounted = is_loose ? MountLoose(lock, path, stack) : MountPacked(path, stack, pak_access_);
-  Publish(lock, std::move(stack));
-  return mounted;
+  if (info->type == FileType::kFolder && StatFile(path / kManifestFile)) return MountLoose(lock, path);
+  if (const auto listing = ListFolder(path); listing && PakNames(**listing).empty())
+    return NotFound(path.Text() + " has no " + std::string(kManifestFile) + " and no .pak",
+                    "run `galley cook`, and mount GameData/<platform>");
+  const MountId id = NextId(lock);
+  return Add(lock, {{id, path.Text()}, PakSource(path, pak_access_, id)});
 }
 
-Status MountTable::MountLoose(const ChangeLock& /*held*/, const DiskPath& folder, LayerStack& stack) {
+MountResult MountTable::Mount(std::string name, std::shared_ptr<const PakReader> reader) {
+  if (!reader) return Invalid(name + ": the pak's reader is null");
+  const ChangeLock lock(change_mutex_);
+  const MountId id = NextId(lock);
+  return Add(lock, {{id, name}, PakSource(name, std::move(reader), id)});
+}
+
+MountId MountTable::NextId(const ChangeLock& /*held*/) {
+  return MountId{++mount_count_};
+}
+
+MountResult MountTable::MountLoose(const ChangeLock& held, const DiskPath& folder) {
   // Its files are opened later, when the working folder may be another.
   GALLEY_ASSIGN(const DiskPath real, RealPath(folder));
   const Stamps stamps = StampsOf(real);
   Result<MountedManifest> manifest = OpenLooseManifest(real);
   if (!manifest) return Within(folder.Text(), manifest.GetError());
-  stamps_.push_back(stamps);
   if (reload_interval_.count() > 0 && !watcher_.joinable()) watcher_ = std::thread([this] { Watch(); });
-  return stack.AddFile(Layer{real.Text(), *std::move(manifest)});
+  const MountId id = NextId(held);
+  return Add(held,
+             {{id, folder.Text()},
+              LooseFolder{{.path = real.Text(), .manifest = *std::move(manifest), .mount = id}, stamps}});
+}
+
+Status MountTable::AddTo(LayerStack& stack, Mounted& mounted) {
+  if (const auto* loose = std::get_if<LooseFolder>(&mounted.source)) return stack.AddFile(loose->layer);
+  std::vector<Error> errors = std::get_if<PakSource>(&mounted.source)->AddTo(stack).All();
+  for (std::size_t i = 1; i < errors.size(); ++i) errors.front().message += '\n' + errors[i].message;
+  return errors.empty() ? Status() : errors.front();
+}
+
+MountResult MountTable::Add(const ChangeLock& held, Mounted mounted) {
+  LayerStack stack = *latest_;
+  Status added = AddTo(stack, mounted);
+  const MountId id = mounted.info.id;
+  if (!stack.Has(id)) return added ? ExplainRepeat(held, mounted.info.path) : MountResult(added);
+  mounts_.push_back(std::move(mounted));
+  Publish(held, std::move(stack));
+  return {std::move(added), id};
+}
+
+/// A folder with no new pak in it is left where it is. That is a success only if it is on top already.
+MountResult MountTable::ExplainRepeat(const ChangeLock& /*held*/, const std::string& path) const {
+  assert(!mounts_.empty());
+  const MountInfo& top = mounts_.back().info;
+  if ((DiskPath(top.path) / kManifestFile).Text() == (DiskPath(path) / kManifestFile).Text())
+    return {Status(), top.id};
+  return Error{ErrorCode::kExists,
+               path + " is mounted already and has no new pak, so it stays beneath " + top.path,
+               "to have its assets back, unmount what is above it"};
+}
+
+Status MountTable::Unmount(MountId mount) {
+  const ChangeLock lock(change_mutex_);
+  if (std::erase_if(mounts_, [&](const Mounted& each) { return each.info.id == mount; }) == 0)
+    return NotFound("nothing is mounted with the id " + std::to_string(static_cast<std::uint32_t>(mount)),
+                    "give Unmount the id that Mount returned, once");
+  LayerStack stack;
+  // A patch whose build has gone is refused now. It stays in the list, so that the game can still unmount it.
+  for (Mounted& each : mounts_) static_cast<void>(AddTo(stack, each));
+  Publish(lock, std::move(stack));
+  return {};
+}
+
+std::vector<MountInfo> MountTable::Mounts() const {
+  const ChangeLock lock(change_mutex_);
+  std::vector<MountInfo> all(mounts_.size());
+  std::ranges::transform(mounts_, all.begin(), &Mounted::info);
+  return all;
+}
+
+void MountTable::ForgetUnused() {
+  if (const ChangeLock lock(change_mutex_, std::try_to_lock); lock.owns_lock()) ForgetUnused(lock);
+}
+
+void MountTable::ForgetUnused(const ChangeLock& /*held*/) {
+  std::erase_if(earlier_, [](const Layers& layers) { return layers.use_count() == 1; });
 }
 
 void MountTable::Refresh() {
   const ChangeLock lock(change_mutex_);
-  std::erase_if(earlier_, [](const Layers& layers) { return layers.use_count() == 1; });
+  ForgetUnused(lock);
   std::optional<LayerStack> changed;
-  auto known = stamps_.begin();
-  for (std::size_t index = 0; index < latest_->Layers().size(); ++index) {
-    if (latest_->Layers()[index].pak) continue;
-    const DiskPath folder(latest_->Layers()[index].path);
+  for (Mounted& mounted : mounts_) {
+    auto* const loose = std::get_if<LooseFolder>(&mounted.source);
+    if (loose == nullptr) continue;
+    const DiskPath folder(loose->layer.path);
     const Stamps stamps = StampsOf(folder);
-    if (std::exchange(*known++, stamps) == stamps) continue;
+    if (std::exchange(loose->stamps, stamps) == stamps) continue;
     Result<MountedManifest> manifest = OpenLooseManifest(folder);
     if (!manifest) continue;
+    loose->layer.manifest = *std::move(manifest);
     if (!changed) changed = *latest_;
-    changed->SetManifest(index, *std::move(manifest));
+    changed->SetManifest(mounted.info.id, loose->layer.manifest);
   }
   if (changed) Publish(lock, *std::move(changed));
 }

@@ -6,6 +6,7 @@
 #include <condition_variable>
 #include <mutex>
 #include <thread>
+#include <variant>
 
 #include "runtime/pak_files.h"
 
@@ -22,7 +23,18 @@ class MountTable {
   MountTable& operator=(const MountTable&) = delete;
   ~MountTable();
 
-  Status Mount(const DiskPath& path);
+  MountResult Mount(const DiskPath& path);
+  MountResult Mount(std::string name, std::shared_ptr<const PakReader> reader);
+
+  /// Builds the stack again from the other mounts, in their order, so that it is as if this one had never
+  /// been.
+  Status Unmount(MountId mount);
+
+  std::vector<MountInfo> Mounts() const;
+
+  /// Frees the earlier stacks that nobody has any more, which closes the files that were unmounted. It does
+  /// nothing while another thread is changing the mounts.
+  void ForgetUnused();
 
   /// Reads again the manifest of each loose folder that has changed. One that cannot be read stays as it was.
   void Refresh();
@@ -34,17 +46,33 @@ class MountTable {
   using Stamps = std::array<FileInfo, 3>;
 
   /// Holds `change_mutex_`. The methods that take one do so only to make sure that their caller has it.
-  using ChangeLock = std::lock_guard<std::mutex>;
+  using ChangeLock = std::unique_lock<std::mutex>;
 
-  Status MountLoose(const ChangeLock& held, const DiskPath& folder, LayerStack& stack);
+  struct LooseFolder {
+    Layer layer;
+    Stamps stamps;
+  };
+
+  struct Mounted {
+    MountInfo info;
+    std::variant<LooseFolder, PakSource> source;
+  };
+
+  static Status AddTo(LayerStack& stack, Mounted& mounted);
+  MountId NextId(const ChangeLock& held);
+  MountResult MountLoose(const ChangeLock& held, const DiskPath& folder);
+  MountResult Add(const ChangeLock& held, Mounted mounted);
+  MountResult ExplainRepeat(const ChangeLock& held, const std::string& path) const;
+  void ForgetUnused(const ChangeLock& held);
   void Publish(const ChangeLock& held, LayerStack stack);
   void Watch();
 
   const std::chrono::milliseconds reload_interval_;
   const PakAccess pak_access_;
 
-  std::mutex change_mutex_;     ///< Held throughout a change. Guards what follows.
-  std::vector<Stamps> stamps_;  ///< Of each loose layer in turn.
+  mutable std::mutex change_mutex_;  ///< Held throughout a change. Guards what follows.
+  std::vector<Mounted> mounts_;      ///< They are in the order of mounting.
+  std::uint32_t mount_count_ = 0;
 
   /// Earlier stacks, kept until nobody else has them so that the game's thread never frees one.
   std::vector<Layers> earlier_;

@@ -1,6 +1,9 @@
 // Opens paks on disk. A game, `patch` and `verify` all mount them through this, so they see the same assets.
 #pragma once
 
+#include <map>
+#include <set>
+
 #include "formats/layer_stack.h"
 #include "platform/file_reads.h"
 
@@ -36,8 +39,35 @@ struct MountErrors {
   std::vector<Error> All() const;
 };
 
-/// Adds one pak to `stack`, or all the paks in a folder. If a patch for main leaves an installed group out of
-/// date, the group's own patch is taken from beside it: update.dlc.pak from beside update.pak.
-MountErrors MountPaks(const DiskPath& path, LayerStack& stack, PakAccess access = PakAccess::kRead);
+/// The paks of one mount. They stay open, so that a stack can be built again from them when another mount
+/// leaves.
+class PakSource {
+ public:
+  /// Opens one pak, or all the paks in a folder.
+  PakSource(const DiskPath& path, PakAccess access, MountId mount = MountId::kNone);
+
+  /// `name` stands for the pak in messages.
+  PakSource(std::string name, std::shared_ptr<const PakReader> reader, MountId mount);
+
+  /// If a patch for main leaves an installed group out of date, the group's own patch is taken from beside it
+  /// on the disk: update.dlc.pak from beside update.pak.
+  MountErrors AddTo(LayerStack& stack);
+
+ private:
+  void Open(const DiskPath& file);
+  Result<Layer> AsOwn(Result<Layer> pak) const;
+
+  std::string path_;
+  PakAccess access_ = PakAccess::kRead;
+  MountId mount_;
+  bool is_folder_ = false;
+  std::set<std::string> listed_paths_;  ///< These are the paths of `paks_`, also of those that did not open.
+  std::vector<Result<Layer>> paks_;
+  std::map<std::string, Layer> group_patches_;  ///< These were found beside a patch for main, by their paths.
+};
+
+inline MountErrors MountPaks(const DiskPath& path, LayerStack& stack) {
+  return PakSource(path, PakAccess::kRead).AddTo(stack);
+}
 
 }  // namespace galley::runtime

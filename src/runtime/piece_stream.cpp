@@ -66,13 +66,13 @@ Result<ChunkStream::Source> LooseSource(const ListedAsset& listed) {
     const auto size =
         static_cast<std::uint32_t>(std::min<std::uint64_t>(kLargestChunk, asset.size.bytes - offset));
     bytes.resize(size);
-    GALLEY_TRY(ReadRange(file, offset, bytes));
+    GALLEY_TRY(file.Read(offset, bytes));
     hash.Add(bytes);
     loose->chunks.push_back({offset, ChunkChecksum({asset.output, offset, size}, bytes), size, size});
   }
   if (hash.Get() != asset.output) return damage;
   const auto read = [&file](std::uint64_t offset, std::span<std::uint8_t> into) {
-    return ReadRange(file, offset, into);
+    return file.Read(offset, into);
   };
   GALLEY_ASSIGN(std::unique_ptr<ContentReader> reader,
                 ContentReader::Open({asset.output, PakCodec::kRaw, loose->chunks, asset.size}, read));

@@ -26,7 +26,7 @@ class FolderMount final : public Mount {
   Status ReadPart(const VirtualPath& path, std::uint64_t offset,
                   std::span<std::uint8_t> into) const override {
     GALLEY_ASSIGN(const auto file, ReadableFile::Open(OnDisk(path)));
-    return ReadRange(*file, offset, into);
+    return file->Read(offset, into);
   }
 
   Result<VirtualPath> FollowLink(const VirtualPath& link) const override {

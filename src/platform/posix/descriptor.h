@@ -49,6 +49,9 @@ struct OpenFile {
   FileInfo info;
 };
 
+/// Fails unless `file` is a regular file. If it is none at all, the cause must be in errno.
+Result<OpenFile> AsOpenFile(Descriptor file, const DiskPath& path);
+
 Result<OpenFile> OpenForReading(const DiskPath& path);
 Result<std::unique_ptr<Mapping>> MapWhole(const OpenFile& file, const DiskPath& path);
 

@@ -22,11 +22,9 @@ class PosixFile final : public ReadableFile {
 
   ByteSize Size() const override { return file_.info.size; }
   Result<std::unique_ptr<Mapping>> Map() const override { return posix::MapWhole(file_, path_); }
-  int Number() const { return file_.descriptor.Number(); }
-
-  /// Reads what is left after the first `done` bytes.
-  Status Finish(const FileRead& read, std::size_t done) const {
-    return posix::ReadAll(file_.descriptor, path_, read.offset + done, read.into.subspan(done));
+  std::optional<NativeFile> Native() const override { return NativeFile{file_.descriptor.Number()}; }
+  Status Read(std::uint64_t offset, std::span<std::uint8_t> into) const override {
+    return posix::ReadAll(file_.descriptor, path_, offset, into);
   }
 
  private:
@@ -34,15 +32,11 @@ class PosixFile final : public ReadableFile {
   DiskPath path_;
 };
 
-const PosixFile& FileOf(const FileRead& read) {
-  return static_cast<const PosixFile&>(*read.file);
-}
-
 class PlainReader final : public BatchReader {
  public:
   ReadMethod Method() const override { return ReadMethod::kOneByOne; }
   void Read(std::span<FileRead> reads) override {
-    for (FileRead& read : reads) read.outcome = FileOf(read).Finish(read, 0);
+    for (FileRead& read : reads) read.Finish(0);
   }
 };
 
@@ -63,8 +57,7 @@ class RingReader final : public BatchReader {
       std::array<std::size_t, kDepth> done{};
       if (works_ && some.size() > 1) Submit(some, done);  // A lone read has nothing to overlap with.
       // A short read goes on, and a failed one is tried again for its reason.
-      for (std::size_t i = 0; i < some.size(); ++i)
-        some[i].outcome = FileOf(some[i]).Finish(some[i], done[i]);
+      for (std::size_t i = 0; i < some.size(); ++i) some[i].Finish(done[i]);
     }
   }
 
@@ -74,9 +67,13 @@ class RingReader final : public BatchReader {
   void Submit(std::span<FileRead> reads, std::span<std::size_t> done) {
     for (std::size_t i = 0; i < reads.size(); ++i) {
       io_uring_sqe* entry = io_uring_get_sqe(&ring_);
-      io_uring_prep_read(entry, FileOf(reads[i]).Number(), reads[i].into.data(),
-                         static_cast<unsigned>(std::min<std::size_t>(reads[i].into.size(), 1U << 30U)),
-                         reads[i].offset);
+      if (const std::optional<NativeFile> file = reads[i].file->Native()) {
+        io_uring_prep_read(entry, static_cast<int>(*file), reads[i].into.data(),
+                           static_cast<unsigned>(std::min<std::size_t>(reads[i].into.size(), 1U << 30U)),
+                           reads[i].offset);
+      } else {
+        io_uring_prep_nop(entry);
+      }
       entry->user_data = i;
     }
     const int submitted = io_uring_submit(&ring_);
@@ -113,6 +110,14 @@ Result<std::unique_ptr<ReadableFile>> ReadableFile::Open(const DiskPath& path) {
   // io_uring would take O_NONBLOCK to mean that only what is in memory is wanted.
   fcntl(file.descriptor.Number(), F_SETFL, 0);
   return std::make_unique<PosixFile>(std::move(file), path);
+}
+
+Result<std::unique_ptr<ReadableFile>> ReadableFile::Duplicate(NativeFile file) {
+  const DiskPath name("the open file " + std::to_string(static_cast<int>(file)));
+  GALLEY_ASSIGN(
+      posix::OpenFile own,
+      posix::AsOpenFile(posix::Descriptor(fcntl(static_cast<int>(file), F_DUPFD_CLOEXEC, 0)), name));
+  return std::make_unique<PosixFile>(std::move(own), name);
 }
 
 std::unique_ptr<BatchReader> BatchReader::Make([[maybe_unused]] ReadMethod wanted) {

@@ -98,7 +98,10 @@ class PosixListing final : public FolderListing {
 
 Result<OpenFile> posix::OpenForReading(const DiskPath& path) {
   // Without O_NONBLOCK, opening a named pipe waits for a writer.
-  Descriptor file(open(path.Text().c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+  return AsOpenFile(Descriptor(open(path.Text().c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)), path);
+}
+
+Result<OpenFile> posix::AsOpenFile(Descriptor file, const DiskPath& path) {
   struct stat status {};
   if (!file || fstat(file.Number(), &status) != 0) return LastError("read", path);
   if (!S_ISREG(status.st_mode)) return NotFound("cannot read " + path.Text() + ": it is not a file");

@@ -17,14 +17,13 @@ class Win32File final : public ReadableFile {
   Result<std::unique_ptr<Mapping>> Map() const override {
     return win32::MapWhole(file_.handle, Size(), path_);
   }
-  HANDLE Get() const { return file_.handle.Get(); }
-
-  /// Reads what is left after the first `done` bytes.
-  Status Finish(const FileRead& read, std::size_t done) const {
-    if (done == read.into.size()) return {};
-    GALLEY_ASSIGN(const std::size_t count,
-                  win32::ReadAt(file_.handle, path_, read.offset + done, read.into.subspan(done)));
-    return done + count == read.into.size() ? Status() : Invalid(path_.Text() + " is cut short");
+  std::optional<NativeFile> Native() const override {
+    return NativeFile{reinterpret_cast<std::intptr_t>(file_.handle.Get())};
+  }
+  Status Read(std::uint64_t offset, std::span<std::uint8_t> into) const override {
+    if (into.empty()) return {};
+    GALLEY_ASSIGN(const std::size_t count, win32::ReadAt(file_.handle, path_, offset, into));
+    return count == into.size() ? Status() : Invalid(path_.Text() + " is cut short");
   }
 
  private:
@@ -32,8 +31,8 @@ class Win32File final : public ReadableFile {
   DiskPath path_;
 };
 
-const Win32File& FileOf(const FileRead& read) {
-  return static_cast<const Win32File&>(*read.file);
+HANDLE HandleOf(NativeFile file) {
+  return reinterpret_cast<HANDLE>(static_cast<std::intptr_t>(file));
 }
 
 class OverlappedReader final : public BatchReader {
@@ -53,8 +52,9 @@ class OverlappedReader final : public BatchReader {
       // A short read goes on, and a failed one is tried again for its reason.
       for (std::size_t i = 0; i < some.size(); ++i) {
         DWORD done = 0;
-        if (began[i] && !GetOverlappedResult(FileOf(some[i]).Get(), &requests[i], &done, TRUE)) done = 0;
-        some[i].outcome = FileOf(some[i]).Finish(some[i], done);
+        if (began[i] && !GetOverlappedResult(HandleOf(*some[i].file->Native()), &requests[i], &done, TRUE))
+          done = 0;
+        some[i].Finish(done);
       }
     }
   }
@@ -63,12 +63,12 @@ class OverlappedReader final : public BatchReader {
   static constexpr std::size_t kDepth = 64;
 
   static bool Begin(const FileRead& read, const win32::Handle& event, OVERLAPPED& request) {
-    if (!event) return false;
+    if (!event || !read.file->Native()) return false;
     request.Offset = static_cast<DWORD>(read.offset);
     request.OffsetHigh = static_cast<DWORD>(read.offset >> 32U);
     request.hEvent = event.Get();
     const auto size = static_cast<DWORD>(std::min(read.into.size(), win32::kMostAtOnce));
-    return ::ReadFile(FileOf(read).Get(), read.into.data(), size, nullptr, &request) ||
+    return ::ReadFile(HandleOf(*read.file->Native()), read.into.data(), size, nullptr, &request) ||
            GetLastError() == ERROR_IO_PENDING;
   }
 
@@ -82,6 +82,16 @@ Result<std::unique_ptr<ReadableFile>> ReadableFile::Open(const DiskPath& path) {
   // The system lets only one thread at a time use a handle that is not overlapped.
   GALLEY_ASSIGN(win32::OpenFile file, win32::OpenForReading(path, FILE_FLAG_OVERLAPPED));
   return std::make_unique<Win32File>(std::move(file), path);
+}
+
+Result<std::unique_ptr<ReadableFile>> ReadableFile::Duplicate(NativeFile file) {
+  // Unlike DuplicateHandle, this gives a handle that is overlapped and has a file position of its own.
+  const DiskPath name("the open file");
+  GALLEY_ASSIGN(win32::OpenFile own,
+                win32::AsOpenFile(win32::Handle(ReOpenFile(HandleOf(file), GENERIC_READ, win32::kShareAll,
+                                                           FILE_FLAG_OVERLAPPED)),
+                                  name));
+  return std::make_unique<Win32File>(std::move(own), name);
 }
 
 std::unique_ptr<BatchReader> BatchReader::Make(ReadMethod wanted) {

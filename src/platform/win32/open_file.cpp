@@ -67,7 +67,10 @@ Result<FileInfo> InfoOf(const Handle& file, const DiskPath& path) {
 }
 
 Result<OpenFile> OpenForReading(const DiskPath& path, DWORD flags) {
-  Handle file = Open(path, GENERIC_READ, OPEN_EXISTING, flags | FILE_FLAG_BACKUP_SEMANTICS);
+  return AsOpenFile(Open(path, GENERIC_READ, OPEN_EXISTING, flags | FILE_FLAG_BACKUP_SEMANTICS), path);
+}
+
+Result<OpenFile> AsOpenFile(Handle file, const DiskPath& path) {
   if (!file) return LastError("read", path);
   GALLEY_ASSIGN(const FileInfo info, InfoOf(file, path));
   if (info.type != FileType::kFile) return NotFound("cannot read " + path.Text() + ": it is not a file");

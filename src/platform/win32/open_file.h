@@ -23,6 +23,9 @@ struct OpenFile {
   FileInfo info;
 };
 
+/// Fails unless `file` is a regular file. If it is none at all, the cause must be the thread's last error.
+Result<OpenFile> AsOpenFile(Handle file, const DiskPath& path);
+
 Result<OpenFile> OpenForReading(const DiskPath& path, DWORD flags = 0);
 
 /// How many bytes were read, which is fewer only at the file's end.
