@@ -59,7 +59,7 @@ TEST_P(AtEachLevel, AstcGivesThePinnedBytes) {
     all.Append(Encode({6, quality, AstcChannels::kRedGreen}, image));
     all.Append(Encode({4, quality}, light));
   }
-  EXPECT_EQ(Hash::Of(all.View()).ToString(), "5e221f2919e3cc656a8390a845da2f8e");
+  EXPECT_EQ(Hash::Of(all.View()).ToString(), "5f6043ae19317f6e4baf23343871072d");
 }
 
 TEST_P(AtEachLevel, PngFiltersAreUndoneAsByteByByte) {

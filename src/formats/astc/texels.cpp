@@ -35,16 +35,4 @@ AstcPartition::AstcPartition(int seed, int subsets, int texels_in_block) {
   }
 }
 
-int AstcPartition::SubsetAt(int x, int y) const {
-  int best = 0;
-  int highest = -1;
-  for (int subset = 0; subset < 4; ++subset) {
-    const Ramp& ramp = ramps_[static_cast<std::size_t>(subset)];
-    const int height = (ramp.across * x + ramp.down * y + ramp.start) % 64;
-    best = height > highest ? subset : best;
-    highest = height > highest ? height : highest;
-  }
-  return best;
-}
-
 }  // namespace galley

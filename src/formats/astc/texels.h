@@ -1,6 +1,7 @@
 // Which subset and which weights each texel of an ASTC block has.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 
@@ -12,7 +13,15 @@ class AstcPartition {
  public:
   AstcPartition(int seed, int subsets, int texels_in_block);
 
-  int SubsetAt(int x, int y) const;
+  int SubsetAt(int x, int y) const {
+    // The subset is in the low bits, reversed so that the first of two equal ramps gives the greater key.
+    int greatest = 0;
+    for (int subset = 0; subset < 4; ++subset) {
+      const Ramp& ramp = ramps_[static_cast<std::size_t>(subset)];
+      greatest = std::max(greatest, 4 * ((ramp.across * x + ramp.down * y + ramp.start) & 63) + 3 - subset);
+    }
+    return 3 - greatest % 4;
+  }
 
  private:
   struct Ramp {
