@@ -23,6 +23,6 @@ endif()
 
 # No fuzz target feeds these encoders, and instrumenting them would double that build.
 if(GALLEY_SANITIZERS MATCHES "fuzzer")
-  file(GLOB encoders bc*_encoder.cpp block_encoder.cpp e*_encoder.cpp rdo.cpp astc/search.cpp)
+  file(GLOB encoders bc*_encoder.cpp block_encoder.cpp e*_encoder.cpp rdo.cpp astc/rdo*.cpp astc/search.cpp)
   set_source_files_properties(${encoders} PROPERTIES COMPILE_OPTIONS "-fno-sanitize=all;-O0")
 endif()

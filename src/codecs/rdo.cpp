@@ -6,7 +6,6 @@
 #include "codecs/block_strip.h"
 #include "codecs/rdo_tolerance.h"
 #include "codecs/tile_encoder.h"
-#include "codecs/tile_sources.h"
 #include "formats/blocks/block_shape.h"
 
 namespace galley {
@@ -47,22 +46,17 @@ Pixel ChannelsOf(BlockFormat format) {
   return MakePixel(255, 255, 255, format == BlockFormat::kBc1 ? 0 : 255);
 }
 
-void AddPixelsAndSeeds(BlockFormat format, const Image& image, RdoTile& tile) {
+void AddSeeds(BlockFormat format, const Image& image, RdoTile& tile) {
   const std::size_t block_size = BlockSize(format);
   const std::size_t total = tile.layout.Count();
-  tile.pixels.resize(16 * total);
   tile.seeds.resize(format == BlockFormat::kBc7 ? kBc7FamilyCount : 1);
   Bytes encoded;
   for (std::size_t first = 0; first < total; first += kMaxStripBlocks) {
-    const BlockStrip strip = MakeStrip({&image, 1}, first, std::min(kMaxStripBlocks, total - first));
-    for (std::size_t row = 0; row < 4; ++row) {
-      for (std::size_t i = 0; i < 4 * strip.count; ++i)
-        tile.pixels[16 * (first + i / 4) + 4 * row + i % 4] = strip.pixels.Row(row)[i] & ChannelsOf(format);
-    }
-    const std::size_t size = strip.count * block_size;
+    const std::size_t count = std::min(kMaxStripBlocks, total - first);
+    const std::size_t size = count * block_size;
     encoded.resize(tile.seeds.size() * size);
     if (format == BlockFormat::kBc7) {
-      EncodeBc7Families(strip, tile.quality, encoded);
+      EncodeBc7Families(MakeStrip({&image, 1}, first, count), tile.quality, encoded);
     } else {
       EncodeBlocks(format, tile.quality, {&image, 1}, first, encoded);
     }
@@ -76,18 +70,6 @@ void AddPixelsAndSeeds(BlockFormat format, const Image& image, RdoTile& tile) {
     for (std::size_t block = 0; block < total; ++block)
       seeds.forms.push_back(
           FormOf(tile.layout.encoding, &seeds.blocks[block * block_size]).value_or(BlockForm{.unused = 1}));
-  }
-}
-
-/// A block that repeats another becomes a copy of it. The other's error then counts once for every copy.
-void AddRepeats(RdoTile& tile) {
-  const std::vector<std::uint16_t> distances =
-      FindRepeats(tile.layout, BytesOf(tile.pixels), 16 * sizeof(Pixel));
-  tile.repeats.assign(distances.begin(), distances.end());
-  std::vector<float> uses(distances.size(), 1);
-  for (std::size_t block = distances.size(); block-- > 0;) {
-    if (distances[block] != 0) uses[block - distances[block]] += uses[block];
-    tile.tolerances[block] /= uses[block];
   }
 }
 
@@ -114,12 +96,14 @@ void EncodeTileWithRdo(BlockFormat format, Quality quality, const RdoGoal& goal,
   RdoTile tile = {{EncodingOf(format), size.width, size.height}, quality};
   assert(goal.level > 0 && tile.layout.encoding != BlockEncoding::kOther);
   assert(size.width <= kTileSide && size.height <= kTileSide && out.size() == tile.layout.Size());
-  AddPixelsAndSeeds(format, pixels, tile);
+  tile.pixels = GatherBlocks(tile.layout, pixels, ChannelsOf(format));
+  AddSeeds(format, pixels, tile);
   const bool is_opaque_bc7 =
       format == BlockFormat::kBc7 && std::ranges::min(tile.pixels) >= MakePixel(0, 0, 0);
   tile.channels = is_opaque_bc7 ? 3 : ModesOf(tile.layout.encoding).channels;
   tile.tolerances = MeasureTolerances(tile.layout, tile.pixels, ChannelsOf(format), goal);
-  AddRepeats(tile);
+  const std::vector<std::uint16_t> repeats = ShareAmongRepeats(tile.layout, tile.pixels, tile.tolerances);
+  tile.repeats.assign(repeats.begin(), repeats.end());
   GALLEY_FOR_TARGET(ActiveLaneTarget(), SearchTile)(tile, out.data());
 }
 

@@ -169,8 +169,6 @@ GALLEY_NEVER_INLINE void SolveWeights(const Shapes& shapes, const Lines& lines, 
 /// Returns how much the blocks' errors show, in units of squared error.
 GALLEY_NEVER_INLINE Floats MeasureError(const Shapes& shapes, const Lines& lines, const LineBlocks& blocks,
                                         const SourceBlocks& source) {
-  // An error that a whole block shares is what the eye sees as a block, so it counts this much more.
-  constexpr float kMeanErrorWeight = 1.5F;
   // Alpha that is 0 or 255 decides what is drawn at all.
   constexpr float kExtremeAlphaWeight = 4;
 

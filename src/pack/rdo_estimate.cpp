@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "base/serial.h"
+#include "codecs/astc/rdo.h"
 #include "codecs/rdo.h"
 
 namespace galley {
@@ -54,33 +55,64 @@ Bytes BusiestWindow(ByteSpan cooked, const ChunkPlace& tile, const TileLayout& w
   return busiest;
 }
 
+/// Encodes one window of cooked blocks again, at any level.
+class WindowEncoder {
+ public:
+  WindowEncoder(const TileLayout& window, BlockContent content, ByteSpan blocks)
+      : format_(RdoFormatOf(window.encoding)),
+        astc_{static_cast<std::uint32_t>(window.BlockSide())},
+        content_(content),
+        pixels_(format_ ? DecodeBlocks(*format_, blocks, {4 * window.columns, 4 * window.rows})
+                        : PixelsOfAstcTile(window, blocks)) {
+    // ASTC stores the two channels of a normal map as gray and alpha.
+    const auto is_gray = [](Pixel pixel) {
+      return ChannelOf(pixel, 0) == ChannelOf(pixel, 1) && ChannelOf(pixel, 1) == ChannelOf(pixel, 2);
+    };
+    if (format_ || content != BlockContent::kNormals || !std::ranges::all_of(pixels_.Pixels(), is_gray))
+      return;
+    astc_.channels = AstcChannels::kRedGreen;
+    for (Pixel& pixel : pixels_.Pixels()) pixel = MakePixel(ChannelOf(pixel, 0), ChannelOf(pixel, 3), 0);
+  }
+
+  void Encode(int level, std::span<std::uint8_t> out) const {
+    if (!format_) return EncodeAstcTileWithRdo(astc_, {level, content_}, pixels_, out);
+    // BC1's own error lets the real search move much further from the plain blocks than it moves from a
+    // picture that those blocks hold exactly. Measured on the benchmark's pictures, a level half as high
+    // again makes up for that.
+    const bool has_coarse_colors = *format_ == BlockFormat::kBc1 || *format_ == BlockFormat::kBc3;
+    EncodeTileWithRdo(*format_, Quality::kNormal, {level * (has_coarse_colors ? 3 : 2) / 2, content_},
+                      pixels_, out);
+  }
+
+ private:
+  std::optional<BlockFormat> format_;  ///< Nothing for ASTC.
+  AstcEncoding astc_;
+  BlockContent content_;
+  Image pixels_;
+};
+
 /// The cooked blocks stand in for the picture that they were made from.
 Shares TryLevels(ByteSpan cooked, std::span<const BlockGrid> grids, const ChunkPlace& tile, int level_now) {
   const auto after = std::ranges::upper_bound(grids, ByteSize{tile.offset}, {}, &BlockGrid::start);
   if (after == grids.begin()) return kUnchanged;
   const BlockGrid& grid = after[-1];
-  const std::optional<BlockFormat> format = RdoFormatOf(grid.encoding);
-  if (!format || grid.content == BlockContent::kFixed) return kUnchanged;
+  if (!(IsAstc(grid.encoding) || RdoFormatOf(grid.encoding)) || grid.content == BlockContent::kFixed)
+    return kUnchanged;
 
   const TileLayout window = {
       grid.encoding,
       std::min(kTrialWindow.width, static_cast<std::uint32_t>(tile.RowSize() / grid.block_size)),
       std::min<std::uint32_t>(kTrialWindow.height, tile.rows)};
   Bytes blocks = BusiestWindow(cooked, tile, window);
-  const Image pixels = DecodeBlocks(*format, blocks, {4 * window.columns, 4 * window.rows});
+  const WindowEncoder encoder(window, grid.content, blocks);
   const auto size_of_blocks = [&] {
     return static_cast<float>(CompressedSize(window, blocks, Compression().level));
   };
   const float size_now = size_of_blocks();
-  // BC1's own error lets the real search move much further from the plain blocks than it moves from a picture
-  // that those blocks hold exactly. Measured on the benchmark's pictures, a level half as high again makes up
-  // for that.
-  const bool has_coarse_colors = *format == BlockFormat::kBc1 || *format == BlockFormat::kBc3;
   Shares shares = kUnchanged;
   for (std::size_t i = 0; i < kLevels.size(); ++i) {
     if (kLevels[i] <= level_now) continue;
-    EncodeTileWithRdo(*format, Quality::kNormal, {kLevels[i] * (has_coarse_colors ? 3 : 2) / 2, grid.content},
-                      pixels, blocks);
+    encoder.Encode(kLevels[i], blocks);
     shares[i] = std::min(size_of_blocks() / size_now, 1.0F);
   }
   return shares;

@@ -67,6 +67,32 @@ class DownloadSize(ProjectTest):
         self.assertAlmostEqual(info["psnr"], psnr(self.picture, decoded), delta=0.01)
         self.assertGreater(info["psnr"], 38)
 
+    def test_rdo_on_mobile_saves_about_what_pack_estimated_and_info_gives_the_size_and_psnr(self):
+        plain = self.pack("plain", "", "--platform", "mobile")
+        estimates = {each["rdo"]: each["saved_size"] for each in plain["rdo_estimates"]}
+        before = self.project.json("info", "wall.png", "--platform", "mobile")
+        lossy = self.pack("lossy", "[settings]\nrdo = 75\n", "--platform", "mobile")
+        saved = plain["size"] - lossy["size"]
+        self.assertGreater(saved, plain["size"] / 5)
+        self.assertAlmostEqual(estimates[75] / saved, 1, delta=0.3)
+        info = self.project.json("info", "wall.png", "--platform", "mobile")
+        self.assertEqual((info["format"], info["shipped_size"]), ("astc6x6", lossy["by_asset"][0]["stored_size"]))
+        self.assertTrue(36 < info["psnr"] < before["psnr"], info["psnr"])
+
+    def test_rdo_for_astc_depends_on_neither_the_threads_nor_the_pixels_of_other_tiles(self):
+        def first_tile(jobs):
+            self.project.run("texture", self.out / "wide.png", "-o", self.out / "wide.ktx2", "--format", "astc4x4",
+                             "--no-mips", "--rdo", "40", "-j", jobs)
+            blocks = np.frombuffer((self.out / "wide.ktx2").read_bytes()[-160 * 16 * 16:], np.uint8)
+            return blocks.reshape(16, 160, 16)[:, :128].tobytes()
+
+        wide = self.picture.crop((0, 0, 640, 64))
+        wide.save(self.out / "wide.png")
+        before = first_tile("1")
+        wide.paste((255, 0, 0), (512, 0, 640, 64))
+        wide.save(self.out / "wide.png")
+        self.assertEqual(first_tile("3"), before)
+
     def test_rdo_of_0_changes_nothing_and_a_format_without_rdo_says_so(self):
         self.project.cook()
         self.project.write("galley.toml", "[settings]\nrdo = 0\n")

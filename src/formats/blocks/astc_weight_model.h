@@ -124,7 +124,7 @@ class AstcWeightModel {
 
   /// This many blocks at the start of a tile all teach the factors, and then one in four does.
   static constexpr std::uint32_t kFirstBlocks = 1024;
-  static constexpr int kLearningRate = 156;
+  static constexpr int kLearningRate = 200;
 
   /// Larger misses teach no more than one of this size does, for each rank above the first.
   static constexpr int kMostLesson = 48;

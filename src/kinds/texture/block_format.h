@@ -33,8 +33,15 @@ inline BlockEncoding BlockEncodingOf(TextureFormat format) {
   return blocks ? EncodingOf(*blocks) : BlockEncoding::kOther;
 }
 
+/// Returns the blocks that cover `size`, as the pak codec sees them.
+inline TileLayout TileLayoutOf(TextureFormat format, Extent size) {
+  const std::uint32_t side = InfoOf(format).block_side;
+  return {BlockEncodingOf(format), (size.width + side - 1) / side, (size.height + side - 1) / side};
+}
+
 /// Returns true if the setting `rdo` applies to the format.
 inline bool HasRdo(TextureFormat format) {
+  if (InfoOf(format).IsAstc()) return !InfoOf(format).is_float;
   return RdoFormatOf(BlockEncodingOf(format)).has_value();
 }
 

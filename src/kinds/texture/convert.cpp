@@ -75,7 +75,7 @@ Result<ConvertedImage> ConvertImage(ByteSpan image_file, std::string_view file_n
   GALLEY_ASSIGN(const TextureView texture, TextureView::Open(cooked.ktx2));
   if (context.GetSettings().values.contains("rdo") && !HasRdo(texture.Format()))
     context.Warn("rdo does not apply to " + std::string(InfoOf(texture.Format()).name),
-                 "it applies to bc1, bc3, bc4, bc5 and bc7");
+                 "it applies to bc1, bc3, bc4, bc5, bc7 and the ASTC formats that are not HDR");
   GALLEY_ASSIGN(Bytes file,
                 output_extension == "dds" ? WriteDds(texture, 0) : Result<Bytes>(std::move(cooked.ktx2)));
   return ConvertedImage{std::move(file), texture.Width(), texture.Height(),

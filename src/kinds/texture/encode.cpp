@@ -2,6 +2,7 @@
 
 #include "base/byte_io.h"
 #include "base/try.h"
+#include "codecs/astc/rdo.h"
 #include "kinds/texture/astc_decoder.h"
 #include "kinds/texture/block_format.h"
 #include "kinds/texture/plain_formats.h"
@@ -71,9 +72,10 @@ Status EncodeImage(const Encoding& encoding, Image image, std::span<std::uint8_t
   const TextureFormatInfo& info = InfoOf(encoding.format);
   if (info.IsWide()) return EncodeImage(encoding, ToFloatImage(image), out);
   assert(encoding.held == encoding.stored);
-  if (const std::optional<BlockFormat> format = BlockFormatOf(info.format);
-      format && encoding.rdo.level > 0 && image.Size().InBlocks().Area() >= kFewestBlocksInTile) {
-    EncodeTileWithRdo(*format, encoding.quality, encoding.rdo, image, out);
+  if (encoding.rdo.level > 0 && TileLayoutOf(info.format, image.Size()).Count() >= kFewestBlocksInTile) {
+    const std::optional<BlockFormat> format = BlockFormatOf(info.format);
+    format ? EncodeTileWithRdo(*format, encoding.quality, encoding.rdo, image, out)
+           : EncodeAstcTileWithRdo(encoding.AsAstc(), encoding.rdo, image, out);
   } else if (info.block_side > 1) {
     EncodeRun(encoding, {&image, 1}, 0, out);
   } else if (info.format == TextureFormat::kRgba8) {

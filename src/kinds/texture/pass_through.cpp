@@ -178,8 +178,7 @@ void RestoreTilesWithNoGain(const Encoding& encoding, Extent size, ByteSpan stor
   const std::vector<ImagePiece> pieces = PiecesOf(encoding, size, 0, size.height, out);
   context.ParallelFor(pieces.size(), [&](std::size_t i) {
     const ImagePiece& piece = pieces[i];
-    const TileLayout tile = {BlockEncodingOf(encoding.format), piece.size.InBlocks().width,
-                             piece.size.InBlocks().height};
+    const TileLayout tile = TileLayoutOf(encoding.format, piece.size);
     const std::size_t row_size = tile.columns * tile.BlockSize();
     Bytes rows(tile.Size());
     const auto shipped_size = [&](ByteSpan blocks) {

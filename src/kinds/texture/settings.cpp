@@ -109,10 +109,10 @@ Result<Settings> EffectiveSettings(Settings settings, Platform platform) {
   keep_if("premultiply", parsed.premultiply);
   keep_if("single_channel", parsed.single_channel && parsed.format_from != FormatOrigin::kChosen);
   keep_if("quality", has_blocks);
-  const bool may_become_bc = parsed.format_from == FormatOrigin::kDefault && platform == Platform::kDesktop &&
-                             parsed.role.usage != TextureUsage::kHdr;
+  const bool may_get_rdo =
+      parsed.format_from == FormatOrigin::kDefault && parsed.role.usage != TextureUsage::kHdr;
   const bool is_exact = parsed.exact == true && parsed.format_from != FormatOrigin::kChosen;
-  keep_if("rdo", parsed.rdo > 0 && !is_exact && (HasRdo(parsed.format) || may_become_bc));
+  keep_if("rdo", parsed.rdo > 0 && !is_exact && (HasRdo(parsed.format) || may_get_rdo));
   keep_if("max_size", parsed.max_size.has_value());
   keep_if("align", may_have_blocks && parsed.align != BlockAlignment::kNone);
   keep_if("wrap", is_filtered && parsed.wrap.u == parsed.wrap.v);
