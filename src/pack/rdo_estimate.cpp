@@ -75,7 +75,9 @@ class WindowEncoder {
   }
 
   void Encode(int level, std::span<std::uint8_t> out) const {
-    if (!format_) return EncodeAstcTileWithRdo(astc_, {level, content_}, pixels_, out);
+    // ASTC's blocks have lost some of the source's grain, which lowers their tolerance. Measured on the
+    // mobile textures of a small game, a level a quarter higher makes up for that.
+    if (!format_) return EncodeAstcTileWithRdo(astc_, {level * 5 / 4, content_}, pixels_, out);
     // BC1's own error lets the real search move much further from the plain blocks than it moves from a
     // picture that those blocks hold exactly. Measured on the benchmark's pictures, a level half as high
     // again makes up for that.

@@ -216,22 +216,31 @@ TEST(PaksOfVersion2, OpenWithAndWithoutTheirOptionalGroupAndTakeTheirPatches) {
   EXPECT_FALSE(assets.Load(AID("dlc/shield.asset")));
 }
 
+/// Mounts a pak of `count` assets whose chunks are blocks, and reads each of them.
+void ExpectBlocksDecode(AssetManager& assets, const std::filesystem::path& path, std::size_t count) {
+  Ok(assets.Mount(path.string()));
+  const Bytes file = test::ReadBytes(path);
+  const PakView pak = Ok(PakView::Open(file));
+  ASSERT_EQ(pak.Manifest().Count(), count);
+  for (std::size_t row = 0; row < count; ++row) {
+    const ManifestAsset listed = pak.Manifest().At(row);
+    Bytes bytes(listed.size.bytes);
+    Ok(Ok(assets.OpenStream(listed.id))->Read(0, bytes));
+    EXPECT_EQ(Hash::Of(bytes), listed.output) << listed.name;
+    EXPECT_EQ(pak.FindContent(listed.output).value().codec, PakCodec::kBlocks);
+    EXPECT_EQ(pak.FindContent(listed.output).value().Inherits(), pak.Identity().IsPatch());
+  }
+}
+
 TEST(PaksOfVersion3, DecodeToTheBytesThatTheirManifestsName) {
   AssetManager assets({.grace = {}});
-  for (const char* name : {"paks/main.pak", "update.pak"}) {
-    Ok(assets.Mount(Frozen(name, 4).string()));
-    const Bytes file = test::ReadBytes(Frozen(name, 4));
-    const PakView pak = Ok(PakView::Open(file));
-    ASSERT_EQ(pak.Manifest().Count(), pak.Identity().IsPatch() ? 1 : 8);
-    for (std::size_t row = 0; row < pak.Manifest().Count(); ++row) {
-      const ManifestAsset listed = pak.Manifest().At(row);
-      Bytes bytes(listed.size.bytes);
-      Ok(Ok(assets.OpenStream(listed.id))->Read(0, bytes));
-      EXPECT_EQ(Hash::Of(bytes), listed.output) << listed.name;
-      EXPECT_EQ(pak.FindContent(listed.output).value().codec, PakCodec::kBlocks);
-      EXPECT_EQ(pak.FindContent(listed.output).value().Inherits(), pak.Identity().IsPatch());
-    }
-  }
+  ExpectBlocksDecode(assets, Frozen("paks/main.pak", 4), 8);
+  ExpectBlocksDecode(assets, Frozen("update.pak", 4), 1);
+}
+
+TEST(PaksOfVersion4, DecodeToTheBytesThatTheirManifestsName) {
+  AssetManager assets({.grace = {}});
+  ExpectBlocksDecode(assets, Frozen("paks/main.pak", 5), 7);
 }
 
 TEST(MeshesOfVersion2, HaveTheirPropertiesVariantsAndColorFlag) {

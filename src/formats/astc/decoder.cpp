@@ -36,8 +36,8 @@ struct SideInfills {
   }
 
   static const AstcTexels<AstcTexelInfill>& Of(const AstcWeightMode& mode) {
-    static const SideInfills kInfills;
-    return kInfills.all[NumberOf(mode.width, mode.height)];
+    static const SideInfills infills;
+    return infills.all[NumberOf(mode.width, mode.height)];
   }
 
   std::array<AstcTexels<AstcTexelInfill>, (Side - 1) * (Side - 1)> all;

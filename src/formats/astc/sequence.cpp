@@ -184,12 +184,11 @@ void AstcBits::Reverse() {
 
 AstcBits WriteSequences(const AstcBlock& block, const AstcSequenceLayout& layout) {
   assert(layout.endpoint_range >= AstcRange::k6 && layout.endpoints_start > 0 && layout.endpoints_start < 64);
-  static const SequenceWriters kWriters;
-  const AstcBits weights = kWriters.weights[static_cast<std::size_t>(layout.weight_range)].Write(
+  static const SequenceWriters writers;
+  const AstcBits weights = writers.weights[static_cast<std::size_t>(layout.weight_range)].Write(
       block.weights, static_cast<std::size_t>(layout.weight_count));
   const auto [low, high] =
-      kWriters
-          .endpoints[static_cast<std::size_t>(layout.endpoint_range) - SequenceWriters::kFirstForEndpoints]
+      writers.endpoints[static_cast<std::size_t>(layout.endpoint_range) - SequenceWriters::kFirstForEndpoints]
           .Write(block.endpoints, static_cast<std::size_t>(layout.value_count))
           .words;
   const int start = layout.endpoints_start;

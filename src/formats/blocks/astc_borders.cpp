@@ -5,8 +5,8 @@ namespace {
 
 template <int Side>
 const AstcBorderTables& BorderTablesOfSide() {
-  static const AstcBorderTables kTables(Side);
-  return kTables;
+  static const AstcBorderTables tables(Side);
+  return tables;
 }
 
 }  // namespace

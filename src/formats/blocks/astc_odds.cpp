@@ -96,23 +96,23 @@ static_assert(WeightCurves::NumberOf(kLeastAstcScale) == 0 &&
 }  // namespace
 
 const AstcWeightCurve& AstcWeightCurve::Near(int scale) {
-  static const WeightCurves kCurves;
-  return kCurves.all[WeightCurves::NumberOf(
+  static const WeightCurves curves;
+  return curves.all[WeightCurves::NumberOf(
       static_cast<unsigned>(std::clamp(scale, kLeastAstcScale, WeightCurves::kMostScale)))];
 }
 
 const AstcRankAxis& AstcRankAxis::Of(AstcRange range) {
-  static const auto kAxes = [] {
+  static const auto all_axes = [] {
     std::array<AstcRankAxis, kAstcWeightRangeCount> axes;
     for (std::size_t i = 0; i < axes.size(); ++i) axes[i] = MakeRankAxis(LevelsOf(static_cast<AstcRange>(i)));
     return axes;
   }();
-  return kAxes[static_cast<std::size_t>(range)];
+  return all_axes[static_cast<std::size_t>(range)];
 }
 
 const AstcBellCurve& AstcBellCurve::Get() {
-  static const AstcBellCurve kCurve = MakeBellCurve();
-  return kCurve;
+  static const AstcBellCurve curve = MakeBellCurve();
+  return curve;
 }
 
 }  // namespace galley
