@@ -1,4 +1,4 @@
-"""The shipped size of BC7 against its error, the speed of `rdo` and of the pak codec, and a game's download.
+"""The shipped size of BC7 and ASTC against error, the speed of `rdo` and of the pak codec, and a game's download.
 
 GALLEY_IMAGES names another folder of images. GALLEY_BASISU and GALLEY_BC7ENC name the peers' programs.
 GALLEY_PLOT names an SVG file to draw bits against PSNR in.
@@ -20,6 +20,8 @@ from PIL import Image  # type: ignore[import]  # Pillow 9 has no type annotation
 
 SIDE = 512
 LEVELS = (0, 10, 20, 25, 30, 40, 50, 60, 70, 85, 100)
+ASTC_FORMATS = ("astc4x4", "astc5x5", "astc6x6", "astc8x8")
+ASTC_LEVELS = (0, 25, 50, 75)
 GAME_LEVEL = 50
 XUBC7_SETTINGS = ("-quality 100 -xubc7_bc7e_scalar", "-quality 100 -xubc7_rdo_level 25",
                   "-quality 85 -xubc7_rdo_level 25")
@@ -60,16 +62,18 @@ def write_crops(images: Path, folder: Path) -> list[Path]:
     return sorted(folder.iterdir())
 
 
-def psnr(crop: Path, dds: Path) -> float:
-    source, decoded = (np.asarray(Image.open(file).convert("RGBA"), float) for file in (crop, dds))
+def psnr(crop: Path, encoded: Path) -> float:
+    source, decoded = (np.asarray(Image.open(file).convert("RGBA"), float) for file in (crop, encoded))
     return float(10 * np.log10(255 ** 2 / max(float(np.mean((source - decoded) ** 2)), 1e-4)))
 
 
-def measure_galley(crops: list[Path], level: int, codec: str = "blocks") -> Point:
+def measure_galley(crops: list[Path], level: int, codec: str = "blocks", block_format: str = "bc7") -> Point:
     project = crops[0].parent
-    paks, dds = project.parent / "paks", project.parent / "galley.dds"
+    paks = project.parent / "paks"
+    # Pillow decodes BC7. It has no ASTC, which galley exports through astcenc's decoder.
+    exported = project.parent / ("galley.dds" if block_format == "bc7" else "galley.png")
     (project / "galley.toml").write_text(
-        f'[settings]\nformat = "bc7"\nusage = "color"\nmips = false\nbleed = false\nrdo = {level}\n'
+        f'[settings]\nformat = "{block_format}"\nusage = "color"\nmips = false\nbleed = false\nrdo = {level}\n'
         f'[pack]\ncompression = "{codec}"\n')
     times = []
     for _ in range(3):
@@ -80,8 +84,8 @@ def measure_galley(crops: list[Path], level: int, codec: str = "blocks") -> Poin
         times.append(cooking + packing)
     decibels = []
     for crop in crops:
-        run_timed(GALLEY, "export", crop.name, "-o", dds, cwd=project)
-        decibels.append(psnr(crop, dds))
+        run_timed(GALLEY, "export", crop.name, "-o", exported, cwd=project)
+        decibels.append(psnr(crop, exported))
     loading = float(run_timed(PROGRAMS / "bench-load", paks, *(crop.name for crop in crops))[0])
     pixels = len(crops) * SIDE ** 2
     return Point("galley" if codec == "blocks" else f"galley with {codec}", str(level), float(np.mean(decibels)),
@@ -124,8 +128,7 @@ def compare(own: list[Point], peer: Point) -> str:
             f"{decoding / (peer.decoding or np.nan):.1f} times as fast")
 
 
-def run_crops(images: Path, scratch: Path) -> None:
-    crops = write_crops(images, scratch / "crops")
+def run_crops(crops: list[Path], scratch: Path) -> None:
     points = []
 
     def add(point: Point) -> Point:
@@ -143,6 +146,13 @@ def run_crops(images: Path, scratch: Path) -> None:
     if "GALLEY_PLOT" in os.environ:
         Path(os.environ["GALLEY_PLOT"]).write_text(
             rate_plot.draw([(point.encoder, point.setting, point.bits, point.decibels) for point in points]))
+
+
+def run_astc(crops: list[Path]) -> None:
+    for name in ASTC_FORMATS:
+        show(f"{name} with zstd", measure_galley(crops, 0, "zstd", name))
+        for level in ASTC_LEVELS:
+            show(f"{name} {level}", measure_galley(crops, level, "blocks", name))
 
 
 def run_game(scratch: Path) -> None:
@@ -168,6 +178,8 @@ def run(scratch: Path) -> None:
     if not images.is_dir():
         show("skipped", "needs the corpus, or GALLEY_IMAGES")
         return
-    run_crops(images, scratch)
+    crops = write_crops(images, scratch / "crops")
+    run_crops(crops, scratch)
+    run_astc(crops)
     if "GALLEY_IMAGES" not in os.environ:
         run_game(scratch)

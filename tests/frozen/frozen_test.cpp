@@ -241,6 +241,12 @@ TEST(PaksOfVersion3, DecodeToTheBytesThatTheirManifestsName) {
 TEST(PaksOfVersion4, DecodeToTheBytesThatTheirManifestsName) {
   AssetManager assets({.grace = {}});
   ExpectBlocksDecode(assets, Frozen("paks/main.pak", 5), 7);
+
+  const Bytes file = test::ReadBytes(Frozen("paks/main.pak", 5));
+  const PakView pak = Ok(PakView::Open(file));
+  for (std::size_t content = 0; content < 7; ++content)
+    EXPECT_EQ(static_cast<ChunkMethod>(file[pak.ContentAt(content).chunks.back().offset]),
+              ChunkMethod::kTile);
 }
 
 TEST(MeshesOfVersion2, HaveTheirPropertiesVariantsAndColorFlag) {

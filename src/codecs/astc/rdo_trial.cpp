@@ -94,11 +94,11 @@ int RoundingTrial::ChooseEndpoint(const AstcEndpointOdds& odds, const AstcEndpoi
       endpoint_importance_ *
       static_cast<float>(symbol.is_gray ? target_.Counted()[0] + 1 + target_.Counted()[2] : 1) /
       (values_in_step * values_in_step);
-  return CheapestValue(odds, std::clamp(static_cast<int>(ideal + 0.5F), 0, odds.Last()), price_,
-                       [&](int value) {
-                         const float error = static_cast<float>(value) - ideal;
-                         return importance * error * error;
-                       });
+  const auto nearest = static_cast<int>(std::clamp(ideal + 0.5F, 0.0F, static_cast<float>(odds.Last())));
+  return CheapestValue(odds, nearest, price_, [&](int value) {
+    const float error = static_cast<float>(value) - ideal;
+    return importance * error * error;
+  });
 }
 
 bool RoundingTrial::AcceptsLines(const AstcBlockPlan& plan, const AstcLines& lines) {
