@@ -1,4 +1,4 @@
-"""Whole texture cooks: beside Godot, on two threads against one, and from a save to the manifest.
+"""Whole texture cooks: mobile beside desktop, beside Godot, on two threads against one, and from a save to the manifest.
 
 GALLEY_GODOT names Godot 3's headless editor, such as godot3-server.
 """
@@ -52,6 +52,14 @@ def beside_godot(scratch, game):
         show(f"CPU, galley {quality} / Godot", f"{ours[quality].cpu / godot.cpu:8.2f} (target: at most {target})")
 
 
+def mobile_over_desktop(game):
+    runs = [(cold(game, "--platform", "desktop"), cold(game, "--platform", "mobile")) for _ in range(3)]
+    desktop, mobile = map(median, zip(*runs))
+    show("cold cook, desktop", desktop)
+    show("cold cook, mobile", mobile)
+    show("CPU, mobile / desktop", f"{mobile.cpu / desktop.cpu:8.2f} (target: at most 1.3)")
+
+
 def two_threads(label, project):
     one, two = map(median, zip(*[(cold(project, "-j1"), cold(project, "-j2")) for _ in range(3)]))
     show(f"{label}, -j1", one)
@@ -90,6 +98,7 @@ def run(scratch):
     if not CORPUS.is_dir():
         return show("skipped", "needs the corpus")
     game = writable_copy(CORPUS / "game", scratch / "game")
+    mobile_over_desktop(game)
     (game / "galley.toml").write_text(f"ignore = {json.dumps(NOT_IN_GODOT)}\n")
     beside_godot(scratch, game)
     two_threads("the game", game)
