@@ -71,12 +71,12 @@ void AstcTileModel::Advance(const AstcBlockPlan& plan, const AstcBlockBytes& byt
 AstcEndpointContext AstcTileModel::EndpointContext() const {
   const AstcBorders& left = Left().borders;
   const AstcBorders& above = Above().borders;
-  const auto far = static_cast<std::size_t>(Side() - 1);
-  const std::size_t middle = far / 2;
+  const auto last = static_cast<std::size_t>(Side() - 1);
+  const std::size_t middle = last / 2;
   AstcEndpointContext context = {.earlier_values = Left().endpoints.data()};
   for (std::size_t channel = 0; channel < 4; ++channel) {
-    context.border[channel] = (left.right[middle][channel] + left.right[far][channel] +
-                               above.bottom[middle][channel] + above.bottom[far][channel]) /
+    context.border[channel] = (left.right[middle][channel] + left.right[last][channel] +
+                               above.bottom[middle][channel] + above.bottom[last][channel]) /
                               (4 * 64 / kAstcColorParts);
     for (std::size_t end = 0; end < 2; ++end)
       context.line[end][channel] =
