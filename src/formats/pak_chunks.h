@@ -18,7 +18,7 @@ struct StoredContent {
   Hash output;
   PakCodec codec = PakCodec::kRaw;
   std::span<const PakChunk> chunks;
-  ByteSize file_size;                   ///< Of the file that the chunks' offsets refer to.
+  ByteSize file_size;                   ///< This is the size of the file that the chunks' offsets refer to.
   std::span<const PakChunkForm> forms;  ///< Empty in a pak from before version 3.
 
   ByteSize StoredSize() const;

@@ -99,8 +99,7 @@ const AstcLevels& WeightLevels(AstcRange range) {
 
 const AstcLevels& EndpointLevels(AstcRange range) {
   assert(range >= AstcRange::k6);
-  static const auto all =
-      MakeAllLevels<kAstcRangeCount>(AstcRange::k6, 255, kEndpointThrees, kEndpointFives);
+  static const auto all = MakeAllLevels<kAstcRangeCount>(AstcRange::k6, 255, kEndpointThrees, kEndpointFives);
   return all[static_cast<std::size_t>(range)];
 }
 

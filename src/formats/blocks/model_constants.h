@@ -1,8 +1,8 @@
 // The constants of the block codec's model. They are part of the pak format: changing one makes paks
 // unreadable.
 //
-// They were fitted by coordinate descent, to minimise the coded size of BC7, BC1, BC3 and BC5 blocks from
-// about 100 crops of photographs and game textures. None of those is in the benchmark.
+// These constants were fitted by coordinate descent, to minimise the coded size of BC7, BC1, BC3 and BC5
+// blocks from about 100 crops of photographs and game textures. None of those is in the benchmark.
 #pragma once
 
 namespace galley {

@@ -88,7 +88,7 @@ struct TileLayout {
 enum class BlockSource : std::uint8_t {
   kLeft,
   kAbove,
-  kSameDistance,  ///< As far back as the lane's last far source was.
+  kSameDistance,  ///< The block is a copy from as far back as the lane's last far source was.
   kFar,
   kLastLines,  ///< Only the shape, the partition and the endpoints are copied, from the lane's last coded
                ///< block.

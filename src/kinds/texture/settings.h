@@ -98,9 +98,9 @@ struct TextureSettings : SettingFields {
                             "The texture's format. It wins over `color_format` and the like.")
           .value_or(UsageFormats().For(role.usage, Platform::kDesktop));
   Quality quality = Group<QualitySetting>().quality;
-  int rdo =
-      Integer<int>("rdo", 0, {0, RdoGoal::kMostLevel},
-                   "How much error a BC1, BC3, BC4, BC5 or BC7 texture trades for a smaller size in paks.");
+  int rdo = Integer<int>(
+      "rdo", 0, {0, RdoGoal::kMostLevel},
+      "How much error a BC1, BC3, BC4, BC5, BC7 or LDR ASTC texture trades for a smaller size in paks.");
   bool lut = Flag("lut", Unset{"from its name and pixels; `true` for a `volume`"},
                   "Whether the image is a look-up table, which is exact, keeps its size, and has no mips.")
                  .value_or(role.layout == TextureLayout::kVolume);
