@@ -119,7 +119,7 @@ TEST(AstcRdoBytes, ArePinned) {
   Bytes all(2 * 16 * 8 * 8);
   EncodeAstcTileWithRdo({6}, {50}, Landscape({48, 48}), std::span(all).first(all.size() / 2));
   EncodeAstcTileWithRdo({4}, {50}, Patchwork({32, 32}), std::span(all).last(all.size() / 2));
-  EXPECT_EQ(Hash::Of(all).ToString(), "6afaace9be5dcff7c4ea99fc7d61c73e");
+  EXPECT_EQ(Hash::Of(all).ToString(), "08f53709d58705d5a4ae2bb2e18e19d1");
 }
 
 }  // namespace

@@ -59,7 +59,7 @@ TEST_P(AtEachLevel, AstcGivesThePinnedBytes) {
     all.Append(Encode({6, quality, AstcChannels::kRedGreen}, image));
     all.Append(Encode({4, quality}, light));
   }
-  EXPECT_EQ(Hash::Of(all.View()).ToString(), "5f6043ae19317f6e4baf23343871072d");
+  EXPECT_EQ(Hash::Of(all.View()).ToString(), "e483a873ee4150cc7910bc34d6017fe9");
 }
 
 TEST_P(AtEachLevel, PngFiltersAreUndoneAsByteByByte) {

@@ -30,9 +30,7 @@ class Candidates {
   void Start(const Source& source, const SearchTables& tables) {
     source_ = &source;
     tables_ = &tables;
-    sketch_count_ = 0;
-    nominated_.clear();
-    fitted_.clear();
+    ForgetCandidates();
     least_predicted_.assign(source.strips[0].count, kNever);
     best_.resize(source.strips[0].count);
     for (BestFit& best : best_) best.score = kNoScore;
@@ -80,6 +78,21 @@ class Candidates {
     });
   }
 
+  /// Returns those of the blocks whose error is far above the predicted one. They keep their best fits, and
+  /// can be given new candidates.
+  std::vector<std::uint32_t> RestartSurprising(std::span<const std::uint32_t> blocks) {
+    ForgetCandidates();
+    std::vector<std::uint32_t> surprising;
+    const float margin =
+        kSurpriseOfTexel * static_cast<float>(GetFootprint().texels) * ErrorScaleOf(source_->content);
+    for (const std::uint32_t block : blocks) {
+      if (best_[block].Error() <= kSurprise * least_predicted_[block] + margin) continue;
+      surprising.push_back(block);
+      least_predicted_[block] = kNever;
+    }
+    return surprising;
+  }
+
   void WriteBest(std::uint32_t number, std::span<std::uint8_t, kAstcBlockSize> out) const {
     assert(best_[number].score != kNoScore);
     const BestFit& fit = best_[number];
@@ -124,6 +137,12 @@ class Candidates {
     std::array<std::uint32_t, FittedFields::kWordCount> fields;
   };
   static constexpr std::uint64_t kNoScore = UINT64_MAX;
+
+  void ForgetCandidates() {
+    sketch_count_ = 0;
+    nominated_.clear();
+    fitted_.clear();
+  }
 
   const Footprint& GetFootprint() const { return tables_->footprint; }
 

@@ -50,9 +50,9 @@ inline constexpr Effort kFastEffort = {
 inline constexpr Effort kNormalEffort = {
     .layouts = {{{.options = 4},
                  {.floor = 1.3F, .variants = 1, .promise = 0.7F, .options = 3},
-                 {.floor = 2.5F, .patterns = 192, .variants = 2, .promise = 0.9F, .options = 3},
+                 {.floor = 2.5F, .patterns = 192, .variants = 2, .promise = 0.85F, .options = 3},
                  {.floor = 200, .patterns = 128, .variants = 1, .promise = 0.5F, .options = 2}}},
-    .slack = 1.7F, .promise = 0.9F, .fit = {.stretches = 2, .steps = 2},
+    .slack = 1.7F, .promise = 0.93F, .fit = {.stretches = 2, .steps = 2},
     .polish_slack = 1, .polish = {.stretches = 10, .steps = 3}};
 
 inline constexpr Effort kBestEffort = {

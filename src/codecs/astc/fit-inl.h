@@ -67,7 +67,8 @@ class Fitter {
   void Run(const FitEffort& effort, int first_judged, FittedFields& best) {
     for (int plane = 0; plane < division_.planes; ++plane) {
       Project(texels_, division_, plane, ends_, ideal_);
-      StartWeights(task_.footprint, task_.grid, division_, task_.weight_rounder, effort, ideal_,
+      StartWeights(task_.footprint, task_.grid, division_, task_.weight_rounder, effort,
+                   task_.grid.is_full ? EndlessRoom() : RoomOf(texels_, division_, plane, ends_), ideal_,
                    weights_[plane]);
       Decode(plane);
     }

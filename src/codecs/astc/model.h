@@ -15,28 +15,28 @@ inline constexpr float kFittedWeightsOfSubset = 3.3F;
 
 /// Weights are rounded as finely as if their range had this many more steps, since they are stretched to suit
 /// it.
-inline constexpr float kSpareSteps = 0.6F;
+inline constexpr float kSpareSteps = 0.8F;
 
 /// These scale the estimated noise from rounding weights, in a grid that is not full and in one that is.
 inline constexpr float kGridNoise = 0.9F;
-inline constexpr float kFullGridNoise = 0.135F;
+inline constexpr float kFullGridNoise = 0.18F;
 
 /// A full grid also gets this share of the error from rounding its weights as they are.
 inline constexpr float kMeasuredRounding = 0.36F;
 
 /// A grid that lost all detail would have this share less noise from rounding, since its weights span less.
-inline constexpr float kNarrowing = 0.3F;
+inline constexpr float kNarrowing = 0.2F;
 
 /// A grid that subsets share loses this share of the detail that it seems to, since each subset's ends are
 /// free.
-inline constexpr float kSubsetDetailShare = 0.8F;
+inline constexpr float kSubsetDetailShare = 0.77F;
 
 /// A texel's error in one channel, for each unit of `Option::endpoint_noise`.
-inline constexpr float kEndpointNoise = 0.029F;
+inline constexpr float kEndpointNoise = 0.032F;
 
 /// The number of channels' worth of endpoint noise that each family has. That of `kRgb` is 2, because new
 /// weights make up for the part that lies along the line.
-inline constexpr float kGrayNoise = 1.5F;
+inline constexpr float kGrayNoise = 1.1F;
 inline constexpr float kGrayAlphaNoise = 1.5F;
 inline constexpr float kScaledNoise = 2.2F;
 inline constexpr float kAlphaNoise = 0.73F;
@@ -55,9 +55,6 @@ inline constexpr float kScaleTruncation = 0.1F;
 /// The step of HDR endpoints is about this share of the greatest difference that they must reach.
 inline constexpr float kHdrStepOfReach = 0.018F;
 
-/// An HDR error shows about as much as an 8-bit one that is this many times smaller.
-inline constexpr float kHdrErrorScale = 32;
-
 /// Predictions for these layouts are too hopeful by these factors.
 inline constexpr float kTwoPlanesHandicap = 1.06F;
 inline constexpr float kSubsetsHandicap = 1.08F;
@@ -66,11 +63,19 @@ inline constexpr float kSubsetsHandicap = 1.08F;
 /// first of these, plus the second.
 inline constexpr float kTwoPlanesLoss = 1.5F;
 inline constexpr float kTwoPlanesLeastLoss = 0.002F;
-inline constexpr float kSubsetsLoss = 1.3F;
-inline constexpr float kSubsetsLeastLoss = 0.001F;
+inline constexpr float kSubsetsLoss = 1;
+inline constexpr float kSubsetsLeastLoss = 0.0001F;
 
 /// The lines of subsets leave this share of the spread that lies off the block's plane of colours.
 inline constexpr float kOffPlaneLeft = 0.13F;
+
+/// A channel may pass 0 or 255 by this much before that counts as the end of its line's room.
+inline constexpr float kClippedUnits = 6;
+
+/// A block is searched again, with its grids tried and not predicted, if its error is more than this times
+/// the predicted one, plus the second number for each texel.
+inline constexpr float kSurprise = 1.7F;
+inline constexpr float kSurpriseOfTexel = 14;
 
 /// The greater this is, the less a pattern's long border counts against choosing it.
 inline constexpr float kBorderOffset = 2.3F;

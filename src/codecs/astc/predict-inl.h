@@ -23,7 +23,8 @@ struct WeightCosts {
   Floats detail[(kMostSide - 1) * (kMostSide - 1)];  ///< For each grid, this is the error of its best fit.
   Floats spread;                                     ///< The error of a flat grid.
   Floats per_noise;                                  ///< The error for each unit of `Option::weight_noise`.
-  Floats rounding[kAstcWeightRangeCount];            ///< For each range, this is the error of a full grid.
+  Floats per_noise_of_grid[(kMostSide - 1) * (kMostSide - 1)];  ///< Grids that were tried have this instead.
+  Floats rounding[kAstcWeightRangeCount];  ///< For each range, this is the error of a full grid.
 };
 
 /// Adds the error that each grid leaves of one plane's weights, times `scale`. That is their sum of squares
@@ -70,6 +71,31 @@ HWY_NOINLINE void CostGrids(const Footprint& footprint, const Floats* weights, F
   }
 }
 
+/// How the error that a grid leaves is found.
+enum class GridCosting : std::uint8_t { kPredicted, kTried };
+
+/// Does what `CostGrids` does by fitting each grid, which takes several times longer. It also sees what a
+/// grid loses because it has no room to overshoot, and how far its weights then spread.
+HWY_NOINLINE inline void TryGrids(const Footprint& footprint, const IdealWeights& ideal, const Floats* evened,
+                                  const WeightRoom& room, Floats per_noise, WeightCosts& costs) {
+  for (std::size_t number = 0; number < footprint.grids.size(); ++number) {
+    const Grid& grid = footprint.grids[number];
+    Floats weights[kMostTexels];
+    FitGrid(footprint, grid, grid.is_full ? ideal.values : evened, weights);
+    Floats least = Splat(kNever);
+    Floats most = Splat(-kNever);
+    for (int i = 0; i < grid.width * grid.height; ++i) {
+      weights[i] = room.Clamp(weights[i]);
+      least = hn::Min(least, weights[i]);
+      most = hn::Max(most, weights[i]);
+    }
+    Floats lost = Splat(0);
+    Infill(grid, weights, [&](int i, Floats weight) { lost += (evened[i] - weight) * (evened[i] - weight); });
+    if (!grid.is_full) costs.detail[number] += lost * ideal.longest_squared * Splat(1.0F / 4096);
+    costs.per_noise_of_grid[number] += per_noise * (most - least) * (most - least) * Splat(1.0F / 4096);
+  }
+}
+
 /// Adds the error of rounding one plane's weights to each range that a full grid can have. Text and flat
 /// shapes have weights that few levels hold exactly, which no estimate from their spread would show.
 HWY_INLINE void CostRounding(const Footprint& footprint, const Division& division, const IdealWeights& ideal,
@@ -92,7 +118,9 @@ HWY_INLINE void CostRounding(const Footprint& footprint, const Division& divisio
 }
 
 HWY_NOINLINE inline void CostWeights(const Footprint& footprint, const Texels& texels,
-                                     const Division& division, const Ends* ends, WeightCosts& costs) {
+                                     const Division& division, const Ends* ends, GridCosting costing,
+                                     WeightCosts& costs) {
+  if (costing == GridCosting::kTried) std::fill_n(costs.per_noise_of_grid, footprint.grids.size(), Splat(0));
   std::fill_n(costs.detail, footprint.grids.size(), Splat(0));
   std::fill_n(costs.rounding, kAstcWeightRangeCount, Splat(0));
   costs.spread = Splat(1e-3F);
@@ -102,25 +130,30 @@ HWY_NOINLINE inline void CostWeights(const Footprint& footprint, const Texels& t
     Project(texels, division, plane, ends, ideal);
     Floats room[kMostTexels];
     const Floats* const evened = Evened(ideal, texels.count, room);
-    WithSide(footprint.side, [&](auto side) {
-      CostGrids<side>(footprint, evened, ideal.longest_squared * Splat(1.0F / 4096), costs);
-    });
     CostRounding(footprint, division, ideal, costs);
     Floats importance = Splat(ideal.has_lengths ? 0 : static_cast<float>(texels.count));
     for (int i = 0; i < texels.count && ideal.has_lengths; ++i)
       importance += ideal.lengths[i] * ideal.lengths[i];
-    costs.per_noise += importance * ideal.longest_squared;
+    const Floats per_noise = importance * ideal.longest_squared;
+    costs.per_noise += per_noise;
+    if (costing == GridCosting::kTried) {
+      TryGrids(footprint, ideal, evened, RoomOf(texels, division, plane, ends), per_noise, costs);
+    } else {
+      WithSide(footprint.side, [&](auto side) {
+        CostGrids<side>(footprint, evened, ideal.longest_squared * Splat(1.0F / 4096), costs);
+      });
+    }
   }
 }
 
 /// Offers each option of a layout to `ranking`. `prices` is null unless bits in a pak have a price.
 HWY_NOINLINE inline void RankOptions(const Footprint& footprint, Layout layout, const Texels& texels,
                                      const Division& division, const Sketch& sketch, const Floats* prices,
-                                     OptionRanking& ranking) {
+                                     GridCosting costing, OptionRanking& ranking) {
   const Floats base = sketch.off_lines + Splat(static_cast<float>(texels.count) * kTexelNoise);
   if (ranking.RejectsAll(base)) return;
   WeightCosts costs;
-  CostWeights(footprint, texels, division, sketch.ends, costs);
+  CostWeights(footprint, texels, division, sketch.ends, costing, costs);
   const Floats noise_per_detail = costs.per_noise * Splat(kNarrowing) / costs.spread;
   const Floats detail_share = Splat(division.subsets > 1 ? kSubsetDetailShare : 1);
   const Floats handicap = Splat(layout == Layout::kOneLine     ? 1
@@ -135,7 +168,9 @@ HWY_NOINLINE inline void RankOptions(const Footprint& footprint, Layout layout, 
       const Floats with_grid = with_families + costs.detail[run.grid] * detail_share;
       if (ranking.RejectsAll(with_grid * handicap)) continue;
       // A grid that loses detail has a narrower range of weights to round.
-      const Floats per_noise = costs.per_noise - costs.detail[run.grid] * noise_per_detail;
+      const Floats per_noise = costing == GridCosting::kTried
+                                   ? costs.per_noise_of_grid[run.grid]
+                                   : costs.per_noise - costs.detail[run.grid] * noise_per_detail;
       const bool is_full = footprint.grids[run.grid].is_full;
       for (std::uint32_t number = run.first; number < run.end; ++number) {
         const Option& option = footprint.options[number];

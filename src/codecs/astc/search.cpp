@@ -64,6 +64,18 @@ class StripSearch {
 
   void Run(std::span<const std::uint32_t> blocks, std::span<std::uint8_t> out) {
     candidates_.Start(source_, tables_);
+    Search(blocks);
+    costing_ = GridCosting::kTried;
+    if (const std::vector<std::uint32_t> surprising = candidates_.RestartSurprising(blocks);
+        !surprising.empty())
+      Search(surprising);
+    for (const std::uint32_t block : blocks)
+      candidates_.WriteBest(block, out.subspan(block * kAstcBlockSize).first<kAstcBlockSize>());
+  }
+
+ private:
+  void Search(std::span<const std::uint32_t> blocks) {
+    for (std::vector<Variant>& variants : variants_) variants.clear();
     for (const std::uint32_t block : blocks) VariantsOf(Layout::kOneLine).push_back({block, 0});
     SketchAll(Layout::kOneLine);
     SketchAll(Layout::kTwoPlanes);
@@ -72,18 +84,14 @@ class StripSearch {
     ChoosePatterns<Layout::kThreeSubsets>(blocks);
     SketchAll(Layout::kThreeSubsets);
     candidates_.FitAll();
-    for (const std::uint32_t block : blocks)
-      candidates_.WriteBest(block, out.subspan(block * kAstcBlockSize).first<kAstcBlockSize>());
   }
 
- private:
   std::vector<Variant>& VariantsOf(Layout layout) { return variants_[static_cast<std::size_t>(layout)]; }
   const LayoutEffort& EffortOf(Layout layout) const {
     return tables_.effort.layouts[static_cast<std::size_t>(layout)];
   }
   float FloorOf(Layout layout) const {
-    return EffortOf(layout).floor * static_cast<float>(footprint_.texels) *
-           (source_.content == Content::kHdr ? kHdrErrorScale : 1);
+    return EffortOf(layout).floor * static_cast<float>(footprint_.texels) * ErrorScaleOf(source_.content);
   }
 
   void SketchAll(Layout layout) {
@@ -113,7 +121,8 @@ class StripSearch {
     const bool has_prices = !source_.bit_prices.empty();
     const Floats prices = has_prices ? OfBlocks(source_.bit_prices, blocks) : Splat(0);
     OptionRanking ranking(ranks, limit);
-    RankOptions(footprint_, layout, texels_, division_, sketch, has_prices ? &prices : nullptr, ranking);
+    RankOptions(footprint_, layout, texels_, division_, sketch, has_prices ? &prices : nullptr, costing_,
+                ranking);
     const std::uint32_t first_option = footprint_.first_options[static_cast<std::size_t>(layout)];
     ForEachRanked(ranking, ranks, hn::Min(limit, ranking.Error(0) * slack), own.size(),
                   [&](std::size_t lane, float error, std::uint32_t option) {
@@ -169,6 +178,7 @@ class StripSearch {
   const SearchTables& tables_;
   const Footprint& footprint_;
   Candidates& candidates_;
+  GridCosting costing_ = GridCosting::kPredicted;
   std::array<std::vector<Variant>, kLayoutCount> variants_;
   std::vector<float>
       errors_to_beat_;  ///< For each block, this is the least predicted error of the earlier layouts.

@@ -4,7 +4,8 @@
 // sketched as one line in colour space, and then with two planes or with subsets where a rough error says
 // that those may pay. A sketch predicts the error of all its options, and the best few become candidates. The
 // candidates of the whole strip are sorted, so that those with one layout and grid fill vectors, and only
-// they are fitted.
+// they are fitted. A block whose fit is far worse than predicted, as thin text may be, is searched once more
+// with a slower and surer prediction.
 #pragma once
 
 #include "codecs/astc/effort.h"

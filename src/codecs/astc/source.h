@@ -22,6 +22,11 @@ constexpr float OpaqueAlphaOf(Content content) {
   return content == Content::kHdr ? 255 * kHdrAlphaScale : content == Content::kRgba ? 255 : -1;
 }
 
+/// A squared error in HDR shows about as much as an 8-bit one that is this many times smaller.
+constexpr float ErrorScaleOf(Content content) {
+  return content == Content::kHdr ? 32 : 1;
+}
+
 struct Source {
   int side = 4;
   Content content = Content::kRgba;

@@ -8,6 +8,7 @@
 
 #include "codecs/astc/effort.h"
 #include "codecs/astc/levels-inl.h"
+#include "codecs/astc/model.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace galley::HWY_NAMESPACE::astc {
@@ -52,6 +53,35 @@ HWY_NOINLINE inline void Project(const Texels& texels, const Division& division,
     for (int i = 0; i < count && ideal.has_lengths; ++i)
       ideal.lengths[i] = s == 0 ? length : Select(division.members[s][i], length, ideal.lengths[i]);
   }
+}
+
+/// The least and the greatest weight that lines could be stretched to. A coarse grid follows a sharp edge by
+/// overshooting, which black and white leave no room for.
+struct WeightRoom {
+  HWY_INLINE Floats Clamp(Floats weight) const { return hn::Min(hn::Max(weight, least), most); }
+
+  Floats least;
+  Floats most;
+};
+
+HWY_INLINE WeightRoom EndlessRoom() {
+  return {Splat(-kNever), Splat(kNever)};
+}
+
+HWY_NOINLINE inline WeightRoom RoomOf(const Texels& texels, const Division& division, int plane,
+                                      const Ends* ends) {
+  WeightRoom room = EndlessRoom();
+  for (int s = 0; s < division.subsets && texels.content != Content::kHdr; ++s) {
+    for (int c = 0; c < 4; ++c) {
+      const Floats span = division.IfInPlane(plane, c, ends[s].high[c] - ends[s].low[c]);
+      const Floats low = ends[s].low[c] + texels.origin[c];
+      const Floats from_start = Select(span > Splat(0), low, Splat(255) - low);
+      const Floats per_unit = Splat(64) / hn::Max(hn::Abs(span), Splat(1e-3F));
+      room.least = hn::Max(room.least, (Splat(-kClippedUnits) - from_start) * per_unit);
+      room.most = hn::Min(room.most, (Splat(255 + kClippedUnits) - from_start) * per_unit);
+    }
+  }
+  return {hn::Min(room.least, Splat(0)), hn::Max(room.most, Splat(64))};
 }
 
 /// Returns the weights that a grid should follow if all texels counted alike. Those on short lines hardly
@@ -239,7 +269,7 @@ HWY_NOINLINE inline Stretch FindStretch(const Floats* weights, const Mask* membe
 /// Chooses a plane's first weights. `ideal` is stretched as they are.
 HWY_NOINLINE inline void StartWeights(const Footprint& footprint, const Grid& grid, const Division& division,
                                       const WeightRounder& rounder, const FitEffort& effort,
-                                      IdealWeights& ideal, Floats* weights) {
+                                      const WeightRoom& limits, IdealWeights& ideal, Floats* weights) {
   const int texels = footprint.texels;
   if (grid.is_full) {
     for (int s = 0; s < division.subsets && effort.stretches > 1; ++s) {
@@ -254,6 +284,7 @@ HWY_NOINLINE inline void StartWeights(const Footprint& footprint, const Grid& gr
     Floats room[kMostTexels];
     FitGrid(footprint, grid, Evened(ideal, texels, room), weights);
     const int count = grid.width * grid.height;
+    for (int i = 0; i < count; ++i) weights[i] = limits.Clamp(weights[i]);
     const Stretch stretch = FindStretch(weights, nullptr, count, rounder, effort.stretches);
     for (int i = 0; i < count; ++i) weights[i] = weights[i] * stretch.scale + stretch.shift;
     for (int i = 0; i < texels; ++i) ideal.values[i] = ideal.values[i] * stretch.scale + stretch.shift;
