@@ -57,12 +57,12 @@ MeshNeeds MeasureNeeds(const TracedMesh& mesh) {
 }
 
 /// Squares are whole blocks, so that encoding does not mix two instances.
-std::uint32_t InWholeBlocks(double texels) {
-  return 4 * static_cast<std::uint32_t>(std::ceil(texels / 4));
+std::uint32_t InWholeBlocks(double texels, std::uint32_t block_side) {
+  return block_side * static_cast<std::uint32_t>(std::ceil(texels / block_side));
 }
 
 /// On one page that is as small as may be, or else on as many full ones as it takes.
-void PlaceSquares(TraceJob& job, std::uint32_t most_side) {
+void PlaceSquares(TraceJob& job, std::uint32_t most_side, std::uint32_t block_side) {
   std::vector<TracedInstance*> lit;
   double texels = 0;
   for (TracedInstance& instance : job.instances) {
@@ -77,7 +77,7 @@ void PlaceSquares(TraceJob& job, std::uint32_t most_side) {
   std::vector<ShelfPlace> places;
   for (double side = std::max(std::sqrt(texels), 4.0);
        places.empty() || (places.back().page > 0 && job.page_side < most_side); side *= 1.04) {
-    job.page_side = InWholeBlocks(std::min<double>(side, most_side));
+    job.page_side = InWholeBlocks(std::min<double>(side, most_side), block_side);
     places = PackShelves(sizes, job.page_side);
     if (lit.empty()) break;
   }
@@ -88,7 +88,8 @@ void PlaceSquares(TraceJob& job, std::uint32_t most_side) {
 
 }  // namespace
 
-Result<TraceJob> LayOutLightmap(Scene& scene, const LightmapKeys& keys, CookContext& context) {
+Result<TraceJob> LayOutLightmap(Scene& scene, const LightmapKeys& keys, std::uint32_t block_side,
+                                CookContext& context) {
   TraceJob job{.meshes = std::vector<TracedMesh>(scene.meshes.size()), .lights = scene.lights};
   std::vector<std::vector<TracedSurface>> albedos = FindAlbedos(scene, context);
   std::vector<std::uint8_t> is_lit(scene.meshes.size());
@@ -107,7 +108,7 @@ Result<TraceJob> LayOutLightmap(Scene& scene, const LightmapKeys& keys, CookCont
   });
   if (context.IsCancelled()) return Cancelled();
 
-  const std::uint32_t most_side = InWholeBlocks(keys.page_size);
+  const std::uint32_t most_side = static_cast<std::uint32_t>(keys.page_size) / block_side * block_side;
   for (const Instance& instance : scene.instances) {
     const MeshNeeds& need = needs[instance.mesh];
     const double wanted = need.SideFor(instance.to_level) * keys.texels_per_metre * instance.lightmap_scale;
@@ -121,11 +122,11 @@ Result<TraceJob> LayOutLightmap(Scene& scene, const LightmapKeys& keys, CookCont
     job.instances.push_back({.to_level = ToRows(instance.to_level),
                              .mesh = static_cast<std::uint32_t>(instance.mesh),
                              .seed = static_cast<std::uint32_t>(Hash::Of(instance.id.bytes).Short()),
-                             .side = InWholeBlocks(std::min<double>(side, most_side)),
+                             .side = InWholeBlocks(std::min<double>(side, most_side), block_side),
                              .casts_shadow = static_cast<std::uint16_t>(instance.flags.casts_shadow),
                              .is_visible = static_cast<std::uint16_t>(instance.flags.is_visible)});
   }
-  PlaceSquares(job, most_side);
+  PlaceSquares(job, most_side, block_side);
   const std::uint64_t texels = std::uint64_t{job.page_count} * job.page_side * job.page_side;
   if (job.page_count > kMostPages || texels > kMostTexels)
     return Unsupported(

@@ -17,7 +17,8 @@ struct LightmapKeys : SettingFields {
 };
 
 /// Unwraps the scene's meshes, and gives each instance a square of a page. The job's instances are in the
-/// scene's order.
-Result<TraceJob> LayOutLightmap(Scene& scene, const LightmapKeys& keys, CookContext& context);
+/// scene's order. Squares and pages are multiples of `block_side` texels.
+Result<TraceJob> LayOutLightmap(Scene& scene, const LightmapKeys& keys, std::uint32_t block_side,
+                                CookContext& context);
 
 }  // namespace galley::bake

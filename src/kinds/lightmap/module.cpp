@@ -80,7 +80,11 @@ class LightmapCooker final : public Cooker {
   Result<Bytes> Cook(CookContext& context) const override {
     GALLEY_ASSIGN(bake::Scene scene, bake::Scene::Of(context));
     const auto keys = ReadSettings<bake::LightmapKeys>(scene.recipe.keys);
-    GALLEY_ASSIGN(bake::TraceJob job, bake::LayOutLightmap(scene, keys, context));
+    const TextureFormat format = ToTextureFormat(
+        ReadSettings<HdrFormatSetting>(context.GetSettings()).format.value_or(HdrFormat::kBc6h));
+    // A format with no blocks takes the layout of BC6H, so that desktop and mobile share the traced light.
+    const std::uint32_t block_side = std::max(InfoOf(format).block_side, 4U);
+    GALLEY_ASSIGN(bake::TraceJob job, bake::LayOutLightmap(scene, keys, block_side, context));
     const Quality quality = ReadSettings<QualitySetting>(context.GetSettings()).quality;
     const auto samples = static_cast<std::uint32_t>(keys.samples);
     job.samples = samples > 0 ? samples : kSamples[static_cast<std::size_t>(quality)];
@@ -88,8 +92,6 @@ class LightmapCooker final : public Cooker {
     if (job.lights.empty())
       context.Warn("there is no baked light, so it is black", R"(add [[lights]] with type = "sky")");
 
-    const TextureFormat format = ToTextureFormat(
-        ReadSettings<HdrFormatSetting>(context.GetSettings()).format.value_or(HdrFormat::kBc6h));
     // An edit to a prefab or a texture often leaves the job as it was, and then the store has the texture.
     const Bytes packed = Pack(job);
     GALLEY_ASSIGN(const Bytes ktx2, context.RunPart({}, Pack(Hash::Of(packed), format, quality), [&] {

@@ -185,6 +185,20 @@ TEST_F(Lightmaps, AnInvisibleActorThatCastsShadowsReflectsNothing) {
   EXPECT_LT(OnFloor(0, 0), 0.02);
 }
 
+TEST_F(Lightmaps, RegionsAreWholeBlocksOfTheirFormat) {
+  Write("galley.toml", "settings.hdr_format = 'astc_hdr6x6'");
+  Bake("[[lights]]\ntype = 'sky'",
+       ActorText(2, "mesh = 'builtin:plane'\nposition = [9, 0, 0]\nscale = 2.5") +
+           ActorText(3, "mesh = 'builtin:plane'\nposition = [-9, 0, 0]\nscale = 3.2"));
+  const LightmapView lightmap = Ok(Load<LightmapView>("a.level#lightmap/baked").Get());
+  ASSERT_EQ(lightmap.RegionCount(), 3U);
+  for (std::uint32_t i = 0; i < 3; ++i) {
+    const LightmapRegion region = lightmap.Region(i);
+    for (const float share : {region.scale, region.offset[0], region.offset[1]})
+      EXPECT_EQ(std::lround(share * static_cast<float>(lightmap.Texture().Width())) % 6, 0) << i;
+  }
+}
+
 TEST_F(Lightmaps, TheBytesAreTheSameOnAnyNumberOfThreads) {
   Write("a.level",
         "[navmesh]\n[bvh]\n[lightmap]\nsamples = 8\n[[lights]]\ntype = 'sky'\n[[lights]]\ntype = "
