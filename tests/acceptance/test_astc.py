@@ -42,9 +42,30 @@ class Astc(Textures):
         self.assertGreater(psnr(load(self.exported("dome_normal.png")), normals, 3), 40)
         self.assertEqual(self.project.json("info", "height_normal.png")["swizzle"], "rgba")
 
-        self.put("again_normal.ktx2", self.exported("dome_normal.png", "ktx2").read_bytes())
+    def test_a_cooked_normal_map_comes_back_as_it_was_with_or_without_a_telling_name(self):
+        gentle = np.round(127.5 + (dome(96) - 127.5) / 8).astype(np.uint8) | np.uint8([0, 0, 255])
+        for name, pixels in (("steep", dome(96)), ("gentle", gentle)):
+            self.put("dome.png", pixels, format="astc6x6", usage="normal")
+            self.project.cook()
+            ktx2 = self.exported("dome.png", "ktx2").read_bytes()
+            self.put("rock_normal.ktx2", ktx2)
+            self.put("rock.ktx2", ktx2)
+            self.project.cook("--platform", "mobile")
+            for source, usages in (("rock_normal.ktx2", ["normal"]), ("rock.ktx2", ["normal", "data"])):
+                with self.subTest(name, source=source):
+                    info = self.project.json("info", source, "--platform", "mobile")
+                    self.assertIn(info["usage"], usages)
+                    self.assertEqual((info["srgb"], info["swizzle"]), (False, "ra01"))
+                    self.assertEqual(self.cooked(source, "mobile").levels, self.cooked("dome.png").levels)
+
+    def test_thin_strokes_keep_their_contrast(self):
+        # A coarse grid could follow these only by overshooting black and white.
+        stripes = np.tile(np.uint8([39, 255, 255, 43]), (8, 2))
+        cup = np.uint8([[0, 243, 255, 255], [0, 0, 0, 251], [0, 0, 0, 251], [0, 243, 255, 255]])
+        strokes = np.hstack([stripes, np.tile(cup, (2, 2))])
+        self.put("strokes.png", np.dstack([strokes] * 3), format="astc4x4", quality="fast", usage="data")
         self.project.cook()
-        self.assertGreater(psnr(self.cooked("again_normal.ktx2").decode(), normals, 2), 40)
+        self.assertLessEqual(np.abs(self.cooked("strokes.png").decode()[..., 0] - strokes).max(), 6)
 
     def test_hdr_keeps_light_and_comes_back_from_ktx2(self):
         light = 2.0 ** (painting(96, 72, False)[..., :3] / 32 - 2)
@@ -62,6 +83,10 @@ class Astc(Textures):
             self.project.cook()
             self.assertLess(error_of("again.ktx2"), times_bc6h * error_of("peer.hdr"))
             self.assertTrue((self.cooked("again.ktx2").decode()[..., 3] == 1).all())
+
+        self.put("again.ktx2", (self.project / "again.ktx2").read_bytes())
+        self.project.cook("--platform", "mobile")
+        self.assertEqual(self.project.json("info", "again.ktx2", "--platform", "mobile")["format"], "rgb9e5")
 
     def test_light_takes_four_bytes_a_pixel_on_mobile(self):
         light = 2.0 ** (painting(64, 40, False)[..., :3] / 32 - 2)

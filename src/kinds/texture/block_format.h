@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "codecs/rdo.h"
-#include "galley/texture_view.h"
+#include "formats/texture/texture_format.h"
 
 namespace galley {
 

@@ -51,6 +51,7 @@ class PixelJudge {
     if (is_varied && IsCentered(26) && (is_spread || is_upright) &&
         !HasShare(vectors_.negative[2], samples, is_upright ? 3 : 1))
       return UsageFinding{TextureUsage::kNormal, kOutward};
+    if (is_spread && LacksZ()) return UsageFinding{TextureUsage::kNormal, kXAndY};
     if (is_spread || (is_unit && PointsAllRound())) return UsageFinding{TextureUsage::kData, kAllRound};
     return std::nullopt;
   }
@@ -69,6 +70,7 @@ class PixelJudge {
 
  private:
   static constexpr std::string_view kOutward = "its pixels are unit vectors that face outward";
+  static constexpr std::string_view kXAndY = "its pixels are the X and Y of unit vectors";
   static constexpr std::string_view kAllRound = "its pixels are unit vectors in object space";
 
   bool IsWeak() const { return hint_.strength == HintStrength::kWeak; }
@@ -134,6 +136,11 @@ class PixelJudge {
            (IsCentered(64) && is_varied && HasSeparateChannels(25));
   }
 
+  /// A blue of zero also reads as a Z of -1, so a gentle map of this kind would pass for one in object space.
+  bool LacksZ() const {
+    return counts_.most[2] == 0 && HasShare(vectors_.in_disc, vectors_.samples, 95) && IsCentered(26);
+  }
+
   bool LooksLikeObjectNormals() const {
     if ((IsWeak() && IsSprite()) || IsShaded()) return false;
     if (HasShare(vectors_.nearly_unit, vectors_.samples, 75) && PointsAllRound()) return true;
@@ -142,11 +149,9 @@ class PixelJudge {
   }
 
   UsageFinding TestNormal() const {
-    const std::uint32_t samples = vectors_.samples;
+    if (LacksZ()) return {TextureUsage::kNormal, kXAndY};
     if (LooksLikeObjectNormals()) return {TextureUsage::kData, kAllRound};
     if (LooksLikeTangentNormals()) return {TextureUsage::kNormal, kOutward};
-    if (counts_.most[2] == 0 && HasShare(vectors_.in_disc, samples, 95) && IsCentered(26))
-      return {TextureUsage::kNormal, "its pixels are the X and Y of unit vectors"};
     // A height map, or normals whose X is in the alpha, must stay as they are.
     if (!IsWeak() && !IsSprite() &&
         ((IsGray() && !IsFlat()) || (HasSeparateChannels(25) && IsMostly(counts_.pinned))))

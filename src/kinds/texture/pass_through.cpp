@@ -46,11 +46,18 @@ Result<std::string_view> WhyUnusable(const KeptMips& kept, const Treatment& trea
   return was_made_opaque ? "its alpha is replaced" : "";
 }
 
+/// True if the file holds two channels in ASTC as a cooked normal map does.
+bool HasGreenInAlpha(const StoredTexture& texture) {
+  using enum ChannelSource;
+  return texture.format.coding == TexelCoding::kAstc && texture.swizzle == Swizzle{kRed, kAlpha, kZero, kOne};
+}
+
 /// True if the texture must have other values than the file holds.
 bool ChangesTexels(const StoredTexture& texture, const TextureSettings& settings,
                    const ChannelSurvey& survey) {
   const bool is_converted = settings.IsColor() && settings.color_profile && texture.primaries > 1;
-  return texture.is_mirrored || texture.is_upside_down || texture.swizzle != kNoSwizzle || is_converted ||
+  const bool is_swizzled = texture.swizzle != kNoSwizzle && (settings.IsColor() || !HasGreenInAlpha(texture));
+  return texture.is_mirrored || texture.is_upside_down || is_swizzled || is_converted ||
          settings.swizzle != kNoSwizzle || settings.inverts || settings.flip_green ||
          (settings.premultiply != texture.is_premultiplied && !survey.IsOpaque());
 }
@@ -96,6 +103,8 @@ bool Fits(TextureFormat format, const Treatment& treatment, const ChannelSurvey&
       InfoOf(ChooseFormat(settings, facts, context).format).ChannelCount() == 1)
     return false;
   if (settings.format_from != FormatOrigin::kDefault) return info.name == InfoOf(settings.format).name;
+  // Many phones have no ASTC HDR, so a platform gets it only by naming it.
+  if (info.IsAstc() && info.is_float) return false;
   // Few GPUs sample a 3D texture in one of the mobile formats.
   if (!is_for_desktop && treatment.layers.layout == TextureLayout::kVolume) return false;
   return SuitsUsage(info, settings) && is_for_desktop == (context.GetPlatform() == Platform::kDesktop);
@@ -233,9 +242,11 @@ Status HeedStoredFormat(Verdict& verdict, const CookContext& context) {
   GALLEY_ASSIGN(const StoredTexture texture, ParseStoredTexture(context.Product()));
   const TexelFormat& format = texture.format;
   // One plain channel is how a DDS holds any gray picture, and two may be gray and alpha under a swizzle.
-  const bool lacks_colors = format.Colors() < 3 &&
-                            (format.Colors() == 2 || format.coding != TexelCoding::kPlain) &&
-                            texture.transfer != Transfer::kSrgb && texture.swizzle == kNoSwizzle;
+  const bool has_few_channels = format.Colors() < 3 &&
+                                (format.Colors() == 2 || format.coding != TexelCoding::kPlain) &&
+                                texture.swizzle == kNoSwizzle;
+  const bool lacks_colors =
+      (has_few_channels || pass_through::HasGreenInAlpha(texture)) && texture.transfer != Transfer::kSrgb;
   if (!lacks_colors && !format.IsSignedInteger()) return {};
 
   Settings settings = context.GetSpareSettings();
@@ -284,10 +295,13 @@ Result<std::optional<KeptMips>> FindKeptMips(const Treatment& treatment, const C
     const bool is_linear_color =
         settings.IsColor() && texture.transfer == Transfer::kLinear && settings.color_profile;
     kept.copies_blocks = settings.rdo == 0 || !HasRdo(*format) || is_linear_color;
-    kept.format = FormatChoice{.format = *format,
-                               .reason = kept.copies_blocks ? "its file's blocks pass through untouched"
-                                                            : "it is the format of its file's blocks",
-                               .is_stored = true};
+    kept.format =
+        FormatChoice{.format = *format,
+                     .reason = kept.copies_blocks ? "its file's blocks pass through untouched"
+                                                  : "it is the format of its file's blocks",
+                     .is_stored = true,
+                     .astc_channels = pass_through::HasGreenInAlpha(texture) ? AstcChannels::kRedGreen
+                                                                             : AstcChannels::kRgba};
   }
   return kept.format || kept.count > 1 ? std::optional(std::move(kept)) : none;
 }
