@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 
 #include "base/try.h"
 #include "platform/win32/open_file.h"
@@ -17,9 +18,7 @@ class Win32File final : public ReadableFile {
   Result<std::unique_ptr<Mapping>> Map() const override {
     return win32::MapWhole(file_.handle, Size(), path_);
   }
-  std::optional<NativeFile> Native() const override {
-    return NativeFile{reinterpret_cast<std::intptr_t>(file_.handle.Get())};
-  }
+  std::optional<NativeFile> Native() const override { return std::bit_cast<NativeFile>(file_.handle.Get()); }
   Status Read(std::uint64_t offset, std::span<std::uint8_t> into) const override {
     if (into.empty()) return {};
     GALLEY_ASSIGN(const std::size_t count, win32::ReadAt(file_.handle, path_, offset, into));
@@ -32,7 +31,7 @@ class Win32File final : public ReadableFile {
 };
 
 HANDLE HandleOf(NativeFile file) {
-  return reinterpret_cast<HANDLE>(static_cast<std::intptr_t>(file));
+  return std::bit_cast<HANDLE>(file);
 }
 
 class OverlappedReader final : public BatchReader {
