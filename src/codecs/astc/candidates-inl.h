@@ -24,7 +24,8 @@ const Item& InLane(std::span<Item> items, std::size_t lane) {
   return items[HWY_MIN(lane, items.size() - 1)];
 }
 
-/// It keeps its memory from one strip to the next.
+/// Holds the candidates and the best fits of one strip. A thread reuses one such object for all its strips,
+/// so that the memory is allocated once.
 class Candidates {
  public:
   void Start(const Source& source, const SearchTables& tables) {
@@ -123,7 +124,7 @@ class Candidates {
 
   struct Candidate {
     float error;           ///< This is the predicted error, until the candidate is fitted.
-    std::uint32_t sketch;  ///< It counts the lanes of all `StoredSketches`.
+    std::uint32_t sketch;  ///< The sketch is lane `sketch % kLanes` of `sketches_[sketch / kLanes]`.
     std::uint16_t block;
     std::uint16_t option;
   };

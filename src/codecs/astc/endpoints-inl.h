@@ -15,8 +15,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace galley::HWY_NAMESPACE::astc {
 
-/// One channel's error is `a * low^2 + 2 * b * low * high + c * high^2`, where `low` and `high` are how far
-/// the endpoints are from those that are wanted.
+/// Describes the endpoints that one channel wants. The channel's error is `a * low^2 + 2 * b * low * high + c
+/// * high^2`, where `low` and `high` are how far the endpoints are from those that are wanted.
 struct ChannelGoal {
   Floats low;
   Floats high;

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "formats/astc/decoder.h"
 #include "formats/astc/texels.h"
 
 namespace galley::astc {
@@ -59,17 +60,17 @@ GridAxis::GridAxis(int side, int count) {
 Grid::Grid(int side, int columns, int rows)
     : width(columns), height(rows), is_full(columns == side && rows == side) {
   std::vector<std::vector<Tap>> texels_of_weight(static_cast<std::size_t>(width * height));
-  for (int texel = 0; texel < side * side; ++texel) {
-    const AstcGridPlace x = GridPlaceOf(texel % side, side, width);
-    const AstcGridPlace y = GridPlaceOf(texel / side, side, height);
+  const AstcTexels<AstcTexelInfill>& decoded =
+      InfillOf({static_cast<std::uint8_t>(width), static_cast<std::uint8_t>(height)}, side);
+  for (std::uint32_t texel = 0; texel < static_cast<std::uint32_t>(side * side); ++texel) {
     std::array<Tap, 4>& mixed = infill.emplace_back();
     int used = 0;
-    for (int corner = 0; corner < 4; ++corner) {
-      const float share = static_cast<float>(InfillShares(x, y)[static_cast<std::size_t>(corner)]) / 16;
+    for (std::size_t corner = 0; corner < 4; ++corner) {
+      const float share = static_cast<float>(decoded[texel].shares[corner]) / 16;
       if (share == 0) continue;
-      const auto weight = static_cast<std::uint32_t>((y.index + corner / 2) * width + x.index + corner % 2);
+      const std::uint32_t weight = decoded[texel].weights[corner];
       mixed[static_cast<std::size_t>(used++)] = {weight, share};
-      texels_of_weight[weight].push_back({static_cast<std::uint32_t>(texel), share});
+      texels_of_weight[weight].push_back({texel, share});
     }
     taps_of_texel = std::max(taps_of_texel, used);
   }

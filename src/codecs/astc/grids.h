@@ -12,7 +12,7 @@ inline constexpr int kMostTexels = kMostSide * kMostSide;
 
 using SideMatrix = std::array<std::array<float, kMostSide>, kMostSide>;
 
-/// One row or column of texels, under a row or column that has `count` weights.
+/// Holds the matrices that fit a row or column of `count` weights to a row or column of a block's texels.
 struct GridAxis {
   GridAxis(int side, int count);
 

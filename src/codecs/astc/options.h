@@ -42,7 +42,7 @@ constexpr int EndpointCountOf(int budget, int subsets) {
   return 2 * (budget + subsets);
 }
 
-/// One legal pair of a block mode and a budget.
+/// An option is one legal way to spend a block's bits: a block mode, together with a budget of endpoints.
 struct Option {
   AstcWeightMode mode;
   std::uint16_t mode_bits = 0;
@@ -75,9 +75,9 @@ struct Footprint {
   int side;
   int texels;
   std::vector<GridAxis> axes;
-  std::vector<Grid> grids;  ///< They are in order of width, and then of height.
+  std::vector<Grid> grids;  ///< The grids are in order of width, and then of height.
 
-  /// They are in order of layout, grid and budget, so that neighbours can be fitted in one vector.
+  /// The options are in order of layout, grid and budget, so that neighbours can be fitted in one vector.
   std::vector<Option> options;
   std::array<std::uint32_t, kLayoutCount> first_options{};
   std::array<std::array<std::vector<OptionRun>, kBudgetCount>, kLayoutCount> runs;

@@ -20,7 +20,10 @@ struct Pattern {
 struct PatternWalk {
   struct Step {
     Pattern pattern;
-    std::array<float, kMostSubsets> shares{};  ///< One over the texels in each sum, and last in what is left.
+
+    /// Each share is one over the number of texels in a sum. The last share is for the texels that are in no
+    /// sum.
+    std::array<float, kMostSubsets> shares{};
 
     /// For each sum, `moves` has the texels that join it up to the first of these, and then those that leave.
     std::array<std::array<std::uint16_t, 2>, kMostSubsets - 1> ends{};

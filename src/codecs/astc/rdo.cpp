@@ -215,8 +215,8 @@ namespace galley {
 void EncodeAstcTileWithRdo(const AstcEncoding& encoding, const RdoGoal& goal, const Image& pixels,
                            std::span<std::uint8_t> out) {
   const std::uint32_t side = encoding.side;
-  const TileLayout tile = {AstcEncodingOf(side), (pixels.Size().width + side - 1) / side,
-                           (pixels.Size().height + side - 1) / side};
+  const Extent size = pixels.Size().InBlocks(side);
+  const TileLayout tile = {AstcEncodingOf(side), size.width, size.height};
   assert(goal.level > 0 && tile.columns <= kTileSide && tile.rows <= kTileSide && out.size() == tile.Size());
   const Pixel channels = encoding.channels == AstcChannels::kRgba ? ~0U : MakePixel(255, 255, 0, 0);
   const std::vector<Pixel> blocks = GatherBlocks(tile, pixels, channels);

@@ -11,7 +11,8 @@ namespace galley::astc {
 /// The channels of both ends of each subset's line, from 0 to 255, before any rounding.
 using IdealLines = std::array<std::array<std::array<float, 4>, 2>, 4>;
 
-/// One block of the picture, with its channels as ASTC stores them.
+/// Holds the texels of one block of the picture, with their channels as ASTC stores them, and measures
+/// candidates against them.
 class RdoTarget {
  public:
   /// `pixels` are those of the block, row by row.

@@ -35,8 +35,8 @@ inline BlockEncoding BlockEncodingOf(TextureFormat format) {
 
 /// Returns the blocks that cover `size`, as the pak codec sees them.
 inline TileLayout TileLayoutOf(TextureFormat format, Extent size) {
-  const std::uint32_t side = InfoOf(format).block_side;
-  return {BlockEncodingOf(format), (size.width + side - 1) / side, (size.height + side - 1) / side};
+  const Extent blocks = size.InBlocks(InfoOf(format).block_side);
+  return {BlockEncodingOf(format), blocks.width, blocks.height};
 }
 
 /// Returns true if the setting `rdo` applies to the format.
